@@ -1,0 +1,1 @@
+"""Autograded NumPy exercises: release, grade and report."""

@@ -1,0 +1,1 @@
+"""Grades a whole class on this machine."""

@@ -1,0 +1,1 @@
+"""Uploads and class downloads in, code out."""

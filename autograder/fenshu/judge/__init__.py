@@ -1,0 +1,1 @@
+"""Cases and values in, one plain Result out."""

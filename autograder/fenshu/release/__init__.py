@@ -1,0 +1,1 @@
+"""Builds and proves the handout, the solution notebook and the bundle."""

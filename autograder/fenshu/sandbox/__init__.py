@@ -1,0 +1,1 @@
+"""Runs submitted code and returns values, never verdicts."""
