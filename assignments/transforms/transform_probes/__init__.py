@@ -1,0 +1,1 @@
+"""Pictures and probes for the lesson, driven by the functions that the student passes in."""
