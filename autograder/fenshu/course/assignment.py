@@ -1,0 +1,69 @@
+"""One assignment, read from `assignments/<id>/` and `solutions/<id>/`."""
+
+import ast
+from collections.abc import Mapping
+from dataclasses import dataclass
+from pathlib import Path
+from types import ModuleType
+
+from fenshu.course.lesson import Cell
+from fenshu.course.places import Place
+from fenshu.course.questions import Choice, Number, Question
+from fenshu.course.settings import Settings
+from fenshu.course.variants import Function
+
+
+@dataclass(frozen=True)
+class Source:
+    """One of the author's Python files."""
+
+    path: Path
+    text: str
+    tree: ast.Module
+    module: ModuleType
+
+    def definition(self, name: str) -> ast.FunctionDef | None:
+        found = [node for node in self.tree.body if isinstance(node, ast.FunctionDef) and node.name == name]
+        return found[-1] if found else None
+
+    def place(self, node: ast.stmt) -> Place:
+        return Place(self.path, node.lineno)
+
+    def segment(self, node: ast.stmt) -> str:
+        first = min([node.lineno, *(each.lineno for each in getattr(node, "decorator_list", ()))])
+        if isinstance(node, ast.FunctionDef | ast.ClassDef):
+            return "\n".join(self.text.split("\n")[first - 1 : node.end_lineno])
+        return ast.get_source_segment(self.text, node) or ""
+
+    def variants(self, question: str) -> dict[str, Function]:
+        return {
+            name: value
+            for name, value in vars(self.module).items()
+            if getattr(getattr(value, "variant", None), "of", None) == question
+        }
+
+
+@dataclass(frozen=True)
+class Assignment:
+    id: str
+    folder: Path
+    settings: Settings
+    questions: Mapping[str, Question | Number | Choice]
+    """In the lesson's order."""
+    lessons: Mapping[str, tuple[Cell, ...]]
+    files: Mapping[str, bytes]
+    """What ships beside the notebook, by relative path."""
+    reference: Source
+    mistakes: Source
+    alternatives: Source
+    equivalents: Mapping[str, Mapping[str, str]]
+    """For each question, the mutated lines that change nothing, and why."""
+    judges: str
+    """The text of `judges.py`, which is public."""
+
+    @property
+    def functions(self) -> dict[str, Question]:
+        return {name: question for name, question in self.questions.items() if isinstance(question, Question)}
+
+    def seconds(self, name: str) -> float:
+        return self.functions[name].seconds or self.settings.limits.seconds

@@ -1,0 +1,92 @@
+"""Checks that questions, references, mistakes and alternatives refer to each other rightly."""
+
+import ast
+import inspect
+from pkgutil import resolve_name
+
+from fenshu.course.assignment import Assignment, Source
+from fenshu.course.inputs import Inputs
+from fenshu.course.places import AuthorError, Place, blaming, place_of, suggestion
+from fenshu.course.questions import Choice, Number, Question
+from fenshu_student import general
+from fenshu_student.language import Text
+
+_TAKEN = ("submission", "status", "total", "max", "grader", "np")
+
+
+def check_consistency(assignment: Assignment) -> None:
+    for name, question in assignment.questions.items():
+        if name in _TAKEN or not name.isascii():
+            raise AuthorError(question.place, f"`{name}` cannot be a question's id. Use another ASCII name.")
+        if isinstance(question, Question):
+            _check_function(assignment, name, question)
+        else:
+            _check_short_answer(assignment.reference, name, question)
+    for source in (assignment.mistakes, assignment.alternatives):
+        _check_variants(assignment, source)
+
+
+def _check_short_answer(reference: Source, name: str, question: Number | Choice) -> None:
+    if not name.startswith("concept_"):
+        raise AuthorError(question.place, f"a short answer's id starts with `concept_`. Rename `{name}`.")
+    if question.form.read(getattr(reference.module, name, None)) is None:
+        kind = "a number" if isinstance(question, Number) else "the right option"
+        raise AuthorError(question.place, f"`{name}` has no answer of that form. In reference.py, set it to {kind}.")
+
+
+def _check_function(assignment: Assignment, name: str, question: Question) -> None:
+    reference = assignment.reference
+    definition = reference.definition(name)
+    if definition is None:
+        raise AuthorError(question.place, f"reference.py has no function `{name}`. Define it there with `def`.")
+    place = reference.place(definition)
+    if not ast.get_docstring(definition):
+        raise AuthorError(place, f"`{name}` has no docstring. Write its contract there: students will read it.")
+    signature = definition.args
+    if signature.vararg or signature.kwarg or signature.kwonlyargs:
+        raise AuthorError(place, "arguments are passed by position. Remove `*`, `*args` and `**kwargs`.")
+    parameters = [argument.arg for argument in signature.posonlyargs + signature.args]
+    if isinstance(question.inputs, Inputs):
+        given = list(question.inputs.arguments)
+        if given != parameters[: len(given)] or len(given) < len(parameters) - len(signature.defaults):
+            problem = f"the inputs are ({', '.join(given)}), but the reference takes ({', '.join(parameters)})."
+            raise AuthorError(question.place, f"{problem} List them in that order.")
+    if bool(parameters) != bool(question.inputs or question.groups):
+        remedy = "Describe them with `inputs=`." if parameters else "Remove `inputs` and `groups`."
+        raise AuthorError(question.place, f"`{name}` takes {len(parameters)} arguments. {remedy}")
+    if not parameters and question.judge is None:
+        problem = "with no arguments, the public check would hold the answer."
+        raise AuthorError(question.place, f"{problem} Give it a `judge`, or ask it as a short answer.")
+    if question.judge and (
+        getattr(question.judge, "__module__", "") != "judges" or "<" in question.judge.__qualname__
+    ):
+        raise AuthorError(question.place, "a judge ships to students. Define it at the top level of judges.py.")
+    for shortcut in question.forbid:
+        with blaming(question.place, f"looking up `{shortcut}`", 'Give its full name, as in "numpy.linalg.norm".'):
+            if not callable(resolve_name(shortcut)) or inspect.isclass(resolve_name(shortcut)):
+                raise TypeError("it is not a function")
+    for example in question.examples:
+        _check_languages(assignment, example.says, example.place)
+
+
+def _check_variants(assignment: Assignment, source: Source) -> None:
+    seen = set()
+    for node in source.tree.body:
+        function = getattr(source.module, getattr(node, "name", ""), None)
+        if not isinstance(node, ast.FunctionDef) or function is None or not hasattr(function, "variant"):
+            continue
+        if node.name in seen or node.name in general.IDS or node.name in assignment.questions:
+            raise AuthorError(source.place(node), f"the name `{node.name}` is already in use. Rename this one.")
+        seen.add(node.name)
+        of, hint = function.variant.of, function.variant.hint
+        if of not in assignment.functions:
+            raise AuthorError(place_of(function), f"no question `{of}`. {suggestion(of, assignment.functions)}")
+        if (hint is None) == (source is assignment.mistakes):
+            raise AuthorError(place_of(function), "put @mistake in mistakes.py, and @alternative in alternatives.py.")
+        _check_languages(assignment, hint or "", place_of(function))
+
+
+def _check_languages(assignment: Assignment, text: Text, place: Place) -> None:
+    for language in assignment.settings.languages:
+        if not isinstance(text, str) and language not in text:
+            raise AuthorError(place, f'this text has no "{language}". Add it.')

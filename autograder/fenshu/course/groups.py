@@ -1,0 +1,67 @@
+"""The hidden groups of a question: those that its inputs imply, and the author's own."""
+
+from dataclasses import replace
+from functools import partial
+
+import numpy as np
+
+from fenshu.course.inputs import DEFAULT_SIZES, Inputs
+from fenshu.course.places import AuthorError, suggestion
+from fenshu.course.questions import Generator, Group, Question
+
+_TITLES = {
+    "typical": ("typical inputs", "一般輸入"),
+    "small": ("small inputs", "小型輸入"),
+    "size_one": ("smallest sizes", "最小尺寸"),
+    "square": ("square shapes", "方形陣列"),
+    "large": ("large inputs", "大型輸入"),
+    "ties": ("ties and zeros", "平手與零"),
+    "extremes": ("extreme values", "極端數值"),
+    "non_contiguous": ("non-contiguous arrays", "不連續的陣列"),
+}
+
+
+def groups_of(question: Question) -> dict[str, Group]:
+    groups = _implied(question.inputs)  # type: ignore[arg-type]
+    for name, group in question.groups.items():
+        if group is None and name not in groups and name != "non_contiguous":
+            raise AuthorError(question.place, f"there is no group `{name}` to remove. {suggestion(name, groups)}")
+        if group is None:
+            groups.pop(name, None)
+        else:
+            groups[name] = group if isinstance(group, Group) else Group(group)
+    if groups and "non_contiguous" not in question.groups:
+        usual = groups.get("typical") or next(iter(groups.values()))
+        groups["non_contiguous"] = Group(usual.generate, sizes=usual.sizes, non_contiguous=True)
+    return {name: replace(group, title=group.title or _title(name)) for name, group in groups.items()}
+
+
+def _title(name: str) -> str | dict[str, str]:
+    return dict(zip(("en", "zh-TW"), _TITLES[name])) if name in _TITLES else name.replace("_", " ")
+
+
+def _implied(inputs: Inputs | Generator | None) -> dict[str, Group]:
+    if inputs is None:
+        return {}
+    if not isinstance(inputs, Inputs):
+        return {
+            "typical": Group(inputs, sizes=(3, 12)),
+            "small": Group(inputs, sizes=(1, 2)),
+            "large": Group(inputs, sizes=(20, DEFAULT_SIZES[1]), cases=5),
+        }
+    groups = {"typical": Group(inputs, weight=1.5)}
+    if inputs.dimensions:
+        groups["size_one"] = Group(partial(inputs.draw, shapes="one"))
+        groups["large"] = Group(partial(inputs.draw, shapes="large"), sizes=(8, DEFAULT_SIZES[1]), cases=4)
+    if len(inputs.dimensions) > 1:
+        groups["square"] = Group(partial(inputs.draw, shapes="square"))
+    groups["ties"] = Group(partial(inputs.draw, values="ties"))
+    groups["extremes"] = Group(partial(inputs.draw, values="extremes"))
+    dtypes = max((array.dtypes for array in inputs.arguments.values()), key=len)
+    for position, dtype in list(enumerate(dtypes))[1:]:
+        groups[dtype.name] = Group(partial(_in_dtype, inputs, position))
+    return groups
+
+
+def _in_dtype(inputs: Inputs, position: int, rng: np.random.Generator, size: int) -> tuple[object, ...]:
+    return inputs.draw(rng, size, values="extremes" if size % 2 else "typical", dtype=position)

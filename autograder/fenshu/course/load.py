@@ -1,0 +1,113 @@
+"""Loads an assignment's files and checks that they fit together."""
+
+import ast
+import os
+import sys
+from collections.abc import Iterator
+from contextlib import contextmanager
+from pathlib import Path
+from types import ModuleType
+from typing import Any
+
+from fenshu.course.assignment import Assignment, Source
+from fenshu.course.consistency import check_consistency
+from fenshu.course.folder import Course, files_under
+from fenshu.course.lesson import check_same_code, read_lesson
+from fenshu.course.places import AuthorError, Place, blaming, suggestion
+from fenshu.course.questions import Choice, Number, Question
+from fenshu.course.settings import Settings, key_place, read_settings, read_text, read_toml
+
+# They would overwrite part of the handout, or give hidden cases away.
+_NEVER_SHIPPED = ("checks.py", "assignment.toml", "tests", "fenshu_student", "requirements.txt", "README.txt")
+
+
+@contextmanager
+def opened(course: Course, name: str) -> Iterator[Assignment]:
+    """While it is open, the author's code can import its neighbours and open data by relative paths."""
+    folder, solutions = course.sources(name)
+    before = Path.cwd(), list(sys.path), sys.dont_write_bytecode
+    os.chdir(folder)
+    sys.path[:0] = [str(folder), str(solutions)]
+    sys.dont_write_bytecode = True
+    # Two assignments may each have a module of one name.
+    own = {path.stem for each in (folder, solutions) if each.is_dir() for path in each.iterdir() if _is_module(path)}
+    shadowed = {key: sys.modules.pop(key) for key in list(sys.modules) if key.split(".")[0] in own}
+    try:
+        yield _load(name, folder, solutions)
+    finally:
+        os.chdir(before[0])
+        sys.path[:], sys.dont_write_bytecode = before[1:]
+        for key in [key for key in sys.modules if key.split(".")[0] in own]:
+            del sys.modules[key]
+        sys.modules.update(shadowed)
+
+
+def _is_module(path: Path) -> bool:
+    return path.suffix == ".py" or any(path.glob("*.py"))
+
+
+def _load(name: str, folder: Path, solutions: Path) -> Assignment:
+    settings = read_settings(folder / "assignment.toml")
+    reference = _source(solutions / "reference.py")
+    judges = _source(folder / "judges.py", optional=True)
+    checks = _source(folder / "checks.py")
+    declared = {k: v for k, v in vars(checks.module).items() if isinstance(v, Question | Number | Choice)}
+    if not declared:
+        raise AuthorError(Place(checks.path), "there is no question. Declare one: `name = Question(...)`.")
+    paths = {language: folder / f"lesson.{language}.md" for language in settings.languages}
+    lessons = {language: read_lesson(path, declared) for language, path in paths.items()}
+    check_same_code({paths[language]: cells for language, cells in lessons.items()})
+    order = [cell.text for cell in lessons[settings.languages[0]] if cell.kind == "question"]
+    assignment = Assignment(
+        id=name,
+        folder=folder,
+        settings=settings,
+        questions={question: declared[question] for question in order},
+        lessons=lessons,
+        files=_shipped(folder, settings),
+        reference=reference,
+        mistakes=_source(solutions / "mistakes.py", optional=True),
+        alternatives=_source(solutions / "alternatives.py", optional=True),
+        equivalents=_equivalents(solutions / "equivalents.toml", order),
+        judges=judges.text,
+    )
+    check_consistency(assignment)
+    return assignment
+
+
+def _source(path: Path, optional: bool = False) -> Source:
+    text = "" if optional and not path.exists() else read_text(path)
+    module = sys.modules[path.stem] = ModuleType(path.stem)
+    module.__file__ = str(path)
+    with blaming(Place(path), "loading this file", "Correct this line."):
+        tree = ast.parse(text, str(path))
+        exec(compile(tree, str(path), "exec"), vars(module))
+    if not text:
+        del sys.modules[path.stem]
+    return Source(path, text, tree, module)
+
+
+def _shipped(folder: Path, settings: Settings) -> dict[str, bytes]:
+    files = {}
+    place = key_place(folder / "assignment.toml", "files")
+    for entry in settings.files:
+        if not (folder / entry).exists():
+            known = [path.name for path in folder.iterdir()]
+            raise AuthorError(place, f"`{entry}` is not in this folder. {suggestion(entry, known)}")
+        for path in files_under(folder / entry):
+            name = Path(os.path.relpath(path, folder)).as_posix()
+            secret = path.resolve().is_relative_to(folder.resolve().parent.parent / "solutions")
+            if secret or name.split("/")[0] in ("..", *_NEVER_SHIPPED):
+                raise AuthorError(place, f"`{name}` cannot go to students. List only their files in this folder.")
+            files[name] = path.read_bytes()
+    return files
+
+
+def _equivalents(path: Path, questions: list[str]) -> dict[str, Any]:
+    table = read_toml(path) if path.exists() else {}
+    for name, reasons in table.items():
+        if name not in questions:
+            raise AuthorError(key_place(path, name), f"no question `{name}`. {suggestion(name, questions)}")
+        if not isinstance(reasons, dict) or not all(isinstance(why, str) and why.strip() for why in reasons.values()):
+            raise AuthorError(key_place(path, name), "each entry needs a reason: 'mutated line' = \"why\".")
+    return table

@@ -1,0 +1,66 @@
+"""Reads `assignment.toml`, and the other TOML that authors write."""
+
+import re
+from pathlib import Path
+from typing import Annotated, Any
+
+import msgspec
+import tomli
+
+from fenshu.course.places import AuthorError, Place, line_with, suggestion
+from fenshu.sandbox.limits import Limits
+
+FORMAT = 1
+
+Language = Annotated[str, msgspec.Meta(pattern=r"^[a-z]{2,3}(-[A-Za-z0-9]+)*$")]
+
+
+class Settings(msgspec.Struct, frozen=True, forbid_unknown_fields=True):
+    title: str | Annotated[dict[str, str], msgspec.Meta(min_length=1)]
+    format: int = FORMAT
+    languages: Annotated[tuple[Language, ...], msgspec.Meta(min_length=1)] = ("en",)
+    files: tuple[str, ...] = ()
+    packages: tuple[str, ...] = ()
+    notebook_packages: tuple[str, ...] = ()
+    limits: Limits = Limits()
+
+
+def read_text(path: Path, remedy: str = "Create it.") -> str:
+    try:
+        return path.read_text(encoding="utf-8-sig")
+    except FileNotFoundError:
+        raise AuthorError(Place(path), f"this file is missing. {remedy}") from None
+    except UnicodeDecodeError as error:
+        line = error.object.count(b"\n", 0, error.start) + 1
+        raise AuthorError(Place(path, line), "this is not UTF-8 text. Save the file as UTF-8.") from None
+
+
+def read_toml(path: Path) -> dict[str, Any]:
+    try:
+        return tomli.loads(read_text(path))
+    except tomli.TOMLDecodeError as error:
+        raise AuthorError(Place(path, error.lineno), f"{error.msg}. Correct the TOML syntax.") from None
+
+
+def key_place(path: Path, key: str) -> Place:
+    return line_with(path, read_text(path), rf"^[^#\n]*?(?<![\w-]){re.escape(key)}['\"]?\s*[=\]]")
+
+
+def read_settings(path: Path) -> Settings:
+    table = read_toml(path)
+    if table.get("format", FORMAT) != FORMAT:
+        problem = f"this fenshu reads format {FORMAT}, not {table['format']!r}. Upgrade fenshu, or correct it."
+        raise AuthorError(key_place(path, "format"), problem)
+    limits = table.get("limits")
+    for keys, known in ((table, Settings), (limits if isinstance(limits, dict) else {}, Limits)):
+        for key in keys:
+            if key not in known.__struct_fields__:
+                misplaced = known is Limits and key in Settings.__struct_fields__
+                remedy = "Move it above [limits]." if misplaced else suggestion(key, known.__struct_fields__)
+                raise AuthorError(key_place(path, key), f"unknown key `{key}`. {remedy}")
+    try:
+        return msgspec.convert(table, Settings)
+    except msgspec.ValidationError as error:
+        key = re.search(r"(\w+)(\[[^`]*\])?`$", str(error))
+        problem = str(error).replace("$.", "")
+        raise AuthorError(key_place(path, key[1]) if key else Place(path), f"{problem}. Correct that key.") from None

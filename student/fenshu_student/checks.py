@@ -1,0 +1,215 @@
+"""A question's checks as stored: all groups in the bundle, only the public one in the handout."""
+
+import zlib
+from collections.abc import Callable, Mapping, Sequence
+from dataclasses import astuple, dataclass, replace
+from functools import cached_property
+from hashlib import sha256
+from math import inf
+from typing import Any, NamedTuple
+
+import numpy as np
+
+from fenshu_student import codec
+from fenshu_student.calling import Answer, Raised
+from fenshu_student.compare import Difference, Tolerance, arranged_like, difference, flattened, plain
+from fenshu_student.language import Text
+from fenshu_student.short_answers import Form
+
+FORMAT = 1
+PUBLIC = "public"
+
+Judge = Callable[..., Text | None]
+"""Takes an answer and the case's arguments, and says what is wrong with the answer, if anything."""
+
+
+class Fact(NamedTuple):
+    """What a case shows. `says` may hold `{got}`; `value` is right to `decimals` places."""
+
+    says: Text
+    value: Any = None
+    decimals: int = 0
+
+
+class Case(NamedTuple):
+    arguments: tuple[Any, ...]
+    expected: Any
+    """Under a judge, only its shape: zeros stand in for the numbers."""
+    layout: str = "C"
+    fact: Fact | None = None
+
+
+class Group(NamedTuple):
+    id: str
+    title: Text
+    weight: float
+    start: int
+    stop: int
+
+    @property
+    def cases(self) -> range:
+        return range(self.start, self.stop)
+
+
+class KnownMistake(NamedTuple):
+    id: str
+    hint: Text
+    wrong: Mapping[int, Answer]
+    """What it did on each case that it fails."""
+    changed: tuple[int, ...] = ()
+
+
+@dataclass(frozen=True)
+class ShortAnswerChecks:
+    id: str
+    points: float
+    form: Form
+    right: Any = None
+    """None in the handout."""
+
+
+@dataclass(frozen=True)
+class FunctionChecks:
+    id: str
+    points: float
+    parameters: tuple[str, ...]
+    cases: tuple[Case, ...]
+    groups: tuple[Group, ...]
+    """The public group comes first."""
+    tolerance: Tolerance
+    seconds: float
+    forbidden: tuple[str, ...] = ()
+    judge: Judge | None = None
+    packed_mistakes: bytes = b""
+    """Unpacked only when an answer is wrong."""
+
+    @cached_property
+    def mistakes(self) -> tuple[KnownMistake, ...]:
+        rows = _unpack(self.packed_mistakes) if self.packed_mistakes else []
+        return tuple(
+            KnownMistake(name, hint, {case: _revived(*answer) for case, answer in wrong.items()}, changed)
+            for name, hint, wrong, changed in rows
+        )
+
+    def knowing(self, mistakes: Sequence[KnownMistake]) -> "FunctionChecks":
+        return replace(self, packed_mistakes=_pack(mistakes))
+
+    def public_part(self) -> "FunctionChecks":
+        public = self.groups[0]
+        mistakes = [
+            mistake._replace(wrong={i: answer for i, answer in mistake.wrong.items() if i < public.stop})
+            for mistake in self.mistakes
+        ]
+        shown = [mistake for mistake in mistakes if mistake.wrong or mistake.changed]
+        return replace(self, cases=self.cases[: public.stop], groups=(public,)).knowing(shown)
+
+    def values(self, case: int, answer: Any) -> tuple[Any, Any]:
+        """The answer and the expected value in comparable form."""
+        want = plain(self.cases[case].expected)
+        return arranged_like(plain(answer), want), want
+
+    def objection(self, case: int, answer: Any) -> Difference | Text | None:
+        """What is wrong with a returned value, or None if it is right."""
+        got, want = self.values(case, answer)
+        if self.judge is None:
+            return difference(got, want, self.tolerance)
+        with np.errstate(all="ignore"):
+            return difference(got, want, None) or self.judge(got, *self.cases[case].arguments)
+
+    def wrong_cases(self, answers: Mapping[int, Answer]) -> list[int]:
+        """The cases without a right value. A changed argument does not count here."""
+        if self._right_in_bulk(answers):
+            return []
+        return [
+            case
+            for case, answer in answers.items()
+            if answer.error or answer.stopped or self.objection(case, answer.value) is not None
+        ]
+
+    def recorded(self, answer: Answer) -> Answer:
+        """An answer as a known mistake stores it.
+
+        With no arguments, a wrong value is nearly the right one, so only its digest is kept.
+        """
+        if answer.error:
+            return Answer(error=Raised(answer.error.kind, answer.error.message))
+        return Answer(answer.value if self.parameters else digest([answer.value], scaled=True))
+
+    @cached_property
+    def _expected_in_bulk(self) -> dict[tuple[int, ...], tuple[list[Any], np.ndarray]]:
+        return {}
+
+    def _right_in_bulk(self, answers: Mapping[int, Answer]) -> bool:
+        cases = tuple(answers)
+        whole_phase = cases and cases[-1] + 1 in (self.groups[0].stop, len(self.cases))
+        if self.judge or not whole_phase or any(each.error or each.stopped for each in answers.values()):
+            return False
+        if cases not in self._expected_in_bulk:
+            if len(self._expected_in_bulk) > 3:
+                self._expected_in_bulk.clear()
+            self._expected_in_bulk[cases] = flattened([self.cases[case].expected for case in cases])
+        outline, want = self._expected_in_bulk[cases]
+        got_outline, got = flattened([answer.value for answer in answers.values()])
+        return got_outline == outline and bool(self.tolerance.close(got, want).all())
+
+
+Checks = FunctionChecks | ShortAnswerChecks
+
+
+def digest(values: Sequence[Any], scaled: bool = False) -> str:
+    """Equal for values that agree to about five digits, or, if `scaled`, up to a positive factor."""
+    outline, numbers = flattened([plain(value) for value in values])
+    with np.errstate(all="ignore"):
+        if scaled:
+            numbers = numbers / np.abs(numbers).max(initial=1e-300)
+        mantissas, exponents = np.frexp(np.nan_to_num(numbers * np.pi).round(8))
+    shapes = [part for part in outline if isinstance(part, tuple | int | str)]
+    data = ascii(shapes).encode() + (mantissas.round(5) + 0.0).tobytes() + exponents.tobytes()
+    return sha256(data).hexdigest()[:16]
+
+
+def dump_checks(checks: Checks) -> bytes:
+    record: dict[str, Any] = {"format": FORMAT, "id": checks.id, "points": checks.points}
+    if isinstance(checks, ShortAnswerChecks):
+        return _pack(record | {"form": checks.form, "right": checks.right})
+    return _pack(
+        record
+        | {name: getattr(checks, name) for name in ("parameters", "cases", "groups", "seconds", "forbidden")}
+        | {
+            "tolerance": astuple(checks.tolerance),
+            "judge": checks.judge.__name__ if checks.judge else "",
+            "mistakes": np.frombuffer(checks.packed_mistakes, np.uint8),
+        }
+    )
+
+
+def load_checks(data: bytes, judges: Callable[[str], Judge]) -> Checks:
+    record = _unpack(data)
+    if record["format"] != FORMAT:
+        raise ValueError(f"These checks have format {record['format']}; this fenshu reads format {FORMAT}.")
+    if "form" in record:
+        return ShortAnswerChecks(record["id"], record["points"], Form(*record["form"]), record["right"])
+    return FunctionChecks(
+        record["id"],
+        record["points"],
+        record["parameters"],
+        tuple(Case(*case[:3], case[3] and Fact(*case[3])) for case in record["cases"]),  # type: ignore[call-arg]
+        tuple(Group(*group) for group in record["groups"]),
+        Tolerance(*record["tolerance"]),
+        record["seconds"],
+        record["forbidden"],
+        judges(record["judge"]) if record["judge"] else None,
+        record["mistakes"].tobytes(),
+    )
+
+
+def _revived(value: Any, error: Any, *_: Any) -> Answer:
+    return Answer(value, error and Raised(*error))
+
+
+def _pack(value: Any) -> bytes:
+    return zlib.compress(codec.dumps(value), 1)
+
+
+def _unpack(data: bytes) -> Any:
+    return codec.loads(zlib.decompress(data), most_header_bytes=inf)
