@@ -14,7 +14,7 @@ WORDS = {
         "zh-TW": "藍色 ○ 是 +1，橘色 × 是 −1。左：三條直線都失敗了，總有一側混著兩種點。右：一個圓就夠了。",
     },
     "journey": {
-        "en": "Each point keeps its label and heads for the place that your <code>phi_circle</code> gives it.",
+        "en": "Each point keeps its label and heads for where your <code>phi_circle</code> puts it.",
         "zh-TW": "每個點都帶著原來的標籤，朝你的 <code>phi_circle</code> 算出的位置前進。",
     },
     "journey_done": {
@@ -97,17 +97,19 @@ WORDS = {
     "least_squares": {
         "en": "The same <code>least_squares</code> twice. With the plain inputs (left), {E_in} = "
         "<b>{line:.2f}</b>. After your <code>phi2</code> (right), {E_in} = <b>{quadratic:.2f}</b>.",
-        "zh-TW": "同一個 <code>least_squares</code> 用了兩次。直接用原始輸入（左），{E_in} = <b>{line:.2f}</b>；"
-        "先經過你的 <code>phi2</code>（右），{E_in} = <b>{quadratic:.2f}</b>。",
+        "zh-TW": "同一個 <code>least_squares</code> 用了兩次。直接用原始輸入（左），"
+        "{E_in} = <b>{line:.2f}</b>；先經過你的 <code>phi2</code>（右），{E_in} = <b>{quadratic:.2f}</b>。",
     },
     "degree": {"en": "Degree Q", "zh-TW": "次數 Q"},
     "training_size": {"en": "Points N", "zh-TW": "資料量 N"},
     "tradeoff": {
-        "en": "Degree {degree} has {count} weights: {E_in} = <b>{e_in:.3f}</b>, {E_out} = <b>{e_out:.3f}</b>. "
-        "The lowest {E_out} is at degree <b>{best}</b>.<br>Left: one training set and its boundary. Right: "
-        "averages over {trials} training sets. The dotted line is the share of flipped labels.",
-        "zh-TW": "{degree} 次轉換有 {count} 個權重：{E_in} = <b>{e_in:.3f}</b>，{E_out} = <b>{e_out:.3f}</b>。"
-        "{E_out} 最低的是 <b>{best}</b> 次。<br>左：其中一組訓練資料和學到的邊界。"
+        "en": "Degree {degree} has {count} weights: {E_in} = <b>{e_in:.3f}</b>, "
+        "{E_out} = <b>{e_out:.3f}</b>. The lowest {E_out} is at degree <b>{best}</b>.<br>"
+        "Left: one training set and its boundary. Right: averages over {trials} training sets. "
+        "The dotted line is the share of flipped labels.",
+        "zh-TW": "{degree} 次轉換有 {count} 個權重：{E_in} = <b>{e_in:.3f}</b>，"
+        "{E_out} = <b>{e_out:.3f}</b>。{E_out} 最低的是 <b>{best}</b> 次。<br>"
+        "左：其中一組訓練資料和學到的邊界。"
         "右：{trials} 組訓練資料的平均，點線是標籤被翻轉的比例。",
     },
 }
