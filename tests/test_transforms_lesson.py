@@ -42,7 +42,7 @@ def shown(monkeypatch):
 
 
 def plain_text(html):
-    return re.sub("<[^>]*>", "", html)
+    return re.sub("<[^>]*>", "", html).replace("\N{NO-BREAK SPACE}", " ")
 
 
 def caption(shown):

@@ -63,7 +63,10 @@ def live(
 
 def slider(kind: Any, label: str, **settings: Any) -> Any:
     return kind(
-        description=label, style={"description_width": "initial"}, layout={"width": "235px"}, **settings
+        description=label,
+        style={"description_width": "initial"},
+        layout={"width": "250px", "margin": "2px 20px 2px 2px"},
+        **settings,
     )
 
 
@@ -83,4 +86,4 @@ def _paragraph(html: str) -> str:
 
 
 def _row(children: Sequence[Any]) -> widgets.Box:
-    return widgets.Box(list(children), layout={"flex_flow": "row wrap"})
+    return widgets.Box(list(children), layout={"flex_flow": "row wrap", "align_items": "center"})

@@ -73,5 +73,5 @@ def _draw_errors(axes: Axes, fits: list[Fit], chosen: Fit) -> None:
     axes.plot(counts, [each.e_in for each in fits], "o-", color="#00897b", label=r"$E_\mathrm{in}$")
     axes.axhline(NOISE, color=INK, linestyle=":", linewidth=1)
     axes.axvline(len(chosen.weights), color="#ffd54f", linewidth=9, alpha=0.6, zorder=0)
-    axes.set(xticks=counts, ylim=(0, 0.55), xlabel=r"$\tilde{d} + 1 \ \geq \ d_\mathrm{VC}$")
+    axes.set(xticks=counts, ylim=(0, 0.55), xlabel=r"$d_\mathrm{VC} = \tilde{d} + 1$")
     axes.legend(loc="upper right", ncols=2)

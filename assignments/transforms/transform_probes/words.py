@@ -92,7 +92,7 @@ WORDS = {
     },
     "no_line_exists": {
         "en": "Failing on the last set is no bug: no line separates it, so a mistake always remains.",
-        "zh-TW": "最後一組失敗不是程式的錯：沒有直線分得開它，所以永遠有點等著修正。",
+        "zh-TW": "最後一組失敗不是程式的錯：沒有直線分得開它，所以永遠會有分錯的點。",
     },
     "least_squares": {
         "en": "The same <code>least_squares</code> twice. With the plain inputs (left), {E_in} = "
@@ -107,8 +107,8 @@ WORDS = {
         "{E_out} = <b>{e_out:.3f}</b>. The lowest {E_out} is at degree <b>{best}</b>.<br>"
         "Left: one training set and its boundary. Right: averages over {trials} training sets. "
         "The dotted line is the share of flipped labels.",
-        "zh-TW": "{degree} 次轉換有 {count} 個權重：{E_in} = <b>{e_in:.3f}</b>，"
-        "{E_out} = <b>{e_out:.3f}</b>。{E_out} 最低的是 <b>{best}</b> 次。<br>"
+        "zh-TW": "次數為 {degree} 時有 {count} 個權重：{E_in} = <b>{e_in:.3f}</b>，"
+        "{E_out} = <b>{e_out:.3f}</b>。{E_out} 在次數為 <b>{best}</b> 時最低。<br>"
         "左：其中一組訓練資料和學到的邊界。"
         "右：{trials} 組訓練資料的平均，點線是標籤被翻轉的比例。",
     },
@@ -118,7 +118,8 @@ WORDS = {
 def say(key: str, language: str, **values: Any) -> str:
     """HTML. Text among the values stays text, since it may come from the student's code."""
     safe = {name: escape(value) if isinstance(value, str) else value for name, value in values.items()}
-    return WORDS[key][language].format(E_in=_E_IN, E_out=_E_OUT, **safe)
+    unbreakable = WORDS[key][language].replace(" = ", "\N{NO-BREAK SPACE}=\N{NO-BREAK SPACE}")
+    return unbreakable.format(E_in=_E_IN, E_out=_E_OUT, **safe)
 
 
 def what_happened(attempt: Attempt, name: str, language: str) -> str:
