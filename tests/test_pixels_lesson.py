@@ -1,0 +1,209 @@
+"""The modules that ship with `pixels`, and the facts that they demonstrate."""
+
+import importlib
+import itertools
+import math
+import re
+import runpy
+from pathlib import Path
+from types import SimpleNamespace
+
+import ipywidgets as widgets
+import matplotlib.text
+import numpy as np
+import pytest
+from PIL import Image
+
+ROOT = Path(__file__).resolve().parents[1]
+FOLDER = ROOT / "assignments" / "pixels"
+ANSWERS = runpy.run_path(str(ROOT / "solutions" / "pixels" / "reference.py"))
+reference = SimpleNamespace(**ANSWERS)
+
+
+class Page:
+    """What the last probe displayed."""
+
+    def __init__(self):
+        self.shown = None
+
+    def widgets(self, under=None):
+        under = under or self.shown
+        yield under
+        for child in getattr(under, "children", ()):
+            yield from self.widgets(child)
+
+    def set(self, description, value):
+        next(w for w in self.widgets() if getattr(w, "description", "") == description).value = value
+
+    @property
+    def html(self):
+        return self.shown.children[-1].value if isinstance(self.shown, widgets.Widget) else self.shown.data
+
+    @property
+    def text(self):
+        return " ".join(re.sub("<[^>]*>", " ", self.html).split())
+
+
+@pytest.fixture
+def probes(monkeypatch):
+    monkeypatch.syspath_prepend(FOLDER)
+    return importlib.import_module("pixel_probes")
+
+
+@pytest.fixture
+def page(probes, monkeypatch):
+    page = Page()
+    monkeypatch.setattr(probes.showing, "display", lambda shown: setattr(page, "shown", shown))
+    return page
+
+
+def test_the_moved_cat_is_farther_from_itself_than_the_cat_is_from_the_dog():
+    pictures = SimpleNamespace(**runpy.run_path(str(FOLDER / "pictures.py")))
+    cat, dog, moved = pictures.CAT, pictures.DOG, pictures.shift_right(pictures.CAT)
+    assert (cat.shape, cat.dtype) == (dog.shape, dog.dtype) == ((8, 8), np.uint8)
+    assert np.array_equal(pictures.shift_right(moved, -1), cat), "the whole cat stays in the frame"
+    assert reference.l1_distance(moved, cat) > reference.l1_distance(cat, dog)
+    assert reference.l1_distance(moved, cat) > reference.l1_distance(moved, dog)
+
+
+@pytest.mark.parametrize(("control", "value"), [("Shift", 1), ("Flip", True)])
+def test_probe_a_is_fooled_by_a_shift_or_a_flip(probes, page, control, value):
+    probes.moved_cat(reference.l1_distance, "en")
+    assert "neighbour is the cat" in page.text
+    page.set(control, value)
+    assert "neighbour is the dog" in page.text
+
+
+def test_probe_a_brightens_the_cat_farther_from_itself_than_the_dog_is(probes, page):
+    probes.moved_cat(reference.l1_distance, "en")
+    page.set("Brighten", 130)
+    to_cat, _, cat_to_dog = (int(n.replace(",", "")) for n in re.findall(r"\d,\d{3}", page.text))
+    assert to_cat > cat_to_dog
+
+
+def test_probe_b_follows_pixels_and_biases(probes, page):
+    probes.four_pixels(reference.linear_scores, "en")
+    assert "1.30 0.30 -1.30 Highest score: cat" in page.text
+    page.set("b", -1)
+    assert page.text.endswith("cat = dog")
+    for pixel, value in zip(["x₁", "x₂", "x₃", "x₄"], [0, 0, 1, 1]):
+        page.set(pixel, value)
+    assert page.text.endswith("Highest score: ship")
+
+
+@pytest.mark.parametrize(
+    ("right", "losses", "trend"),
+    [("cat", ["0.17", "0.0206", "0.0026"], "leads"), ("dog", ["2.17", "4.02", "6"], "trails")],
+)
+def test_probe_c_shows_that_scaling_helps_only_a_leader(probes, page, right, losses, trend):
+    probes.scores_to_loss(reference.softmax, reference.cross_entropy, reference.hinge_loss, "en")
+    page.set("Right class", right)
+    for scale, loss in enumerate(losses, start=1):
+        page.set("Scale α", scale)
+        assert f"Cross-entropy {loss}," in page.text
+    assert trend in page.text
+
+
+@pytest.mark.parametrize(("data", "line"), [("XOR", (1, -3, -0.25)), ("Rings", (-1, -1, 1))])
+def test_probe_d_starts_unsolved_and_needs_the_hidden_layer(probes, page, data, line):
+    probes.one_line(reference.mlp_forward, "en")
+    page.set("Data", data)
+    page.set("Add the hidden layer", True)
+    assert "Separated" not in page.text
+    for name, value in zip(["w₁", "w₂", "b"], line):
+        page.set(name, value)
+    assert "Separated" in page.text
+    page.set("Add the hidden layer", False)
+    assert "Separated" not in page.text
+
+
+def test_a_probe_shows_the_students_error_as_text_and_recovers(probes, page):
+    def fragile(a, b):
+        if a.min() > 0:
+            raise ValueError("<b>too bright</b>")
+        return reference.l1_distance(a, b)
+
+    probes.moved_cat(fragile, "en")
+    page.set("Brighten", 50)
+    assert "ValueError: &lt;b&gt;too bright" in page.html
+    page.set("Brighten", 0)
+    assert "neighbour is the cat" in page.text
+
+
+def test_the_digits_give_the_three_known_figures(probes, page):
+    probes.digits_l1(reference.knn_predict, "en", seconds=math.inf)
+    assert "Yours gets 95.2%, a match" in page.text
+    probes.digits_l2(reference.l2_distance, reference.knn_vote, "en", seconds=math.inf)
+    assert "Yours gets 96.0%, a match" in page.text
+    probes.digits_shifted(reference.knn_predict, "en", seconds=math.inf)
+    assert "Yours gets 53.8%, a match" in page.text
+
+
+def test_a_wrong_classifier_is_told_which_figure_it_missed(probes, page):
+    probes.digits_l1(lambda train_x, train_y, queries, k: [3] * len(queries), "en", seconds=math.inf)
+    assert re.search("should get 95.2% right. Yours gets .*does not match", page.text)
+
+
+def test_a_slow_classifier_is_stopped_and_not_judged(probes, page):
+    probes.digits_l1(reference.knn_predict, "en", seconds=0)
+    assert "cannot be compared yet" in page.text
+    assert "after 10 of 500 images" in page.text
+
+
+def test_k_is_chosen_without_the_test_images(probes, page):
+    seen = set()
+
+    def watched(train_x, train_y, queries, k):
+        seen.update(image.tobytes() for image in [*train_x, *queries])
+        return reference.knn_predict(train_x, train_y, queries, k)
+
+    probes.choose_k(watched, "en", seconds=math.inf)
+    assert "These 297 validation images choose k = 1." in page.text
+    assert seen == {image.tobytes() for image in probes.digits.load_digits()[0].images}
+
+
+def test_the_loss_tables_show_what_the_lesson_says(probes, page):
+    probes.loss_table(reference.cross_entropy, reference.hinge_loss, "en")
+    assert page.text.endswith("2.3 9 [10, −2, 3] 0.000918 0 [10, 9, 9] 0.551 0")
+    probes.softmax_twice(reference.softmax, reference.cross_entropy, "en")
+    assert page.text.endswith("20 0.000 1.461")
+
+
+def test_the_cifar_section_reads_a_folder_and_explains_a_wrong_path(probes, page, tmp_path):
+    for name, grey in {"train/cat": 0, "train/dog": 200, "test/cat": 150, "test/dog": 180}.items():
+        (tmp_path / name).mkdir(parents=True)
+        Image.new("L", (32, 32), grey).save(tmp_path / name / "0.png")
+    probes.cifar_subset(reference.knn_predict, tmp_path, "en", seconds=math.inf)
+    assert "✗ cat → dog" in page.text
+    assert "50.0% of 2 test images" in page.text
+    probes.cifar_subset(reference.knn_predict, tmp_path / "absent", "en")
+    assert "absent does not exist" in page.text
+
+
+def test_chinese_stays_in_the_captions_and_out_of_the_figures(probes, page, monkeypatch):
+    drawn = []
+    draw = matplotlib.text.Text.draw
+    monkeypatch.setattr(matplotlib.text.Text, "draw", lambda t, on: (drawn.append(t.get_text()), draw(t, on)))
+    monkeypatch.setattr(
+        probes.measuring, "time", SimpleNamespace(monotonic=itertools.count(step=60).__next__)
+    )
+    lesson = (FOLDER / "lesson.zh-TW.md").read_text(encoding="utf-8")
+    calls = re.findall(r"probes\.(?!cifar)\w+\(.*grader\.language\)", lesson)
+    assert len(calls) > 15
+    for call in calls:
+        eval(call, ANSWERS | {"probes": probes, "grader": SimpleNamespace(language="zh-TW")})
+        assert re.search("[一-鿿]", page.text), call
+        assert "出錯" not in page.text, call
+    assert drawn
+    assert set("".join(drawn)) <= {*map(chr, range(128)), "−"}
+
+
+@pytest.mark.parametrize(
+    "question", ["concept_photo_numbers", "concept_cifar_values", "concept_weight_count"]
+)
+def test_no_shipped_text_holds_a_count_that_is_asked_for(question):
+    sources = [path for path in FOLDER.rglob("*") if path.suffix in {".md", ".py"}]
+    shipped = [path for path in sources if path.name not in {"checks.py", "judges.py"}]
+    assert len(shipped) > 10
+    for path in shipped:
+        assert str(ANSWERS[question]) not in re.sub("[,_{}]", "", path.read_text(encoding="utf-8")), path
