@@ -1,0 +1,111 @@
+"""One view of what a folder or a zip holds, with nothing unpacked."""
+
+import stat
+from collections import defaultdict
+from collections.abc import Iterable
+from dataclasses import dataclass
+from pathlib import Path
+from typing import IO, Literal, NamedTuple
+from zipfile import BadZipFile, ZipFile, ZipInfo
+
+from fenshu.intake.downloads.submission import Part
+
+Kind = Literal["file", "folder", "link", "special"]
+
+_UTF8_FLAG = 0x800
+_LITTER = {"__macosx", "__pycache__", "thumbs.db", "desktop.ini"}
+
+
+class Member(NamedTuple):
+    below: tuple[str, ...]
+    """The steps from the entry down to it."""
+    position: int
+    kind: Kind
+
+
+@dataclass(frozen=True)
+class Entry:
+    place: Path
+    kind: Kind
+    archive: Path | None = None
+    members: tuple[Member, ...] = ()
+
+    @property
+    def name(self) -> str:
+        return self.place.name
+
+    @property
+    def is_litter(self) -> bool:
+        return self.name.startswith(".") or self.name.lower() in _LITTER
+
+    def children(self) -> list["Entry"]:
+        if self.archive is None:
+            return [Entry(path, _kind(path.lstat().st_mode)) for path in sorted(self.place.iterdir())]
+        grouped: dict[tuple[str, Kind], list[Member]] = defaultdict(list)
+        for below, position, kind in self.members:
+            if below:
+                grouped[below[0], "folder" if below[1:] else kind].append(Member(below[1:], position, kind))
+        return [
+            Entry(self.place / name, kind, self.archive, tuple(members))
+            for (name, kind), members in sorted(grouped.items())
+        ]
+
+    def parts(self, file_name: str = "") -> list[Part]:
+        """What to read for it. `file_name` takes the place of a file's own name."""
+        name = (file_name or self.name) if self.kind == "file" else ""
+        if self.archive is None:
+            return [Part(name, self.place)]
+        return [
+            Part(name or "/".join(member.below), self.archive, member.position)
+            for member in self.members
+            if member.kind != "folder"
+        ]
+
+    def open(self) -> IO[bytes]:
+        if self.archive is None:
+            return self.place.open("rb")
+        with ZipFile(self.archive) as archive:
+            return archive.open(archive.infolist()[self.members[0].position])
+
+
+def zip_as_folder(path: Path) -> Entry | None:
+    try:
+        with ZipFile(path) as archive:
+            infos = archive.infolist()
+    except (BadZipFile, NotImplementedError, OSError, ValueError):
+        return None
+    return Entry(path, "folder", path, tuple(_member(info, position) for position, info in enumerate(infos)))
+
+
+def without_clashes(parts: Iterable[Part]) -> tuple[Part, ...]:
+    """A second file of one name moves to a folder `copy 2`, so that neither is lost."""
+    seen: dict[str, int] = defaultdict(int)
+    kept = []
+    for part in parts:
+        seen[part.name] += 1
+        is_repeat = part.name and seen[part.name] > 1
+        kept.append(part._replace(name=f"copy {seen[part.name]}/{part.name}") if is_repeat else part)
+    return tuple(kept)
+
+
+def _member(info: ZipInfo, position: int) -> Member:
+    name = _name(info).replace("\\", "/")
+    steps = tuple(step for step in name.split("/") if step not in ("", "."))
+    is_link = stat.S_ISLNK(info.external_attr >> 16)
+    return Member(steps, position, "folder" if name.endswith("/") else "link" if is_link else "file")
+
+
+def _name(info: ZipInfo) -> str:
+    if info.flag_bits & _UTF8_FLAG:
+        return info.filename
+    # Many writers store UTF-8 without saying so, and zipfile then reads it as code page 437.
+    try:
+        return info.filename.encode("cp437").decode("utf-8")
+    except UnicodeError:
+        return info.filename
+
+
+def _kind(mode: int) -> Kind:
+    if stat.S_ISLNK(mode):
+        return "link"
+    return "folder" if stat.S_ISDIR(mode) else "file" if stat.S_ISREG(mode) else "special"

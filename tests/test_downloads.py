@@ -1,0 +1,268 @@
+"""Finding the submissions in folders and class downloads. Every name here is synthetic."""
+
+import os
+import re
+import stat
+import zipfile
+from pathlib import Path
+
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+
+from fenshu.batch.uploads import files_of
+from fenshu.errors import UserError
+from fenshu.intake.downloads.find import find_submissions
+from fenshu.intake.downloads.keys import with_unique_keys
+from fenshu.intake.downloads.submission import Student, Submission
+
+GRADESCOPE_METADATA = """\
+---
+submission_11:
+  :submitters:
+  - :name: &first 王小明
+    :sid: 007
+    :email: ming@example.edu
+  - :name: "O'Neil, Pat"
+    :sid: '0123'
+    :email: pat@example.edu
+  :created_at: &when 2025-10-01 09:30:00.000000000 Z
+  :history:
+  - :submitters:
+    - :name: Former Partner
+    :created_at: *when
+  :results:
+    output: |+
+      text
+      ...
+
+...
+submission_12:
+  :submitters:
+  - :name: *first
+    :sid: 1e5
+    :email:
+submission_13:
+  :submitters:
+  - :name: Gone
+"""
+
+
+def write_zip(path, files):
+    with zipfile.ZipFile(path, "w") as archive:
+        for name, text in files.items():
+            archive.writestr(name, text)
+    return path
+
+
+def write_folder(path, files):
+    for name, text in files.items():
+        (path / name).parent.mkdir(parents=True, exist_ok=True)
+        (path / name).write_text(text, encoding="utf-8")
+    return path
+
+
+@pytest.fixture(params=["zip", "folder", "zip with a root", "folder with a root"])
+def download(request, tmp_path):
+    def make(files):
+        root = "Course export/" if "root" in request.param else ""
+        files = {root + name: text for name, text in files.items()}
+        if "zip" in request.param:
+            return write_zip(tmp_path / "class.zip", files)
+        return write_folder(tmp_path / "class", files)
+
+    return make
+
+
+def found(*paths):
+    submissions, ignored = find_submissions(paths)
+    return {one.key: one for one in submissions}, {place.name: reason for place, reason in ignored}
+
+
+def contents(submissions):
+    return {
+        key: {file.name: file.data.decode() for file in files_of(one)} for key, one in submissions.items()
+    }
+
+
+def test_canvas(download):
+    files = {
+        "chenmei_101_9001_pixels.ipynb": "a",
+        "chenmei_101_9002_helper-1.py": "b",
+        "chenmei_LATE_102_9003_pixels.ipynb": "c",
+        "van_der_berg2_0103_9004_110590001_hw_1.ipynb": "d",
+        "team_2_104_9005_pixels.ipynb": "e",
+        "王小明_105_9006_作業.ipynb": "f",
+        "สมศักดิ์_106_link.html": "g",
+        "emailed.ipynb": "h",
+        "__MACOSX/._chenmei_101_9001_pixels.ipynb": "",
+    }
+    submissions, ignored = found(download(files))
+    assert contents(submissions) == {
+        "chenmei_101": {"pixels.ipynb": "a", "helper.py": "b"},
+        "chenmei_102": {"pixels.ipynb": "c"},
+        "van_der_berg2_0103": {"110590001_hw_1.ipynb": "d"},
+        "team_2_104": {"pixels.ipynb": "e"},
+        "王小明_105": {"作業.ipynb": "f"},
+        "สมศักดิ์_106": {"link.html": "g"},
+        "emailed": {"emailed.ipynb": "h"},
+    }
+    assert [key for key, one in submissions.items() if one.late] == ["chenmei_102"]
+    assert submissions["van_der_berg2_0103"].students == (Student("van_der_berg2", "0103"),)
+    assert [submissions[key].canvas_id for key in ("team_2_104", "emailed")] == ["104", ""]
+    assert list(ignored) == ["__MACOSX"]
+
+
+def test_anonymous_canvas_ids_are_not_for_the_gradebook(download):
+    submissions, _ = found(download({"anon_aB3xZ_9001_a.ipynb": "", "LATE_anon_12345_9002_a.ipynb": ""}))
+    assert {key: (one.late, one.canvas_id) for key, one in submissions.items()} == {
+        "anon_aB3xZ": (False, ""),
+        "anon_12345": (True, ""),
+    }
+
+
+def test_two_files_of_one_name_both_arrive(download):
+    submissions, _ = found(download({"lin_1_901_a.ipynb": "old", "lin_1_902_a.ipynb": "new"}))
+    assert contents(submissions) == {"lin_1": {"a.ipynb": "old", "copy 2/a.ipynb": "new"}}
+
+
+def test_moodle(download):
+    files = {
+        "Mei Chen_11_assignsubmission_file/pixels.ipynb": "a",
+        "Mei Chen_11_assignsubmission_file/lib/helper.py": "b",
+        "Mei Chen_12_assignsubmission_file_/pixels.ipynb": "c",
+        "Mei Chen_12_assignsubmission_onlinetext/onlinetext.html": "",
+        "王小明_013_assignsubmission_file_my_1_work.ipynb": "d",
+        "王小明_013_assignsubmission_file_helper.py": "e",
+        "Group 3_7_assignsubmission_file/pixels.ipynb": "f",
+        "Default group_assignsubmission_file/pixels.ipynb": "g",
+    }
+    submissions, ignored = found(download(files))
+    assert contents(submissions) == {
+        "Mei Chen_11": {"pixels.ipynb": "a", "lib/helper.py": "b"},
+        "Mei Chen_12": {"pixels.ipynb": "c"},
+        "王小明_013": {"my_1_work.ipynb": "d", "helper.py": "e"},
+        "Group 3_7": {"pixels.ipynb": "f"},
+        "Default group": {"pixels.ipynb": "g"},
+    }
+    assert submissions["王小明_013"].students == (Student("王小明", "013"),)
+    assert list(ignored) == ["Mei Chen_12_assignsubmission_onlinetext"]
+
+
+def test_gradescope(download):
+    files = {f"submission_{number}/a.py": str(number) for number in (11, 12, 14)}
+    submissions, ignored = found(download(files | {"submission_metadata.yml": GRADESCOPE_METADATA}))
+    assert contents(submissions) == {f"submission_{number}": {"a.py": str(number)} for number in (11, 12, 14)}
+    assert [one.students for one in submissions.values()] == [
+        (Student("王小明", "007", "ming@example.edu"), Student("O'Neil, Pat", "0123", "pat@example.edu")),
+        (Student("王小明", "1e5", ""),),
+        (),
+    ]
+    assert list(ignored) == ["submission_13"]
+
+
+def test_damaged_gradescope_metadata_costs_only_the_names(download):
+    submissions, ignored = found(download({"submission_1/a.py": "", "submission_metadata.yml": "a: [}"}))
+    assert list(submissions) == ["submission_1"]
+    assert "damaged" in ignored["submission_metadata.yml"]
+
+
+def test_utf8_names_without_the_flag(tmp_path):
+    path = write_zip(tmp_path / "class.zip", {"XXXXXXXXX_1_901_a.ipynb": "work"})
+    path.write_bytes(path.read_bytes().replace(b"XXXXXXXXX", "王小明".encode()))
+    assert contents(found(path)[0]) == {"王小明_1": {"a.ipynb": "work"}}
+
+
+@pytest.mark.parametrize(
+    "names",
+    [
+        ["pixels.ipynb", "helper.py"],
+        ["work/pixels.ipynb", "work/helper.py"],
+        ["submission_1/pixels.ipynb"],
+        ["pixels.ipynb", "submission_metadata.yml"],
+        ["hw_1_2_final.ipynb", "data.npz"],
+        ["pixels.ipynb", "fig_1_1_cat.png", "fig_1_2_dog.png"],
+        ["lab_1_2_mine/pixels.ipynb"],
+        [],
+    ],
+)
+def test_a_students_zip_is_one_submission(tmp_path, names):
+    path = write_zip(tmp_path / "mei.zip", dict.fromkeys(names, ""))
+    submissions, ignored = found(path)
+    assert list(submissions) == ["mei"] and not ignored
+    assert [file.data for file in files_of(submissions["mei"])] == [path.read_bytes()]
+
+
+def test_dated_exports_are_not_one_canvas_student(tmp_path):
+    stems = ["pixels_2025_10_30T09_30_00_000001", "pixels_2025_10_31T11_00_00_000002"]
+    assert list(found(write_folder(tmp_path, {f"{stem}.zip": "" for stem in stems}))[0]) == stems
+
+
+def test_a_folder_holds_one_submission_for_each_entry(tmp_path):
+    files = {"mei.ipynb": "a", "v1.2/work.py": "b", "v1.2/helper.py": "c", ".DS_Store": "", "Thumbs.db": ""}
+    folder = write_folder(tmp_path / "class", files)
+    (folder / "link.ipynb").symlink_to(folder / "mei.ipynb")
+    os.mkfifo(folder / "pipe")
+    submissions, ignored = found(folder)
+    assert contents(submissions) == {"mei": {"mei.ipynb": "a"}, "v1.2": {"work.py": "b", "helper.py": "c"}}
+    assert set(ignored) == {".DS_Store", "Thumbs.db", "link.ipynb", "pipe"}
+
+
+def test_a_link_in_a_download_is_listed(tmp_path):
+    link = zipfile.ZipInfo("lin_2_902_a.ipynb")
+    link.external_attr = (stat.S_IFLNK | 0o777) << 16
+    submissions, ignored = found(
+        write_zip(tmp_path / "class.zip", {"wu_1_901_a.ipynb": "", link: "elsewhere"})
+    )
+    assert list(submissions) == ["wu_1"]
+    assert "link" in ignored["lin_2_902_a.ipynb"]
+
+
+def test_namesakes_stay_apart_in_any_order_and_place(tmp_path):
+    files = ["a/mei.ipynb", "a/mei.py", "a/lin.py", "b/lin.py", "b/Wu.py", "b/wu.py", "b/solo.py"]
+    here = write_folder(tmp_path / "here", {name: name for name in files})
+    there = write_folder(tmp_path / "there", {name: name for name in files})
+    first = contents(found(here / "a", here / "b")[0])
+    assert first == contents(found(there / "b", there / "a")[0])
+    assert len({key.lower() for key in first}) == len(files)
+    assert {"mei_ipynb", "mei_py", "a_lin", "b_lin", "solo"} < first.keys()
+
+
+def test_what_is_given_twice_is_graded_once(tmp_path):
+    write_folder(tmp_path, {"mei.py": ""})
+    submissions, ignored = found(tmp_path, tmp_path / "mei.py")
+    assert list(submissions) == ["mei"]
+    assert "twice" in ignored["mei.py"]
+
+
+def test_a_missing_path_is_named(tmp_path):
+    with pytest.raises(UserError, match="absent.zip"):
+        found(tmp_path / "absent.zip")
+
+
+AWKWARD = [
+    "CON",
+    "nul.txt",
+    "=1+1",
+    "_1+1",
+    " -x",
+    "a.",
+    "a. ",
+    "..",
+    "é",
+    "e\u0301",
+    "É",
+    "名" * 90,
+    "\udcff",
+]
+
+
+@given(st.lists(st.sampled_from(AWKWARD) | st.text(max_size=6), max_size=12))
+def test_keys_are_unique_safe_and_independent_of_order(names):
+    submissions = [Submission(name, Path(f"/{i % 2}/{i}/class/x.py"), ()) for i, name in enumerate(names)]
+    keyed = with_unique_keys(submissions)
+    assert keyed == with_unique_keys(submissions[::-1])
+    assert len({one.key.casefold() for one in keyed}) == len(names)
+    for key in (one.key for one in keyed):
+        assert 0 < len(key.encode()) < 255 and key.isprintable()
+        assert not re.search(r'[<>:"/\\|?*]|^[-=+@. ]|[. ]$|^(con|nul)(\.|$)', key, re.IGNORECASE)
