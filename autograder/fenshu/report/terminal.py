@@ -1,0 +1,142 @@
+"""What `fenshu grade` prints."""
+
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import contextmanager
+from pathlib import Path
+
+from rich import box, progress
+from rich.console import Console
+from rich.table import Column, Table
+
+from fenshu.intake.downloads.submission import Ignored
+from fenshu.report.changes import Change
+from fenshu.report.marks import Row, number
+from fenshu.report.summary import Summary
+from fenshu_student.show import printable
+
+LARGEST_LISTED_CLASS = 30
+MOST_LINES = 10
+MOST_QUESTIONS_IN_A_ROW = 3
+
+
+@contextmanager
+def progress_bar(total: int) -> Iterator[Callable[[], None]]:
+    """Gives the function that moves it one step. It shows only on a terminal."""
+    console = Console(stderr=True)
+    columns = ("Grading", progress.BarColumn(), progress.MofNCompleteColumn(), progress.TimeRemainingColumn())
+    with progress.Progress(
+        *columns, console=console, transient=True, refresh_per_second=4, disable=not console.is_terminal
+    ) as bar:
+        task = bar.add_task("", total=total)
+        yield lambda: bar.advance(task)
+
+
+def print_results(
+    summary: Summary, ignored: Sequence[Ignored], changes: Sequence[Change] | None, reused: int, out: Path
+) -> None:
+    """`changes` is None unless this was a regrade."""
+    screen = _Screen()
+    screen.line(summary.outline.title, "bold")
+    if len(summary.rows) <= LARGEST_LISTED_CLASS:
+        screen.table(_grades(summary), "Submission", ">Total", "Marks lost on")
+    elif summary.count("graded"):
+        screen.table(_questions(summary), "Question", ">Passed", ">Mean", "Most common mistake")
+    screen.line(_counts(summary, reused))
+    concerns = [f"{one.row.key} ({one.label}): {one.reason}" for one in summary.concerns()]
+    screen.section("Needs a person", concerns, "report.html", "bold yellow")
+    screen.section("Ignored", [f"{place}: {reason}" for place, reason in ignored], "ignored.csv")
+    screen.section("Changed since the last run", [_change(one) for one in changes or ()], "changes.csv")
+    if changes == []:
+        screen.line("No mark changed since the last run.")
+    screen.line("")
+    screen.line(f"Grades: {out / 'grades.csv'}")
+    if any(row.submission.canvas_id for row in summary.rows):
+        screen.line(f"Canvas: {out / 'canvas.csv'}")
+    screen.line(f"Report: {out / 'report.html'}", "bold")
+
+
+def print_notice(text: str) -> None:
+    _Screen(stderr=True).line(text, "yellow")
+
+
+def _grades(summary: Summary) -> Iterator[tuple[str, ...]]:
+    for row in summary.rows:
+        total = row.status if row.total is None else f"{number(row.total)} / {number(summary.outline.points)}"
+        names = row.submission.names
+        yield row.key if names in row.key else f"{row.key} ({names})", total, _losses(row)
+
+
+def _losses(row: Row) -> str:
+    lost = [
+        f"{question} ({mark.mistake or mark.outcome})"
+        for question, mark in row.marks.items()
+        if mark.outcome not in ("passed", "unattempted")
+    ]
+    if len(lost) > MOST_QUESTIONS_IN_A_ROW:
+        lost[MOST_QUESTIONS_IN_A_ROW:] = [f"{len(lost) - MOST_QUESTIONS_IN_A_ROW} more"]
+    if blank := sum(mark.outcome == "unattempted" for mark in row.marks.values()):
+        lost.append(f"{blank} not attempted")
+    return ", ".join(lost)
+
+
+def _questions(summary: Summary) -> Iterator[tuple[str, ...]]:
+    graded = summary.count("graded")
+    commonest = {p.question: f"{p.mistake} ({len(p.keys)})" for p in reversed(summary.patterns(named=True))}
+    for tally in summary.tallies():
+        mean = f"{tally.mean:.2f} / {number(tally.points)}"
+        yield tally.question, f"{100 * tally.passed // graded}%", mean, commonest.get(tally.question, "")
+
+
+def _counts(summary: Summary, reused: int) -> str:
+    labels = {"graded": "graded", "rejected": "rejected", "grader_fault": "with a grader fault"}
+    text = ", ".join(
+        f"{count} {label}" for status, label in labels.items() if (count := summary.count(status))
+    )
+    if reused:
+        text += f" ({reused} from the cache)"
+    if summary.count("graded") > 1:
+        text += f". Mean {number(summary.mean)}, median {number(summary.median)}"
+        text += f", out of {number(summary.outline.points)}"
+    return text + "."
+
+
+def _change(change: Change) -> str:
+    questions = f" ({', '.join(change.questions)})" if change.questions else ""
+    return f"{change.submission}: {change.before} -> {change.after}{questions}"
+
+
+class _Screen:
+    """Prints text as it is: no name can carry markup or an escape sequence."""
+
+    def __init__(self, stderr: bool = False) -> None:
+        self._console = Console(stderr=stderr, markup=False, emoji=False, highlight=False)
+
+    def line(self, text: str, style: str = "") -> None:
+        self._console.print(self._plain(text), style=style, soft_wrap=True)
+
+    def section(self, heading: str, lines: Sequence[str], the_rest_in: str, style: str = "bold") -> None:
+        if not lines:
+            return
+        self.line("")
+        self.line(f"{heading} ({len(lines)})", style)
+        for text in lines[:MOST_LINES]:
+            self.line(f"  {text}")
+        if len(lines) > MOST_LINES:
+            self.line(f"  and {len(lines) - MOST_LINES} more, in {the_rest_in}")
+
+    def table(self, rows: Iterator[tuple[str, ...]], *headings: str) -> None:
+        """A heading that starts with `>` is that of a column of numbers."""
+        columns = [
+            Column(text[1:], justify="right", no_wrap=True)
+            if text[0] == ">"
+            else Column(text, overflow="fold")
+            for text in headings
+        ]
+        table = Table(*columns, box=box.SIMPLE_HEAD, pad_edge=False)
+        for row in rows:
+            table.add_row(*map(self._plain, row))
+        self._console.print(table)
+
+    def _plain(self, text: str) -> str:
+        encoding = self._console.encoding
+        return printable(text).encode(encoding, errors="replace").decode(encoding)
