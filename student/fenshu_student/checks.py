@@ -3,9 +3,10 @@
 import zlib
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import astuple, dataclass, replace
-from functools import cached_property
+from functools import cache, cached_property
 from hashlib import sha256
 from math import inf
+from pathlib import Path
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -213,3 +214,15 @@ def _pack(value: Any) -> bytes:
 
 def _unpack(data: bytes) -> Any:
     return codec.loads(zlib.decompress(data), most_header_bytes=inf)
+
+
+def judges_in(path: Path) -> Callable[[str], Judge]:
+    """Looks judges up in the assignment's `judges.py`, which is run only if one is wanted."""
+
+    @cache
+    def namespace() -> dict[str, Any]:
+        found = {"__name__": "judges"}
+        exec(compile(path.read_text(encoding="utf-8"), str(path), "exec"), found)
+        return found
+
+    return lambda name: namespace()[name]

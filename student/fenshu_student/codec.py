@@ -13,7 +13,10 @@ from numpy import asarray, dtype, generic, ndarray
 
 MOST_DEPTH = 16
 MOST_HEADER_BYTES = 4 << 20
-_DTYPES = {name: dtype(name) for name in map(lambda code: dtype(code).str, "?bBhHiIqQefd")}
+_DTYPES = {
+    each.str: each
+    for each in map(dtype, ("?", "i1", "i2", "i4", "i8", "u1", "u2", "u4", "u8", "f2", "f4", "f8"))
+}
 _PADDING = bytes(8)
 
 
@@ -73,7 +76,7 @@ class Encoder:
             self._spend(len(value))
             return str.__str__(value)
         if isinstance(value, generic) and value.dtype.kind in "biuf":
-            return float(value) if value.dtype.kind == "f" else value.item()  # type: ignore[arg-type]
+            return float(value) if value.dtype.kind == "f" else value.item()
         if isinstance(value, list | tuple | set | frozenset | range):
             self._spend(len(value))
             items = [self._node(item, depth - 1) for item in value]

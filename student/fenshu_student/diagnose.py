@@ -54,7 +54,9 @@ def diagnose(
     if general := general_diagnosis(checks, answers, wrong):
         name, fields = general
         return Diagnosis(name, say(language, name, **fields), wrong)
-    if len(answers) >= ENOUGH_FOR_PARTIAL_FIT and (best := _best([f for f in fits if _is_near(f, wrong)], wrong)):
+    if len(answers) >= ENOUGH_FOR_PARTIAL_FIT and (
+        best := _best([f for f in fits if _is_near(f, wrong)], wrong)
+    ):
         return Diagnosis(best.mistake.id, pick(best.mistake.hint, language), best.same_value or best.shared)
     return None
 
@@ -69,7 +71,10 @@ def _changed_argument(checks: FunctionChecks, answers: Mapping[int, Answer], lan
 
 
 def _fit(
-    checks: FunctionChecks, mistake: KnownMistake, behaviour: Mapping[int, Answer], asked: Mapping[int, Answer]
+    checks: FunctionChecks,
+    mistake: KnownMistake,
+    behaviour: Mapping[int, Answer],
+    asked: Mapping[int, Answer],
 ) -> Fit:
     fit = Fit(mistake, [], [], [], mistake.wrong.keys() & asked.keys())
     for case in sorted(fit.failures & behaviour.keys()):
@@ -81,14 +86,18 @@ def _fit(
 def likeness(checks: FunctionChecks, ours: Answer, theirs: Answer) -> str:
     """Which list of a Fit two wrong answers to one case belong in; empty if they differ."""
     if ours.error and theirs.error:
-        same = [(answer.kind, re.sub(r"[\d, ]+", "", answer.message)) for answer in (ours.error, theirs.error)]
+        same = [
+            (answer.kind, re.sub(r"[\d, ]+", "", answer.message)) for answer in (ours.error, theirs.error)
+        ]
         return "same_blow_up" if same[0] == same[1] else "other_blow_up"
     want = plain(theirs.value)
     our_outline, our_numbers = flattened([arranged_like(plain(ours.value), want)])
     their_outline, their_numbers = flattened([want])
     finite = np.isfinite(their_numbers)
     if our_outline == their_outline and not (ours.error or theirs.error):
-        close = np.where(finite, checks.tolerance.close(our_numbers, their_numbers), ~np.isfinite(our_numbers))
+        close = np.where(
+            finite, checks.tolerance.close(our_numbers, their_numbers), ~np.isfinite(our_numbers)
+        )
         if close.all():
             return "same_value" if finite.all() else "same_blow_up"
     overflowed = [
@@ -101,7 +110,9 @@ def likeness(checks: FunctionChecks, ours: Answer, theirs: Answer) -> str:
 def _is_arithmetic(answer: Answer) -> bool:
     """Whether plain Python raised where NumPy would have given NaN or infinity."""
     error = answer.error
-    return error is not None and (error.kind in ("OverflowError", "ZeroDivisionError") or "domain" in error.message)
+    return error is not None and (
+        error.kind in ("OverflowError", "ZeroDivisionError") or "domain" in error.message
+    )
 
 
 def _is_exact(fit: Fit, answers: Mapping[int, Answer], wrong: list[int]) -> bool:

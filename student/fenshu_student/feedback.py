@@ -41,7 +41,7 @@ def explain(
     index = _smallest(checks, diagnosis.cases if diagnosis else stopped or wrong)
     case, answer = checks.cases[index], answers[index]
     details = [Detail(say(language, "call"), call_text(checks.id, case))]
-    notes = []
+    notes: list[str] = []
     outcome: Outcome = "wrong"
     if answer.stopped:
         outcome = _STOPPED[answer.stopped]
@@ -73,7 +73,9 @@ def explain_absent(name: str, language: str, causes: Mapping[str, Cause]) -> Fin
     return Finding(_STOPPED.get(cause.stopped, "error"), _root_cause(name, cause, language), details=details)
 
 
-def explain_form(checks: ShortAnswerChecks, value: Any, language: str, causes: Mapping[str, Cause]) -> Finding:
+def explain_form(
+    checks: ShortAnswerChecks, value: Any, language: str, causes: Mapping[str, Cause]
+) -> Finding:
     """Whether a short answer can be read. It never says whether it is right."""
     if is_unanswered(value):
         return explain_absent(checks.id, language, causes)
@@ -92,10 +94,14 @@ def explain_form(checks: ShortAnswerChecks, value: Any, language: str, causes: M
 def _smallest(checks: FunctionChecks, cases: list[int]) -> int:
     sizes = {case: count_numbers(checks.cases[case].arguments) for case in cases}
     least = min(sizes.values())
-    return min((case for case in cases if sizes[case] == least), key=lambda i: len(call_text("", checks.cases[i])))
+    return min(
+        (case for case in cases if sizes[case] == least), key=lambda i: len(call_text("", checks.cases[i]))
+    )
 
 
-def _comparison(checks: FunctionChecks, case: int, value: Any, language: str) -> tuple[list[Detail], list[str]]:
+def _comparison(
+    checks: FunctionChecks, case: int, value: Any, language: str
+) -> tuple[list[Detail], list[str]]:
     got, want = checks.values(case, value)
     details = [Detail(say(language, "yours"), value_text(got))]
     if checks.judge is None:
@@ -108,7 +114,9 @@ def _comparison(checks: FunctionChecks, case: int, value: Any, language: str) ->
         kinds = {"got": _kind(objection.got, language), "want": _kind(objection.want, language)}
         return details, [say(language, "other_type", part=part, **kinds)]
     if objection.kind == "shape":
-        return details, [say(language, "other_shape", part=part, got=objection.got.shape, want=objection.want.shape)]
+        return details, [
+            say(language, "other_shape", part=part, got=objection.got.shape, want=objection.want.shape)
+        ]
     if checks.judge:
         return details, [say(language, "must_be_finite", part=part)]
     numbers = {"got": value_text(objection.got, 10), "want": value_text(objection.want, 10)}
@@ -125,7 +133,9 @@ def _kind(value: Any, language: str) -> str:
     return say(language, "a_string") if isinstance(value, str) else f"`{value_text(value)}`"
 
 
-def _failed_fact(checks: FunctionChecks, answers: Mapping[int, Answer], wrong: list[int], language: str) -> list[str]:
+def _failed_fact(
+    checks: FunctionChecks, answers: Mapping[int, Answer], wrong: list[int], language: str
+) -> list[str]:
     for case in wrong:
         fact, answer = checks.cases[case].fact, answers[case]
         if fact is None or answer.error or answer.stopped or answer.value is None:
@@ -165,7 +175,13 @@ def _place(place: str, language: str) -> str:
 
 def _traceback(error: Raised, language: str) -> Detail:
     lines = [
-        say(language, "frame", place=_place(frame.place, language), line=frame.line, code=printable(frame.code))
+        say(
+            language,
+            "frame",
+            place=_place(frame.place, language),
+            line=frame.line,
+            code=printable(frame.code),
+        )
         for frame in error.frames
     ]
     summary = f"{error.kind}: {error.message}" if error.message else error.kind

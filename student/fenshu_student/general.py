@@ -38,7 +38,9 @@ class _Seen(NamedTuple):
     want: Any
 
 
-def general_diagnosis(checks: FunctionChecks, answers: Mapping[int, Answer], wrong: list[int]) -> Named | None:
+def general_diagnosis(
+    checks: FunctionChecks, answers: Mapping[int, Answer], wrong: list[int]
+) -> Named | None:
     """The diagnosis's id, and the fields of its phrase."""
     if all(_overflowed(answers[case]) for case in wrong):
         return "not_finite", {}
@@ -86,7 +88,9 @@ def _rearranged(checks: FunctionChecks, failing: list[_Seen]) -> Named | None:
     return None
 
 
-def _miscalculated(checks: FunctionChecks, answers: Mapping[int, Answer], failing: list[_Seen]) -> Named | None:
+def _miscalculated(
+    checks: FunctionChecks, answers: Mapping[int, Answer], failing: list[_Seen]
+) -> Named | None:
     """The right shape, with numbers that follow from the right ones by a simple rule."""
     if checks.judge or len(failing) < _FEWEST_CASES:
         return None

@@ -32,7 +32,10 @@ say = Phrasebook(
         "Python ended while your code ran on this input, by an exit or a crash.",
         "執行這組輸入時，Python 被結束或當掉了。",
     ),
-    cause=("{place} failed on `{code}`, so `{name}` is missing.", "{place} 在 `{code}` 出錯，所以沒有 `{name}`。"),
+    cause=(
+        "{place} failed on `{code}`, so `{name}` is missing.",
+        "{place} 在 `{code}` 出錯，所以沒有 `{name}`。",
+    ),
     cause_stopped=(
         "{place} did not finish `{code}`, so `{name}` is missing.",
         "{place} 的 `{code}` 沒有執行完，所以沒有 `{name}`。",
@@ -41,7 +44,10 @@ say = Phrasebook(
     result=("The result", "結果"),
     part=("The result at {place}", "結果的 {place} "),
     other_type=("{part} should be {want}, but is {got}.", "{part}應該是{want}，卻是{got}。"),
-    other_shape=("{part} should have shape {want}, but has {got}.", "{part}的形狀應該是 {want}，卻是 {got}。"),
+    other_shape=(
+        "{part} should have shape {want}, but has {got}.",
+        "{part}的形狀應該是 {want}，卻是 {got}。",
+    ),
     other_value=("{part} should be {want}, but is {got}.", "{part}應該是 {want}，卻是 {got}。"),
     must_be_finite=("{part} is NaN or infinite.", "{part}是 NaN 或無限大。"),
     a_number=("one number", "一個數"),

@@ -31,17 +31,23 @@ def _check_short_answer(reference: Source, name: str, question: Number | Choice)
         raise AuthorError(question.place, f"a short answer's id starts with `concept_`. Rename `{name}`.")
     if question.form.read(getattr(reference.module, name, None)) is None:
         kind = "a number" if isinstance(question, Number) else "the right option"
-        raise AuthorError(question.place, f"`{name}` has no answer of that form. In reference.py, set it to {kind}.")
+        raise AuthorError(
+            question.place, f"`{name}` has no answer of that form. In reference.py, set it to {kind}."
+        )
 
 
 def _check_function(assignment: Assignment, name: str, question: Question) -> None:
     reference = assignment.reference
     definition = reference.definition(name)
     if definition is None:
-        raise AuthorError(question.place, f"reference.py has no function `{name}`. Define it there with `def`.")
+        raise AuthorError(
+            question.place, f"reference.py has no function `{name}`. Define it there with `def`."
+        )
     place = reference.place(definition)
     if not ast.get_docstring(definition):
-        raise AuthorError(place, f"`{name}` has no docstring. Write its contract there: students will read it.")
+        raise AuthorError(
+            place, f"`{name}` has no docstring. Write its contract there: students will read it."
+        )
     signature = definition.args
     if signature.vararg or signature.kwarg or signature.kwonlyargs:
         raise AuthorError(place, "arguments are passed by position. Remove `*`, `*args` and `**kwargs`.")
@@ -49,7 +55,9 @@ def _check_function(assignment: Assignment, name: str, question: Question) -> No
     if isinstance(question.inputs, Inputs):
         given = list(question.inputs.arguments)
         if given != parameters[: len(given)] or len(given) < len(parameters) - len(signature.defaults):
-            problem = f"the inputs are ({', '.join(given)}), but the reference takes ({', '.join(parameters)})."
+            problem = (
+                f"the inputs are ({', '.join(given)}), but the reference takes ({', '.join(parameters)})."
+            )
             raise AuthorError(question.place, f"{problem} List them in that order.")
     if bool(parameters) != bool(question.inputs or question.groups):
         remedy = "Describe them with `inputs=`." if parameters else "Remove `inputs` and `groups`."
@@ -60,9 +68,13 @@ def _check_function(assignment: Assignment, name: str, question: Question) -> No
     if question.judge and (
         getattr(question.judge, "__module__", "") != "judges" or "<" in question.judge.__qualname__
     ):
-        raise AuthorError(question.place, "a judge ships to students. Define it at the top level of judges.py.")
+        raise AuthorError(
+            question.place, "a judge ships to students. Define it at the top level of judges.py."
+        )
     for shortcut in question.forbid:
-        with blaming(question.place, f"looking up `{shortcut}`", 'Give its full name, as in "numpy.linalg.norm".'):
+        with blaming(
+            question.place, f"looking up `{shortcut}`", 'Give its full name, as in "numpy.linalg.norm".'
+        ):
             if not callable(resolve_name(shortcut)) or inspect.isclass(resolve_name(shortcut)):
                 raise TypeError("it is not a function")
     for example in question.examples:
@@ -76,13 +88,19 @@ def _check_variants(assignment: Assignment, source: Source) -> None:
         if not isinstance(node, ast.FunctionDef) or function is None or not hasattr(function, "variant"):
             continue
         if node.name in seen or node.name in general.IDS or node.name in assignment.questions:
-            raise AuthorError(source.place(node), f"the name `{node.name}` is already in use. Rename this one.")
+            raise AuthorError(
+                source.place(node), f"the name `{node.name}` is already in use. Rename this one."
+            )
         seen.add(node.name)
         of, hint = function.variant.of, function.variant.hint
         if of not in assignment.functions:
-            raise AuthorError(place_of(function), f"no question `{of}`. {suggestion(of, assignment.functions)}")
+            raise AuthorError(
+                place_of(function), f"no question `{of}`. {suggestion(of, assignment.functions)}"
+            )
         if (hint is None) == (source is assignment.mistakes):
-            raise AuthorError(place_of(function), "put @mistake in mistakes.py, and @alternative in alternatives.py.")
+            raise AuthorError(
+                place_of(function), "put @mistake in mistakes.py, and @alternative in alternatives.py."
+            )
         _check_languages(assignment, hint or "", place_of(function))
 
 

@@ -25,7 +25,9 @@ def groups_of(question: Question) -> dict[str, Group]:
     groups = _implied(question.inputs)  # type: ignore[arg-type]
     for name, group in question.groups.items():
         if group is None and name not in groups and name != "non_contiguous":
-            raise AuthorError(question.place, f"there is no group `{name}` to remove. {suggestion(name, groups)}")
+            raise AuthorError(
+                question.place, f"there is no group `{name}` to remove. {suggestion(name, groups)}"
+            )
         if group is None:
             groups.pop(name, None)
         else:

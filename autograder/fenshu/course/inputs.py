@@ -35,7 +35,9 @@ class Array(metaclass=Declaration):
         ):
             raise AuthorError(caller(), f'{self.shape!r} is not a shape. Write it as "N D" or "N 2".')
         if any(dtype.kind not in "biuf" for dtype in self.dtypes):
-            raise AuthorError(caller(), "the dtype must be a float, an integer or bool. Else use a generator.")
+            raise AuthorError(
+                caller(), "the dtype must be a float, an integer or bool. Else use a generator."
+            )
         if not isinstance(self.low, str) and not isinstance(self.high, str) and self.low > self.high:
             raise AuthorError(caller(), f"low ({self.low}) is above high ({self.high}). Swap them.")
 
@@ -71,7 +73,9 @@ class Inputs(metaclass=Declaration):
                 raise AuthorError(caller(), f"no dimension `{bound}`. {suggestion(bound, self.dimensions)}")
         for name in self.sizes:
             if name not in self.axis_names and name not in {_name(b) for b in bounds if isinstance(b, str)}:
-                raise AuthorError(caller(), f"no input has a dimension `{name}`. {suggestion(name, self.axis_names)}")
+                raise AuthorError(
+                    caller(), f"no input has a dimension `{name}`. {suggestion(name, self.axis_names)}"
+                )
 
     @property
     def axis_names(self) -> list[str]:
@@ -88,7 +92,12 @@ class Inputs(metaclass=Declaration):
         return self.draw(rng, size)
 
     def draw(
-        self, rng: np.random.Generator, size: int, shapes: str = "typical", values: str = "typical", dtype: int = 0
+        self,
+        rng: np.random.Generator,
+        size: int,
+        shapes: str = "typical",
+        values: str = "typical",
+        dtype: int = 0,
     ) -> tuple[Any, ...]:
         """`shapes`: typical, one, square or large. `values`: typical, ties or extremes."""
         lengths = self._lengths(rng, size, shapes)

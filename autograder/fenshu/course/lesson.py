@@ -58,6 +58,12 @@ def check_same_code(lessons: dict[Path, tuple[Cell, ...]]) -> None:
         if found != wanted:
             odd = next((ours for ours, theirs in zip(found, [*wanted, None]) if ours != theirs), None)
             text = read_text(path)
-            pattern = r"\Z" if odd is None else re.escape(odd.text) if odd.kind == "code" else f'question="{odd.text}"'
+            pattern = (
+                r"\Z"
+                if odd is None
+                else re.escape(odd.text)
+                if odd.kind == "code"
+                else f'question="{odd.text}"'
+            )
             problem = f"from here the questions or code cells differ from {first.name}. Make them the same."
             raise AuthorError(line_with(path, text, pattern), problem)

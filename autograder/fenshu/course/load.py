@@ -30,7 +30,13 @@ def opened(course: Course, name: str) -> Iterator[Assignment]:
     sys.path[:0] = [str(folder), str(solutions)]
     sys.dont_write_bytecode = True
     # Two assignments may each have a module of one name.
-    own = {path.stem for each in (folder, solutions) if each.is_dir() for path in each.iterdir() if _is_module(path)}
+    own = {
+        path.stem
+        for each in (folder, solutions)
+        if each.is_dir()
+        for path in each.iterdir()
+        if _is_module(path)
+    }
     shadowed = {key: sys.modules.pop(key) for key in list(sys.modules) if key.split(".")[0] in own}
     try:
         yield _load(name, folder, solutions)
@@ -98,7 +104,9 @@ def _shipped(folder: Path, settings: Settings) -> dict[str, bytes]:
             name = Path(os.path.relpath(path, folder)).as_posix()
             secret = path.resolve().is_relative_to(folder.resolve().parent.parent / "solutions")
             if secret or name.split("/")[0] in ("..", *_NEVER_SHIPPED):
-                raise AuthorError(place, f"`{name}` cannot go to students. List only their files in this folder.")
+                raise AuthorError(
+                    place, f"`{name}` cannot go to students. List only their files in this folder."
+                )
             files[name] = path.read_bytes()
     return files
 
@@ -108,6 +116,8 @@ def _equivalents(path: Path, questions: list[str]) -> dict[str, Any]:
     for name, reasons in table.items():
         if name not in questions:
             raise AuthorError(key_place(path, name), f"no question `{name}`. {suggestion(name, questions)}")
-        if not isinstance(reasons, dict) or not all(isinstance(why, str) and why.strip() for why in reasons.values()):
+        if not isinstance(reasons, dict) or not all(
+            isinstance(why, str) and why.strip() for why in reasons.values()
+        ):
             raise AuthorError(key_place(path, name), "each entry needs a reason: 'mutated line' = \"why\".")
     return table

@@ -30,7 +30,9 @@ class Group(metaclass=Declaration):
 
     def __post_init__(self) -> None:
         if not callable(self.generate):
-            raise AuthorError(caller(), "a group needs a generator: a function of `rng, size`, or Inputs(...).")
+            raise AuthorError(
+                caller(), "a group needs a generator: a function of `rng, size`, or Inputs(...)."
+            )
         if self.weight <= 0 or (self.cases is not None and self.cases < 1):
             raise AuthorError(caller(), "a group's weight and number of cases must be above 0.")
 
@@ -52,7 +54,11 @@ class _Scored(metaclass=Declaration):
     place: Place = field(default_factory=caller, repr=False)
 
     def __post_init__(self) -> None:
-        if not isinstance(self.points, int | float) or self.points < 0.1 or round(self.points, 2) != self.points:
+        if (
+            not isinstance(self.points, int | float)
+            or self.points < 0.1
+            or round(self.points, 2) != self.points
+        ):
             raise AuthorError(self.place, "points must be a number from 0.1 up, with at most two decimals.")
 
 
@@ -79,8 +85,14 @@ class Question(_Scored):
         elif self.sizes:
             raise AuthorError(self.place, "`sizes` goes with `inputs={name: Array(...)}`. Remove it.")
         for holds, problem in (
-            (self.inputs is None or callable(self.inputs), "`inputs` must be {name: Array(...)} or a generator"),
-            (isinstance(self.tolerance, Tolerance), "write `tolerance=Tolerance(absolute=..., relative=...)`"),
+            (
+                self.inputs is None or callable(self.inputs),
+                "`inputs` must be {name: Array(...)} or a generator",
+            ),
+            (
+                isinstance(self.tolerance, Tolerance),
+                "write `tolerance=Tolerance(absolute=..., relative=...)`",
+            ),
             (not isinstance(self.forbid, str), 'write `forbid` as a list: forbid=["scipy.special.softmax"]'),
             (all(isinstance(each, Example) for each in self.examples), "write each example as Example(...)"),
             (self.seconds is None or self.seconds > 0, "`seconds` must be above 0"),

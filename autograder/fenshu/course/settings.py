@@ -49,7 +49,9 @@ def key_place(path: Path, key: str) -> Place:
 def read_settings(path: Path) -> Settings:
     table = read_toml(path)
     if table.get("format", FORMAT) != FORMAT:
-        problem = f"this fenshu reads format {FORMAT}, not {table['format']!r}. Upgrade fenshu, or correct it."
+        problem = (
+            f"this fenshu reads format {FORMAT}, not {table['format']!r}. Upgrade fenshu, or correct it."
+        )
         raise AuthorError(key_place(path, "format"), problem)
     limits = table.get("limits")
     for keys, known in ((table, Settings), (limits if isinstance(limits, dict) else {}, Limits)):
@@ -63,4 +65,6 @@ def read_settings(path: Path) -> Settings:
     except msgspec.ValidationError as error:
         key = re.search(r"(\w+)(\[[^`]*\])?`$", str(error))
         problem = str(error).replace("$.", "")
-        raise AuthorError(key_place(path, key[1]) if key else Place(path), f"{problem}. Correct that key.") from None
+        raise AuthorError(
+            key_place(path, key[1]) if key else Place(path), f"{problem}. Correct that key."
+        ) from None

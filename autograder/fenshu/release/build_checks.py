@@ -83,8 +83,12 @@ def _examples(drawer: Drawer) -> list[Case]:
         case = drawer.solve(example.arguments, example.place)
         answer = drawer.answers[id(case)]
         if example.value is not None and not holds(example.value, example.decimals, plain(answer)):
-            problem = f"this example states {example.value}, but the reference gives {value_text(plain(answer))}."
-            raise AuthorError(example.place, f"{problem} Correct the value, its `decimals`, or the reference.")
+            problem = (
+                f"this example states {example.value}, but the reference gives {value_text(plain(answer))}."
+            )
+            raise AuthorError(
+                example.place, f"{problem} Correct the value, its `decimals`, or the reference."
+            )
         if example.says:
             case = case._replace(fact=Fact(example.says, example.value, example.decimals))
             drawer.answers[id(case)] = answer
@@ -186,7 +190,9 @@ def _check_judge(checks: FunctionChecks, answers: tuple[Any, ...]) -> None:
     if checks.judge is None:
         return
     place = place_of(checks.judge)
-    with blaming(place, "the judge", "It takes the answer and then the arguments, and returns a complaint or None."):
+    with blaming(
+        place, "the judge", "It takes the answer and then the arguments, and returns a complaint or None."
+    ):
         for case, answer in enumerate(answers):
             complaint = checks.objection(case, answer)
             if complaint is not None:
@@ -200,7 +206,9 @@ def _known(checks: FunctionChecks, id: str, function: Function) -> KnownMistake:
     with warnings.catch_warnings():
         warnings.simplefilter("ignore")
         for index, case in enumerate(checks.cases):
-            answer = call(function, laid_out(case.arguments, case.layout), lambda _: None, (TimeIsUp, KeyboardInterrupt))
+            answer = call(
+                function, laid_out(case.arguments, case.layout), lambda _: None, (TimeIsUp, KeyboardInterrupt)
+            )
             answers[index] = answer._replace(value=codec.loads(codec.dumps(answer.value)))
     wrong = {case: checks.recorded(answers[case]) for case in checks.wrong_cases(answers)}
     changed = sorted({position for answer in answers.values() for position in answer.changed})

@@ -38,15 +38,22 @@ class Drawer:
         """One case for each size, as far as the generator has new ones. Each purpose has its own seed."""
         seed = sha256(f"{self._seed}/{purpose}".encode()).digest()
         rng = np.random.default_rng(list(seed))
-        takes_size = len([p for p in inspect.signature(group.generate).parameters.values() if p.default is p.empty]) > 1
+        takes_size = (
+            len([p for p in inspect.signature(group.generate).parameters.values() if p.default is p.empty])
+            > 1
+        )
         for number, size in enumerate(sizes):
             layout = ("strided", "F")[number % 2] if group.non_contiguous else "C"
             for attempt in range(_TRIES_PER_CASE):
                 # Small sizes run out of new cases, so the size creeps up.
                 grown = min(size + attempt // 10, max(size, group.sizes[1]))
-                with blaming(self.question.place, f"the generator of `{self.name}`", "Correct the generator."):
+                with blaming(
+                    self.question.place, f"the generator of `{self.name}`", "Correct the generator."
+                ):
                     drawn = group.generate(rng, grown) if takes_size else group.generate(rng)
-                    arguments = self._carried(drawn if isinstance(drawn, tuple) else (drawn,), self.question.place)
+                    arguments = self._carried(
+                        drawn if isinstance(drawn, tuple) else (drawn,), self.question.place
+                    )
                     if self.question.valid and not self.question.valid(*laid_out(arguments, "C")):
                         continue
                 key = sha256(codec.dumps(arguments)).digest()
@@ -63,7 +70,9 @@ class Drawer:
         place = place_of(self.reference)
         first, second = self._answer(case), self._answer(case)
         if part := codec.opaque_part(first):
-            problem = f"`{self.name}` returns a value of type `{part.description}`, which cannot leave the sandbox."
+            problem = (
+                f"`{self.name}` returns a value of type `{part.description}`, which cannot leave the sandbox."
+            )
             raise AuthorError(place, f"{problem} {_TRAVELS}.")
         if first is None or not np.isfinite(flattened([first])[1]).all():
             problem = f"the reference gives {'None' if first is None else 'NaN or infinity'} for {self._call(case)}."
@@ -82,7 +91,9 @@ class Drawer:
     def _carried(self, arguments: tuple[Any, ...], origin: Place) -> tuple[Any, ...]:
         carried: tuple[Any, ...] = codec.loads(codec.dumps(arguments))
         if part := codec.opaque_part(carried):
-            problem = f"an argument of `{self.name}` has type `{part.description}`, which cannot enter the sandbox."
+            problem = (
+                f"an argument of `{self.name}` has type `{part.description}`, which cannot enter the sandbox."
+            )
             raise AuthorError(origin, f"{problem} {_TRAVELS}.")
         return carried
 
@@ -99,7 +110,9 @@ class Drawer:
             with blaming(place_of(self.reference), "the reference", remedy):
                 raise
         if codec.dumps(arguments) != codec.dumps(case.arguments):
-            raise AuthorError(place_of(self.reference), f"`{self.name}` changes its argument. Work on a copy.")
+            raise AuthorError(
+                place_of(self.reference), f"`{self.name}` changes its argument. Work on a copy."
+            )
         return codec.loads(codec.dumps(value))
 
     def _hangs_on_rounding(self, case: Case) -> bool:

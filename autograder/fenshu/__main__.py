@@ -1,0 +1,3 @@
+from fenshu.cli import main
+
+main()

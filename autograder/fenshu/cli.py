@@ -1,0 +1,170 @@
+"""The `fenshu` command. Each command imports what it needs, so that `grade` and `--help` start at once."""
+
+import os
+from collections.abc import Callable, Sequence
+from pathlib import Path
+from typing import Any
+
+import click
+
+from fenshu.errors import UserError
+
+
+class _Commands(click.Group):
+    def invoke(self, ctx: click.Context) -> Any:
+        try:
+            return super().invoke(ctx)
+        except UserError as error:
+            raise click.ClickException(str(error)) from None
+        except OSError as error:
+            if error.filename is None:
+                raise
+            raise click.ClickException(f"{error.filename}: {error.strerror}.") from None
+
+    def list_commands(self, ctx: click.Context) -> list[str]:
+        return list(self.commands)
+
+
+@click.group(
+    cls=_Commands, context_settings={"help_option_names": ["-h", "--help"], "max_content_width": 100}
+)
+@click.version_option(package_name="fenshu")
+def main() -> None:
+    """Autograded NumPy exercises: write them once, release them, and grade a class.
+
+    Start with `fenshu init my-course`. The other commands work anywhere inside that folder.
+    """
+    # Before NumPy loads: small arrays gain nothing from threads, and sums must not depend on their number.
+    for variable in ("OPENBLAS_NUM_THREADS", "OMP_NUM_THREADS", "MKL_NUM_THREADS"):
+        os.environ[variable] = "1"
+
+
+@main.command()
+@click.argument("folder", metavar="DIR", type=click.Path(path_type=Path))
+def init(folder: Path) -> None:
+    """Make a course folder with the two starter assignments.
+
+    It will hold solutions, so keep it, and any repository made from it, private.
+    """
+    from fenshu.course.scaffold import init_course
+
+    names = init_course(folder).select(())
+    click.echo(f"Made {folder}, with {' and '.join(names)}. It holds solutions: keep it private.")
+    click.echo("In that folder, run `fenshu release`, or `fenshu new ID` to write an assignment.")
+
+
+@main.command()
+@click.argument("name", metavar="ID")
+def new(name: str) -> None:
+    """Add a small working assignment to edit.
+
+    It writes assignments/ID/ (what is asked) and solutions/ID/ (what stays secret).
+    """
+    from fenshu.course.folder import Course
+    from fenshu.course.scaffold import new_assignment
+
+    course = Course.around(Path.cwd())
+    for path in new_assignment(course, name):
+        click.echo(f"  {path.relative_to(course.root).as_posix()}")
+    click.echo(f"Edit these, then run `fenshu verify {name}` and `fenshu release {name}`.")
+
+
+@main.command()
+@click.argument("names", metavar="[ID]...", nargs=-1)
+@click.option("-q", "--question", "only", metavar="NAME", multiple=True, help="Prove only this question.")
+def verify(names: Sequence[str], only: Sequence[str]) -> None:
+    """Prove the tests of these assignments, or of all.
+
+    The reference and each alternative must get full marks, the skeleton nothing. Each known mistake must
+    lose points and be named, and each automatic mutant of the reference must lose points. Exits with 1,
+    and says what to do, on any shortfall.
+    """
+    from fenshu.release import commands
+
+    _for_each(names, lambda course, name: commands.verify(course, name, only))
+
+
+@main.command()
+@click.argument("names", metavar="[ID]...", nargs=-1)
+def release(names: Sequence[str]) -> None:
+    """Verify these assignments, or all, and write them to dist/ID/.
+
+    \b
+    ID-LANGUAGE.zip     the handout for students, also unpacked in student/LANGUAGE/
+    autograder.zip      the bundle for Gradescope, `fenshu grade` and `otter run` (secret)
+    solution/ID.ipynb   the solution notebook (secret)
+
+    A failure leaves the previous release as it was.
+    """
+    from fenshu.release import commands
+
+    _for_each(names, commands.release)
+
+
+@main.command()
+@click.argument("bundle")
+@click.argument(
+    "paths", metavar="PATH...", nargs=-1, required=True, type=click.Path(exists=True, path_type=Path)
+)
+@click.option(
+    "--out",
+    metavar="DIR",
+    required=True,
+    type=click.Path(file_okay=False, path_type=Path),
+    help="Where the results go.",
+)
+@click.option(
+    "--jobs",
+    metavar="N",
+    type=click.IntRange(min=1),
+    help="Submissions at a time. Default: one for each core.",
+)
+@click.option(
+    "--no-wall",
+    is_flag=True,
+    help="Let submissions run with access to your files and network. Only for code that you trust.",
+)
+def grade(bundle: str, paths: Sequence[Path], out: Path, jobs: int | None, no_wall: bool) -> None:
+    """Grade submissions into a gradebook, feedback pages and a class report.
+
+    BUNDLE is an autograder.zip, or the id of an assignment in this course. A PATH that is a folder, or a
+    download from Canvas, Moodle or Gradescope, holds one submission per entry; any other file is one
+    submission. Run it again to carry on, or to regrade what changed. Exits with 0 when every submission
+    has a result.
+    """
+    from fenshu.batch.run import grade_class
+
+    raise SystemExit(grade_class(_bundle_path(bundle), paths, out, jobs, "none" if no_wall else "landlock"))
+
+
+def _bundle_path(bundle: str) -> Path:
+    if Path(bundle).is_file():
+        return Path(bundle)
+    if bundle.endswith(".zip") or Path(bundle).name != bundle:
+        raise UserError(f"There is no file {bundle}. Give an autograder.zip, or an assignment's id.")
+    from fenshu.course.folder import Course
+    from fenshu.release.publish import fingerprint, is_current
+
+    course = Course.around(Path.cwd())
+    (name,) = course.select([bundle])
+    # An id means the assignment as it stands, never a stale release of it.
+    if not is_current(course.dist(name), fingerprint(course, name)):
+        from fenshu.release import commands
+
+        commands.release(course, name)
+    return course.dist(name) / "autograder.zip"
+
+
+def _for_each(names: Sequence[str], action: Callable[[Any, str], None]) -> None:
+    """One assignment's failure does not hold up the others."""
+    from fenshu.course.folder import Course
+
+    course = Course.around(Path.cwd())
+    failed = False
+    for name in course.select(names):
+        try:
+            action(course, name)
+        except UserError as error:
+            click.ClickException(str(error)).show()
+            failed = True
+    raise SystemExit(int(failed))

@@ -1,0 +1,51 @@
+"""Starts a course folder, or an assignment in one."""
+
+import shutil
+from pathlib import Path
+
+import fenshu
+from fenshu.course.folder import ID, Course, files_under
+from fenshu.errors import UserError
+
+_NEW = Path(__file__).with_name("new_assignment")
+_IGNORED = "dist/\ngrades/\n__pycache__/\n.ipynb_checkpoints/\n"
+
+
+def init_course(folder: Path) -> Course:
+    """Copies the starter assignments. It overwrites nothing."""
+    package = Path(fenshu.__file__).parent
+    # A wheel carries them; an editable install finds them in its checkout.
+    starter = package / "starter" if (package / "starter").is_dir() else package.parent.parent
+    if folder.is_file():
+        raise UserError(f"{folder} is a file. Name a folder.")
+    for part in ("assignments", "solutions"):
+        if (folder / part).exists():
+            raise UserError(
+                f"{folder / part} already exists. Name a new folder, or add to this one with `fenshu new ID`."
+            )
+    for part in ("assignments", "solutions"):
+        for path in files_under(starter / part):
+            target = folder / path.relative_to(starter)
+            target.parent.mkdir(parents=True, exist_ok=True)
+            shutil.copyfile(path, target)
+    if not (folder / ".gitignore").exists():
+        (folder / ".gitignore").write_text(_IGNORED, encoding="utf-8")
+    return Course(folder)
+
+
+def new_assignment(course: Course, name: str) -> list[Path]:
+    if not ID.fullmatch(name):
+        raise UserError(f"`{name}` cannot be an id. Use letters, digits, - and _, and start with a letter.")
+    asked, secret = course.sources(name)
+    for folder in (asked, secret):
+        if folder.exists():
+            raise UserError(f"{folder} already exists. Choose another id.")
+    written = []
+    for template in sorted(_NEW.glob("*.txt")):
+        target = (
+            secret if template.stem in ("reference.py", "mistakes.py", "alternatives.py") else asked
+        ) / template.stem
+        target.parent.mkdir(parents=True, exist_ok=True)
+        target.write_text(template.read_text(encoding="utf-8").replace("<id>", name), encoding="utf-8")
+        written.append(target)
+    return sorted(written)

@@ -1,0 +1,117 @@
+"""Puts a function through its cases, and marks the answers."""
+
+import math
+from collections.abc import Mapping
+from dataclasses import dataclass, field
+from functools import cached_property
+
+from fenshu.sandbox.session import Helpers, Session, Task
+from fenshu_student import codec
+from fenshu_student.calling import Answer
+from fenshu_student.checks import FunctionChecks, Group
+from fenshu_student.compare import count_numbers
+
+KEPT_IF_ARGUMENT_CHANGED = 0.8
+# Parts of a question's time limit: for the quick run, and for each group once the limit is used up.
+_QUICK_SHARE = 0.1
+_OVERTIME_SHARE = 0.05
+
+
+@dataclass(frozen=True)
+class Attempt:
+    """A function's answers so far, by case."""
+
+    checks: FunctionChecks
+    answers: Mapping[int, Answer] = field(default_factory=dict)
+    wrong: list[int] = field(default_factory=list)
+    helpers: tuple[str, ...] = ()
+    """The earlier functions that the reference stood in for."""
+
+    @cached_property
+    def changed_argument(self) -> bool:
+        return any(answer.changed for answer in self.answers.values())
+
+    @property
+    def is_right(self) -> bool:
+        return bool(self.answers) and not self.wrong and not self.changed_argument
+
+    def passes(self, group: Group) -> bool:
+        return group.stop - 1 in self.answers and not any(case in group.cases for case in self.wrong)
+
+    @property
+    def share(self) -> float:
+        earned = math.fsum(group.weight for group in self.checks.groups if self.passes(group))
+        return earned * KEPT_IF_ARGUMENT_CHANGED if self.changed_argument else earned
+
+    @property
+    def score(self) -> float:
+        """Rounded down to hundredths, so that no fault is rounded away."""
+        return math.floor(self.checks.points * self.share * 100 + 1e-6) / 100
+
+
+class Exam:
+    """One function question, with its cases packed for sending."""
+
+    def __init__(self, checks: FunctionChecks) -> None:
+        self.checks, self.id = checks, checks.id
+        self.public, self.hidden = checks.groups[:1], checks.groups[1:]
+        largest = max(count_numbers(case.expected) for case in checks.cases)
+        # A power of two, which tells a worker next to nothing about the expected values.
+        self._most_numbers = 1 << max(16, (2 * largest).bit_length())
+        self._tasks: dict[tuple[int, int], Task] = {}
+
+    def sit(
+        self, session: Session, groups: tuple[Group, ...], so_far: Attempt, helpers: Helpers | None = None
+    ) -> Attempt:
+        """Adds the answers to some consecutive groups.
+
+        Right answers count wherever they came from. A failure counts only from a fresh worker, where
+        no other question's code can have caused it.
+        """
+        if not groups or self.id in session.absent:
+            return so_far
+        if helpers is None and (so_far.is_right or not so_far.answers):
+            cases = range(groups[0].start, groups[-1].stop)
+            quick = session.run_together(self._task(cases), self.checks.seconds * _QUICK_SHARE)
+            if quick and (attempt := self._extended(so_far, dict(zip(cases, quick)))).is_right:
+                return attempt
+        return self._extended(so_far, self._carefully(session, groups, so_far, helpers))
+
+    def is_passed_quickly(self, session: Session) -> bool:
+        """Whether every case passes in a fifth of the time limit. It stops at the first failure."""
+        for groups in filter(None, (self.public, self.hidden)):
+            cases = range(groups[0].start, groups[-1].stop)
+            answers = session.run_together(self._task(cases), self.checks.seconds * 2 * _QUICK_SHARE)
+            if not answers or not self._extended(Attempt(self.checks), dict(zip(cases, answers))).is_right:
+                return False
+        return True
+
+    def _carefully(
+        self, session: Session, groups: tuple[Group, ...], so_far: Attempt, helpers: Helpers | None
+    ) -> dict[int, Answer]:
+        """A hang or a crash ends its own group, and the next one starts in a new worker."""
+        answers: dict[int, Answer] = {}
+        timed_out = any(answer.stopped == "timeout" for answer in so_far.answers.values())
+        left = 0.0 if timed_out else self.checks.seconds
+        overtime = self.checks.seconds * _OVERTIME_SHARE
+        while groups:
+            cases = range(groups[0].start, groups[-1 if left > overtime else 0].stop)
+            replies = list(session.run_one_by_one(self._task(cases), max(left, overtime), helpers))
+            answers.update(zip(cases, replies))
+            left -= session.spent
+            groups = tuple(group for group in groups if group.start >= cases.start + len(replies))
+        return answers
+
+    def _extended(self, so_far: Attempt, answers: dict[int, Answer]) -> Attempt:
+        wrong = so_far.wrong + self.checks.wrong_cases(answers)
+        return Attempt(self.checks, {**so_far.answers, **answers}, wrong, so_far.helpers)
+
+    def _task(self, cases: range) -> Task:
+        key = cases.start, cases.stop
+        if key in self._tasks:
+            return self._tasks[key]
+        packed = codec.dumps([[case.layout, [*case.arguments]] for case in self.checks.cases[slice(*key)]])
+        task = Task(self.id, packed, len(cases), self._most_numbers, self.checks.forbidden)
+        if cases.start in (0, self.public[0].stop):
+            self._tasks[key] = task
+        return task

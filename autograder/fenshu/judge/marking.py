@@ -1,0 +1,132 @@
+"""Marks a whole program: every visible result first, then the hidden cases."""
+
+import time
+from collections.abc import Callable, Mapping, Sequence
+from contextlib import ExitStack, suppress
+from dataclasses import replace
+from functools import cached_property
+
+from fenshu.intake.program import Program
+from fenshu.judge.examination import Attempt, Exam
+from fenshu.judge.phrases import say
+from fenshu.judge.result import GroupResult, QuestionResult
+from fenshu.sandbox.process import Stopped
+from fenshu.sandbox.sandbox import Sandbox
+from fenshu.sandbox.session import Helpers, Session
+from fenshu_student.checks import Group, ShortAnswerChecks, digest
+from fenshu_student.compare import plain
+from fenshu_student.feedback import Cause, explain, explain_absent, explain_form
+from fenshu_student.finding import Detail, Finding
+from fenshu_student.language import pick
+from fenshu_student.phrases import say as say_shared
+from fenshu_student.show import value_text
+
+
+class Marker(ExitStack):
+    """`reference` is asked for only if a function must be tried again over right helpers."""
+
+    def __init__(
+        self, sandbox: Sandbox, program: Program, language: str, reference: Callable[[], Program]
+    ) -> None:
+        super().__init__()
+        self._deadline = time.monotonic() + sandbox.environment.limits.total_seconds
+        self._session = self.enter_context(Session(sandbox, program, self._deadline))
+        self._language, self._reference = language, reference
+
+    def mark(
+        self, exams: Sequence[Exam], short_answers: Sequence[ShortAnswerChecks] = ()
+    ) -> list[QuestionResult]:
+        session = self._session
+        with suppress(Stopped):
+            session.start()
+        causes = session.causes
+        results = [self._short_answer(checks, causes) for checks in short_answers]
+
+        own = {exam.id: exam.sit(session, exam.public, Attempt(exam.checks)) for exam in exams}
+        best = self._with_helpers(exams, own, lambda exam: exam.public)
+        visible = {name: self._finding(attempt, causes, final=False) for name, attempt in best.items()}
+
+        # Only now does a worker see a hidden case, so nothing above can carry one.
+        own = {exam.id: exam.sit(session, exam.hidden, own[exam.id]) for exam in exams}
+        best = self._with_helpers(exams, own, lambda exam: exam.checks.groups)
+        return results + [self._result(attempt, visible[name], causes) for name, attempt in best.items()]
+
+    @cached_property
+    def _reference_session(self) -> Session:
+        return self.enter_context(
+            Session(self._session.sandbox, self._reference(), self._deadline, is_reference=True)
+        )
+
+    def _with_helpers(
+        self, exams: Sequence[Exam], own: Mapping[str, Attempt], groups: Callable[[Exam], tuple[Group, ...]]
+    ) -> dict[str, Attempt]:
+        """One bug costs once: a failing function is tried again with its failing helpers replaced."""
+        best: dict[str, Attempt] = {}
+        failed: dict[str, int] = {}
+        for exam in exams:
+            attempt = own[exam.id]
+            if failed and attempt.answers and not attempt.is_right:
+                used = self._session.program.names_behind(exam.id)
+                if arities := {name: arity for name, arity in failed.items() if name in used}:
+                    helpers = Helpers(arities, self._reference_session)
+                    again = exam.sit(
+                        self._session, groups(exam), Attempt(exam.checks, helpers=tuple(arities)), helpers
+                    )
+                    attempt = again if again.answers and again.share >= attempt.share else attempt
+            best[exam.id] = attempt
+            # A function without arguments is never answered for anyone: its one value is the secret.
+            if not attempt.is_right and exam.checks.parameters:
+                failed[exam.id] = len(exam.checks.parameters)
+        return best
+
+    def _finding(self, attempt: Attempt, causes: Mapping[str, Cause], final: bool) -> Finding:
+        language = self._language
+        if not attempt.answers:
+            return explain_absent(attempt.checks.id, language, causes)
+        if attempt.is_right:
+            finding = Finding(
+                "passed", say(language, "passed") if final else say_shared(language, "passed_public")
+            )
+        else:
+            finding = explain(attempt.checks, attempt.answers, attempt.wrong, language, causes)
+        notes = list(finding.notes)
+        if attempt.wrong and attempt.changed_argument:
+            notes.append(say(language, "also_changed"))
+        if attempt.helpers:
+            notes.append(say(language, "helped", names=", ".join(f"`{name}`" for name in attempt.helpers)))
+        return replace(finding, notes=tuple(notes))
+
+    def _result(self, attempt: Attempt, visible: Finding, causes: Mapping[str, Cause]) -> QuestionResult:
+        checks, finding = attempt.checks, self._finding(attempt, causes, final=True)
+        groups = [
+            GroupResult(each.id, pick(each.title, self._language), attempt.passes(each))
+            for each in checks.groups
+        ]
+        behaviour = ""
+        if attempt.wrong:
+            answers = [(case, attempt.answers[case]) for case in attempt.wrong]
+            behaviour = digest(
+                [
+                    (case, each.error.kind if each.error else each.stopped or each.value)
+                    for case, each in answers
+                ]
+            )
+        shown = tuple(groups) if attempt.answers and len(groups) > 1 else ()
+        return QuestionResult(checks.id, attempt.score, checks.points, visible, finding, shown, behaviour)
+
+    def _short_answer(self, checks: ShortAnswerChecks, causes: Mapping[str, Cause]) -> QuestionResult:
+        value = self._session.read(checks.id)
+        form = explain_form(checks, value, self._language, causes)
+        if form.outcome != "passed":
+            return QuestionResult(checks.id, 0.0, checks.points, form, form)
+        if checks.form.accepts(value, checks.right):
+            return QuestionResult(
+                checks.id, checks.points, checks.points, form, Finding("passed", say(self._language, "right"))
+            )
+        reading = value_text(plain(checks.form.read(value)), 12)
+        finding = Finding(
+            "wrong",
+            say(self._language, "not_right"),
+            details=(Detail(say_shared(self._language, "yours"), reading),),
+        )
+        return QuestionResult(checks.id, 0.0, checks.points, form, finding, behaviour=reading)

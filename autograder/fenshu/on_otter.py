@@ -1,0 +1,78 @@
+"""The way in from `otter run`: a plugin that keeps the upload out of Otter's kernel.
+
+That kernel starts in the submission's folder, where it would import an uploaded `otter.py`, and Otter
+unpickles any `.OTTER_LOG` that it finds there. So the upload is moved away and graded behind the wall,
+and the kernel gets an empty notebook, in which the bundle's test files read the result.
+"""
+
+import os
+from functools import cache
+from pathlib import Path
+from typing import Any
+
+import msgspec
+from otter.plugins import AbstractOtterPlugin
+
+from fenshu.errors import UserError
+from fenshu.grading import grade_upload
+from fenshu.intake.files import files_at
+from fenshu.judge.bundle import Bundle
+from fenshu.judge.result import Result
+from fenshu.report.gradescope import final_text
+from fenshu.sandbox.sandbox import Sandbox
+from fenshu_student.checks import PUBLIC
+
+_RESULT = Path("../results/fenshu.json")
+_EMPTY_NOTEBOOK = '{"cells": [], "metadata": {}, "nbformat": 4, "nbformat_minor": 5}'
+
+
+class Plugin(AbstractOtterPlugin):
+    def before_grading(self, config: Any) -> None:
+        submission = Path(self.submission_path)
+        folder, upload = submission.parent, submission.parent.with_name("upload")
+        upload.mkdir()
+        for path in list(folder.iterdir()):
+            if path.name != "tests":  # Otter has just replaced this with the bundle's.
+                path.rename(upload / path.name)
+        submission.write_text(_EMPTY_NOTEBOOK if submission.suffix == ".ipynb" else "")
+        if not (upload / "__init__.py").stat().st_size:
+            (upload / "__init__.py").unlink()  # Otter's own.
+        bundle = Bundle(folder.with_name("source"))
+        with Sandbox(
+            bundle.environment, "none" if os.environ.get("FENSHU_NO_WALL") == "1" else "landlock"
+        ) as sandbox:
+            self.result = grade_upload(files_at(upload), bundle, sandbox)
+        if self.result.status == "grader_fault":
+            raise UserError(f"{self.result.message}\n{self.result.traceback}")
+        (folder / _RESULT).write_bytes(msgspec.json.encode(self.result))
+
+    def after_grading(self, results: Any) -> None:
+        if self.result.message:
+            results.set_output(self.result.message.replace("&", "&amp;").replace("<", "&lt;"))
+        for question in self.result.questions:
+            if question.id in results.test_files:
+                # Otter adds up the groups; the charge for a changed argument and the rounding are ours.
+                results.update_score(question.id, question.score)
+
+
+def assert_group(question: str, group: str) -> None:
+    """What each hidden Otter test calls."""
+    result = _result()
+    if result.status != "graded":
+        raise AssertionError(result.message)
+    marked = next(each for each in result.questions if each.id == question)
+    if group == PUBLIC:
+        if marked.public.outcome != "passed":
+            raise AssertionError(marked.public.text())
+    elif marked.finding.outcome != "passed":
+        failed = [each.id for each in marked.groups[1:] if not each.passed] or [
+            each.id for each in marked.groups[-1:]
+        ]
+        if not failed or group in failed:
+            # The finding is told once.
+            raise AssertionError(final_text(marked) if group in (failed or [group])[:1] else "✗")
+
+
+@cache
+def _result() -> Result:
+    return msgspec.json.decode(_RESULT.read_bytes(), type=Result)

@@ -1,0 +1,35 @@
+"""Trees of files in memory, and zips whose bytes depend on nothing else."""
+
+import io
+import zipfile
+from collections.abc import Mapping
+from pathlib import Path
+
+from fenshu.course.folder import files_under
+
+Tree = dict[str, bytes]
+
+
+def zipped(tree: Mapping[str, bytes]) -> bytes:
+    buffer = io.BytesIO()
+    with zipfile.ZipFile(buffer, "w") as archive:
+        for name, data in sorted(tree.items()):
+            info = zipfile.ZipInfo(name, (2020, 1, 1, 0, 0, 0))
+            info.create_system = 3
+            info.external_attr = (0o100755 if data.startswith(b"#!") else 0o100644) << 16
+            archive.writestr(info, data, zipfile.ZIP_DEFLATED)
+    return buffer.getvalue()
+
+
+def under(prefix: str, tree: Mapping[str, bytes]) -> Tree:
+    return {f"{prefix}/{name}": data for name, data in tree.items()}
+
+
+def read_tree(folder: Path) -> Tree:
+    return {path.relative_to(folder).as_posix(): path.read_bytes() for path in files_under(folder)}
+
+
+def write_tree(folder: Path, tree: Mapping[str, bytes]) -> None:
+    for name, data in tree.items():
+        (folder / name).parent.mkdir(parents=True, exist_ok=True)
+        (folder / name).write_bytes(data)

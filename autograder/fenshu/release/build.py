@@ -1,0 +1,86 @@
+"""From an assignment's sources to a proved release, all in memory."""
+
+import tempfile
+import textwrap
+from collections.abc import Sequence
+from dataclasses import dataclass, field
+from pathlib import Path
+
+from fenshu.course.assignment import Assignment
+from fenshu.course.places import suggestion
+from fenshu.errors import UserError
+from fenshu.grading import grade_upload
+from fenshu.intake.files import File
+from fenshu.judge.bundle import Bundle
+from fenshu.release.archives import Tree, under, zipped
+from fenshu.release.build_checks import build_checks
+from fenshu.release.handout import handout_tree
+from fenshu.release.leaks import check_no_leaks
+from fenshu.release.packages import Packages, packages_of
+from fenshu.release.trials import Trials, authors_sandbox
+from fenshu.release.verify import Proof, prove
+from fenshu.release.write_bundle import bundle_tree
+from fenshu.sandbox.sandbox import Sandbox
+from fenshu_student.checks import Checks
+
+
+@dataclass(frozen=True)
+class Build:
+    proofs: list[Proof]
+    problems: list[str]
+    files: Tree = field(default_factory=dict)
+    """What goes into `dist/<id>/`."""
+
+
+def build(assignment: Assignment, only: Sequence[str] = ()) -> Build:
+    """With `only`, it proves just those questions and makes no files."""
+    for name in only:
+        if name not in assignment.questions:
+            raise UserError(
+                f"`{assignment.id}` has no question `{name}`. {suggestion(name, assignment.questions)}"
+            )
+    packages = packages_of(assignment)
+    built = [build_checks(assignment, name) for name in only or assignment.questions]
+    with authors_sandbox(assignment, packages) as sandbox:
+        trials = Trials(assignment, sandbox)
+        proofs = [prove(assignment, each, trials) for each in built]
+        problems = [problem for proof in proofs for problem in proof.problems]
+        if only or problems:
+            return Build(proofs, problems)
+        files = release_files(assignment, [each.checks for each in built], packages)
+        return Build(proofs, _rehearse(assignment, files, sandbox), files)
+
+
+def release_files(assignment: Assignment, checks: Sequence[Checks], packages: Packages) -> Tree:
+    languages = assignment.settings.languages
+    files = {"autograder.zip": zipped(bundle_tree(assignment, checks, packages))}
+    files |= under("solution", handout_tree(assignment, checks, packages, languages[0], solved=True))
+    for language in languages:
+        handout = handout_tree(assignment, checks, packages, language)
+        check_no_leaks(assignment, checks, handout)
+        files |= under(f"student/{language}", handout)
+        files[f"{assignment.id}-{language}.zip"] = zipped(handout)
+    return files
+
+
+def _rehearse(assignment: Assignment, files: Tree, sandbox: Sandbox) -> list[str]:
+    """The finished bundle must give the solution everything, and each untouched handout nothing."""
+    problems = []
+    with tempfile.TemporaryDirectory() as folder:
+        path = Path(folder, "autograder.zip")
+        path.write_bytes(files[path.name])
+        with Bundle.unpacked(path) as bundle:
+            uploads = {f"solution/{assignment.id}.ipynb": "passed"}
+            uploads |= {f"{assignment.id}-{language}.zip": "unattempted" for language in assignment.lessons}
+            for name, outcome in uploads.items():
+                result = grade_upload([File(name, files[name])], bundle, sandbox)
+                if result.status != "graded":
+                    problems.append(f"The bundle cannot grade {name}: {result.message}\n{result.traceback}")
+                problems += (
+                    f"{assignment.questions[each.id].place}: in {name}, `{each.id}` is {each.finding.outcome}, not "
+                    f"{outcome}. See that no lesson cell defines it, and that reference.py stands on its own.\n"
+                    + textwrap.indent(each.finding.text(), "    ")
+                    for each in result.questions
+                    if each.finding.outcome != outcome
+                )
+    return problems

@@ -1,0 +1,87 @@
+"""`verify` and `release`, as the terminal sees them."""
+
+from collections.abc import Sequence
+
+import click
+from rich import box
+from rich.console import Console
+from rich.table import Table
+
+from fenshu.course.folder import Course
+from fenshu.course.load import opened
+from fenshu.errors import UserError
+from fenshu.release.build import Build, build
+from fenshu.release.publish import fingerprint, is_current, publish
+from fenshu.release.verify import Proof, Tally
+
+
+def verify(course: Course, name: str, only: Sequence[str]) -> None:
+    built = _build(course, name, only)
+    console = Console()
+    console.width = max(console.width, 100)
+    console.print(_table(name, built.proofs))
+    _refuse_problems(name, built, "is not proved")
+    click.echo(f"{name}: proved.")
+
+
+def release(course: Course, name: str) -> None:
+    folder, source = course.dist(name), fingerprint(course, name)
+    shown = folder.relative_to(course.root).as_posix()
+    if is_current(folder, source):
+        click.echo(f"{name}: {shown} is up to date.")
+        return
+    built = _build(course, name, ())
+    _refuse_problems(name, built, "was not released")
+    if kept := publish(folder, built.files, source):
+        click.echo(
+            f"{name}: files in {shown} had been changed or added, so that folder is kept as {kept.name}."
+        )
+    handouts = " and ".join(file for file in built.files if file.startswith(f"{name}-"))
+    click.echo(f"{name}: released into {shown}. Students get {handouts}; Gradescope gets autograder.zip.")
+
+
+def _build(course: Course, name: str, only: Sequence[str]) -> Build:
+    with Console(stderr=True).status(f"Proving {name}"), opened(course, name) as assignment:
+        return build(assignment, only)
+
+
+def _refuse_problems(name: str, built: Build, verdict: str) -> None:
+    if built.problems:
+        count = f"{len(built.problems)} problem{'s' * (len(built.problems) > 1)}"
+        raise UserError("\n\n".join([f"{name} {verdict}: {count}.", *built.problems]))
+
+
+def _table(name: str, proofs: Sequence[Proof]) -> Table:
+    table = Table(
+        title=name, title_justify="left", box=box.SIMPLE_HEAD, pad_edge=False, collapse_padding=True
+    )
+    table.add_column("\nquestion", no_wrap=True)
+    headings = [
+        "\npoints",
+        "public\ncases",
+        "hidden\ncases",
+        "\nfacts",
+        "alternatives\npassed",
+        "mistakes\nnamed",
+    ]
+    for heading in [*headings, "mutants\ncaught", "equivalent\nmutants", ""]:
+        table.add_column(heading, justify="right")
+    for proof in proofs:
+        counts: tuple[int | Tally, ...] = (
+            proof.public,
+            proof.hidden,
+            proof.facts,
+            proof.alternatives,
+            proof.mistakes,
+            proof.mutants,
+            proof.equivalent,
+        )
+        verdict = "[red]FAILS" if proof.problems else "[green]ok"
+        table.add_row(proof.id, f"{proof.points:g}", *map(_cell, counts), verdict)
+    return table
+
+
+def _cell(count: int | Tally) -> str:
+    if isinstance(count, Tally):
+        return f"{count.good}/{count.of}" if count.of else "-"
+    return str(count or "-")

@@ -1,0 +1,148 @@
+"""Small automatic faults in a reference: operators, constants, axes, dropped calls and keywords."""
+
+import ast
+import copy
+from collections.abc import Iterator
+from typing import NamedTuple
+
+from fenshu.course.assignment import Source
+
+_OPERATORS: dict[type[ast.AST], tuple[type[ast.AST], ...]] = {
+    ast.Add: (ast.Sub,),
+    ast.Sub: (ast.Add,),
+    ast.Mult: (ast.Div, ast.Add),
+    ast.Div: (ast.Mult, ast.FloorDiv),
+    ast.FloorDiv: (ast.Div,),
+    ast.Mod: (ast.FloorDiv,),
+    ast.Pow: (ast.Mult,),
+    ast.MatMult: (ast.Mult,),
+    ast.BitAnd: (ast.BitOr,),
+    ast.BitOr: (ast.BitAnd,),
+    ast.And: (ast.Or,),
+    ast.Or: (ast.And,),
+    ast.Lt: (ast.LtE, ast.Gt),
+    ast.LtE: (ast.Lt, ast.GtE),
+    ast.Gt: (ast.GtE, ast.Lt),
+    ast.GtE: (ast.Gt, ast.LtE),
+    ast.Eq: (ast.NotEq,),
+    ast.NotEq: (ast.Eq,),
+}
+_PAIRS = [
+    ("max", "min"),
+    ("maximum", "minimum"),
+    ("argmax", "argmin"),
+    ("sum", "mean"),
+    ("all", "any"),
+    ("ones", "zeros"),
+]
+_OPPOSITES = dict(_PAIRS + [pair[::-1] for pair in _PAIRS])
+# Dropping one of these changes only a value's type, which the comparison ignores.
+_CONVERSIONS = {"asarray", "array", "float", "int", "list", "tuple", "item", "tolist"}
+
+
+class Mutant(NamedTuple):
+    line: int
+    before: str
+    after: str
+    """The changed line, by which `equivalents.toml` names the mutant."""
+    definition: str
+    """The whole function, mutated."""
+
+
+def mutants_of(reference: Source, question: str, questions: set[str]) -> list[Mutant]:
+    """Of the question's function and of the private helpers that it is the first to use."""
+    found: dict[str, Mutant] = {}
+    for definition in _own_functions(reference, question, questions):
+        original = ast.unparse(definition).split("\n")
+        for position, node in enumerate(_mutable_nodes(definition)):
+            for number, _ in enumerate(_replacements(node)):
+                mutated = copy.deepcopy(definition)
+                target = _mutable_nodes(mutated)[position]
+                text = ast.unparse(_Swap(target, list(_replacements(target))[number]).visit(mutated))
+                for before, after in zip(original, text.split("\n")):
+                    if before != after:
+                        line = getattr(node, "lineno", definition.lineno)
+                        found.setdefault(text, Mutant(line, before.strip(), after.strip(), text))
+                        break
+    return list(found.values())
+
+
+def _own_functions(reference: Source, question: str, questions: set[str]) -> list[ast.FunctionDef]:
+    def reach(name: str) -> list[ast.FunctionDef]:
+        found = [each] if (each := reference.definition(name)) else []
+        for definition in found:
+            names = sorted(
+                {node.id for node in ast.walk(definition) if isinstance(node, ast.Name)} - questions
+            )
+            found += [helper for helper in map(reference.definition, names) if helper and helper not in found]
+        return found
+
+    order = [
+        node.name
+        for node in reference.tree.body
+        if isinstance(node, ast.FunctionDef) and node.name in questions
+    ]
+    earlier = [definition for name in order[: order.index(question)] for definition in reach(name)]
+    return [definition for definition in reach(question) if definition not in earlier]
+
+
+def _mutable_nodes(definition: ast.FunctionDef) -> list[ast.AST]:
+    """Not the annotations, nor the checks of preconditions, which valid cases never trip."""
+    nodes: list[ast.AST] = []
+    pending: list[ast.AST] = [*definition.args.defaults, *definition.body]
+    while pending:
+        node = pending.pop(0)
+        is_guard = isinstance(node, ast.If) and isinstance(node.body[0], ast.Raise) and not node.orelse
+        if not isinstance(node, ast.Assert | ast.Raise | ast.arg) and not is_guard:
+            nodes.append(node)
+            pending += (
+                child
+                for child in ast.iter_child_nodes(node)
+                if child is not getattr(node, "annotation", None)
+            )
+    return nodes
+
+
+def _changed(node: ast.AST, **fields: object) -> ast.AST:
+    changed = copy.copy(node)
+    vars(changed).update(fields)
+    return changed
+
+
+def _replacements(node: ast.AST) -> Iterator[ast.AST]:
+    match node:
+        case ast.BinOp(op=operator) | ast.BoolOp(op=operator) | ast.AugAssign(op=operator):
+            yield from (_changed(node, op=other()) for other in _OPERATORS.get(type(operator), ()))
+        case ast.Compare(ops=[comparison, *rest]):
+            yield from (
+                _changed(node, ops=[other(), *rest]) for other in _OPERATORS.get(type(comparison), ())
+            )
+        case ast.UnaryOp(ast.USub(), ast.Constant(1)):
+            yield ast.Constant(0)
+        case ast.UnaryOp(operand=operand) | ast.Attribute(operand, "T"):
+            yield operand
+        case ast.Constant(bool(truth)):
+            yield ast.Constant(not truth)
+        case ast.Constant(int(number) | float(number)):
+            yield ast.Constant(number + 1)
+        case ast.Attribute(attr=name) if name in _OPPOSITES:
+            yield _changed(node, attr=_OPPOSITES[name])
+        case ast.Name(name, ast.Load()) if name in ("max", "min", "all", "any"):
+            yield _changed(node, id=_OPPOSITES[name])
+        case ast.Call(function, arguments, keywords):
+            for keyword in keywords:
+                yield _changed(node, keywords=[other for other in keywords if other is not keyword])
+            name = getattr(function, "attr", getattr(function, "id", ""))
+            is_method = isinstance(function, ast.Attribute) and not ast.unparse(function).startswith(
+                ("np.", "math.")
+            )
+            if name not in _CONVERSIONS and (is_method or arguments):
+                yield function.value if is_method else arguments[0]  # type: ignore[attr-defined]
+
+
+class _Swap(ast.NodeTransformer):
+    def __init__(self, old: ast.AST, new: ast.AST) -> None:
+        self._old, self._new = old, new
+
+    def visit(self, node: ast.AST) -> ast.AST:
+        return self._new if node is self._old else self.generic_visit(node)

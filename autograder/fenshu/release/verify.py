@@ -1,0 +1,145 @@
+"""Proves a question's tests: right answers get everything, and wrong ones lose points and are named."""
+
+import textwrap
+from collections.abc import Iterator
+from dataclasses import dataclass, field
+from typing import NamedTuple
+
+from fenshu.course.assignment import Assignment
+from fenshu.course.places import Place, place_of
+from fenshu.judge.examination import Attempt, Exam
+from fenshu.judge.result import QuestionResult
+from fenshu.release.build_checks import Built
+from fenshu.release.mutants import Mutant, mutants_of
+from fenshu.release.trials import Trials
+from fenshu_student.calling import Answer
+from fenshu_student.checks import FunctionChecks
+
+MOST_FOR_A_CONSTANT = 0.25
+LEAST_FOR_ONE_SLIP = 0.5
+
+
+class Tally(NamedTuple):
+    good: int = 0
+    of: int = 0
+
+
+@dataclass
+class Proof:
+    """One row of the table that `verify` prints, and what fell short."""
+
+    id: str
+    points: float
+    public: int = 0
+    hidden: int = 0
+    facts: int = 0
+    alternatives: Tally = field(default_factory=Tally)
+    mistakes: Tally = field(default_factory=Tally)
+    mutants: Tally = field(default_factory=Tally)
+    equivalent: int = 0
+    problems: list[str] = field(default_factory=list)
+
+
+def prove(assignment: Assignment, built: Built, trials: Trials) -> Proof:
+    checks = built.checks
+    proof = Proof(checks.id, checks.points)
+    if not isinstance(checks, FunctionChecks):
+        return proof
+    proof.public = checks.groups[0].stop
+    proof.hidden = len(checks.cases) - proof.public
+    proof.facts = sum(case.fact is not None for case in checks.cases)
+    exam = Exam(checks)
+    result = trials.reference(exam)
+    if result.score != checks.points:
+        remedy = "It may use only what students may: list packages under `packages` and data under `files`."
+        place = place_of(getattr(assignment.reference.module, checks.id))
+        proof.problems.append(
+            f"{place}: the reference loses points in the sandbox. {remedy}\n{_quoted(result)}"
+        )
+        return proof
+    proof.problems += _unfair_shares(assignment, built, checks)
+    proof.alternatives = _tally(proof, _alternatives(assignment, exam, trials))
+    proof.mistakes = _tally(proof, _mistakes(assignment, exam, trials))
+    _try_mutants(assignment, exam, trials, proof)
+    return proof
+
+
+def _tally(proof: Proof, outcomes: Iterator[str | None]) -> Tally:
+    found = list(outcomes)
+    proof.problems += filter(None, found)
+    return Tally(found.count(None), len(found))
+
+
+def _quoted(result: QuestionResult) -> str:
+    return textwrap.indent(result.finding.text(), "    ")
+
+
+def _alternatives(assignment: Assignment, exam: Exam, trials: Trials) -> Iterator[str | None]:
+    for name, function in assignment.alternatives.variants(exam.id).items():
+        result = trials.variant(exam, assignment.alternatives, name)
+        remedy = (
+            "If it is right, narrow the cases, or loosen the tolerance or the time limit. If not, correct it."
+        )
+        problem = f"{place_of(function)}: the right answer `{name}` loses points. {remedy}\n{_quoted(result)}"
+        yield None if result.score == result.points else problem
+
+
+def _mistakes(assignment: Assignment, exam: Exam, trials: Trials) -> Iterator[str | None]:
+    for name, function in assignment.mistakes.variants(exam.id).items():
+        result = trials.variant(exam, assignment.mistakes, name)
+        start = f"{place_of(function)}: the mistake `{name}`"
+        remedy = "If two mistakes behave alike, keep one. Otherwise add a group or an example that tells them apart."
+        if result.score == result.points:
+            yield f"{start} gets full marks. Add a group with cases that expose it, or remove it if it is right."
+        elif result.finding.mistake != name:
+            yield f"{start} is diagnosed as `{result.finding.mistake or 'nothing'}`. {remedy}\n{_quoted(result)}"
+        elif result.public.mistake not in ("", name) and not _is_general(exam, result.public.mistake):
+            yield f"{start} is taken for `{result.public.mistake}` in the notebook. {remedy}"
+        else:
+            yield None
+
+
+def _is_general(exam: Exam, diagnosis: str) -> bool:
+    return all(mistake.id != diagnosis for mistake in exam.checks.mistakes)
+
+
+def _unfair_shares(assignment: Assignment, built: Built, checks: FunctionChecks) -> Iterator[str]:
+    place, public = assignment.questions[checks.id].place, checks.groups[0]
+    for group in checks.groups[1:]:
+        if 1 - public.weight - group.weight < LEAST_FOR_ONE_SLIP - 1e-9:
+            yield f"{place}: one slip in the group `{group.id}` costs over half. Add groups, or lower its weight."
+        # The best cheat: the public cases by heart, and otherwise a constant that suits this group.
+        constant = Answer(built.answers[group.start])
+        if not checks.wrong_cases(dict.fromkeys(group.cases, constant)):
+            answers = {
+                case: Answer(built.answers[case]) if case in public.cases else constant
+                for case in range(len(checks.cases))
+            }
+            share = Attempt(checks, answers, checks.wrong_cases(answers)).share
+            if share > MOST_FOR_A_CONSTANT + 1e-9:
+                remedy = f"Vary the right answers within the group `{group.id}`, or lower its weight."
+                yield f"{place}: a constant answer that knows the public cases gets {share:.0%}. {remedy}"
+
+
+def _try_mutants(assignment: Assignment, exam: Exam, trials: Trials, proof: Proof) -> None:
+    mutants = mutants_of(assignment.reference, exam.id, set(assignment.questions))
+    survivors = [mutant for mutant in mutants if trials.survives(exam, mutant)]
+    excused = assignment.equivalents.get(exam.id, {})
+    unexcused = [mutant for mutant in survivors if mutant.after not in excused]
+    proof.equivalent = len(survivors) - len(unexcused)
+    proof.mutants = Tally(len(mutants) - len(survivors), len(mutants) - proof.equivalent)
+    proof.problems += (_survivor(assignment, exam.id, mutant) for mutant in unexcused)
+    # One that is caught here may survive on another machine, as an unstable sort can, so it is not stale.
+    for line in sorted(excused.keys() - {mutant.after for mutant in mutants}):
+        place = Place(assignment.reference.path.with_name("equivalents.toml"))
+        proof.problems.append(f"{place}: `{exam.id}` no longer has the mutant `{line}`. Remove that entry.")
+
+
+def _survivor(assignment: Assignment, question: str, mutant: Mutant) -> str:
+    key = mutant.after.replace("\\", "\\\\").replace('"', '\\"')
+    return (
+        f"{Place(assignment.reference.path, mutant.line)}: a mutant of `{question}` gets full marks.\n"
+        f"    - {mutant.before}\n    + {mutant.after}\n"
+        f"  Add cases that expose it. If it is just as right, say why in solutions/{assignment.id}/equivalents.toml:\n"
+        f'    [{question}]\n    "{key}" = "the reason"'
+    )

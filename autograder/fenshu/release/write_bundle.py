@@ -1,0 +1,85 @@
+"""The files of `autograder.zip`: a Gradescope bundle, and a valid Otter one."""
+
+import json
+import re
+from collections.abc import Sequence
+from pathlib import Path
+
+import msgspec
+
+import fenshu
+from fenshu.course.assignment import Assignment
+from fenshu.intake.upload import digest
+from fenshu.judge.bundle import FORMAT, MANIFEST, Listed, Manifest
+from fenshu.release.archives import Tree, read_tree, under
+from fenshu.release.handout import student_package
+from fenshu.release.notebooks import given_code
+from fenshu.release.packages import Packages
+from fenshu.release.rendering import TEMPLATES, render
+from fenshu_student.checks import PUBLIC, Checks, FunctionChecks, dump_checks
+
+_GRADER = (
+    "__init__.py",
+    "errors.py",
+    "grading.py",
+    "on_gradescope.py",
+    "report/__init__.py",
+    "report/gradescope.py",
+)
+_GRADER_PACKAGES = ("intake", "sandbox", "judge")
+_OTTER_CONFIG = {"plugins": ["fenshu.on_otter.Plugin"], "show_hidden": True}
+
+
+def bundle_tree(assignment: Assignment, checks: Sequence[Checks], packages: Packages) -> Tree:
+    settings = assignment.settings
+    tests = [render("public_test.py.jinja", id=each.id) for each in checks]
+    manifest = Manifest(
+        format=FORMAT,
+        id=assignment.id,
+        title=settings.title,
+        languages=settings.languages,
+        questions=tuple(Listed(each.id, each.points) for each in checks),
+        limits=settings.limits,
+        packages=packages.modules,
+        their_dependencies=packages.their_dependencies,
+        preload=packages.preload,
+        lesson_cells=given_code(assignment),
+        handout_files=tuple(map(digest, [*assignment.files.values(), *tests, assignment.judges.encode()])),
+    )
+    tree = {
+        MANIFEST: msgspec.json.format(msgspec.json.encode(manifest)),
+        "reference.py": assignment.reference.text.encode(),
+        "judges.py": assignment.judges.encode(),
+        "setup.sh": render("setup.sh", modules=packages.modules),
+        "run_autograder": render("run_autograder"),
+        "requirements.txt": _requirements(packages).encode(),
+        "otter_config.json": json.dumps(_OTTER_CONFIG, indent=1).encode(),
+        **under("given", assignment.files),
+        **under("grader", student_package() | under("fenshu", _grader())),
+    }
+    for each in checks:
+        tree[f"checks/{each.id}.bin"] = dump_checks(each)
+        tree[f"tests/{each.id}.py"] = render("hidden_test.py.jinja", id=each.id, groups=_otter_points(each))
+    return tree
+
+
+def _grader() -> Tree:
+    root = Path(fenshu.__file__).parent
+    tree = {name: (root / name).read_bytes() for name in _GRADER}
+    for package in _GRADER_PACKAGES:
+        tree |= under(package, read_tree(root / package))
+    return tree
+
+
+def _requirements(packages: Packages) -> str:
+    base = (TEMPLATES / "grading-requirements.txt").read_text(encoding="utf-8")
+    pinned = set(re.findall(r"^([\w-]+)==", base, re.MULTILINE))
+    return base + "".join(f"{lines}\n" for name, lines in packages.pins.items() if name not in pinned)
+
+
+def _otter_points(checks: Checks) -> dict[str, float]:
+    """In multiples of 1/1024, with the rest on the last group, so that Otter's sums stay exact."""
+    if not isinstance(checks, FunctionChecks):
+        return {PUBLIC: 0, "answer": checks.points}
+    shares = {group.id: round(checks.points * group.weight * 1024) / 1024 for group in checks.groups[:-1]}
+    return shares | {checks.groups[-1].id: checks.points - sum(shares.values())}

@@ -1,0 +1,70 @@
+"""A Result in the format of Gradescope's results.json."""
+
+from typing import Any
+
+from fenshu.judge.result import QuestionResult, Result
+from fenshu_student.language import Phrasebook
+
+_say = Phrasebook(
+    summary=(
+        "Your upload was graded. {passed} of {count} public checks pass.\n"
+        "The hidden cases and your score are shown when grades are published.",
+        "已完成批改。{count} 項公開檢查通過了 {passed} 項。\n隱藏測資的結果與分數，會在成績公布後顯示。",
+    ),
+    public=("{id}: public check", "{id}：公開檢查"),
+    rejected=("The upload could not be graded", "無法批改這次上傳"),
+    fault=("The grader failed", "批改程式發生錯誤"),
+)
+
+
+def results_json(result: Result) -> dict[str, Any]:
+    """All text is plain, so nothing that a submission wrote can become markup."""
+    common = {"output_format": "text", "test_output_format": "text", "test_name_format": "text"}
+    common |= {"stdout_visibility": "hidden"}
+    if result.status == "graded":
+        passed = sum(question.public.outcome == "passed" for question in result.questions)
+        tests = [_public(question, result.language) for question in result.questions]
+        tests += [_final(question) for question in result.questions]
+        summary = _say(result.language, "summary", passed=passed, count=len(result.questions))
+        return {"score": result.total, "output": summary, **common, "tests": tests}
+    notice = {"status": "failed", "output": result.message, "visibility": "visible"}
+    if result.status == "rejected":
+        test = {"name": _say(result.language, "rejected"), "score": 0, "max_score": result.points, **notice}
+        return {"score": 0, "output": result.message, **common, "tests": [test]}
+    # No score at all: a fault of ours is not a zero.
+    staff = {
+        "name": "Traceback, for staff",
+        "status": "failed",
+        "output": result.traceback,
+        "visibility": "hidden",
+    }
+    return {
+        "output": result.message,
+        **common,
+        "tests": [{"name": _say(result.language, "fault"), **notice}, staff],
+    }
+
+
+def final_text(question: QuestionResult) -> str:
+    groups = [f"{'✓' if group.passed else '✗'} {group.title}" for group in question.groups]
+    return "\n".join([question.finding.text(), *([""] if groups else []), *groups])
+
+
+def _public(question: QuestionResult, language: str) -> dict[str, Any]:
+    return {
+        "name": _say(language, "public", id=question.id),
+        "status": "passed" if question.public.outcome == "passed" else "failed",
+        "output": question.public.text(),
+        "visibility": "visible",
+    }
+
+
+def _final(question: QuestionResult) -> dict[str, Any]:
+    return {
+        "name": question.id,
+        "score": question.score,
+        "max_score": question.points,
+        "status": "passed" if question.finding.outcome == "passed" else "failed",
+        "output": final_text(question),
+        "visibility": "after_published",
+    }

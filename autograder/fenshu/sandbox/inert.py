@@ -1,0 +1,62 @@
+"""Stand-ins for what only a person at a notebook needs: plots, prompts, debuggers and the grader."""
+
+import builtins
+import site
+import sys
+from collections.abc import Iterator
+from typing import Any
+
+INERT_PACKAGES = (
+    "IPython",
+    "ipdb",
+    "ipywidgets",
+    "matplotlib",
+    "mpl_toolkits",
+    "otter",
+    "pdb",
+    "pylab",
+    "seaborn",
+)
+
+
+class Inert:
+    """Takes any call, attribute or index, and does nothing. It is false, so `if grader.ready(...)` is skipped."""
+
+    def __getattr__(self, name: str) -> "Inert":
+        if name.startswith("__"):
+            raise AttributeError(name)
+        return self
+
+    def __call__(self, *args: Any, **kwargs: Any) -> "Inert":
+        return self
+
+    __getitem__ = __enter__ = __call__
+
+    def __setitem__(self, key: Any, value: Any) -> None: ...
+
+    def __setattr__(self, name: str, value: Any) -> None: ...
+
+    def __exit__(self, *_: Any) -> None: ...
+
+    def __iter__(self) -> Iterator["Inert"]:
+        return iter((self, self))  # figure, axes = plt.subplots()
+
+    def __bool__(self) -> bool:
+        return False
+
+    def __mro_entries__(self, _: Any) -> tuple[type, ...]:
+        return ()
+
+
+def silence_the_console() -> None:
+    real_print, discarded = print, (sys.stdout, sys.stderr)
+
+    def quiet_print(*values: Any, file: Any = None, **options: Any) -> None:
+        # Formatting arrays is slow, and debugging prints should not cost a student their time limit.
+        if (file or sys.stdout) not in discarded:
+            real_print(*values, file=file, **options)
+
+    site.setquit()
+    vars(builtins).update(print=quiet_print, input=lambda *_: "")
+    vars(builtins).update(dict.fromkeys(("breakpoint", "display", "get_ipython", "help"), Inert()))
+    vars(sys.modules["fenshu_student"])["Grader"] = Inert()

@@ -1,0 +1,187 @@
+"""The process that runs a submission. It is given code and arguments, and sends back values.
+
+Nothing here is trusted: the submission can rewrite all of it, and gains nothing by that.
+"""
+
+import inspect
+import linecache
+import marshal
+import random
+import sys
+import threading
+import warnings
+from collections.abc import Callable
+from os import _exit
+from types import CodeType, FunctionType, ModuleType
+from typing import Any
+
+import numpy as np
+
+from fenshu.sandbox import channel
+from fenshu.sandbox.imports import student_modules
+from fenshu_student.calling import Raised, call, describe, is_blank, laid_out, names_in
+from fenshu_student.codec import Encoder, dumps, loads
+from fenshu_student.forbid import forbidding
+
+_MOST_SECOND_TRIES = 3
+_MOST_CALL_NUMBERS = 1_000_000
+
+
+class Worker:
+    def __init__(self, end: channel.WorkerEnd) -> None:
+        self.end = end
+        self.main = sys.modules["__main__"] = ModuleType("__main__")
+        self.namespace = vars(self.main)
+        self.places: dict[str, str] = {}
+
+    def serve(self) -> None:
+        self.end.send(channel.READY)
+        while True:
+            action, *arguments = marshal.loads(self.end.receive())
+            getattr(self, action)(*arguments)
+
+    def load(
+        self,
+        statements: list[tuple[int, CodeType, frozenset[str], bool]],
+        sources: dict[str, str],
+        modules: dict[str, list[CodeType]],
+        questions: tuple[str, ...],
+    ) -> None:
+        for place, text in sources.items():
+            self.places[f"<{place}>"] = place
+            linecache.cache[f"<{place}>"] = (len(text), None, text.split("\n"), f"<{place}>")
+        sys.meta_path.append(student_modules(modules))
+        _reset_shared_state()
+        failures: dict[int, Raised] = {}
+        tools: dict[str, Any] = {}
+        for _ in range(_MOST_SECOND_TRIES):
+            for index, code, binds, needed in statements:
+                self.end.send(channel.STATEMENT, index.to_bytes(4, "little"))
+                try:
+                    exec(code, self.namespace)
+                    failures.pop(index, None)
+                except BaseException as error:
+                    failures[index] = describe(error, self.places.get)
+                if not needed and threading.active_count() > 1:
+                    _exit(1)  # Its thread would use up the questions' time, so it is left out.
+                tools.update(
+                    (name, self.namespace[name]) for name in binds if _is_tool(self.namespace.get(name))
+                )
+            # A cell may stand above the one that defines what it needs.
+            statements = [
+                each
+                for each in statements
+                if each[0] in failures and failures[each[0]].missing and not each[2] <= self.namespace.keys()
+            ]
+        self._restore(tools, questions)
+        absent = [name for name in questions if not _is_answer(self.namespace.get(name))]
+        self.end.send(channel.LOADED, dumps([failures, absent]))
+
+    def _restore(self, tools: dict[str, Any], questions: tuple[str, ...]) -> None:
+        """Undoes `softmax = softmax(x)` and `max = 3`, which came after the check that the student saw."""
+        for name, tool in tools.items():
+            if not _is_tool(self.namespace.get(name)):
+                self.namespace[name] = tool
+        builtins = vars(sys.modules["builtins"])
+        shadowed = [name for name in self.namespace if callable(builtins.get(name)) and name not in tools]
+        for name in set(shadowed).difference(questions, ["__loader__"]):
+            if not callable(self.namespace[name]) and self._is_called(name, tools):
+                del self.namespace[name]
+
+    def _is_called(self, name: str, tools: dict[str, Any]) -> bool:
+        codes = [tool.__code__ for tool in tools.values() if isinstance(tool, FunctionType)]
+        files = {code.co_filename for code in codes if name in names_in(code)}
+        return any(f"{name}(" in line for file in files for line in linecache.getlines(file))
+
+    def read(self, names: list[str]) -> None:
+        self.end.send(channel.ANSWERS, dumps([dumps_safely(self.namespace.get(name)) for name in names]))
+
+    def run(
+        self, name: str, packed: bytes, most_numbers: int, forbidden: tuple[str, ...], one_by_one: bool
+    ) -> None:
+        """Sends `[values, {position: [error, changed, stopped]}]` for all the cases, or for each in turn."""
+        _reset_shared_state()
+        values: list[Any] = []
+        encoder, trouble = Encoder(), {}
+        with forbidding(forbidden, self.namespace, self.places.get):
+            function: Any = self.namespace.get(name)
+            for layout, arguments in loads(bytearray(packed), len(packed)):
+                answer = call(
+                    function, arguments if layout == "C" else laid_out(arguments, layout), self.places.get
+                )
+                if answer.error or answer.changed or answer.stopped:
+                    trouble[len(values)] = answer[1:]
+                values.append(encoder.add(answer.value, most_numbers))
+                if one_by_one:
+                    self.end.send(channel.ANSWERS, encoder.finish([values, encoder.add(trouble)]))
+                    encoder, values, trouble = Encoder(), [], {}
+                elif trouble:
+                    break
+        if not one_by_one:
+            self.end.send(channel.ANSWERS, encoder.finish([values, encoder.add(trouble)]))
+
+    def replace(self, arities: dict[str, int]) -> None:
+        """From now on, the judge answers calls to these functions."""
+        for name, arity in arities.items():
+            original = self.namespace.get(name)
+            ask = self._asker(name, arity, original)
+            if isinstance(original, FunctionType) and not original.__closure__:
+                # Changed in place, so that aliases and default arguments follow.
+                original.__code__, original.__kwdefaults__ = _forward.__code__, {"_ask": ask}
+                original.__defaults__ = None
+            else:
+                self.namespace[name] = ask
+
+    def _asker(self, name: str, arity: int, original: Any) -> Callable[..., Any]:
+        signature = inspect.signature(original) if isinstance(original, FunctionType) else None
+
+        def ask(*args: Any, **keywords: Any) -> Any:
+            if keywords and signature:
+                bound = signature.bind(*args, **keywords)
+                bound.apply_defaults()
+                args, keywords = bound.args, {}
+            self.end.send(channel.CALL, dumps([name, args[:arity], keywords], _MOST_CALL_NUMBERS))
+            value, error = loads(self.end.receive())
+            if error:
+                kind = getattr(sys.modules["builtins"], error[0], ValueError)
+                raise kind(f"{name}: {error[1]}")
+            return np.float64(value) if type(value) is float else value
+
+        return ask
+
+    def answer(self, packed: bytes) -> None:
+        """In the reference's own worker: answers one call that a submission made."""
+        try:
+            name, args, keywords = loads(bytearray(packed))
+            reply = [self.namespace[name](*args, **keywords), None]
+        except Exception as error:
+            reply = [None, [type(error).__name__, str(error)[:200]]]
+        self.end.send(channel.ANSWERS, dumps(reply))
+
+
+def dumps_safely(value: Any) -> Any:
+    """A short answer, or a stand-in if it is huge, so that it cannot spoil the others."""
+    return loads(dumps(value, 1000))
+
+
+def _forward(*args: Any, _ask: Callable[..., Any], **keywords: Any) -> Any:
+    return _ask(*args, **keywords)
+
+
+def _is_tool(value: Any) -> bool:
+    return isinstance(value, ModuleType) or callable(value)
+
+
+def _is_answer(value: Any) -> bool:
+    return not is_blank(value.__code__) if isinstance(value, FunctionType) else callable(value)
+
+
+def _reset_shared_state(
+    seed: Callable[[int], None] = np.random.seed, seterr: Callable[..., Any] = np.seterr
+) -> None:
+    """The same submission gets the same score, and a warning is never an error."""
+    random.seed(0)
+    seed(0)
+    vars(np.random.bit_generator)["randbits"] = random.getrandbits  # What an unseeded generator starts from.
+    seterr(all="ignore")
+    warnings.simplefilter("ignore")

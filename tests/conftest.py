@@ -1,0 +1,51 @@
+import os
+
+os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
+
+import pytest
+from filelock import FileLock
+from hypothesis import settings
+
+from fenshu.grading import grade_upload
+from fenshu.intake.files import File
+from fenshu.judge.bundle import Bundle
+from fenshu.sandbox.sandbox import Sandbox
+from running import ROOT, copy_of_mini_course, fenshu
+
+settings.register_profile("quick", derandomize=True, deadline=None, database=None, max_examples=150)
+settings.load_profile("quick")
+
+
+@pytest.fixture(scope="session")
+def mini_dist(tmp_path_factory):
+    course = copy_of_mini_course(tmp_path_factory.mktemp("mini"))
+    fenshu("release", cwd=course)
+    return course / "dist" / "mini"
+
+
+@pytest.fixture(scope="session")
+def mini_bundle(mini_dist):
+    return mini_dist / "autograder.zip"
+
+
+@pytest.fixture(scope="session")
+def dist(tmp_path_factory):
+    """The project's own course, released. That takes a while, so test processes share the one in dist/."""
+    with FileLock(tmp_path_factory.getbasetemp().parent / "fenshu-release.lock"):
+        fenshu("release", cwd=ROOT)
+    return ROOT / "dist"
+
+
+@pytest.fixture(scope="module")
+def grade(mini_bundle):
+    """Grades one upload to the miniature assignment, behind the wall."""
+    with Bundle.unpacked(mini_bundle) as bundle, Sandbox(bundle.environment, "landlock") as sandbox:
+
+        def grade_one(data, name="work.py"):
+            file = File(name, data.encode() if isinstance(data, str) else data)
+            result = grade_upload([file], bundle, sandbox)
+            assert result.status != "grader_fault", result.traceback
+            return result
+
+        grade_one.bundle = bundle
+        yield grade_one
