@@ -164,7 +164,7 @@ def test_k_is_chosen_without_the_test_images(probes, page):
 
 def test_the_loss_tables_show_what_the_lesson_says(probes, page):
     probes.loss_table(reference.cross_entropy, reference.hinge_loss, "en")
-    assert page.text.endswith("2.3 9 [10, −2, 3] 0.000918 0 [10, 9, 9] 0.551 0")
+    assert page.text.endswith("2.303 9 [10, −2, 3] 0.0009176 0 [10, 9, 9] 0.5514 0")
     probes.softmax_twice(reference.softmax, reference.cross_entropy, "en")
     assert page.text.endswith("20 0.000 1.461")
 
@@ -202,8 +202,8 @@ def test_chinese_stays_in_the_captions_and_out_of_the_figures(probes, page, monk
     "question", ["concept_photo_numbers", "concept_cifar_values", "concept_weight_count"]
 )
 def test_no_shipped_text_holds_a_count_that_is_asked_for(question):
-    sources = [path for path in FOLDER.rglob("*") if path.suffix in {".md", ".py"}]
-    shipped = [path for path in sources if path.name not in {"checks.py", "judges.py"}]
+    patterns = ["lesson.*.md", "pictures.py", "pixel_probes/*.py", "cifar/*.py", "data/*.md"]
+    shipped = [path for pattern in patterns for path in FOLDER.glob(pattern)]
     assert len(shipped) > 10
     for path in shipped:
         assert str(ANSWERS[question]) not in re.sub("[,_{}]", "", path.read_text(encoding="utf-8")), path

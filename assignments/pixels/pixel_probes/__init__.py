@@ -2,7 +2,7 @@
 
 from .cat import cat_as_numbers, moved_cat
 from .depth import bent_or_straight, wider_and_wider
-from .losses import loss_curves, loss_table, price_of_scale, scores_to_loss, softmax_twice
+from .losses import loss_curve, loss_table, price_of_scale, scores_to_loss, softmax_twice
 from .neighbours import choose_k, digits_l1, digits_l2, digits_shifted, some_digits, vote_picture
 from .photos import cifar_subset
 from .templates import digit_templates, four_pixels, score_geometry, two_headed_horse
@@ -18,7 +18,7 @@ __all__ = [
     "digits_l2",
     "digits_shifted",
     "four_pixels",
-    "loss_curves",
+    "loss_curve",
     "loss_table",
     "moved_cat",
     "one_line",

@@ -20,7 +20,7 @@ def bent_or_straight(collapse_linear: Callable, mlp_forward: Callable, language:
     points = grid(-3, 3, side=81)
     panels = []
     for network, caption in [
-        ([(np.asarray(W), np.asarray(b))], say("Three layers, no activation", "三層，沒有激活函數")),
+        ([(np.asarray(W), np.asarray(b))], say("Three layers, no activation", "三層，沒有激勵函數")),
         (layers, say("The same weights, with ReLU", "同一組權重，加上 ReLU")),
     ]:
         axes = chart("$x_1$", "$x_2$")

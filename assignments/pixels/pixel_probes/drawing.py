@@ -48,6 +48,7 @@ def picture(
     axes = Figure(figsize=(width, width * image.shape[0] / image.shape[1])).add_axes((0, 0, 1, 1))
     axes.imshow(image, cmap=SIGNED if signed else "gray", vmin=-white if signed else 0, vmax=white)
     axes.set(xticks=[], yticks=[])
+    axes.spines[:].set(color=GREY, linewidth=2)  # Black would melt into a dark theme.
     if numbers:
         for (row, column), value in np.ndenumerate(image):
             ink = "black" if signed or value > white / 2 else "white"

@@ -15,7 +15,7 @@ def _loss_of(loss: Callable, scores: Sequence[float] | np.ndarray, label: int) -
     return float(loss(np.array([scores], dtype=float), np.array([label])))
 
 
-def loss_curves(language: str) -> None:
+def loss_curve(language: str) -> None:
     axes = chart("$p_y$", r"$-\ln\,p_y$", width=4.0)
     probabilities = np.linspace(0.01, 1, 200)
     axes.plot(probabilities, [-math.log(p) for p in probabilities], color=ORANGE)
@@ -40,7 +40,7 @@ def loss_table(cross_entropy: Callable, hinge_loss: Callable, language: str) -> 
         say("Your hinge loss", "你的 hinge 損失"),
     ]
     rows = [
-        (name, f"{_loss_of(cross_entropy, scores, 0):.3g}", f"{_loss_of(hinge_loss, scores, 0):.3g}")
+        (name, f"{_loss_of(cross_entropy, scores, 0):.4g}", f"{_loss_of(hinge_loss, scores, 0):.3g}")
         for name, scores in examples.items()
     ]
     show(html=table(header, rows))

@@ -83,8 +83,8 @@ def two_headed_horse(language: str) -> None:
     horse = np.pad([[255.0 * (mark == "#") for mark in line] for line in _HORSE.split()], 1)
     show(
         [
-            picture(horse, say("Half face left", "一半的馬朝左"), width=2.2),
-            picture(flip(horse), say("Half face right", "一半的馬朝右"), width=2.2),
+            picture(horse, say("Some horses face left", "有的馬朝左"), width=2.2),
+            picture(flip(horse), say("Others face right", "有的馬朝右"), width=2.2),
             picture((horse + flip(horse)) / 2, say("One template for both", "兼顧兩邊的那張模板"), width=2.2),
         ]
     )
@@ -107,7 +107,9 @@ def score_geometry(linear_scores: Callable, language: str) -> None:
         lines = axes.contour(
             x, y, scores, [-4, -2, 0, 2, 4], colors="black", linewidths=[0.5, 0.5, 2, 0.5, 0.5]
         )
-        axes.clabel(lines, fontsize=8)
+        # Each label goes where its line crosses x2 = -1.
+        spots = [((level - b[0] + W[0, 1]) / W[0, 0], -1) for level in lines.levels]
+        axes.clabel(lines, fontsize=9, manual=[spot for spot in spots if abs(spot[0]) < 2.8])
         foot = np.array([-1.3, 0.9])  # A point on the line.
         axes.arrow(*foot, *W[0], width=0.05, color="black", length_includes_head=True)
         axes.text(*(foot + W[0] / 2 + (-0.4, 0.3)), "$w$")

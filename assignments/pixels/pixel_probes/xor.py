@@ -87,7 +87,7 @@ def relu_picture(language: str) -> None:
 def one_line(mlp_forward: Callable, language: str) -> None:
     say = speaker(language)
     data = choice(say("Data", "資料"), ["XOR", say("Rings", "同心圓")])
-    deep = widgets.Checkbox(description=say("Add the hidden layer", "加上隱藏層"))
+    deep = widgets.Checkbox(description=say("Add the hidden layer", "加上隱藏層"), indent=False)
     w1, w2, b = (slider(name, start, -4, 4, 0.05) for name, start in [("w₁", 1), ("w₂", 1), ("b", -0.4)])
 
     def view() -> View:
