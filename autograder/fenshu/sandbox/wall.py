@@ -4,6 +4,7 @@ import ctypes
 import errno
 import fcntl
 import os
+import re
 import resource
 import signal
 import sys
@@ -11,6 +12,7 @@ import tempfile
 import termios
 from collections.abc import Iterable, Iterator
 from pathlib import Path
+from typing import Any
 
 _PR_SET_PDEATHSIG, _PR_SET_DUMPABLE, _PR_SET_SECCOMP, _PR_SET_NO_NEW_PRIVS = 1, 4, 22, 38
 _CLONE_THREAD = 0x10000
@@ -113,7 +115,7 @@ def _seccomp() -> _Filter:
     return _Filter(len(instructions) // 8, instructions)
 
 
-def _landlock(scratch: str, readable: Iterable[str]):  # type: ignore[no-untyped-def]  # noqa: ANN202
+def _landlock(scratch: str, readable: Iterable[str]) -> Any:
     from landlock import FSAccess, Ruleset
 
     ctypes.set_errno(0)
@@ -135,12 +137,9 @@ def _runtime() -> Iterator[str]:
     for entry in map(Path, sys.path):
         children = entry.iterdir() if entry.is_dir() and entry.name != "lib-dynload" else [entry]
         yield from (str(child) for child in children if child.name not in ("site-packages", "dist-packages"))
-    mapped = (line.split(maxsplit=5)[-1] for line in Path("/proc/self/maps").read_text().splitlines())
-    for folder in {
-        Path(path).parent for path in mapped if Path(path).match("/*" * path.count("/")) and ".so" in path
-    }:
-        if folder.parts[1:3] in (("usr", "lib"), ("usr", "lib64")) and not any(folder.glob("python3.*")):
-            if not {"site-packages", "dist-packages"} & {folder.name}:
-                yield str(folder)
-        elif "site-packages" not in folder.parts:
-            yield from map(str, folder.glob("lib*.so*"))
+    mapped = re.findall(r" (/.*)/lib[^/]*\.so[.\d]*$", Path("/proc/self/maps").read_text(), re.MULTILINE)
+    for folder in set(mapped):
+        if re.fullmatch(r"(/usr)?/lib/\w+-linux-\w+", folder):
+            yield folder  # Debian's holds thousands of libraries, and no Python packages.
+        else:
+            yield from (str(path) for path in Path(folder).glob("lib*.so*") if path.is_file())
