@@ -125,6 +125,7 @@ def _landlock(scratch: str, readable: Iterable[str]) -> Any:
         scratch, rules=rules.restrict_rules & (read | write | FSAccess.MAKE_REG | FSAccess.REMOVE_FILE)
     )
     rules.allow(os.devnull, rules=rules.restrict_rules & (FSAccess.READ_FILE | write))
+    rules.allow(*filter(os.path.isdir, sys.path), rules=FSAccess.READ_DIR)  # Importing lists them.
     for path in {*readable, *_runtime()}:
         if os.path.exists(path):
             rules.allow(path, rules=read if os.path.isdir(path) else FSAccess.READ_FILE)
