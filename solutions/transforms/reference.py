@@ -9,8 +9,7 @@ def phi_circle(X):
 
     Returns an (N, 3) array whose columns are, in this order: 1, x1², x2².
     """
-    X = np.asarray(X, dtype=float)
-    return np.column_stack([np.ones(len(X)), X**2])
+    return np.column_stack([np.ones(len(X)), np.square(X)])
 
 
 def predict_in_z(Z, w):
@@ -23,8 +22,7 @@ def predict_in_z(Z, w):
     Returns an (N,) array: +1 for each row whose inner product with w is positive,
     and -1 for every other row. A score of exactly 0 gives -1.
     """
-    scores = np.asarray(Z, dtype=float) @ np.asarray(w, dtype=float)
-    return np.where(scores > 0, 1, -1)
+    return np.where(np.asarray(Z) @ w > 0, 1, -1)
 
 
 def error_rate(predicted, y):
@@ -51,10 +49,10 @@ def boundary_kind(w):
       "constant"   no boundary at all: every point of the plane gets the same label
     Which side of the curve is positive does not matter.
     """
-    w0, w1, w2 = np.asarray(w, dtype=float)
-    if (w1 > 0) != (w2 > 0):
+    w0, w1, w2 = w
+    if np.sign(w1) != np.sign(w2):
         return "hyperbola"
-    if (w0 > 0) == (w1 > 0):
+    if np.sign(w0) == np.sign(w1):
         return "constant"
     return "circle" if w1 == w2 else "ellipse"
 
@@ -68,8 +66,8 @@ def phi2(X):
     Returns an (N, 6) array whose columns are, in this order:
     1, x1, x2, x1², x1·x2, x2².
     """
-    x1, x2 = np.asarray(X, dtype=float).T
-    return np.column_stack([np.ones_like(x1), x1, x2, x1**2, x1 * x2, x2**2])
+    x1, x2 = np.asarray(X).T
+    return np.column_stack([np.ones(len(X)), x1, x2, x1**2, x1 * x2, x2**2])
 
 
 def circle_weights(center, radius):
@@ -82,8 +80,8 @@ def circle_weights(center, radius):
     positive inside the circle, zero on it and negative outside.
     Any positive multiple of a right answer is right.
     """
-    a, b = np.asarray(center, dtype=float)
-    return np.array([float(radius) ** 2 - a**2 - b**2, 2 * a, 2 * b, -1.0, 0.0, -1.0])
+    a, b = center
+    return np.array([radius**2 - a**2 - b**2, 2 * a, 2 * b, -1.0, 0.0, -1.0])
 
 
 def tilted_ellipse_weights():
@@ -116,7 +114,7 @@ def lift_line(w):
     the same sign as the line's at every point of the plane.
     Any positive multiple of a right answer is right.
     """
-    return np.concatenate([np.asarray(w, dtype=float), np.zeros(3)])
+    return np.concatenate([w, np.zeros(3)])
 
 
 def pla(Z, y):
@@ -133,7 +131,7 @@ def pla(Z, y):
     label. A score of exactly 0 is a mistake for either label. Any such weights are
     right.
     """
-    Z, y = np.asarray(Z, dtype=float), np.asarray(y, dtype=float)
+    Z, y = np.asarray(Z), np.asarray(y)
     w = np.zeros(Z.shape[1])
     # Far more than the contract needs, yet it ends on data that nothing separates.
     for _ in range(1000):
@@ -156,7 +154,7 @@ def least_squares(Z, y):
     Returns the (d,) array of weights that minimises the sum, over the rows, of the
     squared difference between the row's score and its target.
     """
-    return np.linalg.lstsq(np.asarray(Z, dtype=float), np.asarray(y, dtype=float), rcond=None)[0]
+    return np.linalg.lstsq(Z, y)[0]
 
 
 # The lesson's order: phi_circle, predict_in_z, error_rate, concept_radius, boundary_kind,
