@@ -41,6 +41,12 @@ class Tally(NamedTuple):
     failed: int
     unattempted: int
 
+    @property
+    def pass_rate(self) -> str:
+        """Rounded, but never to 0% or 100%."""
+        share = self.passed / (self.passed + self.partly + self.failed + self.unattempted)
+        return f"{share if share in (0, 1) else min(max(share, 0.01), 0.99):.0%}"
+
 
 class Concern(NamedTuple):
     row: Row

@@ -80,11 +80,10 @@ def _losses(row: Row) -> str:
 
 
 def _questions(summary: Summary) -> Iterator[tuple[str, ...]]:
-    graded = summary.count("graded")
     commonest = {p.question: f"{p.mistake} ({len(p.keys)})" for p in reversed(summary.patterns(named=True))}
     for tally in summary.tallies():
         mean = f"{tally.mean:.2f} / {number(tally.points)}"
-        yield tally.question, f"{100 * tally.passed // graded}%", mean, commonest.get(tally.question, "")
+        yield tally.question, tally.pass_rate, mean, commonest.get(tally.question, "")
 
 
 def _counts(summary: Summary, reused: int) -> str:

@@ -1,0 +1,69 @@
+"""Results of earlier runs, found by everything that can change a result."""
+
+import hashlib
+import os
+import shutil
+import sys
+from collections.abc import Iterable
+from dataclasses import dataclass
+from pathlib import Path
+
+import msgspec
+import numpy as np
+
+import fenshu
+import fenshu_student
+from fenshu.batch.places import Places
+from fenshu.intake.files import File
+from fenshu.judge.result import Result
+
+VERSION = 1
+
+
+class _Stored(msgspec.Struct):
+    version: int
+    result: Result
+
+
+@dataclass(frozen=True)
+class Cache:
+    places: Places
+    grader: str
+    """From `grader_digest`."""
+
+    def get(self, upload: str) -> Result | None:
+        try:
+            stored = msgspec.json.decode(self._path(upload).read_bytes(), type=_Stored)
+        except (FileNotFoundError, msgspec.DecodeError, UnicodeError):
+            return None
+        return stored.result if stored.version == VERSION else None
+
+    def put(self, upload: str, result: Result) -> None:
+        self.places.write(self._path(upload), msgspec.json.encode(_Stored(VERSION, result)))
+
+    def drop_other_graders(self) -> None:
+        for folder in self.places.cache.glob("*"):
+            if folder.is_dir() and folder.name != self.grader:
+                shutil.rmtree(folder)
+
+    def _path(self, upload: str) -> Path:
+        return self.places.cache / self.grader / f"{upload}.json"
+
+
+def grader_digest(bundle_zip: Path, wall: str) -> str:
+    versions = f"{sys.version} {np.__version__} {wall}"
+    files = [File("bundle", bundle_zip.read_bytes()), File("versions", versions.encode())]
+    for package in (fenshu, fenshu_student):
+        root = Path(package.__path__[0])
+        files += [File(str(path.relative_to(root.parent)), path.read_bytes()) for path in root.rglob("*.py")]
+    return digest(files)
+
+
+def digest(files: Iterable[File]) -> str:
+    """Names count too: they decide what is imported, and findings quote them."""
+    total = hashlib.sha256()
+    for file in sorted(files, key=lambda file: file.name):
+        for piece in (os.fsencode(file.name), file.data):
+            total.update(len(piece).to_bytes(8, "big"))
+            total.update(piece)
+    return total.hexdigest()[:32]

@@ -1,0 +1,103 @@
+"""A job process: grades one submission after another, and writes their pages."""
+
+import os
+import pickle
+import shutil
+import tempfile
+import threading
+from collections.abc import Iterator
+from contextlib import suppress
+from pathlib import Path
+from queue import SimpleQueue
+from typing import BinaryIO
+
+import msgspec
+
+from fenshu.batch.cache import Cache, digest
+from fenshu.batch.messages import Reply, Setup, Task
+from fenshu.batch.uploads import files_of
+from fenshu.errors import UserError
+from fenshu.grading import fault, grade_upload
+from fenshu.intake.downloads.submission import Submission
+from fenshu.judge.bundle import Bundle
+from fenshu.judge.result import Result
+from fenshu.report.feedback_page import feedback_html
+from fenshu.report.gradescope import results_json
+from fenshu.report.marks import is_our_fault
+from fenshu.sandbox.sandbox import Sandbox
+from fenshu_student.show import printable
+
+
+def serve() -> None:
+    orders, replies = _private_pipes()
+    setup: Setup = pickle.load(orders)
+    tempfile.tempdir = str(setup.scratch)
+    tasks: SimpleQueue[Task | None] = SimpleQueue()
+    threading.Thread(target=_listen, args=(orders, tasks, setup.scratch), daemon=True).start()
+    for reply in _work(setup, iter(tasks.get, None)):
+        with suppress(BrokenPipeError):  # The listener is about to end this process.
+            replies.write(msgspec.json.encode(reply) + b"\n")
+            replies.flush()
+
+
+def _work(setup: Setup, tasks: Iterator[Task]) -> Iterator[Reply]:
+    parent = os.getppid()
+    try:
+        bundle = Bundle(setup.bundle_folder)
+        with Sandbox(bundle.environment, wall=setup.wall) as sandbox:
+            yield Reply()
+            for task in tasks:
+                result, upload, reused = _result(task, bundle, sandbox, setup.cache)
+                # Orphans remove the scratch folder, which may have spoilt this result.
+                if os.getppid() != parent:
+                    continue
+                if upload and not reused and not is_our_fault(result):
+                    setup.cache.put(upload, result)
+                _write_pages(task.submission, result, bundle, setup.cache)
+                yield Reply(result, reused)
+    except (UserError, OSError) as error:
+        yield Reply(refusal="\n".join(map(printable, str(error).splitlines())))
+
+
+def _result(task: Task, bundle: Bundle, sandbox: Sandbox, cache: Cache) -> tuple[Result, str, bool]:
+    """The result, the upload's digest if it could be read, and whether the cache had the result."""
+    if task.fault:
+        return fault(bundle, task.fault), "", False
+    try:
+        files = list(files_of(task.submission))
+    except Exception:
+        # The grader meets the same error, and knows whose it is.
+        return grade_upload(files_of(task.submission), bundle, sandbox), "", False
+    upload = digest(files)
+    cached = cache.get(upload)
+    return cached or grade_upload(files, bundle, sandbox), upload, cached is not None
+
+
+def _write_pages(submission: Submission, result: Result, bundle: Bundle, cache: Cache) -> None:
+    folder = cache.places.submissions / submission.key
+    cache.places.write(
+        folder / "results.json", msgspec.json.format(msgspec.json.encode(results_json(result)))
+    )
+    cache.places.write(
+        folder / "feedback.html", feedback_html(submission, result, bundle.title(result.language))
+    )
+
+
+def _private_pipes() -> tuple[BinaryIO, BinaryIO]:
+    """Moves them off the standard streams, where a child would inherit them and a print would garble them."""
+    pipes = os.fdopen(os.dup(0), "rb"), os.fdopen(os.dup(1), "wb")
+    with open(os.devnull) as nothing:
+        os.dup2(nothing.fileno(), 0)
+    os.dup2(2, 1)
+    return pipes
+
+
+def _listen(orders: BinaryIO, tasks: SimpleQueue[Task | None], scratch: Path) -> None:
+    """The pipe closes unannounced only if the main process was killed. Then nobody else will tidy up."""
+    try:
+        while task := pickle.load(orders):
+            tasks.put(task)
+        tasks.put(None)
+    except (EOFError, pickle.UnpicklingError):
+        shutil.rmtree(scratch, ignore_errors=True)
+        os._exit(1)

@@ -1,0 +1,172 @@
+"""Shares the submissions among job processes, and outlives any of them."""
+
+import os
+import pickle
+import subprocess
+import sys
+import threading
+from collections.abc import Iterator, Sequence
+from concurrent.futures import ThreadPoolExecutor
+from contextlib import suppress
+from queue import SimpleQueue
+
+import msgspec
+
+from fenshu.batch.messages import Reply, Setup, Task
+from fenshu.errors import UserError
+from fenshu.intake.downloads.submission import Submission
+from fenshu.judge.result import Result
+from fenshu.report.marks import is_our_fault
+
+# The sandbox limits the students' code. This ends a job that hangs in ours.
+MOST_SECONDS = 30 * 60
+
+# The current folder may be full of uploads, so it must not be where `import` looks.
+_START = "import sys; sys.path[:] = sys.argv[1:]; from fenshu.batch.job import serve; serve()"
+_ONE_THREAD = dict.fromkeys(("OPENBLAS_NUM_THREADS", "OMP_NUM_THREADS", "MKL_NUM_THREADS"), "1")
+
+Graded = tuple[Submission, Result, bool]
+"""The last says whether the result came from the cache."""
+
+
+class JobDied(UserError):
+    pass
+
+
+def usable_cores() -> int:
+    return len(os.sched_getaffinity(0)) if sys.platform == "linux" else os.cpu_count() or 1
+
+
+class Job:
+    def __init__(self, setup: Setup) -> None:
+        # In a session of its own, Ctrl-C reaches only the main process.
+        self._process = subprocess.Popen(
+            [sys.executable, "-c", _START, *sys.path],
+            stdin=subprocess.PIPE,
+            stdout=subprocess.PIPE,
+            env=os.environ | _ONE_THREAD,
+            start_new_session=True,
+        )
+        assert self._process.stdin and self._process.stdout
+        self._orders, self._replies = self._process.stdin, self._process.stdout
+        self.send(setup)
+
+    def send(self, message: Setup | Task | None) -> None:
+        with suppress(BrokenPipeError):  # `receive` will say how it died.
+            self._orders.write(pickle.dumps(message))
+            self._orders.flush()
+
+    def receive(self) -> Reply:
+        watchdog = threading.Timer(MOST_SECONDS, self.kill)
+        watchdog.daemon = True
+        watchdog.start()
+        line = self._replies.readline()
+        overdue = watchdog.finished.is_set()
+        watchdog.cancel()
+        if not line.endswith(b"\n"):
+            code = self._process.wait()
+            how = f"by signal {-code}" if code < 0 else f"with exit code {code}"
+            raise JobDied(f"A job process {'hung, and was ended' if overdue else 'ended'} {how}.")
+        reply = msgspec.json.decode(line, type=Reply)
+        if reply.refusal:
+            raise UserError(reply.refusal)
+        return reply
+
+    def finish(self) -> None:
+        self.send(None)
+        with suppress(subprocess.TimeoutExpired):
+            self._process.wait(timeout=10)
+
+    def kill(self) -> None:
+        self._process.kill()
+
+    def close(self) -> None:
+        self.kill()
+        self._process.wait()
+        self._replies.close()
+        with suppress(BrokenPipeError):
+            self._orders.close()
+
+
+class Pool:
+    """Each job has a thread here that feeds it. No job outlasts the block."""
+
+    def __init__(self, setup: Setup, size: int) -> None:
+        self._setup = setup
+        self._size = size
+        self._jobs: list[Job] = []
+        self._threads = ThreadPoolExecutor(size)
+        self._changing_jobs = threading.Lock()
+        self._closed = False
+
+    def __enter__(self) -> "Pool":
+        return self
+
+    def __exit__(self, error: object, *_: object) -> None:
+        try:
+            if error is None:
+                self._threads.shutdown()
+        finally:
+            self._end_jobs()
+
+    def _end_jobs(self) -> None:
+        with self._changing_jobs:
+            self._closed = True
+            for job in self._jobs:
+                job.kill()
+        self._threads.shutdown()
+        for job in self._jobs:
+            job.close()
+
+    def start(self) -> None:
+        """Returns once every job has proved its wall."""
+        for _ in range(self._size):
+            self._jobs.append(Job(self._setup))
+        for job in self._jobs:
+            job.receive()
+
+    def grade(self, submissions: Sequence[Submission]) -> Iterator[Graded]:
+        """In the order in which they finish."""
+        waiting: SimpleQueue[Submission | None] = SimpleQueue()
+        finished: SimpleQueue[Graded | Exception] = SimpleQueue()
+        for submission in [*submissions, *[None] * self._size]:
+            waiting.put(submission)
+        for slot in range(self._size):
+            self._threads.submit(self._feed, slot, iter(waiting.get, None), finished)
+        for _ in submissions:
+            graded = finished.get()
+            if isinstance(graded, Exception):
+                raise graded
+            yield graded
+
+    def _feed(
+        self, slot: int, submissions: Iterator[Submission], finished: SimpleQueue[Graded | Exception]
+    ) -> None:
+        try:
+            for submission in submissions:
+                finished.put(self._grade(slot, Task(submission)))
+            self._jobs[slot].finish()
+        except Exception as error:
+            finished.put(error)
+
+    def _grade(self, slot: int, task: Task) -> Graded:
+        self._jobs[slot].send(task)
+        try:
+            reply = self._jobs[slot].receive()
+        except JobDied as death:
+            if task.fault:
+                raise
+            self._replace(slot)
+            return self._grade(slot, task._replace(fault=str(death)))
+        assert reply.result
+        if is_our_fault(reply.result) and not task.fault:
+            self._replace(slot)  # Its sandbox may be broken, which must not cost the next submission.
+        return task.submission, reply.result, reply.reused
+
+    def _replace(self, slot: int) -> None:
+        with self._changing_jobs:
+            if self._closed:
+                raise JobDied("The batch was stopped.")
+            self._jobs[slot].close()
+            self._jobs[slot] = Job(self._setup)
+        self._jobs[slot].receive()
