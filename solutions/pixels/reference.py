@@ -8,7 +8,7 @@ def l1_distance(a, b):
         dimensions and up to 3,072 values, of magnitude up to 1e6.
     Returns: one number, the true distance whatever the dtype.
     """
-    difference = np.asarray(a, dtype=np.float64) - np.asarray(b, dtype=np.float64)
+    difference = np.subtract(a, b, dtype=np.float64)
     return float(np.abs(difference).sum())
 
 
@@ -19,7 +19,7 @@ def l2_distance(a, b):
         dimensions and up to 3,072 values, of magnitude up to 1e6.
     Returns: one number, the true distance whatever the dtype.
     """
-    difference = np.asarray(a, dtype=np.float64) - np.asarray(b, dtype=np.float64)
+    difference = np.subtract(a, b, dtype=np.float64)
     return float(np.sqrt(np.square(difference).sum()))
 
 
@@ -50,9 +50,9 @@ def knn_predict(train_x, train_y, queries, k):
         equally many votes, the smallest label wins.
     Returns: (M,) labels.
     """
-    train = np.asarray(train_x, dtype=np.float64).reshape(len(train_x), -1)
-    rows = np.asarray(queries, dtype=np.float64).reshape(len(queries), -1)
-    return np.array([knn_vote(np.abs(train - row).sum(axis=1), train_y, k) for row in rows])
+    train = np.asarray(train_x, dtype=np.float64)
+    pixel_axes = tuple(range(1, train.ndim))
+    return np.array([knn_vote(np.abs(train - query).sum(axis=pixel_axes), train_y, k) for query in queries])
 
 
 def linear_scores(X, W, b):
@@ -88,7 +88,7 @@ def softmax(scores):
         to 1e4. Rows may lie far apart. N is 1 to 500 and C is 1 to 100.
     Returns: probabilities of the same shape, which sum to 1 along the last axis.
     """
-    scores = np.asarray(scores, dtype=np.float64)
+    scores = np.asarray(scores)
     powers = np.exp(scores - scores.max(axis=-1, keepdims=True))
     return powers / powers.sum(axis=-1, keepdims=True)
 
@@ -101,7 +101,7 @@ def cross_entropy(scores, labels):
     labels: (N,) ints in 0..C-1, the right class of each row.
     Returns: one number, accurate even when the right class trails by thousands.
     """
-    scores = np.asarray(scores, dtype=np.float64)
+    scores = np.asarray(scores)
     shifted = scores - scores.max(axis=1, keepdims=True)
     right = shifted[np.arange(len(scores)), np.asarray(labels)]
     return float(np.mean(np.log(np.exp(shifted).sum(axis=1)) - right))
@@ -118,7 +118,7 @@ def hinge_loss(scores, labels, margin=1.0):
     margin: a number in 0..1e3; 1.0 when it is left out.
     Returns: one number.
     """
-    scores = np.asarray(scores, dtype=np.float64)
+    scores = np.asarray(scores)
     right = np.arange(len(scores)), np.asarray(labels)
     shortfalls = np.maximum(0.0, scores - scores[right][:, None] + margin)
     shortfalls[right] = 0.0
@@ -132,7 +132,7 @@ def l2_penalty(W, strength):
     strength: a number in 0..1e3.
     Returns: one number.
     """
-    return float(strength * np.square(np.asarray(W, dtype=np.float64)).sum())
+    return float(strength * np.square(W).sum())
 
 
 def relu(x):
@@ -167,7 +167,7 @@ def collapse_linear(layers):
         (out, in) and b is (out,), float64 of magnitude up to 1e3. Widths are 1 to 50.
     Returns: the pair (W, b), of shapes (last out, first in) and (last out,).
     """
-    W, b = (np.array(part, dtype=np.float64) for part in layers[0])
+    W, b = (np.array(part) for part in layers[0])
     for next_W, next_b in layers[1:]:
         W, b = np.asarray(next_W) @ W, np.asarray(next_W) @ b + next_b
     return W, b
