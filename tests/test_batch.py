@@ -15,13 +15,13 @@ from pathlib import Path
 
 import psutil
 import pytest
-from mini import RIGHT, WRONG, notebook
 
 import fenshu
 from fenshu.batch import pool
 from fenshu.batch.run import grade_class
 from fenshu.errors import UserError
 from fenshu.sandbox.sandbox import has_landlock
+from mini import RIGHT, WRONG, notebook
 
 WALL = "landlock" if has_landlock() else "none"
 GRADE = (
