@@ -16,7 +16,10 @@ def _text(en: str, zh: str) -> dict[str, str]:
 
 _POINTS = Inputs({"X": Array("N 2", -1e6, 1e6, (float, int))}, sizes={"N": (1, 500)})
 _MIXED = _text("tiny and huge values together", "極小與極大的數值並存")
-_POINT_GROUPS = {"mixed_magnitudes": Group(generators.points_of_mixed_magnitude, _MIXED)}
+_POINT_GROUPS = {
+    "typical": Group(generators.ordinary_points, weight=1.5),
+    "mixed_magnitudes": Group(generators.points_of_mixed_magnitude, _MIXED),
+}
 
 phi_circle = Question(
     points=3,
@@ -135,10 +138,10 @@ boundary_kind = Question(
     points=4,
     groups={
         "typical": Group(
-            partial(generators.conic, first_sign=1), _text("a positive w0", "w0 為正"), weight=2, cases=30
+            partial(generators.conic, first_sign=1), _text("a positive w0", "w0 為正"), weight=3, cases=30
         ),
         "negative_w0": Group(
-            partial(generators.conic, first_sign=-1), _text("a negative w0", "w0 為負"), weight=2, cases=30
+            partial(generators.conic, first_sign=-1), _text("a negative w0", "w0 為負"), weight=1.5, cases=30
         ),
         "equal_magnitudes": Group(
             generators.conic_of_equal_magnitudes,
@@ -148,7 +151,7 @@ boundary_kind = Question(
         "nearly_round": Group(
             generators.nearly_round_conic, _text("nearly equal weights", "幾乎相等的權重"), cases=30
         ),
-        "extremes": Group(generators.extreme_conic, cases=40),
+        "extremes": Group(generators.extreme_conic, weight=0.5, cases=40),
     },
     examples=[
         _kind((0.6, -1, -1), "circle", "draw the circle of radius √0.6", "畫出半徑 √0.6 的圓"),
@@ -236,7 +239,7 @@ pla = Question(
             sizes=(1, 8),
         ),
         "small": Group(separable.few_rows_or_columns, sizes=(1, 4)),
-        "large": Group(separable.large, weight=0.5, sizes=(1, 3), cases=5),
+        "large": Group(separable.large, weight=0.5, sizes=(1, 3), cases=3),
         "one_label": Group(separable.one_label, _text("a single label", "只有一種標籤"), sizes=(1, 6)),
         "zero_scores": Group(
             separable.on_the_axes, _text("scores of exactly 0", "分數恰好為 0"), weight=0.5, sizes=(1, 6)
@@ -257,7 +260,7 @@ least_squares = Question(
         "labels": Group(generators.regression_on_labels, _text("labels as targets", "以標籤為目標值")),
         "size_one": Group(generators.regression_on_one_column),
         "square": Group(generators.square_regression, weight=0.5, sizes=(1, 8)),
-        "large": Group(generators.large_regression, sizes=(1, 3), cases=4),
+        "large": Group(generators.large_regression, sizes=(1, 3), cases=3),
         "ties": Group(generators.regression_with_zeros, _text("zeros and repeated rows", "零與重複的列")),
         "extremes": Group(generators.regression_at_extremes),
         "conditioning": Group(

@@ -16,8 +16,14 @@ def _any_magnitude(rng: Generator, shape: int | tuple[int, ...], least: float, m
     return np.vectorize(lambda number: float(f"{number:.3g}"))(drawn)
 
 
+def ordinary_points(rng: Generator, size: int) -> Arguments:
+    """No zeros, and never as many points as coordinates: those corners belong to other groups."""
+    shape = size + 2, 2
+    return (signs(rng, shape) * rng.uniform(0.1, 5, shape).round(1 if size <= 3 else 9),)
+
+
 def points_of_mixed_magnitude(rng: Generator, size: int) -> Arguments:
-    return (_any_magnitude(rng, (size + 1, 2), 1e-6, 1e6),)
+    return (_any_magnitude(rng, (size + 2, 2), 1e-6, 1e6),)
 
 
 def line_of_mixed_magnitude(rng: Generator) -> Arguments:
@@ -88,7 +94,7 @@ def extreme_conic(rng: Generator) -> Arguments:
 def nearly_round_conic(rng: Generator) -> Arguments:
     """Two weights that differ by a thousandth: far more than rounding, and too little to see."""
     pair = rng.permutation([1000, 1001]) * rng.choice([1, 2, 35, 990]) / 1e4
-    return _conic(rng, np.array([rng.integers(1, 100) / 10, *pair]))
+    return _conic(rng, np.array([rng.integers(1, 100) / 10, *pair]), first_sign=1)
 
 
 def conic_of_equal_magnitudes(rng: Generator) -> Arguments:

@@ -49,7 +49,7 @@ def typical(rng: Generator, size: int) -> Arguments:
 
 
 def large(rng: Generator, size: int) -> Arguments:
-    N, d = {1: (60, 3), 2: (8, 50), 3: (500, 50)}[size]
+    N, d = {1: (8, 50), 2: (500, 5), 3: (500, 50)}[size]
     rows = _positive_rows(rng, N, d)
     # Easy rows first, so that the last ones cannot be skipped.
     easiest_first = np.argsort(-rows @ rows.mean(axis=0))

@@ -218,6 +218,41 @@ def circle_changes_points(X):
 
 
 @mistake(
+    of="phi_circle",
+    hint={
+        "en": "Your columns differ in length. A single number, such as the constant, is not stretched to "
+        "one for each point.",
+        "zh-TW": "你的各行長度不一致。單獨一個數（例如常數）不會自動延伸成每個點一個。",
+    },
+)
+def circle_uneven_columns(X):
+    return np.column_stack([1, X**2])
+
+
+@mistake(
+    of="phi_circle",
+    hint={
+        "en": "The parts that you put into one array differ in shape. Each column, the constant too, needs "
+        "one number for each point.",
+        "zh-TW": "你放進同一個陣列的各部分形狀不一致。每一行（包括常數行）都要每個點各有一個數。",
+    },
+)
+def circle_number_among_arrays(X):
+    return np.array([1, X[:, 0] ** 2, X[:, 1] ** 2]).T
+
+
+@mistake(
+    of="phi_circle",
+    hint={
+        "en": "The coordinates are kept beside their squares. This transform has only three columns.",
+        "zh-TW": "除了平方，你還保留了原本的座標。這個轉換只有三行。",
+    },
+)
+def circle_keeps_coordinates(X):
+    return np.column_stack([np.ones(len(X)), X, X**2])
+
+
+@mistake(
     of="predict_in_z",
     hint={
         "en": "A score of exactly 0 gets the label 0, as it does from `np.sign`. Only +1 and -1 are labels.",
@@ -376,6 +411,28 @@ def tiny_scores_are_zero(Z, w):
 
 
 @mistake(
+    of="predict_in_z",
+    hint={
+        "en": "The weights are multiplied along the wrong axis of `Z`. Which of its axes is as long as `w`?",
+        "zh-TW": "權重乘到 `Z` 錯的那個軸上了。它的哪個軸和 `w` 一樣長？",
+    },
+)
+def product_in_wrong_order(Z, w):
+    return np.where(w @ Z > 0, 1, -1)
+
+
+@mistake(
+    of="predict_in_z",
+    hint={
+        "en": "A whole array is used as one condition. Each row needs a decision of its own.",
+        "zh-TW": "整個陣列被當成一個條件了。每一列都需要各自判斷。",
+    },
+)
+def one_decision_for_all(Z, w):
+    return 1 if Z @ w > 0 else -1
+
+
+@mistake(
     of="error_rate",
     hint={
         "en": "You return the share of labels that agree. The error rate counts the others.",
@@ -518,6 +575,28 @@ def last_label_skipped(predicted, y):
 )
 def first_label_skipped(predicted, y):
     return np.sum(predicted[1:] != y[1:]) / len(y)
+
+
+@mistake(
+    of="error_rate",
+    hint={
+        "en": "Your rate is 1 even when every label agrees. Compare the values position by position.",
+        "zh-TW": "即使標籤全部相同，你的錯誤率仍然是 1。請逐一比較每個位置的值。",
+    },
+)
+def always_all_wrong(predicted, y):
+    return np.mean(predicted is not y)
+
+
+@mistake(
+    of="error_rate",
+    hint={
+        "en": "You divide by one fewer than the number of points. Every point counts.",
+        "zh-TW": "你的除數比點的個數少 1。每個點都要算進去。",
+    },
+)
+def divided_by_one_fewer(predicted, y):
+    return np.sum(predicted != y) / (len(y) - 1)
 
 
 @mistake(
@@ -692,6 +771,18 @@ def nearly_equal_is_circle(w):
 )
 def capitalised_kind(w):
     return reference.boundary_kind(w).capitalize()
+
+
+@mistake(
+    of="boundary_kind",
+    hint={
+        "en": "Some hyperbolas are called `constant`, because w0 and w1 share a sign. What can w2 still do "
+        "to the score?",
+        "zh-TW": "有些雙曲線只因為 w0 和 w1 同號，就被判斷成 `constant`。w2 還能對分數造成什麼影響？",
+    },
+)
+def constant_from_two_weights(w):
+    return "constant" if w[0] * w[1] > 0 else reference.boundary_kind(w)
 
 
 @mistake(
@@ -1306,6 +1397,143 @@ def changes_points(X):
 
 
 @mistake(
+    of="phi2",
+    hint={
+        "en": "Your columns differ in length. A single number, such as the constant, is not stretched to "
+        "one for each point.",
+        "zh-TW": "你的各行長度不一致。單獨一個數（例如常數）不會自動延伸成每個點一個。",
+    },
+)
+def uneven_columns(X):
+    return np.column_stack([1, reference.phi2(X)[:, 1:]])
+
+
+@mistake(
+    of="phi2",
+    hint={
+        "en": "The parts that you put into one array differ in shape. Each column, the constant too, needs "
+        "one number for each point.",
+        "zh-TW": "你放進同一個陣列的各部分形狀不一致。每一行（包括常數行）都要每個點各有一個數。",
+    },
+)
+def number_among_arrays(X):
+    return np.array([1, *reference.phi2(X).T[1:]]).T
+
+
+@mistake(
+    of="phi2",
+    hint={
+        "en": "You ask for an axis that the array does not have. A column taken out of `X` has only one.",
+        "zh-TW": "你用到了陣列沒有的軸。從 `X` 取出的一行只有一個軸。",
+    },
+)
+def second_axis_of_a_vector(X):
+    return np.concatenate(list(reference.phi2(X).T), axis=1)
+
+
+@mistake(
+    of="phi2",
+    hint={
+        "en": "You join arrays that have different numbers of axes. Shapes (N,) and (N, 1) are not the same.",
+        "zh-TW": "你把軸數不同的陣列接在一起了。形狀 (N,) 和 (N, 1) 並不相同。",
+    },
+)
+def vector_beside_matrix(X):
+    return np.hstack([np.ones(len(X)), reference.phi2(X)[:, 1:]])
+
+
+@mistake(
+    of="phi2",
+    hint={
+        "en": "You return only the first point's six features. Does your function return before it has seen "
+        "the others?",
+        "zh-TW": "你只回傳了第一個點的六個特徵。你的函式是不是還沒處理其他點就回傳了？",
+    },
+)
+def first_point_as_vector(X):
+    return reference.phi2(X)[0]
+
+
+@mistake(
+    of="phi2",
+    hint={
+        "en": "The last point has no row. Check where your loop or slice ends.",
+        "zh-TW": "最後一個點沒有對應的列。請檢查迴圈或切片在哪裡結束。",
+    },
+)
+def last_point_dropped(X):
+    return reference.phi2(X)[:-1]
+
+
+@mistake(
+    of="phi2",
+    hint={
+        "en": "The first column holds -1. Some books use that for a threshold, but here the constant is +1.",
+        "zh-TW": "第一行是 -1。有些書用它來表示門檻，但這裡的常數是 +1。",
+    },
+)
+def constant_minus_one(X):
+    return _replaced(X, 0, -1)
+
+
+@mistake(
+    of="phi2",
+    hint={
+        "en": "x1 is doubled instead of squared. Check the operator in the fourth column.",
+        "zh-TW": "x1 被乘以 2，而不是平方。請檢查第四行的運算子。",
+    },
+)
+def first_square_doubled(X):
+    return _replaced(X, 3, X[:, 0] * 2)
+
+
+@mistake(
+    of="phi2",
+    hint={
+        "en": "x2 is doubled instead of squared. Check the operator in the last column.",
+        "zh-TW": "x2 被乘以 2，而不是平方。請檢查最後一行的運算子。",
+    },
+)
+def second_square_doubled(X):
+    return _replaced(X, 5, X[:, 1] * 2)
+
+
+@mistake(
+    of="phi2",
+    hint={
+        "en": "x1 stands where x2 belongs. Check which coordinate the third column uses.",
+        "zh-TW": "該放 x2 的位置放了 x1。請檢查第三行用的是哪個座標。",
+    },
+)
+def first_coordinate_twice(X):
+    return _columns(X, 0, 1, 1, 3, 4, 5)
+
+
+@mistake(
+    of="phi2",
+    hint={
+        "en": "The points are centred before the transform. A point's features must not depend on the other "
+        "points.",
+        "zh-TW": "點在轉換之前被置中了。一個點的特徵不應該受其他點影響。",
+    },
+)
+def points_centred(X):
+    return reference.phi2(X - X.mean(axis=0))
+
+
+@mistake(
+    of="phi2",
+    hint={
+        "en": "Each row is scaled to length 1. The question asks for the terms as they are.",
+        "zh-TW": "每一列都被縮放成長度 1。題目要的是各項原本的值。",
+    },
+)
+def rows_normalised(X):
+    Z = reference.phi2(X)
+    return Z / np.linalg.norm(Z, axis=1, keepdims=True)
+
+
+@mistake(
     of="circle_weights",
     hint={
         "en": "The circle is right, but the score is positive outside it. Try the centre: what should it "
@@ -1466,6 +1694,41 @@ def square_in_cross_slot(center, radius):
 
 
 @mistake(
+    of="circle_weights",
+    hint={
+        "en": "You return only five weights. A term that a circle does not use still needs its place.",
+        "zh-TW": "你只回傳了五個權重。圓用不到的項也要保留它的位置。",
+    },
+)
+def zero_weight_left_out(center, radius):
+    return np.delete(reference.circle_weights(center, radius), 4)
+
+
+@mistake(
+    of="circle_weights",
+    hint={
+        "en": "In the constant weight, the centre's second coordinate enters with the wrong sign. A minus "
+        "before a bracket reaches every term inside.",
+        "zh-TW": "在常數項裡，圓心第二個座標的正負號錯了。括號前的負號會作用到裡面的每一項。",
+    },
+)
+def minus_reaches_one_square(center, radius):
+    return reference.circle_weights(center, radius) + [2 * center[1] ** 2, 0, 0, 0, 0, 0]
+
+
+@mistake(
+    of="circle_weights",
+    hint={
+        "en": "The constant weight and the other five disagree about which side is positive. Swapping the "
+        "sides negates all six.",
+        "zh-TW": "常數項和另外五個權重對哪一側為正的看法不一致。要對調兩側，六個權重都得變號。",
+    },
+)
+def only_constant_positive_inside(center, radius):
+    return reference.circle_weights(center, radius) * [1, -1, -1, -1, 1, -1]
+
+
+@mistake(
     of="tilted_ellipse_weights",
     hint={
         "en": "The ellipse is right, but the score is positive inside it. What should a point far away "
@@ -1595,6 +1858,30 @@ def ellipse_middle_terms_halved():
 
 
 @mistake(
+    of="tilted_ellipse_weights",
+    hint={
+        "en": "The weights of x1 and x2 have changed places. Check the signs inside the second square, and "
+        "the order of `phi2`'s columns.",
+        "zh-TW": "x1 和 x2 的權重對調了。請檢查第二個平方裡的正負號，以及 `phi2` 各行的順序。",
+    },
+)
+def ellipse_linear_terms_swapped():
+    return [33, -4, -20, 3, 2, 3]
+
+
+@mistake(
+    of="tilted_ellipse_weights",
+    hint={
+        "en": "These are the weights of the lesson's worked example. Take the same steps with this "
+        "question's equation.",
+        "zh-TW": "這是課文範例的權重。請對這一題的方程式做同樣的步驟。",
+    },
+)
+def ellipse_from_the_lesson():
+    return [8, -12, 12, 4, -4, 4]
+
+
+@mistake(
     of="parabola_weights",
     hint={
         "en": "The parabola is right, but the score is positive below it. Should the score rise or fall as "
@@ -1671,6 +1958,17 @@ def parabola_opens_upwards():
 )
 def parabola_too_wide():
     return [-1, 0, 1, 1, 0, 0]
+
+
+@mistake(
+    of="parabola_weights",
+    hint={
+        "en": "The second-degree weight is on x2² instead of x1². Check the order of `phi2`'s columns.",
+        "zh-TW": "二次項的權重放在 x2² 而不是 x1² 上。請檢查 `phi2` 各行的順序。",
+    },
+)
+def parabola_wrong_square():
+    return [-1, 0, 1, 0, 0, 2]
 
 
 @mistake(
@@ -1774,6 +2072,30 @@ def line_weights_swapped(w):
 )
 def line_in_integers(w):
     return reference.lift_line(w).astype(int)
+
+
+@mistake(
+    of="lift_line",
+    hint={
+        "en": "The first weight is always 1. It is the constant feature that is 1, and its weight may be "
+        "anything.",
+        "zh-TW": "第一個權重永遠是 1。等於 1 的是常數特徵，它的權重可以是任何數。",
+    },
+)
+def line_constant_one(w):
+    return [1, w[1], w[2], 0, 0, 0]
+
+
+@mistake(
+    of="lift_line",
+    hint={
+        "en": "The weights are divided by w0. That swaps the sides when w0 is negative, and fails when it "
+        "is 0.",
+        "zh-TW": "權重被除以 w0 了。w0 為負時兩側會對調，為 0 時則算不出來。",
+    },
+)
+def line_divided_by_w0(w):
+    return reference.lift_line(w) / w[0]
 
 
 @mistake(
@@ -1988,6 +2310,17 @@ def integer_weights(Z, y):
 def changes_rows(Z, y):
     Z *= y[:, None]
     return _cyclic(Z, np.ones(len(Z)))
+
+
+@mistake(
+    of="pla",
+    hint={
+        "en": "You stop after twenty passes, while mistakes remain. How many updates may these data need?",
+        "zh-TW": "還有錯誤，你卻在走完二十遍之後就停了。這些資料最多可能需要幾次更新？",
+    },
+)
+def twenty_passes(Z, y):
+    return _cyclic(Z, y, passes=20)
 
 
 @mistake(
