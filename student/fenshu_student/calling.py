@@ -103,7 +103,7 @@ def is_blank(code: CodeType) -> bool:
     if code.co_names not in ((), ("NotImplementedError",)):
         return False
     steps = list(dis.get_instructions(code))
-    if any(word in step.opname for step in steps for word in ("FAST", "DEREF", "BUILD", "SMALL_INT")):
+    if any(word in step.opname for step in steps for word in ("FAST", "DEREF", "BUILD", "SMALL_INT", "JUMP")):
         return False
     constants = [step.argval for step in steps if "CONST" in step.opname]
     return bool(code.co_names) or all(constant is None for constant in constants)

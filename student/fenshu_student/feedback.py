@@ -15,6 +15,7 @@ from fenshu_student.phrases import say
 from fenshu_student.short_answers import is_unanswered
 from fenshu_student.show import call_text, printable, value_text
 
+_FEW_NUMBERS = 12
 _STOPPED: dict[str, Outcome] = {"timeout": "timeout", "out_of_memory": "out_of_memory", "crash": "error"}
 
 
@@ -92,11 +93,11 @@ def explain_form(
 
 
 def _smallest(checks: FunctionChecks, cases: list[int]) -> int:
+    """Among cases of a few numbers, the one that is shortest to read."""
     sizes = {case: count_numbers(checks.cases[case].arguments) for case in cases}
-    least = min(sizes.values())
-    return min(
-        (case for case in cases if sizes[case] == least), key=lambda i: len(call_text("", checks.cases[i]))
-    )
+    most = max(min(sizes.values()), _FEW_NUMBERS)
+    small = (case for case in cases if sizes[case] <= most)
+    return min(small, key=lambda case: len(call_text("", checks.cases[case])))
 
 
 def _comparison(

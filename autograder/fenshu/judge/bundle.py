@@ -11,8 +11,7 @@ from pathlib import Path
 import msgspec
 
 from fenshu.errors import UserError
-from fenshu.intake.documents import Document
-from fenshu.intake.program import Handout, Program, assemble
+from fenshu.intake.program import Handout, Program
 from fenshu.intake.statements import Splitter
 from fenshu.judge.examination import Exam
 from fenshu.sandbox.limits import Limits
@@ -101,6 +100,10 @@ class Bundle:
 
     @cached_property
     def reference(self) -> Program:
+        """Only the functions that may stand in for a student's: no short answer, and no source text."""
         source = (self.folder / "reference.py").read_text(encoding="utf-8")
-        document = Document("reference.py", False, (("reference.py", source),))
-        return assemble(document, Handout(self.id, self.handout.questions), (), Splitter())
+        names = tuple(exam.id for exam in self.exams if exam.checks.parameters)
+        whole = Program(tuple(Splitter().split("reference.py", source)), names)
+        secrets = set(self.handout.questions).difference(names)
+        kept = (each for each in whole.statements if each in whole.needed or each.binds.isdisjoint(secrets))
+        return Program(tuple(kept), names)

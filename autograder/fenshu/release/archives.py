@@ -5,6 +5,7 @@ import zipfile
 from collections.abc import Mapping
 from pathlib import Path
 
+import fenshu_student
 from fenshu.course.folder import files_under
 
 Tree = dict[str, bytes]
@@ -27,6 +28,10 @@ def under(prefix: str, tree: Mapping[str, bytes]) -> Tree:
 
 def read_tree(folder: Path) -> Tree:
     return {path.relative_to(folder).as_posix(): path.read_bytes() for path in files_under(folder)}
+
+
+def student_package() -> Tree:
+    return under("fenshu_student", read_tree(Path(fenshu_student.__file__).parent))
 
 
 def write_tree(folder: Path, tree: Mapping[str, bytes]) -> None:

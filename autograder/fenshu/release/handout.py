@@ -2,11 +2,9 @@
 
 import json
 from collections.abc import Sequence
-from pathlib import Path
 
-import fenshu_student
 from fenshu.course.assignment import Assignment
-from fenshu.release.archives import Tree, read_tree, under
+from fenshu.release.archives import Tree, student_package
 from fenshu.release.notebooks import notebook_bytes
 from fenshu.release.packages import Packages
 from fenshu.release.rendering import render
@@ -16,10 +14,6 @@ from fenshu_student.language import pick
 from fenshu_student.public import MANIFEST
 
 _NOTEBOOK_NEEDS = ("jupyterlab>=4", "numpy>=2", "otter-grader>=7,<8")
-
-
-def student_package() -> Tree:
-    return under("fenshu_student", read_tree(Path(fenshu_student.__file__).parent))
 
 
 def handout_tree(

@@ -12,8 +12,7 @@ from typing import Any
 import fenshu
 from fenshu.course.folder import Course
 from fenshu.course.settings import read_settings
-from fenshu.release.archives import Tree, read_tree, write_tree
-from fenshu.release.handout import student_package
+from fenshu.release.archives import Tree, read_tree, student_package, write_tree
 
 FORMAT = 1
 STAMP = "release.json"

@@ -11,8 +11,7 @@ import fenshu
 from fenshu.course.assignment import Assignment
 from fenshu.intake.upload import digest
 from fenshu.judge.bundle import FORMAT, MANIFEST, Listed, Manifest
-from fenshu.release.archives import Tree, read_tree, under
-from fenshu.release.handout import student_package
+from fenshu.release.archives import Tree, read_tree, student_package, under
 from fenshu.release.notebooks import given_code
 from fenshu.release.packages import Packages
 from fenshu.release.rendering import TEMPLATES, render

@@ -92,8 +92,8 @@ class WorkerProcess:
             with process.oneshot():
                 cpu, status = sum(process.cpu_times()[:2]), process.status()
                 too_big = self._is_too_big(process)
-        except psutil.NoSuchProcess:
-            raise Stopped("crash") from None
+        except psutil.Error:  # Gone, which the channel will show, or hidden by /proc: the backstop remains.
+            cpu, status, too_big = self._cpu or 0.0, psutil.STATUS_RUNNING, False
         worked = 0.0 if self._cpu is None else cpu - self._cpu
         asleep = silent and status not in (psutil.STATUS_RUNNING, psutil.STATUS_DISK_SLEEP)
         self.spent += max(worked, _TICK if asleep else 0)

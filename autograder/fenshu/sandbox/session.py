@@ -47,7 +47,7 @@ class Session:
         self, sandbox: Sandbox, program: Program, deadline: float, is_reference: bool = False
     ) -> None:
         self.program, self.sandbox, self.deadline = program, sandbox, deadline
-        self.absent = set(program.questions)
+        self.absent: set[str] = set()
         """The questions that have no function, or only a blank one."""
         self.spent = 0.0
         """Seconds charged for the latest task."""
@@ -91,6 +91,8 @@ class Session:
             self._worker = self.sandbox.launch(clean=not self._is_reference)
             self._worker.deadline = self.deadline
             self._is_fresh = True
+            if self._is_reference:
+                self._worker.request("leave_scratch")
             self._load(self._worker)
         return self._worker
 

@@ -6,16 +6,17 @@ Nothing here is trusted: the submission can rewrite all of it, and gains nothing
 import inspect
 import linecache
 import marshal
+import os
 import random
 import sys
 import threading
 import warnings
 from collections.abc import Callable
-from os import _exit
 from types import CodeType, FunctionType, ModuleType
 from typing import Any
 
 import numpy as np
+import numpy.random
 
 from fenshu.sandbox import channel
 from fenshu.sandbox.imports import student_modules
@@ -25,6 +26,8 @@ from fenshu_student.forbid import forbidding
 
 _MOST_SECOND_TRIES = 3
 _MOST_CALL_NUMBERS = 1_000_000
+_NUMPY = vars(numpy)
+_PRISTINE_NUMPY = dict(_NUMPY)
 
 
 class Worker:
@@ -63,7 +66,7 @@ class Worker:
                 except BaseException as error:
                     failures[index] = describe(error, self.places.get)
                 if not needed and threading.active_count() > 1:
-                    _exit(1)  # Its thread would use up the questions' time, so it is left out.
+                    os._exit(1)  # Its thread would use up the questions' time, so it is left out.
                 tools.update(
                     (name, self.namespace[name]) for name in binds if _is_tool(self.namespace.get(name))
                 )
@@ -149,6 +152,11 @@ class Worker:
 
         return ask
 
+    def leave_scratch(self) -> None:
+        """In the reference's own worker: nothing that the submission writes may be imported or read."""
+        sys.path[-1] = os.path.join(os.path.dirname(sys.path[-1]), "given")
+        os.chdir(sys.path[-1])
+
     def answer(self, packed: bytes) -> None:
         """In the reference's own worker: answers one call that a submission made."""
         try:
@@ -176,12 +184,11 @@ def _is_answer(value: Any) -> bool:
     return not is_blank(value.__code__) if isinstance(value, FunctionType) else callable(value)
 
 
-def _reset_shared_state(
-    seed: Callable[[int], None] = np.random.seed, seterr: Callable[..., Any] = np.seterr
-) -> None:
-    """The same submission gets the same score, and a warning is never an error."""
+def _reset_shared_state() -> None:
+    """The same submission gets the same score, a warning is never an error, and NumPy is unpatched."""
+    _NUMPY.update(_PRISTINE_NUMPY)
     random.seed(0)
-    seed(0)
+    np.random.seed(0)
     vars(np.random.bit_generator)["randbits"] = random.getrandbits  # What an unseeded generator starts from.
-    seterr(all="ignore")
+    np.seterr(all="ignore")
     warnings.simplefilter("ignore")
