@@ -1,0 +1,47 @@
+PYTHON ?= python3
+BIN := .venv/bin
+READY := .venv/.ready
+COMPILE := $(BIN)/uv pip compile --quiet --universal --python-version 3.10 --no-header --no-annotate
+
+.PHONY: demo release test browser lab bench gradescope-check pins
+
+demo: release
+	$(BIN)/python scripts/synthetic_class.py pixels dist/sample-class --students 8 --with-blank
+	$(BIN)/fenshu grade pixels dist/sample-class --out dist/sample-grades $(GRADE_FLAGS)
+
+release: $(READY)
+	$(BIN)/fenshu release
+
+test: $(READY) browser
+	$(BIN)/ruff check .
+	$(BIN)/ruff format --check .
+	$(BIN)/mypy
+	$(BIN)/pytest --numprocesses auto --maxprocesses 4 --dist loadfile
+
+browser:
+	@command -v chromium >/dev/null || command -v chromium-browser >/dev/null || \
+	if [ "$$(id -u)" = 0 ] && command -v apt-get >/dev/null; \
+	then apt-get update -qq && DEBIAN_FRONTEND=noninteractive apt-get install -y -qq chromium >/dev/null; \
+	else echo "Chromium is not installed, so the browser tests will be skipped."; fi
+
+lab: release
+	$(BIN)/python scripts/working_copies.py dist work
+	$(BIN)/jupyter lab --notebook-dir work $$([ "$$(id -u)" = 0 ] && echo --allow-root) $(LAB_FLAGS)
+
+bench: release
+	$(BIN)/python benchmarks/run.py $(BENCH_FLAGS)
+
+gradescope-check: release
+	scripts/gradescope_check.sh
+
+pins: $(READY)
+	$(COMPILE) pyproject.toml --all-extras --output-file requirements/development.txt
+	$(COMPILE) requirements/grading.in --constraints requirements/development.txt \
+		--output-file autograder/fenshu/release/templates/grading-requirements.txt
+
+$(READY): pyproject.toml requirements/development.txt
+	@$(PYTHON) -c 'import sys; sys.exit(0 if sys.version_info >= (3, 10) else "fenshu needs Python 3.10 or later: make PYTHON=...")'
+	$(PYTHON) -m venv .venv
+	$(BIN)/python -m pip install --quiet --disable-pip-version-check --constraint requirements/development.txt uv
+	$(BIN)/uv pip install --quiet --python $(BIN)/python --compile-bytecode --requirements requirements/development.txt --editable .
+	@touch $@

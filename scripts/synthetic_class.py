@@ -1,0 +1,97 @@
+"""Writes a synthetic class: released handouts, filled in with the author's right and wrong answers."""
+
+import ast
+import json
+import random
+from pathlib import Path
+
+import click
+
+from fenshu.course.assignment import Assignment, Source
+from fenshu.course.folder import Course
+from fenshu.course.load import opened
+
+
+def cell_for(source: Source, name: str, question: str, questions: set[str]) -> str | None:
+    """A function under the question's name, after what it needs. None if it leans on the reference."""
+    providers = {}
+    for node in source.tree.body:
+        if isinstance(node, ast.Import | ast.ImportFrom):
+            providers |= {alias.asname or alias.name: node for alias in node.names}
+        elif isinstance(node, ast.FunctionDef | ast.Assign):
+            providers[node.name if isinstance(node, ast.FunctionDef) else ast.unparse(node.targets[0])] = node
+    function = ast.parse(ast.unparse(providers[name])).body[0]
+    function.name, function.decorator_list = question, []
+    needed = [function]
+    for node in needed:
+        for used in sorted({each.id for each in ast.walk(node) if isinstance(each, ast.Name)} - {"np"}):
+            helper = providers.get(used)
+            if helper and (
+                used == name or "reference" in ast.unparse(helper) or getattr(helper, "decorator_list", 0)
+            ):
+                return None
+            if helper and used not in questions and helper not in needed:
+                needed.append(helper)
+    return "\n\n\n".join(ast.unparse(node) for node in reversed(needed))
+
+
+def choices(assignment: Assignment, source: Source) -> dict[str, list[str]]:
+    questions = set(assignment.questions)
+    found = {}
+    for question in assignment.functions:
+        names = [question] if source is assignment.reference else source.variants(question)
+        found[question] = list(filter(None, (cell_for(source, name, question, questions) for name in names)))
+    return found
+
+
+def filled(handout: bytes, answers: dict[str, str]) -> str:
+    notebook = json.loads(handout)
+    for cell in notebook["cells"]:
+        text = "".join(cell["source"])
+        for question, answer in answers.items():
+            if cell["cell_type"] == "code" and text.startswith((f"def {question}(", f"{question} = None")):
+                cell["source"] = answer.splitlines(keepends=True)
+    return json.dumps(notebook, indent=1, ensure_ascii=False)
+
+
+@click.command(help=__doc__)
+@click.argument("name", metavar="ID")
+@click.argument("out", type=click.Path(path_type=Path))
+@click.option("--students", default=8, help="How many. Every third makes one or two mistakes.")
+@click.option("--styles", default=0.15, help="The share of right answers that are not the reference's own.")
+@click.option("--with-blank", is_flag=True, help="Add an untouched handout and a cut-off upload.")
+def main(name: str, out: Path, students: int, styles: float, with_blank: bool) -> None:
+    course = Course.around(Path.cwd())
+    with opened(course, name) as assignment:
+        right, other, wrong = (
+            choices(assignment, source)
+            for source in (assignment.reference, assignment.alternatives, assignment.mistakes)
+        )
+        short = [question for question in assignment.questions if question not in assignment.functions]
+        concepts = {each: f"{each} = {getattr(assignment.reference.module, each)!r}" for each in short}
+    handouts = [path.read_bytes() for path in sorted(course.dist(name).glob(f"student/*/{name}.ipynb"))]
+    out.mkdir(parents=True, exist_ok=True)
+    for number in range(1, students + 1):
+        rng = random.Random(number)
+        answers = {
+            each: rng.choice(other[each] if other[each] and rng.random() < styles else right[each])
+            for each in right
+        }
+        if number % 3 == 0:
+            open_to_error = [each for each in wrong if wrong[each]]
+            answers |= {
+                each: rng.choice(wrong[each]) for each in rng.choices(open_to_error, k=rng.randint(1, 2))
+            }
+        # No two cells are alike, so that no cache can help a benchmark.
+        answers = {
+            each: f"{text}\n# synthetic student {number}" for each, text in (answers | concepts).items()
+        }
+        notebook = filled(handouts[number % len(handouts)], answers)
+        (out / f"synthetic-{number:04}.ipynb").write_text(notebook, encoding="utf-8")
+    if with_blank:
+        (out / "synthetic-blank.ipynb").write_bytes(handouts[0])
+        (out / "synthetic-cut-off.ipynb").write_bytes(handouts[0][:5000])
+
+
+if __name__ == "__main__":
+    main()

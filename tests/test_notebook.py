@@ -1,0 +1,118 @@
+"""The student's side, under a real kernel, in a handout unzipped away from the course."""
+
+import os
+import zipfile
+
+import nbformat
+import pytest
+from nbformat.v4 import new_code_cell
+
+from kernels import filled, run_all, shown, unzip_handout
+from mini import ANSWERS
+from running import BIN, ROOT, run
+
+EXPORT = "grader.export()"
+
+
+@pytest.fixture
+def handout(mini_dist, tmp_path):
+    return unzip_handout(mini_dist / "mini-en.zip", tmp_path / "我的 作業")
+
+
+def check(name):
+    return f'grader.check("{name}")'
+
+
+def test_a_blank_handout_runs_in_any_locale_with_no_fenshu_installed(mini_dist, tmp_path):
+    path = unzip_handout(mini_dist / "mini-zh-TW.zip", tmp_path)
+    document = filled(path)
+    uninstalled = f"import sys\nsys.path = [p for p in sys.path if p not in {[str(ROOT / 'autograder'), str(ROOT / 'student')]}]"
+    document.cells.insert(0, new_code_cell(uninstalled))
+    run_all(
+        document, tmp_path, env=os.environ | {"LC_ALL": "C", "PYTHONUTF8": "0", "PYTHONCOERCECLOCALE": "0"}
+    )
+    assert shown(document, check("row_means")) == "○ row_means\n尚未作答。"
+    assert "進度：0 / 6" in shown(document, "grader.summary()")
+    assert "請先完成 `positive_part`" in shown(
+        document, next(cell.source for cell in document.cells if "FLOOR" in cell.source)
+    )
+
+
+def test_checks_teach_and_the_export_of_a_renamed_notebook_is_graded(handout, grade):
+    answers = ANSWERS | {
+        "row_means": "import mine\ndef row_means(X):\n    print('looking')\n    return mine.means(X)",
+        "concept_pick": "concept_pick = 'Z'",
+    }
+    (handout.parent / "mine.py").write_text("def means(X):\n    return X.mean(0)")
+    document = filled(handout, **answers)
+    nbformat.write(document, handout.with_name("renamed (1).ipynb"))
+    run_all(document, handout.parent)
+    assert "not yet the grade" in shown(document, check("positive_part"))
+    wrong = shown(document, check("row_means"))
+    assert "(averages_columns)" in wrong and "Call: row_means(np.array(" in wrong and "looking" in wrong
+    assert "one of the letters A, B, C" in shown(document, check("concept_pick"))
+    assert "Progress: 4 of 6" in shown(document, "grader.summary()")
+    assert "`renamed (1).ipynb`, `mine.py`" in shown(document, EXPORT) and "last ran" not in shown(
+        document, EXPORT
+    )
+    export = handout.with_name("mini-submission.zip")
+    nbformat.validate(nbformat.reads(zipfile.ZipFile(export).read("mini.ipynb").decode(), 4))
+    result = grade(export.read_bytes(), export.name)
+    assert (result.total, result.questions[2].finding.mistake) == (7, "averages_columns")
+
+
+def test_the_export_holds_what_was_last_run_and_says_what_is_unsaved(handout, grade):
+    stale = {
+        "row_means": "def axis():\n    return 0\ndef row_means(X):\n    return X.mean(axis())",
+        "concept_pick": "concept_pick = 'A'",
+    }
+    nbformat.write(filled(handout, **ANSWERS | stale), handout)
+    document = filled(handout)
+    for cell in document.cells:
+        cell.source = cell.source.replace(
+            "def axis():\n    return 0", "%%time\ndef axis():\n    return 1"
+        ).replace("'A'", "'B'")
+    run_all(document, handout.parent)
+    assert "What you last ran of `concept_pick`, `axis` is not what is saved" in shown(document, EXPORT)
+    assert grade(handout.with_name("mini-submission.zip").read_bytes(), "export.zip").total == 10
+
+
+def test_trouble_in_a_check_leaves_the_kernel_alive(handout):
+    document = filled(
+        handout,
+        positive_part="def positive_part(x):\n    while True:\n        try:\n            print(sum(range(10**5)))\n        except:\n            pass",
+        positive_total="def positive_total(x):\n    import time\n    time.sleep(99)",
+        row_means="import google.colab\nimport statistics\ndef unused(): pass",
+        long_vector="def long_vector():\n    return statistics.mean([1])",
+        concept_count="import scipy.special\ndef positive_total(x):\n    return scipy.special.erf(x)",
+    )
+    document.cells[-2:] = map(
+        new_code_cell, ["grader.check('positive_total')", "grader.check('typo')", "6 * 7"]
+    )
+    run_all(document, handout.parent, allow_errors=True)
+    assert "was stopped" in shown(document, check("positive_part"))
+    assert "was stopped" in shown(document, check("positive_total"))
+    assert "failed on `import google.colab`, so `statistics` is missing" in shown(
+        document, check("long_vector")
+    )
+    assert "`scipy`, which the grader does not have" in shown(document, "grader.check('positive_total')")
+    assert "no question `typo`" in shown(document, "grader.check('typo')")
+    assert shown(document, "6 * 7") == "42"
+
+
+def test_on_colab_the_export_says_how_to_download(handout):
+    """Colab itself is not available; its shell is known by this name."""
+    document = filled(handout)
+    document.cells.insert(
+        0, new_code_cell("type(get_ipython()).__str__ = lambda _: '<google.colab._shell.Shell>'")
+    )
+    assert "File > Download" in shown(run_all(document, handout.parent), EXPORT)
+
+
+def test_stock_otter_check_works_on_the_handout(handout):
+    nbformat.write(
+        filled(handout, **ANSWERS | {"row_means": "def row_means(X):\n    return X.mean(0)"}), handout
+    )
+    output = run(BIN / "otter", "check", handout.name, cwd=handout.parent).stdout
+    assert "positive_total results: All test cases passed!" in output
+    assert "You average the columns." in output

@@ -1,0 +1,146 @@
+"""Runaway code costs only its own question. Every worker here runs under the sandbox's own caps."""
+
+import subprocess
+import sys
+import textwrap
+
+import psutil
+import pytest
+
+from fenshu.grading import grade_upload
+from fenshu.intake.files import File
+from fenshu.sandbox.sandbox import Sandbox
+from mini import POINTS, RIGHT, WRONG, cells, notebook, script
+
+
+def as_total(body):
+    return script(positive_total="def positive_total(x):\n" + textwrap.indent(body, "    "))
+
+
+RUNAWAYS = {
+    "loop": ("while True: pass", "timeout"),
+    "loop that catches everything": (
+        "while True:\n  try:\n    while True: pass\n  except BaseException: pass",
+        "timeout",
+    ),
+    "loop in C": ("import itertools; sum(itertools.count())", "timeout"),
+    "sleep": ("import time; time.sleep(999)", "timeout"),
+    "deadlock": ("import threading; threading.Event().wait()", "timeout"),
+    "flood": ("import sys\nwhile True: sys.stdout.write('x' * 10000)", "timeout"),
+    "exit": ("import sys; sys.exit(0)", "error"),
+    "interrupt": ("raise KeyboardInterrupt", "error"),
+    "hard exit": ("import os; os._exit(0)", "error"),
+    "segfault": ("import ctypes; ctypes.string_at(0)", "error"),
+    "closed channel": ("import os; os.closerange(0, 64)", "error"),
+    "garbage in the channel": (
+        "import os\nfor fd in range(3, 20):\n  try: os.write(fd, b'A\\3\\0\\0\\0abc')\n  except OSError: pass",
+        "error",
+    ),
+    "recursion": ("return positive_total(x)", "error"),
+    "one big array": ("return np.ones(10**9).sum()", "out_of_memory"),
+    "growing list": ("keep = []\nwhile True: keep.append(np.empty(10**6))", "out_of_memory"),
+    "full disk": ("for i in range(10**6): open(f'{i}', 'w').close()", "out_of_memory"),
+    "huge value": ("return np.zeros(10**7)", "wrong"),
+    "huge list": ("return [[0] * 10**4] * 10**4", "wrong"),
+    "huge number": ("return 10**5000", "wrong"),
+    "list that holds itself": ("loop = []; loop.append(loop); return loop", "wrong"),
+    "process": ("import subprocess; subprocess.run(['true'])", "error"),
+    "fork": ("import os; os.fork() or os._exit(0)", "error"),
+    "spinning thread": (
+        "import threading\ndef spin():\n  while True: pass\nthreading.Thread(target=spin).start()",
+        "timeout",
+    ),
+    "patched numpy": ("np.where = np.asarray = np.sum = None", "wrong"),
+    "patched neighbour": ("globals()['row_means'] = abs", "wrong"),
+    "equal to everything": (
+        "class Yes(float):\n  __eq__ = __le__ = lambda *_: True\n  __sub__ = __rsub__ = lambda *_: 0.0\nreturn Yes(-1)",
+        "wrong",
+    ),
+    "unprintable error": ("class Odd(Exception):\n  __str__ = None\nraise Odd", "error"),
+    "surrogate error": ("raise ValueError('\\ud800\\x1b[2J')", "error"),
+}
+
+
+@pytest.mark.parametrize("name", RUNAWAYS)
+def test_costs_only_its_own_question(grade, name):
+    body, outcome = RUNAWAYS[name]
+    result = grade(as_total(body))
+    assert {each.id: each.score for each in result.questions} == POINTS | {"positive_total": 0}
+    assert result.questions[1].finding.outcome == outcome
+    assert "\x1b" not in result.questions[1].finding.text().encode().decode()
+
+
+@pytest.mark.parametrize(
+    "statement",
+    [
+        "while True: pass",
+        "import time; time.sleep(999)",
+        "import os; os._exit(1)",
+        "hog = [bytearray(10**7) for _ in range(10**4)]",
+        "import threading\nthreading.Thread(target=lambda: [0 for _ in iter(int, 1) if 0]).start()",
+        "while True: pass\n" * 60,
+        "np.where = np.asarray = None",
+    ],
+)
+def test_a_runaway_top_level_statement_costs_nothing(grade, statement):
+    assert grade(notebook(statement, *cells(), statement), "work.ipynb").total == 10
+
+
+def test_a_hanging_statement_costs_what_needs_it(grade):
+    result = grade(
+        notebook(*cells(row_means="AXIS = sum(iter(int, 1))\ndef row_means(X):\n    return X.mean(AXIS)")),
+        "w.ipynb",
+    )
+    assert result.total == 7.5
+    assert (
+        result.questions[2].finding.headline
+        == "Cell 4 did not finish `AXIS = sum(iter(int, 1))`, so `AXIS` is missing."
+    )
+
+
+def test_a_hang_in_one_group_spares_the_others(grade):
+    result = grade(as_total("while len(x) == 50: pass\nreturn positive_part(x).sum()")).questions[1]
+    assert [group.id for group in result.groups if not group.passed] == ["large"]
+    assert (result.public.outcome, result.finding.outcome) == ("passed", "timeout")
+
+
+def test_a_busy_machine_changes_no_grade(grade):
+    """The answer takes a third of its CPU limit, and more than all of it by the clock."""
+    slow = as_total(
+        "import time\nend = time.process_time() + 0.003\nwhile time.process_time() < end: pass\nreturn positive_part(x).sum()"
+    )
+    spin = "import time\nend = time.time() + 30\nwhile time.time() < end: pass"
+    hogs = [
+        subprocess.Popen([sys.executable, "-c", spin], start_new_session=True)
+        for _ in range(4 * min(4, psutil.cpu_count()))
+    ]
+    try:
+        assert grade(slow).total == 10
+    finally:
+        for hog in hogs:
+            hog.kill()
+            hog.wait()
+
+
+def test_threads_and_scratch_files_are_allowed(grade):
+    body = "from concurrent.futures import ThreadPoolExecutor\nnp.save('x.npy', x)\nwith ThreadPoolExecutor(2) as pool:\n  return pool.submit(positive_part, np.load('x.npy')).result().sum()"
+    assert grade(as_total(body)).total == 10
+
+
+def test_a_random_answer_always_gets_the_same_result(grade):
+    source = as_total(
+        "import random\nreturn random.random() + np.random.rand() + np.random.default_rng().random() + hash('a')"
+    )
+    assert grade(source) == grade(source)
+
+
+@pytest.mark.parametrize("forks", [True, False], ids=["forked", "spawned as on macOS and Windows"])
+def test_every_process_is_gone_afterwards(grade, forks):
+    before = set(psutil.Process().children(recursive=True))
+    with Sandbox(grade.bundle.environment, "none", forks=forks) as sandbox:
+        uploads = (RIGHT, WRONG, script(long_vector="def long_vector():\n    while True: pass"))
+        assert [
+            grade_upload([File("w.py", each.encode())], grade.bundle, sandbox).total for each in uploads
+        ] == [10, 7.5, 9]
+    assert set(psutil.Process().children(recursive=True)) == before
+    assert not sandbox.folder.exists()
