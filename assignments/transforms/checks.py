@@ -18,6 +18,7 @@ _POINTS = Inputs({"X": Array("N 2", -1e6, 1e6, (float, int))}, sizes={"N": (1, 5
 _MIXED = _text("tiny and huge values together", "極小與極大的數值並存")
 _POINT_GROUPS = {
     "typical": Group(generators.ordinary_points, weight=1.5),
+    "size_one": Group(generators.one_point),
     "mixed_magnitudes": Group(generators.points_of_mixed_magnitude, _MIXED),
 }
 

@@ -22,6 +22,10 @@ def ordinary_points(rng: Generator, size: int) -> Arguments:
     return (signs(rng, shape) * rng.uniform(0.1, 5, shape).round(1 if size <= 3 else 9),)
 
 
+def one_point(rng: Generator, size: int) -> Arguments:
+    return (ordinary_points(rng, size)[0][:1],)
+
+
 def points_of_mixed_magnitude(rng: Generator, size: int) -> Arguments:
     return (_any_magnitude(rng, (size + 2, 2), 1e-6, 1e6),)
 
