@@ -94,7 +94,7 @@ def test_the_handout_holds_no_secret(mini_dist, mini_bundle):
     single = public.checks("long_vector")
     assert not single.cases[0].expected.any()
     assert all(
-        isinstance(answer.value, str) for mistake in single.mistakes for answer in mistake.wrong.values()
+        trace.numbers == [] for mistake in single.mistakes for trace in mistake.wrong.values()
     )
     with Bundle.unpacked(mini_bundle) as bundle:
         for exam in bundle.exams[:3]:

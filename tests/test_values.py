@@ -14,7 +14,7 @@ from fenshu.sandbox import wire
 from fenshu.sandbox.process import Stopped
 from fenshu_student import codec
 from fenshu_student.calling import Answer
-from fenshu_student.checks import Case, FunctionChecks, Group, digest
+from fenshu_student.checks import Case, FunctionChecks, Group
 from fenshu_student.compare import Tolerance
 from fenshu_student.feedback import explain
 from fenshu_student.short_answers import Form
@@ -70,7 +70,7 @@ def test_any_bytes_give_a_value_or_a_refusal(data):
     "header",
     [
         "[" * 5000 + "]" * 5000,
-        '{"<f8":[-1]}',
+        '{"<f8":[-2]}',
         '{"<f8":[3]}',
         '{"|O":[1]}',
         '{"<f8":[0,9999999999]}',
@@ -89,7 +89,7 @@ def test_any_value_gets_a_finding(value, want):
     wrong = checks.wrong_cases(answers)
     assert bool(wrong) == (checks.objection(0, value) is not None), "the bulk comparison must agree"
     if wrong:
-        assert json.dumps(explain(checks, answers, wrong, "zh-TW", {}).html()) and digest([value])
+        assert json.dumps(explain(checks, answers, wrong, "zh-TW", {}).html()) and checks.trace(0, Answer(value))
 
 
 @given(st.floats(-1e9, 1e9), st.sampled_from([-1, 1]))

@@ -4,7 +4,6 @@ import zlib
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import astuple, dataclass, replace
 from functools import cache, cached_property
-from hashlib import sha256
 from math import inf
 from pathlib import Path
 from typing import Any, NamedTuple
@@ -16,6 +15,7 @@ from fenshu_student.calling import Answer, Raised
 from fenshu_student.compare import Difference, Tolerance, arranged_like, difference, flattened, plain
 from fenshu_student.language import Text
 from fenshu_student.short_answers import Form
+from fenshu_student.traces import Trace, disguised, trace_of_error, trace_of_value
 
 FORMAT = 1
 PUBLIC = "public"
@@ -55,7 +55,7 @@ class Group(NamedTuple):
 class KnownMistake(NamedTuple):
     id: str
     hint: Text
-    wrong: Mapping[int, Answer]
+    wrong: Mapping[int, Trace]
     """What it did on each case that it fails."""
     changed: tuple[int, ...] = ()
 
@@ -88,7 +88,7 @@ class FunctionChecks:
     def mistakes(self) -> tuple[KnownMistake, ...]:
         rows = _unpack(self.packed_mistakes) if self.packed_mistakes else []
         return tuple(
-            KnownMistake(name, hint, {case: _revived(*answer) for case, answer in wrong.items()}, changed)
+            KnownMistake(name, hint, {case: Trace(*trace) for case, trace in wrong.items()}, changed)
             for name, hint, wrong, changed in rows
         )
 
@@ -98,7 +98,7 @@ class FunctionChecks:
     def public_part(self) -> "FunctionChecks":
         public = self.groups[0]
         mistakes = [
-            mistake._replace(wrong={i: answer for i, answer in mistake.wrong.items() if i < public.stop})
+            mistake._replace(wrong={i: trace for i, trace in mistake.wrong.items() if i < public.stop})
             for mistake in self.mistakes
         ]
         shown = [mistake for mistake in mistakes if mistake.wrong or mistake.changed]
@@ -106,7 +106,7 @@ class FunctionChecks:
 
     def values(self, case: int, answer: Any) -> tuple[Any, Any]:
         """The answer and the expected value in comparable form."""
-        want = plain(self.cases[case].expected)
+        want = self._expected[case]
         return arranged_like(plain(answer), want), want
 
     def objection(self, case: int, answer: Any) -> Difference | Text | None:
@@ -119,54 +119,51 @@ class FunctionChecks:
 
     def wrong_cases(self, answers: Mapping[int, Answer]) -> list[int]:
         """The cases without a right value. A changed argument does not count here."""
-        if self._right_in_bulk(answers):
-            return []
+        in_bulk = None if self.judge else self._wrong_in_bulk(answers)
+        if in_bulk is not None:
+            return in_bulk
         return [
             case
             for case, answer in answers.items()
             if answer.error or answer.stopped or self.objection(case, answer.value) is not None
         ]
 
-    def recorded(self, answer: Answer) -> Answer:
-        """An answer as a known mistake stores it.
-
-        With no arguments, a wrong value is nearly the right one, so only its digest is kept.
-        """
-        if answer.error:
-            return Answer(error=Raised(answer.error.kind, answer.error.message))
-        return Answer(answer.value if self.parameters else digest([answer.value], scaled=True))
+    def trace(self, case: int, answer: Answer) -> Trace:
+        if answer.error or answer.stopped:
+            return trace_of_error(answer.error or Raised(answer.stopped, ""))
+        trace = trace_of_value(self.values(case, answer.value)[0])
+        # With no arguments, a wrong value is nearly the right one, and the handout must not hold it.
+        return trace if self.parameters else disguised(trace)
 
     @cached_property
-    def _expected_in_bulk(self) -> dict[tuple[int, ...], tuple[list[Any], np.ndarray]]:
-        return {}
+    def _expected(self) -> tuple[Any, ...]:
+        return tuple(plain(case.expected) for case in self.cases)
 
-    def _right_in_bulk(self, answers: Mapping[int, Answer]) -> bool:
-        cases = tuple(answers)
-        whole_phase = cases and cases[-1] + 1 in (self.groups[0].stop, len(self.cases))
-        if self.judge or not whole_phase or any(each.error or each.stopped for each in answers.values()):
-            return False
-        if cases not in self._expected_in_bulk:
-            if len(self._expected_in_bulk) > 3:
-                self._expected_in_bulk.clear()
-            self._expected_in_bulk[cases] = flattened([self.cases[case].expected for case in cases])
-        outline, want = self._expected_in_bulk[cases]
+    @cached_property
+    def _phases(self) -> dict[tuple[int, ...], tuple[list[Any], np.ndarray, np.ndarray]]:
+        """For the public and the hidden cases: the expected outline and numbers, and each number's case."""
+        phases = {}
+        for cases in (self.groups[0].cases, range(self.groups[0].stop, len(self.cases))):
+            expected = [self.cases[case].expected for case in cases]
+            owners = np.repeat(
+                np.array(cases, np.int32), [flattened([each])[1].size for each in expected] or 0
+            )
+            phases[tuple(cases)] = (*flattened(expected), owners)
+        return phases
+
+    def _wrong_in_bulk(self, answers: Mapping[int, Answer]) -> list[int] | None:
+        """None unless these are the answers to a whole phase, each of the expected outline."""
+        phase = self._phases.get(tuple(answers))
+        if phase is None or any(answer.error or answer.stopped for answer in answers.values()):
+            return None
+        outline, want, owners = phase
         got_outline, got = flattened([answer.value for answer in answers.values()])
-        return got_outline == outline and bool(self.tolerance.close(got, want).all())
+        if got_outline != outline:
+            return None
+        return list(dict.fromkeys(owners[~self.tolerance.close(got, want)].tolist()))
 
 
 Checks = FunctionChecks | ShortAnswerChecks
-
-
-def digest(values: Sequence[Any], scaled: bool = False) -> str:
-    """Equal for values that agree to about five digits, or, if `scaled`, up to a positive factor."""
-    outline, numbers = flattened([plain(value) for value in values])
-    with np.errstate(all="ignore"):
-        if scaled:
-            numbers = numbers / np.abs(numbers).max(initial=1e-300)
-        mantissas, exponents = np.frexp(np.nan_to_num(numbers * np.pi).round(8))
-    shapes = [part for part in outline if isinstance(part, tuple | int | str)]
-    data = ascii(shapes).encode() + (mantissas.round(5) + 0.0).tobytes() + exponents.tobytes()
-    return sha256(data).hexdigest()[:16]
 
 
 def dump_checks(checks: Checks) -> bytes:
@@ -202,10 +199,6 @@ def load_checks(data: bytes, judges: Callable[[str], Judge]) -> Checks:
         judges(record["judge"]) if record["judge"] else None,
         record["mistakes"].tobytes(),
     )
-
-
-def _revived(value: Any, error: Any, *_: Any) -> Answer:
-    return Answer(value, error and Raised(*error))
 
 
 def _pack(value: Any) -> bytes:

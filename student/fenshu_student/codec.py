@@ -9,7 +9,7 @@ from math import inf, prod
 from numbers import Number
 from typing import Any
 
-from numpy import asarray, dtype, generic, ndarray
+from numpy import asarray, dtype, float64, generic, ndarray
 
 MOST_DEPTH = 16
 MOST_HEADER_BYTES = 4 << 20
@@ -17,6 +17,7 @@ _DTYPES = {
     each.str: each
     for each in map(dtype, ("?", "i1", "i2", "i4", "i8", "u1", "u2", "u4", "u8", "f2", "f4", "f8"))
 }
+_NAMES = {each: name for name, each in _DTYPES.items()}
 _PADDING = bytes(8)
 
 
@@ -66,6 +67,8 @@ class Encoder:
         kind = type(value)
         if kind is ndarray:
             return self._array(value, depth)
+        if kind is float64:
+            return float(value)
         if kind is float or kind is bool or value is None:
             return value
         if kind is int:
@@ -95,14 +98,14 @@ class Encoder:
 
     def _array(self, array: ndarray, depth: int) -> Any:
         self._spend(array.size)
-        name = array.dtype.str
-        if name not in _DTYPES:
+        name = _NAMES.get(array.dtype)
+        if name is None:
             if depth == 0:
                 raise _TooLarge
             self._room += array.size
             return self._node(array.tolist(), depth - 1)
         data = array.tobytes()
-        self._chunks.append(data + _PADDING[: -len(data) % 8])
+        self._chunks += data, _PADDING[: -len(data) % 8]
         return {name: array.shape}
 
 
@@ -122,10 +125,10 @@ def loads(data: bytes | bytearray, most_header_bytes: float = MOST_HEADER_BYTES)
         ((tag, content),) = node.items()
         if type(content) is list:
             if tag in _DTYPES:
-                # NumPy reads a length of -1 as "the rest of the buffer".
-                if content and (min(content) < 0 or prod(max(n, 1) for n in content) > 1 << 32):
-                    raise ValueError("impossible shape")
                 array = ndarray(content, _DTYPES[tag], data, offset)
+                # An empty array costs no bytes, however long its other axes are.
+                if not array.size and prod(max(length, 1) for length in content) > 1 << 16:
+                    raise ValueError("impossible shape")
                 offset += (array.nbytes + 7) & -8
                 return array
             if tag == "t":

@@ -32,6 +32,10 @@ class Difference:
 
 def plain(value: Any, depth: int = MOST_DEPTH) -> Any:
     """Numbers and nested lists of numbers become float arrays, and other sequences tuples."""
+    if type(value) is np.ndarray and value.dtype == float:
+        return value
+    if type(value) is float:
+        return np.array(value)
     if depth == 0:
         return Opaque("nested list")
     if isinstance(value, dict):
@@ -98,6 +102,8 @@ def difference(got: Any, want: Any, tolerance: Tolerance | None, place: str = ""
 
 def flattened(values: Sequence[Any]) -> tuple[list[Any], np.ndarray]:
     """The outline of many values, and all their numbers in one array, to compare them in bulk."""
+    if set(map(type, values)) == {float}:
+        return [()] * len(values), np.array(values)
     outline: list[Any] = []
     chunks: list[Any] = [np.empty(0)]
 
@@ -106,7 +112,7 @@ def flattened(values: Sequence[Any]) -> tuple[list[Any], np.ndarray]:
             kind = type(item)
             if kind is np.ndarray:
                 outline.append(item.shape)
-                chunks.append(item.ravel())
+                chunks.append(item)
             elif kind is float or kind is bool or (kind is int and item.bit_length() <= 64):
                 outline.append(())
                 chunks.append((float(item),))
@@ -121,7 +127,7 @@ def flattened(values: Sequence[Any]) -> tuple[list[Any], np.ndarray]:
 
     add(values, MOST_DEPTH)
     with np.errstate(all="ignore"):
-        return outline, np.concatenate(chunks, dtype=float)
+        return outline, np.concatenate(chunks, axis=None, dtype=float)
 
 
 def count_numbers(value: Any) -> int:

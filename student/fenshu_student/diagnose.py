@@ -1,17 +1,14 @@
 """Names the mistake behind wrong answers, from their behaviour alone."""
 
-import re
 from collections.abc import Mapping
 from typing import NamedTuple
 
-import numpy as np
-
 from fenshu_student.calling import Answer
 from fenshu_student.checks import FunctionChecks, KnownMistake
-from fenshu_student.compare import arranged_like, flattened, plain
 from fenshu_student.general import general_diagnosis
 from fenshu_student.language import pick
 from fenshu_student.phrases import say
+from fenshu_student.traces import Trace, likeness
 
 # With fewer cases than this, a partial fit may be chance.
 ENOUGH_FOR_PARTIAL_FIT = 30
@@ -46,8 +43,13 @@ def diagnose(
         return _changed_argument(checks, answers, language)
     if any(answers[case].stopped for case in wrong):
         return None
-    behaviour = {case: checks.recorded(answers[case]) for case in wrong}
-    fits = [_fit(checks, mistake, behaviour, answers) for mistake in checks.mistakes]
+    traces = {case: checks.trace(case, answers[case]) for case in wrong}
+    fits = []
+    for mistake in checks.mistakes:
+        failures = mistake.wrong.keys() & answers.keys()
+        # A student who passes where the mistake fails has not made it.
+        if len(failures - traces.keys()) <= 0.1 * len(failures):
+            fits.append(_fit(checks, mistake, traces, failures))
     exact = [fit for fit in fits if _is_exact(fit, answers, wrong)]
     if best := _best(exact, wrong):
         return Diagnosis(best.mistake.id, pick(best.mistake.hint, language), best.same_value or best.shared)
@@ -71,48 +73,13 @@ def _changed_argument(checks: FunctionChecks, answers: Mapping[int, Answer], lan
 
 
 def _fit(
-    checks: FunctionChecks,
-    mistake: KnownMistake,
-    behaviour: Mapping[int, Answer],
-    asked: Mapping[int, Answer],
+    checks: FunctionChecks, mistake: KnownMistake, traces: Mapping[int, Trace], failures: set[int]
 ) -> Fit:
-    fit = Fit(mistake, [], [], [], mistake.wrong.keys() & asked.keys())
-    for case in sorted(fit.failures & behaviour.keys()):
-        if kind := likeness(checks, behaviour[case], mistake.wrong[case]):
+    fit = Fit(mistake, [], [], [], failures)
+    for case in sorted(failures & traces.keys()):
+        if kind := likeness(traces[case], mistake.wrong[case], checks.tolerance):
             getattr(fit, kind).append(case)
     return fit
-
-
-def likeness(checks: FunctionChecks, ours: Answer, theirs: Answer) -> str:
-    """Which list of a Fit two wrong answers to one case belong in; empty if they differ."""
-    if ours.error and theirs.error:
-        same = [
-            (answer.kind, re.sub(r"[\d, ]+", "", answer.message)) for answer in (ours.error, theirs.error)
-        ]
-        return "same_blow_up" if same[0] == same[1] else "other_blow_up"
-    want = plain(theirs.value)
-    our_outline, our_numbers = flattened([arranged_like(plain(ours.value), want)])
-    their_outline, their_numbers = flattened([want])
-    finite = np.isfinite(their_numbers)
-    if our_outline == their_outline and not (ours.error or theirs.error):
-        close = np.where(
-            finite, checks.tolerance.close(our_numbers, their_numbers), ~np.isfinite(our_numbers)
-        )
-        if close.all():
-            return "same_value" if finite.all() else "same_blow_up"
-    overflowed = [
-        _is_arithmetic(answer) or not np.isfinite(numbers).all()
-        for answer, numbers in ((ours, our_numbers), (theirs, their_numbers))
-    ]
-    return "other_blow_up" if all(overflowed) else ""
-
-
-def _is_arithmetic(answer: Answer) -> bool:
-    """Whether plain Python raised where NumPy would have given NaN or infinity."""
-    error = answer.error
-    return error is not None and (
-        error.kind in ("OverflowError", "ZeroDivisionError") or "domain" in error.message
-    )
 
 
 def _is_exact(fit: Fit, answers: Mapping[int, Answer], wrong: list[int]) -> bool:
@@ -126,8 +93,6 @@ def _is_exact(fit: Fit, answers: Mapping[int, Answer], wrong: list[int]) -> bool
 
 def _is_near(fit: Fit, wrong: list[int]) -> bool:
     """Whether the student made this mistake, perhaps in another variant or beside a second one."""
-    if len(fit.failures.difference(wrong)) > 0.1 * len(fit.failures):
-        return False
     alike = len(fit.same_value) + len(fit.same_blow_up)
     if alike >= 5 and len(fit.shared) >= 0.9 * len(fit.failures.union(wrong)):
         return True

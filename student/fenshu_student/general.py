@@ -120,7 +120,10 @@ def _miscalculated(
         return "off_by_factor", {"factor": f"× {factor:.4g}"}
     if varied and abs(offset) > 1e-3 and explained_by(want + offset):
         return "off_by_constant", {"offset": f"{offset:+.4g}"}
-    if _is_whole(got) and not _is_whole(want) and (np.abs(got - want) <= 1).all() and got.any():
+    wrong = {seen.case for seen in failing}
+    if _is_truncated(
+        *(np.concatenate([seen[part] for seen in every if seen.case in wrong]) for part in (1, 2))
+    ):
         return "truncated", {}
     rounded = any(explained_by(want.round(places)) for places in (1, 2, 3, 4, 5))
     if rounded or all(_nearly(seen) for seen in every):
@@ -128,8 +131,12 @@ def _miscalculated(
     return None
 
 
-def _is_whole(numbers: np.ndarray) -> bool:
-    return bool((numbers == numbers.round()).all())
+def _is_truncated(got: np.ndarray, want: np.ndarray) -> bool:
+    """A constant 0 or 1 is near every share between them, so the answers must vary."""
+    return len(np.unique(got)) > 1 and any(
+        ((got == cut(want - 1e-9)) | (got == cut(want + 1e-9))).all()
+        for cut in (np.trunc, np.floor, np.round)
+    )
 
 
 def _nearly(seen: _Seen) -> bool:

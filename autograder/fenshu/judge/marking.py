@@ -13,13 +13,14 @@ from fenshu.judge.result import GroupResult, QuestionResult
 from fenshu.sandbox.process import Stopped
 from fenshu.sandbox.sandbox import Sandbox
 from fenshu.sandbox.session import Helpers, Session
-from fenshu_student.checks import Group, ShortAnswerChecks, digest
+from fenshu_student.checks import Group, ShortAnswerChecks
 from fenshu_student.compare import plain
 from fenshu_student.feedback import Cause, explain, explain_absent, explain_form
 from fenshu_student.finding import Detail, Finding
 from fenshu_student.language import pick
 from fenshu_student.phrases import say as say_shared
 from fenshu_student.show import value_text
+from fenshu_student.traces import Trace, digest
 
 
 class Marker(ExitStack):
@@ -103,14 +104,9 @@ class Marker(ExitStack):
             for each in checks.groups
         ]
         behaviour = ""
-        if attempt.wrong:
-            answers = [(case, attempt.answers[case]) for case in attempt.wrong]
-            behaviour = digest(
-                [
-                    (case, each.error.kind if each.error else each.stopped or each.value)
-                    for case, each in answers
-                ]
-            )
+        if attempt.wrong and not finding.mistake:
+            traces = [checks.trace(case, attempt.answers[case]) for case in attempt.wrong]
+            behaviour = digest([Trace(str(attempt.wrong), []), *traces])
         shown = tuple(groups) if attempt.answers and len(groups) > 1 else ()
         return QuestionResult(checks.id, attempt.score, checks.points, visible, finding, shown, behaviour)
 

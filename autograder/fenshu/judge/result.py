@@ -26,7 +26,7 @@ class QuestionResult:
     """From all cases. Like the score and the groups, it waits for publication."""
     groups: tuple[GroupResult, ...] = ()
     behaviour: str = ""
-    """Equal for wrong answers that give the same values on every case."""
+    """Equal for unnamed wrong answers that give the same values on every case."""
 
 
 @dataclass(frozen=True)

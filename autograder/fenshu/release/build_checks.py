@@ -26,10 +26,10 @@ from fenshu_student.checks import (
     ShortAnswerChecks,
 )
 from fenshu_student.compare import count_numbers, flattened, plain
-from fenshu_student.diagnose import likeness
 from fenshu_student.feedback import holds
 from fenshu_student.show import call_text, value_text
 from fenshu_student.time_limit import TimeIsUp, time_limit
+from fenshu_student.traces import likeness
 
 FEWEST_HIDDEN = 100
 PUBLIC_SHARE = 0.1
@@ -169,7 +169,7 @@ def _small_cases(
 
 def _differ(checks: FunctionChecks, one: KnownMistake, other: KnownMistake, case: int) -> bool:
     if case in one.wrong and case in other.wrong:
-        return likeness(checks, one.wrong[case], other.wrong[case]) in ("", "other_blow_up")
+        return likeness(one.wrong[case], other.wrong[case], checks.tolerance) in ("", "other_blow_up")
     return (case in one.wrong) != (case in other.wrong)
 
 
@@ -210,6 +210,6 @@ def _known(checks: FunctionChecks, id: str, function: Function) -> KnownMistake:
                 function, laid_out(case.arguments, case.layout), lambda _: None, (TimeIsUp, KeyboardInterrupt)
             )
             answers[index] = answer._replace(value=codec.loads(codec.dumps(answer.value)))
-    wrong = {case: checks.recorded(answers[case]) for case in checks.wrong_cases(answers)}
+    wrong = {case: checks.trace(case, answers[case]) for case in checks.wrong_cases(answers)}
     changed = sorted({position for answer in answers.values() for position in answer.changed})
     return KnownMistake(id, function.variant.hint, wrong, tuple(changed))  # type: ignore[attr-defined]

@@ -12,6 +12,7 @@ import sys
 import threading
 import warnings
 from collections.abc import Callable
+from contextlib import suppress
 from types import CodeType, FunctionType, ModuleType
 from typing import Any
 
@@ -21,7 +22,7 @@ import numpy.random
 from fenshu.sandbox import channel
 from fenshu.sandbox.imports import student_modules
 from fenshu_student.calling import Raised, call, describe, is_blank, laid_out, names_in
-from fenshu_student.codec import Encoder, dumps, loads
+from fenshu_student.codec import MOST_DEPTH, Encoder, dumps, loads
 from fenshu_student.forbid import forbidding
 
 _MOST_SECOND_TRIES = 3
@@ -114,7 +115,8 @@ class Worker:
                 )
                 if answer.error or answer.changed or answer.stopped:
                     trouble[len(values)] = answer[1:]
-                values.append(encoder.add(answer.value, most_numbers))
+                value = _as_array(answer.value, most_numbers) if type(answer.value) is list else answer.value
+                values.append(encoder.add(value, most_numbers))
                 if one_by_one:
                     self.end.send(channel.ANSWERS, encoder.finish([values, encoder.add(trouble)]))
                     encoder, values, trouble = Encoder(), [], {}
@@ -170,6 +172,20 @@ class Worker:
 def dumps_safely(value: Any) -> Any:
     """A short answer, or a stand-in if it is huge, so that it cannot spoil the others."""
     return loads(dumps(value, 1000))
+
+
+def _as_array(rows: list[Any], most_numbers: int) -> Any:
+    """A nested list of numbers travels and compares much faster as an array."""
+    first: Any = rows
+    size = 1
+    for _ in range(MOST_DEPTH):
+        if type(first) is list and first:
+            size, first = size * len(first), first[0]
+    if size <= most_numbers and isinstance(first, int | float | np.number):
+        with suppress(Exception):
+            if (array := np.array(rows)).dtype.kind in "biuf":
+                return array
+    return rows
 
 
 def _forward(*args: Any, _ask: Callable[..., Any], **keywords: Any) -> Any:
