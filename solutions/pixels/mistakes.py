@@ -33,6 +33,11 @@ ONE_AXIS = {
     "The distance runs over every value.",
     "zh-TW": "你只沿著一個軸加總，所以一張影像會得到好幾個數字。距離要涵蓋所有的值。",
 }
+MATRIX_NORM = {
+    "en": "For a 2-D image you compute the matrix 1-norm, which is the largest column total. "
+    "Treat the image as one long vector.",
+    "zh-TW": "對二維影像，你算的是矩陣的 1-範數，也就是各行總和的最大值。請把影像當成一條長向量。",
+}
 TIE_TO_NEAREST = {
     "en": "When votes are tied, you pick the label with the nearest neighbour. "
     "Read the rule for tied votes again.",
@@ -59,8 +64,8 @@ TIE_BY_LABEL = {
     "zh-TW": "距離相同時，你先取標籤較小的。這時該看的是索引。",
 }
 FARTHEST = {
-    "en": "You let the k farthest vote. A small distance means similar.",
-    "zh-TW": "你讓最遠的 k 個來投票。距離小才代表相似。",
+    "en": "You let far neighbours vote instead of the nearest. A small distance means similar.",
+    "zh-TW": "你讓遠的鄰居投票，而不是最近的。距離小才代表相似。",
 }
 NEAREST_ONLY = {
     "en": "You return the nearest neighbour's label, whatever `k` is. All k neighbours have a vote.",
@@ -176,6 +181,15 @@ PREDICTED_CLASS = {
     "en": "You use the highest score in place of the right class's. The loss has to look at `labels`.",
     "zh-TW": "你用最高的分數取代了正確類別的分數。損失必須參考 `labels`。",
 }
+LAST_ROW = {
+    "en": "Only the last row's loss reaches your total. Do you reset or overwrite it inside the loop?",
+    "zh-TW": "只有最後一列的損失進入你的總和。你是不是在迴圈裡把它歸零或覆蓋了？",
+}
+VECTORIZE = {
+    "en": "Your ReLU cuts its results down to integers when the first value is negative. "
+    "`np.vectorize` takes its dtype from the first result.",
+    "zh-TW": "第一個值是負數時，你的 ReLU 會把結果截成整數。`np.vectorize` 是依第一個結果來決定型別的。",
+}
 RETURNS_EARLY = {
     "en": "You stop after the first layer. Is your `return` inside the loop?",
     "zh-TW": "你在第一層之後就停止了。你的 `return` 是不是寫在迴圈裡？",
@@ -213,6 +227,13 @@ def _winner(voters):
 
 def _first_of_tied(voters):
     return Counter(voters.tolist()).most_common(1)[0][0]
+
+
+def _count_in_table(voters, length):
+    votes = np.zeros(length)
+    for label in voters:
+        votes[label] += 1
+    return votes.argmax()
 
 
 def _shares(values):
@@ -489,14 +510,12 @@ def l1_second_axis_only(a, b):
     return np.abs(_gaps(a, b)).sum(axis=1)
 
 
-@mistake(
-    of="l1_distance",
-    hint={
-        "en": "For a 2-D image you compute the matrix 1-norm, which is the largest column total. "
-        "Treat the image as one long vector.",
-        "zh-TW": "對二維影像，你算的是矩陣的 1-範數，也就是各行總和的最大值。請把影像當成一條長向量。",
-    },
-)
+@mistake(of="l1_distance", hint=MATRIX_NORM)
+def l1_matrix_norm_in_uint8(a, b):
+    return np.linalg.norm(a - b, 1)
+
+
+@mistake(of="l1_distance", hint=MATRIX_NORM)
 def l1_matrix_norm(a, b):
     return np.linalg.norm(_gaps(a, b), 1)
 
@@ -522,6 +541,41 @@ def l1_vectors_only(a, b):
 def l1_matrices_only(a, b):
     height, width = a.shape
     return np.abs(_gaps(a, b))[:height, :width].sum()
+
+
+@mistake(
+    of="l1_distance",
+    hint={
+        "en": "You return the differences one by one. The distance is their total, a single number.",
+        "zh-TW": "你逐一回傳了各個差值。距離是它們的總和，只有一個數字。",
+    },
+)
+def l1_no_sum(a, b):
+    return np.abs(a - b)
+
+
+@mistake(
+    of="l1_distance",
+    hint={
+        "en": "You measure only the first row or value. Is your `return` inside the loop?",
+        "zh-TW": "你只計算了第一列或第一個值。你的 `return` 是不是寫在迴圈裡？",
+    },
+)
+def l1_first_row(a, b):
+    return np.abs(_gaps(a, b))[0].sum()
+
+
+@mistake(
+    of="l1_distance",
+    hint={
+        "en": "You subtract in `uint8` whatever the input, so negative differences wrap round. "
+        "Which dtype can hold every allowed input?",
+        "zh-TW": "不論輸入是什麼型別，你都用 `uint8` 相減，負的差值就繞回了。"
+        "哪一種型別裝得下所有合法的輸入？",
+    },
+)
+def l1_casts_to_uint8(a, b):
+    return (a.astype(np.uint8) - b.astype(np.uint8)).sum()
 
 
 @mistake(
@@ -687,8 +741,78 @@ def vote_unsorted(distances, labels, k):
 @mistake(
     of="knn_vote",
     hint={
-        "en": "You let all the labels vote. Only the k nearest have a say.",
-        "zh-TW": "你讓所有標籤都投票了。只有最近的 k 個才有投票權。",
+        "en": "You sort the labels by their own values, which parts them from their distances. "
+        "They have to follow the order of the distances.",
+        "zh-TW": "你依照標籤本身的大小來排序，它們就和距離對不上了。標籤必須跟著距離的順序排。",
+    },
+)
+def vote_sorts_labels(distances, labels, k):
+    return _winner(np.sort(labels)[:k])
+
+
+@mistake(
+    of="knn_vote",
+    hint={
+        "en": "You let three neighbours vote, whatever `k` is. Use the argument.",
+        "zh-TW": "不論 `k` 是多少，你都讓三個鄰居投票。請使用這個參數。",
+    },
+)
+def vote_always_three(distances, labels, k):
+    return _winner(_voters(distances, labels, 3))
+
+
+@mistake(
+    of="knn_vote",
+    hint={
+        "en": "You lower an even `k` to an odd one. Exactly k neighbours vote, and there is a rule for ties.",
+        "zh-TW": "你把偶數的 `k` 減成奇數了。必須恰好 k 個鄰居投票，平手另有規則。",
+    },
+)
+def vote_odd_k(distances, labels, k):
+    return _winner(_voters(distances, labels, k - 1 + k % 2))
+
+
+@mistake(
+    of="knn_vote",
+    hint={
+        "en": "You fall back on the nearest neighbour unless a label has over half of the votes. "
+        "The most votes are enough.",
+        "zh-TW": "只要沒有標籤過半，你就改用最近的鄰居。其實票數最多就夠了。",
+    },
+)
+def vote_needs_majority(distances, labels, k):
+    voters = _voters(distances, labels, k)
+    return _winner(voters) if np.bincount(voters).max() > k / 2 else voters[0]
+
+
+@mistake(
+    of="knn_vote",
+    hint={
+        "en": "You return the label together with its count. The result is the label alone.",
+        "zh-TW": "你把標籤和票數一起回傳了。結果只需要標籤。",
+    },
+)
+def vote_returns_pair(distances, labels, k):
+    return Counter(_voters(distances, labels, k).tolist()).most_common(1)[0]
+
+
+@mistake(
+    of="knn_vote",
+    hint={
+        "en": "Your table of votes has one place per distinct label, but labels have gaps. "
+        "A label can be larger than their number.",
+        "zh-TW": "你的計票表只替每種出現過的標籤留一格，但標籤並不連續。標籤的值可能比種類數還大。",
+    },
+)
+def vote_table_sized_by_labels(distances, labels, k):
+    return _count_in_table(_voters(distances, labels, k), len(set(labels)))
+
+
+@mistake(
+    of="knn_vote",
+    hint={
+        "en": "Neighbours far beyond the k nearest get a vote too. Only the k nearest have a say.",
+        "zh-TW": "遠在最近 k 個之外的鄰居也投到票了。只有最近的 k 個才有投票權。",
     },
 )
 def vote_everyone(distances, labels, k):
@@ -698,8 +822,8 @@ def vote_everyone(distances, labels, k):
 @mistake(
     of="knn_vote",
     hint={
-        "en": "You let k + 1 neighbours vote. Check where your slice or loop ends.",
-        "zh-TW": "你讓 k + 1 個鄰居投票。檢查切片或迴圈在哪裡結束。",
+        "en": "A neighbour beyond the k nearest gets a vote. Check where your slice or loop ends.",
+        "zh-TW": "最近的 k 個以外的鄰居也投到票了。檢查切片或迴圈在哪裡結束。",
     },
 )
 def vote_one_too_many(distances, labels, k):
@@ -709,8 +833,8 @@ def vote_one_too_many(distances, labels, k):
 @mistake(
     of="knn_vote",
     hint={
-        "en": "You let only k - 1 neighbours vote. A slice stops before its end index.",
-        "zh-TW": "你只讓 k - 1 個鄰居投票。切片不包含結尾的索引。",
+        "en": "You leave the k-th nearest out of the vote. A slice stops before its end index.",
+        "zh-TW": "你沒有讓第 k 近的鄰居投票。切片不包含結尾的索引。",
     },
 )
 def vote_one_too_few(distances, labels, k):
@@ -847,8 +971,8 @@ def vote_median(distances, labels, k):
 @mistake(
     of="knn_vote",
     hint={
-        "en": "You return the largest label among the neighbours. Compare the counts, not the labels.",
-        "zh-TW": "你回傳的是鄰居中最大的標籤。要比較的是票數，不是標籤。",
+        "en": "You return the largest label, however few votes it has. Compare the counts, not the labels.",
+        "zh-TW": "不論票數多寡，你都回傳最大的標籤。要比較的是票數，不是標籤。",
     },
 )
 def vote_largest_label(distances, labels, k):
@@ -858,9 +982,8 @@ def vote_largest_label(distances, labels, k):
 @mistake(
     of="knn_vote",
     hint={
-        "en": "You return the smallest label among the neighbours, however few votes it has. "
-        "That rule is only for ties.",
-        "zh-TW": "不論票數多寡，你都回傳鄰居中最小的標籤。這條規則只用於平手。",
+        "en": "You return the smallest label, however few votes it has. That rule is only for ties.",
+        "zh-TW": "不論票數多寡，你都回傳最小的標籤。這條規則只用於平手。",
     },
 )
 def vote_smallest_label(distances, labels, k):
@@ -870,8 +993,8 @@ def vote_smallest_label(distances, labels, k):
 @mistake(
     of="knn_vote",
     hint={
-        "en": "You return the label with the fewest votes. Check the direction of your comparison.",
-        "zh-TW": "你回傳的是票數最少的標籤。檢查比較的方向。",
+        "en": "You return a label that was outvoted. Check the direction of your comparison.",
+        "zh-TW": "你回傳的是票數較少的標籤。檢查比較的方向。",
     },
 )
 def vote_least_frequent(distances, labels, k):
@@ -1068,6 +1191,17 @@ def vote_k_as_radius(distances, labels, k):
 @mistake(
     of="knn_vote",
     hint={
+        "en": "You round or nudge the distances, so very close ones change places. Compare them as they are.",
+        "zh-TW": "你把距離捨入或微調了，非常接近的距離就換了順序。請直接比較原本的值。",
+    },
+)
+def vote_rounds_distances(distances, labels, k):
+    return _winner(_voters(distances.round(6), labels, k))
+
+
+@mistake(
+    of="knn_vote",
+    hint={
         "en": "You cut the distances down to integers, so different ones look equal. "
         "Compare them as they are.",
         "zh-TW": "你把距離截成整數，不同的距離就變得一樣了。請直接比較原本的值。",
@@ -1098,10 +1232,7 @@ def vote_in_float32(distances, labels, k):
     },
 )
 def vote_ten_classes(distances, labels, k):
-    votes = np.zeros(10)
-    for label in _voters(distances, labels, k):
-        votes[label] += 1
-    return votes.argmax()
+    return _count_in_table(_voters(distances, labels, k), 10)
 
 
 @mistake(
@@ -1193,6 +1324,17 @@ def predict_nearest_only(train_x, train_y, queries, k):
 @mistake(of="knn_predict", hint=FARTHEST)
 def predict_farthest(train_x, train_y, queries, k):
     return [_winner(_voters(-row, train_y, k)) for row in _l1_table(train_x, queries)]
+
+
+@mistake(
+    of="knn_predict",
+    hint={
+        "en": "A neighbour beyond the k nearest gets a vote. Check where your slice or loop ends.",
+        "zh-TW": "最近的 k 個以外的鄰居也投到票了。檢查切片或迴圈在哪裡結束。",
+    },
+)
+def predict_one_too_many(train_x, train_y, queries, k):
+    return reference.knn_predict(train_x, train_y, queries, k + 1)
 
 
 @mistake(
@@ -1375,17 +1517,6 @@ def trick_returns_scores(X, W, b):
     return X @ W.T + b
 
 
-@mistake(
-    of="bias_trick",
-    hint={
-        "en": "You append without an axis, which flattens the arrays. Each row needs one more entry.",
-        "zh-TW": "你附加元素時沒有指定軸，陣列就被攤平了。每一列都需要多一個元素。",
-    },
-)
-def trick_flattens(X, W, b):
-    return np.append(X, np.ones(len(X))), np.append(W, b)
-
-
 @mistake(of="softmax", hint=NO_SHIFT)
 def softmax_no_shift(scores):
     return _shares(np.exp(scores))
@@ -1529,6 +1660,27 @@ def softmax_columns(scores):
 
 
 @mistake(of="softmax", hint=COLUMNS)
+def softmax_columns_unshifted(scores):
+    return np.exp(scores) / np.exp(scores).sum(axis=0)
+
+
+@mistake(of="softmax", hint=WHOLE_MATRIX)
+def softmax_whole_matrix_unshifted(scores):
+    return np.exp(scores) / np.exp(scores).sum()
+
+
+@mistake(of="softmax", hint=LOST_AXIS)
+def softmax_loses_axis_unshifted(scores):
+    return np.exp(scores) / np.exp(scores).sum(axis=-1)
+
+
+@mistake(of="softmax", hint=LOST_AXIS)
+def softmax_loses_axis_after_one_shift(scores):
+    powers = np.exp(scores - scores.max())
+    return powers / powers.sum(axis=-1)
+
+
+@mistake(of="softmax", hint=COLUMNS)
 def softmax_columns_after_row_shift(scores):
     powers = np.exp(_shifted(scores))
     return powers / powers.sum(axis=0)
@@ -1572,6 +1724,54 @@ def softmax_max_loses_axis(scores):
 )
 def softmax_batches_only(scores):
     return _shares(np.exp(scores - scores.max(axis=1, keepdims=True)))
+
+
+@mistake(
+    of="softmax",
+    hint={
+        "en": "Your code fails on a single image of shape (C,), and overflows on large scores. "
+        "Work along the last axis, and shift each row first.",
+        "zh-TW": "你的程式無法處理形狀為 (C,) 的單張影像，分數很大時也會溢位。"
+        "請沿著最後一個軸計算，並先平移每一列。",
+    },
+)
+def softmax_batches_only_unshifted(scores):
+    return np.exp(scores) / np.exp(scores).sum(axis=1, keepdims=True)
+
+
+@mistake(
+    of="softmax",
+    hint={
+        "en": "Your code fails on a single image of shape (C,), and on rows that lie far apart. "
+        "Both the shift and the sum belong on the last axis.",
+        "zh-TW": "你的程式無法處理形狀為 (C,) 的單張影像，也無法處理相距很遠的列。"
+        "平移和加總都應該沿著最後一個軸。",
+    },
+)
+def softmax_batches_only_one_shift(scores):
+    powers = np.exp(scores - scores.max())
+    return powers / powers.sum(axis=1, keepdims=True)
+
+
+@mistake(
+    of="softmax",
+    hint={
+        "en": "You return the powers without dividing by their sum. Probabilities add up to 1.",
+        "zh-TW": "你回傳了指數，卻沒有除以它們的總和。機率加起來要等於 1。",
+    },
+)
+def softmax_powers_only(scores):
+    return np.exp(scores)
+
+
+@mistake(of="softmax", hint=INTEGER_BUFFER)
+def softmax_integer_powers(scores):
+    return _shares(np.exp(_shifted(scores)).astype(scores.dtype))
+
+
+@mistake(of="softmax", hint=CLIPS)
+def softmax_caps_scores(scores):
+    return _shares(np.exp(np.minimum(scores, 700)))
 
 
 @mistake(
@@ -1736,9 +1936,10 @@ def softmax_shifts_in_place(scores):
 @mistake(
     of="cross_entropy",
     hint={
-        "en": "You compute the probability first, and it rounds to 0 when the right class trails far "
-        "behind. Simplify ln p on paper, so that p is never needed.",
-        "zh-TW": "你先算出機率，正確類別大幅落後時，它就被捨入成 0。請先在紙上化簡 ln p，就完全不必算出 p。",
+        "en": "Your loss breaks down when the right class trails far behind, "
+        "where its probability rounds to 0. Simplify ln p on paper, so that p is never needed.",
+        "zh-TW": "正確類別大幅落後時，它的機率會被捨入成 0，你的損失就算不出來了。"
+        "請先在紙上化簡 ln p，就完全不必算出 p。",
     },
 )
 def entropy_log_of_softmax(scores, labels):
@@ -1775,9 +1976,62 @@ def entropy_shifts_by_mean(scores, labels):
     return (np.log(np.exp(shifted).sum(axis=1)) - _right(shifted, labels)).mean()
 
 
-@mistake(of="cross_entropy", hint=WEAK_SHIFT)
+@mistake(
+    of="cross_entropy",
+    hint={
+        "en": "A step of your calculation overflows or vanishes when the right class trails far behind. "
+        "Stay with logarithms, and shift so that no exponent is positive.",
+        "zh-TW": "正確類別大幅落後時，你的某一步計算會溢位或變成 0。"
+        "請全程使用對數，並且平移到沒有任何指數是正的。",
+    },
+)
 def entropy_shifts_by_right_class(scores, labels):
     return np.log(np.exp(_leads(scores, labels)).sum(axis=1)).mean()
+
+
+@mistake(
+    of="cross_entropy",
+    hint={
+        "en": "Your probabilities round to 0 when a row lies far below another, "
+        "or the right class trails far behind. Shift each row by itself, and simplify ln p on paper.",
+        "zh-TW": "某一列遠低於其他列，或正確類別大幅落後時，你的機率會被捨入成 0。"
+        "請各自平移每一列，並先在紙上化簡 ln p。",
+    },
+)
+def entropy_log_of_softmax_after_one_shift(scores, labels):
+    return -np.log(_right(_shares(np.exp(scores - scores.max())), labels)).mean()
+
+
+@mistake(
+    of="cross_entropy",
+    hint={
+        "en": "You return one loss per row. The question asks for their mean, a single number.",
+        "zh-TW": "你每一列各回傳了一個損失。題目要的是它們的平均，只有一個數字。",
+    },
+)
+def entropy_no_mean(scores, labels):
+    return -np.log(_chance(scores, labels))
+
+
+@mistake(
+    of="cross_entropy",
+    hint={
+        "en": "You use the labels to pick rows. A label names a column within its own row.",
+        "zh-TW": "你用標籤來挑選列。標籤指的是它那一列裡的某一行。",
+    },
+)
+def entropy_labels_as_rows(scores, labels):
+    return -_log_softmax(scores)[labels].mean()
+
+
+@mistake(of="cross_entropy", hint=LAST_ROW)
+def entropy_last_row(scores, labels):
+    return _entropies(scores, labels)[-1] / len(scores)
+
+
+@mistake(of="cross_entropy", hint=FLOOR)
+def entropy_adds_1e_5(scores, labels):
+    return -np.log(_chance(scores, labels) + 1e-5).mean()
 
 
 @mistake(of="cross_entropy", hint=FLOOR)
@@ -2103,6 +2357,79 @@ def hinge_counts_right_class(scores, labels, margin=1.0):
 @mistake(
     of="hinge_loss",
     hint={
+        "en": "You include the right class, and add the rows up. "
+        "Only wrong classes count, and the rows are averaged.",
+        "zh-TW": "你把正確類別也算進去，又把各列加總。只有錯誤的類別才算數，而且各列要取平均。",
+    },
+)
+def hinge_counts_right_class_and_sums(scores, labels, margin=1.0):
+    return np.maximum(0, _leads(scores, labels) + margin).sum()
+
+
+@mistake(
+    of="hinge_loss",
+    hint={
+        "en": "You average over every score, the right class's included. "
+        "Add up a row's wrong classes first, and then average the rows.",
+        "zh-TW": "你對所有分數取平均，連正確類別也算在內。請先加總一列中的錯誤類別，再對各列取平均。",
+    },
+)
+def hinge_mean_of_everything(scores, labels, margin=1.0):
+    return np.maximum(0, _leads(scores, labels) + margin).mean()
+
+
+@mistake(
+    of="hinge_loss",
+    hint={
+        "en": "You take the right class's term away only once for the whole batch. Every row has one.",
+        "zh-TW": "整個批次你只扣掉了一次正確類別那一項。每一列都有一項。",
+    },
+)
+def hinge_subtracts_margin_once(scores, labels, margin=1.0):
+    return (np.maximum(0, _leads(scores, labels) + margin).sum() - margin) / len(scores)
+
+
+@mistake(
+    of="hinge_loss",
+    hint={
+        "en": "You skip the class whose index equals the row's. The class to skip is the row's label.",
+        "zh-TW": "你跳過的是索引與列號相同的類別。該跳過的是那一列的標籤。",
+    },
+)
+def hinge_skips_diagonal(scores, labels, margin=1.0):
+    return (np.maximum(0, _leads(scores, labels) + margin) * (1 - np.eye(*scores.shape))).sum(axis=1).mean()
+
+
+@mistake(
+    of="hinge_loss",
+    hint={
+        "en": "You set the right class's score to 0, but it still enters the sum. "
+        "It is the term that has to go.",
+        "zh-TW": "你把正確類別的分數設成 0，但它仍然被算進總和。該去掉的是那一項本身。",
+    },
+)
+def hinge_clears_score(scores, labels, margin=1.0):
+    others = scores * (np.arange(scores.shape[1]) != labels[:, None])
+    return np.maximum(0, others - _right(scores, labels)[:, None] + margin).sum(axis=1).mean()
+
+
+@mistake(
+    of="hinge_loss",
+    hint={
+        "en": "With integer scores, you store a value that an integer array cannot hold, such as infinity. "
+        "Decide on the dtype first.",
+        "zh-TW": "分數是整數時，你存入了整數陣列裝不下的值，例如無限大。請先決定型別。",
+    },
+)
+def hinge_infinity_in_integers(scores, labels, margin=1.0):
+    leads = _leads(scores, labels)
+    leads[np.arange(len(scores)), labels] = -np.inf
+    return np.maximum(0, leads + margin).sum(axis=1).mean()
+
+
+@mistake(
+    of="hinge_loss",
+    hint={
         "en": "You always use a margin of 1. Use the `margin` argument.",
         "zh-TW": "你一律使用 1 當作 margin。請使用參數 `margin`。",
     },
@@ -2362,13 +2689,7 @@ def hinge_first_row(scores, labels, margin=1.0):
     return _shortfalls(scores, labels, margin)[0].sum()
 
 
-@mistake(
-    of="hinge_loss",
-    hint={
-        "en": "Only the last row's loss reaches your total. Do you reset or overwrite it inside the loop?",
-        "zh-TW": "只有最後一列的損失進入你的總和。你是不是在迴圈裡把它歸零或覆蓋了？",
-    },
-)
+@mistake(of="hinge_loss", hint=LAST_ROW)
 def hinge_last_row(scores, labels, margin=1.0):
     return _shortfalls(scores, labels, margin)[-1].sum() / len(scores)
 
@@ -2595,6 +2916,11 @@ def relu_drops_negatives(x):
     return x[x > 0]
 
 
+@mistake(of="relu", hint=VECTORIZE)
+def relu_vectorize_guesses_dtype(x):
+    return np.vectorize(lambda value: max(0, value))(x)
+
+
 @mistake(
     of="relu",
     hint={
@@ -2818,6 +3144,59 @@ def mlp_dot_not_transposed(X, layers):
 @mistake(of="mlp_forward", hint=COLUMN_FORMULA)
 def mlp_column_formula(X, layers):
     return _run(X, layers, linear=lambda h, W, b: W @ h + b)
+
+
+@mistake(
+    of="mlp_forward",
+    hint={
+        "en": "You multiply `W` by the transposed input, which puts the batch in columns, "
+        "and never turn it back. Keep one input per row throughout.",
+        "zh-TW": "你用 `W` 乘上轉置後的輸入，批次就排到了行的方向，之後卻沒有轉回來。"
+        "請從頭到尾維持每一列一個輸入。",
+    },
+)
+def mlp_inputs_transposed_each_layer(X, layers):
+    return _run(X, layers, linear=lambda h, W, b: W @ h.T + b)
+
+
+@mistake(
+    of="mlp_forward",
+    hint={
+        "en": "You reshape `W` instead of transposing it. "
+        "The shape fits, but the weights land in the wrong places.",
+        "zh-TW": "你對 `W` 用了 reshape，而不是轉置。形狀雖然對了，權重的位置卻錯了。",
+    },
+)
+def mlp_reshapes_weights(X, layers):
+    return _run(X, layers, linear=lambda h, W, b: h @ W.reshape(W.shape[::-1]) + b)
+
+
+@mistake(
+    of="mlp_forward",
+    hint={
+        "en": "You use only the first layer and the last. There may be one to six, and each applies once.",
+        "zh-TW": "你只用了第一層和最後一層。實際上可以有一到六層，每一層各套用一次。",
+    },
+)
+def mlp_first_and_last_layers(X, layers):
+    return reference.mlp_forward(X, [layers[0], layers[-1]])
+
+
+@mistake(
+    of="mlp_forward",
+    hint={
+        "en": "You feed `X` to every hidden layer. Each layer takes the output of the one before.",
+        "zh-TW": "你把 `X` 餵給了每一個隱藏層。每一層的輸入應該是前一層的輸出。",
+    },
+)
+def mlp_hidden_not_chained(X, layers):
+    hidden = [X, *(reference.relu(X @ W.T + b) for W, b in layers[:-1])]
+    return reference.linear_scores(hidden[-1], *layers[-1])
+
+
+@mistake(of="mlp_forward", hint=VECTORIZE)
+def mlp_vectorize_guesses_dtype(X, layers):
+    return _run(X, layers, activation=np.vectorize(lambda value: max(0, value)))
 
 
 @mistake(of="mlp_forward", hint=GUESSES_LAYOUT)

@@ -70,7 +70,8 @@ def repeats(rng: Rng, size: int) -> Arguments:
 def extremes(rng: Rng, size: int) -> Arguments:
     X, layers = _of_depth(rng, size, 6 if size == FULL else between(rng, 1, 3))
     # `_values` stays within 3, so these reach the greatest magnitudes once clipped.
-    inputs, weights, biases = one_of(rng, (6e3, 600, 600), (6e3, 1, 1), (1e-6, 30, 1e-6), (1e-4, 1, 1e-5))
+    scales = (6e3, 600, 600), (6e3, 1, 1), (1e-6, 30, 1e-6), (1e-4, 1, 1e-5)
+    inputs, weights, biases = scales[size % 4]
     scaled = [(np.clip(W * weights, -1e3, 1e3), np.clip(b * biases, -1e3, 1e3)) for W, b in layers]
     return np.clip(X * inputs, -1e4, 1e4), scaled
 

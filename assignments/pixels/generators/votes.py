@@ -11,7 +11,7 @@ MOST_NEIGHBOURS = 2000
 
 
 def digit_labels(rng: Rng) -> np.ndarray:
-    return rng.permutation(10)[: between(rng, 3, 6)]
+    return rng.permutation(10)[: between(rng, 4, 7)]
 
 
 def spread_labels(rng: Rng) -> np.ndarray:
@@ -28,7 +28,8 @@ def _narrow_win(rng: Rng, n: int, k: int, pool: np.ndarray) -> np.ndarray:
     votes = between(rng, ceil((k - 1) / len(pool)), (k - 1) // 2) if k > 2 else 0
     rest = np.resize(others, k - 2 * votes - 1) if k > 2 else [winner] * (k - 1)
     voters = np.array([*rng.permutation([*[winner, rival] * votes, *rest]), winner], dtype=np.int64)
-    beyond = rng.choice(pool, n - k)
+    # Other labels lie beyond, so that different mistakes give different answers.
+    beyond = rng.choice(others, n - k)
     if rng.random() < 0.7:
         beyond[:1] = rival
     return np.concatenate([rng.permutation(voters) if rng.random() < 0.5 else voters, beyond])
@@ -60,8 +61,13 @@ def ends_of_k(rng: Rng, size: int) -> Arguments:
 
 
 def large(rng: Rng, size: int) -> Arguments:
-    n = MOST_NEIGHBOURS if size == FULL else between(rng, 40, 150)
-    k = between(rng, 1100, 1300) if size == FULL else between(rng, 5, n - 1)
+    if size == FULL:
+        # Only the very last voter decides, and only if the counts are wider than a byte.
+        winner, rival, other = np.sort(digit_labels(rng))[[2, 1, 0]]
+        labels = np.repeat([rival, other, winner, other], [511, 177, 512, MOST_NEIGHBOURS - 1200])
+        return _shuffled(rng, _rising(rng, MOST_NEIGHBOURS), labels, 1200)
+    n = between(rng, 40, 150)
+    k = between(rng, 5, n - 1)
     return _shuffled(rng, _rising(rng, n), _narrow_win(rng, n, k, digit_labels(rng)), k)
 
 
@@ -114,8 +120,9 @@ def long_tied_distances(rng: Rng, size: int) -> Arguments:
     n = MOST_NEIGHBOURS if size == FULL else between(rng, 18, 12 + 8 * size)
     winner, rival, other = digit_labels(rng)[:3]
     taken = between(rng, 3, min(n // 4, 40))
-    tie = one_of(rng, 2.0, 7.0, FARTHEST)
-    nearer, tied, farther = np.split(rng.permutation(n), [taken - 1, n if tie == FARTHEST else n - n // 4])
+    tie = one_of(rng, 2.0, FARTHEST)
+    places = np.array([0, *rng.permutation(np.arange(1, n))])
+    nearer, tied, farther = np.split(places, [taken - 1, n if tie == FARTHEST else n - n // 4])
     distances, labels = np.full(n, tie), np.full(n, rival)
     distances[nearer], distances[farther] = 1, tie + 1
     labels[np.sort(tied)[:taken]], labels[farther] = winner, other
