@@ -58,8 +58,12 @@ class Assignment:
     alternatives: Source
     equivalents: Mapping[str, Mapping[str, str]]
     """For each question, the mutated lines that change nothing, and why."""
-    judges: str
-    """The text of `judges.py`, which is public."""
+    judges_source: Source
+
+    @property
+    def judges(self) -> str:
+        """The text of `judges.py`, which is public."""
+        return self.judges_source.text
 
     @property
     def functions(self) -> dict[str, Question]:

@@ -6,8 +6,9 @@ from pkgutil import resolve_name
 
 from fenshu.course.assignment import Assignment, Source
 from fenshu.course.inputs import Inputs
-from fenshu.course.places import AuthorError, Place, blaming, place_of, suggestion
+from fenshu.course.places import AuthorError, Place, place_of, suggestion
 from fenshu.course.questions import Choice, Number, Question
+from fenshu.course.variants import Function
 from fenshu_student import general
 from fenshu_student.language import Text
 
@@ -16,8 +17,11 @@ _TAKEN = ("submission", "status", "total", "max", "grader", "np")
 
 def check_consistency(assignment: Assignment) -> None:
     for name, question in assignment.questions.items():
-        if name in _TAKEN or not name.isascii():
-            raise AuthorError(question.place, f"`{name}` cannot be a question's id. Use another ASCII name.")
+        if name in _TAKEN:
+            problem = f"the gradebook or the notebook already uses the name `{name}`."
+            raise AuthorError(question.place, f"{problem} Rename the question.")
+        if not name.isascii():
+            raise AuthorError(question.place, f"`{name}` cannot be a question's id. Use an ASCII name.")
         if isinstance(question, Question):
             _check_function(assignment, name, question)
         else:
@@ -29,10 +33,16 @@ def check_consistency(assignment: Assignment) -> None:
 def _check_short_answer(reference: Source, name: str, question: Number | Choice) -> None:
     if not name.startswith("concept_"):
         raise AuthorError(question.place, f"a short answer's id starts with `concept_`. Rename `{name}`.")
-    if question.form.read(getattr(reference.module, name, None)) is None:
+    answer = getattr(reference.module, name, None)
+    if question.form.read(answer) is None:
         kind = "a number" if isinstance(question, Number) else "the right option"
         raise AuthorError(
             question.place, f"`{name}` has no answer of that form. In reference.py, set it to {kind}."
+        )
+    if question.form.percent and isinstance(answer, float) and 0 < answer < 1:
+        problem = f"`{name}` is in percent, so {answer} is ambiguous."
+        raise AuthorError(
+            question.place, f'{problem} In reference.py, write "{100 * answer:g}%" or "{answer}%".'
         )
 
 
@@ -72,13 +82,56 @@ def _check_function(assignment: Assignment, name: str, question: Question) -> No
             question.place, "a judge ships to students. Define it at the top level of judges.py."
         )
     for shortcut in question.forbid:
-        with blaming(
-            question.place, f"looking up `{shortcut}`", 'Give its full name, as in "numpy.linalg.norm".'
-        ):
-            if not callable(resolve_name(shortcut)) or inspect.isclass(resolve_name(shortcut)):
-                raise TypeError("it is not a function")
+        if not _is_function(shortcut):
+            problem = f"`{shortcut}` is no function of an installed module, so it cannot be forbidden."
+            raise AuthorError(question.place, f'{problem} Give its full name, as in "numpy.linalg.norm".')
+    _check_calls(assignment, name, parameters, len(parameters) - len(signature.defaults))
+
+
+def _check_calls(assignment: Assignment, name: str, parameters: list[str], fewest: int) -> None:
+    """Whatever gives or gets the arguments must agree with the reference on their number."""
+    question, counts = assignment.functions[name], range(fewest, len(parameters) + 1)
+    if question.judge and not any(_takes(question.judge, 1 + count) for count in counts):
+        problem = "a judge takes the answer and then the arguments."
+        raise AuthorError(
+            place_of(question.judge),
+            f"{problem} Give it the parameters ({', '.join(['answer', *parameters])}).",
+        )
+    if question.valid and not any(_takes(question.valid, count) for count in counts):
+        problem = f"`valid` is called with the arguments of `{name}`."
+        raise AuthorError(question.place, f"{problem} Give it the parameters ({', '.join(parameters)}).")
+    for variant in (
+        each
+        for source in (assignment.mistakes, assignment.alternatives)
+        for each in source.variants(name).values()
+    ):
+        if not any(_takes(variant, count) for count in counts):
+            problem = f"`{variant.__name__}` stands in for `{name}`."
+            raise AuthorError(
+                place_of(variant), f"{problem} Give it the parameters ({', '.join(parameters)})."
+            )
     for example in question.examples:
+        if len(example.arguments) not in counts:
+            problem = f"this example gives {len(example.arguments)} arguments, but `{name}` takes ({', '.join(parameters)})."
+            raise AuthorError(example.place, f"{problem} List just those; the result goes in `value=`.")
         _check_languages(assignment, example.says, example.place)
+
+
+def _is_function(name: str) -> bool:
+    """Not a class or a method, which forbidding cannot swap out."""
+    try:
+        owner, found = resolve_name(name.rpartition(".")[0]), resolve_name(name)
+    except (ImportError, AttributeError, ValueError):
+        return False
+    return inspect.ismodule(owner) and callable(found) and not inspect.isclass(found)
+
+
+def _takes(function: Function, count: int) -> bool:
+    try:
+        inspect.signature(function).bind(*range(count))
+    except TypeError:
+        return False
+    return True
 
 
 def _check_variants(assignment: Assignment, source: Source) -> None:

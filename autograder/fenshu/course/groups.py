@@ -52,6 +52,14 @@ def _implied(inputs: Inputs | Generator | None) -> dict[str, Group]:
             "large": Group(inputs, sizes=(20, DEFAULT_SIZES[1]), cases=5),
         }
     groups = {"typical": Group(inputs, weight=1.5)}
+    if not any(array.axes for array in inputs.arguments.values()):
+        # A few numbers near zero often share one answer, so they must be worth little.
+        return {
+            "typical": Group(partial(inputs.draw, values="any"), weight=2),
+            "small": Group(inputs, weight=0.5, cases=10),
+            "ties": Group(partial(inputs.draw, values="ties"), weight=0.25, cases=5),
+            "extremes": Group(partial(inputs.draw, values="extremes"), weight=2),
+        }
     if inputs.dimensions:
         groups["size_one"] = Group(partial(inputs.draw, shapes="one"))
         groups["large"] = Group(partial(inputs.draw, shapes="large"), sizes=(8, DEFAULT_SIZES[1]), cases=4)

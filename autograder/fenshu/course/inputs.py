@@ -8,7 +8,8 @@ from typing import Any
 
 import numpy as np
 
-from fenshu.course.places import AuthorError, Declaration, caller, suggestion
+from fenshu.course.declarations import Declaration, declaration, is_number, is_pair, require
+from fenshu.course.places import AuthorError, caller, suggestion
 
 Bound = float | str
 """A number, or a dimension with an optional offset, such as `"C-1"`."""
@@ -38,8 +39,7 @@ class Array(metaclass=Declaration):
             raise AuthorError(
                 caller(), "the dtype must be a float, an integer or bool. Else use a generator."
             )
-        if not isinstance(self.low, str) and not isinstance(self.high, str) and self.low > self.high:
-            raise AuthorError(caller(), f"low ({self.low}) is above high ({self.high}). Swap them.")
+        _check_range(self.low, self.high)
 
     @property
     def axes(self) -> list[str]:
@@ -51,6 +51,7 @@ class Array(metaclass=Declaration):
         return [np.dtype("int64" if dtype is int else dtype) for dtype in given]
 
 
+@declaration
 def Scalar(low: Bound = -1e3, high: Bound = 1e3, dtype: Any = float) -> Array:
     """A Python number."""
     return Array("", low, high, dtype)
@@ -67,6 +68,9 @@ class Inputs(metaclass=Declaration):
         for name, array in self.arguments.items():
             if not isinstance(array, Array):
                 raise AuthorError(caller(), f"the input `{name}` must be an Array or a Scalar.")
+        for name, pair in self.sizes.items():
+            require(is_pair(pair), f'a size is a range. Write it as "{name}": (least, most).')
+            _check_range(*pair)
         bounds = [bound for array in self.arguments.values() for bound in (array.low, array.high)]
         for bound in [*bounds, *(bound for pair in self.sizes.values() for bound in pair)]:
             if isinstance(bound, str) and _name(bound) not in self.dimensions:
@@ -99,8 +103,10 @@ class Inputs(metaclass=Declaration):
         values: str = "typical",
         dtype: int = 0,
     ) -> tuple[Any, ...]:
-        """`shapes`: typical, one, square or large. `values`: typical, ties or extremes."""
+        """`shapes`: typical, one, square or large. `values`: typical, any, ties or extremes."""
         lengths = self._lengths(rng, size, shapes)
+        # Lone numbers are short anyway, and rounding them would leave too few cases.
+        readable = size <= 3 or 1 < self._numbers(lengths) <= 12
         arguments = []
         for array in self.arguments.values():
             shape = tuple(int(_resolve(axis, lengths)) for axis in array.axes)
@@ -108,7 +114,7 @@ class Inputs(metaclass=Declaration):
             low, high = _within(kind, _resolve(array.low, lengths), _resolve(array.high, lengths))
             # A bound that names a dimension marks an index or a count, which has no typical part.
             is_index = isinstance(array.high, str)
-            drawn = _values(rng, shape, low, high, kind, "any" if is_index else values, size <= 3)
+            drawn = _values(rng, shape, low, high, kind, "any" if is_index else values, readable)
             arguments.append(drawn if shape else drawn.item())
         return tuple(arguments)
 
@@ -135,6 +141,16 @@ class Inputs(metaclass=Declaration):
 
     def _numbers(self, lengths: Mapping[str, int]) -> float:
         return max(prod(_resolve(axis, lengths) for axis in array.axes) for array in self.arguments.values())
+
+
+def _check_range(low: Bound, high: Bound) -> None:
+    for bound in (low, high):
+        require(
+            _DIMENSION.fullmatch(bound) if isinstance(bound, str) else is_number(bound),
+            f'{bound!r} is not a bound. Give a finite number, or a dimension such as "C-1".',
+        )
+    if not isinstance(low, str) and not isinstance(high, str):
+        require(low <= high, f"low ({low}) is above high ({high}). Swap them.")
 
 
 def _name(expression: str) -> str:
@@ -186,7 +202,7 @@ def _values(
             drawn = np.asarray(np.clip(drawn.round(2 - ceil(np.log10(high - low))), *bounds) + 0.0)
     else:
         drawn = np.asarray(rng.integers(ceil(low), floor(high), shape, endpoint=True))
-    if values == "extremes" and rng.random() < 0.4:
+    if values == "extremes" and rng.random() < 0.4 and drawn.size:
         drawn.flat[rng.integers(drawn.size)] = low if low == bounds[0] or high != bounds[1] else high
         if (low, high) == bounds:
             drawn.flat[rng.integers(drawn.size)] = high

@@ -2,9 +2,12 @@
 
 import re
 import warnings
-from collections.abc import Collection
+from collections.abc import Collection, Iterable
+from itertools import zip_longest
 from pathlib import Path
-from typing import NamedTuple
+from posixpath import normpath
+from typing import Any, NamedTuple
+from urllib.parse import unquote
 
 import jupytext
 
@@ -13,6 +16,7 @@ from fenshu.course.settings import read_text
 
 _MARKDOWN = {"extension": ".md", "format_name": "markdown"}
 _FRONT_MATTER = "---\njupyter:\n  jupytext:\n    main_language: python\n---\n\n"
+_LOCAL_PICTURE = re.compile(r"!\[[^\]]*\]\((?!\w+:|//|<)([^)\s]+)")
 
 
 class Cell(NamedTuple):
@@ -24,17 +28,16 @@ class Cell(NamedTuple):
 
 def read_lesson(path: Path, questions: Collection[str]) -> tuple[Cell, ...]:
     text = read_text(path, "Write it, or take its language out of assignment.toml.")
-    with warnings.catch_warnings():
-        warnings.simplefilter("ignore")
-        notebook = jupytext.reads(text if text.startswith("---") else _FRONT_MATTER + text, _MARKDOWN)
     cells: list[Cell] = []
-    for cell in notebook.cells:
+    for cell in _parsed(path, text):
         if "question" not in cell.metadata:
             if cell.source.strip() and cell.cell_type != "raw":
                 cells.append(Cell(cell.cell_type, cell.source.strip("\n")))
+            if cell.cell_type == "code":
+                _check_gates(path, text, cell.source, questions)
             continue
         name = str(cell.metadata["question"])
-        place = line_with(path, text, rf"^```.*question=.?{re.escape(name)}\b")
+        place = _place(path, text, Cell("question", name), cells.count(Cell("question", name)))
         if name not in questions:
             raise AuthorError(place, f"checks.py has no question `{name}`. {suggestion(name, questions)}")
         if Cell("question", name) in cells:
@@ -44,8 +47,10 @@ def read_lesson(path: Path, questions: Collection[str]) -> tuple[Cell, ...]:
         cells.append(Cell("question", name))
     for name in questions:
         if Cell("question", name) not in cells:
+            fence = line_with(path, text, rf"^(```|~~~).*\b{name}\b")
+            place = fence if fence.line > 1 else Place(path, text.count("\n") + 1)
             remedy = f'Add an empty cell where it belongs:\n\n```python question="{name}"\n```'
-            raise AuthorError(Place(path, text.count("\n") + 1), f"the lesson never asks `{name}`. {remedy}")
+            raise AuthorError(place, f"the lesson never asks `{name}`. {remedy}")
     return tuple(cells)
 
 
@@ -54,16 +59,49 @@ def check_same_code(lessons: dict[Path, tuple[Cell, ...]]) -> None:
     (first, model), *others = lessons.items()
     wanted = [cell for cell in model if cell.kind != "markdown"]
     for path, cells in others:
-        found = [cell for cell in cells if cell.kind != "markdown"]
-        if found != wanted:
-            odd = next((ours for ours, theirs in zip(found, [*wanted, None]) if ours != theirs), None)
-            text = read_text(path)
-            pattern = (
-                r"\Z"
-                if odd is None
-                else re.escape(odd.text)
-                if odd.kind == "code"
-                else f'question="{odd.text}"'
+        for found, same in zip_longest((cell for cell in cells if cell.kind != "markdown"), wanted):
+            if found != same:
+                where, odd, other = (first, same, path) if found is None else (path, found, first)
+                problem = (
+                    f"from here the questions or code cells differ from {other.name}. Make them the same."
+                )
+                raise AuthorError(_place(where, read_text(where), odd), problem)
+
+
+def check_pictures(path: Path, cells: Iterable[Cell], shipped: Collection[str]) -> None:
+    for cell in cells:
+        for target in _LOCAL_PICTURE.findall(cell.text) if cell.kind == "markdown" else ():
+            if normpath(unquote(target)) not in shipped:
+                problem = f"students would not get the picture `{target}`."
+                place = line_with(path, read_text(path), re.escape(f"]({target}"))
+                raise AuthorError(place, f"{problem} Put it in this folder, and list it under `files`.")
+
+
+def _parsed(path: Path, text: str) -> list[Any]:
+    with warnings.catch_warnings():
+        warnings.simplefilter("ignore")
+        try:
+            return list(
+                jupytext.reads(text if text.startswith("---") else _FRONT_MATTER + text, _MARKDOWN).cells
             )
-            problem = f"from here the questions or code cells differ from {first.name}. Make them the same."
-            raise AuthorError(line_with(path, text, pattern), problem)
+        except Exception as error:
+            problem = f"Jupytext cannot read this lesson: {str(error).splitlines()[0]}."
+            raise AuthorError(
+                Place(path), f"{problem} Correct or remove the front matter between `---` lines."
+            ) from None
+
+
+def _check_gates(path: Path, text: str, code: str, questions: Collection[str]) -> None:
+    for call in re.findall(r"grader\.(?:ready|check)\([^()]*\)", code):
+        for name in re.findall(r"""["'](\w+)["']""", call):
+            if name not in questions:
+                place = line_with(path, text, re.escape(call))
+                raise AuthorError(place, f"checks.py has no question `{name}`. {suggestion(name, questions)}")
+
+
+def _place(path: Path, text: str, cell: Cell, occurrence: int = 0) -> Place:
+    question = rf"^(```|~~~).*question *= *.?{re.escape(cell.text)}\b"
+    matches = list(
+        re.finditer(question if cell.kind == "question" else re.escape(cell.text), text, re.MULTILINE)
+    )
+    return Place(path, text.count("\n", 0, matches[occurrence].start()) + 1 if matches[occurrence:] else 1)

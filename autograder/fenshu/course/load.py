@@ -12,13 +12,15 @@ from typing import Any
 from fenshu.course.assignment import Assignment, Source
 from fenshu.course.consistency import check_consistency
 from fenshu.course.folder import Course, files_under
-from fenshu.course.lesson import check_same_code, read_lesson
+from fenshu.course.lesson import check_pictures, check_same_code, read_lesson
 from fenshu.course.places import AuthorError, Place, blaming, suggestion
 from fenshu.course.questions import Choice, Number, Question
 from fenshu.course.settings import Settings, key_place, read_settings, read_text, read_toml
+from fenshu_student.time_limit import time_limit
 
 # They would overwrite part of the handout, or give hidden cases away.
 _NEVER_SHIPPED = ("checks.py", "assignment.toml", "tests", "fenshu_student", "requirements.txt", "README.txt")
+_LOADING_SECONDS = 120
 
 
 @contextmanager
@@ -62,6 +64,9 @@ def _load(name: str, folder: Path, solutions: Path) -> Assignment:
         raise AuthorError(Place(checks.path), "there is no question. Declare one: `name = Question(...)`.")
     paths = {language: folder / f"lesson.{language}.md" for language in settings.languages}
     lessons = {language: read_lesson(path, declared) for language, path in paths.items()}
+    files = _shipped(folder, settings)
+    for language, path in paths.items():
+        check_pictures(path, lessons[language], files)
     check_same_code({paths[language]: cells for language, cells in lessons.items()})
     order = [cell.text for cell in lessons[settings.languages[0]] if cell.kind == "question"]
     assignment = Assignment(
@@ -70,12 +75,12 @@ def _load(name: str, folder: Path, solutions: Path) -> Assignment:
         settings=settings,
         questions={question: declared[question] for question in order},
         lessons=lessons,
-        files=_shipped(folder, settings),
+        files=files,
         reference=reference,
         mistakes=_source(solutions / "mistakes.py", optional=True),
         alternatives=_source(solutions / "alternatives.py", optional=True),
         equivalents=_equivalents(solutions / "equivalents.toml", order),
-        judges=judges.text,
+        judges_source=judges,
     )
     check_consistency(assignment)
     return assignment
@@ -85,7 +90,7 @@ def _source(path: Path, optional: bool = False) -> Source:
     text = "" if optional and not path.exists() else read_text(path)
     module = sys.modules[path.stem] = ModuleType(path.stem)
     module.__file__ = str(path)
-    with blaming(Place(path), "loading this file", "Correct this line."):
+    with blaming(Place(path), "loading this file", "Correct this line."), time_limit(_LOADING_SECONDS):
         tree = ast.parse(text, str(path))
         exec(compile(tree, str(path), "exec"), vars(module))
     if not text:
@@ -103,7 +108,7 @@ def _shipped(folder: Path, settings: Settings) -> dict[str, bytes]:
         for path in files_under(folder / entry):
             name = Path(os.path.relpath(path, folder)).as_posix()
             secret = path.resolve().is_relative_to(folder.resolve().parent.parent / "solutions")
-            if secret or name.split("/")[0] in ("..", *_NEVER_SHIPPED):
+            if secret or name.split("/")[0] in ("..", *_NEVER_SHIPPED, f"{folder.name}.ipynb"):
                 raise AuthorError(
                     place, f"`{name}` cannot go to students. List only their files in this folder."
                 )

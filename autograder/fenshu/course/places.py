@@ -14,6 +14,9 @@ from fenshu.errors import UserError
 from fenshu_student.time_limit import TimeIsUp
 
 _FRAMEWORK = str(Path(__file__).parent)
+_JUDGE_REMEDY = (
+    "It must return a complaint for any wrong answer of the right shape, whose numbers are floats."
+)
 
 
 class Place(NamedTuple):
@@ -75,14 +78,10 @@ def blaming(place: Place, doing: str, remedy: str) -> Iterator[None]:
             and Path(frame.filename).parent.parent.name in ("assignments", "solutions")
         ]
         what = "ran out of time" if isinstance(error, TimeIsUp) else f"raised {type(error).__name__}: {error}"
-        raise AuthorError(ours[-1] if ours else place, f"{doing} {what.rstrip('.')}. {remedy}") from None
-
-
-class Declaration(type):
-    """Answers a misspelt keyword with the line and the nearest right one."""
-
-    def __call__(cls, *args: Any, **keywords: Any) -> Any:
-        known = inspect.signature(cls.__init__).parameters.keys() - {"self", "place"}  # type: ignore[misc]
-        for keyword in sorted(keywords.keys() - known):
-            raise AuthorError(caller(), f"{cls.__name__} has no `{keyword}`. {suggestion(keyword, known)}")
-        return super().__call__(*args, **keywords)
+        if any(each.path.name == "judges.py" for each in ours) and place.path.name == "checks.py":
+            doing, remedy = "the judge", _JUDGE_REMEDY
+        if isinstance(error, ModuleNotFoundError):
+            remedy = (
+                "Correct the name, or install the package and list it under `packages` in assignment.toml."
+            )
+        raise AuthorError(ours[-1] if ours else place, f"{doing} {what.rstrip('.: ')}. {remedy}") from None

@@ -4,15 +4,32 @@ from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, field
 from typing import Any
 
+import numpy as np
+
+from fenshu.course.declarations import Declaration, is_number, is_pair, is_text, require
 from fenshu.course.inputs import Array, Bound, Inputs
-from fenshu.course.places import AuthorError, Declaration, Place, caller
-from fenshu_student.checks import Judge
-from fenshu_student.compare import Tolerance
+from fenshu.course.places import Place, caller
+from fenshu_student import compare
+from fenshu_student.checks import PUBLIC, Judge
 from fenshu_student.language import Text
 from fenshu_student.short_answers import Form
 
 Generator = Callable[..., Any]
 """Takes `rng`, or `rng, size`, and returns the arguments as a tuple. Small sizes should give small cases."""
+
+
+_MOST_DECIMALS = 9
+
+
+@dataclass(frozen=True)
+class Tolerance(compare.Tolerance, metaclass=Declaration):
+    """A number is right when `|got - want| <= absolute + relative * |want|`."""
+
+    def __post_init__(self) -> None:
+        require(
+            all(is_number(part) and part >= 0 for part in (self.absolute, self.relative)),
+            "both parts of a tolerance must be numbers from 0 up.",
+        )
 
 
 @dataclass(frozen=True)
@@ -29,23 +46,47 @@ class Group(metaclass=Declaration):
     non_contiguous: bool = False
 
     def __post_init__(self) -> None:
-        if not callable(self.generate):
-            raise AuthorError(
-                caller(), "a group needs a generator: a function of `rng, size`, or Inputs(...)."
-            )
-        if self.weight <= 0 or (self.cases is not None and self.cases < 1):
-            raise AuthorError(caller(), "a group's weight and number of cases must be above 0.")
+        require(
+            callable(self.generate), "a group needs a generator: a function of `rng, size`, or Inputs(...)."
+        )
+        require(is_text(self.title), "a group's title must be a string, or one for each language.")
+        require(is_number(self.weight) and self.weight > 0, "a group's weight must be a number above 0.")
+        require(
+            self.cases is None or (isinstance(self.cases, int) and self.cases > 0),
+            "a group's `cases` must be a whole number above 0.",
+        )
+        require(
+            is_pair(self.sizes)
+            and all(isinstance(size, int) for size in self.sizes)
+            and self.sizes[0] <= self.sizes[1],
+            "write a group's `sizes` as two whole numbers: (least, most).",
+        )
 
 
 class Example(metaclass=Declaration):
     """A public case. If it fails, the student reads `says`, where `{got}` stands for their result.
 
-    `value` is the figure that `says` states, right to `decimals` places; `verify` holds the reference to it.
+    `value` is the figure that `says` states, right to `decimals` places, by default as many as it is written
+    with. `verify` holds the reference to it.
     """
 
-    def __init__(self, *arguments: Any, says: Text = "", value: Any = None, decimals: int = 0) -> None:
-        self.arguments, self.says, self.value, self.decimals = arguments, says, value, decimals
+    def __init__(
+        self, *arguments: Any, says: Text = "", value: Any = None, decimals: int | None = None
+    ) -> None:
+        require(is_text(says), "`says` must be a string, or one for each language.")
+        require(decimals is None or isinstance(decimals, int), "`decimals` must be a whole number.")
+        self.arguments, self.says, self.value = arguments, says, value
+        self.decimals = _decimals_in(value) if decimals is None else decimals
         self.place = caller()
+
+
+def _decimals_in(value: Any) -> int:
+    numbers = compare.flattened([compare.plain(value)])[1]
+    places = (
+        len(np.format_float_positional(number, _MOST_DECIMALS).partition(".")[2].rstrip("0"))
+        for number in numbers
+    )
+    return max(places, default=0)
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -54,12 +95,12 @@ class _Scored(metaclass=Declaration):
     place: Place = field(default_factory=caller, repr=False)
 
     def __post_init__(self) -> None:
-        if (
-            not isinstance(self.points, int | float)
-            or self.points < 0.1
-            or round(self.points, 2) != self.points
-        ):
-            raise AuthorError(self.place, "points must be a number from 0.1 up, with at most two decimals.")
+        require(
+            isinstance(self.points, int | float)
+            and 0.1 <= self.points < np.inf
+            and round(self.points, 2) == self.points,
+            "points must be a number from 0.1 up, with at most two decimals.",
+        )
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -80,25 +121,40 @@ class Question(_Scored):
 
     def __post_init__(self) -> None:
         super().__post_init__()
+        require(isinstance(self.sizes, Mapping), 'write `sizes` by dimension: sizes={"N": (1, 50)}.')
         if isinstance(self.inputs, Mapping):
             object.__setattr__(self, "inputs", Inputs(self.inputs, self.sizes))
-        elif self.sizes:
-            raise AuthorError(self.place, "`sizes` goes with `inputs={name: Array(...)}`. Remove it.")
-        for holds, problem in (
-            (
-                self.inputs is None or callable(self.inputs),
-                "`inputs` must be {name: Array(...)} or a generator",
+        else:
+            require(not self.sizes, "`sizes` goes with `inputs={name: Array(...)}`. Remove it.")
+        require(
+            self.inputs is None or callable(self.inputs),
+            "`inputs` must be {name: Array(...)} or a generator.",
+        )
+        require(
+            isinstance(self.groups, Mapping)
+            and all(
+                each is None or isinstance(each, Group) or callable(each) for each in self.groups.values()
             ),
-            (
-                isinstance(self.tolerance, Tolerance),
-                "write `tolerance=Tolerance(absolute=..., relative=...)`",
-            ),
-            (not isinstance(self.forbid, str), 'write `forbid` as a list: forbid=["scipy.special.softmax"]'),
-            (all(isinstance(each, Example) for each in self.examples), "write each example as Example(...)"),
-            (self.seconds is None or self.seconds > 0, "`seconds` must be above 0"),
-        ):
-            if not holds:
-                raise AuthorError(self.place, problem + ".")
+            'write `groups` by name: groups={"sorted": Group(generator)}.',
+        )
+        require(PUBLIC not in self.groups, f"`{PUBLIC}` is the name of the public cases. Rename that group.")
+        require(self.valid is None or callable(self.valid), "`valid` must be a function of the arguments.")
+        require(
+            isinstance(self.tolerance, Tolerance), "write `tolerance=Tolerance(absolute=..., relative=...)`."
+        )
+        require(
+            _is_list_of(str, self.forbid),
+            'write `forbid` as a list of names: forbid=["scipy.special.softmax"].',
+        )
+        require(_is_list_of(Example, self.examples), "write `examples` as a list: examples=[Example(...)].")
+        require(
+            self.seconds is None or (is_number(self.seconds) and self.seconds > 0),
+            "`seconds` must be a number above 0.",
+        )
+
+
+def _is_list_of(kind: type, items: object) -> bool:
+    return isinstance(items, list | tuple) and all(isinstance(item, kind) for item in items)
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -107,6 +163,10 @@ class Number(_Scored):
 
     within: float = 0.0
     percent: bool = False
+
+    def __post_init__(self) -> None:
+        super().__post_init__()
+        require(is_number(self.within) and self.within >= 0, "`within` must be a number from 0 up.")
 
     @property
     def form(self) -> Form:
@@ -122,8 +182,10 @@ class Choice(_Scored):
 
     def __post_init__(self) -> None:
         super().__post_init__()
-        if not (isinstance(self.options, str) and self.options.isascii() and self.options.isalpha()):
-            raise AuthorError(self.place, 'give the options as letters, such as Choice("ABCD").')
+        require(
+            isinstance(self.options, str) and self.options.isascii() and self.options.isalpha(),
+            'give the options as letters, such as Choice("ABCD").',
+        )
 
     @property
     def form(self) -> Form:

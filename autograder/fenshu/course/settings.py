@@ -1,6 +1,7 @@
 """Reads `assignment.toml`, and the other TOML that authors write."""
 
 import re
+import unicodedata
 from pathlib import Path
 from typing import Annotated, Any
 
@@ -39,7 +40,13 @@ def read_toml(path: Path) -> dict[str, Any]:
     try:
         return tomli.loads(read_text(path))
     except tomli.TOMLDecodeError as error:
-        raise AuthorError(Place(path, error.lineno), f"{error.msg}. Correct the TOML syntax.") from None
+        found = error.doc[error.pos : error.pos + 1]
+        # A word processor's quotes and spaces look just like the right ones.
+        remedy = "Correct the TOML syntax."
+        if not found.isascii():
+            character = unicodedata.name(found, "character").lower()
+            remedy = f"Type the {character} in column {error.colno} as plain ASCII, or put it in quotes."
+        raise AuthorError(Place(path, error.lineno), f"{error.msg}. {remedy}") from None
 
 
 def key_place(path: Path, key: str) -> Place:
@@ -48,7 +55,7 @@ def key_place(path: Path, key: str) -> Place:
 
 def read_settings(path: Path) -> Settings:
     table = read_toml(path)
-    if table.get("format", FORMAT) != FORMAT:
+    if isinstance(table.get("format"), int) and table["format"] != FORMAT:
         problem = (
             f"this fenshu reads format {FORMAT}, not {table['format']!r}. Upgrade fenshu, or correct it."
         )
@@ -57,9 +64,12 @@ def read_settings(path: Path) -> Settings:
     for keys, known in ((table, Settings), (limits if isinstance(limits, dict) else {}, Limits)):
         for key in keys:
             if key not in known.__struct_fields__:
-                misplaced = known is Limits and key in Settings.__struct_fields__
-                remedy = "Move it above [limits]." if misplaced else suggestion(key, known.__struct_fields__)
+                remedy = suggestion(key, known.__struct_fields__)
+                if key in Settings.__struct_fields__ + Limits.__struct_fields__:
+                    remedy = f"Move it {'above' if known is Limits else 'under'} [limits]."
                 raise AuthorError(key_place(path, key), f"unknown key `{key}`. {remedy}")
+    if "title" not in table:
+        raise AuthorError(Place(path), 'there is no title. Add the line: title = "My assignment".')
     try:
         return msgspec.convert(table, Settings)
     except msgspec.ValidationError as error:

@@ -2,6 +2,7 @@
 
 import ast
 import copy
+import re
 from collections.abc import Iterator
 from typing import NamedTuple
 
@@ -37,7 +38,10 @@ _PAIRS = [
 ]
 _OPPOSITES = dict(_PAIRS + [pair[::-1] for pair in _PAIRS])
 # Dropping one of these changes only a value's type, which the comparison ignores.
-_CONVERSIONS = {"asarray", "array", "float", "int", "list", "tuple", "item", "tolist"}
+_CONVERSIONS = {"asarray", "array", "bool", "dict", "float", "int", "list", "tuple", "item", "tolist"}
+# How a file is opened or a line is printed is no part of a result.
+_PLUMBING = {"open", "print"}
+_TO_FLOAT = re.compile(r"(?:np\.(?:as)?array\((\w+), dtype=|(\w+)\.astype\()(?:float|np\.float64)\)")
 
 
 class Mutant(NamedTuple):
@@ -47,24 +51,40 @@ class Mutant(NamedTuple):
     """The changed line, by which `equivalents.toml` names the mutant."""
     definition: str
     """The whole function, mutated."""
+    converted: str
+    """The variable whose conversion to float64 it changes, if any."""
 
 
 def mutants_of(reference: Source, question: str, questions: set[str]) -> list[Mutant]:
     """Of the question's function and of the private helpers that it is the first to use."""
     found: dict[str, Mutant] = {}
+    imported = {
+        (node.asname or node.name).split(".")[0]
+        for node in ast.walk(reference.tree)
+        if isinstance(node, ast.alias)
+    }
     for definition in _own_functions(reference, question, questions):
         original = ast.unparse(definition).split("\n")
         for position, node in enumerate(_mutable_nodes(definition)):
-            for number, _ in enumerate(_replacements(node)):
+            for number, _ in enumerate(_replacements(node, imported)):
                 mutated = copy.deepcopy(definition)
                 target = _mutable_nodes(mutated)[position]
-                text = ast.unparse(_Swap(target, list(_replacements(target))[number]).visit(mutated))
+                text = ast.unparse(
+                    _Swap(target, list(_replacements(target, imported))[number]).visit(mutated)
+                )
                 for before, after in zip(original, text.split("\n")):
                     if before != after:
                         line = getattr(node, "lineno", definition.lineno)
-                        found.setdefault(text, Mutant(line, before.strip(), after.strip(), text))
+                        found.setdefault(
+                            text, Mutant(line, before.strip(), after.strip(), text, _converted(node))
+                        )
                         break
     return list(found.values())
+
+
+def _converted(node: ast.AST) -> str:
+    found = _TO_FLOAT.fullmatch(ast.unparse(node)) if isinstance(node, ast.Call) else None
+    return (found[1] or found[2]) if found else ""
 
 
 def _own_functions(reference: Source, question: str, questions: set[str]) -> list[ast.FunctionDef]:
@@ -93,7 +113,8 @@ def _mutable_nodes(definition: ast.FunctionDef) -> list[ast.AST]:
     while pending:
         node = pending.pop(0)
         is_guard = isinstance(node, ast.If) and isinstance(node.body[0], ast.Raise) and not node.orelse
-        if not isinstance(node, ast.Assert | ast.Raise | ast.arg) and not is_guard:
+        is_plumbing = isinstance(node, ast.Call) and ast.unparse(node.func) in _PLUMBING
+        if not isinstance(node, ast.Assert | ast.Raise | ast.arg) and not is_guard and not is_plumbing:
             nodes.append(node)
             pending += (
                 child
@@ -109,7 +130,7 @@ def _changed(node: ast.AST, **fields: object) -> ast.AST:
     return changed
 
 
-def _replacements(node: ast.AST) -> Iterator[ast.AST]:
+def _replacements(node: ast.AST, imported: set[str]) -> Iterator[ast.AST]:
     match node:
         case ast.BinOp(op=operator) | ast.BoolOp(op=operator) | ast.AugAssign(op=operator):
             yield from (_changed(node, op=other()) for other in _OPERATORS.get(type(operator), ()))
@@ -133,8 +154,8 @@ def _replacements(node: ast.AST) -> Iterator[ast.AST]:
             for keyword in keywords:
                 yield _changed(node, keywords=[other for other in keywords if other is not keyword])
             name = getattr(function, "attr", getattr(function, "id", ""))
-            is_method = isinstance(function, ast.Attribute) and not ast.unparse(function).startswith(
-                ("np.", "math.")
+            is_method = (
+                isinstance(function, ast.Attribute) and ast.unparse(function).split(".")[0] not in imported
             )
             if name not in _CONVERSIONS and (is_method or arguments):
                 yield function.value if is_method else arguments[0]  # type: ignore[attr-defined]

@@ -12,6 +12,7 @@ from fenshu.course.lesson import Cell
 from fenshu.course.places import AuthorError
 from fenshu.course.questions import Choice, Question
 from fenshu_student.language import Phrasebook
+from fenshu_student.names import bound_names
 
 SUMMARY, EXPORT = "grader.summary()", "grader.export()"
 
@@ -116,6 +117,17 @@ def _signature(reference: Source, name: str) -> ast.FunctionDef:
         except ValueError:
             problem = "students see this default value, so it must be a literal. Write the value out."
             raise AuthorError(reference.place(definition), problem) from None
+    defined = {
+        name
+        for node in reference.tree.body
+        if not isinstance(node, ast.Import | ast.ImportFrom)
+        for name in bound_names(node)
+    }
+    for part in filter(None, (definition.args, definition.returns)):
+        for node in ast.walk(part):
+            if isinstance(node, ast.Name) and node.id in defined:
+                problem = f"students see this annotation, but do not get `{node.id}`. Write the type out."
+                raise AuthorError(reference.place(definition), problem)
     definition.body, definition.decorator_list = [ast.Pass()], []
     return definition
 

@@ -2,6 +2,7 @@
 
 import ast
 import re
+import sys
 from collections.abc import Iterator
 from dataclasses import dataclass
 from importlib import metadata
@@ -11,8 +12,8 @@ from packaging.requirements import InvalidRequirement, Requirement
 from packaging.specifiers import SpecifierSet
 from packaging.utils import canonicalize_name
 
-from fenshu.course.assignment import Assignment
-from fenshu.course.places import AuthorError
+from fenshu.course.assignment import Assignment, Source
+from fenshu.course.places import AuthorError, Place
 from fenshu.course.settings import key_place
 
 
@@ -40,7 +41,8 @@ def packages_of(assignment: Assignment) -> Packages:
             ) from None
         except metadata.PackageNotFoundError:
             raise AuthorError(
-                place, f"`{line}` is not installed here. Install it with pip, beside fenshu."
+                place,
+                f"`{line}` is not installed here. Install it beside fenshu, and list it by pip's name for it.",
             ) from None
         if requirement.specifier:
             pins[name] = line
@@ -48,7 +50,12 @@ def packages_of(assignment: Assignment) -> Packages:
     pins = {name: pins.get(name) or _pin(name, every[name]) for name in sorted(every)}
     modules = sorted({module for each in listed.values() for module in _modules(each)} - {"numpy"})
     others = sorted({module for each in every.values() for module in _modules(each)} - {"numpy", *modules})
-    preload = sorted({name for name in _imported(assignment) if name.split(".")[0] in modules})
+    allowed = {*sys.stdlib_module_names, "numpy", *modules, *others}
+    _check_forbidden(assignment, allowed)
+    _check_judges(assignment.judges_source, allowed)
+    preload = sorted(
+        {name for name in _wanted(assignment) if name.split(".")[0] in modules and _is_module(name)}
+    )
     return Packages(tuple(modules), tuple(others), tuple(preload), pins)
 
 
@@ -80,15 +87,53 @@ def _modules(distribution: metadata.Distribution) -> set[str]:
     return {name for name in names if name.isidentifier() and name != "fenshu"}
 
 
-def _imported(assignment: Assignment) -> Iterator[str]:
-    """What the reference and the alternatives import is what students will, and is loaded before any fork."""
+def _check_forbidden(assignment: Assignment, allowed: set[str]) -> None:
+    for question in assignment.functions.values():
+        for shortcut in question.forbid:
+            if (module := shortcut.split(".")[0]) not in allowed:
+                problem = f"answers cannot import `{module}`, so `{shortcut}` needs no forbidding."
+                raise AuthorError(
+                    question.place, f"{problem} Remove it, or list the package under `packages`."
+                )
+
+
+def _check_judges(judges: Source, allowed: set[str]) -> None:
+    """Here the assignment's folder is at hand, but judges also run in notebooks and on Gradescope."""
+    neighbours = {path.name for path in judges.path.parent.iterdir()}
+    for node in ast.walk(judges.tree):
+        place = Place(judges.path, getattr(node, "lineno", 1))
+        for module in _imported(node):
+            if module.split(".")[0] not in allowed:
+                problem = f"a judge cannot import `{module}`, which is not there when it grades."
+                raise AuthorError(
+                    place, f"{problem} Copy the code here, or list the package under `packages`."
+                )
+        if isinstance(node, ast.Constant) and isinstance(node.value, str):
+            folder, slash, _ = node.value.partition("/")
+            if folder in neighbours and (slash or "." in folder):
+                problem = f"a judge cannot read `{node.value}`, which is not there when it grades."
+                raise AuthorError(
+                    place, f"{problem} Write the data into judges.py, or pass it as an argument."
+                )
+
+
+def _wanted(assignment: Assignment) -> Iterator[str]:
+    """What the author imports or forbids is what students will import, and is loaded before any fork."""
     for source in (assignment.reference, assignment.alternatives):
-        for node in ast.walk(source.tree):
-            if isinstance(node, ast.Import):
-                yield from (alias.name for alias in node.names)
-            elif isinstance(node, ast.ImportFrom) and node.module and not node.level:
-                yield node.module
-                parent = find_spec(node.module.split(".")[0]) and find_spec(node.module)
-                if parent and parent.submodule_search_locations:
-                    children = (f"{node.module}.{alias.name}" for alias in node.names if alias.name != "*")
-                    yield from (child for child in children if find_spec(child))
+        yield from (name for node in ast.walk(source.tree) for name in _imported(node))
+    for question in assignment.functions.values():
+        yield from (shortcut.rpartition(".")[0] for shortcut in question.forbid)
+
+
+def _imported(node: ast.AST) -> list[str]:
+    """The names that an import statement mentions, of which some may be no modules."""
+    if isinstance(node, ast.ImportFrom) and node.module and not node.level:
+        return [node.module, *(f"{node.module}.{alias.name}" for alias in node.names)]
+    return [alias.name for alias in node.names] if isinstance(node, ast.Import) else []
+
+
+def _is_module(name: str) -> bool:
+    try:
+        return find_spec(name) is not None
+    except (ImportError, AttributeError):
+        return False

@@ -1,18 +1,24 @@
 """Proves a question's tests: right answers get everything, and wrong ones lose points and are named."""
 
+import re
 import textwrap
 from collections.abc import Iterator
+from contextlib import nullcontext
 from dataclasses import dataclass, field
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 from fenshu.course.assignment import Assignment
-from fenshu.course.places import Place, place_of
+from fenshu.course.groups import groups_of
+from fenshu.course.places import Place, blaming, line_with, place_of
+from fenshu.course.settings import read_text
 from fenshu.judge.examination import Attempt, Exam
 from fenshu.judge.result import QuestionResult
 from fenshu.release.build_checks import Built
+from fenshu.release.cases import Drawer
 from fenshu.release.mutants import Mutant, mutants_of
 from fenshu.release.trials import Trials
-from fenshu_student.calling import Answer
+from fenshu_student import codec
+from fenshu_student.calling import Answer, laid_out
 from fenshu_student.checks import FunctionChecks
 
 MOST_FOR_A_CONSTANT = 0.25
@@ -58,9 +64,13 @@ def prove(assignment: Assignment, built: Built, trials: Trials) -> Proof:
         )
         return proof
     proof.problems += _unfair_shares(assignment, built, checks)
-    proof.alternatives = _tally(proof, _alternatives(assignment, exam, trials))
-    proof.mistakes = _tally(proof, _mistakes(assignment, exam, trials))
-    _try_mutants(assignment, exam, trials, proof)
+    proof.problems += _unrepeatable(assignment, checks)
+    # A judge is the only code of the author's that runs here outside the sandbox.
+    place = assignment.questions[checks.id].place
+    with blaming(place, "judging", "Correct the judge.") if checks.judge else nullcontext():
+        proof.alternatives = _tally(proof, _alternatives(assignment, exam, trials))
+        proof.mistakes = _tally(proof, _mistakes(assignment, exam, trials))
+        _try_mutants(assignment, exam, trials, proof)
     return proof
 
 
@@ -89,7 +99,9 @@ def _mistakes(assignment: Assignment, exam: Exam, trials: Trials) -> Iterator[st
         result = trials.variant(exam, assignment.mistakes, name)
         start = f"{place_of(function)}: the mistake `{name}`"
         remedy = "If two mistakes behave alike, keep one. Otherwise add a group or an example that tells them apart."
-        if result.score == result.points:
+        if missing := _missing_name(exam, name):
+            yield f"{start} only raises NameError: {missing}. Define it in mistakes.py, or import it there."
+        elif result.score == result.points:
             yield f"{start} gets full marks. Add a group with cases that expose it, or remove it if it is right."
         elif result.finding.mistake != name:
             yield f"{start} is diagnosed as `{result.finding.mistake or 'nothing'}`. {remedy}\n{_quoted(result)}"
@@ -97,6 +109,12 @@ def _mistakes(assignment: Assignment, exam: Exam, trials: Trials) -> Iterator[st
             yield f"{start} is taken for `{result.public.mistake}` in the notebook. {remedy}"
         else:
             yield None
+
+
+def _missing_name(exam: Exam, name: str) -> str:
+    (mistake,) = (each for each in exam.checks.mistakes if each.id == name)
+    missing = [trace.outline for trace in mistake.wrong.values() if trace.outline.startswith("NameError: ")]
+    return missing[0].removeprefix("NameError: ") if len(missing) == len(exam.checks.cases) else ""
 
 
 def _is_general(exam: Exam, diagnosis: str) -> bool:
@@ -121,18 +139,56 @@ def _unfair_shares(assignment: Assignment, built: Built, checks: FunctionChecks)
                 yield f"{place}: a constant answer that knows the public cases gets {share:.0%}. {remedy}"
 
 
+def _unrepeatable(assignment: Assignment, checks: FunctionChecks) -> Iterator[str]:
+    """What would make a grade depend on chance: a set's order, or cases that change with each release."""
+    question, reference = assignment.functions[checks.id], getattr(assignment.reference.module, checks.id)
+    if not question.judge and _holds_set(reference(*laid_out(checks.cases[0].arguments, "C"))):
+        yield f"{place_of(reference)}: `{checks.id}` returns a set, whose order would be graded. Ask for a sorted list."
+    for name, group in groups_of(question).items():
+        first, second = (
+            [
+                case.arguments
+                for case in Drawer(assignment, checks.id).draw(f"hidden/{name}", group, [group.sizes[0]])
+            ]
+            for _ in range(2)
+        )
+        if codec.dumps(first) != codec.dumps(second):
+            problem = f"the group `{name}` of `{checks.id}` gives other cases each time."
+            yield f"{question.place}: {problem} Draw only from `rng`, not from `np.random` or `random`."
+            return
+
+
+def _holds_set(value: Any) -> bool:
+    if isinstance(value, dict | list | tuple):
+        return any(map(_holds_set, value.values() if isinstance(value, dict) else value))
+    return isinstance(value, set | frozenset)
+
+
 def _try_mutants(assignment: Assignment, exam: Exam, trials: Trials, proof: Proof) -> None:
     mutants = mutants_of(assignment.reference, exam.id, set(assignment.questions))
     survivors = [mutant for mutant in mutants if trials.survives(exam, mutant)]
     excused = assignment.equivalents.get(exam.id, {})
-    unexcused = [mutant for mutant in survivors if mutant.after not in excused]
+    floats = _always_float(exam.checks)
+    unexcused = [each for each in survivors if each.after not in excused and each.converted not in floats]
     proof.equivalent = len(survivors) - len(unexcused)
     proof.mutants = Tally(len(mutants) - len(survivors), len(mutants) - proof.equivalent)
     proof.problems += (_survivor(assignment, exam.id, mutant) for mutant in unexcused)
     # One that is caught here may survive on another machine, as an unstable sort can, so it is not stale.
     for line in sorted(excused.keys() - {mutant.after for mutant in mutants}):
-        place = Place(assignment.reference.path.with_name("equivalents.toml"))
+        path = assignment.reference.path.with_name("equivalents.toml")
+        place = line_with(path, read_text(path), re.escape(line))
         proof.problems.append(f"{place}: `{exam.id}` no longer has the mutant `{line}`. Remove that entry.")
+
+
+def _always_float(checks: FunctionChecks) -> set[str]:
+    """The parameters that are float64 in every case, so that converting them to it changes nothing."""
+    others = {
+        name
+        for case in checks.cases
+        for name, value in zip(checks.parameters, case.arguments)
+        if getattr(value, "dtype", None) != "float64"
+    }
+    return set(checks.parameters) - others
 
 
 def _survivor(assignment: Assignment, question: str, mutant: Mutant) -> str:

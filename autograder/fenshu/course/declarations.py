@@ -1,0 +1,66 @@
+"""Answers a wrong call of the authors' API with the line and the remedy."""
+
+import functools
+import inspect
+import math
+from collections.abc import Callable, Mapping, Sequence
+from numbers import Real
+from typing import Any, ParamSpec, TypeGuard, TypeVar
+
+from fenshu.course.places import AuthorError, caller, suggestion
+
+_Arguments = ParamSpec("_Arguments")
+_Result = TypeVar("_Result")
+
+
+class Declaration(type):
+    def __call__(cls, *args: Any, **keywords: Any) -> Any:
+        _check_call(cls.__name__, functools.partial(cls.__init__, None), args, keywords)  # type: ignore[misc]
+        return super().__call__(*args, **keywords)
+
+
+def declaration(function: Callable[_Arguments, _Result]) -> Callable[_Arguments, _Result]:
+    @functools.wraps(function)
+    def checked(*args: _Arguments.args, **keywords: _Arguments.kwargs) -> _Result:
+        _check_call(function.__name__, function, args, keywords)
+        return function(*args, **keywords)
+
+    return checked
+
+
+def require(holds: object, problem: str) -> None:
+    if not holds:
+        raise AuthorError(caller(), problem)
+
+
+def is_number(value: object) -> bool:
+    return isinstance(value, Real) and math.isfinite(value)
+
+
+def is_pair(value: object) -> TypeGuard[Sequence[Any]]:
+    return isinstance(value, tuple | list) and len(value) == 2
+
+
+def is_text(value: object) -> bool:
+    if isinstance(value, Mapping):
+        return bool(value) and all(isinstance(part, str) for part in value.values())
+    return isinstance(value, str)
+
+
+def _check_call(
+    name: str, function: Callable[..., Any], args: Sequence[Any], keywords: Mapping[str, Any]
+) -> None:
+    signature = inspect.signature(function)
+    known = {
+        each.name: each.default is each.empty
+        for each in signature.parameters.values()
+        if each.kind is not each.VAR_POSITIONAL and each.name != "place"
+    }
+    for keyword in sorted(keywords.keys() - known):
+        raise AuthorError(caller(), f"{name} has no `{keyword}`. {suggestion(keyword, known)}")
+    try:
+        signature.bind(*args, **keywords)
+    except TypeError as error:
+        wanted = [each for each, is_required in known.items() if is_required] or list(known)[:2]
+        usage = ", ".join(f"{each}=..." for each in wanted)
+        raise AuthorError(caller(), f"{name}: {error}. Write it as {name}({usage}).") from None
