@@ -17,9 +17,8 @@ from fenshu.release.verify import Proof, Tally
 
 def verify(course: Course, name: str, only: Sequence[str]) -> None:
     built = _build(course, name, only)
-    console = Console()
-    console.width = max(console.width, 100)
-    console.print(_table(name, built.proofs))
+    # Wide enough that no heading is cut short; the table takes only what it needs.
+    Console(width=200).print(_table(name, built.proofs))
     _refuse_problems(name, built, "is not proved")
     click.echo(f"{name}: proved.")
 
