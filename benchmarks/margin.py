@@ -30,7 +30,7 @@ def _alternatives(assignment: Assignment, bundle: Bundle) -> Iterator[tuple[floa
     with authors_sandbox(assignment, packages_of(assignment)) as sandbox:
         trials = Trials(assignment, sandbox)
         for exam in bundle.exams:
-            for name in assignment.alternatives.variants(exam.id):
+            for name in assignment.alternatives.of(exam.id):
                 before = _workers_seconds()
                 result = trials.variant(exam, assignment.alternatives, name)
                 seconds = _workers_seconds() - before

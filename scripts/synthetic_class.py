@@ -3,17 +3,18 @@
 import ast
 import json
 import random
+import re
 from pathlib import Path
 
 import click
 
-from fenshu.course.assignment import Assignment, Source
+from fenshu.course.assignment import Assignment, Source, Variants
 from fenshu.course.folder import Course
 from fenshu.course.load import opened
 
 
 def cell_for(source: Source, name: str, question: str, questions: set[str]) -> str | None:
-    """A function under the question's name, after what it needs. None if it leans on the reference."""
+    """A function under the question's name, after what it needs. None if it leans on another file."""
     providers = {}
     for node in source.tree.body:
         if isinstance(node, ast.Import | ast.ImportFrom):
@@ -27,7 +28,9 @@ def cell_for(source: Source, name: str, question: str, questions: set[str]) -> s
         for used in sorted({each.id for each in ast.walk(node) if isinstance(each, ast.Name)} - {"np"}):
             helper = providers.get(used)
             if helper and (
-                used == name or "reference" in ast.unparse(helper) or getattr(helper, "decorator_list", 0)
+                used == name
+                or re.search("reference|mistakes", ast.unparse(helper))
+                or getattr(helper, "decorator_list", 0)
             ):
                 return None
             if helper and used not in questions and helper not in needed:
@@ -35,12 +38,19 @@ def cell_for(source: Source, name: str, question: str, questions: set[str]) -> s
     return "\n\n\n".join(ast.unparse(node) for node in reversed(needed))
 
 
-def choices(assignment: Assignment, source: Source) -> dict[str, list[str]]:
-    questions = set(assignment.questions)
+def choices(assignment: Assignment, variants: Variants | None) -> dict[str, list[str]]:
+    """For each question, the cells that these variants, or the reference, could fill it with."""
     found = {}
     for question in assignment.functions:
-        names = [question] if source is assignment.reference else source.variants(question)
-        found[question] = list(filter(None, (cell_for(source, name, question, questions) for name in names)))
+        sources = (
+            {name: variants.source_of(name) for name in variants.of(question)}
+            if variants
+            else {question: assignment.reference}
+        )
+        cells = (
+            cell_for(source, name, question, set(assignment.questions)) for name, source in sources.items()
+        )
+        found[question] = list(filter(None, cells))
     return found
 
 
@@ -64,8 +74,7 @@ def main(name: str, out: Path, students: int, styles: float, with_blank: bool) -
     course = Course.around(Path.cwd())
     with opened(course, name) as assignment:
         right, other, wrong = (
-            choices(assignment, source)
-            for source in (assignment.reference, assignment.alternatives, assignment.mistakes)
+            choices(assignment, variants) for variants in (None, assignment.alternatives, assignment.mistakes)
         )
         short = [question for question in assignment.questions if question not in assignment.functions]
         concepts = {each: f"{each} = {getattr(assignment.reference.module, each)!r}" for each in short}

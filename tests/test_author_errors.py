@@ -439,3 +439,30 @@ def test_the_manuals_judge_accepts_clusters_under_any_names():
         renamed="def cluster(X, k):\n    return k - 1 - np.rint(X[:, 0] / 10)",
         lumped="def cluster(X, k):\n    return np.zeros(len(X))",
     ) == {"renamed": 1, "lumped": 0}
+
+
+def test_a_question_with_few_possible_inputs():
+    ask(triangle=("n", "return np.arange(n + 1).sum()", 'inputs={"n": Scalar(0, 20, int)}'))
+    marks = grades(
+        loop="triangle = lambda n: sum(range(n + 1))", slip="triangle = lambda n: n * (n + 1) // 2 or 1"
+    )
+    assert marks == {"loop": 1, "slip": 0.7}
+    edit(CHECKS, "20", "3")
+    assert_refused(CHECKS, "triangle", "only 4 different cases")
+
+
+def test_none_is_a_result_if_the_contract_says_so():
+    ask(first=("x", "return x[0] if x[0] > 0 else None", 'inputs={"x": Array("N")}'))
+    edit(REFERENCE, "The contract.", "The first entry, or None unless it is positive.")
+    assert grades(right="first = lambda x: None if x[0] <= 0 else x[0]") == {"right": 1}
+
+
+def test_mistakes_may_be_spread_over_files():
+    write(MISTAKES, read(MISTAKES) + "\nHINT = 'Not the median.'\n")
+    topic = MISTAKES.replace(".py", "_robust.py")
+    start = "import mistakes\nimport numpy as np\nfrom fenshu.course import mistake\n"
+    start += "@mistake(of='center_columns', hint=mistakes.HINT)\n"
+    write(topic, start + "def uses_median(X):\n    return X - np.median(X, axis=0)")
+    assert "3/3" in fenshu("verify", "a-1").output
+    edit(topic, "uses_median", "centers_rows")
+    assert_refused(topic, "centers_rows", "already in use")

@@ -65,7 +65,7 @@ def share(checks, function):
 
 
 def shares_of_mistakes(assignment, checks, names):
-    functions = {name: getattr(assignment.mistakes.module, name) for name in names.split()}
+    functions = {name: assignment.mistakes.named(name) for name in names.split()}
     return {name: share(checks[function.variant.of], function) for name, function in functions.items()}
 
 
@@ -86,8 +86,8 @@ def test_the_points_total_a_hundred(assignment):
 def test_every_function_has_enough_mistakes_and_alternatives(assignment, checks):
     for name in checks:
         mistakes, alternatives = (20, 4) if name in CORE else (5, 2)
-        assert len(assignment.mistakes.variants(name)) >= mistakes, name
-        assert len(assignment.alternatives.variants(name)) >= alternatives, name
+        assert len(assignment.mistakes.of(name)) >= mistakes, name
+        assert len(assignment.alternatives.of(name)) >= alternatives, name
 
 
 def test_a_slip_in_one_corner_keeps_half(assignment, checks):

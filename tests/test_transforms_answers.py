@@ -43,7 +43,7 @@ def attempt(checks, function):
 
 def share_of_mistake(course, name):
     assignment, built = course
-    function = getattr(assignment.mistakes.module, name)
+    function = assignment.mistakes.named(name)
     return attempt(built[function.variant.of].checks, function).share
 
 
@@ -54,8 +54,8 @@ def test_the_points_total_fifty(assignment):
 def test_every_function_has_enough_mistakes_and_alternatives(assignment, built):
     for name, (checks, _) in built.items():
         mistakes, alternatives = (20, 4) if name == "phi2" else (5, 2) if checks.parameters else (3, 2)
-        assert len(assignment.mistakes.variants(name)) >= mistakes, name
-        assert len(assignment.alternatives.variants(name)) >= alternatives, name
+        assert len(assignment.mistakes.of(name)) >= mistakes, name
+        assert len(assignment.alternatives.of(name)) >= alternatives, name
 
 
 @pytest.mark.parametrize(

@@ -100,12 +100,15 @@ def _is_near(fit: Fit, wrong: list[int]) -> bool:
 
 
 def _best(fits: list[Fit], wrong: list[int]) -> Fit | None:
-    """The closest fit, unless another is just as close."""
+    """The closest fit, unless one with another hint is just as close."""
 
     def closeness(fit: Fit) -> tuple[float, int]:
         return len(fit.shared) / len(fit.failures.union(wrong)), -len(fit.other_blow_up)
 
     ranked = sorted(fits, key=closeness, reverse=True)
-    if not ranked or (len(ranked) > 1 and closeness(ranked[0]) == closeness(ranked[1])):
-        return None
-    return ranked[0]
+    closest = [fit for fit in ranked if closeness(fit) == closeness(ranked[0])]
+    return (
+        closest[0]
+        if closest and all(fit.mistake.hint == closest[0].mistake.hint for fit in closest)
+        else None
+    )

@@ -35,12 +35,27 @@ class Source:
             return "\n".join(self.text.split("\n")[first - 1 : node.end_lineno])
         return ast.get_source_segment(self.text, node) or ""
 
-    def variants(self, question: str) -> dict[str, Function]:
+
+@dataclass(frozen=True)
+class Variants:
+    """The mistakes or the alternatives: `mistakes.py`, and any `mistakes_<topic>.py` beside it."""
+
+    sources: tuple[Source, ...]
+
+    def of(self, question: str) -> dict[str, Function]:
         return {
             name: value
-            for name, value in vars(self.module).items()
+            for source in self.sources
+            for name, value in vars(source.module).items()
             if getattr(getattr(value, "variant", None), "of", None) == question
         }
+
+    def named(self, name: str) -> Function:
+        function: Function = getattr(self.source_of(name).module, name)
+        return function
+
+    def source_of(self, name: str) -> Source:
+        return next(each for each in self.sources if hasattr(getattr(each.module, name, None), "variant"))
 
 
 @dataclass(frozen=True)
@@ -54,8 +69,8 @@ class Assignment:
     files: Mapping[str, bytes]
     """What ships beside the notebook, by relative path."""
     reference: Source
-    mistakes: Source
-    alternatives: Source
+    mistakes: Variants
+    alternatives: Variants
     equivalents: Mapping[str, Mapping[str, str]]
     """For each question, the mutated lines that change nothing, and why."""
     judges_source: Source
@@ -64,6 +79,10 @@ class Assignment:
     def judges(self) -> str:
         """The text of `judges.py`, which is public."""
         return self.judges_source.text
+
+    @property
+    def secret_sources(self) -> tuple[Source, ...]:
+        return (self.reference, *self.alternatives.sources, *self.mistakes.sources)
 
     @property
     def functions(self) -> dict[str, Question]:

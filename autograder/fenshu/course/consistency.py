@@ -26,8 +26,10 @@ def check_consistency(assignment: Assignment) -> None:
             _check_function(assignment, name, question)
         else:
             _check_short_answer(assignment.reference, name, question)
-    for source in (assignment.mistakes, assignment.alternatives):
-        _check_variants(assignment, source)
+    for variants in (assignment.mistakes, assignment.alternatives):
+        seen: set[str] = set()
+        for source in variants.sources:
+            _check_variants(assignment, source, seen)
 
 
 def _check_short_answer(reference: Source, name: str, question: Number | Choice) -> None:
@@ -100,11 +102,7 @@ def _check_calls(assignment: Assignment, name: str, parameters: list[str], fewes
     if question.valid and not any(_takes(question.valid, count) for count in counts):
         problem = f"`valid` is called with the arguments of `{name}`."
         raise AuthorError(question.place, f"{problem} Give it the parameters ({', '.join(parameters)}).")
-    for variant in (
-        each
-        for source in (assignment.mistakes, assignment.alternatives)
-        for each in source.variants(name).values()
-    ):
+    for variant in (*assignment.mistakes.of(name).values(), *assignment.alternatives.of(name).values()):
         if not any(_takes(variant, count) for count in counts):
             problem = f"`{variant.__name__}` stands in for `{name}`."
             raise AuthorError(
@@ -134,8 +132,7 @@ def _takes(function: Function, count: int) -> bool:
     return True
 
 
-def _check_variants(assignment: Assignment, source: Source) -> None:
-    seen = set()
+def _check_variants(assignment: Assignment, source: Source, seen: set[str]) -> None:
     for node in source.tree.body:
         function = getattr(source.module, getattr(node, "name", ""), None)
         if not isinstance(node, ast.FunctionDef) or function is None or not hasattr(function, "variant"):
@@ -150,7 +147,7 @@ def _check_variants(assignment: Assignment, source: Source) -> None:
             raise AuthorError(
                 place_of(function), f"no question `{of}`. {suggestion(of, assignment.functions)}"
             )
-        if (hint is None) == (source is assignment.mistakes):
+        if (hint is None) == (source in assignment.mistakes.sources):
             raise AuthorError(
                 place_of(function), "put @mistake in mistakes.py, and @alternative in alternatives.py."
             )

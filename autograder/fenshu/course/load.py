@@ -9,7 +9,7 @@ from pathlib import Path
 from types import ModuleType
 from typing import Any
 
-from fenshu.course.assignment import Assignment, Source
+from fenshu.course.assignment import Assignment, Source, Variants
 from fenshu.course.consistency import check_consistency
 from fenshu.course.folder import Course, files_under
 from fenshu.course.lesson import check_pictures, check_same_code, read_lesson
@@ -77,8 +77,8 @@ def _load(name: str, folder: Path, solutions: Path) -> Assignment:
         lessons=lessons,
         files=files,
         reference=reference,
-        mistakes=_source(solutions / "mistakes.py", optional=True),
-        alternatives=_source(solutions / "alternatives.py", optional=True),
+        mistakes=_variants(solutions, "mistakes"),
+        alternatives=_variants(solutions, "alternatives"),
         equivalents=_equivalents(solutions / "equivalents.toml", order),
         judges_source=judges,
     )
@@ -96,6 +96,11 @@ def _source(path: Path, optional: bool = False) -> Source:
     if not text:
         del sys.modules[path.stem]
     return Source(path, text, tree, module)
+
+
+def _variants(solutions: Path, kind: str) -> Variants:
+    paths = [*solutions.glob(f"{kind}.py"), *sorted(solutions.glob(f"{kind}_*.py"))]
+    return Variants(tuple(_source(path) for path in paths if path.stem.isidentifier()))
 
 
 def _shipped(folder: Path, settings: Settings) -> dict[str, bytes]:

@@ -32,6 +32,7 @@ from fenshu_student.time_limit import TimeIsUp, time_limit
 from fenshu_student.traces import likeness
 
 FEWEST_HIDDEN = 100
+FEWEST_INPUTS = 10
 PUBLIC_SHARE = 0.1
 _PUBLIC_TITLE = {"en": "public cases", "zh-TW": "公開測資"}
 _CANDIDATES_PER_GROUP = 30
@@ -63,15 +64,20 @@ def build_checks(assignment: Assignment, name: str) -> Built:
         judge=question.judge,
     )
     drawer = Drawer(assignment, name)
-    mistakes = assignment.mistakes.variants(name)
+    mistakes = assignment.mistakes.of(name)
     remedy = "Look for an endless loop in the reference, a generator or a mistake."
     with blaming(question.place, f"building `{name}`", remedy), time_limit(max(20, 12 * empty.seconds)):
         examples = _examples(drawer) if empty.parameters else [drawer.solve((), question.place)]
         recipes = groups_of(question)
         hidden = _hidden(drawer, recipes)
-        public = examples + _small_cases(drawer, recipes, empty, examples, mistakes)
+        if recipes and sum(map(len, hidden.values())) < FEWEST_HIDDEN:
+            small, hidden, recipes = _dealt(drawer, hidden, next(iter(recipes.values())))
+        else:
+            _refuse_empty_groups(drawer, hidden)
+            small = _small_cases(drawer, recipes, empty, examples, mistakes)
+        public = examples + small
         checks = _assembled(empty, public, hidden, recipes)
-        answers = tuple(drawer.answers.get(id(case), case.expected) for case in checks.cases)
+        answers = tuple(map(drawer.answer_to, checks.cases))
         _check_judge(checks, answers)
         known = [_known(checks, id, function) for id, function in mistakes.items()]
     return Built(checks.knowing(known), answers)
@@ -81,7 +87,7 @@ def _examples(drawer: Drawer) -> list[Case]:
     cases = []
     for example in drawer.question.examples:
         case = drawer.solve(example.arguments, example.place)
-        answer = drawer.answers[id(case)]
+        answer = drawer.answer_to(case)
         if example.value is not None and not holds(example.value, example.decimals, plain(answer)):
             problem = (
                 f"this example states {example.value}, but the reference gives {value_text(plain(answer))}."
@@ -91,7 +97,6 @@ def _examples(drawer: Drawer) -> list[Case]:
             )
         if example.says:
             case = case._replace(fact=Fact(example.says, example.value, example.decimals))
-            drawer.answers[id(case)] = answer
         cases.append(case)
     return cases
 
@@ -102,20 +107,38 @@ def _hidden(drawer: Drawer, recipes: Mapping[str, Recipe]) -> dict[str, list[Cas
     groups = {}
     for name, recipe in recipes.items():
         cases = list(drawer.draw(f"hidden/{name}", recipe, size_schedule(recipe, recipe.cases or each)))
-        if not cases and name in drawer.question.groups:
-            problem = f"the group `{name}` of `{drawer.name}` gives no new case that is valid and safe from rounding."
-            raise AuthorError(drawer.question.place, f"{problem} Widen it, or remove it.")
         if cases and (name != "non_contiguous" or any(_has_arrays(case) for case in cases)):
             groups[name] = cases
     for name in list(groups):
         missing = FEWEST_HIDDEN - sum(map(len, groups.values()))
         if missing > 0 and not recipes[name].cases:
             groups[name] += drawer.draw(f"more/{name}", recipes[name], size_schedule(recipes[name], missing))
-    count = sum(map(len, groups.values()))
-    if recipes and count < FEWEST_HIDDEN:
-        problem = f"`{drawer.name}` has only {count} different hidden cases, and needs {FEWEST_HIDDEN}."
-        raise AuthorError(drawer.question.place, f"{problem} Widen its inputs, or loosen `valid`.")
     return groups
+
+
+def _refuse_empty_groups(drawer: Drawer, hidden: Mapping[str, list[Case]]) -> None:
+    for name, group in drawer.question.groups.items():
+        if group is not None and name not in hidden and name != "non_contiguous":
+            problem = f"the group `{name}` of `{drawer.name}` gives no new case that is valid and safe from rounding."
+            raise AuthorError(drawer.question.place, f"{problem} Widen it, or remove it.")
+
+
+def _dealt(
+    drawer: Drawer, hidden: Mapping[str, list[Case]], recipe: Recipe
+) -> tuple[list[Case], dict[str, list[Case]], dict[str, Recipe]]:
+    """With few possible inputs, the first group has drawn them all. So they are dealt out like cards."""
+    cases = sorted(
+        (case for group in hidden.values() for case in group), key=lambda case: repr(case.arguments)
+    )
+    if len(cases) < FEWEST_INPUTS:
+        problem = f"`{drawer.name}` has only {len(cases)} different cases, and needs {FEWEST_INPUTS}."
+        raise AuthorError(drawer.question.place, f"{problem} Widen its inputs, or loosen `valid`.")
+    public = [cases.pop(len(cases) * third // 3) for third in (1, 2)]
+    parts = {f"part_{number + 1}": cases[number::3] for number in range(3)}
+    titles = {
+        name: {"en": f"inputs, part {name[-1]}", "zh-TW": f"輸入，第 {name[-1]} 部分"} for name in parts
+    }
+    return public, parts, {name: replace(recipe, title=title) for name, title in titles.items()}
 
 
 def _has_arrays(case: Case) -> bool:

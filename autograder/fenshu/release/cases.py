@@ -28,11 +28,12 @@ class Drawer:
         self.name = name
         self.question = assignment.functions[name]
         self.reference = getattr(assignment.reference.module, name)
-        self.answers: dict[int, Any] = {}
-        """The reference's own answer to each case, by the case's `id()`."""
         self._seed = f"{assignment.id}/{name}"
-        self._seen: set[bytes] = set()
-        self._kept: list[Case] = []
+        self._answers: dict[bytes, Any] = {}
+
+    def answer_to(self, case: Case) -> Any:
+        """The reference's own, which a judged case does not keep."""
+        return self._answers[_key(case.arguments)]
 
     def draw(self, purpose: str, group: Group, sizes: list[int]) -> Iterator[Case]:
         """One case for each size, as far as the generator has new ones. Each purpose has its own seed."""
@@ -56,8 +57,7 @@ class Drawer:
                     )
                     if self.question.valid and not self.question.valid(*laid_out(arguments, "C")):
                         continue
-                key = sha256(codec.dumps(arguments)).digest()
-                if key not in self._seen:
+                if _key(arguments) not in self._answers:
                     case = self.solve(arguments, self.question.place, layout)
                     if not self._hangs_on_rounding(case):
                         yield case
@@ -65,7 +65,6 @@ class Drawer:
 
     def solve(self, arguments: tuple[Any, ...], origin: Place, layout: str = "C") -> Case:
         arguments = self._carried(arguments, origin)
-        self._seen.add(sha256(codec.dumps(arguments)).digest())
         case = Case(arguments, None, layout)
         place = place_of(self.reference)
         first, second = self._answer(case), self._answer(case)
@@ -74,16 +73,15 @@ class Drawer:
                 f"`{self.name}` returns a value of type `{part.description}`, which cannot leave the sandbox."
             )
             raise AuthorError(place, f"{problem} {_TRAVELS}.")
-        if first is None or not np.isfinite(flattened([first])[1]).all():
+        forgot_to_return = first is None and "None" not in (self.reference.__doc__ or "")
+        if forgot_to_return or not np.isfinite(flattened([first])[1]).all():
             problem = f"the reference gives {'None' if first is None else 'NaN or infinity'} for {self._call(case)}."
             raise AuthorError(place, f"{problem} Correct it, or narrow the inputs with a range or `valid=`.")
         if codec.dumps(first) != codec.dumps(second):
             problem = f"the reference is not deterministic: it gives two results for {self._call(case)}."
             raise AuthorError(place, f"{problem} Seed its randomness, or take the seed as an argument.")
-        case = case._replace(expected=_zeroed(plain(first)) if self.question.judge else first)
-        self.answers[id(case)] = first
-        self._kept.append(case)
-        return case
+        self._answers[_key(arguments)] = first
+        return case._replace(expected=_zeroed(plain(first)) if self.question.judge else first)
 
     def _call(self, case: Case) -> str:
         return call_text(self.name, case)
@@ -129,6 +127,10 @@ class Drawer:
             if difference(arranged_like(plain(shaken), want), want, self.question.tolerance):
                 return True
         return False
+
+
+def _key(arguments: tuple[Any, ...]) -> bytes:
+    return sha256(codec.dumps(arguments)).digest()
 
 
 def _shaken(value: Any, phase: int) -> Any:

@@ -19,7 +19,7 @@ def check_no_leaks(assignment: Assignment, checks: Sequence[Checks], handout: Ma
     texts = {
         name: _text(name, data) for name, data in handout.items() if not name.startswith("fenshu_student/")
     }
-    for source in (assignment.reference, assignment.alternatives, assignment.mistakes):
+    for source in assignment.secret_sources:
         for definition, lines in _bodies(assignment, source):
             for name, text in texts.items():
                 found = sum(len(line) for line in lines if line in text)

@@ -119,7 +119,7 @@ def _check_judges(judges: Source, allowed: set[str]) -> None:
 
 def _wanted(assignment: Assignment) -> Iterator[str]:
     """What the author imports or forbids is what students will import, and is loaded before any fork."""
-    for source in (assignment.reference, assignment.alternatives):
+    for source in (assignment.reference, *assignment.alternatives.sources):
         yield from (name for node in ast.walk(source.tree) for name in _imported(node))
     for question in assignment.functions.values():
         yield from (shortcut.rpartition(".")[0] for shortcut in question.forbid)

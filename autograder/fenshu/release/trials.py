@@ -8,7 +8,7 @@ from functools import cached_property
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
-from fenshu.course.assignment import Assignment, Source
+from fenshu.course.assignment import Assignment, Source, Variants
 from fenshu.errors import UserError
 from fenshu.intake.program import Program
 from fenshu.intake.statements import Splitter, Statement
@@ -52,9 +52,9 @@ class Trials:
     def reference(self, exam: Exam) -> QuestionResult:
         return self._mark(exam, Program(self._reference, (exam.id,), self._sources))
 
-    def variant(self, exam: Exam, source: Source, name: str) -> QuestionResult:
+    def variant(self, exam: Exam, variants: Variants, name: str) -> QuestionResult:
         """A mistake or an alternative, put in the place of the question's function."""
-        return self.code(exam, f"{exam.id} = {name}", source)
+        return self.code(exam, f"{exam.id} = {name}", variants.source_of(name))
 
     def code(self, exam: Exam, text: str, source: Source | None = None) -> QuestionResult:
         """Any code that defines the question's function, after what it uses of `source`."""
@@ -63,8 +63,9 @@ class Trials:
         statements = tuple(
             each for each in everything.statements if each in everything.needed or each.is_import
         )
-        sources = self._sources | {"trial": text}
-        return self._mark(exam, Program(statements, (exam.id,), sources, {"reference": self._reference}))
+        neighbours = (each for each in self._assignment.secret_sources if each is not source)
+        modules = {each.path.stem: self._statements(each) for each in neighbours if _may_import(source, each)}
+        return self._mark(exam, Program(statements, (exam.id,), self._sources | {"trial": text}, modules))
 
     def survives(self, exam: Exam, mutant: Mutant) -> bool:
         program = Program((*self._reference, *Splitter().split("mutant", mutant.definition)), (exam.id,))
@@ -78,8 +79,7 @@ class Trials:
 
     @cached_property
     def _sources(self) -> dict[str, str]:
-        sources = (self._assignment.reference, self._assignment.mistakes, self._assignment.alternatives)
-        return {source.path.name: source.text for source in sources}
+        return {source.path.name: source.text for source in self._assignment.secret_sources}
 
     def _statements(self, source: Source) -> tuple[Statement, ...]:
         """Without `@mistake` and `@alternative`, since the sandbox has no fenshu to import."""
@@ -98,6 +98,10 @@ class Trials:
         language = self._assignment.settings.languages[0]
         with Marker(self._sandbox, program, language, lambda: program) as marker:
             return marker.mark([exam])[0]
+
+
+def _may_import(source: Source | None, other: Source) -> bool:
+    return other.path.stem == "reference" or (source is not None and other.path.stem in source.text)
 
 
 def _is_mark(decorator: ast.expr) -> bool:

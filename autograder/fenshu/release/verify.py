@@ -85,7 +85,7 @@ def _quoted(result: QuestionResult) -> str:
 
 
 def _alternatives(assignment: Assignment, exam: Exam, trials: Trials) -> Iterator[str | None]:
-    for name, function in assignment.alternatives.variants(exam.id).items():
+    for name, function in assignment.alternatives.of(exam.id).items():
         result = trials.variant(exam, assignment.alternatives, name)
         remedy = (
             "If it is right, narrow the cases, or loosen the tolerance or the time limit. If not, correct it."
@@ -95,7 +95,8 @@ def _alternatives(assignment: Assignment, exam: Exam, trials: Trials) -> Iterato
 
 
 def _mistakes(assignment: Assignment, exam: Exam, trials: Trials) -> Iterator[str | None]:
-    for name, function in assignment.mistakes.variants(exam.id).items():
+    hints = {mistake.id: mistake.hint for mistake in exam.checks.mistakes}
+    for name, function in assignment.mistakes.of(exam.id).items():
         result = trials.variant(exam, assignment.mistakes, name)
         start = f"{place_of(function)}: the mistake `{name}`"
         remedy = "If two mistakes behave alike, keep one. Otherwise add a group or an example that tells them apart."
@@ -105,7 +106,7 @@ def _mistakes(assignment: Assignment, exam: Exam, trials: Trials) -> Iterator[st
             yield f"{start} gets full marks. Add a group with cases that expose it, or remove it if it is right."
         elif result.finding.mistake != name:
             yield f"{start} is diagnosed as `{result.finding.mistake or 'nothing'}`. {remedy}\n{_quoted(result)}"
-        elif result.public.mistake not in ("", name) and not _is_general(exam, result.public.mistake):
+        elif hints.get(result.public.mistake, hints[name]) != hints[name]:
             yield f"{start} is taken for `{result.public.mistake}` in the notebook. {remedy}"
         else:
             yield None
@@ -115,10 +116,6 @@ def _missing_name(exam: Exam, name: str) -> str:
     (mistake,) = (each for each in exam.checks.mistakes if each.id == name)
     missing = [trace.outline for trace in mistake.wrong.values() if trace.outline.startswith("NameError: ")]
     return missing[0].removeprefix("NameError: ") if len(missing) == len(exam.checks.cases) else ""
-
-
-def _is_general(exam: Exam, diagnosis: str) -> bool:
-    return all(mistake.id != diagnosis for mistake in exam.checks.mistakes)
 
 
 def _unfair_shares(assignment: Assignment, built: Built, checks: FunctionChecks) -> Iterator[str]:

@@ -115,7 +115,11 @@ class Worker:
                 )
                 if answer.error or answer.changed or answer.stopped:
                     trouble[len(values)] = answer[1:]
-                value = _as_array(answer.value, most_numbers) if type(answer.value) is list else answer.value
+                value = (
+                    _compacted(answer.value, most_numbers)
+                    if type(answer.value) in (list, tuple)
+                    else answer.value
+                )
                 values.append(encoder.add(value, most_numbers))
                 if one_by_one:
                     self.end.send(channel.ANSWERS, encoder.finish([values, encoder.add(trouble)]))
@@ -174,14 +178,16 @@ def dumps_safely(value: Any) -> Any:
     return loads(dumps(value, 1000))
 
 
-def _as_array(rows: list[Any], most_numbers: int) -> Any:
-    """A nested list of numbers travels and compares much faster as an array."""
+def _compacted(rows: Any, most_numbers: int) -> Any:
+    """A nested list of numbers, alone or in a short tuple, travels and compares much faster as an array."""
+    if type(rows) is tuple and len(rows) <= 4:
+        return tuple(_compacted(part, most_numbers) if type(part) is list else part for part in rows)
     first: Any = rows
     size = 1
     for _ in range(MOST_DEPTH):
         if type(first) is list and first:
             size, first = size * len(first), first[0]
-    if size <= most_numbers and isinstance(first, int | float | np.number):
+    if type(rows) is list and size <= most_numbers and isinstance(first, int | float | np.number):
         with suppress(Exception):
             if (array := np.array(rows)).dtype.kind in "biuf":
                 return array
