@@ -2,6 +2,7 @@
 
 import difflib
 import inspect
+import linecache
 import re
 import traceback
 from collections.abc import Callable, Iterable, Iterator
@@ -41,7 +42,11 @@ def caller() -> Place:
     while frame and frame.f_code.co_filename.startswith((_FRAMEWORK, "<string>")):
         frame = frame.f_back
     assert frame
-    return Place(Path(frame.f_code.co_filename), frame.f_lineno)
+    file, line = frame.f_code.co_filename, frame.f_lineno
+    # Python 3.10 places a decorator's call on the `def` below it.
+    if linecache.getline(file, line).startswith("def ") and linecache.getline(file, line - 1).startswith("@"):
+        line -= 1
+    return Place(Path(file), line)
 
 
 def place_of(function: Callable[..., Any]) -> Place:
