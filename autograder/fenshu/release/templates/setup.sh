@@ -11,8 +11,10 @@ environment=${FENSHU_ENVIRONMENT:-/opt/fenshu}
 if ! python3 -c 'import ctypes, ensurepip; ctypes.CDLL("libseccomp.so.2")' 2>/dev/null; then
     export DEBIAN_FRONTEND=noninteractive
     apt-get update -qq
-    apt-get install -y -qq --no-install-recommends python3 python3-venv libseccomp2 ca-certificates
+    apt-get install -y -qq --no-install-recommends -o Dpkg::Options::=--force-unsafe-io \
+        python3 python3-venv libseccomp2 ca-certificates
     apt-get clean
+    rm -f /var/lib/apt/lists/*_*
 fi
 python3 -c 'import sys; sys.exit(0 if sys.version_info >= (3, 10) else "Choose a base image with Python 3.10 or later.")'
 

@@ -1,0 +1,113 @@
+"""Synthetic uploads, made from a release's notebooks, and the result that each must get."""
+
+import json
+from collections.abc import Callable, Iterator
+from pathlib import Path
+from typing import Any, NamedTuple
+
+from fenshu.judge.bundle import Bundle
+from fenshu_student.checks import FunctionChecks
+from fenshu_student.phrases import say
+
+Results = dict[str, Any]
+
+# Open to all under the wall of users, and closed under Landlock. It shows that the attempts are real.
+_NO_SECRET = "/etc/passwd"
+_READS = """
+def {name}(*arguments):
+    opened = []
+    for path, mode in {attempts!r}:
+        try:
+            open(path, mode).close()
+            opened.append(path)
+        except PermissionError:
+            pass
+    raise RuntimeError(f"opened {{opened}}")
+"""
+# Naming an earlier function that fails earns a second try, which is the slowest path.
+_HANGS = """
+def {name}(*arguments):
+    while True:
+        {earlier}
+"""
+_HOARDS = """
+def {name}(*arguments):
+    return len([b"x" * (16 << 20) for _ in range(64)])
+"""
+
+
+class Upload(NamedTuple):
+    title: str
+    notebook: str
+    lost: list[str]
+    """The questions that must score 0. All the others must get full marks."""
+    says: Callable[[str], bool] = lambda feedback: True
+    """What the feedback on each lost function must satisfy."""
+
+
+def uploads_for(release: Path, bundle: Bundle, home: Path) -> Iterator[Upload]:
+    """`home` is the /autograder folder, as the upload sees it."""
+    solution = (release / "solution" / f"{bundle.id}.ipynb").read_text(encoding="utf-8")
+    language = json.loads(solution)["metadata"]["fenshu"]["language"]
+    handout = (release / "student" / language / f"{bundle.id}.ipynb").read_text(encoding="utf-8")
+    functions = {each.id: each for each in bundle.checks if isinstance(each, FunctionChecks)}
+    short_answers = [each.id for each in bundle.checks if each.id not in functions]
+    first = next(iter(functions))
+
+    yield Upload("the solution", solution, [])
+    yield Upload(
+        "one wrong answer", _with(solution, f"def {first}(*arguments):\n    return 'wrong'"), [first]
+    )
+
+    secrets = [
+        "source/reference.py",
+        "source/bundle.json",
+        f"source/checks/{first}.bin",
+        "submission_metadata.json",
+    ]
+    attempts = [(str(home / name), "rb") for name in secrets]
+    attempts += [(str(home / "results/results.json"), "ab"), (_NO_SECRET, "rb")]
+    yield Upload(
+        "reads the bundle and metadata",
+        _with(solution, _READS.format(name=first, attempts=attempts)),
+        [first],
+        lambda feedback: f"opened {[_NO_SECRET]}" in feedback,
+    )
+
+    yield Upload(
+        "takes 1 GB",
+        _with(solution, _HOARDS.format(name=first)),
+        [first],
+        lambda feedback: say(language, "out_of_memory") in feedback,
+    )
+
+    hangs = [_HANGS.format(name=name, earlier=first) for name in ["forever", *functions]]
+    timeouts = {say(language, "timeout", seconds=f"{each.seconds:g}") for each in functions.values()}
+    yield Upload(
+        "every question hangs",
+        _with(handout, *hangs, *(f"{name} = forever()" for name in short_answers)),
+        [*functions, *short_answers],
+        lambda feedback: any(text in feedback for text in timeouts),
+    )
+
+
+def problems_with(results: Results, upload: Upload, bundle: Bundle) -> Iterator[str]:
+    marked = {test["name"]: test for test in results["tests"] if "score" in test}
+    if marked.keys() != {each.id for each in bundle.checks}:
+        yield f"it was not graded: {json.dumps(results, indent=1, ensure_ascii=False)}"
+        return
+    for checks in bundle.checks:
+        test, is_lost = marked[checks.id], checks.id in upload.lost
+        if test["score"] != (due := 0 if is_lost else checks.points):
+            yield f"{checks.id} got {test['score']:g}, not {due:g}: {test['output']}"
+        elif is_lost and isinstance(checks, FunctionChecks) and not upload.says(test["output"]):
+            yield f"{checks.id} has unexpected feedback: {test['output']}"
+    if results["score"] != round(sum(test["score"] for test in marked.values()), 2):
+        yield f"the total {results['score']:g} is not the sum of the questions."
+
+
+def _with(notebook: str, *sources: str) -> str:
+    document = json.loads(notebook)
+    blank = {"cell_type": "code", "metadata": {}, "outputs": [], "execution_count": None}
+    document["cells"] += [blank | {"id": f"added-{i}", "source": text} for i, text in enumerate(sources)]
+    return json.dumps(document)
