@@ -115,6 +115,8 @@ CROSS_ENTROPIES = [
             ([6, 0, -3], 1, "6.00", ("tripling puts it farther behind", "三倍使落後擴大")),
         ]
     ),
+    # exp(720) overflows and exp(-720) does not yet vanish, which tells two common mistakes apart.
+    Example(*_row([0, 720], 0), value=720),
 ]
 
 HINGE_LOSSES = [

@@ -3,7 +3,8 @@
 import dis
 import linecache
 import traceback
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterator, Sequence
+from itertools import cycle
 from types import CodeType
 from typing import Any, NamedTuple
 
@@ -39,16 +40,25 @@ class Answer(NamedTuple):
     """`timeout`, `out_of_memory` or `crash`, if the call never returned."""
 
 
-def laid_out(value: Any, layout: str) -> Any:
-    """A copy whose arrays lie in memory as `layout` says: `C`, `F` or `strided`."""
+def layouts(layout: str) -> Iterator[str]:
+    """One for each argument. `F C` gives them `F` and `C` in turn."""
+    return cycle(layout.split())
+
+
+def laid_out(arguments: Sequence[Any], layout: str) -> tuple[Any, ...]:
+    """Copies whose arrays lie in memory as `layout` says: `C`, `F` or `strided`."""
+    return tuple(map(_laid_out, arguments, layouts(layout)))
+
+
+def _laid_out(value: Any, layout: str) -> Any:
     if isinstance(value, ndarray):
         if layout == "strided" and value.ndim:
             return repeat(value, 2, axis=-1)[..., ::2]
         return asfortranarray(value.copy()) if layout == "F" and value.ndim else value.copy()
     if isinstance(value, list | tuple):
-        return type(value)(laid_out(item, layout) for item in value)
+        return type(value)(_laid_out(item, layout) for item in value)
     if isinstance(value, dict):
-        return {key: laid_out(item, layout) for key, item in value.items()}
+        return {key: _laid_out(item, layout) for key, item in value.items()}
     return value
 
 

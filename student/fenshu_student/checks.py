@@ -37,6 +37,7 @@ class Case(NamedTuple):
     expected: Any
     """Under a judge, only its shape: zeros stand in for the numbers."""
     layout: str = "C"
+    """See `calling.laid_out`."""
     fact: Fact | None = None
 
 

@@ -4,6 +4,7 @@ from typing import Any
 
 import numpy as np
 
+from fenshu_student.calling import layouts
 from fenshu_student.checks import Case
 from fenshu_student.codec import Opaque
 
@@ -13,7 +14,7 @@ MOST_CHARACTERS = 1500
 
 
 def call_text(name: str, case: Case) -> str:
-    arguments = [_literal(argument, case.layout) for argument in case.arguments]
+    arguments = [*map(_literal, case.arguments, layouts(case.layout))]
     one_line = f"{name}({', '.join(arguments)})"
     if len(one_line) <= 80 or len(arguments) == 1:
         return one_line

@@ -18,6 +18,7 @@ from fenshu_student.compare import arranged_like, difference, flattened, plain
 from fenshu_student.show import call_text
 
 _TRIES_PER_CASE = 60
+_LAYOUTS = ("strided", "F", "F C", "strided F")
 _TRAVELS = "Use arrays, numbers, strings, None, lists, tuples and dicts"
 
 
@@ -44,7 +45,7 @@ class Drawer:
             > 1
         )
         for number, size in enumerate(sizes):
-            layout = ("strided", "F")[number % 2] if group.non_contiguous else "C"
+            layout = _LAYOUTS[number % len(_LAYOUTS)] if group.non_contiguous else "C"
             for attempt in range(_TRIES_PER_CASE):
                 # Small sizes run out of new cases, so the size creeps up.
                 grown = min(size + attempt // 10, max(size, group.sizes[1]))
