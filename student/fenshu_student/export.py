@@ -8,7 +8,7 @@ import sys
 import zipfile
 from collections.abc import Callable, Iterable
 from pathlib import Path
-from types import FunctionType
+from types import CodeType, FunctionType
 from typing import Any, NamedTuple
 
 from fenshu_student.calling import is_blank
@@ -23,25 +23,30 @@ class Packed(NamedTuple):
     files: list[str]
     notebook: Path | None
     unsaved: list[str]
+    """Names whose last run differs from the saved notebook."""
+    not_run: list[str]
+    """Questions that the kernel has no answer to, though the saved notebook may, now or once it is saved."""
     blank: list[str]
 
 
 class _Binding(NamedTuple):
     cell: int
-    code: list[str]
+    statements: list[ast.stmt]
+
+    @property
+    def code(self) -> list[str]:
+        return [ast.dump(statement) for statement in self.statements]
 
 
 def export(assignment: str, checks: PublicChecks, namespace: dict[str, Any], shell: Any) -> Packed:
     folder = checks.tests.parent
     ran = list(shell.history_manager.input_hist_raw) if shell else []
     transform = shell.transform_cell if shell else str
-    path, notebook = _this_notebook(folder, ran)
-    blank = [name for name in checks.questions if _is_blank(namespace.get(name))]
-    answered = [name for name in checks.questions if name not in blank]
-    relevant = list(
-        dict.fromkeys([*answered, *(used for name in answered for used, _ in used_globals(namespace[name]))])
-    )
-    live, saved = _bindings(ran, transform), _bindings(_code(notebook), transform)
+    live = _bindings(ran, transform)
+    path, notebook = _this_notebook(folder, [ran[binding.cell] for binding in live.values()])
+    saved = _bindings(_code(notebook), transform)
+    answered = [name for name in checks.questions if not _is_blank(namespace.get(name))]
+    relevant = _names_behind(answered, live, namespace)
     unsaved = [
         name
         for name in relevant
@@ -59,9 +64,33 @@ def export(assignment: str, checks: PublicChecks, namespace: dict[str, Any], she
         for name in modules:
             archive.write(folder / name, name)
     draft.replace(target)
-    # Questions that were answered in the file, but not run since a restart, are not blank.
-    blank = [name for name in blank if name in live]
-    return Packed(target, [path.name if path else f"{assignment}.ipynb", *modules], path, unsaved, blank)
+    others = [name for name in checks.questions if name not in answered]
+    blank = [name for name in others if name not in saved or _is_skeleton(saved[name].statements[-1])]
+    not_run = [name for name in others if name not in blank or name not in live]
+    files = [path.name if path else f"{assignment}.ipynb", *modules]
+    return Packed(target, files, path, unsaved, not_run, blank)
+
+
+def _names_behind(answers: list[str], live: dict[str, _Binding], namespace: dict[str, Any]) -> list[str]:
+    """The answers, the globals that they use, and the globals that those were computed from."""
+    names = list(answers)
+    for name in names:  # The list grows as it is read.
+        used = [each for each, _ in used_globals(namespace.get(name))]
+        for statement in live[name].statements if name in live else ():
+            if not isinstance(statement, ast.FunctionDef):
+                used += [node.id for node in ast.walk(statement) if isinstance(node, ast.Name)]
+        names += [each for each in dict.fromkeys(used) if each not in names]
+    return names
+
+
+def _is_skeleton(statement: ast.stmt) -> bool:
+    if not isinstance(statement, ast.FunctionDef):
+        return isinstance(statement, ast.Assign) and ast.unparse(statement.value) == "None"
+    try:
+        constants = compile(ast.Module([statement], []), "<saved>", "exec").co_consts
+    except SyntaxError:
+        return False
+    return is_blank([each for each in constants if isinstance(each, CodeType)][-1])
 
 
 def _is_blank(value: Any) -> bool:
@@ -106,7 +135,7 @@ def _bindings(cells: Iterable[str], transform: Callable[[str], str]) -> dict[str
             for name in bound_names(statement):
                 if name not in bindings or bindings[name].cell != number:
                     bindings[name] = _Binding(number, [])
-                bindings[name].code.append(ast.dump(statement))
+                bindings[name].statements.append(statement)
     return values | functions
 
 

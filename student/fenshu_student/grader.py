@@ -34,7 +34,7 @@ class Grader(otter.Notebook):
         if question not in known:
             return views.note([say(self.language, "no_such_question", name=question, names=", ".join(known))])
         super().check(question, self._namespace if global_env is None else global_env)
-        return views.Verdict(question, self.public_checks.latest[question])
+        return views.Verdict(self.public_checks.checks(question), self.public_checks.latest[question])
 
     def ready(self, *questions: str) -> bool:
         """Whether these questions pass their public checks. If not, it shows which to finish first."""
@@ -48,7 +48,8 @@ class Grader(otter.Notebook):
     def summary(self) -> views.View:
         checks = self.public_checks
         findings = {name: checks.run(name, self._namespace) for name in checks.questions}
-        return views.progress([checks.checks(name) for name in findings], findings, self.language)
+        not_run = [name for name in findings if name not in self._namespace]
+        return views.progress([checks.checks(name) for name in findings], findings, not_run, self.language)
 
     check_all = summary
 
@@ -67,10 +68,12 @@ class Grader(otter.Notebook):
         ]
         if packed.notebook is None:
             lines.append(say(language, "no_notebook"))
-        elif packed.unsaved:
-            lines.append(
-                say(language, "unsaved", names=self._listed(packed.unsaved), notebook=packed.notebook.name)
-            )
+        else:
+            saved = packed.notebook.name
+            if packed.unsaved:
+                lines.append(say(language, "unsaved", names=self._listed(packed.unsaved), notebook=saved))
+            if packed.not_run:
+                lines.append(say(language, "as_saved", notebook=saved))
         if packed.blank:
             lines.append(say(language, "still_blank", names=self._listed(packed.blank)))
         return views.note(lines, name, say(language, "download", file=name))

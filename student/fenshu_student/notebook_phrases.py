@@ -4,6 +4,10 @@ from fenshu_student.language import Phrasebook
 
 say = Phrasebook(
     printed=("Printed:", "印出："),
+    not_run=(
+        "`{name}` is not defined yet. Run the cell that holds your answer, and mend any error that it shows.",
+        "`{name}` 還沒有定義。請先執行作答的儲存格；如果出現錯誤，請先修正。",
+    ),
     not_a_function=(
         "`{name}` is no longer a function: a later cell gave the name a value. Run its cell again.",
         "`{name}` 已經不是函式了：後面的儲存格把這個名稱拿去存值。請重新執行定義它的儲存格。",
@@ -26,13 +30,16 @@ say = Phrasebook(
     ),
     progress=("Progress: {passed} of {count}", "進度：{passed} / {count}"),
     not_the_grade=(
-        "Passing the public checks is not yet the grade: hidden cases follow, and short answers are only read here.",
+        "Passing the public checks is not yet the grade: hidden cases follow, "
+        "and short answers are checked here only for their form.",
         "通過公開檢查還不是成績：之後還有隱藏測資，簡答題在這裡也只檢查格式。",
     ),
     points=("{points:g} pt", "{points:g} 分"),
     state_passed=("passes", "通過"),
     state_answered=("answered", "已作答"),
     state_unattempted=("not attempted", "尚未作答"),
+    state_not_run=("not run yet", "尚未執行"),
+    state_unreadable=("cannot be read", "格式不符"),
     state_failed=("not yet right", "尚未通過"),
     exported=("Exported `{file}`. Upload this file.", "已匯出 `{file}`，請上傳這個檔案。"),
     download=("Download {file}", "下載 {file}"),
@@ -43,11 +50,18 @@ say = Phrasebook(
         "{names} 最後執行的版本，和 `{notebook}` 裡儲存的不一樣。匯出的是你最後執行的版本。"
         "如果之後還有修改，請執行那些儲存格、存檔，再匯出一次。",
     ),
+    as_saved=(
+        "Some answer cells failed, or have not run in this kernel. They are packed as saved in `{notebook}`. "
+        "If you have edited them since saving, save and export again.",
+        "有些作答的儲存格執行失敗，或還沒在目前的核心（kernel）執行過。"
+        "這些儲存格匯出的是 `{notebook}` 裡儲存的版本。"
+        "如果存檔後還有修改，請再存檔、匯出一次。",
+    ),
     no_notebook=(
         "No saved notebook was found in this folder, so the export holds the cells that you ran.",
         "這個資料夾裡找不到已儲存的筆記本，所以匯出的是你執行過的儲存格。",
     ),
-    still_blank=("Not attempted yet: {names}.", "尚未作答：{names}。"),
+    still_blank=("It has no answer to {names}.", "其中還沒有這些題目的答案：{names}。"),
     colab=(
         "On Colab, choose File > Download > Download .ipynb, and upload that file as your submission.",
         "在 Colab 上，請選「檔案 > 下載 > 下載 .ipynb」，再把下載的檔案當作作業上傳。",

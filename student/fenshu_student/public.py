@@ -26,10 +26,11 @@ from fenshu_student.forbid import forbidding
 from fenshu_student.names import bound_names
 from fenshu_student.notebook_phrases import say as say_here
 from fenshu_student.phrases import say
+from fenshu_student.show import call_text
 from fenshu_student.time_limit import TimeIsUp, time_limit
 
 MANIFEST = "handout.json"
-_MOST_PRINTED = 1500
+_MOST_PRINTED, _MOST_PRINTED_LINES = 1500, 12
 _LIBRARIES = (
     *{sysconfig.get_path(name) for name in ("stdlib", "purelib", "platlib")},
     str(Path(__file__).parent),
@@ -61,7 +62,9 @@ class PublicChecks:
     def run(self, name: str, namespace: dict[str, Any]) -> Finding:
         checks, value = self.checks(name), namespace.get(name)
         causes = {key: cause for key, cause in self.causes.items() if namespace.get(key) is None}
-        if not isinstance(checks, FunctionChecks):
+        if name not in namespace and name not in causes:
+            finding = Finding("unattempted", say_here(self.language, "not_run", name=name))
+        elif not isinstance(checks, FunctionChecks):
             finding = explain_form(checks, codec.loads(codec.dumps(value, 1000)), self.language, causes)
         elif value is None or (isinstance(value, FunctionType) and is_blank(value.__code__)):
             finding = explain_absent(name, self.language, causes)
@@ -98,9 +101,10 @@ class PublicChecks:
         if not wrong and not any(answer.changed for answer in answers.values()):
             return Finding("passed", say(self.language, "passed_public"))
         finding = explain(checks, answers, wrong, self.language, causes)
-        if printed:
+        by_call = {call_text(checks.id, checks.cases[case]): text for case, text in printed.items()}
+        if text := by_call.get(finding.details[0].code):
             finding = replace(
-                finding, details=(*finding.details, Detail(say_here(self.language, "printed"), printed))
+                finding, details=(*finding.details, Detail(say_here(self.language, "printed"), text))
             )
         for helper in self.questions[: self.questions.index(checks.id)]:
             if (
@@ -153,13 +157,23 @@ class _Printed(io.StringIO):
         super().write(text[: max(0, _MOST_PRINTED - self.tell())])
         return len(text)
 
+    def take(self) -> str:
+        """The first lines printed since the last time."""
+        lines = self.getvalue().rstrip().splitlines()
+        is_cut = self.tell() >= _MOST_PRINTED or len(lines) > _MOST_PRINTED_LINES
+        self.seek(0)
+        self.truncate()
+        return "\n".join(lines[:_MOST_PRINTED_LINES] + ["…"] * is_cut)
 
-def _answers(checks: FunctionChecks, namespace: dict[str, Any]) -> tuple[dict[int, Answer], str]:
+
+def _answers(checks: FunctionChecks, namespace: dict[str, Any]) -> tuple[dict[int, Answer], dict[int, str]]:
+    """What the function returned, and what it printed, on each case."""
     answers: dict[int, Answer] = {}
-    printed = _Printed()
+    printed: dict[int, str] = {}
+    stream = _Printed()
     with (
-        redirect_stdout(printed),
-        redirect_stderr(printed),
+        redirect_stdout(stream),
+        redirect_stderr(stream),
         warnings.catch_warnings(),
         np.errstate(all="ignore"),
         forbidding(checks.forbidden, namespace, _place),
@@ -171,9 +185,11 @@ def _answers(checks: FunctionChecks, namespace: dict[str, Any]) -> tuple[dict[in
                     arguments = laid_out(case.arguments, case.layout)
                     answer = call(namespace[checks.id], arguments, _place, (TimeIsUp, KeyboardInterrupt))
                     answers[index] = answer._replace(value=codec.loads(codec.dumps(answer.value, 500_000)))
+                    printed[index] = stream.take()
         except TimeIsUp:
-            answers[min(len(answers), len(checks.cases) - 1)] = Answer(stopped="timeout")
-    return answers, printed.getvalue().rstrip()
+            index = min(len(answers), len(checks.cases) - 1)
+            answers[index], printed[index] = Answer(stopped="timeout"), stream.take()
+    return answers, {index: text for index, text in printed.items() if text}
 
 
 def _place(filename: str) -> str | None:

@@ -7,9 +7,18 @@ from fenshu_student.checks import Checks, FunctionChecks
 from fenshu_student.finding import Finding
 from fenshu_student.notebook_phrases import say
 
-_LOOKS = {"passed": ("✓", "#2e9e5b"), "unattempted": ("○", "#8a8f98")}
-_FAILED = ("✗", "#d9534f")
-_NOTE = "#3f83c9"
+_NOTE, _GREY, _RED = "#3f83c9", "#8a8f98", "#d9534f"
+_LOOKS = {
+    "passed": ("✓", "#2e9e5b"),
+    # A green tick would suggest that a short answer is right.
+    "answered": ("●", _NOTE),
+    "unattempted": ("○", _GREY),
+    "not_run": ("○", _GREY),
+    "failed": ("✗", _RED),
+    "unreadable": ("✗", _RED),
+}
+# JupyterLab would break a long call in the middle of a word.
+_STYLE = "<style>.fenshu pre{word-break:normal!important}</style>"
 
 
 class View:
@@ -17,7 +26,7 @@ class View:
         self._text = text
         # Dollar signs in a student's values are not formulas.
         self._html = (
-            f'<div class="fenshu tex2jax_ignore mathjax_ignore" style="border-left:4px solid {colour};'
+            f'{_STYLE}<div class="fenshu tex2jax_ignore mathjax_ignore" style="border-left:4px solid {colour};'
             f'background:{colour}14;padding:.45em .9em;border-radius:3px;line-height:1.45">{html}</div>'
         )
 
@@ -29,13 +38,22 @@ class View:
 
 
 class Verdict(View):
-    def __init__(self, question: str, finding: Finding) -> None:
+    def __init__(self, checks: Checks, finding: Finding) -> None:
+        question = checks.id
         self.finding, self.passed_all = finding, finding.outcome == "passed"
-        sign, colour = _LOOKS.get(finding.outcome, _FAILED)
+        sign, colour = _LOOKS[_state(checks, finding)]
         mistake = f" ({finding.mistake})" if finding.mistake else ""
         heading = f'<b style="color:{colour}">{sign} {escape(question)}</b>'
         heading += f'<small style="opacity:.65">{escape(mistake)}</small>'
         super().__init__(f"{sign} {question}{mistake}\n{finding.text()}", heading + finding.html(), colour)
+
+
+def _state(checks: Checks, finding: Finding) -> str:
+    if finding.outcome == "unattempted":
+        return "unattempted"
+    if isinstance(checks, FunctionChecks):
+        return "passed" if finding.outcome == "passed" else "failed"
+    return "answered" if finding.outcome == "passed" else "unreadable"
 
 
 def note(paragraphs: Sequence[str], link: str = "", link_text: str = "") -> View:
@@ -44,13 +62,14 @@ def note(paragraphs: Sequence[str], link: str = "", link_text: str = "") -> View
     return View(finding.text(), finding.html() + anchor)
 
 
-def progress(checks: Sequence[Checks], findings: Mapping[str, Finding], language: str) -> View:
+def progress(
+    checks: Sequence[Checks], findings: Mapping[str, Finding], not_run: Sequence[str], language: str
+) -> View:
     lines, rows = [], []
     for each in checks:
-        outcome = findings[each.id].outcome
-        sign, colour = _LOOKS.get(outcome, _FAILED)
-        state: str = outcome if outcome in _LOOKS else "failed"
-        state = "answered" if state == "passed" and not isinstance(each, FunctionChecks) else state
+        state = _state(each, findings[each.id])
+        state = "not_run" if state == "unattempted" and each.id in not_run else state
+        sign, colour = _LOOKS[state]
         words, points = say(language, f"state_{state}"), say(language, "points", points=each.points)
         lines.append(f"{sign} {each.id}: {words}")
         rows.append(
