@@ -21,7 +21,7 @@ def loss_curve(language: str) -> None:
     axes.plot(probabilities, [-math.log(p) for p in probabilities], color=ORANGE)
     axes.set(xlim=(0, 1), ylim=(0, 4.6))
     caption = speaker(language)(
-        "The less probability the right class gets, the steeper the bill.",
+        "The smaller the probability, the steeper the bill.",
         "正確類別分到的機率越低，代價漲得越快。",
     )
     show([panel(axes, caption)])

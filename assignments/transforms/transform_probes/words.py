@@ -57,8 +57,9 @@ WORDS = {
     },
     "your_boundary": {
         "en": "Green dashes: the target. Black: the boundary from your <code>{name}</code>, "
-        "positive where it is blue.",
-        "zh-TW": "綠色虛線是目標；黑線是你的 <code>{name}</code> 畫出的邊界，藍色那一側分數為正。",
+        "if any is in view. The score is positive where it is blue.",
+        "zh-TW": "綠色虛線是目標；黑線是你的 <code>{name}</code> 畫出的邊界（如果在畫面內），"
+        "藍色區域的分數為正。",
     },
     "target_only": {"en": "Green dashes: the target. ", "zh-TW": "綠色虛線是目標。"},
     "unwritten": {
@@ -75,13 +76,13 @@ WORDS = {
     },
     "not_weights": {
         "en": "Your <code>{name}</code> did not return one finite weight for each column.",
-        "zh-TW": "你的 <code>{name}</code> 沒有為每個特徵各傳回一個有限的權重。",
+        "zh-TW": "你的 <code>{name}</code> 沒有為每個特徵各回傳一個有限的權重。",
     },
     "probe_failed": {
         "en": "Your functions could not draw this setting: <code>{error}</code>",
         "zh-TW": "你的函式畫不出這組設定：<code>{error}</code>",
     },
-    "with_points": {"en": "<b>{count} points.</b> ", "zh-TW": "<b>{count} 個點</b>："},
+    "with_points": {"en": "<b>{count} data points.</b> ", "zh-TW": "<b>{count} 個點</b>："},
     "pla_separated": {
         "en": "Your <code>pla</code> separated them: {E_in} = <b>{error:.2f}</b>.",
         "zh-TW": "你的 <code>pla</code> 把它們分開了，{E_in} = <b>{error:.2f}</b>。",
