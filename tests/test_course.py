@@ -1,0 +1,276 @@
+"""The two starter assignments as released, worked under a real kernel away from the course."""
+
+import ast
+import csv
+import importlib
+import pkgutil
+import re
+import shutil
+import sys
+from string import Formatter
+
+import matplotlib.font_manager  # noqa: F401  Builds the font cache, which a kernel would announce on stderr.
+import nbformat
+import pytest
+from nbconvert import PythonExporter
+
+import fenshu as framework
+import fenshu_student
+from fenshu_student.language import Phrasebook, pick
+from fenshu_student.public import PublicChecks
+from kernels import filled, run_all, shown, unzip_handout
+from running import ROOT, fenshu, run
+
+CONTRACT = {
+    "pixels": [
+        "l1_distance(a, b)",
+        "l2_distance(a, b)",
+        "knn_vote(distances, labels, k)",
+        "knn_predict(train_x, train_y, queries, k)",
+        "linear_scores(X, W, b)",
+        "bias_trick(X, W, b)",
+        "softmax(scores)",
+        "cross_entropy(scores, labels)",
+        "hinge_loss(scores, labels, margin=1.0)",
+        "l2_penalty(W, strength)",
+        "relu(x)",
+        "mlp_forward(X, layers)",
+        "collapse_linear(layers)",
+        "xor_network()",
+    ],
+    "transforms": [
+        "phi_circle(X)",
+        "phi2(X)",
+        "predict_in_z(Z, w)",
+        "error_rate(predicted, y)",
+        "boundary_kind(w)",
+        "circle_weights(center, radius)",
+        "tilted_ellipse_weights()",
+        "parabola_weights()",
+        "lift_line(w)",
+        "pla(Z, y)",
+        "least_squares(Z, y)",
+    ],
+}
+POINTS = {"pixels": 100, "transforms": 50}
+NOT_ATTEMPTED = {"en": "Not attempted.", "zh-TW": "尚未作答。"}
+SUMMARY, EXPORT = "grader.summary()", "grader.export()"
+
+each_assignment = pytest.mark.parametrize("assignment", CONTRACT)
+each_language = pytest.mark.parametrize("language", NOT_ATTEMPTED)
+
+
+def handout(dist, assignment, language, folder):
+    return unzip_handout(dist / assignment / f"{assignment}-{language}.zip", folder / "我的 作業")
+
+
+def public_checks(dist, assignment):
+    return PublicChecks(dist / assignment / "student" / "en" / "tests")
+
+
+def solution(dist, assignment):
+    return nbformat.read(dist / assignment / "solution" / f"{assignment}.ipynb", 4)
+
+
+def code_of(document):
+    return [cell.source for cell in document.cells if cell.cell_type == "code"]
+
+
+def right_answers(dist, assignment):
+    """Each question's cell of the solution notebook: the one above its check."""
+    code = code_of(solution(dist, assignment))
+    questions = public_checks(dist, assignment).questions
+    return {name: code[code.index(f'grader.check("{name}")') - 1] for name in questions}
+
+
+def run_quietly(document, folder):
+    """Runs all. A traceback raises, and a warning, such as of a missing glyph, goes to stderr."""
+    run_all(document, folder)
+    outputs = [output for cell in document.cells for output in cell.get("outputs", [])]
+    assert [output.text for output in outputs if output.get("name") == "stderr"] == []
+    # A probe catches its errors, and shows them in its widgets.
+    assert "Error: " not in str(outputs) + str(document.metadata.get("widgets"))
+    return document
+
+
+def totals(dist, assignment, folder, *uploads):
+    fenshu("grade", dist / assignment / "autograder.zip", *uploads, "--out", folder / "grades", "--jobs", 1)
+    with (folder / "grades" / "grades.csv").open(encoding="utf-8-sig") as file:
+        return [(row["status"], float(row["total"])) for row in csv.DictReader(file)]
+
+
+@each_assignment
+@each_language
+def test_every_function_of_the_contract_is_a_question(dist, assignment, language):
+    document = nbformat.read(dist / assignment / "student" / language / f"{assignment}.ipynb", 4)
+    skeletons = [ast.parse(code).body[0] for code in code_of(document) if code.startswith("def ")]
+    signatures = [f"{each.name}({ast.unparse(each.args)})" for each in skeletons]
+    assert sorted(signatures) == sorted(CONTRACT[assignment])
+    questions = public_checks(dist, assignment).questions
+    short_answers = {name for name in questions if name.startswith("concept_")}
+    assert set(questions) - short_answers == {each.name for each in skeletons}
+    assert len(short_answers) >= 4
+
+
+@each_assignment
+@each_language
+def test_a_blank_handout_runs_and_reads_not_attempted(dist, tmp_path, assignment, language):
+    path = handout(dist, assignment, language, tmp_path)
+    document = run_quietly(filled(path), path.parent)
+    questions = public_checks(dist, assignment).questions
+    for name in questions:
+        assert shown(document, f'grader.check("{name}")') == f"○ {name}\n{NOT_ATTEMPTED[language]}"
+    assert shown(document, SUMMARY).count("○") == len(questions)
+    assert all(f"`{name}`" in shown(document, EXPORT) for name in questions)
+
+
+@each_assignment
+def test_the_solution_passes_and_earns_full_marks_as_an_export_and_as_a_script(dist, tmp_path, assignment):
+    folder = shutil.copytree(dist / assignment / "solution", tmp_path / "solution")
+    document = run_quietly(solution(dist, assignment), folder)
+    questions = public_checks(dist, assignment).questions
+    assert f"Progress: {len(questions)} of {len(questions)}" in shown(document, SUMMARY)
+    assert len(shown(document, EXPORT).splitlines()) == 2
+    script = tmp_path / "script.py"
+    script.write_text(PythonExporter().from_notebook_node(document)[0], encoding="utf-8")
+    uploads = folder / f"{assignment}-submission.zip", script
+    assert totals(dist, assignment, tmp_path, *uploads) == [("graded", POINTS[assignment])] * 2
+
+
+@each_assignment
+def test_a_finished_chinese_handout_draws_with_no_missing_glyph(dist, tmp_path, assignment):
+    path = handout(dist, assignment, "zh-TW", tmp_path)
+    document = run_quietly(filled(path, **right_answers(dist, assignment)), path.parent)
+    summary, functions = shown(document, SUMMARY), len(CONTRACT[assignment])
+    short_answers = len(public_checks(dist, assignment).questions) - functions
+    assert (summary.count("✓"), summary.count("●")) == (functions, short_answers)
+
+
+def test_a_check_shows_a_little_of_what_the_failing_call_printed(dist):
+    def error_rate(predicted, y):
+        print(predicted.tolist(), *range(1000), sep="\n")
+        return -1
+
+    failing, *_, printed = public_checks(dist, "transforms").run("error_rate", locals()).details
+    lines = printed.code.splitlines()
+    assert failing.code.startswith(f"error_rate(np.array({lines[0]})")
+    assert lines[1:] == [*map(str, range(11)), "…"]
+
+
+def test_an_edited_demonstration_costs_nothing(dist, tmp_path):
+    path = handout(dist, "pixels", "en", tmp_path)
+    document = filled(path, **right_answers(dist, "pixels"))
+    (cell,) = [cell for cell in document.cells if cell.source.startswith("cifar_source = None")]
+    cell.source = cell.source.replace("None", repr(str(tmp_path / "only on my laptop.tar.gz")))
+    nbformat.write(document, path)
+    assert totals(dist, "pixels", tmp_path, path) == [("graded", 100)]
+
+
+def test_after_a_restart_the_export_says_that_it_packs_the_saved_answers(dist, tmp_path):
+    path = handout(dist, "transforms", "en", tmp_path)
+    answers = right_answers(dist, "transforms")
+    del answers["pla"]
+    document = filled(path, **answers)
+    nbformat.write(document, path)
+    document.cells = [
+        cell for cell in document.cells if re.search(r"Grader\(|summary\(|export\(", cell.source)
+    ]
+    run_all(document, path.parent)
+    assert "phi2: not run yet" in shown(document, SUMMARY)
+    assert "packed as saved in `transforms.ipynb`" in shown(document, EXPORT)
+    assert shown(document, EXPORT).endswith("It has no answer to `pla`.")
+    assert totals(dist, "transforms", tmp_path, path.with_name("transforms-submission.zip")) == [
+        ("graded", 43)
+    ]
+
+
+def test_the_export_finds_its_notebook_among_copies_and_packs_unsaved_steps(dist, tmp_path):
+    path = handout(dist, "transforms", "en", tmp_path)
+    answers = right_answers(dist, "transforms")
+    saved = filled(
+        path, phi_circle=answers["phi_circle"], error_rate=answers["error_rate"], pla=answers["pla"]
+    )
+    nbformat.write(saved, path.with_name("mine.ipynb"))
+    path.touch()
+    blank = code_of(filled(path))
+    ran = [
+        blank[0],
+        *(code for code in blank if code.startswith("def ")),
+        answers["phi_circle"],
+        answers["error_rate"],
+        "square = 50 / 8",
+        "concept_radius = square**0.5",
+        EXPORT,
+    ]
+    document = run_all(nbformat.v4.new_notebook(cells=list(map(nbformat.v4.new_code_cell, ran))), path.parent)
+    assert "`concept_radius`, `square` is not what is saved in `mine.ipynb`" in shown(document, EXPORT)
+    assert "`pla`" not in shown(document, EXPORT)
+    assert totals(dist, "transforms", tmp_path, path.with_name("transforms-submission.zip")) == [
+        ("graded", 14)
+    ]
+
+
+def test_working_copies_never_overwrite_work(dist, tmp_path):
+    command = sys.executable, ROOT / "scripts" / "working_copies.py", dist, tmp_path
+    run(*command)
+    folders = {f"{assignment}-{language}" for assignment in CONTRACT for language in NOT_ATTEMPTED}
+    assert {path.name for path in tmp_path.iterdir()} == folders
+    copy, released = tmp_path / "pixels-en", dist / "pixels" / "student" / "en"
+    work = [copy / name for name in ("pixels.ipynb", "pictures.py", "notes.txt", "tests/test_mine.py")]
+    for path in [*work, copy / "tests" / "softmax.py"]:
+        path.write_text("changed")
+    (copy / "README.txt").unlink()
+    run(*command)
+    assert [path.read_text() for path in work] == ["changed"] * len(work)
+    for name in ("tests/softmax.py", "README.txt"):
+        assert (copy / name).read_bytes() == (released / name).read_bytes()
+
+
+def documented_facts():
+    """The rows of the page's table of named checks: assignment, question, and the words in quotes."""
+    page = (ROOT / "docs" / "starter-course.md").read_text(encoding="utf-8")
+    section = page.split("### Checks that name their fact")[1].split("\n#")[0]
+    rows = [line.split("|") for line in section.splitlines() if line.startswith("|")][2:]
+    return [(re.search("`(.+?)`", row[2])[1], re.findall("“(.+?)”", row[3])) for row in rows]
+
+
+def test_the_documented_facts_are_exactly_those_that_the_released_checks_name(dist):
+    released = {}
+    for assignment in CONTRACT:
+        public = public_checks(dist, assignment)
+        for name in public.questions:
+            facts = [case.fact for case in getattr(public.checks(name), "cases", ()) if case.fact]
+            assert all(fact.says.keys() == {"en", "zh-TW"} for fact in facts)
+            released[name] = [pick(fact.says, "en") for fact in facts]
+    unlisted = {(name, text) for name, texts in released.items() for text in texts}
+    for name, quotations in documented_facts():
+        assert quotations, name
+        for words in quotations:
+            naming = {(name, text) for text in released[name] if words in text}
+            assert naming, (name, words)
+            unlisted -= naming
+    assert not unlisted
+
+
+def test_every_question_and_demonstration_that_the_page_cites_is_released(dist):
+    page = (ROOT / "docs" / "starter-course.md").read_text(encoding="utf-8")
+    code = "\n".join(code for assignment in CONTRACT for code in code_of(solution(dist, assignment)))
+    cited = re.findall(r"`(concept_\w+|probes\.\w+)`", page)
+    assert cited
+    assert [name for name in cited if not re.search(rf"{name}\b", code)] == []
+
+
+def test_each_phrase_has_the_same_fields_in_both_languages():
+    def fields(text):
+        return {(name, style) for _, name, style, _ in Formatter().parse(text) if name is not None}
+
+    books = {}
+    for package in (framework, fenshu_student):
+        for module in pkgutil.walk_packages(package.__path__, f"{package.__name__}."):
+            if not module.name.endswith("__main__"):
+                values = vars(importlib.import_module(module.name)).values()
+                books |= {id(value): value for value in values if isinstance(value, Phrasebook)}
+    assert len(books) >= 7
+    for book in books.values():
+        for key, (english, chinese) in book.phrases.items():
+            assert fields(english) == fields(chinese), key
