@@ -129,6 +129,18 @@ def test_a_helper_is_replaced_however_it_is_called(grade, caller):
     assert grade(script(positive_part=helper, positive_total=caller)).questions[1].score == 3
 
 
+@pytest.mark.parametrize(
+    "helper",
+    [
+        "positive_part = np.vectorize(abs)",
+        "def logged(f):\n    return lambda *a, **k: f(*a, **k)\n@logged\ndef positive_part(x):\n    return x",
+    ],
+)
+def test_a_helper_is_replaced_whatever_it_is(grade, helper):
+    caller = "def positive_total(x, clip=positive_part):\n    return clip(x=x).sum()"
+    assert grade(script(positive_part=helper, positive_total=caller)).questions[1].score == 3
+
+
 def test_two_answers_cannot_earn_marks_by_calling_each_other(grade):
     circular = "def positive_part(x):\n    return [positive_total(np.array([each])) for each in x]"
     assert grade(script(positive_part=circular)).questions[0].score == 0

@@ -10,8 +10,9 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from fenshu.intake import files
+from fenshu.intake.assembly import Handout
 from fenshu.intake.files import File, files_at
-from fenshu.intake.program import Handout, Program
+from fenshu.intake.program import Program
 from fenshu.intake.refusal import Rejected
 from fenshu.intake.upload import read_upload
 from mini import ANSWERS, POINTS, RIGHT, WRONG, cells, notebook, script, zipped
@@ -141,6 +142,31 @@ USABLE = {
         {"main.py": script(row_means="from mine import row_means"), "mine.py": MEANS}
     ),
     "zip-in-zip.zip": zipped({"inner.zip": zipped({"mini.ipynb": CLEAN})}),
+    "progress-bar.py": "from tqdm.auto import tqdm\n"
+    + script(row_means="def row_means(X):\n    return [row.mean() for row in tqdm(X, desc='rows')]"),
+    "name-reused-for-a-plot.py": RIGHT
+    + "import matplotlib.pyplot as plt\nfigure, row_means = plt.subplots()",
+    "helper-becomes-its-value.py": script(
+        long_vector="def v():\n    return [3, 4]\nv = v()\ndef long_vector():\n    return v"
+    ),
+    "builtin-as-a-constant.py": script(
+        positive_part="max = None\ndef positive_part(x):\n    return np.clip(x, 0, max) + 0 * x.max()"
+    ),
+    "colab-formula.py": script(
+        concept_count='"""A note\n$\\xi$ and more\n"""\n\nconcept_count = 30730\n\n"""Next."""'
+    ),
+    "begun-beside-script.zip": zipped({"mini.ipynb": notebook(ANSWERS["concept_count"]), "mini.py": RIGHT}),
+    "earlier-copy.zip": zipped({"a.ipynb": notebook(*cells()[:3]), "b.ipynb": CLEAN}),
+    "beside-scratch-and-bad-data.zip": zipped(
+        {"a.ipynb": CLEAN, "Untitled.ipynb": notebook("from lib import row_means"), "data.zip": b"PK\x03\x04"}
+    ),
+    "module-that-prompts.zip": zipped(
+        {
+            "a.ipynb": notebook(*cells(row_means="from mine import row_means")),
+            "mine.py": MEANS + "while input() != 'q': pass",
+        }
+    ),
+    "blank-lines.py": RIGHT + "\n" * 25_000 + "x x",
     "shadows-numpy.zip": zipped(
         {"mini.ipynb": CLEAN, "numpy.py": "raise SystemExit", "../../escape.txt": "x"}
     ),
@@ -171,9 +197,15 @@ REFUSED = {
     "other.ipynb": (notebook("def phi2(X): return X", fenshu={"assignment": "transforms"}), "transforms"),
     "other.py": ("def phi2(X): return X", "none of the questions"),
     "two.zip": (zipped({"a.ipynb": CLEAN, "b.ipynb": notebook(WRONG)}), "ambiguous"),
+    "halves.zip": (zipped({"a.ipynb": notebook(MEANS), "b.py": ANSWERS["long_vector"]}), "ambiguous"),
+    "many-statements.py": (RIGHT + "x=1\n" * 240_000, "lines of code"),
+    "large-modules.zip": (
+        zipped({"w.py": RIGHT + "import a, b"} | dict.fromkeys(["a.py", "b.py"], "#" * 600_000)),
+        "1000 KB",
+    ),
     "deep.zip": (nested(5), "levels"),
     "many.zip": (zipped({f"{i}.txt": "" for i in range(files.MOST_FILES + 1)}), "more than 5000 files"),
-    "long.py": (RIGHT + "#" * 1_000_001, "KB of code"),
+    "long.py": (RIGHT + "#" * 1_000_001, "1000 KB"),
     "bushy.ipynb": (b'{"cells": [' + b"[]," * 2_000_000 + b"[]]}", "too much saved output"),
     "deep.ipynb": (b'{"cells":' + b"[" * 100_000, "damaged"),
 }

@@ -3,6 +3,7 @@
 import subprocess
 import sys
 import textwrap
+import tracemalloc
 
 import psutil
 import pytest
@@ -96,6 +97,38 @@ def test_a_hanging_statement_costs_what_needs_it(grade):
         result.questions[2].finding.headline
         == "Cell 4 did not finish `AXIS = sum(iter(int, 1))`, so `AXIS` is missing."
     )
+
+
+@pytest.mark.parametrize(
+    "hog", ["keep = []\nwhile True: keep.append(np.empty(10**4))", "images = np.empty(190 << 17)"]
+)
+def test_scratch_work_that_holds_memory_costs_nothing(grade, hog):
+    hungry = "long_vector = lambda: (np.zeros(10**7)[0], 5)"
+    assert grade(notebook(*cells(long_vector=hungry), hog), "work.ipynb").total == 10
+
+
+def test_slow_scratch_work_and_wrong_answers_do_not_undo_a_needed_statement(grade):
+    slow = ["import time", *(f"time.sleep(0.08 + 0 * {number})" for number in range(20))]
+    filled = "V = np.zeros(2)\ndef setup():\n    global SIGN\n    time.sleep(0.2)\n    SIGN = 1\nsetup()\nnp.copyto(V, [3, 4])"
+    upload = notebook(
+        *slow, *cells(long_vector=f"{filled}\nlong_vector = lambda: SIGN * V", row_means="row_means = abs")
+    )
+    assert grade(upload, "work.ipynb").total == 7.5
+
+
+def test_oversized_answers_are_not_kept(grade):
+    upload = script(
+        **{
+            name: f"{name} = lambda x: np.zeros(60000)"
+            for name in ("positive_part", "positive_total", "row_means")
+        }
+    )
+    tracemalloc.start()
+    try:
+        assert grade(upload).total == 2.5
+        assert tracemalloc.get_traced_memory()[1] < 40 << 20
+    finally:
+        tracemalloc.stop()
 
 
 def test_a_hang_in_one_group_spares_the_others(grade):

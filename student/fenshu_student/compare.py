@@ -131,8 +131,9 @@ def flattened(values: Sequence[Any]) -> tuple[list[Any], np.ndarray]:
 
 
 def count_numbers(value: Any) -> int:
+    """A character counts as a number."""
     if isinstance(value, dict):
-        value = list(value.values())
+        value = list(value.items())
     if isinstance(value, list | tuple):
         return sum(map(count_numbers, value))
-    return value.size if isinstance(value, np.ndarray) else 1
+    return value.size if isinstance(value, np.ndarray) else len(value) if isinstance(value, str) else 1

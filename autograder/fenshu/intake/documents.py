@@ -5,10 +5,10 @@ import re
 from dataclasses import dataclass
 from typing import Any
 
-from fenshu.intake.files import File
+from fenshu.intake.files import File, is_zip
 from fenshu.intake.refusal import Rejected
+from fenshu.intake.statements import MOST_CODE_KB, MOST_LINES
 
-MOST_CODE_KB = 1000
 # Parsed JSON takes some 70 bytes a value, so size alone does not bound its memory.
 MOST_JSON_VALUES = 3_000_000
 
@@ -31,6 +31,8 @@ def read_document(file: File, alone: bool) -> Document | None:
     name = file.name.rsplit("/", 1)[-1]
     if file.data.startswith(b"%PDF"):
         raise Rejected("pdf", name=name)
+    if is_zip(file):  # One that could be opened is no longer here.
+        raise Rejected("broken_zip", name=name)
     encoding = json.detect_encoding(file.data)
     start = file.data[:4000].decode(encoding, "replace").lstrip("\ufeff \t\r\n").lower()
     if start.startswith(("<!doctype html", "<html")):
@@ -43,7 +45,7 @@ def read_document(file: File, alone: bool) -> Document | None:
             raise Rejected("broken_notebook", name=name)
         return None
     if len(file.data) > MOST_CODE_KB * 1000:
-        raise Rejected("too_much_code", name=name, limit=MOST_CODE_KB)
+        raise Rejected("too_much_code", limit=MOST_CODE_KB, lines=MOST_LINES)
     return _document(file.name, False, [(name, file.data.decode(encoding, "replace"))], {})
 
 
@@ -60,7 +62,7 @@ def _notebook(file: File, name: str, encoding: str) -> Document:
     except (ValueError, KeyError, TypeError, AttributeError, RecursionError):
         raise Rejected("broken_notebook", name=name) from None
     if sum(len(source) + 1 for _, source in cells) > MOST_CODE_KB * 1000:
-        raise Rejected("too_much_code", name=name, limit=MOST_CODE_KB)
+        raise Rejected("too_much_code", limit=MOST_CODE_KB, lines=MOST_LINES)
     metadata = notebook.get("metadata")
     return _document(file.name, True, cells, metadata.get("fenshu") if isinstance(metadata, dict) else None)
 
@@ -76,4 +78,4 @@ def _document(name: str, is_notebook: bool, cells: list[tuple[str, str]], stamp:
 
 def _tidied(source: str) -> str:
     source = source.encode("utf-8", "replace").decode().lstrip("\ufeff")
-    return re.sub(r"\r+\n|\r", "\n", source)
+    return re.sub(r"\r?\r\n|\r", "\n", source)

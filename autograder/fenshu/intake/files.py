@@ -31,6 +31,10 @@ def is_litter(name: str) -> bool:
     return any(part in _LITTER or part in _NOT_THEIRS or part.startswith("._") for part in name.split("/"))
 
 
+def is_zip(file: File) -> bool:
+    return file.data.startswith((b"PK\x03\x04", b"PK\x05\x06")) and not file.name.lower().endswith(_DOCUMENTS)
+
+
 class _Allowance:
     def __init__(self) -> None:
         self.files = self.bytes = 0
@@ -74,11 +78,11 @@ def files_in_zip(archive: ZipFile, members: Mapping[str, ZipInfo]) -> Iterator[F
 
 
 def unpacked(files: Iterable[File]) -> Iterator[File]:
-    """The files without litter, and with each zip replaced by what it holds."""
+    """The files without litter, and with each zip that opens replaced by what it holds."""
     allowance = _Allowance()
 
     def expand(file: File, depth: int) -> Iterator[File]:
-        if not file.data.startswith((b"PK\x03\x04", b"PK\x05\x06")) or file.name.lower().endswith(_DOCUMENTS):
+        if not is_zip(file):
             yield file
             return
         if depth == MOST_ZIP_DEPTH:
@@ -89,7 +93,8 @@ def unpacked(files: Iterable[File]) -> Iterator[File]:
         try:
             archive = ZipFile(BytesIO(file.data))
         except Exception:  # A damaged zip raises errors of half a dozen kinds.
-            raise Rejected("broken_zip", name=file.name) from None
+            yield file
+            return
         named = [(f"{file.name}/{info.filename}".replace("\\", "/"), info) for info in archive.infolist()]
         for member in _members(archive, named, allowance):
             yield from expand(member, depth + 1)

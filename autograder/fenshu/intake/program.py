@@ -1,35 +1,13 @@
 """The code of a submission, ready to run: its statements, its modules, and what depends on what."""
 
 import ast
-import re
+import builtins
 from collections import defaultdict
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, field
 from functools import cached_property
 
-from fenshu.intake.documents import Document
-from fenshu.intake.statements import Splitter, Statement
-
-
-@dataclass(frozen=True)
-class Handout:
-    """What intake needs to know of the assignment."""
-
-    id: str
-    questions: tuple[str, ...]
-    cells: tuple[str, ...] = ()
-    """The code that the lesson gives, skeletons excepted."""
-    files: frozenset[str] = frozenset()
-    """Digests of the files that ship beside the notebook."""
-
-    @cached_property
-    def untouched(self) -> frozenset[str]:
-        return frozenset(cell.strip() for cell in self.cells)
-
-    @cached_property
-    def statements(self) -> list[Statement]:
-        splitter = Splitter()
-        return [statement for cell in self.cells for statement in splitter.split("lesson", cell)]
+from fenshu.intake.statements import Statement
 
 
 @dataclass(frozen=True)
@@ -75,14 +53,50 @@ class Program:
         return found
 
     @cached_property
+    def every_statement(self) -> tuple[Statement, ...]:
+        return (*self.statements, *(each for module in self.modules.values() for each in module))
+
+    @cached_property
+    def may_matter(self) -> set[Statement]:
+        """Also those that may change what is needed, such as `W.fill(1)`, or `setup()` with its `global`."""
+        whole = Program(self.every_statement, self.questions) if self.modules else self
+        plain = [each for each in whole.statements if not (each.is_definition or each.is_import)]
+        data = {name for each in plain if each in whole.needed for name in each.binds}.difference(
+            self.questions
+        )
+        functions = (
+            each for each in whole.statements if each.is_definition and each.binds.isdisjoint(self.questions)
+        )
+        changers = [each.binds for each in functions if each.reads & data or each.sets_globals]
+        data = data.union(*changers)
+        return whole.needed | {each for each in plain if each.reads & data}
+
+    @cached_property
+    def reused_names(self) -> set[str]:
+        """Functions and modules that the answers use, whose name a statement may have given to a value."""
+        names = set(self.questions)
+        for name, binders in self.binders.items():
+            if name not in names and (len(binders) > 1 or hasattr(builtins, name)):
+                is_module = any(each.is_import for each in binders)
+                if is_module or any(
+                    name in each.reads and name in each.calls for each in self.needed - {*binders[1:]}
+                ):
+                    names.add(name)
+        return names
+
+    @cached_property
     def answers(self) -> list[Statement]:
         """The statements that really answer a question, here or in an imported module."""
-        statements = [*self.statements, *(each for module in self.modules.values() for each in module)]
+        questions = set(self.questions)
         return [
             each
-            for each in statements
-            if not each.binds.isdisjoint(self.questions) and not each.is_placeholder
+            for each in self.every_statement
+            if each.binds & questions and not (each.is_import or each.is_placeholder)
         ]
+
+    @cached_property
+    def answered(self) -> set[str]:
+        return {name for each in self.answers for name in each.binds}.intersection(self.questions)
 
     def essence(self) -> tuple[str, ...]:
         """Equal for two copies that differ only in comments, outputs and scratch work."""
@@ -97,62 +111,3 @@ def _dump(statement: Statement) -> str:
         return ast.dump(statement.node) if statement.node else statement.frame.code
     except RecursionError:
         return repr(statement)
-
-
-def assemble(
-    document: Document, handout: Handout, scripts: Sequence[Document], splitter: Splitter
-) -> Program:
-    """`scripts` are the other files of the upload, which the document may import."""
-    sources = {place: text for place, text in document.cells if text.strip() not in handout.untouched}
-    own = [statement for place, text in sources.items() for statement in splitter.split(place, text)]
-    offered = {name: script.cells[0] for script in scripts for name in _module_names(script, document)}
-    offered |= {name: (f"{name}.py", text) for name, text in splitter.written_files.items()}
-    modules: dict[str, tuple[Statement, ...]] = {}
-    pending = list(own) if offered else []
-    while pending:
-        mentioned = {part for name in pending.pop().reads for part in name.split(".")}
-        for name in [name for name in offered if name.split(".")[-1] in mentioned and name not in modules]:
-            place, text = offered[name]
-            sources[place] = text
-            modules[name] = tuple(splitter.split(place, text))
-            pending += modules[name]
-    questions = set(handout.questions)
-    answered = Program(tuple(own), handout.questions, modules=modules).answers
-    answered_names = questions & {
-        name for statement in answered if statement.code for name in statement.binds
-    }
-    # A spare copy of a skeleton must not wipe out the answer above it.
-    own = [each for each in own if not (each.binds & answered_names and each.is_placeholder)]
-    statements = (*_from_lesson(own, handout), *own)
-    return Program(statements, handout.questions, sources, modules, document.language)
-
-
-def _from_lesson(own: list[Statement], handout: Handout) -> list[Statement]:
-    """Only what the student's code uses of the lesson's, whether or not its cell is still there."""
-    bound = {name for statement in own for name in statement.binds} | set(handout.questions)
-    taken: set[Statement] = set()
-    users = [each for each in own if each.is_definition] + [*Program(tuple(own), handout.questions).needed]
-    while users:
-        reads = set().union(*(user.reads for user in users))
-        found = [
-            given
-            for given in handout.statements
-            if given not in taken
-            for name in given.binds & reads
-            if given.is_import
-            or (name not in bound and any(name in u.reads and name in u.variables for u in users))
-        ]
-        taken.update(found)
-        users = found
-    return [
-        given for given in handout.statements if given in taken or "np" in given.binds and given.is_import
-    ]
-
-
-def _module_names(script: Document, importer: Document) -> list[str]:
-    folder = importer.name.rpartition("/")[0] + "/"
-    # A course site or a browser numbers a second copy: helpers-1.py, helpers (1).py.
-    path = re.sub(r"(-\d+| ?\(\d+\))?\.py(\.txt)?$", "", script.name.removeprefix(folder))
-    parts = path.removesuffix("/__init__").split("/")
-    names = [parts[-1], ".".join(parts)]
-    return [name for name in names if all(part.isidentifier() for part in name.split("."))]

@@ -12,7 +12,10 @@ _say = Phrasebook(
         "The upload has more than {limit} levels of folders or zips inside each other.",
         "上傳的資料夾或壓縮檔超過 {limit} 層。",
     ),
-    too_much_code=("{name} holds more than {limit} KB of code.", "{name} 的程式碼超過 {limit} KB。"),
+    too_much_code=(
+        "The upload holds more than {limit} KB or {lines} lines of code.",
+        "上傳的程式碼超過 {limit} KB 或 {lines} 行。",
+    ),
     too_many_values=(
         "{name} holds too much saved output to read. Clear its outputs.",
         "{name} 儲存的輸出太多，無法讀取。請先清除輸出。",

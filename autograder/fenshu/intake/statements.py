@@ -10,12 +10,19 @@ from dataclasses import dataclass
 from functools import cached_property
 from types import CodeType
 
+from fenshu.intake.refusal import Rejected
 from fenshu_student.calling import MOST_TEXT, Frame, Raised, is_blank, names_in
 from fenshu_student.names import bound_names
+
+# Parsed code takes a few hundred bytes for each of its own.
+MOST_CODE_KB = 1000
+MOST_LINES = 30_000
 
 _UNPARSABLE = (SyntaxError, ValueError, RecursionError, MemoryError)
 _CONTINUES = re.compile(r"[\s#)\]}]|$|(else|elif|except|finally)\b")
 _INCOMPLETE = re.compile("unterminated triple|never closed|unexpected EOF")
+# Colab exports prose as strings, where a formula such as \xi is a bad escape in a string that is whole.
+_BAD_ESCAPE = "(unicode error)"
 _BINDING = re.compile(r"^(?:(?:def|class)\s+(\w+)|(\w+)\s*=)", re.MULTILINE)
 # Colab's script export comments out the whole of a cell that starts with a cell magic.
 _COMMENTED_CELL = re.compile(r"^# %%(?:time|capture)\b.*\n((?:#(?: .*)?\n)+)", re.MULTILINE)
@@ -44,6 +51,17 @@ class Statement:
         """A slower superset that holds no attributes."""
         return {node.id for node in ast.walk(self.node) if isinstance(node, ast.Name)} if self.node else set()
 
+    @cached_property
+    def calls(self) -> set[str]:
+        nodes = ast.walk(self.node) if self.node else ()
+        return {
+            node.func.id for node in nodes if isinstance(node, ast.Call) and isinstance(node.func, ast.Name)
+        }
+
+    @property
+    def sets_globals(self) -> bool:
+        return any(isinstance(node, ast.Global) for node in getattr(self.node, "body", ()))
+
     @property
     def is_import(self) -> bool:
         return isinstance(self.node, ast.Import | ast.ImportFrom)
@@ -69,8 +87,13 @@ class Splitter:
         self.written_files: dict[str, str] = {}
         """What `%%writefile` cells would have written."""
         self._allowance = _MOST_REPARSED
+        self._characters = self._lines = 0
 
     def split(self, place: str, source: str) -> list[Statement]:
+        self._characters += len(source)
+        self._lines += 1 + source.count("\n") + source.count(";")
+        if self._characters > MOST_CODE_KB * 1000 or self._lines > MOST_LINES:
+            raise Rejected("too_much_code", limit=MOST_CODE_KB, lines=MOST_LINES)
         if "# %%" in source:
             source = _COMMENTED_CELL.sub(lambda cell: "\n" + re.sub("(?m)^# ?", "", cell[1]), source + "\n")
         lines = source.split("\n")
@@ -106,7 +129,9 @@ class Splitter:
         try:
             tree = ast.parse(source)
         except SyntaxError:
-            if not self._affords(len(source) * (1 + len(re.findall(r"(?m)^\s*[%!?]|= *[%!]|\?$", source)))):
+            if not self._affords(
+                len(source) * (1 + len(re.findall(r"(?m)^[ \t]*[%!?]|= *[%!]|\?$", source)))
+            ):
                 raise
             tree = ast.parse(_without_magics(source))
         return (ast.increment_lineno(tree, offset) if offset else tree).body
@@ -126,7 +151,7 @@ class Splitter:
             try:
                 yield from self._parse(text, offset + starts[first])
             except _UNPARSABLE as error:
-                last = first
+                last = last if _BAD_ESCAPE in str(error) else first
                 yield _Broken(blocks[first], offset + starts[first], error)
             first = last + 1
 
@@ -138,6 +163,8 @@ class Splitter:
                 ast.parse(text)
                 return last
             except _UNPARSABLE as error:
+                if _BAD_ESCAPE in str(error):
+                    return last
                 if not _INCOMPLETE.search(str(error)) or not self._affords(len(text)):
                     break
         return first

@@ -3,21 +3,22 @@
 from collections.abc import Iterable
 from hashlib import sha256
 
-from fenshu.intake.documents import MOST_CODE_KB, Document, read_document
+from fenshu.intake.assembly import Handout, assemble
+from fenshu.intake.documents import Document, read_document
 from fenshu.intake.files import File, unpacked
-from fenshu.intake.program import Handout, Program, assemble
+from fenshu.intake.program import Program
 from fenshu.intake.refusal import Rejected
 from fenshu.intake.statements import Splitter
 
-MOST_CODE_KB_IN_ALL = 3 * MOST_CODE_KB
+MOST_CANDIDATES = 100
 
 
 def read_upload(files: Iterable[File], handout: Handout) -> Program:
     documents, problems = _documents(files, handout)
     scripts = [document for document in documents if not document.is_notebook]
     candidates = [each for each in documents if each.is_notebook or _mentions_a_question(each, handout)]
-    if sum(len(text) for each in candidates for _, text in each.cells) > MOST_CODE_KB_IN_ALL * 1000:
-        raise Rejected("too_much_code", name=candidates[0].name.split("/")[0], limit=MOST_CODE_KB_IN_ALL)
+    if len(candidates) > MOST_CANDIDATES:
+        raise Rejected("ambiguous", names=", ".join(document.name for document in candidates[:5]))
     splitter = Splitter()
     programs = [
         (document, assemble(document, handout, [each for each in scripts if each is not document], splitter))
@@ -68,20 +69,27 @@ def _mentions_a_question(script: Document, handout: Handout) -> bool:
 
 
 def _the_one(worked: list[tuple[Document, Program]]) -> Program:
-    """A notebook counts before a script, and a script before a module that it imports or a text file."""
+    """The document that holds all the work, if one does."""
+    if len(worked) == 1:
+        return worked[0][1]
     imported = {
-        each.frame.place for _, program in worked for module in program.modules.values() for each in module
+        each.frame.place for _, program in worked for body in program.modules.values() for each in body
     }
 
-    def standing(document: Document) -> tuple[bool, bool, bool]:
+    def kind(document: Document) -> tuple[bool, bool, bool]:
+        """A notebook ranks above a script, and a script above a text file or a module that is imported."""
         name = _short_name(document)
         return document.is_notebook, document.is_notebook or ".py" in name, name not in imported
 
-    best = max(standing(document) for document, _ in worked)
-    worked = [(document, program) for document, program in worked if standing(document) == best]
-    if len(worked) > 1 and len({program.essence() for _, program in worked}) > 1:
-        raise Rejected("ambiguous", names=", ".join(document.name for document, _ in worked[:5]))
-    return worked[0][1]
+    worked = sorted(worked, key=lambda each: (len(each[1].answered), kind(each[0])), reverse=True)
+    (document, program), *others = worked
+    essence = program.essence()
+    for other_document, other in others:
+        theirs = other.essence()
+        is_copy = theirs == essence or (other.answered < program.answered and set(theirs) <= set(essence))
+        if not other.answered <= program.answered or (kind(other_document) == kind(document) and not is_copy):
+            raise Rejected("ambiguous", names=f"{document.name}, {other_document.name}")
+    return program
 
 
 def _short_name(document: Document) -> str:

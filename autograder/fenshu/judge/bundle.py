@@ -11,7 +11,8 @@ from pathlib import Path
 import msgspec
 
 from fenshu.errors import UserError
-from fenshu.intake.program import Handout, Program
+from fenshu.intake.assembly import Handout
+from fenshu.intake.program import Program
 from fenshu.intake.statements import Splitter
 from fenshu.judge.examination import Exam
 from fenshu.sandbox.limits import Limits

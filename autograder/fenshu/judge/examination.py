@@ -55,9 +55,9 @@ class Exam:
     def __init__(self, checks: FunctionChecks) -> None:
         self.checks, self.id = checks, checks.id
         self.public, self.hidden = checks.groups[:1], checks.groups[1:]
-        largest = max(count_numbers(case.expected) for case in checks.cases)
+        self._sizes = [count_numbers(case.expected) for case in checks.cases]
         # A power of two, which tells a worker next to nothing about the expected values.
-        self._most_numbers = 1 << max(16, (2 * largest).bit_length())
+        self._most_numbers = 1 << max(16, (2 * max(self._sizes)).bit_length())
         self._tasks: dict[tuple[int, int], Task] = {}
 
     def sit(
@@ -68,7 +68,7 @@ class Exam:
         Right answers count wherever they came from. A failure counts only from a fresh worker, where
         no other question's code can have caused it.
         """
-        if not groups or self.id in session.absent:
+        if not groups or self.id in session.loader.absent:
             return so_far
         if helpers is None and (so_far.is_right or not so_far.answers):
             cases = range(groups[0].start, groups[-1].stop)
@@ -111,7 +111,7 @@ class Exam:
         if key in self._tasks:
             return self._tasks[key]
         packed = codec.dumps([[case.layout, [*case.arguments]] for case in self.checks.cases[slice(*key)]])
-        task = Task(self.id, packed, len(cases), self._most_numbers, self.checks.forbidden)
+        task = Task(self.id, packed, self._sizes[slice(*key)], self._most_numbers, self.checks.forbidden)
         if cases.start in (0, self.public[0].stop):
             self._tasks[key] = task
         return task

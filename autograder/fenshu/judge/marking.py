@@ -40,7 +40,7 @@ class Marker(ExitStack):
         session = self._session
         with suppress(Stopped):
             session.start()
-        causes = session.causes
+        causes = session.loader.causes
         results = [self._short_answer(checks, causes) for checks in short_answers]
 
         own = {exam.id: exam.sit(session, exam.public, Attempt(exam.checks)) for exam in exams}

@@ -4,6 +4,7 @@ import os
 from typing import TYPE_CHECKING
 
 from fenshu.sandbox import channel
+from fenshu.sandbox.top_level import Step
 from fenshu_student import codec
 
 if TYPE_CHECKING:
@@ -51,12 +52,13 @@ def prove(sandbox: "Sandbox") -> None:
     source = f"SECRETS, OUTSIDE, JUDGE = {secrets!r}, {str(canary)!r}, {os.getpid()}\n{_PROBE}"
     worker = sandbox.launch()
     try:
-        worker.request("load", [(0, compile(source, "<canary>", "exec"), frozenset(), True)], {}, {}, ())
-        worker.request("read", ["breaches"])
+        probe = Step(0, compile(source, "<canary>", "exec"), frozenset(), False)
+        worker.request("load", {"__main__": [tuple(probe)]}, {}, (), set(), 0)
+        worker.request("read", "breaches")
         while (frame := worker.receive())[0] != channel.ANSWERS:
             pass
     finally:
         worker.close()
-    (breaches,) = codec.loads(frame[1])
+    breaches = codec.loads(frame[1])
     if breaches != []:
         raise Breach(breaches[0] if isinstance(breaches, list) else "the canary check did not finish")

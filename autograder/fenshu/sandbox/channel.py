@@ -7,6 +7,8 @@ HEAD = struct.Struct("<cI")
 
 # From the judge to a worker
 REQUEST = b"Q"
+CASES = b"K"
+"""After a request to run. They are large, so they go in a frame that the worker reads in place."""
 REPLY = b"R"
 """To a CALL."""
 
@@ -18,10 +20,6 @@ ANSWERS = b"A"
 CALL = b"C"
 
 
-def frame(kind: bytes, payload: bytes = b"") -> bytes:
-    return HEAD.pack(kind, len(payload)) + payload
-
-
 class WorkerEnd:
     """The blocking end of the channel."""
 
@@ -29,7 +27,7 @@ class WorkerEnd:
         self._connection = connection
 
     def send(self, kind: bytes, payload: bytes = b"") -> None:
-        self._connection.sendall(frame(kind, payload))
+        self._connection.sendall(HEAD.pack(kind, len(payload)) + payload)
 
     def receive(self) -> bytearray:
         return self._exactly(HEAD.unpack(self._exactly(HEAD.size))[1])

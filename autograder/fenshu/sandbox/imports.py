@@ -8,10 +8,10 @@ import importlib.util
 import os
 import sys
 from collections.abc import Callable, Collection, Mapping
-from types import CodeType, ModuleType
+from types import ModuleType
 from typing import Any
 
-from fenshu.sandbox.inert import INERT_PACKAGES, Inert
+from fenshu.sandbox.inert import INERT_PACKAGES, fill_inert
 
 
 class ListedPackages:
@@ -48,23 +48,16 @@ class Invented:
 
 def inert_packages(real: Collection[str]) -> Invented:
     names = set(INERT_PACKAGES).difference(real)
-    return Invented(
-        lambda name: name.split(".")[0] in names,
-        lambda module: vars(module).update(__getattr__=Inert().__getattr__),
-    )
+    return Invented(lambda name: name.split(".")[0] in names, fill_inert)
 
 
-def student_modules(modules: Mapping[str, list[CodeType]]) -> Invented:
-    def fill(module: ModuleType) -> None:
-        if not any(name.startswith(module.__name__ + ".") for name in modules):
+def student_modules(names: Collection[str], fill: Callable[[ModuleType], None]) -> Invented:
+    def fill_in_place(module: ModuleType) -> None:
+        if not any(name.startswith(module.__name__ + ".") for name in names):
             module.__package__ = module.__name__.rpartition(".")[0]
-        for code in modules.get(module.__name__, ()):
-            try:
-                exec(code, vars(module))
-            except BaseException:  # As in a notebook, a statement fails alone.
-                continue
+        fill(module)
 
-    return Invented(lambda name: any(f"{known}.".startswith(f"{name}.") for known in modules), fill)
+    return Invented(lambda name: any(f"{known}.".startswith(f"{name}.") for known in names), fill_in_place)
 
 
 def reach_past_closed_folders(listed: ListedPackages) -> list[int]:

@@ -1,9 +1,10 @@
-"""Stand-ins for what only a person at a notebook needs: plots, prompts, debuggers and the grader."""
+"""Stand-ins for what only a person at a notebook needs: plots, progress bars, prompts, debuggers and the grader."""
 
 import builtins
 import site
 import sys
 from collections.abc import Iterator
+from types import ModuleType
 from typing import Any
 
 INERT_PACKAGES = (
@@ -16,6 +17,7 @@ INERT_PACKAGES = (
     "pdb",
     "pylab",
     "seaborn",
+    "tqdm",
 )
 
 
@@ -46,6 +48,22 @@ class Inert:
 
     def __mro_entries__(self, _: Any) -> tuple[type, ...]:
         return ()
+
+
+class _ProgressBar(Inert):
+    def __init__(self, iterable: Any = (), *args: Any, **kwargs: Any) -> None:
+        vars(self)["iterable"] = iterable
+
+    def __iter__(self) -> Iterator[Any]:
+        return iter(vars(self)["iterable"])
+
+    write = staticmethod(Inert())
+
+
+def fill_inert(module: ModuleType) -> None:
+    vars(module)["__getattr__"] = Inert().__getattr__
+    if module.__name__.startswith("tqdm"):
+        vars(module).update(tqdm=_ProgressBar, trange=lambda *bounds, **_: _ProgressBar(range(*bounds)))
 
 
 def silence_the_console() -> None:

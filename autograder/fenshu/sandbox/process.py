@@ -45,7 +45,7 @@ class WorkerProcess:
 
     def send(self, kind: bytes, payload: bytes) -> None:
         """Queues a frame. It goes out while the answer is awaited, so a worker that never reads blocks nothing."""
-        self._outbox.append(memoryview(channel.frame(kind, payload)))
+        self._outbox += map(memoryview, filter(None, (channel.HEAD.pack(kind, len(payload)), payload)))
 
     def receive(self) -> tuple[bytes, bytes]:
         while True:
@@ -68,15 +68,15 @@ class WorkerProcess:
         ours = [self._connection]
         readable, writable, _ = select.select(ours, ours if self._outbox else [], [], _TICK)
         try:
-            if writable:
-                self._outbox[0] = self._outbox[0][self._connection.send(self._outbox[0]) :]
-                if not self._outbox[0]:
-                    del self._outbox[0]
             if readable:
                 data = self._connection.recv(1 << 17)
                 if not data:
                     raise Stopped("crash")
                 self._inbox += data
+            while writable and self._outbox:
+                self._outbox[0] = self._outbox[0][self._connection.send(self._outbox[0]) :]
+                if not self._outbox[0]:
+                    del self._outbox[0]
         except BlockingIOError:
             pass
         except ConnectionError:

@@ -1,24 +1,21 @@
 """Keeps one program loaded in a worker, and starts another whenever that one is lost or suspect."""
 
 import time
+from collections import Counter
 from collections.abc import Iterator, Mapping
 from contextlib import suppress
 from typing import Any, NamedTuple
 
 from fenshu.intake.program import Program
-from fenshu.intake.statements import Statement
 from fenshu.sandbox import channel, wire
+from fenshu.sandbox.loading import Loader
 from fenshu.sandbox.process import Stopped, WorkerProcess
 from fenshu.sandbox.sandbox import Sandbox
 from fenshu_student import codec
-from fenshu_student.calling import Answer, Raised
-from fenshu_student.feedback import Cause
+from fenshu_student.calling import Answer
 
-# A top-level statement that no answer seems to need gets a moment, and all of them together a little longer.
-SCRATCH_SECONDS = 0.1
-ALL_SCRATCH_SECONDS = 1.0
-MOST_FULL_HANGS = 3
-MOST_ANSWER_BYTES = 64 << 20
+# How much oversized wrong answers may weigh, for each question. Past that they are dropped unread.
+MOST_EXCESS_BYTES = 4 << 20
 MOST_CALLS = 300_000
 MOST_CALL_BYTES = 16 << 20
 # What a call to the judge costs the worker in packing and unpacking, which is given back.
@@ -30,7 +27,8 @@ class Task(NamedTuple):
 
     name: str
     packed_cases: bytes
-    case_count: int
+    expected_sizes: list[int]
+    """One for each case. They stay with the judge."""
     most_numbers: int
     forbidden: tuple[str, ...]
 
@@ -47,34 +45,19 @@ class Session:
         self, sandbox: Sandbox, program: Program, deadline: float, is_reference: bool = False
     ) -> None:
         self.program, self.sandbox, self.deadline = program, sandbox, deadline
-        self.absent: set[str] = set()
-        """The questions that have no function, or only a blank one."""
+        self.loader = Loader(program, sandbox.environment.limits)
         self.spent = 0.0
         """Seconds charged for the latest task."""
         self._is_reference = is_reference
         self._worker: WorkerProcess | None = None
         self._is_fresh = False
-        self._left_out: dict[Statement, str] = {}
-        self._errors: dict[Statement, Raised] = {
-            each: each.error for each in program.statements if each.error
-        }
-        self._scratch_spent = 0.0
+        self._excess: Counter[str] = Counter()
 
     def __enter__(self) -> "Session":
         return self
 
     def __exit__(self, *_: object) -> None:
         self.discard()
-
-    @property
-    def causes(self) -> dict[str, Cause]:
-        """For each name, the last top-level statement that failed to define it."""
-        return {
-            name: Cause(each.frame, self._errors.get(each) or Raised("", ""), self._left_out.get(each, ""))
-            for each in self.program.statements
-            if each in self._errors or each in self._left_out
-            for name in each.binds
-        }
 
     def discard(self) -> None:
         worker, self._worker = self._worker, None
@@ -93,7 +76,13 @@ class Session:
             self._is_fresh = True
             if self._is_reference:
                 self._worker.request("leave_scratch")
-            self._load(self._worker)
+            try:
+                if not self.loader.load(self._worker):
+                    self.discard()
+            except Stopped as stop:
+                self.discard()
+                if time.monotonic() < self.deadline:
+                    raise RuntimeError("a worker stopped before it ran any of the submission") from stop
         return self._worker
 
     def read(self, name: str) -> Any:
@@ -102,8 +91,8 @@ class Session:
             with suppress(Stopped):
                 worker = self.start(fresh)
                 worker.allow(1)
-                worker.request("read", [name])
-                return wire.values(worker.receive()[1], 1)[0]
+                worker.request("read", name)
+                return wire.short_answer(worker.receive()[1])
             self.discard()
         return codec.Opaque("unreadable")
 
@@ -112,41 +101,53 @@ class Session:
         try:
             worker = self._begin(task, seconds, None, one_by_one=False)
             kind, payload = worker.receive()
-            answers = wire.answers(payload)
+            size = sum(task.expected_sizes) + 10 * len(task.expected_sizes)
+            answers = [] if wire.excess(payload, size) else wire.answers(payload)
         except Stopped:
             self.discard()
             return None
-        return answers if kind == channel.ANSWERS and len(answers) == task.case_count else None
+        return answers if kind == channel.ANSWERS and len(answers) == len(task.expected_sizes) else None
 
     def run_one_by_one(self, task: Task, seconds: float, helpers: Helpers | None = None) -> Iterator[Answer]:
         """The careful way, in a fresh worker. It ends early with an answer that was `stopped`."""
-        self.spent, received, finished = 0.0, 0, False
+        self.spent, finished = 0.0, False
         try:
             worker = self._begin(task, seconds, helpers, one_by_one=True)
-            calls = 0
-            for _ in range(task.case_count):
+            calls_left = iter(range(MOST_CALLS))
+            for size in task.expected_sizes:
                 try:
-                    while (frame := worker.receive())[0] == channel.CALL and helpers and calls < MOST_CALLS:
-                        calls += 1
-                        worker.allowance += _CALL_SECONDS + len(frame[1]) * 2e-9
-                        worker.send(channel.REPLY, self._relay(frame[1], helpers))
+                    payload = self._next_reply(worker, helpers, calls_left)
                 finally:
                     self.spent = max(0.0, seconds - (worker.allowance - worker.spent))
-                received += len(frame[1])
-                if frame[0] != channel.ANSWERS or received > MOST_ANSWER_BYTES:
-                    raise Stopped(
-                        {channel.CALL: "timeout", channel.ANSWERS: "out_of_memory"}.get(frame[0], "crash")
-                    )
-                answers = wire.answers(frame[1])
-                if len(answers) != 1 or answers[0].stopped:
-                    raise Stopped(answers[0].stopped if len(answers) == 1 else "crash")
-                yield answers[0]
+                yield self._answer_in(payload, task.name, size)
             finished = helpers is None
         except Stopped as stop:
             yield Answer(stopped=stop.reason)
         finally:
             if not finished:
                 self.discard()
+
+    def _next_reply(self, worker: WorkerProcess, helpers: Helpers | None, calls_left: Iterator[int]) -> bytes:
+        while True:
+            kind, payload = worker.receive()
+            if kind == channel.ANSWERS:
+                return payload
+            if kind != channel.CALL or helpers is None:
+                raise Stopped("crash")
+            if next(calls_left, None) is None:
+                raise Stopped("timeout")
+            worker.allowance += _CALL_SECONDS + len(payload) * 2e-9
+            worker.send(channel.REPLY, self._relay(payload, helpers))
+
+    def _answer_in(self, payload: bytes, question: str, expected_size: int) -> Answer:
+        if excess := wire.excess(payload, expected_size):
+            if self._excess[question] + excess > MOST_EXCESS_BYTES:
+                return Answer(codec.Opaque("huge value"))
+            self._excess[question] += excess
+        answers = wire.answers(payload)
+        if len(answers) != 1 or answers[0].stopped:
+            raise Stopped(answers[0].stopped if len(answers) == 1 else "crash")
+        return answers[0]
 
     def _begin(self, task: Task, seconds: float, helpers: Helpers | None, one_by_one: bool) -> WorkerProcess:
         worker = self.start(fresh=one_by_one)
@@ -155,7 +156,8 @@ class Session:
             worker.request("replace", dict(helpers.arities))
         self._is_fresh = False
         worker.allow(seconds)
-        worker.request("run", task.name, task.packed_cases, task.most_numbers, task.forbidden, one_by_one)
+        worker.request("run", task.name, task.most_numbers, task.forbidden, one_by_one)
+        worker.send(channel.CASES, task.packed_cases)
         return worker
 
     def _relay(self, call: bytes, helpers: Helpers) -> bytes:
@@ -174,50 +176,3 @@ class Session:
         except Stopped:
             helpers.reference.discard()
             raise
-
-    def _load(self, worker: WorkerProcess) -> None:
-        """Runs the top-level statements. One that hangs or kills the worker is left out from then on."""
-        program = self.program
-        statements = [each for each in program.statements if each.code and self._may_run(each)]
-        listed = [(i, each.code, each.binds, each in program.needed) for i, each in enumerate(statements)]
-        modules = {name: [each.code for each in body if each.code] for name, body in program.modules.items()}
-        worker.request("load", listed, dict(program.sources), modules, program.questions)
-        current, announcements = None, 0
-        try:
-            while (frame := worker.receive())[0] == channel.STATEMENT:
-                self._charge(current, worker)
-                index, announcements = int.from_bytes(frame[1][:4], "little"), announcements + 1
-                if index >= len(statements) or announcements > 3 * len(statements):
-                    raise Stopped("crash")
-                current = statements[index]
-                worker.allow(self._allowance(current))
-                if not self._may_run(current):
-                    raise Stopped("timeout")
-            errors, self.absent = wire.loaded(frame[1])
-            self._errors |= {statements[i]: error for i, error in errors.items() if 0 <= i < len(statements)}
-        except Stopped as stop:
-            self._charge(current, worker)
-            self.discard()
-            if current is None and time.monotonic() < self.deadline:
-                raise RuntimeError("a worker stopped before it ran any of the submission") from stop
-            if current:
-                self._left_out[current] = stop.reason
-
-    def _is_scratch(self, statement: Statement) -> bool:
-        return statement not in self.program.needed and not (statement.is_import or statement.is_definition)
-
-    def _may_run(self, statement: Statement) -> bool:
-        worn_out = self._scratch_spent > ALL_SCRATCH_SECONDS and self._is_scratch(statement)
-        return statement not in self._left_out and not worn_out
-
-    def _charge(self, statement: Statement | None, worker: WorkerProcess) -> None:
-        if statement and self._is_scratch(statement):
-            self._scratch_spent += worker.spent + 0.001
-
-    def _allowance(self, statement: Statement) -> float:
-        hangs = sum(
-            reason == "timeout" and not self._is_scratch(each) for each, reason in self._left_out.items()
-        )
-        if self._is_scratch(statement):
-            return SCRATCH_SECONDS
-        return self.sandbox.environment.limits.seconds if hangs < MOST_FULL_HANGS else 5 * SCRATCH_SECONDS

@@ -35,14 +35,18 @@ def loaded(payload: bytes) -> tuple[dict[int, Raised], set[str]]:
         raise Stopped("crash") from None
 
 
-def values(payload: bytes, count: int) -> list[Any]:
+def short_answer(payload: bytes) -> Any:
     try:
-        found: list[Any] = _of(list, codec.loads(payload))
-    except _MALFORMED:
+        return codec.loads(payload[: 1 << 16])
+    except codec.DecodeError:
         raise Stopped("crash") from None
-    if len(found) != count:
-        raise Stopped("crash")
-    return found
+
+
+def excess(payload: bytes, expected_size: int) -> int:
+    """How far a reply outweighs any right answer of that size, in bytes of the judge's memory."""
+    header = min(len(payload), int.from_bytes(payload[:4], "little"))
+    arrays = len(payload) - header
+    return max(0, arrays - 16_000 - 32 * expected_size) + 40 * max(0, header - 4000 - 30 * expected_size)
 
 
 def _raised(error: Any) -> Raised:

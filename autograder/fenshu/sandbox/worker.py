@@ -9,23 +9,22 @@ import marshal
 import os
 import random
 import sys
-import threading
 import warnings
 from collections.abc import Callable
 from contextlib import suppress
-from types import CodeType, FunctionType, ModuleType
+from types import FunctionType, ModuleType
 from typing import Any
 
 import numpy as np
 import numpy.random
 
 from fenshu.sandbox import channel
-from fenshu.sandbox.imports import student_modules
-from fenshu_student.calling import Raised, call, describe, is_blank, laid_out, names_in
+from fenshu.sandbox.top_level import TopLevel
+from fenshu_student.calling import call, is_blank, laid_out
 from fenshu_student.codec import MOST_DEPTH, Encoder, dumps, loads
 from fenshu_student.forbid import forbidding
 
-_MOST_SECOND_TRIES = 3
+_MOST_SHORT_ANSWER = 1000
 _MOST_CALL_NUMBERS = 1_000_000
 _NUMPY = vars(numpy)
 _PRISTINE_NUMPY = dict(_NUMPY)
@@ -46,70 +45,36 @@ class Worker:
 
     def load(
         self,
-        statements: list[tuple[int, CodeType, frozenset[str], bool]],
+        bodies: dict[str, list[Any]],
         sources: dict[str, str],
-        modules: dict[str, list[CodeType]],
         questions: tuple[str, ...],
+        reused_names: set[str],
+        spare_bytes: int,
     ) -> None:
         for place, text in sources.items():
             self.places[f"<{place}>"] = place
             linecache.cache[f"<{place}>"] = (len(text), None, text.split("\n"), f"<{place}>")
-        sys.meta_path.append(student_modules(modules))
         _reset_shared_state()
-        failures: dict[int, Raised] = {}
-        tools: dict[str, Any] = {}
-        for _ in range(_MOST_SECOND_TRIES):
-            for index, code, binds, needed in statements:
-                self.end.send(channel.STATEMENT, index.to_bytes(4, "little"))
-                try:
-                    exec(code, self.namespace)
-                    failures.pop(index, None)
-                except BaseException as error:
-                    failures[index] = describe(error, self.places.get)
-                if not needed and threading.active_count() > 1:
-                    os._exit(1)  # Its thread would use up the questions' time, so it is left out.
-                tools.update(
-                    (name, self.namespace[name]) for name in binds if _is_tool(self.namespace.get(name))
-                )
-            # A cell may stand above the one that defines what it needs.
-            statements = [
-                each
-                for each in statements
-                if each[0] in failures and failures[each[0]].missing and not each[2] <= self.namespace.keys()
-            ]
-        self._restore(tools, questions)
+        top_level = TopLevel(self._announce, self.places.get, spare_bytes)
+        top_level.run(bodies, self.namespace, reused_names)
         absent = [name for name in questions if not _is_answer(self.namespace.get(name))]
-        self.end.send(channel.LOADED, dumps([failures, absent]))
+        self.end.send(channel.LOADED, dumps([top_level.failures, absent]))
 
-    def _restore(self, tools: dict[str, Any], questions: tuple[str, ...]) -> None:
-        """Undoes `softmax = softmax(x)` and `max = 3`, which came after the check that the student saw."""
-        for name, tool in tools.items():
-            if not _is_tool(self.namespace.get(name)):
-                self.namespace[name] = tool
-        builtins = vars(sys.modules["builtins"])
-        shadowed = [name for name in self.namespace if callable(builtins.get(name)) and name not in tools]
-        for name in set(shadowed).difference(questions, ["__loader__"]):
-            if not callable(self.namespace[name]) and self._is_called(name, tools):
-                del self.namespace[name]
+    def _announce(self, number: int) -> None:
+        self.end.send(channel.STATEMENT, number.to_bytes(4, "little"))
 
-    def _is_called(self, name: str, tools: dict[str, Any]) -> bool:
-        codes = [tool.__code__ for tool in tools.values() if isinstance(tool, FunctionType)]
-        files = {code.co_filename for code in codes if name in names_in(code)}
-        return any(f"{name}(" in line for file in files for line in linecache.getlines(file))
+    def read(self, name: str) -> None:
+        self.end.send(channel.ANSWERS, dumps(self.namespace.get(name), _MOST_SHORT_ANSWER))
 
-    def read(self, names: list[str]) -> None:
-        self.end.send(channel.ANSWERS, dumps([dumps_safely(self.namespace.get(name)) for name in names]))
-
-    def run(
-        self, name: str, packed: bytes, most_numbers: int, forbidden: tuple[str, ...], one_by_one: bool
-    ) -> None:
+    def run(self, name: str, most_numbers: int, forbidden: tuple[str, ...], one_by_one: bool) -> None:
         """Sends `[values, {position: [error, changed, stopped]}]` for all the cases, or for each in turn."""
+        packed = self.end.receive()
         _reset_shared_state()
         values: list[Any] = []
         encoder, trouble = Encoder(), {}
         with forbidding(forbidden, self.namespace, self.places.get):
             function: Any = self.namespace.get(name)
-            for layout, arguments in loads(bytearray(packed), len(packed)):
+            for layout, arguments in loads(packed, len(packed)):
                 answer = call(
                     function, arguments if layout == "C" else laid_out(arguments, layout), self.places.get
                 )
@@ -139,7 +104,17 @@ class Worker:
                 original.__code__, original.__kwdefaults__ = _forward.__code__, {"_ask": ask}
                 original.__defaults__ = None
             else:
+                self._rebind(original, ask)
                 self.namespace[name] = ask
+
+    def _rebind(self, original: Any, replacement: Any) -> None:
+        for name, value in list(self.namespace.items()) if original is not None else ():
+            if value is original:
+                self.namespace[name] = replacement
+            elif isinstance(value, FunctionType) and value.__defaults__:
+                value.__defaults__ = tuple(
+                    replacement if each is original else each for each in value.__defaults__
+                )
 
     def _asker(self, name: str, arity: int, original: Any) -> Callable[..., Any]:
         signature = inspect.signature(original) if isinstance(original, FunctionType) else None
@@ -148,7 +123,8 @@ class Worker:
             if keywords and signature:
                 bound = signature.bind(*args, **keywords)
                 bound.apply_defaults()
-                args, keywords = bound.args, {}
+                args = bound.args
+                keywords = {} if len(args) >= arity else bound.kwargs
             self.end.send(channel.CALL, dumps([name, args[:arity], keywords], _MOST_CALL_NUMBERS))
             value, error = loads(self.end.receive())
             if error:
@@ -173,11 +149,6 @@ class Worker:
         self.end.send(channel.ANSWERS, dumps(reply))
 
 
-def dumps_safely(value: Any) -> Any:
-    """A short answer, or a stand-in if it is huge, so that it cannot spoil the others."""
-    return loads(dumps(value, 1000))
-
-
 def _compacted(rows: Any, most_numbers: int) -> Any:
     """A nested list of numbers, alone or in a short tuple, travels and compares much faster as an array."""
     if type(rows) is tuple and len(rows) <= 4:
@@ -196,10 +167,6 @@ def _compacted(rows: Any, most_numbers: int) -> Any:
 
 def _forward(*args: Any, _ask: Callable[..., Any], **keywords: Any) -> Any:
     return _ask(*args, **keywords)
-
-
-def _is_tool(value: Any) -> bool:
-    return isinstance(value, ModuleType) or callable(value)
 
 
 def _is_answer(value: Any) -> bool:
