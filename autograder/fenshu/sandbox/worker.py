@@ -21,7 +21,7 @@ import numpy.random
 from fenshu.sandbox import channel
 from fenshu.sandbox.top_level import TopLevel
 from fenshu_student.calling import call, is_blank, laid_out
-from fenshu_student.codec import MOST_DEPTH, Encoder, dumps, loads
+from fenshu_student.codec import MOST_DEPTH, Encoder, Opaque, dumps, loads
 from fenshu_student.forbid import forbidding
 
 _MOST_SHORT_ANSWER = 1000
@@ -158,7 +158,9 @@ def _compacted(rows: Any, most_numbers: int) -> Any:
     for _ in range(MOST_DEPTH):
         if type(first) is list and first:
             size, first = size * len(first), first[0]
-    if type(rows) is list and size <= most_numbers and isinstance(first, int | float | np.number):
+    if size > most_numbers:
+        return Opaque("huge list")
+    if type(rows) is list and isinstance(first, int | float | np.number):
         with suppress(Exception):
             if (array := np.array(rows)).dtype.kind in "biuf":
                 return array
