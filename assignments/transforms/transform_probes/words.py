@@ -82,7 +82,7 @@ WORDS = {
         "en": "Your functions could not draw this setting: <code>{error}</code>",
         "zh-TW": "你的函式畫不出這組設定：<code>{error}</code>",
     },
-    "with_points": {"en": "<b>{count} data points.</b> ", "zh-TW": "<b>{count} 個點</b>："},
+    "with_points": {"en": "<b>Trained on {count} points.</b> ", "zh-TW": "<b>{count} 個點</b>："},
     "pla_separated": {
         "en": "Your <code>pla</code> separated them: {E_in} = <b>{error:.2f}</b>.",
         "zh-TW": "你的 <code>pla</code> 把它們分開了，{E_in} = <b>{error:.2f}</b>。",
