@@ -69,7 +69,7 @@ def test_any_bytes_give_a_value_or_a_refusal(data):
 @pytest.mark.parametrize(
     "header",
     [
-        "[" * 5000 + "]" * 5000,
+        pytest.param("[" * 100_000 + "]" * 100_000, id="deep"),
         '{"<f8":[-2]}',
         '{"<f8":[3]}',
         '{"|O":[1]}',
