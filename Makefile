@@ -38,6 +38,8 @@ pins: $(READY)
 	$(COMPILE) pyproject.toml --all-extras --output-file requirements/development.txt
 	$(COMPILE) requirements/grading.in --constraints requirements/development.txt \
 		--output-file autograder/fenshu/release/templates/grading-requirements.txt
+	for peer in otter nbgrader; do \
+		$(COMPILE) requirements/bench-$$peer.in --output-file requirements/bench-$$peer.txt; done
 
 $(READY): pyproject.toml requirements/development.txt
 	@$(PYTHON) -c 'import sys; sys.exit(0 if sys.version_info >= (3, 10) else "fenshu needs Python 3.10 or later: make PYTHON=...")'

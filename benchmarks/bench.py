@@ -42,11 +42,21 @@ class Bench:
     sizes: Sizes
     folder: Path
 
-    def notebooks(self, count: int) -> list[Path]:
-        folder = self.folder / "class"
+    def notebooks(self, count: int, loops: float = 0) -> list[Path]:
+        folder = self.folder / f"class-{loops}"
         if len(list(folder.glob("*.ipynb"))) < count:
             script = ROOT / "scripts" / "synthetic_class.py"
-            OURS.run("python", script, self.bundle.id, folder, "--students", count, cwd=self.course.root)
+            OURS.run(
+                "python",
+                script,
+                self.bundle.id,
+                folder,
+                "--students",
+                count,
+                "--loops",
+                loops,
+                cwd=self.course.root,
+            )
         return sorted(folder.glob("*.ipynb"))[:count]
 
     def confirm(self, grader: str, graded: Graded, notebooks: list[Path]) -> str:
@@ -63,10 +73,10 @@ class Bench:
                 raise click.ClickException(f"{grader} gave {path.name} {total:g} of {self.bundle.points:g}.")
         return f"{sum(caught)} of {len(caught)}"
 
-    def grade_class(self, count: int, cores: int) -> Graded:
+    def grade_class(self, count: int, cores: int, loops: float = 0) -> Graded:
         if cores > len(os.sched_getaffinity(0)):
             raise click.ClickException(f"This measure needs {cores} cores. Choose others with --measure.")
-        notebooks = self.notebooks(count)
+        notebooks = self.notebooks(count, loops)
         graded = Fenshu(self.folder, self.bundle_zip).grade(notebooks, cores)
         self.confirm("fenshu", graded, notebooks)
         return graded

@@ -7,6 +7,8 @@ from bench import Bench, Row
 from environments import OURS
 from graders import RunAutograder
 
+LOOPING_SHARE = 0.2
+
 
 def throughput(bench: Bench) -> Iterator[Row]:
     count = bench.sizes.against_peers
@@ -28,6 +30,11 @@ def throughput(bench: Bench) -> Iterator[Row]:
     )
     yield Row("Against warm Otter", f"{over_otter:.1f} times", "at least 20; aim 50", over_otter >= 20)
     yield Row("Against nbgrader", f"{over_nbgrader:.1f} times")
+    looping = bench.grade_class(count, cores=1, loops=LOOPING_SHARE)
+    yield Row(
+        f"fenshu, with {LOOPING_SHARE:.0%} of right answers in plain loops",
+        f"{looping.seconds / count:.3f} s each",
+    )
 
 
 def one_submission(bench: Bench) -> Iterator[Row]:

@@ -54,6 +54,22 @@ def choices(assignment: Assignment, variants: Variants | None) -> dict[str, list
     return found
 
 
+def right_answer(rng: random.Random, reference: str, alternatives: list[str], loops: float) -> str:
+    """A loop here is any `for`, `while` or `map` beyond those of the reference."""
+
+    def count_loops(cell: str) -> int:
+        return len(
+            re.findall(
+                r"\b(for \w.* in |while |map\(|vectorize|apply_along)", re.sub(r'(?s)""".*?"""', "", cell)
+            )
+        )
+
+    looping = [cell for cell in alternatives if count_loops(cell) > count_loops(reference)]
+    if looping and rng.random() < loops:
+        return rng.choice(looping)
+    return rng.choice([reference, *(cell for cell in alternatives if cell not in looping)])
+
+
 def filled(handout: bytes, answers: dict[str, str]) -> str:
     notebook = json.loads(handout)
     for cell in notebook["cells"]:
@@ -68,9 +84,9 @@ def filled(handout: bytes, answers: dict[str, str]) -> str:
 @click.argument("name", metavar="ID")
 @click.argument("out", type=click.Path(path_type=Path))
 @click.option("--students", default=8, help="How many. Every third makes one or two mistakes.")
-@click.option("--styles", default=0.15, help="The share of right answers that are not the reference's own.")
+@click.option("--loops", default=0.0, help="The share of right answers that loop where NumPy need not.")
 @click.option("--with-blank", is_flag=True, help="Add an untouched handout and a cut-off upload.")
-def main(name: str, out: Path, students: int, styles: float, with_blank: bool) -> None:
+def main(name: str, out: Path, students: int, loops: float, with_blank: bool) -> None:
     course = Course.around(Path.cwd())
     with opened(course, name) as assignment:
         right, other, wrong = (
@@ -82,10 +98,7 @@ def main(name: str, out: Path, students: int, styles: float, with_blank: bool) -
     out.mkdir(parents=True, exist_ok=True)
     for number in range(1, students + 1):
         rng = random.Random(number)
-        answers = {
-            each: rng.choice(other[each] if other[each] and rng.random() < styles else right[each])
-            for each in right
-        }
+        answers = {each: right_answer(rng, right[each][0], other[each], loops) for each in right}
         if number % 3 == 0:
             open_to_error = [each for each in wrong if wrong[each]]
             answers |= {

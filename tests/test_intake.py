@@ -152,6 +152,9 @@ USABLE = {
     "builtin-as-a-constant.py": script(
         positive_part="max = None\ndef positive_part(x):\n    return np.clip(x, 0, max) + 0 * x.max()"
     ),
+    "builtin-passed-then-reused.py": script(
+        row_means="row_means = lambda X: np.array([*map(sum, X)]) / X.shape[1]\nsum = 3"
+    ),
     "colab-formula.py": script(
         concept_count='"""A note\n$\\xi$ and more\n"""\n\nconcept_count = 30730\n\n"""Next."""'
     ),
@@ -200,12 +203,12 @@ REFUSED = {
     "halves.zip": (zipped({"a.ipynb": notebook(MEANS), "b.py": ANSWERS["long_vector"]}), "ambiguous"),
     "many-statements.py": (RIGHT + "x=1\n" * 240_000, "lines of code"),
     "large-modules.zip": (
-        zipped({"w.py": RIGHT + "import a, b"} | dict.fromkeys(["a.py", "b.py"], "#" * 600_000)),
-        "1000 KB",
+        zipped({"w.py": RIGHT + "import a, b"} | dict.fromkeys(["a.py", "b.py"], "#" * 300_000)),
+        "500 KB",
     ),
     "deep.zip": (nested(5), "levels"),
     "many.zip": (zipped({f"{i}.txt": "" for i in range(files.MOST_FILES + 1)}), "more than 5000 files"),
-    "long.py": (RIGHT + "#" * 1_000_001, "1000 KB"),
+    "long.py": (RIGHT + "#" * 1_000_001, "500 KB"),
     "bushy.ipynb": (b'{"cells": [' + b"[]," * 2_000_000 + b"[]]}", "too much saved output"),
     "deep.ipynb": (b'{"cells":' + b"[" * 100_000, "damaged"),
 }

@@ -93,9 +93,7 @@ def test_the_handout_holds_no_secret(mini_dist, mini_bundle):
     assert public.checks("concept_count").right is None
     single = public.checks("long_vector")
     assert not single.cases[0].expected.any()
-    assert all(
-        trace.numbers == [] for mistake in single.mistakes for trace in mistake.wrong.values()
-    )
+    assert all(trace.numbers == [] for mistake in single.mistakes for trace in mistake.wrong.values())
     with Bundle.unpacked(mini_bundle) as bundle:
         for exam in bundle.exams[:3]:
             assert len(public.checks(exam.id).cases) == exam.public[0].stop <= len(exam.checks.cases) - 100

@@ -89,7 +89,9 @@ def test_any_value_gets_a_finding(value, want):
     wrong = checks.wrong_cases(answers)
     assert bool(wrong) == (checks.objection(0, value) is not None), "the bulk comparison must agree"
     if wrong:
-        assert json.dumps(explain(checks, answers, wrong, "zh-TW", {}).html()) and checks.trace(0, Answer(value))
+        assert json.dumps(explain(checks, answers, wrong, "zh-TW", {}).html()) and checks.trace(
+            0, Answer(value)
+        )
 
 
 @given(st.floats(-1e9, 1e9), st.sampled_from([-1, 1]))

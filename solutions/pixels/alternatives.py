@@ -119,9 +119,9 @@ def predict_from_earlier_answers(train_x, train_y, queries, k):
 
 @alternative(of="linear_scores")
 def scores_in_loops(images, weights, biases):
-    return [
-        [sum(x * w for x, w in zip(image, row)) + b for row, b in zip(weights, biases)] for image in images
-    ]
+    return np.array(
+        [[sum(x * w for x, w in zip(image, row)) + b for row, b in zip(weights, biases)] for image in images]
+    )
 
 
 @alternative(of="linear_scores")
@@ -257,7 +257,7 @@ def relu_in_loops(values):
     result = values.copy()
     for index in np.ndindex(values.shape):
         result[index] = max(0, values[index])
-    return result.tolist()
+    return result
 
 
 @alternative(of="relu")

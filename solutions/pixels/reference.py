@@ -34,8 +34,7 @@ def knn_vote(distances, labels, k):
     Returns: one label.
     """
     nearest = np.argsort(np.asarray(distances), kind="stable")[: int(k)]
-    candidates, votes = np.unique(np.asarray(labels)[nearest], return_counts=True)
-    return int(candidates[votes.argmax()])
+    return int(np.bincount(np.asarray(labels, dtype=int)[nearest]).argmax())
 
 
 def knn_predict(train_x, train_y, queries, k):

@@ -15,7 +15,7 @@ def phi_circle(X):
 def predict_in_z(Z, w):
     """Classify transformed points with a linear rule.
 
-    Z: (N, d) float64 array, one point per row, its constant column included.
+    Z: (N, d) float64 array, one point per row. Use it as it is: add no column.
     w: (d,) float64 array of weights.
     N is 1 to 500, d is 1 to 50, and magnitudes are up to 1e3.
 

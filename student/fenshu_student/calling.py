@@ -12,6 +12,7 @@ from numpy import asfortranarray, ndarray, repeat
 
 MOST_FRAMES = 4
 MOST_TEXT = 300
+_CONTAINERS = (list, tuple, dict)
 
 Placer = Callable[[str], str | None]
 """Names the student's cell or file behind a code object's file name; None for anyone else's code."""
@@ -62,13 +63,15 @@ def _laid_out(value: Any, layout: str) -> Any:
     return value
 
 
-def _snapshot(value: Any) -> Any:
-    kind = type(value)
-    if kind is ndarray:
-        return value.shape, value.tobytes()
-    if kind is list or kind is tuple:
-        return [*map(_snapshot, value)]
-    return [*map(_snapshot, value.items())] if kind is dict else value
+def _snapshot(values: Any) -> list[Any]:
+    return [
+        (each.shape, each.tobytes())
+        if type(each) is ndarray
+        else _snapshot(each)
+        if type(each) in _CONTAINERS
+        else each
+        for each in (values.items() if type(values) is dict else values)
+    ]
 
 
 def call(
@@ -77,7 +80,7 @@ def call(
     placer: Placer,
     let_through: tuple[type[BaseException], ...] = (),
 ) -> Answer:
-    before = [*map(_snapshot, arguments)]
+    before = _snapshot(arguments)
     try:
         value = function(*arguments)
     except let_through:
@@ -86,7 +89,7 @@ def call(
         return Answer(stopped="out_of_memory")
     except BaseException as error:
         return Answer(error=describe(error, placer))
-    after = [*map(_snapshot, arguments)]
+    after = _snapshot(arguments)
     if after == before:
         return Answer(value)
     return Answer(value, changed=tuple(i for i, old in enumerate(before) if after[i] != old))

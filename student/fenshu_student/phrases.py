@@ -17,8 +17,8 @@ say = Phrasebook(
         "All public checks pass. That is not yet the grade: hidden cases cover the whole contract.",
         "公開檢查全部通過。這還不是成績：隱藏測資會涵蓋題目的完整規格。",
     ),
-    wrong=("The result is wrong on this input.", "這組輸入的結果不正確。"),
-    raised=("Your code raised `{kind}` on this input.", "你的程式在這組輸入上引發了 `{kind}`。"),
+    wrong=("This call gives a wrong result.", "這次呼叫的結果不正確。"),
+    raised=("This call raises `{kind}`.", "這次呼叫引發了 `{kind}`。"),
     forbidden=("This question does not allow `{name}`.", "本題不可以使用 `{name}`。"),
     timeout=(
         "Your code was stopped: this question allows {seconds} seconds. Look for a loop that never ends.",
@@ -29,8 +29,8 @@ say = Phrasebook(
         "程式用掉的記憶體或磁碟空間超過上限。請找找看有沒有不斷變大的東西。",
     ),
     crash=(
-        "Python ended while your code ran on this input, by an exit or a crash.",
-        "執行這組輸入時，Python 被結束或當掉了。",
+        "Python ended during this call, by an exit or a crash.",
+        "執行這次呼叫時，Python 被結束或當掉了。",
     ),
     cause=(
         "{place} failed on `{code}`, so `{name}` is missing.",
@@ -72,7 +72,7 @@ say = Phrasebook(
     # General diagnoses
     no_return=(
         "Your function returns nothing here. Does every path end in `return`? Printing is not returning.",
-        "函式在這裡沒有傳回任何東西。每一條路徑最後都有 `return` 嗎？印出來並不等於傳回。",
+        "函式在這裡沒有回傳任何東西。每一條路徑最後都有 `return` 嗎？印出來並不等於回傳。",
     ),
     not_finite=(
         "The result overflows or is NaN. Find the step that grows too large, divides by 0 or takes log 0.",
@@ -93,7 +93,7 @@ say = Phrasebook(
     ),
     not_reduced=(
         "You return the separate terms. The question asks for the one number that combines them.",
-        "你傳回的是各別的項，題目要的是把它們合起來的那一個數。",
+        "你回傳的是各別的項，題目要的是把它們合起來的那一個數。",
     ),
     wrong_order=("The parts are right, but come in reverse order.", "各部分都正確，但順序相反了。"),
     wrong_sign=("The result has the wrong sign throughout.", "結果的正負號全部相反了。"),

@@ -74,13 +74,18 @@ class Program:
     @cached_property
     def reused_names(self) -> set[str]:
         """Functions and modules that the answers use, whose name a statement may have given to a value."""
+        needed = [each for each in self.statements if each in self.needed]
+        used = set().union(*(each.reads for each in needed))
         names = set(self.questions)
         for name, binders in self.binders.items():
-            if name not in names and (len(binders) > 1 or hasattr(builtins, name)):
-                is_module = any(each.is_import for each in binders)
-                if is_module or any(
-                    name in each.reads and name in each.calls for each in self.needed - {*binders[1:]}
-                ):
+            if name in used and name not in names and (len(binders) > 1 or hasattr(builtins, name)):
+                users = [each for each in needed if name in each.reads]
+                is_called = any(name in each.calls for each in users if each not in binders[1:])
+                # As in `key=abs`, where the built-in is what the student's check saw.
+                is_used_first = hasattr(builtins, name) and any(
+                    self.statements.index(each) < self.statements.index(binders[0]) for each in users[:1]
+                )
+                if is_called or is_used_first or any(each.is_import for each in binders):
                     names.add(name)
         return names
 

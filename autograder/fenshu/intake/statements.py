@@ -15,7 +15,7 @@ from fenshu_student.calling import MOST_TEXT, Frame, Raised, is_blank, names_in
 from fenshu_student.names import bound_names
 
 # Parsed code takes a few hundred bytes for each of its own.
-MOST_CODE_KB = 1000
+MOST_CODE_KB = 500
 MOST_LINES = 30_000
 
 _UNPARSABLE = (SyntaxError, ValueError, RecursionError, MemoryError)

@@ -7,13 +7,13 @@ from dataclasses import replace
 from functools import cached_property
 
 from fenshu.intake.program import Program
-from fenshu.judge.examination import Attempt, Exam
+from fenshu.judge.examination import Attempt, Exam, Groups
 from fenshu.judge.phrases import say
 from fenshu.judge.result import GroupResult, QuestionResult
 from fenshu.sandbox.process import Stopped
 from fenshu.sandbox.sandbox import Sandbox
 from fenshu.sandbox.session import Helpers, Session
-from fenshu_student.checks import Group, ShortAnswerChecks
+from fenshu_student.checks import ShortAnswerChecks
 from fenshu_student.compare import plain
 from fenshu_student.feedback import Cause, explain, explain_absent, explain_form
 from fenshu_student.finding import Detail, Finding
@@ -33,6 +33,7 @@ class Marker(ExitStack):
         self._deadline = time.monotonic() + sandbox.environment.limits.total_seconds
         self._session = self.enter_context(Session(sandbox, program, self._deadline))
         self._language, self._reference = language, reference
+        self._public_retries: dict[tuple[str, tuple[str, ...]], Attempt] = {}
 
     def mark(
         self, exams: Sequence[Exam], short_answers: Sequence[ShortAnswerChecks] = ()
@@ -43,13 +44,13 @@ class Marker(ExitStack):
         causes = session.loader.causes
         results = [self._short_answer(checks, causes) for checks in short_answers]
 
-        own = {exam.id: exam.sit(session, exam.public, Attempt(exam.checks)) for exam in exams}
-        best = self._with_helpers(exams, own, lambda exam: exam.public)
+        own = self._sit(exams, {exam.id: Attempt(exam.checks) for exam in exams}, lambda exam: exam.public)
+        best = self._with_helpers(exams, own, hidden=False)
         visible = {name: self._finding(attempt, causes, final=False) for name, attempt in best.items()}
 
         # Only now does a worker see a hidden case, so nothing above can carry one.
-        own = {exam.id: exam.sit(session, exam.hidden, own[exam.id]) for exam in exams}
-        best = self._with_helpers(exams, own, lambda exam: exam.checks.groups)
+        own = self._sit(exams, own, lambda exam: exam.hidden)
+        best = self._with_helpers(exams, own, hidden=True)
         return results + [self._result(attempt, visible[name], causes) for name, attempt in best.items()]
 
     @cached_property
@@ -58,27 +59,45 @@ class Marker(ExitStack):
             Session(self._session.sandbox, self._reference(), self._deadline, is_reference=True)
         )
 
+    def _sit(
+        self, exams: Sequence[Exam], so_far: Mapping[str, Attempt], groups: Callable[[Exam], Groups]
+    ) -> dict[str, Attempt]:
+        """Failing questions go last, where their hangs cannot use up the time of the others."""
+        session = self._session
+        # The one that has the worker to itself goes first, which saves it a new one.
+        order = sorted(exams, key=lambda exam: not session.has_run_only(exam.id))
+        settled = {exam.id: exam.sit_in_company(session, groups(exam), so_far[exam.id]) for exam in order}
+        return {
+            exam.id: settled[exam.id] or exam.sit_alone(session, groups(exam), so_far[exam.id])
+            for exam in exams
+        }
+
     def _with_helpers(
-        self, exams: Sequence[Exam], own: Mapping[str, Attempt], groups: Callable[[Exam], tuple[Group, ...]]
+        self, exams: Sequence[Exam], own: Mapping[str, Attempt], hidden: bool
     ) -> dict[str, Attempt]:
         """One bug costs once: a failing function is tried again with its failing helpers replaced."""
         best: dict[str, Attempt] = {}
         failed: dict[str, int] = {}
         for exam in exams:
             attempt = own[exam.id]
-            if failed and attempt.answers and not attempt.is_right:
+            if failed and attempt.has_failed:
                 used = self._session.program.names_behind(exam.id)
                 if arities := {name: arity for name, arity in failed.items() if name in used}:
-                    helpers = Helpers(arities, self._reference_session)
-                    again = exam.sit(
-                        self._session, groups(exam), Attempt(exam.checks, helpers=tuple(arities)), helpers
-                    )
-                    attempt = again if again.answers and again.share >= attempt.share else attempt
+                    again = self._retry(exam, Helpers(arities, self._reference_session), hidden)
+                    attempt = again if again.share >= attempt.share else attempt
             best[exam.id] = attempt
             # A function without arguments is never answered for anyone: its one value is the secret.
             if not attempt.is_right and exam.checks.parameters:
                 failed[exam.id] = len(exam.checks.parameters)
         return best
+
+    def _retry(self, exam: Exam, helpers: Helpers, hidden: bool) -> Attempt:
+        names = tuple(helpers.arities)
+        if (exam.id, names) not in self._public_retries:
+            fresh = Attempt(exam.checks, helpers=names)
+            self._public_retries[exam.id, names] = exam.sit_alone(self._session, exam.public, fresh, helpers)
+        attempt = self._public_retries[exam.id, names]
+        return exam.sit_alone(self._session, exam.hidden, attempt, helpers) if hidden else attempt
 
     def _finding(self, attempt: Attempt, causes: Mapping[str, Cause], final: bool) -> Finding:
         language = self._language

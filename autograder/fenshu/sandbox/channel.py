@@ -7,7 +7,7 @@ HEAD = struct.Struct("<cI")
 
 # From the judge to a worker
 REQUEST = b"Q"
-CASES = b"K"
+NUMBERS = b"N"
 """After a request to run. They are large, so they go in a frame that the worker reads in place."""
 REPLY = b"R"
 """To a CALL."""

@@ -9,6 +9,7 @@ from typing import Any, NamedTuple
 from fenshu.intake.program import Program
 from fenshu.sandbox import channel, wire
 from fenshu.sandbox.loading import Loader
+from fenshu.sandbox.parcel import Parcel
 from fenshu.sandbox.process import Stopped, WorkerProcess
 from fenshu.sandbox.sandbox import Sandbox
 from fenshu_student import codec
@@ -26,7 +27,7 @@ class Task(NamedTuple):
     """A function to call on some cases."""
 
     name: str
-    packed_cases: bytes
+    cases: Parcel
     expected_sizes: list[int]
     """One for each case. They stay with the judge."""
     most_numbers: int
@@ -46,11 +47,13 @@ class Session:
     ) -> None:
         self.program, self.sandbox, self.deadline = program, sandbox, deadline
         self.loader = Loader(program, sandbox.environment.limits)
+        self.troubled: set[str] = set()
+        """The functions that were too slow, or worse, for `run_together` in a worker of their own."""
         self.spent = 0.0
         """Seconds charged for the latest task."""
         self._is_reference = is_reference
         self._worker: WorkerProcess | None = None
-        self._is_fresh = False
+        self._has_run: set[str] = set()
         self._excess: Counter[str] = Counter()
 
     def __enter__(self) -> "Session":
@@ -64,16 +67,17 @@ class Session:
         if worker:
             worker.close()
 
-    def start(self, fresh: bool = False) -> WorkerProcess:
-        """A worker with the program loaded. A `fresh` one has run nothing else."""
-        if fresh and not self._is_fresh:
-            self.discard()
+    def has_run_only(self, name: str) -> bool:
+        return self._worker is None or self._has_run <= {name}
+
+    def start(self) -> WorkerProcess:
+        """A worker with the program loaded."""
         while self._worker is None:
             if time.monotonic() > self.deadline:
                 raise Stopped("timeout")
             self._worker = self.sandbox.launch(clean=not self._is_reference)
             self._worker.deadline = self.deadline
-            self._is_fresh = True
+            self._has_run = set()
             if self._is_reference:
                 self._worker.request("leave_scratch")
             try:
@@ -87,9 +91,9 @@ class Session:
 
     def read(self, name: str) -> Any:
         """The value of a variable."""
-        for fresh in (False, True):
+        for _ in range(2):
             with suppress(Stopped):
-                worker = self.start(fresh)
+                worker = self.start()
                 worker.allow(1)
                 worker.request("read", name)
                 return wire.short_answer(worker.receive()[1])
@@ -97,19 +101,21 @@ class Session:
         return codec.Opaque("unreadable")
 
     def run_together(self, task: Task, seconds: float) -> list[Answer] | None:
-        """The quick way: one reply, from whatever worker there is. None at the first sign of trouble."""
-        try:
-            worker = self._begin(task, seconds, None, one_by_one=False)
-            kind, payload = worker.receive()
-            size = sum(task.expected_sizes) + 10 * len(task.expected_sizes)
-            answers = [] if wire.excess(payload, size) else wire.answers(payload)
-        except Stopped:
-            self.discard()
-            return None
-        return answers if kind == channel.ANSWERS and len(answers) == len(task.expected_sizes) else None
+        """The quick way: one reply for all the cases. None if the worker had to be given up."""
+        is_alone = self.has_run_only(task.name)
+        with suppress(Stopped):
+            kind, payload = self._begin(task, seconds, None, one_by_one=False).receive()
+            size = sum(task.expected_sizes) + 30 * len(task.expected_sizes)
+            answers = [] if kind != channel.ANSWERS or wire.excess(payload, size) else wire.answers(payload)
+            if len(answers) == len(task.expected_sizes) and not answers[-1].stopped:
+                return answers
+        self.discard()
+        if is_alone:
+            self.troubled.add(task.name)
+        return None
 
     def run_one_by_one(self, task: Task, seconds: float, helpers: Helpers | None = None) -> Iterator[Answer]:
-        """The careful way, in a fresh worker. It ends early with an answer that was `stopped`."""
+        """The careful way, in a worker of its own. It ends early with an answer that was `stopped`."""
         self.spent, finished = 0.0, False
         try:
             worker = self._begin(task, seconds, helpers, one_by_one=True)
@@ -150,14 +156,16 @@ class Session:
         return answers[0]
 
     def _begin(self, task: Task, seconds: float, helpers: Helpers | None, one_by_one: bool) -> WorkerProcess:
-        worker = self.start(fresh=one_by_one)
+        if one_by_one and not self.has_run_only(task.name):
+            self.discard()
+        worker = self.start()
         if helpers:
             helpers.reference.start().allow(2 * self.sandbox.environment.limits.seconds)
             worker.request("replace", dict(helpers.arities))
-        self._is_fresh = False
+        self._has_run.add(task.name)
         worker.allow(seconds)
-        worker.request("run", task.name, task.most_numbers, task.forbidden, one_by_one)
-        worker.send(channel.CASES, task.packed_cases)
+        worker.request("run", task.name, task.cases.outline, task.most_numbers, task.forbidden, one_by_one)
+        worker.send(channel.NUMBERS, task.cases.numbers)
         return worker
 
     def _relay(self, call: bytes, helpers: Helpers) -> bytes:

@@ -19,6 +19,7 @@ import numpy as np
 import numpy.random
 
 from fenshu.sandbox import channel
+from fenshu.sandbox.parcel import unpack
 from fenshu.sandbox.top_level import TopLevel
 from fenshu_student.calling import call, is_blank, laid_out
 from fenshu_student.codec import MOST_DEPTH, Encoder, Opaque, dumps, loads
@@ -66,15 +67,17 @@ class Worker:
     def read(self, name: str) -> None:
         self.end.send(channel.ANSWERS, dumps(self.namespace.get(name), _MOST_SHORT_ANSWER))
 
-    def run(self, name: str, most_numbers: int, forbidden: tuple[str, ...], one_by_one: bool) -> None:
+    def run(
+        self, name: str, outline: bytes, most_numbers: int, forbidden: tuple[str, ...], one_by_one: bool
+    ) -> None:
         """Sends `[values, {position: [error, changed, stopped]}]` for all the cases, or for each in turn."""
-        packed = self.end.receive()
+        cases = unpack(outline, self.end.receive())
         _reset_shared_state()
         values: list[Any] = []
         encoder, trouble = Encoder(), {}
         with forbidding(forbidden, self.namespace, self.places.get):
             function: Any = self.namespace.get(name)
-            for layout, arguments in loads(packed, len(packed)):
+            for layout, arguments in cases:
                 answer = call(
                     function, arguments if layout == "C" else laid_out(arguments, layout), self.places.get
                 )
@@ -89,7 +92,7 @@ class Worker:
                 if one_by_one:
                     self.end.send(channel.ANSWERS, encoder.finish([values, encoder.add(trouble)]))
                     encoder, values, trouble = Encoder(), [], {}
-                elif trouble:
+                elif answer.stopped:
                     break
         if not one_by_one:
             self.end.send(channel.ANSWERS, encoder.finish([values, encoder.add(trouble)]))
