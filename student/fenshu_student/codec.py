@@ -101,6 +101,8 @@ class Encoder:
     def _array(self, array: ndarray, depth: int) -> Any:
         self._spend(array.size)
         name = _NAMES.get(array.dtype)
+        if name is None and array.dtype.kind in "iuf":  # A long double, or the other byte order.
+            array, name = array.astype(float64), _NAMES[dtype(float64)]
         if name is None:
             if depth == 0:
                 raise _TooLarge

@@ -47,11 +47,11 @@ class WorkerProcess:
         """Queues a frame. It goes out while the answer is awaited, so a worker that never reads blocks nothing."""
         self._outbox += map(memoryview, filter(None, (channel.HEAD.pack(kind, len(payload)), payload)))
 
-    def receive(self) -> tuple[bytes, bytes]:
+    def receive(self, most_bytes: int = MOST_FRAME_BYTES) -> tuple[bytes, bytes]:
         while True:
             if len(self._inbox) >= channel.HEAD.size:
                 kind, size = channel.HEAD.unpack_from(self._inbox)
-                if size > MOST_FRAME_BYTES:
+                if size > most_bytes:
                     raise Stopped("crash")
                 if len(self._inbox) >= (stop := channel.HEAD.size + size):
                     with memoryview(self._inbox) as view:

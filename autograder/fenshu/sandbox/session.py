@@ -104,8 +104,8 @@ class Session:
         """The quick way: one reply for all the cases. None if the worker had to be given up."""
         is_alone = self.has_run_only(task.name)
         with suppress(Stopped):
-            kind, payload = self._begin(task, seconds, None, one_by_one=False).receive()
             size = sum(task.expected_sizes) + 30 * len(task.expected_sizes)
+            kind, payload = self._begin(task, seconds, None, one_by_one=False).receive(20_000 + 64 * size)
             answers = [] if kind != channel.ANSWERS or wire.excess(payload, size) else wire.answers(payload)
             if len(answers) == len(task.expected_sizes) and not answers[-1].stopped:
                 return answers

@@ -152,22 +152,22 @@ class Worker:
         self.end.send(channel.ANSWERS, dumps(reply))
 
 
-def _compacted(rows: Any, most_numbers: int) -> Any:
-    """A nested list of numbers, alone or in a short tuple, travels and compares much faster as an array."""
-    if type(rows) is tuple and len(rows) <= 4:
-        return tuple(_compacted(part, most_numbers) if type(part) is list else part for part in rows)
-    first: Any = rows
-    size = 1
+def _compacted(value: Any, most_numbers: int, depth: int = 2) -> Any:
+    """Nested lists of numbers travel and compare much faster as arrays. So do the parts of a pair of them."""
+    if type(value) not in (list, tuple) or not depth:
+        return value
+    first, size = value, 1
     for _ in range(MOST_DEPTH):
-        if type(first) is list and first:
+        if type(first) in (list, tuple) and first:
             size, first = size * len(first), first[0]
-    if size > most_numbers:
+    if size > 2 * most_numbers:
         return Opaque("huge list")
-    if type(rows) is list and isinstance(first, int | float | np.number):
+    is_short = len(value) <= 4
+    if isinstance(first, int | float | np.number) and not (is_short and type(value) is tuple):
         with suppress(Exception):
-            if (array := np.array(rows)).dtype.kind in "biuf":
+            if (array := np.array(value)).dtype.kind in "biuf":
                 return array
-    return rows
+    return type(value)(_compacted(part, most_numbers, depth - 1) for part in value) if is_short else value
 
 
 def _forward(*args: Any, _ask: Callable[..., Any], **keywords: Any) -> Any:
