@@ -11,9 +11,10 @@ from hypothesis import strategies as st
 from hypothesis.extra import numpy as arrays
 
 from fenshu.sandbox import wire
+from fenshu.sandbox.parcel import Unpacked, pack
 from fenshu.sandbox.process import Stopped
 from fenshu_student import codec
-from fenshu_student.calling import Answer
+from fenshu_student.calling import Answer, call, laid_out
 from fenshu_student.checks import Case, FunctionChecks, Group
 from fenshu_student.compare import Tolerance
 from fenshu_student.feedback import explain
@@ -47,6 +48,40 @@ def checks_expecting(*values):
 
 def is_right(got, want):
     return not checks_expecting(want).wrong_cases({0: Answer(codec.loads(codec.dumps(got)))})
+
+
+@given(
+    st.lists(ARRAYS | st.lists(st.tuples(ARRAYS, st.integers()), max_size=2), max_size=3),
+    st.sampled_from(["C", "F", "strided", "F C"]),
+)
+def test_arguments_reach_a_worker_with_their_layout(arguments, layout):
+    parcel = pack([Case(tuple(arguments), None, layout)])
+    cases = Unpacked(parcel.outline, bytearray(parcel.numbers))
+    assert repr(cases.calls) == repr([tuple(arguments)])
+    for got, want in zip(cases.calls[0], laid_out(arguments, layout)):
+        assert getattr(got, "strides", 0) == getattr(want, "strides", 0)
+    assert cases.is_unchanged()
+
+
+@pytest.mark.parametrize(
+    "change",
+    [
+        "a[0, 0] = 2",
+        "a.shape = 6,",
+        "rows.pop()",
+        "rows.reverse()",
+        "rows[0][0][:] = 0",
+        "table['k'] = 2",
+        "table.clear()",
+    ],
+)
+@pytest.mark.parametrize("layout", ["C", "strided"])
+def test_every_change_to_an_argument_is_seen(change, layout):
+    parcel = pack([Case((np.ones((2, 3)), [(np.ones(2), 1), (np.ones(2), 2)], {"k": 1}), None, layout)])
+    cases = Unpacked(parcel.outline, bytearray(parcel.numbers))
+    change_them = lambda a, rows, table: exec(change)  # noqa: E731
+    assert call(change_them, cases.calls[0], str).changed
+    assert not cases.is_unchanged()
 
 
 @given(VALUES)

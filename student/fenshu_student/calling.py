@@ -12,7 +12,6 @@ from numpy import asfortranarray, ndarray, repeat
 
 MOST_FRAMES = 4
 MOST_TEXT = 300
-_CONTAINERS = (list, tuple, dict)
 
 Placer = Callable[[str], str | None]
 """Names the student's cell or file behind a code object's file name; None for anyone else's code."""
@@ -63,15 +62,12 @@ def _laid_out(value: Any, layout: str) -> Any:
     return value
 
 
-def _snapshot(values: Any) -> list[Any]:
-    return [
-        (each.shape, each.tobytes())
-        if type(each) is ndarray
-        else _snapshot(each)
-        if type(each) in _CONTAINERS
-        else each
-        for each in (values.items() if type(values) is dict else values)
-    ]
+def _snapshot(value: Any) -> Any:
+    if type(value) is ndarray:
+        return value.shape, value.tobytes()
+    if type(value) in (list, tuple, dict):
+        return [*map(_snapshot, value.items() if type(value) is dict else value)]
+    return value
 
 
 def call(
@@ -80,7 +76,7 @@ def call(
     placer: Placer,
     let_through: tuple[type[BaseException], ...] = (),
 ) -> Answer:
-    before = _snapshot(arguments)
+    before = [*map(_snapshot, arguments)]
     try:
         value = function(*arguments)
     except let_through:
@@ -89,7 +85,7 @@ def call(
         return Answer(stopped="out_of_memory")
     except BaseException as error:
         return Answer(error=describe(error, placer))
-    after = _snapshot(arguments)
+    after = [*map(_snapshot, arguments)]
     if after == before:
         return Answer(value)
     return Answer(value, changed=tuple(i for i, old in enumerate(before) if after[i] != old))

@@ -45,8 +45,6 @@ class Encoder:
 
     def add(self, value: Any, most_numbers: float = inf) -> Any:
         """Returns the value's node, to be placed in the header."""
-        if type(value) is float:
-            return value
         kept, self._room = len(self._chunks), most_numbers
         try:
             return self._node(value, MOST_DEPTH)

@@ -36,7 +36,9 @@ def _guard(name: str, original: Callable[..., Any], placer: Placer) -> Any:
         def __call__(self, *args: Any, **kwargs: Any) -> Any:
             caller = sys._getframe(1)
             # A library that the student may use is free to call it.
-            if placer(caller.f_code.co_filename) or caller.f_globals.get("__package__") == __package__:
+            if placer(caller.f_code.co_filename) or str(caller.f_globals.get("__package__")).startswith(
+                "fenshu"
+            ):
                 raise Forbidden(name)
             return original(*args, **kwargs)
 

@@ -17,13 +17,13 @@ from fenshu.errors import UserError
 from fenshu.intake.downloads.submission import Submission
 from fenshu.judge.result import Result
 from fenshu.report.marks import is_our_fault
+from fenshu.sandbox.launch import LEAN_NUMPY
 
 # The sandbox limits the students' code. This ends a job that hangs in ours.
 MOST_SECONDS = 30 * 60
 
 # The current folder may be full of uploads, so it must not be where `import` looks.
 _START = "import sys; sys.path[:] = sys.argv[1:]; from fenshu.batch.job import serve; serve()"
-_ONE_THREAD = dict.fromkeys(("OPENBLAS_NUM_THREADS", "OMP_NUM_THREADS", "MKL_NUM_THREADS"), "1")
 
 Graded = tuple[Submission, Result, bool]
 """The last says whether the result came from the cache."""
@@ -44,7 +44,7 @@ class Job:
             [sys.executable, "-c", _START, *sys.path],
             stdin=subprocess.PIPE,
             stdout=subprocess.PIPE,
-            env=os.environ | _ONE_THREAD,
+            env=os.environ | LEAN_NUMPY,
             start_new_session=True,
         )
         assert self._process.stdin and self._process.stdout

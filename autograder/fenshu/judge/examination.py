@@ -80,7 +80,11 @@ class Exam:
         Right answers count wherever they came from. A failure counts only from a worker that has run
         no other question, whose code might have caused it.
         """
-        if not groups or self.id in session.loader.absent:
+        if self.id in session.loader.absent:
+            return so_far
+        if groups != self.public and not so_far.answers:
+            return None
+        if not groups:
             return so_far
         is_alone = session.has_run_only(self.id)
         if is_alone or not so_far.has_failed:
@@ -92,7 +96,7 @@ class Exam:
     def sit_alone(
         self, session: Session, groups: Groups, so_far: Attempt, helpers: Helpers | None = None
     ) -> Attempt:
-        if helpers is None and self.id not in session.troubled:
+        if groups and helpers is None and self.id not in session.troubled:
             if not session.has_run_only(self.id):
                 session.discard()
             if attempt := self._at_once(session, groups, so_far):

@@ -7,7 +7,7 @@ from dataclasses import replace
 from functools import cached_property
 
 from fenshu.intake.program import Program
-from fenshu.judge.examination import Attempt, Exam, Groups
+from fenshu.judge.examination import Attempt, Exam
 from fenshu.judge.phrases import say
 from fenshu.judge.result import GroupResult, QuestionResult
 from fenshu.sandbox.process import Stopped
@@ -33,6 +33,8 @@ class Marker(ExitStack):
         self._deadline = time.monotonic() + sandbox.environment.limits.total_seconds
         self._session = self.enter_context(Session(sandbox, program, self._deadline))
         self._language, self._reference = language, reference
+        self._own: dict[str, Attempt] = {}
+        """What each function has answered with the student's own helpers."""
         self._public_retries: dict[tuple[str, tuple[str, ...]], Attempt] = {}
 
     def mark(
@@ -44,13 +46,11 @@ class Marker(ExitStack):
         causes = session.loader.causes
         results = [self._short_answer(checks, causes) for checks in short_answers]
 
-        own = self._sit(exams, {exam.id: Attempt(exam.checks) for exam in exams}, lambda exam: exam.public)
-        best = self._with_helpers(exams, own, hidden=False)
+        self._own = {exam.id: Attempt(exam.checks) for exam in exams}
+        best = self._phase(exams, hidden=False)
         visible = {name: self._finding(attempt, causes, final=False) for name, attempt in best.items()}
-
         # Only now does a worker see a hidden case, so nothing above can carry one.
-        own = self._sit(exams, own, lambda exam: exam.hidden)
-        best = self._with_helpers(exams, own, hidden=True)
+        best = self._phase(exams, hidden=True)
         return results + [self._result(attempt, visible[name], causes) for name, attempt in best.items()]
 
     @cached_property
@@ -59,37 +59,43 @@ class Marker(ExitStack):
             Session(self._session.sandbox, self._reference(), self._deadline, is_reference=True)
         )
 
-    def _sit(
-        self, exams: Sequence[Exam], so_far: Mapping[str, Attempt], groups: Callable[[Exam], Groups]
-    ) -> dict[str, Attempt]:
-        """Failing questions go last, where their hangs cannot use up the time of the others."""
+    def _phase(self, exams: Sequence[Exam], hidden: bool) -> dict[str, Attempt]:
+        """Right functions are settled first, where the others' hangs cannot use up their time."""
         session = self._session
+        settled: dict[str, Attempt | None] = {}
         # The one that has the worker to itself goes first, which saves it a new one.
-        order = sorted(exams, key=lambda exam: not session.has_run_only(exam.id))
-        settled = {exam.id: exam.sit_in_company(session, groups(exam), so_far[exam.id]) for exam in order}
-        return {
-            exam.id: settled[exam.id] or exam.sit_alone(session, groups(exam), so_far[exam.id])
-            for exam in exams
-        }
-
-    def _with_helpers(
-        self, exams: Sequence[Exam], own: Mapping[str, Attempt], hidden: bool
-    ) -> dict[str, Attempt]:
-        """One bug costs once: a failing function is tried again with its failing helpers replaced."""
+        for exam in sorted(exams, key=lambda exam: not session.has_run_only(exam.id)):
+            settled[exam.id] = exam.sit_in_company(
+                session, exam.hidden if hidden else exam.public, self._own[exam.id]
+            )
         best: dict[str, Attempt] = {}
         failed: dict[str, int] = {}
         for exam in exams:
-            attempt = own[exam.id]
-            if failed and attempt.has_failed:
-                used = self._session.program.names_behind(exam.id)
-                if arities := {name: arity for name, arity in failed.items() if name in used}:
-                    again = self._retry(exam, Helpers(arities, self._reference_session), hidden)
-                    attempt = again if again.share >= attempt.share else attempt
-            best[exam.id] = attempt
+            best[exam.id] = self._best_attempt(exam, settled[exam.id], failed, hidden)
             # A function without arguments is never answered for anyone: its one value is the secret.
-            if not attempt.is_right and exam.checks.parameters:
+            if not best[exam.id].is_right and exam.checks.parameters:
                 failed[exam.id] = len(exam.checks.parameters)
         return best
+
+    def _best_attempt(
+        self, exam: Exam, own: Attempt | None, failed: Mapping[str, int], hidden: bool
+    ) -> Attempt:
+        """One bug costs once: a failing function is also tried with its failing helpers replaced."""
+        again = None
+        if failed and (own is None or own.has_failed):
+            used = self._session.program.names_behind(exam.id)
+            if arities := {name: arity for name, arity in failed.items() if name in used}:
+                again = self._retry(exam, Helpers(arities, self._reference_session), hidden)
+                if again.is_right:
+                    return again
+        if own is None:
+            own = self._own[exam.id]
+            if not own.answers:
+                own = exam.sit_alone(self._session, exam.public, own)
+            if hidden:
+                own = exam.sit_alone(self._session, exam.hidden, own)
+        self._own[exam.id] = own
+        return again if again and again.share >= own.share else own
 
     def _retry(self, exam: Exam, helpers: Helpers, hidden: bool) -> Attempt:
         names = tuple(helpers.arities)

@@ -14,9 +14,13 @@ _BOOT = (
     "import json, sys; plan = json.loads(sys.stdin.readline()); standard = [p for p in sys.path if p]; "
     "sys.path[:] = standard + plan['path']; from fenshu.sandbox.nursery import main; main(plan, standard)"
 )
-# glibc would hand each large array's pages back to the kernel, and fault them in again for the next.
-_KEEP_MEMORY = {"MALLOC_MMAP_THRESHOLD_": str(4 << 20), "MALLOC_TRIM_THRESHOLD_": str(16 << 20)}
-_ONE_THREAD = ("OPENBLAS_NUM_THREADS", "OMP_NUM_THREADS", "MKL_NUM_THREADS", "VECLIB_MAXIMUM_THREADS")
+_THREADS = ("OPENBLAS_NUM_THREADS", "OMP_NUM_THREADS", "MKL_NUM_THREADS", "VECLIB_MAXIMUM_THREADS")
+# Small arrays gain nothing from threads. And glibc would hand each large array's pages back to the
+# kernel, only to fault them in again for the next.
+LEAN_NUMPY = dict.fromkeys(_THREADS, "1") | {
+    "MALLOC_MMAP_THRESHOLD_": str(4 << 20),
+    "MALLOC_TRIM_THRESHOLD_": str(16 << 20),
+}
 _INHERITED = ("LD_LIBRARY_PATH", "OPENBLAS_CORETYPE", "SYSTEMROOT")
 
 
@@ -33,8 +37,8 @@ class CannotStart(Exception):
 def _interpreter(plan: dict[str, Any], **options: Any) -> "subprocess.Popen[bytes]":
     """A Python that knows nothing of this process's environment, site packages or working folder."""
     environment = {name: os.environ[name] for name in _INHERITED if name in os.environ}
-    environment |= dict.fromkeys(_ONE_THREAD, "1") | dict.fromkeys(("HOME", "TMPDIR"), plan["scratch"])
-    environment |= {"PYTHONHASHSEED": "0", "MPLBACKEND": "agg", "PATH": os.defpath} | _KEEP_MEMORY
+    environment |= LEAN_NUMPY | dict.fromkeys(("HOME", "TMPDIR"), plan["scratch"])
+    environment |= {"PYTHONHASHSEED": "0", "MPLBACKEND": "agg", "PATH": os.defpath}
     # On Windows, a virtual environment's python.exe only starts the real one, which we could not watch.
     python = getattr(sys, "_base_executable", sys.executable) if os.name == "nt" else sys.executable
     process = subprocess.Popen(

@@ -19,9 +19,9 @@ import numpy as np
 import numpy.random
 
 from fenshu.sandbox import channel
-from fenshu.sandbox.parcel import unpack
+from fenshu.sandbox.parcel import Unpacked
 from fenshu.sandbox.top_level import TopLevel
-from fenshu_student.calling import call, is_blank, laid_out
+from fenshu_student.calling import call, is_blank
 from fenshu_student.codec import MOST_DEPTH, Encoder, Opaque, dumps, loads
 from fenshu_student.forbid import forbidding
 
@@ -71,29 +71,38 @@ class Worker:
         self, name: str, outline: bytes, most_numbers: int, forbidden: tuple[str, ...], one_by_one: bool
     ) -> None:
         """Sends `[values, {position: [error, changed, stopped]}]` for all the cases, or for each in turn."""
-        cases = unpack(outline, self.end.receive())
+        numbers = self.end.receive()
+        with forbidding(forbidden, self.namespace, self.places.get):
+            function: Any = self.namespace.get(name)
+            if one_by_one or not self._run_plainly(function, Unpacked(outline, numbers), most_numbers):
+                self._run_watchfully(function, Unpacked(outline, numbers), most_numbers, one_by_one)
+
+    def _run_plainly(self, function: Any, cases: Unpacked, most_numbers: int) -> bool:
+        """Sends nothing if any call raised or changed its arguments, since it does not know which."""
+        _reset_shared_state()
+        encoder = Encoder()
+        try:
+            values = [_added(function(*arguments), encoder, most_numbers) for arguments in cases.calls]
+        except BaseException:
+            return False
+        if is_unchanged := cases.is_unchanged():
+            self.end.send(channel.ANSWERS, encoder.finish([values, encoder.add({})]))
+        return is_unchanged
+
+    def _run_watchfully(self, function: Any, cases: Unpacked, most_numbers: int, one_by_one: bool) -> None:
         _reset_shared_state()
         values: list[Any] = []
         encoder, trouble = Encoder(), {}
-        with forbidding(forbidden, self.namespace, self.places.get):
-            function: Any = self.namespace.get(name)
-            for layout, arguments in cases:
-                answer = call(
-                    function, arguments if layout == "C" else laid_out(arguments, layout), self.places.get
-                )
-                if answer.error or answer.changed or answer.stopped:
-                    trouble[len(values)] = answer[1:]
-                value = (
-                    _compacted(answer.value, most_numbers)
-                    if type(answer.value) in (list, tuple)
-                    else answer.value
-                )
-                values.append(encoder.add(value, most_numbers))
-                if one_by_one:
-                    self.end.send(channel.ANSWERS, encoder.finish([values, encoder.add(trouble)]))
-                    encoder, values, trouble = Encoder(), [], {}
-                elif answer.stopped:
-                    break
+        for arguments in cases.calls:
+            answer = call(function, arguments, self.places.get)
+            if answer.error or answer.changed or answer.stopped:
+                trouble[len(values)] = answer[1:]
+            values.append(_added(answer.value, encoder, most_numbers))
+            if one_by_one:
+                self.end.send(channel.ANSWERS, encoder.finish([values, encoder.add(trouble)]))
+                encoder, values, trouble = Encoder(), [], {}
+            elif answer.stopped:
+                break
         if not one_by_one:
             self.end.send(channel.ANSWERS, encoder.finish([values, encoder.add(trouble)]))
 
@@ -150,6 +159,15 @@ class Worker:
         except Exception as error:
             reply = [None, [type(error).__name__, str(error)[:200]]]
         self.end.send(channel.ANSWERS, dumps(reply))
+
+
+def _added(value: Any, encoder: Encoder, most_numbers: int) -> Any:
+    kind = type(value)
+    if kind is float:
+        return value
+    return encoder.add(
+        _compacted(value, most_numbers) if kind is list or kind is tuple else value, most_numbers
+    )
 
 
 def _compacted(value: Any, most_numbers: int, depth: int = 2) -> Any:
