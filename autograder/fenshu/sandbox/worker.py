@@ -10,8 +10,8 @@ import os
 import random
 import sys
 import warnings
-from collections.abc import Callable
-from contextlib import suppress
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager, suppress
 from types import FunctionType, ModuleType
 from typing import Any
 
@@ -72,14 +72,21 @@ class Worker:
     ) -> None:
         """Sends `[values, {position: [error, changed, stopped]}]` for all the cases, or for each in turn."""
         numbers = self.end.receive()
+        if not one_by_one:
+            with self._function(name, forbidden) as function:
+                if self._run_plainly(function, Unpacked(outline, numbers), most_numbers):
+                    return
+        with self._function(name, forbidden) as function:
+            self._run_watchfully(function, Unpacked(outline, numbers), most_numbers, one_by_one)
+
+    @contextmanager
+    def _function(self, name: str, forbidden: tuple[str, ...]) -> Iterator[Any]:
+        _reset_shared_state()
         with forbidding(forbidden, self.namespace, self.places.get):
-            function: Any = self.namespace.get(name)
-            if one_by_one or not self._run_plainly(function, Unpacked(outline, numbers), most_numbers):
-                self._run_watchfully(function, Unpacked(outline, numbers), most_numbers, one_by_one)
+            yield self.namespace.get(name)
 
     def _run_plainly(self, function: Any, cases: Unpacked, most_numbers: int) -> bool:
         """Sends nothing if any call raised or changed its arguments, since it does not know which."""
-        _reset_shared_state()
         encoder = Encoder()
         try:
             values = [_added(function(*arguments), encoder, most_numbers) for arguments in cases.calls]
@@ -90,7 +97,6 @@ class Worker:
         return is_unchanged
 
     def _run_watchfully(self, function: Any, cases: Unpacked, most_numbers: int, one_by_one: bool) -> None:
-        _reset_shared_state()
         values: list[Any] = []
         encoder, trouble = Encoder(), {}
         for arguments in cases.calls:
