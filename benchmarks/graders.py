@@ -88,9 +88,13 @@ class Otter:
             (self._folder / "tests" / f"{name}.py").write_text(text, encoding="utf-8")
         self._environment.run("otter", "generate", "--output-path", "autograder.zip", cwd=self._folder)
 
-    def grade(self, notebooks: Sequence[Path]) -> Graded:
+    def grade(self, notebooks: Sequence[Path], as_uploaded: bool = False) -> Graded:
         script, out = Path(__file__).with_name("otter_warm.py"), self._folder / "warm.json"
-        arguments = (self._folder / "autograder.zip", out, *map(self._converted, notebooks))
+        arguments = (
+            self._folder / "autograder.zip",
+            out,
+            *(notebooks if as_uploaded else map(self._converted, notebooks)),
+        )
         self._environment.run("python", script, *arguments, cwd=self._folder, cores=1)
         return Graded(**json.loads(out.read_bytes()))
 

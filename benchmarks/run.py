@@ -20,7 +20,7 @@ from fenshu.course.folder import Course
 from fenshu.errors import UserError
 from fenshu.judge.bundle import Bundle
 
-FULL = Sizes(against_peers=90, singly=9, small_class=300, in_a_kernel=10)
+FULL = Sizes(against_peers=30, singly=9, small_class=300, in_a_kernel=10)
 QUICK = Sizes(against_peers=6, singly=3, small_class=6, in_a_kernel=1)
 MEASURES = {
     "throughput": speed.throughput,

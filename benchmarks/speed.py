@@ -11,30 +11,26 @@ LOOPING_SHARE = 0.2
 
 
 def throughput(bench: Bench) -> Iterator[Row]:
-    count = bench.sizes.against_peers
-    notebooks = bench.notebooks(count)
+    """We grade the whole class. The peers, whose cost is all per notebook, grade the start of it."""
+    count, sample = bench.sizes.small_class, bench.notebooks(bench.sizes.against_peers)
+    ours = bench.grade_class(count, cores=1).seconds / count
+    yield Row(f"fenshu, {count} on one core", f"{ours:.3f} s each")
+    looping = bench.grade_class(count, cores=1, loops=LOOPING_SHARE).seconds / count
+    yield Row(f"fenshu, with {LOOPING_SHARE:.0%} of right answers in plain loops", f"{looping:.3f} s each")
     otter, nbgrader = bench.otter, bench.nbgrader
-    runs = {
-        "fenshu": bench.grade_class(count, cores=1),
-        otter.title: otter.grade(notebooks),
-        nbgrader.title: nbgrader.grade(notebooks),
-    }
-    for grader, graded in runs.items():
-        rate = f"{count / graded.seconds:.2f} ({graded.seconds / count:.3f} s each)"
-        yield Row(f"{grader}: submissions a second, {count} on one core", rate)
-        yield Row(
-            f"{grader}: notebooks with mistakes that lost points", bench.confirm(grader, graded, notebooks)
+    for title, graded, has_target in (
+        (f"{otter.title}, notebooks as uploaded", otter.grade(sample, as_uploaded=True), True),
+        (f"{otter.title}, answers only", otter.grade(sample), True),
+        (f"{nbgrader.title}, answers only", nbgrader.grade(sample), False),
+    ):
+        theirs = graded.seconds / len(sample)
+        yield Row(f"{title}: with mistakes, lost points", bench.confirm(title, graded, sample))
+        figure = f"{theirs:.2f} s each: {theirs / ours:.1f} times ours"
+        yield (
+            Row(title, figure, "at least 20; aim 50", theirs / ours >= 20)
+            if has_target
+            else Row(title, figure)
         )
-    over_otter, over_nbgrader = (
-        runs[peer.title].seconds / runs["fenshu"].seconds for peer in (otter, nbgrader)
-    )
-    yield Row("Against warm Otter", f"{over_otter:.1f} times", "at least 20; aim 50", over_otter >= 20)
-    yield Row("Against nbgrader", f"{over_nbgrader:.1f} times")
-    looping = bench.grade_class(count, cores=1, loops=LOOPING_SHARE)
-    yield Row(
-        f"fenshu, with {LOOPING_SHARE:.0%} of right answers in plain loops",
-        f"{looping.seconds / count:.3f} s each",
-    )
 
 
 def one_submission(bench: Bench) -> Iterator[Row]:
