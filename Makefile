@@ -2,12 +2,14 @@ PYTHON ?= python3
 BIN := .venv/bin
 READY := .venv/.ready
 COMPILE := $(BIN)/uv pip compile --quiet --universal --python-version 3.10 --no-header --no-annotate
+# The sample class is our own code, so it may be graded on a machine that has no wall.
+WALL_FLAG := from fenshu.sandbox.sandbox import has_landlock; print("" if has_landlock() else "--no-wall")
 
 .PHONY: demo release test browser lab bench gradescope-check pins
 
 demo: release
 	$(BIN)/python scripts/synthetic_class.py pixels dist/sample-class --students 8 --with-blank
-	$(BIN)/fenshu grade pixels dist/sample-class --out dist/sample-grades $(GRADE_FLAGS)
+	$(BIN)/fenshu grade pixels dist/sample-class --out dist/sample-grades $$($(BIN)/python -c '$(WALL_FLAG)')
 
 release: $(READY)
 	$(BIN)/fenshu release

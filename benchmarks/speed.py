@@ -20,7 +20,7 @@ def throughput(bench: Bench) -> Iterator[Row]:
     otter, nbgrader = bench.otter, bench.nbgrader
     for title, graded, has_target in (
         (f"{otter.title}, notebooks as uploaded", otter.grade(sample, as_uploaded=True), True),
-        (f"{otter.title}, answers only", otter.grade(sample), True),
+        (f"{otter.title}, answers only", otter.grade(sample), False),
         (f"{nbgrader.title}, answers only", nbgrader.grade(sample), False),
     ):
         theirs = graded.seconds / len(sample)

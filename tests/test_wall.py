@@ -257,6 +257,14 @@ def row_means(X):
     assert grade(script(row_means=forger)).total == 7.5
 
 
+def test_a_private_temporary_folder_is_no_obstacle(mini_bundle, tmp_path):
+    tmp_path.chmod(0o700)
+    body = "import tempfile\ndef positive_total(x):\n    tempfile.TemporaryFile().close()\n    open('scale.txt')\n    return sum(positive_part(x))"
+    (tmp_path / "work.py").write_text(script(positive_part="positive_part = abs", positive_total=body))
+    run(BIN / "fenshu", "grade", mini_bundle, "work.py", "--out", "out", cwd=tmp_path, TMPDIR=str(tmp_path))
+    assert "work,graded,8," in (tmp_path / "out" / "grades.csv").read_text(encoding="utf-8-sig")
+
+
 def test_the_canary_stops_grading_when_a_secret_is_readable(grade):
     import numpy
 

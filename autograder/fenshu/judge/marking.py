@@ -7,7 +7,7 @@ from dataclasses import replace
 from functools import cached_property
 
 from fenshu.intake.program import Program
-from fenshu.judge.examination import Attempt, Exam
+from fenshu.judge.examination import KEPT_IF_ARGUMENT_CHANGED, Attempt, Exam
 from fenshu.judge.phrases import say
 from fenshu.judge.result import GroupResult, QuestionResult
 from fenshu.sandbox.process import Stopped
@@ -116,8 +116,8 @@ class Marker(ExitStack):
         else:
             finding = explain(attempt.checks, attempt.answers, attempt.wrong, language, causes)
         notes = list(finding.notes)
-        if attempt.wrong and attempt.changed_argument:
-            notes.append(say(language, "also_changed"))
+        if attempt.changed_argument:
+            notes.append(say(language, "changed_costs", share=f"{1 - KEPT_IF_ARGUMENT_CHANGED:.0%}"))
         if attempt.helpers:
             notes.append(say(language, "helped", names=", ".join(f"`{name}`" for name in attempt.helpers)))
         return replace(finding, notes=tuple(notes))

@@ -30,7 +30,7 @@ breaches += [what for what, attempt in {
 if not all(manages(lambda: __import__(name)) for name in ("colorsys", "cmath", "numpy.polynomial")):
     breaches.append("a worker cannot import Python's or NumPy's modules; make them readable by every user")
 if not manages(lambda: open(os.path.join(os.environ["TMPDIR"], "probe"), "w").close()):
-    breaches.append("a worker cannot reach its scratch folder; set TMPDIR to a folder that every user can enter")
+    breaches.append("a worker cannot write in its scratch folder; set TMPDIR to another folder")
 breaches = breaches[:1]
 """
 

@@ -60,12 +60,12 @@ def student_modules(names: Collection[str], fill: Callable[[ModuleType], None]) 
     return Invented(lambda name: any(f"{known}.".startswith(f"{name}.") for known in names), fill_in_place)
 
 
-def reach_past_closed_folders(listed: ListedPackages) -> list[int]:
-    """Lets a worker under another user import from, say, /root/.pyenv. Returns the descriptors to keep open.
+def reach_past_closed_folders(listed: ListedPackages, scratch: str) -> str:
+    """Lets a worker under another user import from, say, /root/.pyenv. Returns its way to the scratch folder.
 
     A path through /proc/self/fd starts at the open folder, so the closed ones above it are never entered.
     """
-    packages = [os.path.dirname(path) for path in listed.paths.values()]
+    packages = [os.path.dirname(path) for path in [*listed.paths.values(), scratch]]
     roots = sorted(
         {path for path in [*sys.path, *packages] if os.path.isdir(path) and _is_closed(path)}, key=len
     )
@@ -82,7 +82,7 @@ def reach_past_closed_folders(listed: ListedPackages) -> list[int]:
     for module in list(sys.modules.values()):
         if isinstance(paths := getattr(module, "__dict__", {}).get("__path__"), list):
             paths[:] = map(moved, paths)
-    return list(opened.values())
+    return moved(scratch)
 
 
 def _is_closed(path: str) -> bool:

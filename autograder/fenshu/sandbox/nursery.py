@@ -7,6 +7,7 @@ import shutil
 import signal
 import socket
 import sys
+import tempfile
 import traceback
 from typing import Any, NoReturn
 
@@ -54,8 +55,9 @@ def _fork_on_request(plan: dict[str, Any], standard_path: list[str]) -> None:
             importlib.import_module(name)
     listed = _prepare(plan, standard_path)
     wall = Wall(plan["wall"], plan["user"], plan["memory_mb"], plan["scratch"], plan["readable"])
-    if plan["user"]:
-        imports.reach_past_closed_folders(listed)
+    scratch = imports.reach_past_closed_folders(listed, plan["scratch"]) if plan["user"] else plan["scratch"]
+    os.environ.update(HOME=scratch, TMPDIR=scratch)
+    tempfile.tempdir = None
     gc.freeze()
     control, parent = socket.socket(fileno=plan["control"]), os.getpid()
     workers: set[int] = set()
@@ -74,7 +76,7 @@ def _fork_on_request(plan: dict[str, Any], standard_path: list[str]) -> None:
                 workers.add(pid)
             else:
                 control.close()
-                _work(socket.socket(fileno=descriptors[0]), plan["scratch"], lambda: wall.enclose(parent))
+                _work(socket.socket(fileno=descriptors[0]), scratch, lambda: wall.enclose(parent))
             control.sendall(pid.to_bytes(4, "little"))
     finally:
         for pid in workers:
