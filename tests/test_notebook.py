@@ -100,6 +100,15 @@ def test_trouble_in_a_check_leaves_the_kernel_alive(handout):
     assert shown(document, "6 * 7") == "42"
 
 
+def test_a_failing_helper_is_blamed_rather_than_its_caller(handout):
+    document = run_all(
+        filled(handout, **ANSWERS | {"positive_part": "positive_part = np.negative"}), handout.parent
+    )
+    assert shown(document, check("positive_total")).startswith(
+        "✗ positive_total\nThis function uses `positive_part`"
+    )
+
+
 def test_on_colab_the_export_says_how_to_download(handout):
     """Colab itself is not available; its shell is known by this name."""
     document = filled(handout)

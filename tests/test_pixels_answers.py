@@ -13,6 +13,7 @@ from fenshu.release.build_checks import build_checks
 from fenshu_student import codec
 from fenshu_student.calling import Answer, call, laid_out
 from fenshu_student.checks import dump_checks
+from fenshu_student.compare import count_numbers
 from fenshu_student.feedback import explain
 
 CORE = {"l1_distance", "knn_vote", "softmax", "cross_entropy", "hinge_loss", "mlp_forward"}
@@ -216,3 +217,13 @@ def test_the_xor_judge_takes_any_scale(checks, scale):
 def test_the_xor_judge_names_the_point_that_fails(checks):
     complaint = checks["xor_network"].objection(0, network([[1, 1], [1, 1]], [0, -1], [1, -2], 0))
     assert complaint["en"] == "On (0, 0) your network's output is exactly 0, but it must be negative."
+
+
+def test_each_mistake_shows_on_a_dozen_numbers(checks):
+    def fewest_numbers(each, mistake):
+        return min(count_numbers(each.cases[case].arguments) for case in mistake.wrong)
+
+    larger = {
+        m.id for each in checks.values() for m in each.mistakes if m.wrong and fewest_numbers(each, m) > 12
+    }
+    assert larger <= {"predict_unstable_sort", "predict_unstable_and_tie_to_nearest", "vote_unstable_sort"}

@@ -7,6 +7,7 @@ least half of the question. One light group, `mixed`, has the corners together.
 from dataclasses import replace
 
 import facts
+import tiny_examples
 from generators import neighbours, networks, pairs, scores, votes
 from generators.networks import layers_of
 from generators.scores import any_of, labelled, vector, with_margin
@@ -82,6 +83,7 @@ knn_predict = Question(
         "tied_distances": Group(neighbours.tied_distances, TIED_DISTANCES),
         "mixed": Group(neighbours.mixed, MIXED, weight=0.5),
     },
+    examples=tiny_examples.KNN_PREDICT,
 )
 
 CLASSIFIER = {"X": Array("N D"), "W": Array("C D"), "b": Array("C")}
@@ -186,6 +188,7 @@ mlp_forward = Question(
             networks.cancelling, titled("large, nearly equal inputs", "很大且相近的輸入"), weight=0.5, cases=4
         ),
     },
+    examples=tiny_examples.MLP_FORWARD,
 )
 collapse_linear = Question(
     points=5,

@@ -112,8 +112,9 @@ class PublicChecks:
                 and finding.outcome != "timeout"
                 and self.run(helper, namespace).outcome != "passed"
             ):
+                # A name for this function's mistake might blame it for the helper's.
                 return replace(
-                    finding, notes=(*finding.notes, say_here(self.language, "helper_fails", name=helper))
+                    finding, headline=say_here(self.language, "helper_fails", name=helper), mistake=""
                 )
         return finding
 
