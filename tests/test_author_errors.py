@@ -426,6 +426,7 @@ def test_a_package_a_forbidden_shortcut_and_a_data_file():
         allowed=start + "    return softmax([a * x + b, 0 * x], axis=0)[0]",
         shortcut=start + "    return expit(a * x + b)",
     ) == {"allowed": 1, "shortcut": 0}
+    assert "may import `scipy`" in read("dist/a-1/student/en/a-1.ipynb")
     assert "You may not use `scipy.special.expit`" in read("dist/a-1/student/en/a-1.ipynb")
 
 
@@ -466,3 +467,11 @@ def test_mistakes_may_be_spread_over_files():
     assert "3/3" in fenshu("verify", "a-1").output
     edit(topic, "uses_median", "centers_rows")
     assert_refused(topic, "centers_rows", "already in use")
+
+
+def test_a_corner_with_where_stays_out_of_the_other_groups():
+    inputs = 'Inputs({"x": Array("N")})'
+    corner = f"Group({inputs}, where=lambda x, limit: x[0] < limit - 3)"
+    keywords = f'inputs={inputs}, groups={{"low": {corner}}}, valid=lambda x, limit: x[0] != limit'
+    ask(first=("x, limit=0", "return np.maximum(x[0], limit - 3) + x.sum()", keywords))
+    assert 0.7 <= grades(forgets="first = lambda x: x[0] + x.sum()")["forgets"] < 1

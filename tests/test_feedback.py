@@ -84,6 +84,7 @@ def test_a_missing_name_is_traced_to_its_cause(grade):
         grade, "row_means", "return drive.mean(X)", concept_pick="from google.colab import drive"
     ).finding
     assert finding.headline == "Cell 7 failed on `from google.colab import drive`, so `drive` is missing."
+    assert finding.mistake == "missing_package" and "may import only" in finding.text()
 
 
 def test_a_changed_argument_keeps_over_half(grade):
@@ -173,7 +174,7 @@ def test_a_forbidden_shortcut_earns_nothing(grade, answer):
             positive_total="positive_total = lambda x: np.average(positive_part(x)) * len(x)",
         )
     )
-    assert result.total == 7.5
+    assert (result.total, result.questions[2].finding.mistake) == (7.5, "forbidden")
     assert result.questions[2].finding.headline == "This question does not allow `numpy.average`."
 
 

@@ -60,6 +60,10 @@ def explain(
         more, notes = _comparison(checks, index, answer.value, language)
         details += more
     notes += _failed_fact(checks, answers, wrong, language)
+    if answer.error and (rule := _broken_rule(answer.error, causes)):
+        if rule == "missing_package":
+            notes.append(say(language, rule))
+        return Finding(outcome, headline, rule, tuple(details), tuple(notes))
     if diagnosis:
         return Finding(outcome, diagnosis.hint, diagnosis.id, tuple(details), tuple(notes))
     return Finding(outcome, headline, "", tuple(details), tuple(notes))
@@ -83,7 +87,10 @@ def explain_form(
     form = checks.form
     reading = form.read(value)
     if reading is not None:
-        return Finding("passed", say(language, "form_read", answer=value_text(reading, 12)))
+        is_percentage = form.percent and (abs(float(reading)) > 1 or "%" in str(value))
+        return Finding(
+            "passed", say(language, "form_read", answer=value_text(reading, 12) + "%" * is_percentage)
+        )
     key = "form_number" if not form.options else "form_several" if form.several else "form_choice"
     return Finding(
         "wrong",
@@ -153,6 +160,11 @@ def _failed_fact(
 def holds(value: Any, decimals: int, got: Any) -> bool:
     """Whether a plain result equals a stated value at the stated precision."""
     return difference(got, plain(value), Tolerance(0.5 * 10.0**-decimals, 1e-9)) is None
+
+
+def _broken_rule(error: Raised, causes: Mapping[str, Cause]) -> str:
+    kind = causes[error.missing].error.kind if error.missing in causes else error.kind
+    return {"Forbidden": "forbidden", "ModuleNotFoundError": "missing_package"}.get(kind, "")
 
 
 def _error_headline(error: Raised, language: str, causes: Mapping[str, Cause]) -> str:

@@ -24,6 +24,8 @@ IDS = (
     "truncated",
     "lost_precision",
     "changed_argument",
+    "forbidden",
+    "missing_package",
 )
 
 # A rule about numbers can hold for one or two cases by chance.

@@ -20,6 +20,10 @@ say = Phrasebook(
     wrong=("This call gives a wrong result.", "這次呼叫的結果不正確。"),
     raised=("This call raises `{kind}`.", "這次呼叫引發了 `{kind}`。"),
     forbidden=("This question does not allow `{name}`.", "本題不可以使用 `{name}`。"),
+    missing_package=(
+        "An answer may import only NumPy, the standard library and the packages that the lesson allows.",
+        "作答時只能匯入 NumPy、標準函式庫，以及講義允許的套件。",
+    ),
     timeout=(
         "Your code was stopped: this question allows {seconds} seconds. Look for a loop that never ends.",
         "程式已被中止：本題的時限是 {seconds} 秒。請找找看有沒有停不下來的迴圈。",

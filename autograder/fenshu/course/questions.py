@@ -44,8 +44,11 @@ class Group(metaclass=Declaration):
     sizes: tuple[int, int] = (1, 12)
     """The least and greatest `size` that the generator is called with."""
     non_contiguous: bool = False
+    where: Callable[..., bool] | None = None
+    """Takes the arguments. The cases for which it is true belong to this group, and to no other."""
 
     def __post_init__(self) -> None:
+        require(self.where is None or callable(self.where), "`where` must be a function of the arguments.")
         require(
             callable(self.generate), "a group needs a generator: a function of `rng, size`, or Inputs(...)."
         )

@@ -2,7 +2,7 @@
 
 import inspect
 import warnings
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from hashlib import sha256
 from typing import Any
 
@@ -40,10 +40,7 @@ class Drawer:
         """One case for each size, as far as the generator has new ones. Each purpose has its own seed."""
         seed = sha256(f"{self._seed}/{purpose}".encode()).digest()
         rng = np.random.default_rng(list(seed))
-        takes_size = (
-            len([p for p in inspect.signature(group.generate).parameters.values() if p.default is p.empty])
-            > 1
-        )
+        takes_size = _required(group.generate) > 1
         for number, size in enumerate(sizes):
             layout = _LAYOUTS[number % len(_LAYOUTS)] if group.non_contiguous else "C"
             for attempt in range(_TRIES_PER_CASE):
@@ -56,13 +53,30 @@ class Drawer:
                     arguments = self._carried(
                         drawn if isinstance(drawn, tuple) else (drawn,), self.question.place
                     )
-                    if self.question.valid and not self.question.valid(*laid_out(arguments, "C")):
-                        continue
-                if _key(arguments) not in self._answers:
+                if _key(arguments) not in self._answers and self._belongs(arguments, group):
                     case = self.solve(arguments, self.question.place, layout)
                     if not self._hangs_on_rounding(case):
                         yield case
                         break
+
+    def _belongs(self, arguments: tuple[Any, ...], group: Group) -> bool:
+        """Whether a case lies within the contract, and in no other group's corner."""
+        groups = self.question.groups.values()
+        corners = [each.where for each in groups if isinstance(each, Group) and each.where]
+        if self.question.valid and not self._holds(self.question.valid, "valid", arguments):
+            return False
+        if group.where:
+            return self._holds(group.where, "where", arguments)
+        return not any(self._holds(corner, "where", arguments) for corner in corners)
+
+    def _holds(self, condition: Callable[..., bool], keyword: str, arguments: tuple[Any, ...]) -> bool:
+        with blaming(
+            self.question.place, f"`{keyword}` of `{self.name}`", "It takes the function's arguments."
+        ):
+            # A case may leave out an argument that has a default, and the condition may still ask for it.
+            parameters = list(inspect.signature(self.reference).parameters.values())
+            left_out = parameters[len(arguments) : _required(condition)]
+            return bool(condition(*laid_out(arguments, "C"), *(each.default for each in left_out)))
 
     def solve(self, arguments: tuple[Any, ...], origin: Place, layout: str = "C") -> Case:
         arguments = self._carried(arguments, origin)
@@ -128,6 +142,10 @@ class Drawer:
             if difference(arranged_like(plain(shaken), want), want, self.question.tolerance):
                 return True
         return False
+
+
+def _required(function: Callable[..., Any]) -> int:
+    return sum(each.default is each.empty for each in inspect.signature(function).parameters.values())
 
 
 def _key(arguments: tuple[Any, ...]) -> bytes:

@@ -20,7 +20,7 @@ def verify(course: Course, name: str, only: Sequence[str]) -> None:
     # Wide enough that no heading is cut short; the table takes only what it needs.
     Console(width=200).print(_table(name, built.proofs))
     _refuse_problems(name, built, "is not proved")
-    click.echo(f"{name}: proved.")
+    click.echo(f"{name}: {', '.join(only)} proved; the rest was not checked." if only else f"{name}: proved.")
 
 
 def release(course: Course, name: str) -> None:

@@ -6,6 +6,7 @@ import textwrap
 from collections.abc import Iterator
 
 import nbformat
+from packaging.requirements import Requirement
 
 from fenshu.course.assignment import Assignment, Source
 from fenshu.course.lesson import Cell
@@ -22,6 +23,10 @@ _say = Phrasebook(
         "says what to install, and how to work on Colab.",
         "請先執行下面的儲存格。講義資料夾裡的其他檔案必須和這份筆記本放在一起；"
         "要安裝哪些套件、如何在 Colab 上使用，請見其中的 `README.txt`。",
+    ),
+    packages=(
+        "Besides NumPy and the standard library, your answers may import {names}.",
+        "除了 NumPy 和標準函式庫，作答時還可以匯入 {names}。",
     ),
     one_point=("**1 point.**", "**1 分**"),
     points=("**{points:g} points.**", "**{points:g} 分**"),
@@ -67,7 +72,9 @@ def _cells(assignment: Assignment, language: str, solved: bool) -> Iterator[Cell
     lesson = assignment.lessons[language]
     introduction = 1 if lesson[0].kind == "markdown" else 0
     yield from lesson[:introduction]
-    yield Cell("markdown", _say(language, "setup"))
+    packages = ", ".join(f"`{Requirement(line).name}`" for line in assignment.settings.packages)
+    allowed = [_say(language, "packages", names=packages)] if packages else []
+    yield Cell("markdown", "\n\n".join([_say(language, "setup"), *allowed]))
     yield Cell("code", _setup(assignment, language))
     if solved and (support := _support(assignment)):
         yield Cell("code", support)
