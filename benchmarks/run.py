@@ -11,6 +11,7 @@ from pathlib import Path
 
 import click
 import speed
+from accuracy import accuracy
 from bench import Bench, Sizes
 from environments import OURS, ROOT
 from margin import margin
@@ -23,6 +24,7 @@ from fenshu.judge.bundle import Bundle
 FULL = Sizes(against_peers=30, singly=9, small_class=300, in_a_kernel=10)
 QUICK = Sizes(against_peers=6, singly=3, small_class=6, in_a_kernel=1)
 MEASURES = {
+    "accuracy": accuracy,
     "throughput": speed.throughput,
     "single": speed.one_submission,
     "cores": speed.two_cores,
