@@ -12,7 +12,8 @@ from running import BIN, fenshu, run
 
 
 def all_three(bundle, folder, name, data):
-    upload = folder / name
+    upload = folder / "uploads" / name
+    upload.parent.mkdir()
     upload.write_bytes(data)
     fenshu("grade", bundle, upload, "--out", folder / "out")
     (ours,) = (folder / "out").glob("submissions/*/results.json")
@@ -69,7 +70,7 @@ def test_wrong_answers(mini_bundle, tmp_path):
         long_vector="def long_vector():\n    raise SystemExit",
         concept_pick="concept_pick = 'A'",
     )
-    ours, gradescope, otter = all_three(mini_bundle, tmp_path, "work.py", source.encode())
+    ours, gradescope, otter = all_three(mini_bundle, tmp_path, "otter.py", source.encode())
     assert ours == gradescope and scores(otter) == scores(ours)
     assert {name for name, (score, most) in scores(ours).items() if score < most} == {
         "positive_part",

@@ -46,6 +46,11 @@ class Plugin(AbstractOtterPlugin):
             raise UserError(f"{self.result.message}\n{self.result.traceback}")
         (folder / _RESULT).write_bytes(msgspec.json.encode(self.result))
 
+    def before_execution(self, submission: Any) -> Any:
+        # Otter has read the empty stand-in. Under a name such as otter.py it would hide a real module.
+        Path(self.submission_path).unlink()
+        return submission
+
     def after_grading(self, results: Any) -> None:
         if self.result.message:
             results.set_output(self.result.message.replace("&", "&amp;").replace("<", "&lt;"))
