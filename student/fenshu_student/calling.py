@@ -5,7 +5,7 @@ import linecache
 import traceback
 from collections.abc import Callable, Iterator, Sequence
 from itertools import cycle
-from types import CodeType
+from types import CodeType, FunctionType
 from typing import Any, NamedTuple
 
 from numpy import asfortranarray, ndarray, repeat
@@ -107,7 +107,17 @@ def describe(error: BaseException, placer: Placer) -> Raised:
     return Raised(type(error).__name__, message, frames, missing or "")
 
 
-def is_blank(code: CodeType) -> bool:
+def is_unwritten(answer: Any) -> bool:
+    """Whether a question's name holds nothing, or only a skeleton."""
+    return answer is None or (isinstance(answer, FunctionType) and _is_blank(answer.__code__))
+
+
+def defines_skeleton(definition: CodeType) -> bool:
+    """The same for a compiled `def` statement, without running it."""
+    return _is_blank([each for each in definition.co_consts if isinstance(each, CodeType)][-1])
+
+
+def _is_blank(code: CodeType) -> bool:
     """Whether a function's body is only `raise NotImplementedError`, `pass` or `...`."""
     if code.co_names not in ((), ("NotImplementedError",)):
         return False

@@ -8,10 +8,9 @@ import sys
 import zipfile
 from collections.abc import Callable, Iterable
 from pathlib import Path
-from types import CodeType, FunctionType
 from typing import Any, NamedTuple
 
-from fenshu_student.calling import is_blank
+from fenshu_student.calling import defines_skeleton, is_unwritten
 from fenshu_student.names import bound_names
 from fenshu_student.public import PublicChecks, used_globals
 
@@ -45,7 +44,7 @@ def export(assignment: str, checks: PublicChecks, namespace: dict[str, Any], she
     live = _bindings(ran, transform)
     path, notebook = _this_notebook(folder, [ran[binding.cell] for binding in live.values()])
     saved = _bindings(_code(notebook), transform)
-    answered = [name for name in checks.questions if not _is_blank(namespace.get(name))]
+    answered = [name for name in checks.questions if not is_unwritten(namespace.get(name))]
     relevant = _names_behind(answered, live, namespace)
     unsaved = [
         name
@@ -87,14 +86,9 @@ def _is_skeleton(statement: ast.stmt) -> bool:
     if not isinstance(statement, ast.FunctionDef):
         return isinstance(statement, ast.Assign) and ast.unparse(statement.value) == "None"
     try:
-        constants = compile(ast.Module([statement], []), "<saved>", "exec").co_consts
+        return defines_skeleton(compile(ast.Module([statement], []), "<saved>", "exec"))
     except SyntaxError:
         return False
-    return is_blank([each for each in constants if isinstance(each, CodeType)][-1])
-
-
-def _is_blank(value: Any) -> bool:
-    return value is None or (isinstance(value, FunctionType) and is_blank(value.__code__))
 
 
 def _code(notebook: Notebook) -> list[str]:
@@ -151,6 +145,11 @@ def _own_modules(folder: Path, shipped: list[str]) -> list[str]:
     return sorted(name for name in own if name not in shipped)
 
 
+def notebook_stamp(assignment: str, language: str) -> dict[str, Any]:
+    """What a notebook's metadata holds under `fenshu`."""
+    return {"format": 1, "assignment": assignment, "language": language}
+
+
 def _cleaned(notebook: Notebook, assignment: str, language: str) -> str:
     """Without outputs, which grading never reads."""
     cells = []
@@ -160,8 +159,6 @@ def _cleaned(notebook: Notebook, assignment: str, language: str) -> str:
             {"cell_type": cell["cell_type"], "id": f"cell-{number}", "metadata": {}, "source": cell["source"]}
             | empty
         )
-    metadata = notebook.get("metadata", {}) | {
-        "fenshu": {"format": 1, "assignment": assignment, "language": language}
-    }
+    metadata = notebook.get("metadata", {}) | {"fenshu": notebook_stamp(assignment, language)}
     metadata.pop("widgets", None)
     return json.dumps({"cells": cells, "metadata": metadata, "nbformat": 4, "nbformat_minor": 5}, indent=1)

@@ -18,7 +18,7 @@ from typing import Any
 import numpy as np
 
 from fenshu_student import codec
-from fenshu_student.calling import Answer, Frame, call, describe, is_blank, laid_out, names_in
+from fenshu_student.calling import Answer, Frame, call, describe, is_unwritten, laid_out, names_in
 from fenshu_student.checks import Checks, FunctionChecks, judges_in, load_checks
 from fenshu_student.feedback import Cause, explain, explain_absent, explain_form
 from fenshu_student.finding import Detail, Finding
@@ -66,7 +66,7 @@ class PublicChecks:
             finding = Finding("unattempted", say_here(self.language, "not_run", name=name))
         elif not isinstance(checks, FunctionChecks):
             finding = explain_form(checks, codec.loads(codec.dumps(value, 1000)), self.language, causes)
-        elif value is None or (isinstance(value, FunctionType) and is_blank(value.__code__)):
+        elif is_unwritten(value):
             finding = explain_absent(name, self.language, causes)
         elif not callable(value):
             finding = Finding("error", say_here(self.language, "not_a_function", name=name))

@@ -11,7 +11,7 @@ from functools import cached_property
 from types import CodeType
 
 from fenshu.intake.refusal import Rejected
-from fenshu_student.calling import MOST_TEXT, Frame, Raised, is_blank, names_in
+from fenshu_student.calling import MOST_TEXT, Frame, Raised, defines_skeleton, names_in
 from fenshu_student.names import bound_names
 
 # Parsed code takes a few hundred bytes for each of its own.
@@ -74,8 +74,7 @@ class Statement:
     def is_placeholder(self) -> bool:
         """An untouched skeleton, or `name = None`."""
         if isinstance(self.node, ast.FunctionDef) and self.code:
-            bodies = [each for each in self.code.co_consts if isinstance(each, CodeType)]
-            return len(self.node.body) <= 2 and is_blank(bodies[-1])
+            return len(self.node.body) <= 2 and defines_skeleton(self.code)
         value = self.node.value if isinstance(self.node, ast.Assign) else None
         return isinstance(value, ast.Constant) and value.value is None
 

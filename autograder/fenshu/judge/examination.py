@@ -97,8 +97,7 @@ class Exam:
         self, session: Session, groups: Groups, so_far: Attempt, helpers: Helpers | None = None
     ) -> Attempt:
         if groups and helpers is None and self.id not in session.troubled:
-            if not session.has_run_only(self.id):
-                session.discard()
+            session.isolate(self.id)
             if attempt := self._at_once(session, groups, so_far):
                 return attempt
         return self._extended(so_far, self._one_by_one(session, groups, so_far, helpers))

@@ -159,7 +159,7 @@ def _small_cases(
     pool: list[Case] = []
     ordinary: list[Case] = []
     for name, recipe in recipes.items():
-        if recipe.cases and not mistakes or (recipe.non_contiguous and not mistakes):
+        if not mistakes and (recipe.cases or recipe.non_contiguous):
             continue
         least, most = recipe.sizes
         count = 3 if recipe.cases or not mistakes else _CANDIDATES_PER_GROUP

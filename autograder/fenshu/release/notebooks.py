@@ -12,6 +12,7 @@ from fenshu.course.assignment import Assignment, Source
 from fenshu.course.lesson import Cell
 from fenshu.course.places import AuthorError
 from fenshu.course.questions import Choice, Question
+from fenshu_student.export import notebook_stamp
 from fenshu_student.language import Phrasebook
 from fenshu_student.names import bound_names
 
@@ -56,7 +57,7 @@ def notebook_bytes(assignment: Assignment, language: str, solved: bool = False) 
     metadata = {
         "kernelspec": {"name": "python3", "display_name": "Python 3", "language": "python"},
         "language_info": {"name": "python"},
-        "fenshu": {"format": 1, "assignment": assignment.id, "language": language},
+        "fenshu": notebook_stamp(assignment.id, language),
     }
     return str(nbformat.writes(nbformat.v4.new_notebook(cells=cells, metadata=metadata)) + "\n").encode()
 

@@ -34,8 +34,7 @@ def fingerprint(course: Course, name: str) -> str:
 
 def is_current(folder: Path, source: str) -> bool:
     stamp = _stamp(folder)
-    present = _digests(read_tree(folder))
-    return stamp.get("source") == source and stamp["files"].items() <= present.items()
+    return stamp.get("source") == source and stamp["files"].items() <= _digests(read_tree(folder)).items()
 
 
 def publish(folder: Path, files: Tree, source: str) -> Path | None:

@@ -70,6 +70,11 @@ class Session:
     def has_run_only(self, name: str) -> bool:
         return self._worker is None or self._has_run <= {name}
 
+    def isolate(self, name: str) -> None:
+        """Gives up the worker if it has run another question."""
+        if not self.has_run_only(name):
+            self.discard()
+
     def start(self) -> WorkerProcess:
         """A worker with the program loaded."""
         while self._worker is None:
@@ -156,8 +161,8 @@ class Session:
         return answers[0]
 
     def _begin(self, task: Task, seconds: float, helpers: Helpers | None, one_by_one: bool) -> WorkerProcess:
-        if one_by_one and not self.has_run_only(task.name):
-            self.discard()
+        if one_by_one:
+            self.isolate(task.name)
         worker = self.start()
         if helpers:
             helpers.reference.start().allow(2 * self.sandbox.environment.limits.seconds)

@@ -21,7 +21,7 @@ import numpy.random
 from fenshu.sandbox import channel
 from fenshu.sandbox.parcel import Unpacked
 from fenshu.sandbox.top_level import TopLevel
-from fenshu_student.calling import call, is_blank
+from fenshu_student.calling import call, is_unwritten
 from fenshu_student.codec import MOST_DEPTH, Encoder, Opaque, dumps, loads
 from fenshu_student.forbid import forbidding
 
@@ -199,7 +199,7 @@ def _forward(*args: Any, _ask: Callable[..., Any], **keywords: Any) -> Any:
 
 
 def _is_answer(value: Any) -> bool:
-    return not is_blank(value.__code__) if isinstance(value, FunctionType) else callable(value)
+    return callable(value) and not is_unwritten(value)
 
 
 def _reset_shared_state() -> None:
