@@ -1,17 +1,15 @@
 """Searches a finished handout for what must stay secret."""
 
-import ast
 import json
 import re
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Mapping, Sequence
 
-from fenshu.course.assignment import Assignment, Source
+from fenshu.course.assignment import Assignment
 from fenshu.course.places import AuthorError, Place
+from fenshu.release.pasted_code import check_no_pasted_code
 from fenshu_student import codec
 from fenshu_student.checks import Checks, FunctionChecks, ShortAnswerChecks, load_checks
 
-# Shorter code, such as `return x`, turns up anywhere.
-_SHORTEST_CODE = 20
 _SHORTEST_NUMBER = 10_000
 
 
@@ -19,15 +17,7 @@ def check_no_leaks(assignment: Assignment, checks: Sequence[Checks], handout: Ma
     texts = {
         name: _text(name, data) for name, data in handout.items() if not name.startswith("fenshu_student/")
     }
-    for source in assignment.secret_sources:
-        for definition, lines in _bodies(assignment, source):
-            for name, text in texts.items():
-                found = sum(len(line) for line in lines if line in text)
-                if found >= _SHORTEST_CODE and found > 0.6 * sum(map(len, lines)):
-                    problem = f"the code of `{definition.name}` also stands in the handout's {name}."
-                    raise AuthorError(
-                        source.place(definition), f"{problem} Take it out of the lesson or that file."
-                    )
+    check_no_pasted_code(assignment, handout)
     for full in checks:
         place = assignment.questions[full.id].place
         shipped = load_checks(handout[f"tests/data/{full.id}.bin"], lambda _: print)
@@ -65,17 +55,3 @@ def _text(name: str, data: bytes) -> str:
     if name.endswith(".ipynb"):
         return _squeezed("\n".join("".join(cell["source"]) for cell in json.loads(data)["cells"]))
     return _squeezed(data.decode(errors="replace"))
-
-
-def _bodies(assignment: Assignment, source: Source) -> Iterator[tuple[ast.FunctionDef, list[str]]]:
-    for node in source.tree.body:
-        if isinstance(node, ast.FunctionDef) and (node.name in assignment.questions or node.decorator_list):
-            body = node.body[1:] if ast.get_docstring(node) else node.body
-            lines = (line for statement in body for line in ast.unparse(statement).split("\n"))
-            # Converting the arguments is no part of a solution.
-            kept = (
-                line
-                for line in map(_squeezed, lines)
-                if not re.fullmatch(r"(\w+)=np\.asarray\(\1\b[^()]*\)", line)
-            )
-            yield node, [line.removeprefix("return") for line in kept if len(line) > 8]
