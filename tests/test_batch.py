@@ -1,16 +1,18 @@
 """Grading a synthetic class through real job processes, and what happens when they are cut short."""
 
 import csv
+import errno
 import json
 import os
 import shutil
 import signal
+import sqlite3
 import subprocess
 import sys
 import tempfile
 import time
 import zipfile
-from contextlib import suppress
+from contextlib import closing, suppress
 from pathlib import Path
 
 import psutil
@@ -24,15 +26,29 @@ from fenshu.sandbox.sandbox import has_landlock
 from mini import RIGHT, WRONG, notebook
 
 WALL = "landlock" if has_landlock() else "none"
-GRADE = (
-    "import sys; from pathlib import Path; from fenshu.batch.run import grade_class; "
-    "bundle, uploads, out = map(Path, sys.argv[1:4]); "
-    "sys.exit(grade_class(bundle, [uploads], out, int(sys.argv[4]), sys.argv[5]))"
-)
+GRADE = """
+import signal, sys
+from pathlib import Path
+from fenshu.batch import pool
+from fenshu.batch.run import grade_class
+
+# A suite that is started in the background inherits SIGINT as ignored.
+signal.signal(signal.SIGINT, signal.default_int_handler)
+send = pool.Job.send
+
+def withhold(job, message):
+    # No job gets the submission `withheld`, so the batch cannot end before the test has stepped in.
+    if not (isinstance(message, pool.Task) and message.submission.key == "withheld"):
+        send(job, message)
+
+pool.Job.send = withhold
+bundle, uploads, out = map(Path, sys.argv[1:4])
+sys.exit(grade_class(bundle, [uploads], out, int(sys.argv[4]), sys.argv[5]))
+"""
 
 
 def slow(source):
-    """Long enough for a test to step in."""
+    """Keeps a worker busy, so that there is likely one to leave behind."""
     return f"{source}\nimport time\ntime.sleep(0.4)\n"
 
 
@@ -266,14 +282,20 @@ def test_a_job_loads_only_what_grading_needs():
 
 
 @pytest.mark.parametrize("victim", ["job", "sandbox"])
-def test_a_process_that_dies_costs_one_submission_once(start, grade, uploads, out, victim):
-    for number in range(4):
-        (uploads / f"slow{number}.py").write_text(slow(RIGHT))
-    batch = start()
-    wait_for((out / "submissions/slow0/feedback.html").exists)
-    [job] = batch.children()
-    (job if victim == "job" else job.children()[0]).kill()
-    assert batch.wait() == 1
+def test_a_process_that_dies_costs_one_submission_once(grade, out, victim, monkeypatch):
+    send = pool.Job.send
+
+    def kill_before_mei(job, message):
+        if isinstance(message, pool.Task) and message.submission.key == "mei" and not message.fault:
+            process = psutil.Process(job._process.pid)
+            doomed = process if victim == "job" else process.children()[0]
+            doomed.kill()
+            wait_for(lambda: not is_alive(doomed))
+        send(job, message)
+
+    with monkeypatch.context() as patch:
+        patch.setattr(pool.Job, "send", kill_before_mei)
+        assert grade() == 1
     [faulty] = [row for row in grades(out).values() if row["status"] != "graded"]
     assert (faulty["status"], faulty["total"]) == ("grader_fault", "")
     assert (out / "submissions" / faulty["submission"] / "feedback.html").exists()
@@ -308,10 +330,11 @@ def test_a_stopped_regrade_leaves_nothing_behind_and_carries_on(
     (uploads / "lin.py").write_text(RIGHT)
     for number in range(6):
         (uploads / f"slow{number}.py").write_text(slow(RIGHT))
+    (uploads / "withheld.py").write_text(RIGHT)
     batch = start(jobs=2, TMPDIR=str(temporary))
     wait_for((out / "submissions/slow0/feedback.html").exists)
-    family = wait_for(lambda: len(found := batch.children(recursive=True)) > 4 and found)
-    assert os.listdir(temporary)
+    family = batch.children(recursive=True)
+    assert len(family) > 2 and os.listdir(temporary)
     batch.send_signal(stop)
     assert batch.wait() == (-stop if stop == signal.SIGKILL else 130)
     wait_for(lambda: not any(map(is_alive, family)))
@@ -325,16 +348,38 @@ def test_a_stopped_regrade_leaves_nothing_behind_and_carries_on(
     assert [row["submission"] for row in rows(out / "changes.csv")] == [
         "lin",
         *(f"slow{n}" for n in range(6)),
+        "withheld",
     ]
 
 
 def test_two_runs_cannot_share_a_folder(start, grade, uploads, out):
-    for number in range(4):
-        (uploads / f"slow{number}.py").write_text(slow(RIGHT))
+    (uploads / "withheld.py").write_text(RIGHT)
     batch = start()
-    wait_for((out / "submissions").exists)
-    batch.suspend()
+    wait_for((out / "submissions/mei/feedback.html").exists)
     with pytest.raises(UserError, match="Another fenshu grade"):
         grade()
-    batch.resume()
-    assert batch.wait() == 0
+    batch.kill()
+    batch.wait()
+    assert grade() == 0
+
+
+def test_a_full_disk_is_called_that(grade, out, monkeypatch):
+    real_open = os.open
+
+    def open_on_full_disk(path, flags, *rest, **options):
+        if flags & os.O_CREAT and Path(path).is_relative_to(out):
+            raise OSError(errno.ENOSPC, os.strerror(errno.ENOSPC), str(path))
+        return real_open(path, flags, *rest, **options)
+
+    monkeypatch.setattr(os, "open", open_on_full_disk)
+    with pytest.raises(UserError, match="No space left on device"):
+        grade()
+
+
+def test_a_folder_that_was_locked_with_sqlite_still_opens(grade, out, capsys):
+    grade()
+    (out / ".fenshu/lock").unlink(missing_ok=True)
+    with closing(sqlite3.connect(out / ".fenshu/lock")) as lock:
+        lock.execute("BEGIN EXCLUSIVE")
+    assert grade() == 0
+    assert "2 from the cache" in capsys.readouterr().out

@@ -4,12 +4,12 @@ import hashlib
 import itertools
 import os
 import shutil
-import sqlite3
 from collections.abc import Iterator, Mapping, Sequence
-from contextlib import closing, contextmanager, suppress
+from contextlib import contextmanager, suppress
 from pathlib import Path
 
 import msgspec
+from filelock import FileLock, Timeout
 
 from fenshu.batch.places import CLASS_FILES, STUDENT_FILES, Places
 from fenshu.errors import UserError
@@ -153,12 +153,11 @@ def _refuse_foreign_files(places: Places, state: State, keys: Sequence[str]) -> 
 
 @contextmanager
 def _only_run(places: Places) -> Iterator[None]:
-    # SQLite's is the standard library's one file lock that works everywhere and ends with its process.
-    with closing(sqlite3.connect(places.private / "lock", timeout=0)) as lock:
-        try:
-            lock.execute("BEGIN EXCLUSIVE")
-        except sqlite3.OperationalError as error:
-            raise UserError(f"Another fenshu grade is writing to {places.out} ({error}).") from error
+    try:
+        held = FileLock(places.private / "lock", timeout=0).acquire()
+    except Timeout as error:
+        raise UserError(f"Another fenshu grade is writing to {places.out}.") from error
+    with held:
         yield
 
 
