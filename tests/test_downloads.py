@@ -3,6 +3,7 @@
 import os
 import re
 import stat
+import tarfile
 import zipfile
 from pathlib import Path
 
@@ -111,6 +112,51 @@ def test_canvas(download):
     assert submissions["van_der_berg2_0103"].students == (Student("van_der_berg2", "0103"),)
     assert [submissions[key].canvas_id for key in ("team_2_104", "emailed")] == ["104", ""]
     assert list(ignored) == ["__MACOSX"]
+
+
+UUID = "0b9f6c1e-52d3-4a77-9c1d-3e5f7a9b1c2d"
+RENAMED = {
+    "module": ({"helper-7.py": "a"}, {"helper.py": "a"}),
+    "ninth upload": ({f"helper-{UUID}.py": "a"}, {"helper.py": "a"}),
+    "notebooks": ({"hw-2.ipynb": "%run lib.ipynb", "lib-2.ipynb": "b"}, {"hw.ipynb": "%run lib.ipynb", "lib.ipynb": "b"}),
+    "data": ({"x-1.csv.gz": "a"}, {"x.csv.gz": "a", "x-1.csv.gz": "a"}),
+    "series": ({"x-1.csv": "a", "x-2.csv": "b"}, {"x-1.csv": "a", "x-2.csv": "b"}),
+    "series again": ({"x-1-1.csv": "a", "x-2-1.csv": "b"}, {"x-1.csv": "a", "x-2.csv": "b", "x-1-1.csv": "a", "x-2-1.csv": "b"}),
+    "name taken": ({"helper-1.py": "a", "helper.py": "b"}, {"helper-1.py": "a", "helper.py": "b"}),
+    "newest module": ({"helper-1.py": "a", "helper-2.py": "b"}, {"helper-1.py": "a", "helper.py": "b"}),
+    "real name": ({"a.py": "%run part-1.py", "part-1.py": "b"}, {"a.py": "%run part-1.py", "part-1.py": "b", "part.py": "b"}),
+    "year": ({"rain-2024.csv": "a"}, {"rain-2024.csv": "a"}),
+}  # fmt: skip
+
+
+@pytest.mark.parametrize("case", RENAMED)
+def test_what_canvas_renamed_has_its_first_name(download, case):
+    given, expected = RENAMED[case]
+    files = {f"lin_1_{901 + at}_{name}": text for at, (name, text) in enumerate(given.items())}
+    assert contents(found(download(files))[0]) == {"lin_1": expected}
+
+
+def write_tar(path, files):
+    with tarfile.open(path, "w:gz") as archive:
+        archive.add(write_folder(path.with_name("packed"), files), "./root")
+    return path
+
+
+@pytest.mark.parametrize(
+    "names",
+    [
+        ["lin_1_901_a.py", "mei_2_902_a.py"],
+        ["Lin_1_assignsubmission_file/a.py"],
+        ["submission_11/a.py", "submission_metadata.yml"],
+    ],
+)
+def test_a_class_download_in_a_tar_is_not_one_students_work(tmp_path, names):
+    with pytest.raises(UserError, match="class download packed as a tar. Unpack it"):
+        found(write_tar(tmp_path / "class.tgz", dict.fromkeys(names, "")))
+
+
+def test_a_students_tar_is_one_submission(tmp_path):
+    assert list(found(write_tar(tmp_path / "lin.tgz", {"a.py": "", "b.py": ""}))[0]) == ["lin"]
 
 
 def test_anonymous_canvas_ids_are_not_for_the_gradebook(download):

@@ -9,7 +9,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from fenshu.intake import files
+from fenshu.intake import allowance
 from fenshu.intake.assembly import Handout
 from fenshu.intake.files import File, files_at
 from fenshu.intake.program import Program
@@ -207,9 +207,9 @@ REFUSED = {
         "500 KB",
     ),
     "deep.zip": (nested(5), "levels"),
-    "many.zip": (zipped({f"{i}.txt": "" for i in range(files.MOST_FILES + 1)}), "more than 5000 files"),
+    "many.zip": (zipped({f"{i}.txt": "" for i in range(allowance.MOST_FILES + 1)}), "more than 5000 files"),
     "long.py": (RIGHT + "#" * 1_000_001, "500 KB"),
-    "bushy.ipynb": (b'{"cells": [' + b"[]," * 2_000_000 + b"[]]}", "too much saved output"),
+    "bushy.ipynb": (b'{"cells": [' + b"[]," * 2_000_000 + b"[]]}", "damaged"),
     "deep.ipynb": (b'{"cells":' + b"[" * 100_000, "damaged"),
 }
 

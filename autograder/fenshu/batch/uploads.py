@@ -1,16 +1,41 @@
 """Reads a submission's files from the disk, or straight from its class download."""
 
+import unicodedata
 from collections.abc import Iterator
 from functools import lru_cache
-from pathlib import Path
+from pathlib import Path, PurePath
 from zipfile import ZipFile
 
+from fenshu.intake.allowance import MOST_UNPACKED_MB, Allowance
 from fenshu.intake.downloads.submission import Submission
-from fenshu.intake.files import MOST_UNPACKED_MB, File, files_at, files_in_zip
+from fenshu.intake.files import File, files_at, files_in_zip, holds_work
 from fenshu.intake.refusal import Rejected
 
 
 def files_of(submission: Submission) -> Iterator[File]:
+    """A file that the LMS may have renamed comes under its first name, and under both if it may need both."""
+    first_names = {
+        unicodedata.normalize("NFC", part.name): part.first_name
+        for part in submission.parts
+        if part.first_name
+    }
+    files = list(_as_downloaded(submission))
+    allowance = Allowance()
+    for file in files:
+        first_name = first_names.get(unicodedata.normalize("NFC", file.name))
+        if first_name:
+            yield File(first_name, file.data)
+        # A needless second copy of the work would be one more candidate to grade.
+        if not first_name or not holds_work(file, allowance) or _is_mentioned(file, files):
+            yield file
+
+
+def _is_mentioned(file: File, files: list[File]) -> bool:
+    stem = PurePath(file.name).stem.encode(errors="replace")
+    return any(stem in other.data for other in files if other is not file)
+
+
+def _as_downloaded(submission: Submission) -> Iterator[File]:
     members = {part.name: part.member for part in submission.parts if part.member is not None}
     if members:
         archive = _opened(submission.parts[0].path)

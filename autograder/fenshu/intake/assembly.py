@@ -36,9 +36,16 @@ def assemble(
     document: Document, handout: Handout, scripts: Sequence[Document], splitter: Splitter
 ) -> Program:
     """`scripts` are the other files of the upload, which the document may import."""
-    sources = {place: text for place, text in document.cells if text.strip() not in handout.untouched}
-    own = [statement for place, text in sources.items() for statement in splitter.split(place, text)]
-    offered = {name: script.cells[0] for script in scripts for name in _module_names(script, document)}
+    cells = [cell for cell in document.cells if cell.source.strip() not in handout.untouched]
+    sources: dict[str, str] = {}
+    for cell in cells:
+        sources[cell.place] = sources.get(cell.place, "") + cell.source
+    own = [statement for cell in cells for statement in splitter.split(*cell)]
+    offered = {
+        name: (script.cells[0].place, "".join(cell.source for cell in script.cells))
+        for script in scripts
+        for name in _module_names(script, document)
+    }
     offered |= {name: (f"{name}.py", text) for name, text in splitter.written_files.items()}
     modules: dict[str, tuple[Statement, ...]] = {}
     by_last_part = defaultdict(list)

@@ -2,28 +2,49 @@
 
 import json
 import re
+from collections.abc import Iterator
+from contextlib import suppress
 from dataclasses import dataclass
-from typing import Any
+from importlib.util import decode_source
+from typing import Any, NamedTuple
 
-from fenshu.intake.files import File, is_zip
+from fenshu.intake.archives import is_damaged_zip
+from fenshu.intake.files import File, is_archive
+from fenshu.intake.notebook_json import TooLong, read_notebook
 from fenshu.intake.refusal import Rejected
-from fenshu.intake.statements import MOST_CODE_KB, MOST_LINES
 
-# Parsed JSON takes some 70 bytes a value, so size alone does not bound its memory.
-MOST_JSON_VALUES = 3_000_000
+# Parsed code takes a few hundred bytes for each of its own.
+MOST_CODE_KB = 500
+MOST_LINES = 30_000
 
+# JSON may spend six bytes on a character, and more on quoting and indenting each line.
+_MOST_SOURCE_BYTES = 8 * MOST_CODE_KB * 1000
 _SETUP = re.compile(r"""Grader\(\s*["']([\w-]+)["']\s*,\s*language=["']([\w-]+)["']""")
 _CODE_NAME = re.compile(r"\.(py|ipynb|txt|json)\b|^[^.]*$", re.IGNORECASE)
+_COLAB_NOTE = r"# Commented out IPython magic to ensure Python compatibility\.\n"
+# Colab's script export comments out the whole of a cell with a cell magic, which may follow comments.
+_COLAB_CELL = re.compile(
+    rf"^{_COLAB_NOTE}(?:#(?: | #.*)?\n)*(# %%\w.*(?:\n(?!{_COLAB_NOTE})#(?: .*)?$)*)\n?", re.MULTILINE
+)
+
+
+class Cell(NamedTuple):
+    place: str
+    """`cell 3`, or the script's name."""
+    source: str
+    first_line: int = 1
+    """The number that its first line has in that place."""
 
 
 @dataclass(frozen=True)
 class Document:
     name: str
     is_notebook: bool
-    cells: tuple[tuple[str, str], ...]
-    """Each piece of code, after the name of its place: `cell 3`, or the script's name."""
+    cells: tuple[Cell, ...]
     assignment: str = ""
     language: str = ""
+    format: int = 0
+    """From the stamp in a notebook's metadata, and 0 without one."""
 
 
 def read_document(file: File, alone: bool) -> Document | None:
@@ -31,8 +52,10 @@ def read_document(file: File, alone: bool) -> Document | None:
     name = file.name.rsplit("/", 1)[-1]
     if file.data.startswith(b"%PDF"):
         raise Rejected("pdf", name=name)
-    if is_zip(file):  # One that could be opened is no longer here.
-        raise Rejected("broken_zip", name=name)
+    if is_archive(file):  # One that holds work and could be opened is no longer here.
+        if is_damaged_zip(file.data):
+            raise Rejected("broken_zip", name=name)
+        return None
     encoding = json.detect_encoding(file.data)
     start = file.data[:4000].decode(encoding, "replace").lstrip("\ufeff \t\r\n").lower()
     if start.startswith(("<!doctype html", "<html")):
@@ -45,35 +68,59 @@ def read_document(file: File, alone: bool) -> Document | None:
             raise Rejected("broken_notebook", name=name)
         return None
     if len(file.data) > MOST_CODE_KB * 1000:
-        raise Rejected("too_much_code", limit=MOST_CODE_KB, lines=MOST_LINES)
-    return _document(file.name, False, [(name, file.data.decode(encoding, "replace"))], {})
+        raise _too_much_code()
+    cells = list(_script_cells(name, _tidied(_script_text(file.data, encoding))))
+    return _document(file.name, False, cells, None)
 
 
 def _notebook(file: File, name: str, encoding: str) -> Document:
-    if len(file.data) > MOST_JSON_VALUES and sum(map(file.data.count, b",[{")) > MOST_JSON_VALUES:
-        raise Rejected("too_many_values", name=name)
     try:
-        notebook = json.loads(file.data.decode(encoding, "replace"), strict=False)
-        cells = [
-            (f"cell {number}", "".join(cell.get("source") or ""))
-            for number, cell in enumerate(notebook["cells"], 1)
-            if cell.get("cell_type") == "code"
-        ]
-    except (ValueError, KeyError, TypeError, AttributeError, RecursionError):
+        sources, stamp = read_notebook(file.data, encoding, MOST_LINES, _MOST_SOURCE_BYTES)
+    except TooLong:
+        raise _too_much_code() from None
+    except (ValueError, RecursionError):
         raise Rejected("broken_notebook", name=name) from None
-    if sum(len(source) + 1 for _, source in cells) > MOST_CODE_KB * 1000:
-        raise Rejected("too_much_code", limit=MOST_CODE_KB, lines=MOST_LINES)
-    metadata = notebook.get("metadata")
-    return _document(file.name, True, cells, metadata.get("fenshu") if isinstance(metadata, dict) else None)
+    cells = [Cell(f"cell {at}", _tidied(code)) for at, code in enumerate(sources, 1) if code is not None]
+    return _document(file.name, True, cells, stamp)
 
 
-def _document(name: str, is_notebook: bool, cells: list[tuple[str, str]], stamp: Any) -> Document:
-    cells = [(place, _tidied(source)) for place, source in cells]
+def _script_text(data: bytes, encoding: str) -> str:
+    # An editor that saves as Unicode leaves an old coding line standing, so that line comes second.
+    with suppress(UnicodeError):
+        return data.decode(encoding)
+    with suppress(SyntaxError, LookupError, ValueError):
+        return decode_source(data)
+    return data.decode(encoding, "replace")
+
+
+def _script_cells(name: str, text: str) -> Iterator[Cell]:
+    """The script as one cell, but for the cells that Colab commented out, which need to stand alone."""
+    start, line = 0, 1
+    for found in _COLAB_CELL.finditer(text):
+        before = text[start : found.start(1)]
+        yield Cell(name, before, line)
+        line += before.count("\n")
+        yield Cell(name, re.sub("(?m)^# ?", "", found[1]) + "\n", line)
+        line += found[1].count("\n") + 1
+        start = found.end()
+    if text[start:] or not start:
+        yield Cell(name, text[start:], line)
+
+
+def _document(name: str, is_notebook: bool, cells: list[Cell], stamp: Any) -> Document:
+    code = "\n".join(cell.source for cell in cells)
+    if len(code) > MOST_CODE_KB * 1000 or 1 + code.count("\n") + code.count(";") > MOST_LINES:
+        raise _too_much_code()
     # The setup cell also survives in an exported script, and wherever metadata was dropped.
-    setup = next(filter(None, (_SETUP.search(source) for _, source in cells)), None)
+    setup = _SETUP.search(code)
     stamp = stamp if isinstance(stamp, dict) else {}
     assignment, language = setup.groups() if setup else (stamp.get("assignment"), stamp.get("language"))
-    return Document(name, is_notebook, tuple(cells), str(assignment or ""), str(language or ""))
+    version = stamp["format"] if type(stamp.get("format")) is int else 0
+    return Document(name, is_notebook, tuple(cells), str(assignment or ""), str(language or ""), version)
+
+
+def _too_much_code() -> Rejected:
+    return Rejected("too_much_code", limit=MOST_CODE_KB, lines=MOST_LINES)
 
 
 def _tidied(source: str) -> str:

@@ -1,24 +1,28 @@
-"""Reads an upload into memory, within limits. Nothing is ever extracted, so no path or link leads anywhere."""
+"""Reads an upload into memory, within limits, as files whose names lead nowhere outside it."""
 
 import os
+import re
 import stat
-from collections.abc import Iterable, Iterator, Mapping
+import unicodedata
+from collections.abc import Callable, Iterable, Iterator, Mapping
+from contextlib import contextmanager, suppress
+from functools import partial
 from io import BytesIO
 from pathlib import Path
 from typing import NamedTuple
-from zipfile import ZIP_DEFLATED, ZIP_STORED, ZipFile, ZipInfo
+from zipfile import ZipFile, ZipInfo
 
+from fenshu.intake.allowance import MOST_ARCHIVE_DEPTH, Allowance
+from fenshu.intake.archives import Member, is_damaged_zip, is_tar, is_zip, members, zip_members
 from fenshu.intake.refusal import Rejected
-
-MOST_MB = 100
-MOST_UNPACKED_MB = 200
-MOST_FILES = 5000
-MOST_FOLDER_DEPTH = 32
-MOST_ZIP_DEPTH = 3
 
 _LITTER = {"__MACOSX", ".DS_Store", ".ipynb_checkpoints", "__pycache__", ".git", ".virtual_documents"}
 _NOT_THEIRS = {".venv", "venv", "site-packages", "fenshu_student"}
-_DOCUMENTS = (".docx", ".xlsx", ".pptx", ".odt", ".npz", ".whl")
+# These are archives only by the way, and some hold Python files.
+_DATA_NAME = re.compile(r"\.(docx|xlsx|pptx|od[tsp]|npz|whl|egg|pth?|ckpt|keras)$", re.IGNORECASE)
+_WORK_NAME = re.compile(r"\.(py|ipynb)\b[^/]*$", re.IGNORECASE)
+_ARCHIVE_NAME = re.compile(r"\.(zip|tgz|tar(\.\w+)?)$", re.IGNORECASE)
+_DRIVE = re.compile(r"^([A-Za-z]:)+")
 
 
 class File(NamedTuple):
@@ -31,30 +35,13 @@ def is_litter(name: str) -> bool:
     return any(part in _LITTER or part in _NOT_THEIRS or part.startswith("._") for part in name.split("/"))
 
 
-def is_zip(file: File) -> bool:
-    return file.data.startswith((b"PK\x03\x04", b"PK\x05\x06")) and not file.name.lower().endswith(_DOCUMENTS)
-
-
-class _Allowance:
-    def __init__(self) -> None:
-        self.files = self.bytes = 0
-
-    def take(self, name: str, size: int) -> None:
-        self.files += 1
-        self.bytes += size
-        if self.files > MOST_FILES:
-            raise Rejected("too_many_files", limit=MOST_FILES)
-        if size > MOST_MB << 20:
-            raise Rejected("too_large", limit=MOST_MB)
-        if self.bytes > MOST_UNPACKED_MB << 20:
-            raise Rejected("unpacks_too_large", limit=MOST_UNPACKED_MB)
-        if name.count("/") > MOST_FOLDER_DEPTH:
-            raise Rejected("too_deep", limit=MOST_FOLDER_DEPTH)
+def is_archive(file: File) -> bool:
+    return not _DATA_NAME.search(file.name) and (is_zip(file.data) or is_tar(BytesIO(file.data)))
 
 
 def files_at(path: Path) -> Iterator[File]:
     """A file, or the files of a folder. Links inside the folder are passed over."""
-    allowance = _Allowance()
+    allowance = Allowance()
 
     def visit(here: Path, name: str, status: os.stat_result) -> Iterator[File]:
         is_file = stat.S_ISREG(status.st_mode)
@@ -72,58 +59,82 @@ def files_at(path: Path) -> Iterator[File]:
         raise Rejected("unreadable", name=path.name, why=error.strerror) from None
 
 
-def files_in_zip(archive: ZipFile, members: Mapping[str, ZipInfo]) -> Iterator[File]:
+def files_in_zip(archive: ZipFile, named: Mapping[str, ZipInfo]) -> Iterator[File]:
     """Members of an open zip, under the names that they are keyed by."""
-    return _members(archive, members.items(), _Allowance())
+    return _read("", partial(zip_members, archive, named.items()), Allowance())
 
 
 def unpacked(files: Iterable[File]) -> Iterator[File]:
-    """The files without litter, and with each zip that opens replaced by what it holds."""
-    allowance = _Allowance()
+    """The files without litter, under safe names, and with each archive replaced by what it holds.
 
-    def expand(file: File, depth: int) -> Iterator[File]:
-        if not is_zip(file):
+    Beside a notebook or a script, an archive that holds neither stays whole, for that code to open.
+    """
+    allowance, for_looking = Allowance(), Allowance()
+
+    def expand(file: File, depth: int, is_data: bool) -> Iterator[File]:
+        if is_data or not is_archive(file) or is_damaged_zip(file.data):
             yield file
             return
-        if depth == MOST_ZIP_DEPTH:
-            raise Rejected("too_deep", limit=MOST_ZIP_DEPTH)
-        # Opening a zip builds a record for every entry, litter included.
-        if file.data.count(b"PK\x01\x02") > 20 * MOST_FILES:
-            raise Rejected("too_many_files", limit=MOST_FILES)
-        try:
-            archive = ZipFile(BytesIO(file.data))
-        except Exception:  # A damaged zip raises errors of half a dozen kinds.
-            yield file
-            return
-        named = [(f"{file.name}/{info.filename}".replace("\\", "/"), info) for info in archive.infolist()]
-        for member in _members(archive, named, allowance):
-            yield from expand(member, depth + 1)
+        if depth == MOST_ARCHIVE_DEPTH:
+            raise Rejected("too_deep", limit=MOST_ARCHIVE_DEPTH)
+        for member in _read(f"{file.name}/", partial(members, file.data, allowance), allowance):
+            yield from expand(
+                member, depth + 1, any(is_work) and not holds_work(member, for_looking, depth + 1)
+            )
 
-    for file in files:
-        if not is_litter(file.name):
-            yield from expand(file, 0)
+    named = (File(_safe(file.name) or "upload", file.data) for file in files)
+    given = [file for file in named if not is_litter(file.name)]
+    is_work = [holds_work(file, for_looking) for file in given]
+    for file, works in zip(given, is_work):
+        yield from expand(file, 0, not works and any(is_work))
 
 
-def _members(
-    archive: ZipFile, members: Iterable[tuple[str, ZipInfo]], allowance: _Allowance
-) -> Iterator[File]:
-    wanted = [
-        (name, info)
-        for name, info in members
-        if not (name.endswith("/") or stat.S_ISLNK(info.external_attr >> 16) or is_litter(name))
-    ]
-    for name, info in wanted:
-        allowance.take(name, info.file_size)
-    for name, info in wanted:
-        try:
-            yield File(name, _read(archive, info))
-        except Exception:
-            raise Rejected("broken_zip", name=name) from None
+def holds_work(file: File, allowance: Allowance, depth: int = 0) -> bool:
+    """Whether it is named as a notebook or a script, or is an archive in which one can be found."""
+    if _WORK_NAME.search(file.name):
+        return True
+    if not is_archive(file):
+        return False
+    if depth == MOST_ARCHIVE_DEPTH:
+        return True  # It is refused for its depth, which is better than overlooking the work.
+    with suppress(Exception):  # Data may be locked, or larger than an upload.
+        for member in _wanted(members(file.data, allowance)):
+            if _WORK_NAME.search(member.name):
+                return True
+            if _ARCHIVE_NAME.search(member.name):
+                allowance.take(member.name, member.size)
+                if holds_work(File(member.name, member.read()), allowance, depth + 1):
+                    return True
+    return False
 
 
-def _read(archive: ZipFile, info: ZipInfo) -> bytes:
-    # zipfile inflates the other methods without bound, whatever size the entry claims.
-    if info.compress_type not in (ZIP_STORED, ZIP_DEFLATED):
-        raise Rejected("broken_zip")
-    with archive.open(info) as member:
-        return member.read(info.file_size + 1)
+def _read(prefix: str, listing: Callable[[], Iterable[Member]], allowance: Allowance) -> Iterator[File]:
+    with _refusing_damage(prefix.rstrip("/")):
+        # A bomb is refused by its stated sizes, before any of it is held.
+        for member in _wanted(listing()):
+            allowance.take(prefix + member.name, member.size)
+        for member in _wanted(listing()):
+            with _refusing_damage(prefix + member.name):
+                yield File(prefix + member.name, member.read())
+
+
+def _wanted(listed: Iterable[Member]) -> Iterator[Member]:
+    for member in listed:
+        if (name := _safe(member.name)) and not is_litter(name):
+            yield member._replace(name=name)
+
+
+def _safe(name: str) -> str:
+    # macOS stores an accent apart from its letter, and Python looks for the two as one.
+    parts = re.split(r"[/\\]", unicodedata.normalize("NFC", name.replace("\0", "")))
+    return "/".join(part for part in (_DRIVE.sub("", part) for part in parts) if part not in ("", ".", ".."))
+
+
+@contextmanager
+def _refusing_damage(name: str) -> Iterator[None]:
+    try:
+        yield
+    except Rejected:
+        raise
+    except Exception:
+        raise Rejected("broken_zip", name=name) from None

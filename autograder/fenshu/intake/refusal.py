@@ -9,19 +9,15 @@ _say = Phrasebook(
     unpacks_too_large=("The upload unpacks to more than {limit} MB.", "上傳的檔案解壓縮後超過 {limit} MB。"),
     too_many_files=("The upload holds more than {limit} files.", "上傳的內容超過 {limit} 個檔案。"),
     too_deep=(
-        "The upload has more than {limit} levels of folders or zips inside each other.",
+        "The upload has more than {limit} levels of folders or archives inside each other.",
         "上傳的資料夾或壓縮檔超過 {limit} 層。",
     ),
     too_much_code=(
         "The upload holds more than {limit} KB or {lines} lines of code.",
         "上傳的程式碼超過 {limit} KB 或 {lines} 行。",
     ),
-    too_many_values=(
-        "{name} holds too much saved output to read. Clear its outputs.",
-        "{name} 儲存的輸出太多，無法讀取。請先清除輸出。",
-    ),
     broken_zip=(
-        "{name} could not be unzipped: it is cut off, damaged, locked, or packed in an unusual way.",
+        "{name} could not be unpacked: it is cut off, damaged, locked, or packed in an unusual way.",
         "{name} 無法解壓縮：檔案不完整、已損毀、設有密碼，或使用了少見的壓縮方式。",
     ),
     broken_notebook=(

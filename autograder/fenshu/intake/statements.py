@@ -10,13 +10,10 @@ from dataclasses import dataclass
 from functools import cached_property
 from types import CodeType
 
+from fenshu.intake.documents import MOST_CODE_KB, MOST_LINES
 from fenshu.intake.refusal import Rejected
 from fenshu_student.calling import MOST_TEXT, Frame, Raised, defines_skeleton, names_in
 from fenshu_student.names import bound_names
-
-# Parsed code takes a few hundred bytes for each of its own.
-MOST_CODE_KB = 500
-MOST_LINES = 30_000
 
 _UNPARSABLE = (SyntaxError, ValueError, RecursionError, MemoryError)
 _CONTINUES = re.compile(r"[\s#)\]}]|$|(else|elif|except|finally)\b")
@@ -24,8 +21,6 @@ _INCOMPLETE = re.compile("unterminated triple|never closed|unexpected EOF")
 # Colab exports prose as strings, where a formula such as \xi is a bad escape in a string that is whole.
 _BAD_ESCAPE = "(unicode error)"
 _BINDING = re.compile(r"^(?:(?:def|class)\s+(\w+)|(\w+)\s*=)", re.MULTILINE)
-# Colab's script export comments out the whole of a cell that starts with a cell magic.
-_COMMENTED_CELL = re.compile(r"^# %%(?:time|capture)\b.*\n((?:#(?: .*)?\n)+)", re.MULTILINE)
 _RUNS_ITS_BODY = ("time", "capture", "prun")
 # Reading magics and mending broken cells both parse text repeatedly. This many characters take seconds.
 _MOST_REPARSED = 5_000_000
@@ -88,17 +83,15 @@ class Splitter:
         self._allowance = _MOST_REPARSED
         self._characters = self._lines = 0
 
-    def split(self, place: str, source: str) -> list[Statement]:
+    def split(self, place: str, source: str, first_line: int = 1) -> list[Statement]:
         self._characters += len(source)
         self._lines += 1 + source.count("\n") + source.count(";")
         if self._characters > MOST_CODE_KB * 1000 or self._lines > MOST_LINES:
             raise Rejected("too_much_code", limit=MOST_CODE_KB, lines=MOST_LINES)
-        if "# %%" in source:
-            source = _COMMENTED_CELL.sub(lambda cell: "\n" + re.sub("(?m)^# ?", "", cell[1]), source + "\n")
-        lines = source.split("\n")
+        lines = [""] * (first_line - 1) + source.split("\n")
         with warnings.catch_warnings():
             warnings.simplefilter("ignore")
-            return [_statement(piece, place, lines) for piece in self._pieces(source, 0)]
+            return [_statement(piece, place, lines) for piece in self._pieces(source, first_line - 1)]
 
     def _pieces(self, source: str, offset: int, depth: int = 0) -> Iterator["ast.stmt | _Broken"]:
         try:

@@ -65,7 +65,7 @@ def _documents(files: Iterable[File], handout: Handout) -> tuple[list[Document],
 
 
 def _mentions_a_question(script: Document, handout: Handout) -> bool:
-    return any(question in script.cells[0][1] for question in handout.questions)
+    return any(question in cell.source for cell in script.cells for question in handout.questions)
 
 
 def _the_one(worked: list[tuple[Document, Program]]) -> Program:

@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 from fenshu.intake.downloads.entries import Entry, without_clashes
 from fenshu.intake.downloads.layout import Layout
-from fenshu.intake.downloads.submission import Student, Submission
+from fenshu.intake.downloads.submission import Part, Student, Submission
 
 _REST = r"_(?:(?P<attachment>[0-9]+)_(?P<file>.+)|(?P<page>text\.html|link\.html))"
 _ANONYMOUS = re.compile(r"(?P<late>LATE_)?anon_(?P<id>[A-Za-z0-9]+)" + _REST)
@@ -15,8 +15,10 @@ _AFTER_NAME = re.compile(r"(?P<late>_LATE)?_(?P<id>[0-9]+)" + _REST)
 _NOT_IN_A_NAME = re.compile(r"[A-Z.\s]")
 # Otter's exports are named like `pixels_2025_10_31T09_30_00_000000.zip`.
 _DATE = re.compile(r"_20[0-9]{2}_(0[1-9]|1[0-2])_[0-3][0-9][T_.]")
-# Canvas hands in a second `helper.py` as `helper-1.py`, which nothing could import.
-_REUPLOADED = re.compile(r"-[0-9]+(?=\.py$)")
+# Canvas hands in a second `helper.py` as `helper-1.py`, and a ninth as `helper-<uuid>.py`.
+_REUPLOADED = re.compile(
+    r"(?<=.)-([0-9]{1,2}|[0-9a-f]{8}(-[0-9a-f]{4}){3}-[0-9a-f]{12})(?=(\.[A-Za-z0-9]+)*$)"
+)
 _WORK = (".ipynb", ".py", ".zip")
 
 
@@ -78,13 +80,26 @@ def _likeliest(readings: list[Reading], usual_attachment: float) -> Reading:
 
 def _submission(files: list[tuple[Entry, Reading]]) -> Submission:
     first, who = files[0]
+    oldest_first = sorted(files, key=lambda file: file[1].attachment or 0)
+    parts = without_clashes(part for entry, reading in oldest_first for part in entry.parts(reading.file))
     return Submission(
         key=f"{'anon' if who.name is None else who.name}_{who.id}",
         place=first.place,
-        parts=without_clashes(
-            part for entry, reading in files for part in entry.parts(_REUPLOADED.sub("", reading.file))
-        ),
+        parts=_with_first_names(parts),
         students=(Student(who.name or "", who.id),),
         late=any(reading.late for _, reading in files),
         canvas_id="" if who.name is None else who.id,
     )
+
+
+def _with_first_names(parts: tuple[Part, ...]) -> tuple[Part, ...]:
+    claims = defaultdict(list)
+    for part in parts:
+        claims[_REUPLOADED.sub("", part.name)].append(part.name)
+    # `data-1.csv` beside `data-2.csv` is a series. No import can name a module so, and the newest is meant.
+    first_names = {
+        names[-1]: first
+        for first, names in claims.items()
+        if first not in names and (len(names) == 1 or first.endswith(".py"))
+    }
+    return tuple(part._replace(first_name=first_names.get(part.name, "")) for part in parts)

@@ -3,16 +3,18 @@
 import stat
 from collections import defaultdict
 from collections.abc import Iterable
+from contextlib import suppress
 from dataclasses import dataclass
 from pathlib import Path
 from typing import IO, Literal, NamedTuple
 from zipfile import BadZipFile, ZipFile, ZipInfo
 
+from fenshu.intake.allowance import Allowance
+from fenshu.intake.archives import is_tar, tar_members, zip_name
 from fenshu.intake.downloads.submission import Part
 
 Kind = Literal["file", "folder", "link", "special"]
 
-_UTF8_FLAG = 0x800
 _LITTER = {"__macosx", "__pycache__", "thumbs.db", "desktop.ini"}
 
 
@@ -77,6 +79,18 @@ def zip_as_folder(path: Path) -> Entry | None:
     return Entry(path, "folder", path, tuple(_member(info, position) for position, info in enumerate(infos)))
 
 
+def tar_as_folder(path: Path) -> Entry | None:
+    """Only its names can be used, since a member of a tar cannot be read without all before it."""
+    members = []
+    with path.open("rb") as stream:
+        if not is_tar(stream):
+            return None
+        with suppress(Exception):  # A tar that cannot be listed to its end is refused as an upload too.
+            for member in tar_members(stream, Allowance()):
+                members.append(Member(_steps(member.name), 0, "file"))
+    return Entry(path, "folder", path, tuple(members))
+
+
 def without_clashes(parts: Iterable[Part]) -> tuple[Part, ...]:
     """A second file of one name moves to a folder `copy 2`, so that neither is lost."""
     seen: dict[str, int] = defaultdict(int)
@@ -89,20 +103,13 @@ def without_clashes(parts: Iterable[Part]) -> tuple[Part, ...]:
 
 
 def _member(info: ZipInfo, position: int) -> Member:
-    name = _name(info).replace("\\", "/")
-    steps = tuple(step for step in name.split("/") if step not in ("", "."))
+    name = zip_name(info)
     is_link = stat.S_ISLNK(info.external_attr >> 16)
-    return Member(steps, position, "folder" if name.endswith("/") else "link" if is_link else "file")
+    return Member(_steps(name), position, "folder" if name.endswith("/") else "link" if is_link else "file")
 
 
-def _name(info: ZipInfo) -> str:
-    if info.flag_bits & _UTF8_FLAG:
-        return info.filename
-    # Many writers store UTF-8 without saying so, and zipfile then reads it as code page 437.
-    try:
-        return info.filename.encode("cp437").decode("utf-8")
-    except UnicodeError:
-        return info.filename
+def _steps(name: str) -> tuple[str, ...]:
+    return tuple(step for step in name.split("/") if step not in ("", "."))
 
 
 def _kind(mode: int) -> Kind:

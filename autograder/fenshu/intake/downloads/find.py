@@ -5,7 +5,7 @@ from pathlib import Path
 
 from fenshu.errors import UserError
 from fenshu.intake.downloads.canvas import read_canvas
-from fenshu.intake.downloads.entries import Entry, without_clashes, zip_as_folder
+from fenshu.intake.downloads.entries import Entry, tar_as_folder, without_clashes, zip_as_folder
 from fenshu.intake.downloads.gradescope import read_gradescope
 from fenshu.intake.downloads.keys import with_unique_keys
 from fenshu.intake.downloads.layout import Layout
@@ -45,7 +45,10 @@ def _read(path: Path, excuse: Excuse) -> Layout:
         raise UserError(f"{path} is not a file or a folder.")
     if reason := excuse(path):
         return Layout([], [Ignored(path, reason)], [])
-    archive = zip_as_folder(path)
+    tar = tar_as_folder(path)
+    if tar and _download(tar, excuse):
+        raise UserError(f"{path} is a class download packed as a tar. Unpack it, and give the folder.")
+    archive = None if tar else zip_as_folder(path)
     return (archive and _download(archive, excuse)) or Layout([], [], [Entry(path, "file")])
 
 

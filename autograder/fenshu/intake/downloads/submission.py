@@ -19,6 +19,8 @@ class Part(NamedTuple):
     path: Path
     member: int | None = None
     """The position in the directory of the zip at `path`. Unlike a name, it cannot occur twice."""
+    first_name: str = ""
+    """What the student called it, if the LMS may have renamed it."""
 
 
 @dataclass(frozen=True)

@@ -1,0 +1,137 @@
+"""Takes the code out of a notebook's JSON without building its outputs, which may be nearly all of it."""
+
+import codecs
+import itertools
+import json
+from contextlib import suppress
+from typing import Any, NamedTuple
+
+import msgspec
+from msgspec import Raw
+
+_CHUNK = 1 << 20
+_MOST_STAMP_BYTES = 10_000
+_NULL = Raw(b"null")
+_PRINTABLE = bytes(byte if 32 <= byte < 127 else 32 for byte in range(256))
+# Python reads and writes these, and msgspec refuses them. Each stand-in has the same length.
+_STAND_INS = {b"NaN": b"0  ", b"Infinity": b"0       ", rb"\ud": rb"\u0", rb"\uD": rb"\u0"}
+
+
+class TooLong(Exception):
+    pass
+
+
+class Notebook(NamedTuple):
+    sources: list[str | None]
+    """One for each cell, and None for a cell that is not code."""
+    stamp: Any
+    """What the metadata holds under `fenshu`."""
+
+
+class _Outline(NamedTuple):
+    """Views into the JSON, which take no memory of their own."""
+
+    sources: list[Raw | None]
+    stamp: Raw
+    has_worksheets: bool
+
+
+class _Metadata(msgspec.Struct):
+    fenshu: Raw = _NULL
+
+
+def read_notebook(data: bytes, encoding: str, most_cells: int, most_source_bytes: int) -> Notebook:
+    """Raises ValueError or RecursionError for what is no whole notebook."""
+    text = _as_utf8(data, encoding)
+    try:
+        outline = _outline(text, most_cells)
+    except ValueError:
+        masked = _masked(text)
+        outline = _outline(masked, most_cells)
+        # The views now show the true text, at the places that were found in the masked one.
+        memoryview(masked)[:] = text
+    if sum(len(raw) for raw in outline.sources if raw is not None) > most_source_bytes:
+        raise TooLong
+    sources = [None if raw is None else _source(raw) for raw in outline.sources]
+    stamp = _value(outline.stamp) if len(outline.stamp) <= _MOST_STAMP_BYTES else None
+    return Notebook(_upgraded(sources) if outline.has_worksheets else sources, stamp)
+
+
+def _as_utf8(data: bytes, encoding: str) -> memoryview:
+    if encoding.startswith("utf-8"):
+        return memoryview(data)[len(codecs.BOM_UTF8) if encoding == "utf-8-sig" else 0 :]
+    # Decoded whole, one emoji would make every character take four bytes.
+    chunks = (data[start : start + _CHUNK] for start in range(0, len(data), _CHUNK))
+    text = bytearray()
+    for piece in codecs.iterdecode(chunks, encoding, "replace"):
+        text += piece.encode()
+    return memoryview(text)
+
+
+def _masked(text: memoryview) -> bytearray:
+    """A copy in which everything stands at the same place, and nothing is left that only Python would read."""
+    masked = bytearray(text)
+    for start in range(0, len(masked), _CHUNK):
+        window = slice(start, start + _CHUNK + max(map(len, _STAND_INS)))
+        chunk = masked[window].translate(_PRINTABLE)
+        for word, stand_in in _STAND_INS.items():
+            chunk = chunk.replace(word, stand_in)
+        masked[window] = chunk
+    return masked
+
+
+def _outline(text: memoryview | bytearray, most_cells: int) -> _Outline:
+    count = itertools.count(1)
+
+    class Cell(msgspec.Struct):
+        """A cell, or a worksheet of nbformat 3, which holds cells."""
+
+        cell_type: Raw = _NULL
+        source: Raw = _NULL
+        input: Raw = _NULL
+        cells: Raw = _NULL
+
+        def __post_init__(self) -> None:
+            # Counting afterwards would be too late for millions of empty cells.
+            if next(count) > most_cells:
+                raise TooLong
+
+    class Top(msgspec.Struct):
+        cells: list[Cell] | None = None
+        worksheets: list[Cell] | None = None
+        metadata: Raw = _NULL
+
+    top = msgspec.json.decode(text, type=Top)
+    if top.cells is not None:
+        found = [(cell.cell_type, cell.source) for cell in top.cells]
+    elif top.worksheets is not None:
+        sheets = [msgspec.json.decode(sheet.cells, type=list[Cell]) for sheet in top.worksheets]
+        found = [(cell.cell_type, cell.input) for sheet in sheets for cell in sheet]
+    else:
+        raise ValueError("It has no cells.")
+    stamp = _NULL
+    with suppress(msgspec.ValidationError):
+        stamp = msgspec.json.decode(top.metadata, type=_Metadata).fenshu
+    return _Outline(
+        [raw if kind == Raw(b'"code"') else None for kind, raw in found], stamp, top.cells is None
+    )
+
+
+def _source(raw: Raw) -> str:
+    # This refuses a tree of empty lists before it is built.
+    msgspec.json.decode(_masked(memoryview(raw)), type=str | list[str] | None)
+    return "".join(_value(raw) or "")
+
+
+def _value(raw: Raw) -> Any:
+    return json.loads(bytes(raw).decode("utf-8", "replace"), strict=False)
+
+
+def _upgraded(inputs: list[str | None]) -> list[str | None]:
+    """nbformat converts the cells of version 3, which it is given without their outputs."""
+    import nbformat  # It is slow to import, and seldom needed.
+    from nbformat import v3
+
+    cells = [v3.new_text_cell("raw", "") if code is None else v3.new_code_cell(code) for code in inputs]
+    old = v3.new_notebook(worksheets=[v3.new_worksheet(cells=cells)])
+    return [cell.source if cell.cell_type == "code" else None for cell in nbformat.convert(old, 4).cells]
