@@ -38,8 +38,7 @@ gradescope-check: release
 
 pins: $(READY)
 	$(COMPILE) pyproject.toml --all-extras --output-file requirements/development.txt
-	$(COMPILE) requirements/grading.in --constraints requirements/development.txt \
-		--output-file autograder/fenshu/release/templates/grading-requirements.txt
+	$(BIN)/python -m fenshu.environment.resolve
 	for peer in otter nbgrader; do \
 		$(COMPILE) requirements/bench-$$peer.in --output-file requirements/bench-$$peer.txt; done
 

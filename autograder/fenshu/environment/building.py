@@ -1,0 +1,101 @@
+"""Builds an environment in a folder: all of it, or nothing."""
+
+import os
+import shutil
+import stat
+import sys
+from collections.abc import Iterator
+from contextlib import contextmanager
+from pathlib import Path
+
+from fenshu.environment.cache import is_root, make_folder
+from fenshu.environment.interpreter import RUNNING
+from fenshu.environment.pins import Pins
+from fenshu.environment.prefix import STAMP, WHY, executable_in, name_for
+from fenshu.environment.tools import ToolFailed, Tools
+
+# This proves that the environment works, and leaves matplotlib's list of fonts behind.
+_FIRST_RUN = """
+import importlib.util
+for name in ("numpy", "IPython", "matplotlib"):
+    if importlib.util.find_spec(name):
+        __import__("matplotlib.font_manager" if name == "matplotlib" else name)
+"""
+
+
+def say(text: str) -> None:
+    print(text, file=sys.stderr, flush=True)
+
+
+def build(pins: Pins, prefix: Path) -> None:
+    """Replaces whatever is in `prefix`. Raises OSError if that cannot be done."""
+    say(f"Building the release's environment in {prefix}. It is kept for later runs.")
+    with _fresh(prefix) as tools:
+        _get_python(pins.python, prefix, tools)
+        _fill(prefix, [f"{name}=={version}" for name, version in pins.versions().items()], tools)
+    (prefix / WHY).write_text(name_for(pins), encoding="utf-8")
+    (prefix / WHY).replace(prefix / STAMP)
+    say("  The environment is ready.")
+
+
+def build_nearest(pins: Pins, prefix: Path, why: str) -> None:
+    """On the running Python, with each pinned version that installs there, and the newest otherwise."""
+    with _fresh(prefix) as tools:
+        _make_venv(prefix, tools)
+        versions = pins.versions()
+        _fill(prefix, tools.resolve(versions, versions, "--python", executable_in(prefix)), tools)
+    (prefix / WHY).write_text(why, encoding="utf-8")
+
+
+@contextmanager
+def _fresh(prefix: Path) -> Iterator[Tools]:
+    """An environment cannot be moved, so it is built in place, closed to others until it is whole."""
+    if prefix.exists():
+        shutil.rmtree(prefix)
+    make_folder(prefix.parent)
+    prefix.mkdir(0o700)
+    try:
+        (prefix / WHY).write_text("its build was interrupted", encoding="utf-8")
+        # Downloads lie inside, so that a killed run leaves nothing that the next does not remove.
+        (prefix / "downloads").mkdir()
+        yield Tools(prefix / "downloads")
+        shutil.rmtree(prefix / "downloads")
+        for path in (*prefix.rglob("*"), prefix):
+            if not path.is_symlink():
+                path.chmod(0o755 if path.stat().st_mode & stat.S_IXUSR else 0o644)
+    except BaseException:
+        shutil.rmtree(prefix, ignore_errors=True)
+        raise
+
+
+def _get_python(version: str, prefix: Path, tools: Tools) -> None:
+    base = Path(sys.base_prefix).resolve()
+    # Root's workers run as another user, who could not read a Python that lies in root's home.
+    is_hidden = is_root() and not all(each.stat().st_mode & stat.S_IXOTH for each in (base, *base.parents))
+    if version != RUNNING or is_hidden:
+        say(f"  Fetching Python {version} from conda-forge...")
+        program = Path(__file__).with_name("conda_python.py")
+        try:
+            return tools.run(f"fetching Python {version}", sys.executable, program, version, prefix)
+        except ToolFailed:
+            if version != RUNNING:
+                raise
+    _make_venv(prefix, tools)
+
+
+def _make_venv(prefix: Path, tools: Tools) -> None:
+    say(f"  Using this machine's Python {RUNNING}...")
+    # The new venv must outlive any venv that fenshu itself runs in.
+    base = Path(sys.base_prefix, "bin", f"python{RUNNING}")
+    python = base if base.exists() else os.path.realpath(sys.executable)
+    tools.run("making a venv", python, "-I", "-m", "venv", "--without-pip", prefix)
+
+
+def _fill(prefix: Path, requirements: list[str], tools: Tools) -> None:
+    python = executable_in(prefix)
+    say(f"  Installing {len(requirements)} packages...")
+    tools.install(requirements, "--python", python, "--compile-bytecode")
+    say("  Trying them out...")
+    tools.run(
+        "importing the packages", python, "-I", "-c", _FIRST_RUN, MPLCONFIGDIR=str(prefix / "matplotlib")
+    )
