@@ -9,6 +9,7 @@ import msgspec
 import tomli
 
 from fenshu.course.places import AuthorError, Place, line_with, suggestion
+from fenshu.environment.pins import BASE
 from fenshu.sandbox.limits import Limits
 
 FORMAT = 1
@@ -21,9 +22,15 @@ class Settings(msgspec.Struct, frozen=True, forbid_unknown_fields=True):
     format: int = FORMAT
     languages: Annotated[tuple[Language, ...], msgspec.Meta(min_length=1)] = ("en",)
     files: tuple[str, ...] = ()
+    python: str = BASE.python
     packages: tuple[str, ...] = ()
     notebook_packages: tuple[str, ...] = ()
     limits: Limits = Limits()
+
+    @property
+    def wanted(self) -> tuple[str, ...]:
+        """Every package that the author asks for."""
+        return (*self.packages, *self.notebook_packages)
 
 
 def read_text(path: Path, remedy: str = "Create it.") -> str:
@@ -70,6 +77,12 @@ def read_settings(path: Path) -> Settings:
                 raise AuthorError(key_place(path, key), f"unknown key `{key}`. {remedy}")
     if "title" not in table:
         raise AuthorError(Place(path), 'there is no title. Add the line: title = "My assignment".')
+    python = table.get("python", BASE.python)
+    if not (isinstance(python, str) and re.fullmatch(r"3\.[1-9][0-9]", python)):
+        problem = (
+            f'`python` must be 3.10 or later, in quotes and in two parts. Write: python = "{BASE.python}".'
+        )
+        raise AuthorError(key_place(path, "python"), problem)
     try:
         return msgspec.convert(table, Settings)
     except msgspec.ValidationError as error:

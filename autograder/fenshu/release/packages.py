@@ -1,90 +1,71 @@
-"""The packages that an assignment lets students import: their modules, and their pinned versions."""
+"""The packages of an assignment: their pinned versions, and the modules worth loading ahead."""
 
 import ast
 import re
 import sys
 from collections.abc import Iterator
+from contextlib import suppress
 from dataclasses import dataclass
 from importlib import metadata
 from importlib.util import find_spec
 
-from packaging.requirements import InvalidRequirement, Requirement
-from packaging.specifiers import SpecifierSet
-from packaging.utils import canonicalize_name
+from IPython.core.inputtransformer2 import TransformerManager
 
 from fenshu.course.assignment import Assignment, Source
 from fenshu.course.places import AuthorError, Place
 from fenshu.course.settings import key_place
+from fenshu.environment.installed import modules_of, with_dependencies
+from fenshu.environment.pins import BASE, Pins
+from fenshu.environment.resolve import Unresolvable, parsed, pins_for
 
 
 @dataclass(frozen=True)
 class Packages:
-    modules: tuple[str, ...]
-    their_dependencies: tuple[str, ...]
+    pins: Pins
     preload: tuple[str, ...]
-    pins: dict[str, str]
-    """Requirement lines, by distribution."""
 
 
 def packages_of(assignment: Assignment) -> Packages:
-    place = key_place(assignment.folder / "assignment.toml", "packages")
-    listed: dict[str, metadata.Distribution] = {}
-    pins: dict[str, str] = {}
-    for line in assignment.settings.packages:
-        try:
-            requirement = Requirement(line)
-            name = canonicalize_name(requirement.name)
-            listed[name] = metadata.distribution(name)
-        except InvalidRequirement:
-            raise AuthorError(
-                place, f'`{line}` is not a package. Write it as "scipy" or "scipy==1.15.3".'
-            ) from None
-        except metadata.PackageNotFoundError:
-            raise AuthorError(
-                place,
-                f"`{line}` is not installed here. Install it beside fenshu, and list it by pip's name for it.",
-            ) from None
-        if requirement.specifier:
-            pins[name] = line
-    every = _with_dependencies(listed)
-    pins = {name: pins.get(name) or _pin(name, every[name]) for name in sorted(every)}
-    modules = sorted({module for each in listed.values() for module in _modules(each)} - {"numpy"})
-    others = sorted({module for each in every.values() for module in _modules(each)} - {"numpy", *modules})
-    allowed = {*sys.stdlib_module_names, "numpy", *modules, *others}
-    _check_forbidden(assignment, allowed)
-    _check_judges(assignment.judges_source, allowed)
-    preload = sorted(
-        {name for name in _wanted(assignment) if name.split(".")[0] in modules and _is_module(name)}
+    listed = _names(assignment, "packages")
+    try:
+        installed = with_dependencies(listed)
+    except metadata.PackageNotFoundError as error:
+        raise AuthorError(
+            _place(assignment, "packages"),
+            f"`{error.name}` is not installed here. Install it beside fenshu, and list it by pip's name for it.",
+        ) from None
+    _check_judges(
+        assignment.judges_source, {*sys.stdlib_module_names, "numpy", *modules_of(installed.values())}
     )
-    return Packages(tuple(modules), tuple(others), tuple(preload), pins)
+    pins = _pins(assignment)
+    _check_forbidden(assignment, {*sys.stdlib_module_names, *pins.modules})
+    modules = modules_of(installed[name] for name in listed) - {"numpy"}
+    preload = {name for name in _wanted(assignment) if name.split(".")[0] in modules and _is_module(name)}
+    return Packages(pins, tuple(sorted(preload)))
 
 
-def _with_dependencies(listed: dict[str, metadata.Distribution]) -> dict[str, metadata.Distribution]:
-    every, pending = dict(listed), list(listed.values())
-    while pending:
-        for requirement in map(Requirement, pending.pop().requires or ()):
-            name = canonicalize_name(requirement.name)
-            if name not in every and (not requirement.marker or requirement.marker.evaluate({"extra": ""})):
-                every[name] = metadata.distribution(name)
-                pending.append(every[name])
-    return every
+def _place(assignment: Assignment, key: str) -> Place:
+    return key_place(assignment.folder / "assignment.toml", key)
 
 
-def _pin(name: str, distribution: metadata.Distribution) -> str:
-    """The version that was verified, or the nearest below it where Gradescope's Python is too old for that."""
-    pythons = SpecifierSet(distribution.metadata["Requires-Python"] or "")
-    oldest = next((f"3.{minor}" for minor in range(10, 20) if f"3.{minor}.99" in pythons), "3.10")
-    exact = f"{name}=={distribution.version}"
-    if oldest == "3.10":
-        return exact
-    return f'{exact} ; python_version >= "{oldest}"\n{name}<={distribution.version} ; python_version < "{oldest}"'
+def _names(assignment: Assignment, key: str) -> list[str]:
+    try:
+        return [parsed(line).name for line in getattr(assignment.settings, key)]
+    except Unresolvable as error:
+        raise AuthorError(_place(assignment, key), str(error)) from None
 
 
-def _modules(distribution: metadata.Distribution) -> set[str]:
-    files = (file for file in distribution.files or () if file.suffix in (".py", ".so", ".pyd"))
-    names = {re.sub(r"\..*(py|so|pyd)$", "", file.parts[0]) for file in files}
-    names.update((distribution.read_text("top_level.txt") or "").split())
-    return {name for name in names if name.isidentifier() and name != "fenshu"}
+def _pins(assignment: Assignment) -> Pins:
+    settings = assignment.settings
+    names = {key: _names(assignment, key) for key in ("packages", "notebook_packages")}
+    try:
+        return pins_for(settings.python, settings.wanted)
+    except Unresolvable as error:
+        # The key to blame is the one whose package the resolver names, ahead of the general remedy.
+        words = set(re.findall(r"[\w-]+", error.problem))
+        keys = [key for key in names if words.intersection(names[key])]
+        keys += ["python"] if settings.python != BASE.python else [key for key in names if names[key]]
+        raise AuthorError(_place(assignment, keys[0]), str(error)) from None
 
 
 def _check_forbidden(assignment: Assignment, allowed: set[str]) -> None:
@@ -119,8 +100,12 @@ def _check_judges(judges: Source, allowed: set[str]) -> None:
 
 def _wanted(assignment: Assignment) -> Iterator[str]:
     """What the author imports or forbids is what students will import, and is loaded before any fork."""
-    for source in (assignment.reference, *assignment.alternatives.sources):
-        yield from (name for node in ast.walk(source.tree) for name in _imported(node))
+    trees = [source.tree for source in (assignment.reference, *assignment.alternatives.sources)]
+    for cell in {cell for lesson in assignment.lessons.values() for cell in lesson if cell.kind == "code"}:
+        # A lesson may show code that does not parse.
+        with suppress(SyntaxError):
+            trees.append(ast.parse(TransformerManager().transform_cell(cell.text)))
+    yield from (name for tree in trees for node in ast.walk(tree) for name in _imported(node))
     for question in assignment.functions.values():
         yield from (shortcut.rpartition(".")[0] for shortcut in question.forbid)
 
