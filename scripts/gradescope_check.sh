@@ -1,5 +1,5 @@
 #!/usr/bin/env bash
-# Runs a released bundle as Gradescope would, in a bare Debian root, and then under Python 3.10.
+# Runs a released bundle as Gradescope would, in a bare Debian root, and then from a system Python 3.10.
 #
 #   scripts/gradescope_check.sh [dist/ID]
 #

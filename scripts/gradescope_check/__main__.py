@@ -15,9 +15,10 @@ from container import PATH, CheckFailed, run
 from network import lend_network, setup_variables
 from uploads import Upload, problems_with, uploads_for
 
+from fenshu.environment.pins import FILE, read_pins
 from fenshu.judge.bundle import Bundle
 
-AIM_SECONDS, AIM_MB = 60, 300
+AIM_SECONDS, AIM_MB = 60, 600
 METADATA = {"id": 1, "previous_submissions": [{"results": {"output": "a secret"}}]}
 
 
@@ -49,10 +50,13 @@ def this_machine(python: Path, folder: Path) -> Image:
     (folder / "bin/python3").symlink_to(python.resolve())
     variables = {"FENSHU_ENVIRONMENT": str(folder / "environment")}
     for_setup = setup_variables() | {"PATH": f"{folder / 'bin'}:{PATH}"}
-    return Image("This machine", Path("/"), folder / "autograder", folder, variables, for_setup)
+    return Image(
+        "This machine, from Python 3.10", Path("/"), folder / "autograder", folder, variables, for_setup
+    )
 
 
-def set_up(image: Image, release: Path, version: str) -> None:
+def set_up(image: Image, release: Path) -> Iterator[str]:
+    """Prints what `setup.sh` cost, and yields what is wrong."""
     home = image.outside(image.home)
     before = megabytes(image.owned)
     with zipfile.ZipFile(release / "autograder.zip") as archive:
@@ -64,12 +68,16 @@ def set_up(image: Image, release: Path, version: str) -> None:
     added = megabytes(image.owned) - before
     python = f"{image.variables.get('FENSHU_ENVIRONMENT', '/opt/fenshu')}/bin/python"
     found = run(image.root, Path("/"), [python, "--version"], {}, Caps()).printed.strip()
-    if not found.startswith(version):
-        raise CheckFailed(f"setup.sh chose {found}, not {version}.")
+    pins = read_pins(home / "source" / FILE)
+    if not found.startswith(f"Python {pins.python}.") or "WARNING: This is not" in done.printed:
+        raise CheckFailed(f"setup.sh did not build the release's environment.\n{done.printed}")
     verdict = "within" if done.seconds < AIM_SECONDS and added < AIM_MB else "OVER"
     print(f"\n{image.title}, {found}")
     print(f"  setup.sh: {done.seconds:.0f} s ({done.cpu_seconds:.0f} s of CPU), adds {added} MB: ", end="")
     print(f"{verdict} the aim of {AIM_SECONDS} s and {AIM_MB} MB")
+    # The time depends on the network and the load, but the size does not.
+    if added >= AIM_MB:
+        yield f"{image.title}: setup.sh adds {added} MB."
 
 
 def grade(image: Image, upload: Upload, bundle: Bundle) -> Iterator[str]:
@@ -98,8 +106,8 @@ def grade(image: Image, upload: Upload, bundle: Bundle) -> Iterator[str]:
         yield f"it left {done.processes_left} processes behind."
 
 
-def check(image: Image, release: Path, bundle: Bundle, version: str) -> Iterator[str]:
-    set_up(image, release, version)
+def check(image: Image, release: Path, bundle: Bundle) -> Iterator[str]:
+    yield from set_up(image, release)
     print(f"  {'upload':<31}{'score':>11}{'seconds':>9}{'CPU s':>8}{'largest MB':>12}{'all MB':>8}")
     for upload in uploads_for(release, bundle, image.home):
         yield from (f"{image.title}, {upload.title}: {problem}" for problem in grade(image, upload, bundle))
@@ -119,8 +127,8 @@ def main(release: Path, base: Path, python310: Path) -> list[str]:
         tempfile.TemporaryDirectory(prefix="gradescope-") as elsewhere,
     ):
         return [
-            *check(bare_debian(base, Path(beside_base)), release, bundle, "Python 3."),
-            *check(this_machine(python310, Path(elsewhere)), release, bundle, "Python 3.10."),
+            *check(bare_debian(base, Path(beside_base)), release, bundle),
+            *check(this_machine(python310, Path(elsewhere)), release, bundle),
         ]
 
 
