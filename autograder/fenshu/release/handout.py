@@ -5,6 +5,7 @@ from collections.abc import Sequence
 
 from fenshu.course.assignment import Assignment
 from fenshu.release.archives import Tree, student_package
+from fenshu.release.environment_files import colab_installs, handout_requirements
 from fenshu.release.notebooks import notebook_bytes
 from fenshu.release.packages import Packages
 from fenshu.release.rendering import render
@@ -12,8 +13,6 @@ from fenshu.sandbox.inert import INERT_PACKAGES
 from fenshu_student.checks import FORMAT, Checks, FunctionChecks, ShortAnswerChecks, dump_checks
 from fenshu_student.language import pick
 from fenshu_student.public import MANIFEST
-
-_NOTEBOOK_NEEDS = ("jupyterlab>=4", "numpy>=2", "otter-grader>=7,<8")
 
 
 def handout_tree(
@@ -28,19 +27,23 @@ def handout_tree(
         "importable": [
             "numpy",
             "fenshu_student",
-            *packages.modules,
-            *packages.their_dependencies,
+            *packages.pins.modules,
             *INERT_PACKAGES,
         ],
     }
-    requirements = dict.fromkeys([*_NOTEBOOK_NEEDS, *settings.packages, *settings.notebook_packages])
     readme = "README.zh-TW.txt" if language == "zh-TW" else "README.en.txt"
     tree = {
         **assignment.files,
         **student_package(),
         f"{assignment.id}.ipynb": notebook_bytes(assignment, language, solved),
-        "README.txt": render(readme, id=assignment.id, title=pick(settings.title, language)),
-        "requirements.txt": "".join(f"{line}\n" for line in requirements).encode(),
+        "README.txt": render(
+            readme,
+            id=assignment.id,
+            title=pick(settings.title, language),
+            python=packages.pins.python,
+            colab_installs=colab_installs(settings.wanted),
+        ),
+        "requirements.txt": handout_requirements(packages.pins, settings.wanted),
         f"tests/{MANIFEST}": json.dumps(manifest, indent=1).encode(),
     }
     if assignment.judges:

@@ -29,8 +29,8 @@ def authors_sandbox(assignment: Assignment, packages: Packages) -> Iterator[Sand
         write_tree(Path(given), assignment.files)
         environment = Environment(
             assignment.settings.limits,
-            packages.modules,
-            packages.their_dependencies,
+            (),
+            packages.pins.modules,
             packages.preload,
             Path(given),
         )

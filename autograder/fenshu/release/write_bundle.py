@@ -1,7 +1,6 @@
 """The files of `autograder.zip`: a Gradescope bundle, and a valid Otter one."""
 
 import json
-import re
 from collections.abc import Sequence
 from pathlib import Path
 
@@ -12,9 +11,10 @@ from fenshu.course.assignment import Assignment
 from fenshu.intake.upload import digest
 from fenshu.judge.bundle import FORMAT, MANIFEST, Listed, Manifest
 from fenshu.release.archives import Tree, read_tree, student_package, under
+from fenshu.release.environment_files import bundle_files
 from fenshu.release.notebooks import given_code
 from fenshu.release.packages import Packages
-from fenshu.release.rendering import TEMPLATES, render
+from fenshu.release.rendering import render
 from fenshu_student.checks import PUBLIC, Checks, FunctionChecks, dump_checks
 
 _GRADER = (
@@ -25,7 +25,7 @@ _GRADER = (
     "report/__init__.py",
     "report/gradescope.py",
 )
-_GRADER_PACKAGES = ("intake", "sandbox", "judge")
+_GRADER_PACKAGES = ("environment", "intake", "sandbox", "judge")
 _OTTER_CONFIG = {"plugins": ["fenshu.on_otter.Plugin"], "show_hidden": True}
 
 
@@ -39,8 +39,8 @@ def bundle_tree(assignment: Assignment, checks: Sequence[Checks], packages: Pack
         languages=settings.languages,
         questions=tuple(Listed(each.id, each.points) for each in checks),
         limits=settings.limits,
-        packages=packages.modules,
-        their_dependencies=packages.their_dependencies,
+        packages=(),
+        their_dependencies=packages.pins.modules,
         preload=packages.preload,
         lesson_cells=given_code(assignment),
         handout_files=tuple(map(digest, [*assignment.files.values(), *tests, assignment.judges.encode()])),
@@ -49,9 +49,7 @@ def bundle_tree(assignment: Assignment, checks: Sequence[Checks], packages: Pack
         MANIFEST: msgspec.json.format(msgspec.json.encode(manifest)),
         "reference.py": assignment.reference.text.encode(),
         "judges.py": assignment.judges.encode(),
-        "setup.sh": render("setup.sh", modules=packages.modules),
-        "run_autograder": render("run_autograder"),
-        "requirements.txt": _requirements(packages).encode(),
+        **bundle_files(packages.pins),
         "otter_config.json": json.dumps(_OTTER_CONFIG, indent=1).encode(),
         **under("given", assignment.files),
         **under("grader", student_package() | under("fenshu", _grader())),
@@ -68,12 +66,6 @@ def _grader() -> Tree:
     for package in _GRADER_PACKAGES:
         tree |= under(package, read_tree(root / package))
     return tree
-
-
-def _requirements(packages: Packages) -> str:
-    base = (TEMPLATES / "grading-requirements.txt").read_text(encoding="utf-8")
-    pinned = set(re.findall(r"^([\w-]+)==", base, re.MULTILINE))
-    return base + "".join(f"{lines}\n" for name, lines in packages.pins.items() if name not in pinned)
 
 
 def _otter_points(checks: Checks) -> dict[str, float]:
