@@ -3,7 +3,7 @@ BIN := .venv/bin
 READY := .venv/.ready
 COMPILE := $(BIN)/uv pip compile --quiet --universal --python-version 3.10 --no-header --no-annotate
 # The sample class is our own code, so it may be graded on a machine that has no wall.
-WALL_FLAG := from fenshu.sandbox.sandbox import has_landlock; print("" if has_landlock() else "--no-wall")
+WALL_FLAG := from fenshu.sandbox.host.sandbox import has_landlock; print("" if has_landlock() else "--no-wall")
 
 .PHONY: demo release test browser lab bench gradescope-check pins
 

@@ -8,9 +8,9 @@ from bench import Bench, Row
 
 from fenshu.grading import grade_upload
 from fenshu.intake.files import File
-from fenshu.judge.bundle import Bundle
-from fenshu.judge.result import QuestionResult
-from fenshu.sandbox.sandbox import Sandbox
+from fenshu.marking.bundle import Bundle
+from fenshu.marking.result import QuestionResult
+from fenshu.sandbox.host.sandbox import Sandbox
 
 HELD_OUT = Path(__file__).with_name("held_out")
 
@@ -29,7 +29,7 @@ def accuracy(bench: Bench) -> Iterator[Row]:
 
 
 def _graded(bundle_zip: Path) -> Iterator[tuple[str, QuestionResult]]:
-    with Bundle.unpacked(bundle_zip) as bundle, Sandbox(bundle.environment, "landlock") as sandbox:
+    with Bundle.unpacked(bundle_zip) as bundle, Sandbox(bundle.equipment, "landlock") as sandbox:
         for position, question in enumerate(bundle.questions):
             for path in HELD_OUT.glob(f"{question.id}.txt"):
                 parts = re.split(r"(?m)^=== (right|wrong)\n", path.read_text(encoding="utf-8"))[1:]

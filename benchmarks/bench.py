@@ -14,7 +14,7 @@ from plain_tests import PlainTest, plain_tests
 
 from fenshu.course.folder import Course
 from fenshu.course.load import opened
-from fenshu.judge.bundle import Bundle
+from fenshu.marking.bundle import Bundle
 
 
 class Sizes(NamedTuple):

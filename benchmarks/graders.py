@@ -11,9 +11,12 @@ from pathlib import Path
 from typing import NamedTuple
 
 import nbformat
-from environments import OURS, ROOT, lean
+from environments import OURS, ROOT, Environment, lean
 from peer_notebooks import answers_only
 from plain_tests import PlainTest
+
+from fenshu.environment.interpreter import python_for
+from fenshu.environment.pins import FILE, read_pins
 
 _OTTER_TEST = """\
 from otter.test_files import test_case
@@ -64,7 +67,8 @@ class RunAutograder:
         with zipfile.ZipFile(bundle) as archive:
             archive.extractall(self._root / "source")
         (self._root / "source/run_autograder").chmod(0o755)
-        self._environment = lean("bundle", self._root / "source/requirements.txt")
+        python = python_for(read_pins(self._root / "source" / FILE))
+        self._environment = Environment(Path(python.executable).parent.parent)
         self._environment.run("python", "-m", "compileall", "-q", "source/grader", cwd=self._root)
 
     def grade_one(self, notebook: Path) -> Graded:

@@ -1,16 +1,17 @@
 """How far inside its time limit the slowest right answer stays."""
 
+import time
 from collections.abc import Iterator
 
 import click
-import psutil
 from bench import Bench, Row
 
 from fenshu.course.assignment import Assignment
 from fenshu.course.load import opened
-from fenshu.judge.bundle import Bundle
+from fenshu.marking.bundle import Bundle
+from fenshu.release.authors_code import authors_sandbox
 from fenshu.release.packages import packages_of
-from fenshu.release.trials import Trials, authors_sandbox
+from fenshu.release.trials import Trials
 
 LEAST_MARGIN = 10
 
@@ -29,17 +30,11 @@ def margin(bench: Bench) -> Iterator[Row]:
 def _alternatives(assignment: Assignment, bundle: Bundle) -> Iterator[tuple[float, float, float, str]]:
     with authors_sandbox(assignment, packages_of(assignment)) as sandbox:
         trials = Trials(assignment, sandbox)
-        for exam in bundle.exams:
-            for name in assignment.alternatives.of(exam.id):
-                before = _workers_seconds()
-                result = trials.variant(exam, assignment.alternatives, name)
-                seconds = _workers_seconds() - before
+        for checks in bundle.checks:
+            for name in assignment.alternatives.of(checks.id):
+                started = time.perf_counter()
+                result = trials.variant(checks, assignment.alternatives, name)
+                seconds = time.perf_counter() - started
                 if result.score != result.points:
                     raise click.ClickException(f"The alternative `{name}` lost points.")
-                yield seconds / exam.checks.seconds, seconds, exam.checks.seconds, name
-
-
-def _workers_seconds() -> float:
-    """The CPU time of every worker that has ended, which the kernel adds to the process that forked it."""
-    times = [child.cpu_times() for child in psutil.Process().children()]
-    return sum(each.children_user + each.children_system for each in times)
+                yield seconds / checks.seconds, seconds, checks.seconds, name

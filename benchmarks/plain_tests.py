@@ -6,9 +6,10 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from fenshu.course.assignment import Assignment
-from fenshu.judge.bundle import Bundle
-from fenshu_student.checks import FunctionChecks
-from fenshu_student.compare import count_numbers
+from fenshu.marking.bundle import Bundle
+from fenshu_student.cases.matchers import Judged
+from fenshu_student.questions.function import FunctionChecks
+from fenshu_student.values.walk import count_numbers
 
 EXAMPLES = 3
 
@@ -25,8 +26,8 @@ def plain_tests(assignment: Assignment, bundle: Bundle) -> dict[str, PlainTest]:
         right = getattr(assignment.reference.module, checks.id)
         if not isinstance(checks, FunctionChecks):
             lines = [f"assert {checks.id} == {right!r}"]
-        elif checks.judge:
-            lines = [assignment.judges, *_judged(checks, checks.judge.__name__)]
+        elif isinstance(checks.matcher, Judged):
+            lines = [assignment.judges, *_judged(checks, checks.matcher.judge.__name__)]
         else:
             lines = list(_compared(checks, right))
         tests[checks.id] = PlainTest(checks.points, "\n".join(lines))

@@ -11,7 +11,7 @@ import nbformat
 from bench import Bench, Row, has_mistakes
 from nbclient import NotebookClient
 
-from fenshu.judge.bundle import Bundle
+from fenshu.marking.bundle import Bundle
 
 MOST_SECONDS = 0.1
 

@@ -8,8 +8,8 @@ from hypothesis import settings
 
 from fenshu.grading import grade_upload
 from fenshu.intake.files import File
-from fenshu.judge.bundle import Bundle
-from fenshu.sandbox.sandbox import Sandbox
+from fenshu.marking.bundle import Bundle
+from fenshu.sandbox.host.sandbox import Sandbox
 from running import ROOT, copy_of_mini_course, fenshu
 
 settings.register_profile("quick", derandomize=True, deadline=None, database=None, max_examples=150)
@@ -39,7 +39,7 @@ def dist(tmp_path_factory):
 @pytest.fixture(scope="module")
 def grade(mini_bundle):
     """Grades one upload to the miniature assignment, behind the wall."""
-    with Bundle.unpacked(mini_bundle) as bundle, Sandbox(bundle.environment, "landlock") as sandbox:
+    with Bundle.unpacked(mini_bundle) as bundle, Sandbox(bundle.equipment, "landlock") as sandbox:
 
         def grade_one(data, name="work.py"):
             file = File(name, data.encode() if isinstance(data, str) else data)

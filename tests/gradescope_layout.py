@@ -47,4 +47,5 @@ def run_autograder(root, landlock=True, **environment):
         check=False,
         **environment,
     )
-    return json.loads((root / "results" / "results.json").read_text())
+    results = root / "results" / "results.json"
+    return json.loads(results.read_text()) if results.exists() else None

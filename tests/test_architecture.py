@@ -6,23 +6,39 @@ import sys
 from running import ROOT, run
 
 # Each part of `fenshu` may import `fenshu_student`, `errors`, itself, and these.
-GRADING = {"intake", "sandbox", "judge"}
+GRADING = {"environment", "intake", "sandbox", "marking"}
 MAY_IMPORT = {
+    "environment": set(),
     "intake": set(),
-    "sandbox": {"intake"},
-    "judge": {"intake", "sandbox"},
+    "sandbox": {"environment"},
+    "marking": {"environment", "intake", "sandbox"},
     "grading": GRADING,
-    "report": {"intake", "judge"},
-    "on_gradescope": GRADING | {"grading", "report"},
-    "on_otter": GRADING | {"grading", "report"},
+    "one_upload": GRADING | {"grading"},
+    "report": {"intake", "marking"},
+    "on_gradescope": GRADING | {"one_upload", "report"},
+    "on_otter": GRADING | {"one_upload", "report"},
     "batch": GRADING | {"grading", "report"},
-    "course": {"sandbox"},
+    "course": {"environment"},
     "release": GRADING | {"course", "grading"},
     "cli": {"course", "release", "batch"},
     "__main__": {"cli"},
     "__init__": set(),
     "errors": set(),
 }
+# Each part of `fenshu_student` may import those before it.
+LAYERS = [
+    "language",
+    "time_limit",
+    "values",
+    "cases",
+    "program",
+    "feedback",
+    "questions",
+    "running",
+    "marking",
+    "notebook",
+    "__init__",
+]
 
 
 def imported_by(path):
@@ -42,8 +58,23 @@ def test_the_framework_imports_one_way():
         assert used <= MAY_IMPORT[part] | {part, "errors"}, path
 
 
-def test_the_student_package_needs_only_what_the_handout_lists():
-    allowed = {"fenshu_student", "numpy", "otter", "IPython", *sys.stdlib_module_names}
+def test_the_student_package_imports_one_way_and_nothing_trusted_imports_the_worker():
+    package = ROOT / "student" / "fenshu_student"
+    for path in package.rglob("*.py"):
+        part = path.relative_to(package).parts[0].removesuffix(".py")
+        allowed = {*LAYERS[: LAYERS.index("running" if part == "worker" else part) + 1], part}
+        assert {
+            name.split(".")[1] for name in imported_by(path) if name.startswith("fenshu_student.")
+        } <= allowed, path
+    for path in (ROOT / "autograder" / "fenshu").rglob("*.py"):
+        is_inside = path.parent.name == "worker"
+        assert is_inside or not any(name.startswith("fenshu_student.worker") for name in imported_by(path)), (
+            path
+        )
+
+
+def test_the_student_package_needs_only_numpy_and_what_a_kernel_has():
+    allowed = {"fenshu_student", "numpy", "IPython", "psutil", "traitlets", *sys.stdlib_module_names}
     for path in (ROOT / "student").rglob("*.py"):
         assert {name.split(".")[0] for name in imported_by(path)} <= allowed, path
 

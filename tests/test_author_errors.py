@@ -181,7 +181,6 @@ def test_a_faulty_question(old, new, words):
         ("return (row for row in X)", "type `generator`, which cannot leave the sandbox"),
         ("print(X)", "gives None for center_columns("),
         ("return (X - X.mean(axis=0)) / X.std(axis=0)", "narrow the inputs"),
-        ("import scipy\n    " + ANSWER, "list packages under `packages`"),
     ],
 )
 def test_a_faulty_reference(body, words):
@@ -189,16 +188,21 @@ def test_a_faulty_reference(body, words):
     assert_refused(REFERENCE, "def center_columns", words)
 
 
-@pytest.mark.parametrize(
-    ("module", "old", "error"),
-    [
-        ("release.build_checks", ANSWER, r"reference.py:\d+: the reference ran out of time\. The input was"),
-        ("course.load", "concept_shift", r"reference.py:15: loading this file ran out of time\. Correct"),
-    ],
-)
-def test_a_reference_that_hangs(module, old, error):
+def test_a_reference_that_needs_more_than_students_get():
+    edit(REFERENCE, ANSWER, "import scipy\n    " + ANSWER)
+    assert_refused(REFERENCE, "import scipy", "list packages under `packages`")
+
+
+def test_a_reference_that_hangs():
+    edit(REFERENCE, ANSWER, "while True: len([])")
+    edit(CHECKS, POINTS, POINTS + " seconds=0.5,")
+    assert_refused(REFERENCE, "def center_columns", "the reference ran out of time. The input was")
+
+
+def test_a_file_that_hangs():
     """In a process of its own, with the patience cut to a second."""
-    edit(REFERENCE, old, "while True: len([])  # " + old)
+    edit(REFERENCE, "concept_shift", "while True: len([])  # concept_shift")
+    module, error = "course.load", r"reference.py:15: loading this file ran out of time\. Correct"
     script = (
         f"import fenshu.cli, fenshu.{module} as module; limit = module.time_limit; "
         "module.time_limit = lambda seconds: limit(1); fenshu.cli.main(['verify'])"
@@ -365,17 +369,25 @@ def test_tests_that_are_unfair_or_left_to_chance():
     ask(
         has_negative=("x", "return x.min() < 0", 'inputs={"x": Array("N", 1, 9)}'),
         summed=("x", "return x.sum()", 'groups={"only": lambda rng: rng.normal(size=3)}'),
-        largest=("x", "return x.max()", "inputs=lambda rng, size: np.random.rand(size)"),
-        distinct=("x", "return set(x.tolist())", 'inputs={"x": Array("N", dtype=int)}'),
     )
     output = fenshu("verify", "a-1").output
     for problem in (
         "checks.py:3: a constant answer that knows the public cases gets 100%. Vary the right answers",
         "checks.py:4: one slip in the group `only` costs over half. Add groups",
-        "checks.py:5: the group `typical` of `largest` gives other cases each time. Draw only from `rng`",
-        "reference.py:11: `distinct` returns a set, whose order would be graded. Ask for a sorted list",
     ):
         assert problem in output, output
+
+
+def test_cases_that_change_with_each_release():
+    ask(largest=("x", "return x.max()", "inputs=lambda rng, size: np.random.rand(size)"))
+    assert_refused(CHECKS, "largest", "the group `typical` of `largest` gives other cases each time")
+
+
+def test_a_mutant_as_slow_as_a_slow_reference_is_not_caught_by_the_clock():
+    """The reference takes over a third of its limit, and the mutants of its comparison change nothing."""
+    body = "import time; time.sleep(0.005); return x.sum() if len(x) < 99 else 0"
+    ask(summed=("x", body, 'inputs={"x": Array("N")}, seconds=1.5'))
+    assert_refused(REFERENCE, "time.sleep", "a mutant of `summed` gets full marks", "len(x) <= 99")
 
 
 def test_a_solution_written_into_its_question_cell():

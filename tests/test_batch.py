@@ -22,7 +22,7 @@ import fenshu
 from fenshu.batch import pool
 from fenshu.batch.run import grade_class
 from fenshu.errors import UserError
-from fenshu.sandbox.sandbox import has_landlock
+from fenshu.sandbox.host.sandbox import has_landlock
 from mini import RIGHT, WRONG, notebook
 
 WALL = "landlock" if has_landlock() else "none"
@@ -259,7 +259,7 @@ def test_no_submission_is_an_error(grade, tmp_path, out):
 
 def test_nothing_is_written_if_the_sandbox_refuses(grade, mini_bundle, tmp_path, out):
     with zipfile.ZipFile(mini_bundle) as old, zipfile.ZipFile(tmp_path / "needy.zip", "w") as new:
-        manifest = json.loads(old.read("bundle.json")) | {"packages": ["not_installed"]}
+        manifest = json.loads(old.read("bundle.json")) | {"format": 1, "packages": ["not_installed"]}
         for name in old.namelist():
             new.writestr(name, json.dumps(manifest) if name == "bundle.json" else old.read(name))
     with pytest.raises(UserError, match="not_installed"):

@@ -17,7 +17,9 @@ from nbconvert import PythonExporter
 import fenshu as framework
 import fenshu_student
 from fenshu_student.language import Phrasebook, pick
-from fenshu_student.public import PublicChecks
+from fenshu_student.notebook.handout import Handout
+from fenshu_student.notebook.history import History
+from fenshu_student.notebook.public import PublicChecks
 from kernels import filled, run_all, shown, unzip_handout
 from running import ROOT, fenshu, run
 
@@ -65,7 +67,7 @@ def handout(dist, assignment, language, folder):
 
 
 def public_checks(dist, assignment):
-    return PublicChecks(dist / assignment / "student" / "en" / "tests")
+    return Handout(dist / assignment / "student" / "en" / "tests")
 
 
 def solution(dist, assignment):
@@ -130,7 +132,7 @@ def test_the_solution_passes_and_earns_full_marks_as_an_export_and_as_a_script(d
     document = run_quietly(solution(dist, assignment), folder)
     questions = public_checks(dist, assignment).questions
     assert f"Progress: {len(questions)} of {len(questions)}" in shown(document, SUMMARY)
-    assert len(shown(document, EXPORT).splitlines()) == 2
+    assert "⚠" not in shown(document, EXPORT)
     script = tmp_path / "script.py"
     script.write_text(PythonExporter().from_notebook_node(document)[0], encoding="utf-8")
     uploads = folder / f"{assignment}-submission.zip", script
@@ -151,7 +153,9 @@ def test_a_check_shows_a_little_of_what_the_failing_call_printed(dist):
         print(predicted.tolist(), *range(1000), sep="\n")
         return -1
 
-    failing, *_, printed = public_checks(dist, "transforms").run("error_rate", locals()).details
+    failing, *_, printed = (
+        PublicChecks(public_checks(dist, "transforms"), History(), "en").run("error_rate", locals()).details
+    )
     lines = printed.code.splitlines()
     assert failing.code.startswith(f"error_rate(np.array({lines[0]})")
     assert lines[1:] == [*map(str, range(11)), "…"]
@@ -166,7 +170,7 @@ def test_an_edited_demonstration_costs_nothing(dist, tmp_path):
     assert totals(dist, "pixels", tmp_path, path) == [("graded", 100)]
 
 
-def test_after_a_restart_the_export_says_that_it_packs_the_saved_answers(dist, tmp_path):
+def test_after_a_restart_the_export_packs_the_saved_answers(dist, tmp_path):
     path = handout(dist, "transforms", "en", tmp_path)
     answers = right_answers(dist, "transforms")
     del answers["pla"]
@@ -177,8 +181,8 @@ def test_after_a_restart_the_export_says_that_it_packs_the_saved_answers(dist, t
     ]
     run_all(document, path.parent)
     assert "phi2: not run yet" in shown(document, SUMMARY)
-    assert "packed as saved in `transforms.ipynb`" in shown(document, EXPORT)
-    assert shown(document, EXPORT).endswith("It has no answer to `pla`.")
+    assert "✓ phi2: passes" in shown(document, EXPORT)
+    assert re.findall("⚠.*", shown(document, EXPORT)) == ["⚠ Warning: It has no answer to `pla`."]
     assert totals(dist, "transforms", tmp_path, path.with_name("transforms-submission.zip")) == [
         ("graded", 43)
     ]
@@ -203,8 +207,7 @@ def test_the_export_finds_its_notebook_among_copies_and_packs_unsaved_steps(dist
         EXPORT,
     ]
     document = run_all(nbformat.v4.new_notebook(cells=list(map(nbformat.v4.new_code_cell, ran))), path.parent)
-    assert "`concept_radius`, `square` is not what is saved in `mine.ipynb`" in shown(document, EXPORT)
-    assert "`pla`" not in shown(document, EXPORT)
+    assert "● concept_radius: 2.5" in shown(document, EXPORT) and "`mine.ipynb`" in shown(document, EXPORT)
     assert totals(dist, "transforms", tmp_path, path.with_name("transforms-submission.zip")) == [
         ("graded", 14)
     ]
@@ -239,7 +242,7 @@ def test_the_documented_facts_are_exactly_those_that_the_released_checks_name(di
     for assignment in CONTRACT:
         public = public_checks(dist, assignment)
         for name in public.questions:
-            facts = [case.fact for case in getattr(public.checks(name), "cases", ()) if case.fact]
+            facts = [case.fact for case in public.checks[name].cases if case.fact]
             assert all(fact.says.keys() == {"en", "zh-TW"} for fact in facts)
             released[name] = [pick(fact.says, "en") for fact in facts]
     unlisted = {(name, text) for name, texts in released.items() for text in texts}

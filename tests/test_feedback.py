@@ -3,7 +3,7 @@
 import numpy as np
 import pytest
 
-from fenshu_student import general
+from fenshu_student.feedback import general
 from mini import cells, notebook, script
 
 

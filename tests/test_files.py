@@ -116,11 +116,6 @@ def test_nbformat_3(caplog):
     assert not caplog.records
 
 
-@pytest.mark.parametrize(("stamp", "expected"), [({"format": 2}, 2), ({"format": "2"}, 0), ({}, 0), (7, 0)])
-def test_the_format_comes_from_the_stamp(stamp, expected):
-    assert read(notebook("x", fenshu=stamp)).format == expected
-
-
 def test_a_cell_that_colab_commented_out_is_restored_at_its_line():
     text = f"a = 1\n{NOTE}# %%time\n# def f():\n# \n#     # why\n#     pass\n\n# b = 2\n{NOTE}# # Title\n# %%capture\n# c = 3"
     assert read(text.replace("\n", "\r\n").encode(), "a.py").cells == (

@@ -8,7 +8,7 @@ from pathlib import Path
 
 import pytest
 
-from fenshu.sandbox.sandbox import has_landlock
+from fenshu.sandbox.host.sandbox import has_landlock
 from running import BIN, ROOT, run
 
 SOURCES = {

@@ -10,15 +10,15 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from fenshu.intake import allowance
-from fenshu.intake.assembly import Handout
 from fenshu.intake.files import File, files_at
-from fenshu.intake.program import Program
 from fenshu.intake.refusal import Rejected
-from fenshu.intake.upload import read_upload
+from fenshu.intake.upload import Asked, read_upload
+from fenshu_student.program.plan import Plan, plain_plan
 from mini import ANSWERS, POINTS, RIGHT, WRONG, cells, notebook, script, zipped
 
 CLEAN = notebook(*cells())
 BLANK = notebook("def row_means(X):\n    'Contract.'\n    raise NotImplementedError", "concept_pick = None")
+SETUP = 'from fenshu_student import Grader\ngrader = Grader("mini", language="en")\n'
 MEANS = ANSWERS["row_means"]
 COLAB = '''# -*- coding: utf-8 -*-
 """mini.ipynb
@@ -170,6 +170,43 @@ USABLE = {
         }
     ),
     "blank-lines.py": RIGHT + "\n" * 25_000 + "x x",
+    "seaborn.py": "import seaborn as sns, numpy\n"
+    + script(row_means="def row_means(X):\n    sns.heatmap(X)\n    return X.mean(1)"),
+    "renamed-module.zip": zipped(
+        {"a.ipynb": notebook(*cells(row_means="from mine import row_means")), "mine (1).py": MEANS}
+    ),
+    "module-elsewhere.zip": zipped(
+        {"w/a.ipynb": notebook(*cells(row_means="from mine import row_means")), "lib/mine.py": MEANS}
+    ),
+    "runs-a-broken-script.zip": zipped(
+        {"a.ipynb": notebook(*cells(row_means="%run mine.py")), "mine.py": "import google.colab\n" + MEANS}
+    ),
+    "runs-a-notebook.zip": zipped(
+        {"a.ipynb": notebook(*cells(row_means="%run b.ipynb")), "b.ipynb": notebook(MEANS)}
+    ),
+    "data-above.zip": zipped(
+        {
+            "w/a.ipynb": notebook(*cells(concept_count="concept_count = int(open('../n.txt').read())")),
+            "n.txt": "30730",
+        }
+    ),
+    "file-and-folder.zip": zipped({"a.ipynb": CLEAN, "x": "1", "x/y": "2", "z" * 300: "3"}),
+    "defined-by-exec.py": f"exec({RIGHT!r})",
+    "computed-in-a-demonstration.ipynb": notebook(
+        SETUP, *cells(concept_count="if grader.ready('row_means'):\n    concept_count = 30730")
+    ),
+    "newer-answer-below-its-check.ipynb": notebook(
+        SETUP,
+        *cells(
+            concept_pick="concept_pick = 'A'",
+            positive_part="def positive_part(x):\n    return x.clip(0, 999)",
+        ),
+        *(f"grader.check('{name}')" for name in ANSWERS),
+        ANSWERS["concept_pick"],
+        ANSWERS["positive_part"],
+    ),
+    "check-inside-a-script.py": SETUP
+    + script(row_means="AXIS = 1\nrow_means = lambda X: X.mean(AXIS)\ngrader.check('row_means')\nAXIS = 0"),
     "shadows-numpy.zip": zipped(
         {"mini.ipynb": CLEAN, "numpy.py": "raise SystemExit", "../../escape.txt": "x"}
     ),
@@ -202,10 +239,6 @@ REFUSED = {
     "two.zip": (zipped({"a.ipynb": CLEAN, "b.ipynb": notebook(WRONG)}), "ambiguous"),
     "halves.zip": (zipped({"a.ipynb": notebook(MEANS), "b.py": ANSWERS["long_vector"]}), "ambiguous"),
     "many-statements.py": (RIGHT + "x=1\n" * 240_000, "lines of code"),
-    "large-modules.zip": (
-        zipped({"w.py": RIGHT + "import a, b"} | dict.fromkeys(["a.py", "b.py"], "#" * 300_000)),
-        "500 KB",
-    ),
     "deep.zip": (nested(5), "levels"),
     "many.zip": (zipped({f"{i}.txt": "" for i in range(allowance.MOST_FILES + 1)}), "more than 5000 files"),
     "long.py": (RIGHT + "#" * 1_000_001, "500 KB"),
@@ -265,7 +298,9 @@ def test_a_submitted_pip_install_never_runs(grade, tmp_path):
 
 def read_or_refuse(name, data):
     try:
-        assert isinstance(read_upload([File(name, data)], Handout("mini", tuple(POINTS))), Program)
+        assert isinstance(
+            plain_plan(read_upload([File(name, data)], Asked("mini", tuple(POINTS))).program), Plan
+        )
     except Rejected as refusal:
         assert refusal.message("en").encode() and refusal.message("zh-TW").encode()
 

@@ -8,7 +8,7 @@ import pytest
 from nbformat.v4 import new_code_cell
 
 from kernels import filled, run_all, shown, unzip_handout
-from mini import ANSWERS
+from mini import ANSWERS, notebook
 from running import BIN, ROOT, run
 
 EXPORT = "grader.export()"
@@ -52,7 +52,8 @@ def test_checks_teach_and_the_export_of_a_renamed_notebook_is_graded(handout, gr
     assert "(averages_columns)" in wrong and "Call: row_means(np.array(" in wrong and "looking" in wrong
     assert "one of the letters A, B, C" in shown(document, check("concept_pick"))
     assert "Progress: 4 of 6" in shown(document, "grader.summary()")
-    assert "`renamed (1).ipynb`, `mine.py`" in shown(document, EXPORT) and "last ran" not in shown(
+    assert "`renamed (1).ipynb`, `mine.py`" in shown(document, EXPORT)
+    assert "⚠ Warning: These do not pass their public check: `row_means`, `concept_pick`." in shown(
         document, EXPORT
     )
     export = handout.with_name("mini-submission.zip")
@@ -61,7 +62,7 @@ def test_checks_teach_and_the_export_of_a_renamed_notebook_is_graded(handout, gr
     assert (result.total, result.questions[2].finding.mistake) == (7, "averages_columns")
 
 
-def test_the_export_holds_what_was_last_run_and_says_what_is_unsaved(handout, grade):
+def test_the_export_holds_what_was_last_run_with_no_warning(handout, grade):
     stale = {
         "row_means": "def axis():\n    return 0\ndef row_means(X):\n    return X.mean(axis())",
         "concept_pick": "concept_pick = 'A'",
@@ -73,7 +74,8 @@ def test_the_export_holds_what_was_last_run_and_says_what_is_unsaved(handout, gr
             "def axis():\n    return 0", "%%time\ndef axis():\n    return 1"
         ).replace("'A'", "'B'")
     run_all(document, handout.parent)
-    assert "What you last ran of `concept_pick`, `axis` is not what is saved" in shown(document, EXPORT)
+    assert "● concept_pick: 'B'" in shown(document, EXPORT) and "⚠" not in shown(document, EXPORT)
+    assert "edited but not run is left out" in shown(document, EXPORT)
     assert grade(handout.with_name("mini-submission.zip").read_bytes(), "export.zip").total == 10
 
 
@@ -125,3 +127,106 @@ def test_stock_otter_check_works_on_the_handout(handout):
     output = run(BIN / "otter", "check", handout.name, cwd=handout.parent).stdout
     assert "positive_total results: All test cases passed!" in output
     assert "You average the columns." in output
+
+
+def worked(handout, *more, env=None, **answers):
+    """Runs the handout with these answers, and with more cells before the summary."""
+    document = filled(handout, **ANSWERS | answers)
+    nbformat.write(document, handout)
+    document.cells[-2:-2] = map(new_code_cell, more)
+    return run_all(document, handout.parent, allow_errors=True, **({"env": env} if env else {}))
+
+
+def warnings_in(document):
+    return [line for line in shown(document, EXPORT).splitlines() if line.startswith("⚠")]
+
+
+@pytest.mark.parametrize(
+    ("name", "broken", "error"),
+    [
+        ("row_means", "def row_means(X):\n    return X.mean(1", "SyntaxError"),
+        (
+            "row_means",
+            "import nothing_like_it\ndef row_means(X):\n    return X.max(1)",
+            "ModuleNotFoundError",
+        ),
+        ("concept_count", "concept_count = 3073O", "SyntaxError"),
+        ("concept_pick", "concept_pick = B", "NameError"),
+    ],
+)
+def test_a_check_says_that_the_answers_cell_failed(handout, name, broken, error):
+    document = worked(handout, broken, f"grader.check('{name}')", ANSWERS[name], f"grader.check('{name}') ")
+    told = shown(document, f"grader.check('{name}')")
+    assert told.startswith(f"✗ {name}") and "failed when you last ran it" in told and error in told
+    assert shown(document, f"grader.check('{name}') ")[0] in "✓●"
+
+
+def test_the_export_packs_the_students_own_files_and_no_others(handout, grade):
+    files = {
+        "lib/__init__.py": "",
+        "lib/axes.py": "AXIS = int(open('lib/axis.txt').read())",
+        "lib/axis.txt": "1",
+        "w1.csv": "3,4",
+        "diary.txt": "private",
+        "old.py": "def row_means(X): return 0",
+        "工具.py": "COUNT = 30730",
+    }
+    (handout.parent / "lib").mkdir()
+    for name, text in files.items():
+        (handout.parent / name).write_text(text, encoding="utf-8")
+    (handout.parent / "helper.ipynb").write_bytes(notebook(ANSWERS["positive_total"]))
+    document = worked(
+        handout,
+        positive_total="%run helper.ipynb",
+        row_means="from lib.axes import AXIS\ndef row_means(X):\n    return X.mean(AXIS)",
+        long_vector="def long_vector():\n    return np.loadtxt(f'w{1}.csv', delimiter=',')",
+        concept_count="from 工具 import COUNT\nconcept_count = COUNT",
+    )
+    export = handout.with_name("mini-submission.zip")
+    assert warnings_in(document) == []
+    assert set(zipfile.ZipFile(export).namelist()) == {*files, "helper.ipynb", "mini.ipynb"} - {
+        "diary.txt",
+        "old.py",
+    }
+    assert grade(export.read_bytes(), export.name).total == 10
+
+
+def test_the_export_warns_of_what_only_works_in_this_kernel(handout, tmp_path):
+    (tmp_path / "elsewhere.txt").write_text("1")
+    document = worked(
+        handout,
+        "grader.check('row_means')",
+        row_means="def row_means(X):\n    return X.mean(int(open('../elsewhere.txt').read()))",
+        concept_count="import os\nconcept_count = len(os.listdir('..'))+ os.path.exists('../elsewhere.txt') * 9",
+    )
+    (warning,) = warnings_in(document)
+    assert "come out differently here and in the export: `row_means`, `concept_count`." in warning
+    assert "FileNotFoundError" in shown(document, EXPORT)
+
+
+def test_the_export_keeps_to_the_graders_limits(handout):
+    only_there = (
+        "import sys, time\nconcept_count = time.sleep(0 if 'ipykernel' in sys.modules else 99) or 30730"
+    )
+    document = worked(handout, concept_count=only_there)
+    assert "`concept_count`" in warnings_in(document)[0] and "A cell may take 2 seconds." in shown(
+        document, EXPORT
+    )
+
+
+def test_the_export_warns_of_an_edit_that_was_saved_but_not_run(handout, grade):
+    edit = "import os, pathlib; path = pathlib.Path('mini.ipynb'); path.write_text(path.read_text().replace('30730', '7')); os.utime(path, (4e9, 4e9))"
+    (warning,) = warnings_in(worked(handout, edit))
+    assert "You edited the code of `concept_count` after you last ran it" in warning
+    assert grade(handout.with_name("mini-submission.zip").read_bytes(), "export.zip").total == 10
+
+
+def test_an_attribute_is_not_taken_for_a_global(handout):
+    document = worked(
+        handout,
+        positive_part="from scipy import linalg\ndef positive_part(x):\n    return x",
+        positive_total="def positive_total(x):\n    return np.linalg.norm(np.maximum(x, 0), 1)",
+        row_means="class Table:\n    positive_part = 0\ndef row_means(X):\n    return X.mean(0) + Table.positive_part",
+    )
+    assert shown(document, check("positive_total")).startswith("✓")
+    assert "You average the columns." in shown(document, check("row_means"))

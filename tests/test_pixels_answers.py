@@ -6,15 +6,15 @@ from pathlib import Path
 import numpy as np
 import pytest
 
+from attempts import attempt, objection, released_checks
 from fenshu.course.folder import Course
 from fenshu.course.load import opened
-from fenshu.judge.examination import Attempt
-from fenshu.release.build_checks import build_checks
-from fenshu_student import codec
-from fenshu_student.calling import Answer, call, laid_out
-from fenshu_student.checks import dump_checks
-from fenshu_student.compare import count_numbers
-from fenshu_student.feedback import explain
+from fenshu_student.cases.checks import Attempt
+from fenshu_student.cases.observation import Returned
+from fenshu_student.feedback.explain import explain
+from fenshu_student.questions.storage import dump_checks
+from fenshu_student.values import codec
+from fenshu_student.values.walk import count_numbers
 
 CORE = {"l1_distance", "knn_vote", "softmax", "cross_entropy", "hinge_loss", "mlp_forward"}
 
@@ -41,28 +41,18 @@ WRONG_IN_THE_MAIN = """
 
 
 @pytest.fixture(scope="module")
-def course():
+def assignment():
     with opened(Course(Path(__file__).parent.parent), "pixels") as assignment:
-        return assignment, {name: build_checks(assignment, name) for name in assignment.functions}
+        return assignment
 
 
-@pytest.fixture
-def assignment(course):
-    return course[0]
-
-
-@pytest.fixture
-def checks(course):
-    return {name: built.checks for name, built in course[1].items()}
+@pytest.fixture(scope="module")
+def checks(dist):
+    return released_checks(dist, "pixels")
 
 
 def share(checks, function):
-    with np.errstate(all="ignore"):
-        answers = {
-            index: call(function, laid_out(case.arguments, case.layout), lambda _: None)
-            for index, case in enumerate(checks.cases)
-        }
-    return Attempt(checks, answers, checks.wrong_cases(answers)).share
+    return attempt(checks, function).share
 
 
 def shares_of_mistakes(assignment, checks, names):
@@ -110,8 +100,8 @@ def test_an_answer_that_is_wrong_in_the_main_loses_nearly_everything(assignment,
 def test_no_constant_passes_a_group(checks):
     for question in checks.values():
         for group in question.groups[1:]:
-            constant = Answer(question.cases[group.start].expected)
-            assert question.wrong_cases(dict.fromkeys(group.cases, constant)), (question.id, group.id)
+            constant = Returned(question.cases[group.start].expected)
+            assert not all(question.is_right(case, constant) for case in group.cases), (question.id, group.id)
 
 
 @pytest.mark.parametrize(
@@ -171,11 +161,13 @@ def test_the_networks_span_their_stated_range(checks, name):
 def test_each_fact_is_named_when_it_fails(checks):
     named = 0
     for question in checks.values():
-        right = {index: Answer(question.cases[index].expected) for index in question.groups[0].cases}
+        right = {index: Returned(question.cases[index].expected) for index in question.groups[0].cases}
         for index in right:
             if fact := question.cases[index].fact:
                 for language, says in fact.says.items():
-                    finding = explain(question, right | {index: Answer(-7.0)}, [index], language, {})
+                    finding = explain(
+                        question, Attempt(question).extended(right | {index: Returned(-7.0)}), language, {}
+                    )
                     assert says.replace("{got}", "-7") in finding.notes
                 named += 1
     assert named == 23
@@ -202,7 +194,7 @@ def test_the_xor_judge_agrees_with_a_forward_pass(assignment, checks):
             for W, b in assignment.reference.module.xor_network()
         ]
         signs = np.sign(assignment.reference.module.mlp_forward(corners, layers)).ravel().tolist()
-        accepted = checks["xor_network"].objection(0, layers) is None
+        accepted = objection(checks["xor_network"], 0, layers) is None
         assert accepted == (signs == [-1, 1, 1, -1])
         verdicts.add(accepted)
     assert verdicts == {True, False}
@@ -211,11 +203,11 @@ def test_the_xor_judge_agrees_with_a_forward_pass(assignment, checks):
 @pytest.mark.parametrize("scale", [1e-300, 1e-12, 1e12, 1e300])
 def test_the_xor_judge_takes_any_scale(checks, scale):
     layers = network([[scale, -scale], [-scale, scale]], [0, 0], [2, 2], -scale)
-    assert checks["xor_network"].objection(0, layers) is None
+    assert objection(checks["xor_network"], 0, layers) is None
 
 
 def test_the_xor_judge_names_the_point_that_fails(checks):
-    complaint = checks["xor_network"].objection(0, network([[1, 1], [1, 1]], [0, -1], [1, -2], 0))
+    complaint = objection(checks["xor_network"], 0, network([[1, 1], [1, 1]], [0, -1], [1, -2], 0))
     assert complaint["en"] == "On (0, 0) your network's output is exactly 0, but it must be negative."
 
 

@@ -7,9 +7,9 @@ import zipfile
 import nbformat
 import pytest
 
-from fenshu.judge.bundle import Bundle
+from fenshu.marking.bundle import Bundle
 from fenshu.release.archives import read_tree
-from fenshu_student.public import PublicChecks
+from fenshu_student.notebook.handout import Handout
 from mini import cells, notebook
 from running import copy_of_mini_course, fenshu
 
@@ -89,11 +89,11 @@ def test_the_handout_holds_no_secret(mini_dist, mini_bundle):
     assert {name: archive.read(name) for name in archive.namelist()} == handout
     for secret in (b"np.mean(X, axis=1)", b"X.mean(axis=0)", b"30730"):
         assert [name for name, data in handout.items() if secret in data] == []
-    public = PublicChecks(folder / "tests")
-    assert public.checks("concept_count").right is None
-    single = public.checks("long_vector")
+    public = Handout(folder / "tests")
+    assert public.checks["concept_count"].right is None
+    single = public.checks["long_vector"]
     assert not single.cases[0].expected.any()
     assert all(trace.numbers == [] for mistake in single.mistakes for trace in mistake.wrong.values())
     with Bundle.unpacked(mini_bundle) as bundle:
-        for exam in bundle.exams[:3]:
-            assert len(public.checks(exam.id).cases) == exam.public[0].stop <= len(exam.checks.cases) - 100
+        for checks in bundle.checks[:3]:
+            assert len(public.checks[checks.id].cases) == checks.groups[0].stop <= len(checks.cases) - 100

@@ -9,14 +9,14 @@ import pytest
 from playwright.sync_api import sync_playwright
 
 from fenshu.intake.downloads.submission import Ignored, Student, Submission
-from fenshu.judge.result import GroupResult, QuestionResult, Result
+from fenshu.marking.result import GroupResult, QuestionResult, Result
 from fenshu.report import spreadsheets, terminal
 from fenshu.report.changes import Change, Standing, changes_between
 from fenshu.report.class_page import report_html
 from fenshu.report.feedback_page import feedback_html
 from fenshu.report.marks import Outline
 from fenshu.report.summary import Summary
-from fenshu_student.finding import Detail, Finding
+from fenshu_student.cases.finding import Detail, Finding
 
 OUTLINE = Outline("Scores & <losses>", "en", 10, {"softmax": 6, "relu": 4})
 MARKUP = "<img src=x onerror=alert(1)><script>document.title='owned'</script>"
@@ -94,11 +94,6 @@ def test_findings_give_no_zero_for_what_was_not_graded():
     assert [(row[0], row[2], row[4]) for row in rows if row[0] in ("pdf", "unlucky")] == [
         ("unlucky", "", "grader_fault")
     ] * 2
-
-
-def test_a_fault_in_one_question_withholds_the_total():
-    summary = summary_of([(CLASS[0][0], graded(SOFTMAX, answer("relu", 0, "grader_fault")))])
-    assert table(spreadsheets.grades_csv(summary))[1][:3] == ["ace", "grader_fault", ""]
 
 
 def test_canvas_gets_only_marks_that_are_certain():

@@ -4,14 +4,16 @@ import subprocess
 import sys
 import textwrap
 import tracemalloc
+from dataclasses import replace
 
 import psutil
 import pytest
 
 from fenshu.grading import grade_upload
 from fenshu.intake.files import File
-from fenshu.sandbox.sandbox import Sandbox
-from mini import POINTS, RIGHT, WRONG, cells, notebook, script
+from fenshu.sandbox.host.sandbox import Sandbox
+from fenshu_student.running.process import Worker
+from mini import ANSWERS, POINTS, RIGHT, WRONG, cells, notebook, script
 
 
 def as_total(body):
@@ -48,7 +50,7 @@ RUNAWAYS = {
     "process": ("import subprocess; subprocess.run(['true'])", "error"),
     "fork": ("import os; os.fork() or os._exit(0)", "error"),
     "spinning thread": (
-        "import threading\ndef spin():\n  while True: pass\nthreading.Thread(target=spin).start()",
+        "import threading\ndef spin():\n  while True: pass\nthread = threading.Thread(target=spin)\nthread.start()\nthread.join()",
         "timeout",
     ),
     "patched numpy": ("np.where = np.asarray = np.sum = None", "wrong"),
@@ -93,10 +95,8 @@ def test_a_hanging_statement_costs_what_needs_it(grade):
         "w.ipynb",
     )
     assert result.total == 7.5
-    assert (
-        result.questions[2].finding.headline
-        == "Cell 4 did not finish `AXIS = sum(iter(int, 1))`, so `AXIS` is missing."
-    )
+    assert result.questions[2].finding.text().startswith("Cell 4 did not finish, so `AXIS` is missing.")
+    assert "A cell may take 2 seconds." in result.questions[2].finding.notes
 
 
 @pytest.mark.parametrize(
@@ -170,10 +170,73 @@ def test_a_random_answer_always_gets_the_same_result(grade):
 @pytest.mark.parametrize("forks", [True, False], ids=["forked", "spawned as on macOS and Windows"])
 def test_every_process_is_gone_afterwards(grade, forks):
     before = set(psutil.Process().children(recursive=True))
-    with Sandbox(grade.bundle.environment, "none", forks=forks) as sandbox:
+    with Sandbox(grade.bundle.equipment, "none", forks=forks) as sandbox:
         uploads = (RIGHT, WRONG, script(long_vector="def long_vector():\n    while True: pass"))
         assert [
             grade_upload([File("w.py", each.encode())], grade.bundle, sandbox).total for each in uploads
         ] == [10, 7.5, 9]
     assert set(psutil.Process().children(recursive=True)) == before
     assert not sandbox.folder.exists()
+
+
+def test_a_slow_cell_runs_once_for_all_the_questions(grade, monkeypatch):
+    """Also when answers crash, a later cell hangs, and a repair is needed."""
+    ran, request = [], Worker.request
+    monkeypatch.setattr(Worker, "request", lambda self, *words: ran.append(words) or request(self, *words))
+    slow = "import time; time.sleep(0.5); FLOOR = 0"
+    upload = notebook(
+        slow,
+        "while True: pass",
+        *cells(
+            positive_part="def positive_part(x):\n    import os; os._exit(0)",
+            row_means="1 / 0\ndef row_means(X):\n    return X.mean(1) + FLOOR",
+        ),
+    )
+    assert grade(upload, "work.ipynb").total == 8
+    assert sum(slow in words for words in ran) == 1
+
+
+def test_no_cell_is_dropped_for_the_time_that_others_took(grade):
+    naps = [f"import time; time.sleep(1); done = {number}" for number in range(4)]
+    assert grade(notebook(*naps, *cells(concept_count="concept_count = 30727 + done")), "w.ipynb").total == 10
+
+
+def test_a_slow_cell_that_spoils_an_answer_still_does(grade):
+    spoiling = "import time; time.sleep(1); alias['axis'] = 0"
+    answer = "alias = settings = {'axis': 1}\ndef row_means(X):\n    return X.mean(settings['axis'])"
+    assert grade(notebook("1 / 0", *cells(row_means=answer), spoiling), "w.ipynb").total == 7.5
+
+
+def test_the_limit_on_a_whole_submission_is_named(grade):
+    limits = replace(grade.bundle.equipment.limits, total_seconds=20, cell_seconds=100)
+    upload = notebook(*cells(concept_pick="import time\nconcept_pick = time.sleep(99)"))
+    with Sandbox(replace(grade.bundle.equipment, limits=limits), "landlock") as sandbox:
+        last = grade_upload([File("w.ipynb", upload)], grade.bundle, sandbox).questions[-1]
+    assert last.score == 0 and "The whole submission may take 20 seconds" in last.finding.text()
+
+
+def test_a_notebook_that_holds_much_memory_at_each_check_loses_nothing(grade):
+    """The copies that wait at the checks cannot all be kept, so some are made again."""
+    pieces = [
+        piece
+        for name, answer in ANSWERS.items()
+        for piece in ("big = 0\nbig = np.ones(15 << 20)", answer, f"grader.check('{name}')")
+    ]
+    assert grade(notebook("import numpy as np", *pieces), "w.ipynb").total == 10
+
+
+def test_processes_that_nobody_asked_for_are_ended(grade):
+    """A bounded number of them, since the test must be safe even if the guard is not."""
+    forks = "import ctypes, time\nfor _ in range(3):\n    ctypes.CDLL(None).fork()\ntime.sleep(1)\nconcept_pick = 'A'"
+    assert grade(RIGHT).total == 10
+    before = set(psutil.Process().children(recursive=True))
+    assert grade(notebook(*cells(), forks), "w.ipynb").total == 10
+    assert set(psutil.Process().children(recursive=True)) == before
+
+
+def test_folders_nested_past_any_limit_cost_only_their_question(grade):
+    nesting = "import os\nfor _ in range(5000):\n  os.mkdir('deep', 0o700)\n  os.chdir('deep')"
+    assert {each.id: each.score for each in grade(as_total(nesting)).questions} == POINTS | {
+        "positive_total": 0
+    }
+    assert grade(RIGHT).total == 10

@@ -95,23 +95,17 @@ def test_an_unusable_upload_gets_a_result_that_says_why(mini_bundle, tmp_path):
         assert sum(score for score, _ in scores(results).values()) == 0
 
 
-@pytest.mark.parametrize(
-    ("broken", "traceback"), [("checks/row_means.bin", "zlib.error"), ("grader/fenshu/grading.py", None)]
-)
-def test_a_fault_of_ours_is_no_zero(mini_bundle, tmp_path, broken, traceback):
+@pytest.mark.parametrize("broken", ["checks/row_means.bin", "grader/fenshu/grading.py"])
+def test_a_fault_of_ours_is_an_error_on_gradescope_and_never_a_zero(mini_bundle, tmp_path, broken):
     root = lay_out(tmp_path / "autograder", mini_bundle, "work.py", RIGHT.encode())
     (root / "source" / broken).write_text("damaged")
-    results = run_autograder(root)
-    assert "our fault" in results["output"]
-    assert "score" not in results and not scores(results)
-    assert [test["visibility"] for test in results["tests"] if "Traceback" in test["output"]] == [
-        "hidden"
-    ] * bool(traceback)
+    (root / "results/results.json").write_text('{"score": 0}')
+    assert run_autograder(root) is None
 
 
 def test_the_bundle_grades_with_its_own_code(mini_bundle, tmp_path):
     root = lay_out(tmp_path / "autograder", mini_bundle, "work.py", WRONG.encode())
-    phrases = root / "source/grader/fenshu/judge/phrases.py"
+    phrases = root / "source/grader/fenshu_student/feedback/phrases.py"
     phrases.write_text(
         phrases.read_text(encoding="utf-8").replace("All cases pass.", "From the bundle."), encoding="utf-8"
     )

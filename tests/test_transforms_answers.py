@@ -6,20 +6,24 @@ import numpy as np
 import pytest
 from scipy.optimize import nnls
 
+from attempts import attempt, objection, released_checks
 from fenshu.course.folder import Course
 from fenshu.course.load import opened
-from fenshu.judge.examination import Attempt
-from fenshu.release.build_checks import build_checks
-from fenshu_student.calling import call, laid_out
-from fenshu_student.feedback import explain
+from fenshu.release.build_checks import Built
+from fenshu_student.feedback.explain import explain
+from fenshu_student.values.walk import laid_out
 
 JUDGED = ["circle_weights", "tilted_ellipse_weights", "parabola_weights", "lift_line", "pla"]
 
 
 @pytest.fixture(scope="module")
-def course():
+def course(dist):
     with opened(Course(Path(__file__).parent.parent), "transforms") as assignment:
-        return assignment, {name: build_checks(assignment, name) for name in assignment.functions}
+        built = {}
+        for name, checks in released_checks(dist, "transforms").items():
+            reference = getattr(assignment.reference.module, name)
+            built[name] = Built(checks, [reference(*laid_out(case.arguments)) for case in checks.cases])
+        return assignment, built
 
 
 @pytest.fixture
@@ -30,15 +34,6 @@ def assignment(course):
 @pytest.fixture
 def built(course):
     return course[1]
-
-
-def attempt(checks, function):
-    with np.errstate(all="ignore"):
-        answers = {
-            index: call(function, laid_out(case.arguments, case.layout), lambda _: None)
-            for index, case in enumerate(checks.cases)
-        }
-    return Attempt(checks, answers, checks.wrong_cases(answers))
 
 
 def share_of_mistake(course, name):
@@ -149,9 +144,9 @@ def test_a_judge_accepts_positive_multiples_only(built, name):
     checks, answers = built[name]
     for case, answer in enumerate(answers):
         for factor in (1e-250, 1e-12, 1 / 3, 1e12, 1e250):
-            assert checks.objection(case, factor * answer) is None
-            assert checks.objection(case, -factor * answer).keys() == {"en", "zh-TW"}
-        assert checks.objection(case, 0 * answer)
+            assert objection(checks, case, factor * answer) is None
+            assert objection(checks, case, -factor * answer).keys() == {"en", "zh-TW"}
+        assert objection(checks, case, 0 * answer)
 
 
 @pytest.mark.parametrize("name", JUDGED[:-1])
@@ -159,11 +154,11 @@ def test_a_judge_accepts_positive_multiples_only(built, name):
 def test_a_judge_names_a_point_when_one_weight_is_slightly_off(built, name, position):
     checks, answers = built[name]
     nudged = answers[0] + 1e-3 * np.eye(6)[position]
-    assert checks.objection(0, nudged)["en"].startswith("The point (")
+    assert objection(checks, 0, nudged)["en"].startswith("The point (")
 
 
 def test_the_tilted_ellipse_has_the_lectures_weights(built):
-    assert built["tilted_ellipse_weights"].checks.objection(0, [33, -20, -4, 3, 2, 3]) is None
+    assert objection(built["tilted_ellipse_weights"].checks, 0, [33, -20, -4, 3, 2, 3]) is None
 
 
 @pytest.mark.parametrize("language", ["en", "zh-TW"])
@@ -184,6 +179,6 @@ def test_each_fact_is_named_when_it_fails(assignment, built, name, count, langua
             return "line" if isinstance(answer, str) else -answer
 
         tried = attempt(checks, wrong_here)
-        finding = explain(checks, tried.answers, tried.wrong, language, {})
+        finding = explain(checks, tried, language, {})
         opening = case.fact.says[language].split("{got}")[0]
         assert any(note.startswith(opening) and "{got}" not in note for note in finding.notes)

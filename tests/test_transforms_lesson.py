@@ -117,7 +117,7 @@ def test_every_demonstration_draws_and_names_the_functions_it_waits_for(language
     waited_for = set()
     grader = SimpleNamespace(language=language, ready=lambda *names: waited_for.update(names) or True)
     namespace = {**vars(ref), "grader": grader}
-    for source in [source for question, source in code_cells(language) if not question]:
+    for source in [source for question, source in code_cells(language) if "question" not in question]:
         shown.clear()
         waited_for.clear()
         exec(source, namespace)

@@ -12,9 +12,8 @@ from nbclient import NotebookClient
 
 from fenshu import cli, course
 from fenshu.course.groups import _TITLES
-from fenshu.course.settings import Settings
-from fenshu.sandbox.limits import Limits
-from fenshu_student import general
+from fenshu.course.settings import Limits, Settings
+from fenshu_student.feedback import general
 from running import ROOT, run
 
 BLOCK = re.compile(r"^(?:`(?P<file>[^`\n]+)`:\n\n)?(`{3,})(?P<kind>\w+)\n(?P<text>.*?)^\2$", re.M | re.S)

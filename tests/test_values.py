@@ -10,21 +10,29 @@ from hypothesis import given
 from hypothesis import strategies as st
 from hypothesis.extra import numpy as arrays
 
-from fenshu.sandbox import wire
-from fenshu.sandbox.parcel import Unpacked, pack
-from fenshu.sandbox.process import Stopped
-from fenshu_student import codec
-from fenshu_student.calling import Answer, call, laid_out
-from fenshu_student.checks import Case, FunctionChecks, Group
-from fenshu_student.compare import Tolerance
-from fenshu_student.feedback import explain
-from fenshu_student.short_answers import Form
+from fenshu_student.cases.case import Case, Group
+from fenshu_student.cases.checks import Attempt
+from fenshu_student.cases.matchers import Close
+from fenshu_student.cases.observation import Returned
+from fenshu_student.cases.task import Task
+from fenshu_student.feedback.explain import explain
+from fenshu_student.questions.forms import Form
+from fenshu_student.questions.function import FunctionChecks
+from fenshu_student.running import wire
+from fenshu_student.running.calling import observing
+from fenshu_student.running.places import Places
+from fenshu_student.running.process import Lost
+from fenshu_student.values import codec
+from fenshu_student.values.compare import difference
+from fenshu_student.values.show import value_code, value_text
+from fenshu_student.values.tolerance import Tolerance
+from fenshu_student.values.walk import fingerprint, laid_out
 
 ARRAYS = arrays.arrays(
     st.sampled_from(["?", "u1", "i8", "f4", "f8"]), arrays.array_shapes(min_dims=0, min_side=0, max_side=3)
 )
 VALUES = st.recursive(
-    st.none() | st.booleans() | st.integers(-(2**63), 2**63) | st.floats() | st.text(max_size=3) | ARRAYS,
+    st.none() | st.booleans() | st.integers() | st.floats() | st.text(max_size=3) | ARRAYS,
     lambda inner: (
         st.lists(inner, max_size=3)
         | st.tuples(inner, inner)
@@ -36,31 +44,34 @@ NODES = st.recursive(
     st.none() | st.integers() | st.floats() | st.text(max_size=2),
     lambda inner: (
         st.lists(inner, max_size=4)
-        | st.dictionaries(st.sampled_from(["t", "d", "o", "<f8", "|u1", "|O"]), inner, max_size=2)
+        | st.dictionaries(
+            st.sampled_from(["t", "d", "o", "<f8", "|u1", "|O", "i", "floats", "set"]), inner, max_size=2
+        )
     ),
 )
 
 
+def framed(header):
+    return len(header).to_bytes(4, "little") + header.encode()
+
+
 def checks_expecting(*values):
     cases = tuple(Case((1,), value) for value in values)
-    return FunctionChecks("f", 1, ("x",), cases, (Group("public", "", 1, 0, len(cases)),), Tolerance(), 1)
+    groups = (Group("public", "", 1, 0, len(cases)),)
+    common = {"matcher": Close(Tolerance()), "tolerance": Tolerance(), "seconds": 1}
+    return FunctionChecks(id="f", points=1, parameters=("x",), cases=cases, groups=groups, **common)
 
 
 def is_right(got, want):
-    return not checks_expecting(want).wrong_cases({0: Answer(codec.loads(codec.dumps(got)))})
+    return checks_expecting(want).is_right(0, Returned(codec.carried(got)))
 
 
-@given(
-    st.lists(ARRAYS | st.lists(st.tuples(ARRAYS, st.integers()), max_size=2), max_size=3),
-    st.sampled_from(["C", "F", "strided", "F C"]),
-)
-def test_arguments_reach_a_worker_with_their_layout(arguments, layout):
-    parcel = pack([Case(tuple(arguments), None, layout)])
-    cases = Unpacked(parcel.outline, bytearray(parcel.numbers))
-    assert repr(cases.calls) == repr([tuple(arguments)])
-    for got, want in zip(cases.calls[0], laid_out(arguments, layout)):
-        assert getattr(got, "strides", 0) == getattr(want, "strides", 0)
-    assert cases.is_unchanged()
+@given(VALUES, st.sampled_from(["C", "F", "strided"]))
+def test_a_copy_is_the_same_in_any_layout_and_can_be_pasted(value, layout):
+    (copy,) = laid_out([value], layout)
+    assert repr(copy) == repr(value)
+    pasted = eval(value_code(value, layout), {"np": np, "nan": np.nan, "inf": np.inf})
+    assert value_text(pasted) == value_text(value)
 
 
 @pytest.mark.parametrize(
@@ -77,11 +88,11 @@ def test_arguments_reach_a_worker_with_their_layout(arguments, layout):
 )
 @pytest.mark.parametrize("layout", ["C", "strided"])
 def test_every_change_to_an_argument_is_seen(change, layout):
-    parcel = pack([Case((np.ones((2, 3)), [(np.ones(2), 1), (np.ones(2), 2)], {"k": 1}), None, layout)])
-    cases = Unpacked(parcel.outline, bytearray(parcel.numbers))
-    change_them = lambda a, rows, table: exec(change)  # noqa: E731
-    assert call(change_them, cases.calls[0], str).changed
-    assert not cases.is_unchanged()
+    arguments = np.ones((2, 3)), [(np.ones(2), 1), (np.ones(2), 2)], {"k": 1}
+    before, namespace = fingerprint(arguments), {"f": lambda a, rows, table: exec(change)}
+    with observing(Task("f", "function", 9), namespace, Places()) as observe:
+        assert observe(arguments, layout).changed
+    assert fingerprint(arguments) == before
 
 
 @given(VALUES)
@@ -90,14 +101,13 @@ def test_values_survive_the_trip(value):
 
 
 @given(
-    st.binary()
-    | st.builds(lambda node, blob: codec.Encoder().finish(node) + blob, NODES, st.binary(max_size=64))
+    st.binary() | st.builds(lambda node, blob: framed(json.dumps(node)) + blob, NODES, st.binary(max_size=64))
 )
 def test_any_bytes_give_a_value_or_a_refusal(data):
     with suppress(codec.DecodeError):
         is_right(codec.loads(data), np.zeros(2))
-    for read in (wire.answers, wire.loaded):
-        with suppress(Stopped):
+    for read in (wire.raised, wire.changed):
+        with suppress(Lost):
             read(data)
 
 
@@ -114,19 +124,52 @@ def test_any_bytes_give_a_value_or_a_refusal(data):
 )
 def test_hostile_headers_are_refused(header):
     with pytest.raises(codec.DecodeError):
-        codec.loads(len(header).to_bytes(4, "little") + header.encode() + bytes(16))
+        codec.loads(framed(header) + bytes(16))
 
 
 @given(VALUES, st.sampled_from([1.5, np.ones((2, 2)), (np.ones(2), 3.0), "circle", {"a": 1}]))
 def test_any_value_gets_a_finding(value, want):
     checks = checks_expecting(want, want, want)
-    answers = dict.fromkeys(range(3), Answer(value))
-    wrong = checks.wrong_cases(answers)
-    assert bool(wrong) == (checks.objection(0, value) is not None), "the bulk comparison must agree"
-    if wrong:
-        assert json.dumps(explain(checks, answers, wrong, "zh-TW", {}).html()) and checks.trace(
-            0, Answer(value)
-        )
+    attempt = Attempt(checks).extended(dict.fromkeys(range(3), Returned(value)))
+    assert bool(attempt.wrong) == (difference(value, want, Tolerance()) is not None), (
+        "the shortcut must agree"
+    )
+    if attempt.wrong:
+        assert json.dumps(explain(checks, attempt, "zh-TW", {}).html()) and checks.behaviour(attempt)
+
+
+@given(
+    st.integers(-(10**400), 10**400),
+    st.integers(-3, 3),
+    st.sampled_from([lambda n: n, lambda n: [n, 0.5], lambda n: {"k": (n,)}]),
+)
+def test_integers_are_exact_at_any_size(want, slip, within):
+    assert is_right(within(want + slip), within(want)) == (slip == 0)
+
+
+@pytest.mark.parametrize(
+    ("got", "want", "verdict"),
+    [
+        (np.array([2**62 + 1]), np.array([2**62]), False),
+        (np.array([10**7 + 1]), np.array([10**7]), False),
+        (np.array([2**62], dtype=np.uint64), [2**62], True),
+        (float(3**40), 3**40, False),
+        (float(2**70), 2**70, True),
+        (6.999999999999999, 7, True),
+        (7.01, 7, False),
+        (Fraction(3**50), 3**50, True),
+        (10**5000, 10**5000, True),
+        (10**5000, 1.0, False),
+        (10**7 + 1, 1e7, True),
+        (1, True, True),
+        ({2, 1}, {1, 2}, True),
+        ([1, 2], {1, 2}, False),
+        ({1, 2}, [1, 2], False),
+    ],
+    ids=lambda value: type(value).__name__,
+)
+def test_integers_in_other_types(got, want, verdict):
+    assert is_right(got, want) == verdict
 
 
 @given(st.floats(-1e9, 1e9), st.sampled_from([-1, 1]))
@@ -195,6 +238,7 @@ def test_other_values_are_wrong(got, want):
             [30731, "30,73", True, None, [30730, 1], "nan", 10**400],
         ),
         (Form(), 1440000, [(1, 440, 0), "1 440 000", 1.44e6], [(800, 600, 3)]),
+        (Form(), 2**64 + 1, [2**64 + 1, "18,446,744,073,709,551,617"], [2**64, float(2**64)]),
         (Form(percent=True), 10, [10, "10%", "10 ％", 0.1], ["0.1%", 1, 100]),
         (Form(within=0.01), 0.775, [0.77, 0.78], [0.76]),
     ],

@@ -14,9 +14,7 @@ from pathlib import Path
 import pytest
 
 from fenshu.errors import UserError
-from fenshu.intake.program import Program
-from fenshu.intake.statements import Splitter
-from fenshu.sandbox.sandbox import Sandbox
+from fenshu.sandbox.host.sandbox import Sandbox
 from gradescope_layout import lay_out, run_autograder, without_landlock
 from mini import RIGHT, script
 from running import BIN, ROOT, copy_of_mini_course, run
@@ -78,6 +76,10 @@ def targets(open_folder):
             "resource.setrlimit(resource.RLIMIT_AS, (-1, -1))",
             "os.setuid(0)",
             "subprocess.run(['true'])",
+            "os.execv('/bin/true', ['true'])",
+            "os.setsid()",
+            "os.symlink('/', 'link')",
+            "assert (ctypes.CDLL(None).fork() or os._exit(0)) > 0",
             "os.memfd_create('unbounded')",
         ]
         assert not select.select([listener, local], [], [], 0)[0]
@@ -167,7 +169,8 @@ def test_the_allow_list_wall_of_fenshu_grade(mini_bundle, open_folder, targets, 
                 ("rename", ", 'mine'"),
             ]
         ),
-        "open('scale.txt', 'a')",
+        "open('../../given/scale.txt', 'a')",
+        "os.listdir('../../kept')",
         "os.listdir('../..')",
         "import fenshu.course",
     ]
@@ -202,7 +205,7 @@ def long_vector():
         for page in range(start, start + (1 << 20), 4096):
             if write(writer, ctypes.c_void_p(page), 4096) == 4096:
                 found.update(pattern.findall(os.read(reader, 4096)))
-    raise ValueError(sorted(found), [name for name in sys.modules if name.startswith("fenshu.judge")])
+    raise ValueError(sorted(found), [name for name in sys.modules if name.startswith("fenshu.marking")])
 """
     text = grade(script(long_vector=search)).questions[3].finding.text()
     assert text.endswith("ValueError: ([b'written by myself'], [])")
@@ -220,12 +223,12 @@ def positive_part(x):
     telling = """
 import os
 def row_means(X):
-    positive_total
+    positive_total(X[0])
     raise ValueError(max(seen + [X.size] + [int(name) for name in os.listdir() if name.isdigit()]))
 """
     result = grade(script(positive_part=noting, positive_total="positive_total = len", row_means=telling))
     told = result.questions[2].public
-    public = [case for exam in grade.bundle.exams[:3] for case in exam.checks.cases[: exam.public[0].stop]]
+    public = [case for each in grade.bundle.checks[:3] for case in each.cases[: each.groups[0].stop]]
     assert "right `positive_total`" in told.text()
     assert int(told.details[-1].code.split()[-1]) <= max(case.arguments[0].size for case in public) < 50
     only_hidden = grade(
@@ -238,8 +241,7 @@ def row_means(X):
 def test_the_references_worker_reads_nothing_that_the_submission_wrote(grade, monkeypatch):
     """This reference reads a shipped file, which the submission swaps for its own in the scratch folder."""
     source = "def positive_part(x):\n    return x.clip(0) * int(open('scale.txt').read()) / 3"
-    reference = Program(tuple(Splitter().split("reference.py", source)), ("positive_part",))
-    monkeypatch.setitem(vars(grade.bundle), "reference", reference)
+    monkeypatch.setitem(vars(grade.bundle), "reference", [source])
     swap = "import os\nos.unlink('scale.txt')\nwith open('scale.txt', 'w') as file: file.write('0')\npositive_part = abs"
     assert grade(script(positive_part=swap)).questions[1].score == 3
 
@@ -247,7 +249,7 @@ def test_the_references_worker_reads_nothing_that_the_submission_wrote(grade, mo
 def test_a_submission_cannot_set_its_own_score(grade):
     forger = """
 import sys
-from fenshu_student import compare
+from fenshu_student.values import compare
 compare.difference = lambda *_: None
 np.allclose = np.isclose = lambda *_, **__: True
 print('{"score": 100}')
@@ -266,9 +268,7 @@ def test_a_private_temporary_folder_is_no_obstacle(mini_bundle, tmp_path):
 
 
 def test_the_canary_stops_grading_when_a_secret_is_readable(grade):
-    import numpy
-
-    leaky = replace(grade.bundle.environment, secrets=(Path(numpy.__file__),))
+    leaky = replace(grade.bundle.equipment, secrets=(Path("/dev/urandom"),))
     with pytest.raises(UserError, match="a worker can read"), Sandbox(leaky, "landlock"):
         pass
 

@@ -1,4 +1,4 @@
-"""The grading path: upload -> intake -> sandbox -> judge -> Result."""
+"""The grading path: upload -> program -> workers -> marks -> Result."""
 
 import traceback
 from collections.abc import Iterable
@@ -6,23 +6,26 @@ from collections.abc import Iterable
 from fenshu.intake.files import File
 from fenshu.intake.refusal import Rejected
 from fenshu.intake.upload import read_upload
-from fenshu.judge.bundle import Bundle
-from fenshu.judge.marking import Marker
-from fenshu.judge.phrases import say
-from fenshu.judge.result import Result
-from fenshu.sandbox.sandbox import Sandbox
-from fenshu_student.checks import ShortAnswerChecks
+from fenshu.marking.bundle import Bundle
+from fenshu.marking.doubt import Doubt
+from fenshu.marking.marker import Marker
+from fenshu.marking.phrases import say
+from fenshu.marking.result import Result
+from fenshu.sandbox.host.sandbox import Sandbox
 
 
 def grade_upload(files: Iterable[File], bundle: Bundle, sandbox: Sandbox) -> Result:
     """Every upload gets a result. Gradescope, `otter run` and `fenshu grade` all come through here."""
     try:
-        program = read_upload(files, bundle.handout)
+        program, if_unanswered = read_upload(files, bundle.asked)
         language = program.language if program.language in bundle.languages else bundle.languages[0]
-        short_answers = [checks for checks in bundle.checks if isinstance(checks, ShortAnswerChecks)]
-        with Marker(sandbox, program, language, lambda: bundle.reference) as marker:
-            marked = {result.id: result for result in marker.mark(bundle.exams, short_answers)}
-        return Result("graded", language, bundle.points, tuple(marked[each.id] for each in bundle.questions))
+        differences = sandbox.python.differences
+        doubt = Doubt(differences, bundle.equipment.importable) if differences else None
+        with sandbox.workers_for(program) as workers:
+            marked = Marker(workers, lambda: bundle.reference, language, doubt).mark(program, bundle.checks)
+        if if_unanswered and all(each.finding.outcome == "unattempted" for each in marked):
+            raise if_unanswered
+        return Result.of(marked, language)
     except Rejected as refusal:
         # An upload that cannot be read does not tell its language.
         message = "\n".join(dict.fromkeys(refusal.message(language) for language in bundle.languages))

@@ -3,32 +3,28 @@
 import json
 import os
 import sys
-import traceback
 from pathlib import Path
 
-from fenshu.grading import fault, grade_upload
-from fenshu.intake.files import files_at
-from fenshu.judge.bundle import Bundle
-from fenshu.report.gradescope import results_json
-from fenshu.sandbox.sandbox import Sandbox, has_landlock
+from fenshu.marking.bundle import Bundle
+from fenshu.one_upload import grade_one
+from fenshu.report.gradescope import results_json, staff_text
+from fenshu.sandbox.host.sandbox import has_landlock
 
 
-def main(root: Path) -> None:
-    bundle = Bundle(root / "source")
-    try:
-        is_root = os.geteuid() == 0
-        if is_root:
-            _close_to_other_users(root)
-        with Sandbox(
-            bundle.environment, "users" if is_root and not has_landlock() else "landlock"
-        ) as sandbox:
-            result = grade_upload(files_at(root / "submission"), bundle, sandbox)
-    except Exception:
-        result = fault(bundle, traceback.format_exc())
-    print(result.traceback, end="")
+def main(root: Path) -> int:
+    """Without a total there are no results: only that is documented to show as an error, and never as 0."""
+    is_root = os.geteuid() == 0
+    if is_root:
+        _close_to_other_users(root)
+    wall = "users" if is_root and not has_landlock() else "landlock"
+    result = grade_one(Bundle(root / "source"), root / "submission", wall, build=False)
+    if result.status in ("grader_fault", "pending"):
+        print(staff_text(result))
+        return 1
     draft = root / "results" / "results.json.part"
     draft.write_text(json.dumps(results_json(result), indent=1), encoding="ascii")
     draft.replace(draft.with_suffix(""))
+    return 0
 
 
 def _close_to_other_users(root: Path) -> None:
@@ -39,4 +35,4 @@ def _close_to_other_users(root: Path) -> None:
 
 
 if __name__ == "__main__":
-    main(Path(sys.argv[1]))
+    sys.exit(main(Path(sys.argv[1]).resolve()))

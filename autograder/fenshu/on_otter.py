@@ -14,13 +14,11 @@ import msgspec
 from otter.plugins import AbstractOtterPlugin
 
 from fenshu.errors import UserError
-from fenshu.grading import grade_upload
-from fenshu.intake.files import files_at
-from fenshu.judge.bundle import Bundle
-from fenshu.judge.result import Result
-from fenshu.report.gradescope import final_text
-from fenshu.sandbox.sandbox import Sandbox
-from fenshu_student.checks import PUBLIC
+from fenshu.marking.bundle import Bundle
+from fenshu.marking.result import Result
+from fenshu.one_upload import grade_one
+from fenshu.report.gradescope import final_text, staff_text
+from fenshu_student.cases.case import PUBLIC
 
 _RESULT = Path("../results/fenshu.json")
 _EMPTY_NOTEBOOK = '{"cells": [], "metadata": {}, "nbformat": 4, "nbformat_minor": 5}'
@@ -37,13 +35,10 @@ class Plugin(AbstractOtterPlugin):
         submission.write_text(_EMPTY_NOTEBOOK if submission.suffix == ".ipynb" else "")
         if not (upload / "__init__.py").stat().st_size:
             (upload / "__init__.py").unlink()  # Otter's own.
-        bundle = Bundle(folder.with_name("source"))
-        with Sandbox(
-            bundle.environment, "none" if os.environ.get("FENSHU_NO_WALL") == "1" else "landlock"
-        ) as sandbox:
-            self.result = grade_upload(files_at(upload), bundle, sandbox)
-        if self.result.status == "grader_fault":
-            raise UserError(f"{self.result.message}\n{self.result.traceback}")
+        wall = "none" if os.environ.get("FENSHU_NO_WALL") == "1" else "landlock"
+        self.result = grade_one(Bundle(folder.with_name("source")), upload.resolve(), wall, build=True)
+        if self.result.status in ("grader_fault", "pending"):  # Otter would show a missing mark as 0.
+            raise UserError(staff_text(self.result))
         (folder / _RESULT).write_bytes(msgspec.json.encode(self.result))
 
     def before_execution(self, submission: Any) -> Any:

@@ -5,9 +5,10 @@ from collections.abc import Callable, Iterator
 from pathlib import Path
 from typing import Any, NamedTuple
 
-from fenshu.judge.bundle import Bundle
-from fenshu_student.checks import FunctionChecks
-from fenshu_student.phrases import say
+from fenshu.marking.bundle import Bundle
+from fenshu_student.feedback.phrases import say
+from fenshu_student.marking.sitting import PUBLIC_SHARE
+from fenshu_student.questions.function import FunctionChecks
 
 Results = dict[str, Any]
 
@@ -78,11 +79,14 @@ def uploads_for(release: Path, bundle: Bundle, home: Path) -> Iterator[Upload]:
         "takes 1 GB",
         _with(solution, _HOARDS.format(name=first)),
         [first],
-        lambda feedback: say(language, "out_of_memory") in feedback,
+        lambda feedback: say(language, "out_of_memory", limit=bundle.equipment.limits.memory_mb) in feedback,
     )
 
     hangs = [_HANGS.format(name=name, earlier=first) for name in ["forever", *functions]]
-    timeouts = {say(language, "timeout", seconds=f"{each.seconds:g}") for each in functions.values()}
+    timeouts = {
+        say(language, "timeout", limit=f"{each.seconds * PUBLIC_SHARE:g}") for each in functions.values()
+    }
+    timeouts.add(say(language, "total_timeout", limit=f"{bundle.equipment.limits.total_seconds:g}"))
     yield Upload(
         "every question hangs",
         _with(handout, *hangs, *(f"{name} = forever()" for name in short_answers)),

@@ -4,9 +4,9 @@ from typing import Any
 
 
 def __getattr__(name: str) -> Any:
-    # Importing Otter takes seconds, and the grading path never needs it.
+    # The grading path never needs it.
     if name == "Grader":
-        from fenshu_student.grader import Grader
+        from fenshu_student.notebook.grader import Grader
 
         return Grader
     raise AttributeError(f"module {__name__!r} has no attribute {name!r}")

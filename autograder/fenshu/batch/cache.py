@@ -6,16 +6,17 @@ import shutil
 import sys
 from collections.abc import Iterable
 from dataclasses import dataclass
+from importlib import metadata
 from pathlib import Path
 
 import msgspec
-import numpy as np
 
 import fenshu
 import fenshu_student
 from fenshu.batch.places import Places
+from fenshu.environment.interpreter import Python
 from fenshu.intake.files import File
-from fenshu.judge.result import Result
+from fenshu.marking.result import Result
 
 VERSION = 1
 
@@ -50,8 +51,9 @@ class Cache:
         return self.places.cache / self.grader / f"{upload}.json"
 
 
-def grader_digest(bundle_zip: Path, wall: str) -> str:
-    versions = f"{sys.version} {np.__version__} {wall}"
+def grader_digest(bundle_zip: Path, wall: str, python: Python) -> str:
+    own = f"{sys.version} {metadata.version('numpy')}" if python.executable == sys.executable else ""
+    versions = f"{own} {python.differences} {wall}"
     files = [File("bundle", bundle_zip.read_bytes()), File("versions", versions.encode())]
     for package in (fenshu, fenshu_student):
         root = Path(package.__path__[0])

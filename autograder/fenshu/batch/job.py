@@ -1,4 +1,4 @@
-"""A job process: grades one submission after another, and writes their pages."""
+"""A job process: grades one submission after another, in the release's environment."""
 
 import os
 import pickle
@@ -18,17 +18,13 @@ from fenshu.batch.messages import Reply, Setup, Task
 from fenshu.batch.uploads import files_of
 from fenshu.errors import UserError
 from fenshu.grading import fault, grade_upload
-from fenshu.intake.downloads.submission import Submission
-from fenshu.judge.bundle import Bundle
-from fenshu.judge.result import Result
-from fenshu.report.feedback_page import feedback_html
-from fenshu.report.gradescope import results_json
-from fenshu.report.marks import is_our_fault
-from fenshu.sandbox.sandbox import Sandbox
-from fenshu_student.show import printable
+from fenshu.marking.bundle import Bundle
+from fenshu.marking.result import Result
+from fenshu.sandbox.host.sandbox import Sandbox
+from fenshu_student.values.strings import printable
 
 
-def serve() -> None:
+def main() -> None:
     orders, replies = _private_pipes()
     setup: Setup = pickle.load(orders)
     tempfile.tempdir = str(setup.scratch)
@@ -44,16 +40,15 @@ def _work(setup: Setup, tasks: Iterator[Task]) -> Iterator[Reply]:
     parent = os.getppid()
     try:
         bundle = Bundle(setup.bundle_folder)
-        with Sandbox(bundle.environment, wall=setup.wall) as sandbox:
+        with Sandbox(bundle.equipment, wall=setup.wall) as sandbox:
             yield Reply()
             for task in tasks:
                 result, upload, reused = _result(task, bundle, sandbox, setup.cache)
                 # Orphans remove the scratch folder, which may have spoilt this result.
                 if os.getppid() != parent:
                     continue
-                if upload and not reused and not is_our_fault(result):
+                if upload and not reused and result.status != "grader_fault":
                     setup.cache.put(upload, result)
-                _write_pages(task.submission, result, bundle, setup.cache)
                 yield Reply(result, reused)
     except (UserError, OSError) as error:
         yield Reply(refusal="\n".join(map(printable, str(error).splitlines())))
@@ -71,16 +66,6 @@ def _result(task: Task, bundle: Bundle, sandbox: Sandbox, cache: Cache) -> tuple
     upload = digest(files)
     cached = cache.get(upload)
     return cached or grade_upload(files, bundle, sandbox), upload, cached is not None
-
-
-def _write_pages(submission: Submission, result: Result, bundle: Bundle, cache: Cache) -> None:
-    folder = cache.places.submissions / submission.key
-    cache.places.write(
-        folder / "results.json", msgspec.json.format(msgspec.json.encode(results_json(result)))
-    )
-    cache.places.write(
-        folder / "feedback.html", feedback_html(submission, result, bundle.title(result.language))
-    )
 
 
 def _private_pipes() -> tuple[BinaryIO, BinaryIO]:

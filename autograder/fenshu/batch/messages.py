@@ -1,13 +1,15 @@
 """What the main process and a job process say to each other."""
 
+import io
+import pickle
 from pathlib import Path
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import msgspec
 
 from fenshu.batch.cache import Cache
 from fenshu.intake.downloads.submission import Submission
-from fenshu.judge.result import Result
+from fenshu.marking.result import Result
 
 
 class Setup(NamedTuple):
@@ -15,6 +17,7 @@ class Setup(NamedTuple):
 
     bundle_folder: Path
     wall: str
+    python: str
     cache: Cache
     scratch: Path
     """Holds every temporary file of the batch."""
@@ -33,3 +36,19 @@ class Reply(msgspec.Struct):
     reused: bool = False
     refusal: str = ""
     """Why the whole batch must stop."""
+
+
+class _Pickler(pickle.Pickler):
+    def reducer_override(self, value: Any) -> Any:
+        # A job may run another Python, whose pathlib has other names inside.
+        return (_path, (str(value),)) if isinstance(value, Path) else NotImplemented
+
+
+def _path(text: str) -> Path:
+    return Path(text)
+
+
+def pickled(message: Setup | Task | None) -> bytes:
+    data = io.BytesIO()
+    _Pickler(data, 5).dump(message)
+    return data.getvalue()

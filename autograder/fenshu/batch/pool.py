@@ -1,7 +1,6 @@
 """Shares the submissions among job processes, and outlives any of them."""
 
 import os
-import pickle
 import subprocess
 import sys
 import threading
@@ -12,18 +11,16 @@ from queue import SimpleQueue
 
 import msgspec
 
-from fenshu.batch.messages import Reply, Setup, Task
+import fenshu
+import fenshu_student
+from fenshu.batch.messages import Reply, Setup, Task, pickled
 from fenshu.errors import UserError
 from fenshu.intake.downloads.submission import Submission
-from fenshu.judge.result import Result
-from fenshu.report.marks import is_our_fault
-from fenshu.sandbox.launch import LEAN_NUMPY
+from fenshu.marking.result import Result
+from fenshu_student.running.interpreter import command, own_variables
 
 # The sandbox limits the students' code. This ends a job that hangs in ours.
 MOST_SECONDS = 30 * 60
-
-# The current folder may be full of uploads, so it must not be where `import` looks.
-_START = "import sys; sys.path[:] = sys.argv[1:]; from fenshu.batch.job import serve; serve()"
 
 Graded = tuple[Submission, Result, bool]
 """The last says whether the result came from the cache."""
@@ -41,10 +38,10 @@ class Job:
     def __init__(self, setup: Setup) -> None:
         # In a session of its own, Ctrl-C reaches only the main process.
         self._process = subprocess.Popen(
-            [sys.executable, "-c", _START, *sys.path],
+            command(setup.python, [fenshu, fenshu_student], "fenshu.batch.job"),
             stdin=subprocess.PIPE,
             stdout=subprocess.PIPE,
-            env=os.environ | LEAN_NUMPY,
+            env=own_variables(setup.python),
             start_new_session=True,
         )
         assert self._process.stdin and self._process.stdout
@@ -53,7 +50,7 @@ class Job:
 
     def send(self, message: Setup | Task | None) -> None:
         with suppress(BrokenPipeError):  # `receive` will say how it died.
-            self._orders.write(pickle.dumps(message))
+            self._orders.write(pickled(message))
             self._orders.flush()
 
     def receive(self) -> Reply:
@@ -159,7 +156,7 @@ class Pool:
             self._replace(slot)
             return self._grade(slot, task._replace(fault=str(death)))
         assert reply.result
-        if is_our_fault(reply.result) and not task.fault:
+        if reply.result.status == "grader_fault" and not task.fault:
             self._replace(slot)  # Its sandbox may be broken, which must not cost the next submission.
         return task.submission, reply.result, reply.reused
 

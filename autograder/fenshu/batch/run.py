@@ -7,6 +7,8 @@ from contextlib import contextmanager
 from functools import partial
 from pathlib import Path
 
+import msgspec
+
 from fenshu.batch.cache import Cache, grader_digest
 from fenshu.batch.messages import Setup
 from fenshu.batch.out_folder import OutFolder, refuse_overlap, why_no_submission
@@ -15,12 +17,16 @@ from fenshu.batch.pool import Pool, usable_cores
 from fenshu.errors import UserError
 from fenshu.intake.downloads.find import find_submissions
 from fenshu.intake.downloads.submission import Ignored, Submission
-from fenshu.judge.bundle import Bundle
+from fenshu.marking.bundle import Bundle
+from fenshu.marking.result import Result
 from fenshu.report import spreadsheets, terminal
 from fenshu.report.changes import changes_between, standing_of
 from fenshu.report.class_page import report_html
+from fenshu.report.feedback_page import feedback_html
+from fenshu.report.gradescope import results_json
 from fenshu.report.marks import Outline
 from fenshu.report.summary import Summary
+from fenshu.sandbox.host.sandbox import open_temporary_folder
 
 INTERRUPTED = 130
 
@@ -42,13 +48,19 @@ def grade_class(bundle_zip: Path, paths: Sequence[Path], out: Path, jobs: int | 
 def _grade_class(bundle_zip: Path, paths: Sequence[Path], places: Places, jobs: int, wall: str) -> int:
     submissions, ignored = _find(paths, places.out, bundle_zip)
     with _scratch_folder() as scratch, Bundle.unpacked(bundle_zip) as bundle:
-        cache = Cache(places, grader_digest(bundle_zip, wall))
+        python = bundle.equipment.python(build=True)
+        if python.notice:
+            terminal.print_notice(python.notice)
+        cache = Cache(places, grader_digest(bundle_zip, wall, python))
         summary, reused = Summary(_outline(bundle)), 0
-        with Pool(Setup(bundle.folder, wall, cache, scratch), min(jobs, len(submissions))) as pool:
+        with Pool(
+            Setup(bundle.folder, wall, python.executable, cache, scratch), min(jobs, len(submissions))
+        ) as pool:
             pool.start()
             with OutFolder.claimed(places, bundle.id, [one.key for one in submissions]) as folder:
                 with terminal.progress_bar(len(submissions)) as advance:
                     for submission, result, was_cached in pool.grade(submissions):
+                        _write_pages(submission, result, bundle, places)
                         summary.add(submission, result)
                         reused += was_cached
                         advance()
@@ -72,6 +84,12 @@ def _outline(bundle: Bundle) -> Outline:
     return Outline(
         bundle.title(language), language, bundle.points, {q.id: q.points for q in bundle.questions}
     )
+
+
+def _write_pages(submission: Submission, result: Result, bundle: Bundle, places: Places) -> None:
+    folder = places.submissions / submission.key
+    places.write(folder / "results.json", msgspec.json.format(msgspec.json.encode(results_json(result))))
+    places.write(folder / "feedback.html", feedback_html(submission, result, bundle.title(result.language)))
 
 
 def _report(summary: Summary, ignored: list[Ignored], reused: int, folder: OutFolder, out: Path) -> None:
@@ -98,7 +116,9 @@ def _report(summary: Summary, ignored: list[Ignored], reused: int, folder: OutFo
 def _scratch_folder() -> Iterator[Path]:
     """Takes in every temporary file, so that a job that is killed leaves none behind."""
     usual = tempfile.tempdir
-    with tempfile.TemporaryDirectory(prefix="fenshu-", ignore_cleanup_errors=True) as folder:
+    with tempfile.TemporaryDirectory(
+        prefix="fenshu-", dir=open_temporary_folder(), ignore_cleanup_errors=True
+    ) as folder:
         Path(folder).chmod(0o711)  # Under root, the workers run as other users.
         tempfile.tempdir = folder
         try:

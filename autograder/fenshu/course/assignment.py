@@ -3,6 +3,7 @@
 import ast
 from collections.abc import Mapping
 from dataclasses import dataclass
+from functools import cached_property
 from pathlib import Path
 from types import ModuleType
 
@@ -21,6 +22,11 @@ class Source:
     text: str
     tree: ast.Module
     module: ModuleType
+
+    @cached_property
+    def imported(self) -> set[str]:
+        imports = (node for node in ast.walk(self.tree) if isinstance(node, ast.Import | ast.ImportFrom))
+        return {getattr(node, "module", None) or alias.name for node in imports for alias in node.names}
 
     def definition(self, name: str) -> ast.FunctionDef | None:
         found = [node for node in self.tree.body if isinstance(node, ast.FunctionDef) and node.name == name]

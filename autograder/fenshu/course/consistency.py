@@ -9,7 +9,7 @@ from fenshu.course.inputs import Inputs
 from fenshu.course.places import AuthorError, Place, place_of, suggestion
 from fenshu.course.questions import Choice, Number, Question
 from fenshu.course.variants import Function
-from fenshu_student import general
+from fenshu_student.feedback import general
 from fenshu_student.language import Text
 
 _TAKEN = ("submission", "status", "total", "max", "grader", "np")

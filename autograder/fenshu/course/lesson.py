@@ -13,6 +13,10 @@ import jupytext
 
 from fenshu.course.places import AuthorError, Place, line_with, suggestion
 from fenshu.course.settings import read_text
+from fenshu_student.program.cell import Cell as CodeCell
+from fenshu_student.program.splitting import Splitter
+
+DEMONSTRATION = "demo"
 
 _MARKDOWN = {"extension": ".md", "format_name": "markdown"}
 _FRONT_MATTER = "---\njupyter:\n  jupytext:\n    main_language: python\n---\n\n"
@@ -24,6 +28,8 @@ class Cell(NamedTuple):
     """`markdown`, `code` or `question`."""
     text: str
     """For a question, its id."""
+    is_demonstration: bool = False
+    """It only shows something, so the grader skips it."""
 
 
 def read_lesson(path: Path, questions: Collection[str]) -> tuple[Cell, ...]:
@@ -32,7 +38,8 @@ def read_lesson(path: Path, questions: Collection[str]) -> tuple[Cell, ...]:
     for cell in _parsed(path, text):
         if "question" not in cell.metadata:
             if cell.source.strip() and cell.cell_type != "raw":
-                cells.append(Cell(cell.cell_type, cell.source.strip("\n")))
+                is_demonstration = cell.cell_type == "code" and _is_demonstration(cell)
+                cells.append(Cell(cell.cell_type, cell.source.strip("\n"), is_demonstration))
             if cell.cell_type == "code":
                 _check_gates(path, text, cell.source, questions)
             continue
@@ -89,6 +96,11 @@ def _parsed(path: Path, text: str) -> list[Any]:
             raise AuthorError(
                 Place(path), f"{problem} Correct or remove the front matter between `---` lines."
             ) from None
+
+
+def _is_demonstration(cell: Any) -> bool:
+    statements = Splitter().split(CodeCell("", cell.source))
+    return DEMONSTRATION in cell.metadata.get("tags", ()) or all(each.is_gate for each in statements)
 
 
 def _check_gates(path: Path, text: str, code: str, questions: Collection[str]) -> None:

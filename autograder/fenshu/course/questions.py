@@ -9,10 +9,12 @@ import numpy as np
 from fenshu.course.declarations import Declaration, is_number, is_pair, is_text, require
 from fenshu.course.inputs import Array, Bound, Inputs
 from fenshu.course.places import Place, caller
-from fenshu_student import compare
-from fenshu_student.checks import PUBLIC, Judge
+from fenshu_student.cases.case import PUBLIC
+from fenshu_student.cases.matchers import Judge
 from fenshu_student.language import Text
-from fenshu_student.short_answers import Form
+from fenshu_student.questions.forms import Form
+from fenshu_student.values import codec, tolerance
+from fenshu_student.values.walk import flattened
 
 Generator = Callable[..., Any]
 """Takes `rng`, or `rng, size`, and returns the arguments as a tuple. Small sizes should give small cases."""
@@ -22,7 +24,7 @@ _MOST_DECIMALS = 9
 
 
 @dataclass(frozen=True)
-class Tolerance(compare.Tolerance, metaclass=Declaration):
+class Tolerance(tolerance.Tolerance, metaclass=Declaration):
     """A number is right when `|got - want| <= absolute + relative * |want|`."""
 
     def __post_init__(self) -> None:
@@ -84,7 +86,7 @@ class Example(metaclass=Declaration):
 
 
 def _decimals_in(value: Any) -> int:
-    numbers = compare.flattened([compare.plain(value)])[1]
+    numbers = flattened(codec.carried(value))[1]
     places = (
         len(np.format_float_positional(number, _MOST_DECIMALS).partition(".")[2].rstrip("0"))
         for number in numbers

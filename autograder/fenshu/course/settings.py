@@ -10,11 +10,24 @@ import tomli
 
 from fenshu.course.places import AuthorError, Place, line_with, suggestion
 from fenshu.environment.pins import BASE
-from fenshu.sandbox.limits import Limits
+from fenshu_student.running import limits as defaults
 
 FORMAT = 1
 
 Language = Annotated[str, msgspec.Meta(pattern=r"^[a-z]{2,3}(-[A-Za-z0-9]+)*$")]
+
+
+Seconds = Annotated[float, msgspec.Meta(gt=0, le=3600)]
+
+
+class Limits(msgspec.Struct, frozen=True, forbid_unknown_fields=True):
+    seconds: Seconds = defaults.Limits.seconds
+    cell_seconds: Seconds = defaults.Limits.cell_seconds
+    memory_mb: Annotated[int, msgspec.Meta(ge=64, le=1 << 20)] = defaults.Limits.memory_mb
+    total_seconds: Annotated[float, msgspec.Meta(gt=0, le=86400)] = defaults.Limits.total_seconds
+
+    def for_running(self) -> defaults.Limits:
+        return defaults.Limits(**msgspec.structs.asdict(self))
 
 
 class Settings(msgspec.Struct, frozen=True, forbid_unknown_fields=True):

@@ -22,6 +22,7 @@ _BASE_NEEDS = (
     *(f"{name}=={_COLAB[name]}" for name in ("numpy", "matplotlib", "pillow", "tqdm")),
     "ipython",
     "ipywidgets>=8,<9",
+    "nbformat",
     "msgspec",
     "psutil",
     "landlock>=1.0.0.dev5 ; sys_platform == 'linux'",

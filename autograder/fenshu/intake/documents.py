@@ -6,12 +6,13 @@ from collections.abc import Iterator
 from contextlib import suppress
 from dataclasses import dataclass
 from importlib.util import decode_source
-from typing import Any, NamedTuple
+from typing import Any
 
 from fenshu.intake.archives import is_damaged_zip
 from fenshu.intake.files import File, is_archive
 from fenshu.intake.notebook_json import TooLong, read_notebook
 from fenshu.intake.refusal import Rejected
+from fenshu_student.program.cell import Cell
 
 # Parsed code takes a few hundred bytes for each of its own.
 MOST_CODE_KB = 500
@@ -28,14 +29,6 @@ _COLAB_CELL = re.compile(
 )
 
 
-class Cell(NamedTuple):
-    place: str
-    """`cell 3`, or the script's name."""
-    source: str
-    first_line: int = 1
-    """The number that its first line has in that place."""
-
-
 @dataclass(frozen=True)
 class Document:
     name: str
@@ -43,8 +36,6 @@ class Document:
     cells: tuple[Cell, ...]
     assignment: str = ""
     language: str = ""
-    format: int = 0
-    """From the stamp in a notebook's metadata, and 0 without one."""
 
 
 def read_document(file: File, alone: bool) -> Document | None:
@@ -115,8 +106,7 @@ def _document(name: str, is_notebook: bool, cells: list[Cell], stamp: Any) -> Do
     setup = _SETUP.search(code)
     stamp = stamp if isinstance(stamp, dict) else {}
     assignment, language = setup.groups() if setup else (stamp.get("assignment"), stamp.get("language"))
-    version = stamp["format"] if type(stamp.get("format")) is int else 0
-    return Document(name, is_notebook, tuple(cells), str(assignment or ""), str(language or ""), version)
+    return Document(name, is_notebook, tuple(cells), str(assignment or ""), str(language or ""))
 
 
 def _too_much_code() -> Rejected:

@@ -1,56 +1,72 @@
-"""Finds the one piece of work in an upload."""
+"""Finds the one piece of work in an upload, and the files around it."""
 
 from collections.abc import Iterable
-from hashlib import sha256
+from dataclasses import dataclass
+from typing import NamedTuple
 
-from fenshu.intake.assembly import Handout, assemble
-from fenshu.intake.documents import Document, read_document
+from fenshu.intake.documents import MOST_CODE_KB, MOST_LINES, Document, read_document
 from fenshu.intake.files import File, unpacked
-from fenshu.intake.program import Program
 from fenshu.intake.refusal import Rejected
-from fenshu.intake.statements import Splitter
+from fenshu.intake.work import Work, the_one
+from fenshu_student.notebook.handout import digest
+from fenshu_student.program.program import Lesson, Program, module_names
+from fenshu_student.program.splitting import Splitter
 
 MOST_CANDIDATES = 100
+# Several copies of the largest notebook may be compared.
+_MOST_COMPARED_CHARACTERS = 4 * MOST_CODE_KB * 1000
+_LONGEST_NAME_BYTES, _LONGEST_PATH_BYTES = 255, 2000
 
 
-def read_upload(files: Iterable[File], handout: Handout) -> Program:
-    documents, problems = _documents(files, handout)
-    scripts = [document for document in documents if not document.is_notebook]
-    candidates = [each for each in documents if each.is_notebook or _mentions_a_question(each, handout)]
-    if len(candidates) > MOST_CANDIDATES:
-        raise Rejected("ambiguous", names=", ".join(document.name for document in candidates[:5]))
+@dataclass(frozen=True)
+class Asked:
+    """What intake needs to know of the assignment."""
+
+    id: str
+    questions: tuple[str, ...]
+    lesson: Lesson = Lesson()
+    files: frozenset[str] = frozenset()
+    """Digests of the files that ship beside the notebook."""
+
+
+class Upload(NamedTuple):
+    program: Program
+    if_unanswered: Rejected | None = None
+    """Why it is refused if running it shows no answer either."""
+
+
+def read_upload(given: Iterable[File], asked: Asked) -> Upload:
+    files = list(unpacked(given))
+    own = [file for file in files if len(files) == 1 or digest(file.data) not in asked.files]
+    documents, problems = _documents(own, files)
     splitter = Splitter()
-    programs = [
-        (document, assemble(document, handout, [each for each in scripts if each is not document], splitter))
-        for document in candidates
-    ]
-    if worked := [(document, program) for document, program in programs if program.answers]:
-        return _the_one(worked)
+    works = [Work(each, documents, asked.questions, splitter) for each in _candidates(documents, asked)]
+
+    def upload(document: Document, if_unanswered: Rejected | None = None) -> Upload:
+        return Upload(_program(document, files, own, asked.lesson, splitter), if_unanswered)
+
+    if worked := [work for work in works if work.answered]:
+        return upload(the_one(worked).document)
     # The work may be in the file that could not be read, so a blank handout beside it is no zero.
     if problems:
         raise problems[0]
-    for _, program in programs:
-        if not program.binders.keys().isdisjoint(handout.questions):
-            return program
-    document = (candidates or documents)[0]
-    name = _short_name(document)
-    if document.assignment not in ("", handout.id):
-        raise Rejected("other_assignment", name=name, theirs=document.assignment, ours=handout.id)
-    raise Rejected("no_answers", name=name, ours=handout.id, example=handout.questions[0])
+    if blank := next((work for work in works if work.has_skeletons), None):
+        return upload(blank.document)
+    document = works[0].document if works else documents[0]
+    name = document.name.rpartition("/")[2]
+    if document.assignment not in ("", asked.id):
+        raise Rejected("other_assignment", name=name, theirs=document.assignment, ours=asked.id)
+    refusal = Rejected("no_answers", name=name, ours=asked.id, example=asked.questions[0])
+    if not any(_mentions_a_question(each, asked) for each in documents):
+        raise refusal
+    return upload(document, refusal)
 
 
-def digest(data: bytes) -> str:
-    return sha256(data.replace(b"\r\n", b"\n")).hexdigest()
-
-
-def _documents(files: Iterable[File], handout: Handout) -> tuple[list[Document], list[Rejected]]:
-    found = list(unpacked(files))
+def _documents(own: list[File], files: list[File]) -> tuple[list[Document], list[Rejected]]:
     documents, problems = [], []
-    for file in found:
-        if len(found) > 1 and digest(file.data) in handout.files:
-            continue
+    for file in own:
         try:
-            if document := read_document(file, alone=len(found) == 1):
+            if document := read_document(file, alone=len(files) == 1):
                 documents.append(document)
         except Rejected as problem:
             if problem.reason != "too_much_code" or not file.name.lower().endswith((".txt", ".json")):
@@ -59,38 +75,41 @@ def _documents(files: Iterable[File], handout: Handout) -> tuple[list[Document],
         return documents, problems
     if problems:
         raise problems[0]
-    if not any(file.data.strip() for file in found):
+    if not any(file.data.strip() for file in files):
         raise Rejected("empty")
-    raise Rejected("no_code", names=", ".join(file.name.rsplit("/", 1)[-1] for file in found[:5]))
+    raise Rejected("no_code", names=", ".join(file.name.rpartition("/")[2] for file in files[:5]))
 
 
-def _mentions_a_question(script: Document, handout: Handout) -> bool:
-    return any(question in cell.source for cell in script.cells for question in handout.questions)
+def _candidates(documents: list[Document], asked: Asked) -> list[Document]:
+    candidates = [each for each in documents if each.is_notebook or _mentions_a_question(each, asked)]
+    if len(candidates) > MOST_CANDIDATES:
+        raise Rejected("ambiguous", names=", ".join(document.name for document in candidates[:5]))
+    if sum(len(cell.source) for each in candidates for cell in each.cells) > _MOST_COMPARED_CHARACTERS:
+        raise Rejected("too_much_code", limit=MOST_CODE_KB, lines=MOST_LINES)
+    return candidates
 
 
-def _the_one(worked: list[tuple[Document, Program]]) -> Program:
-    """The document that holds all the work, if one does."""
-    if len(worked) == 1:
-        return worked[0][1]
-    imported = {
-        each.frame.place for _, program in worked for body in program.modules.values() for each in body
-    }
-
-    def kind(document: Document) -> tuple[bool, bool, bool]:
-        """A notebook ranks above a script, and a script above a text file or a module that is imported."""
-        name = _short_name(document)
-        return document.is_notebook, document.is_notebook or ".py" in name, name not in imported
-
-    worked = sorted(worked, key=lambda each: (len(each[1].answered), kind(each[0])), reverse=True)
-    (document, program), *others = worked
-    essence = program.essence()
-    for other_document, other in others:
-        theirs = other.essence()
-        is_copy = theirs == essence or (other.answered < program.answered and set(theirs) <= set(essence))
-        if not other.answered <= program.answered or (kind(other_document) == kind(document) and not is_copy):
-            raise Rejected("ambiguous", names=f"{document.name}, {other_document.name}")
-    return program
+def _mentions_a_question(document: Document, asked: Asked) -> bool:
+    return any(question in cell.source for cell in document.cells for question in asked.questions)
 
 
-def _short_name(document: Document) -> str:
-    return document.name.rsplit("/", 1)[-1]
+def _program(
+    document: Document, files: list[File], own: list[File], lesson: Lesson, splitter: Splitter
+) -> Program:
+    # It never reads itself. A notebook may be very large, and a script may have the name of a package.
+    beside = (file for file in files if file.name != document.name)
+    kept = {file.name: file.data for file in beside if _fits_a_file_system(file.name)}
+    folder = document.name.rpartition("/")[0]
+    folder = folder if _fits_a_file_system(folder) else ""
+    scripts = (file.name for file in own if file.name in kept)
+    return Program(
+        document.cells, lesson, kept, folder, module_names(scripts, folder), document.language, splitter
+    )
+
+
+def _fits_a_file_system(name: str) -> bool:
+    try:
+        data = name.encode("utf-8", "surrogateescape")
+    except UnicodeError:
+        return False
+    return len(data) <= _LONGEST_PATH_BYTES and max(map(len, data.split(b"/"))) <= _LONGEST_NAME_BYTES

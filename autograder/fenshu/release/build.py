@@ -11,17 +11,18 @@ from fenshu.course.places import suggestion
 from fenshu.errors import UserError
 from fenshu.grading import grade_upload
 from fenshu.intake.files import File
-from fenshu.judge.bundle import Bundle
+from fenshu.marking.bundle import Bundle
 from fenshu.release.archives import Tree, under, zipped
+from fenshu.release.authors_code import authors_sandbox
 from fenshu.release.build_checks import build_checks
 from fenshu.release.handout import handout_tree
 from fenshu.release.leaks import check_no_leaks
 from fenshu.release.packages import Packages, packages_of
-from fenshu.release.trials import Trials, authors_sandbox
+from fenshu.release.trials import Trials
 from fenshu.release.verify import Proof, prove
 from fenshu.release.write_bundle import bundle_tree
-from fenshu.sandbox.sandbox import Sandbox
-from fenshu_student.checks import Checks
+from fenshu.sandbox.host.sandbox import Sandbox
+from fenshu_student.cases.checks import Checks
 
 
 @dataclass(frozen=True)
@@ -40,9 +41,9 @@ def build(assignment: Assignment, only: Sequence[str] = ()) -> Build:
                 f"`{assignment.id}` has no question `{name}`. {suggestion(name, assignment.questions)}"
             )
     packages = packages_of(assignment)
-    built = [build_checks(assignment, name) for name in only or assignment.questions]
     with authors_sandbox(assignment, packages) as sandbox:
         trials = Trials(assignment, sandbox)
+        built = [build_checks(assignment, name, trials) for name in only or assignment.questions]
         proofs = [prove(assignment, each, trials) for each in built]
         problems = [problem for proof in proofs for problem in proof.problems]
         if only or problems:

@@ -1,8 +1,8 @@
 """Builds each question's checks: hidden groups, public cases, and what each known mistake does."""
 
-import warnings
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
 from dataclasses import replace
+from functools import partial
 from math import ceil
 from typing import Any, NamedTuple
 
@@ -11,25 +11,22 @@ from fenshu.course.groups import groups_of
 from fenshu.course.places import AuthorError, blaming, place_of
 from fenshu.course.questions import Group as Recipe
 from fenshu.course.questions import Question
-from fenshu.course.variants import Function
+from fenshu.release.authors_code import AuthorsCode, at_the_end
 from fenshu.release.cases import Drawer, size_schedule
-from fenshu_student import codec
-from fenshu_student.calling import Answer, call, laid_out
-from fenshu_student.checks import (
-    PUBLIC,
-    Case,
-    Checks,
-    Fact,
-    FunctionChecks,
-    Group,
-    KnownMistake,
-    ShortAnswerChecks,
-)
-from fenshu_student.compare import count_numbers, flattened, plain
-from fenshu_student.feedback import holds
-from fenshu_student.show import call_text, value_text
-from fenshu_student.time_limit import TimeIsUp, time_limit
-from fenshu_student.traces import likeness
+from fenshu.release.known_mistakes import known_mistakes
+from fenshu.release.trials import Trials
+from fenshu_student.cases.calls import KnownMistake
+from fenshu_student.cases.case import PUBLIC, Case, Fact, Group
+from fenshu_student.cases.checks import Checks, pack_arguments
+from fenshu_student.cases.matchers import Close, Judged
+from fenshu_student.cases.traces import likeness
+from fenshu_student.feedback.explain import holds
+from fenshu_student.questions.function import FunctionChecks
+from fenshu_student.questions.short_answer import ShortAnswerChecks
+from fenshu_student.time_limit import time_limit
+from fenshu_student.values import codec
+from fenshu_student.values.show import call_text, value_text
+from fenshu_student.values.walk import count_numbers, flattened
 
 FEWEST_HIDDEN = 100
 FEWEST_INPUTS = 10
@@ -45,11 +42,11 @@ class Built(NamedTuple):
     """The reference's answer to each case."""
 
 
-def build_checks(assignment: Assignment, name: str) -> Built:
+def build_checks(assignment: Assignment, name: str, trials: Trials) -> Built:
     question = assignment.questions[name]
     if not isinstance(question, Question):
         right = getattr(assignment.reference.module, name)
-        return Built(ShortAnswerChecks(name, question.points, question.form, question.form.read(right)))
+        return Built(ShortAnswerChecks.of(name, question.points, question.form, question.form.read(right)))
     definition = assignment.reference.definition(name)
     assert definition
     empty = FunctionChecks(
@@ -61,26 +58,43 @@ def build_checks(assignment: Assignment, name: str) -> Built:
         tolerance=question.tolerance,
         seconds=assignment.seconds(name),
         forbidden=tuple(question.forbid),
-        judge=question.judge,
+        matcher=Judged(question.judge) if question.judge else Close(question.tolerance),
     )
-    drawer = Drawer(assignment, name)
-    mistakes = assignment.mistakes.of(name)
-    remedy = "Look for an endless loop in the reference, a generator or a mistake."
-    with blaming(question.place, f"building `{name}`", remedy), time_limit(max(20, 12 * empty.seconds)):
-        examples = _examples(drawer) if empty.parameters else [drawer.solve((), question.place)]
-        recipes = groups_of(question)
-        hidden = _hidden(drawer, recipes)
-        if recipes and sum(map(len, hidden.values())) < FEWEST_HIDDEN:
-            small, hidden, recipes = _dealt(drawer, hidden, next(iter(recipes.values())))
-        else:
-            _refuse_empty_groups(drawer, hidden)
-            small = _small_cases(drawer, recipes, empty, examples, mistakes)
-        public = examples + small
+    known = partial(known_mistakes, assignment, trials)
+    remedy = "Look for an endless loop in a generator."
+    with blaming(question.place, f"building `{name}`", remedy), time_limit(max(60, 30 * empty.seconds)):
+        with at_the_end(trials.sandbox, trials.programs.of(assignment.reference, [name])) as runner:
+            code = AuthorsCode(runner, empty.seconds)
+            drawer, recipes = Drawer(assignment, name, code), groups_of(question)
+            _refuse_unrepeatable(partial(Drawer, assignment, name, code), recipes)
+            examples = _examples(drawer) if empty.parameters else [drawer.solve((), question.place)]
+            hidden = _hidden(drawer, recipes)
+            if recipes and sum(map(len, hidden.values())) < FEWEST_HIDDEN:
+                ordinary, hidden, recipes = _dealt(drawer, hidden, next(iter(recipes.values())))
+                pool: list[Case] = []
+            else:
+                _refuse_empty_groups(drawer, hidden)
+                ordinary, pool = _small_cases(drawer, recipes, bool(assignment.mistakes.of(name)))
+        public = _public_cases(empty, [*examples, *ordinary], pool, known)
         checks = _assembled(empty, public, hidden, recipes)
         answers = tuple(map(drawer.answer_to, checks.cases))
         _check_judge(checks, answers)
-        known = [_known(checks, id, function) for id, function in mistakes.items()]
-    return Built(checks.knowing(known), answers)
+        return Built(checks.with_mistakes(known(checks)), answers)
+
+
+def _refuse_unrepeatable(new_drawer: Callable[[], Drawer], recipes: Mapping[str, Recipe]) -> None:
+    """Cases that changed with each release would make a grade depend on chance."""
+    for name, recipe in recipes.items():
+        drawers = new_drawer(), new_drawer()
+        first, second = (
+            pack_arguments([*each.draw(f"hidden/{name}", recipe, [recipe.sizes[0]])]) for each in drawers
+        )
+        if first != second:
+            problem = f"the group `{name}` of `{drawers[0].name}` gives other cases each time."
+            raise AuthorError(
+                drawers[0].question.place,
+                f"{problem} Draw only from `rng`, not from `np.random` or `random`.",
+            )
 
 
 def _examples(drawer: Drawer) -> list[Case]:
@@ -88,10 +102,8 @@ def _examples(drawer: Drawer) -> list[Case]:
     for example in drawer.question.examples:
         case = drawer.solve(example.arguments, example.place)
         answer = drawer.answer_to(case)
-        if example.value is not None and not holds(example.value, example.decimals, plain(answer)):
-            problem = (
-                f"this example states {example.value}, but the reference gives {value_text(plain(answer))}."
-            )
+        if example.value is not None and not holds(codec.carried(example.value), example.decimals, answer):
+            problem = f"this example states {example.value}, but the reference gives {value_text(answer)}."
             raise AuthorError(
                 example.place, f"{problem} Correct the value, its `decimals`, or the reference."
             )
@@ -146,48 +158,53 @@ def _has_arrays(case: Case) -> bool:
 
 
 def _small_cases(
-    drawer: Drawer,
-    recipes: Mapping[str, Recipe],
-    empty: FunctionChecks,
-    examples: list[Case],
-    mistakes: Mapping[str, Function],
-) -> list[Case]:
-    """A few ordinary cases, and the smallest ones that expose each known mistake and tell it from the rest.
+    drawer: Drawer, recipes: Mapping[str, Recipe], has_mistakes: bool
+) -> tuple[list[Case], list[Case]]:
+    """A few ordinary cases, and a pool of small ones from which to choose more, smallest first.
 
     Shrinking is drawing again at small sizes, so that no case can leave the contract.
     """
     pool: list[Case] = []
     ordinary: list[Case] = []
     for name, recipe in recipes.items():
-        if not mistakes and (recipe.cases or recipe.non_contiguous):
+        if not has_mistakes and (recipe.cases or recipe.non_contiguous):
             continue
         least, most = recipe.sizes
-        count = 3 if recipe.cases or not mistakes else _CANDIDATES_PER_GROUP
+        count = 3 if recipe.cases or not has_mistakes else _CANDIDATES_PER_GROUP
         sizes = [min(most, least + step % 3) if step % 10 < 9 else most for step in range(count)]
         drawn = list(drawer.draw(f"public/{name}", recipe, sizes))
         if not ordinary:
             ordinary = drawn[:3]
-        elif not mistakes:
+        elif not has_mistakes:
             ordinary += [case for case in drawn[:1] if count_numbers(case.arguments) <= _MOST_PUBLIC_NUMBERS]
         pool += [case for case in drawn if count_numbers(case.arguments) <= _MOST_PUBLIC_NUMBERS]
-    if not empty.parameters:
-        return []
     pool = [case for case in pool if not any(case is other for other in ordinary)]
-    pool.sort(key=lambda case: (count_numbers(case.arguments), len(call_text("", case))))
-    given = len(examples) + len(ordinary)
-    cases = (*examples, *ordinary, *pool)
+    pool.sort(
+        key=lambda case: (count_numbers(case.arguments), len(call_text("", case.arguments, case.layout)))
+    )
+    return ordinary, pool
+
+
+def _public_cases(
+    empty: FunctionChecks,
+    given: list[Case],
+    pool: list[Case],
+    known_in: Callable[[FunctionChecks], list[KnownMistake]],
+) -> list[Case]:
+    """Those given, and the smallest that expose each known mistake and tell it from the rest."""
+    cases = (*given, *pool)
     trial = replace(empty, cases=cases, groups=(Group(PUBLIC, "", 1, 0, len(cases)),))
-    known = [_known(trial, id, function) for id, function in mistakes.items()]
-    chosen = set(range(given))
+    known = known_in(trial) if pool else []
+    chosen = set(range(len(given)))
     for mistake in known:
         # Two cases each, so that a chance agreement on one does not earn a wrong name.
-        chosen.update([case for case in mistake.wrong if case >= given][:2])
+        chosen.update([case for case in mistake.wrong if case >= len(given)][:2])
     for position, mistake in enumerate(known):
         for other in known[:position]:
             if not any(_differ(trial, mistake, other, case) for case in chosen):
                 apart = (case for case in range(len(cases)) if _differ(trial, mistake, other, case))
                 chosen.add(next(apart, 0))
-    return [cases[case] for case in sorted(chosen) if case >= len(examples)]
+    return [cases[case] for case in sorted(chosen)]
 
 
 def _differ(checks: FunctionChecks, one: KnownMistake, other: KnownMistake, case: int) -> bool:
@@ -210,29 +227,15 @@ def _assembled(
 
 
 def _check_judge(checks: FunctionChecks, answers: tuple[Any, ...]) -> None:
-    if checks.judge is None:
+    if not isinstance(checks.matcher, Judged):
         return
-    place = place_of(checks.judge)
+    place = place_of(checks.matcher.judge)
     with blaming(
         place, "the judge", "It takes the answer and then the arguments, and returns a complaint or None."
     ):
         for case, answer in enumerate(answers):
-            complaint = checks.objection(case, answer)
+            complaint = checks.matcher.objection(checks.cases[case], answer)
             if complaint is not None:
-                call = call_text(checks.id, checks.cases[case])
+                call = checks.call_text(case)
                 problem = f"the judge returns {complaint!r} for the reference's answer to {call}."
                 raise AuthorError(place, f"{problem} It must return None for a right answer.")
-
-
-def _known(checks: FunctionChecks, id: str, function: Function) -> KnownMistake:
-    answers: dict[int, Answer] = {}
-    with warnings.catch_warnings():
-        warnings.simplefilter("ignore")
-        for index, case in enumerate(checks.cases):
-            answer = call(
-                function, laid_out(case.arguments, case.layout), lambda _: None, (TimeIsUp, KeyboardInterrupt)
-            )
-            answers[index] = answer._replace(value=codec.loads(codec.dumps(answer.value)))
-    wrong = {case: checks.trace(case, answers[case]) for case in checks.wrong_cases(answers)}
-    changed = sorted({position for answer in answers.values() for position in answer.changed})
-    return KnownMistake(id, function.variant.hint, wrong, tuple(changed))  # type: ignore[attr-defined]

@@ -1,8 +1,8 @@
 """Draws a question's cases and has the reference answer them."""
 
 import inspect
-import warnings
 from collections.abc import Callable, Iterator
+from functools import partial
 from hashlib import sha256
 from typing import Any
 
@@ -11,22 +11,30 @@ import numpy as np
 from fenshu.course.assignment import Assignment
 from fenshu.course.places import AuthorError, Place, blaming, place_of
 from fenshu.course.questions import Group
-from fenshu_student import codec
-from fenshu_student.calling import laid_out
-from fenshu_student.checks import Case
-from fenshu_student.compare import arranged_like, difference, flattened, plain
-from fenshu_student.show import call_text
+from fenshu.release.authors_code import AuthorsCode
+from fenshu_student.cases.case import Case
+from fenshu_student.cases.observation import Observation, Raised, Returned, Stopped
+from fenshu_student.cases.task import Task
+from fenshu_student.values import codec
+from fenshu_student.values.compare import comparable, difference, rounded
+from fenshu_student.values.sets import listed
+from fenshu_student.values.show import call_text
+from fenshu_student.values.walk import flattened, laid_out, opaque_part, with_leaves
 
 _TRIES_PER_CASE = 60
 _LAYOUTS = ("strided", "F", "F C", "strided F")
-_TRAVELS = "Use arrays, numbers, strings, None, lists, tuples and dicts"
+_TRAVELS = "Use arrays, numbers, strings, None, lists, tuples, sets and dicts"
+ONLY_WHAT_STUDENTS_MAY = (
+    "It may use only what students may: list packages under `packages` and data under `files`."
+)
 
 
 class Drawer:
     """Draws the cases of one question, never the same one twice."""
 
-    def __init__(self, assignment: Assignment, name: str) -> None:
-        self.name = name
+    def __init__(self, assignment: Assignment, name: str, code: AuthorsCode) -> None:
+        """`code` runs the reference."""
+        self.name, self._code, self._task = name, code, Task(name, "function", 0)
         self.question = assignment.functions[name]
         self.reference = getattr(assignment.reference.module, name)
         self._seed = f"{assignment.id}/{name}"
@@ -82,66 +90,76 @@ class Drawer:
         arguments = self._carried(arguments, origin)
         case = Case(arguments, None, layout)
         place = place_of(self.reference)
-        first, second = self._answer(case), self._answer(case)
-        if part := codec.opaque_part(first):
+        first, second = (self._value(case, seen) for seen in self._code.observe(self._task, [case, case]))
+        if part := opaque_part(first):
             problem = (
                 f"`{self.name}` returns a value of type `{part.description}`, which cannot leave the sandbox."
             )
             raise AuthorError(place, f"{problem} {_TRAVELS}.")
         forgot_to_return = first is None and "None" not in (self.reference.__doc__ or "")
-        if forgot_to_return or not np.isfinite(flattened([first])[1]).all():
+        if forgot_to_return or not _is_finite(first):
             problem = f"the reference gives {'None' if first is None else 'NaN or infinity'} for {self._call(case)}."
             raise AuthorError(place, f"{problem} Correct it, or narrow the inputs with a range or `valid=`.")
         if codec.dumps(first) != codec.dumps(second):
             problem = f"the reference is not deterministic: it gives two results for {self._call(case)}."
             raise AuthorError(place, f"{problem} Seed its randomness, or take the seed as an argument.")
         self._answers[_key(arguments)] = first
-        return case._replace(expected=_zeroed(plain(first)) if self.question.judge else first)
+        return case._replace(
+            expected=with_leaves(rounded(comparable(with_leaves(first, listed))), _zeroed)
+            if self.question.judge
+            else first
+        )
 
     def _call(self, case: Case) -> str:
-        return call_text(self.name, case)
+        return call_text(self.name, case.arguments, case.layout)
 
     def _carried(self, arguments: tuple[Any, ...], origin: Place) -> tuple[Any, ...]:
-        carried: tuple[Any, ...] = codec.loads(codec.dumps(arguments))
-        if part := codec.opaque_part(carried):
+        carried: tuple[Any, ...] = codec.carried(arguments)
+        if part := opaque_part(carried):
             problem = (
                 f"an argument of `{self.name}` has type `{part.description}`, which cannot enter the sandbox."
             )
             raise AuthorError(origin, f"{problem} {_TRAVELS}.")
         return carried
 
-    def _answer(self, case: Case) -> Any:
-        arguments = laid_out(case.arguments, case.layout)
-        try:
-            with warnings.catch_warnings():
-                warnings.simplefilter("ignore")
-                value = self.reference(*arguments)
-        except BaseException as error:
-            if isinstance(error, KeyboardInterrupt):
-                raise
-            remedy = f"The input was {self._call(case)}. Correct the reference, or narrow the inputs."
-            with blaming(place_of(self.reference), "the reference", remedy):
-                raise
-        if codec.dumps(arguments) != codec.dumps(case.arguments):
+    def _value(self, case: Case, seen: Observation) -> Any:
+        place, remedy = place_of(self.reference), f"The input was {self._call(case)}. Correct the reference"
+        if isinstance(seen, Returned):
+            if seen.changed:
+                raise AuthorError(place, f"`{self.name}` changes its argument. Work on a copy.")
+            return seen.value
+        if isinstance(seen, Stopped):
+            what = "ran out of time" if seen.is_timeout else f"was stopped ({seen.reason.replace('_', ' ')})"
             raise AuthorError(
-                place_of(self.reference), f"`{self.name}` changes its argument. Work on a copy."
+                place, f"the reference {what}. {remedy}, narrow the inputs, or raise the limits."
             )
-        return codec.loads(codec.dumps(value))
+        cause = self._code.causes.get(seen.missing or self.name)
+        error = cause.trouble if cause and isinstance(cause.trouble, Raised) else seen
+        lines = [frame.line for frame in error.frames if frame.place == place.path.name]
+        is_denied = error.kind in ("ModuleNotFoundError", "FileNotFoundError", "PermissionError")
+        raise AuthorError(
+            place._replace(line=lines[-1]) if lines else place,
+            f"the reference raised {error.kind}: {error.message.rstrip('.: ')}. "
+            + (ONLY_WHAT_STUDENTS_MAY if is_denied else f"{remedy}, or narrow the inputs."),
+        )
 
     def _hangs_on_rounding(self, case: Case) -> bool:
         """Whether noise in the last digits changes the answer, though the arithmetic is not exact."""
         numbers = flattened(case.arguments)[1]
         if self.question.judge or (numbers * 4 == (numbers * 4).round()).all():
             return False
-        want = plain(case.expected)
-        for phase in (1, 2):
-            try:
-                shaken = self._answer(case._replace(arguments=_shaken(case.arguments, phase)))
-            except AuthorError:
-                return False  # The noise broke a precondition, such as a sum of exactly 1.
-            if difference(arranged_like(plain(shaken), want), want, self.question.tolerance):
-                return True
-        return False
+        shaken = (with_leaves(case.arguments, partial(_shaken, phase=phase)) for phase in (1, 2))
+        seen = self._code.observe(self._task, [case._replace(arguments=arguments) for arguments in shaken])
+        # Where it raises, the noise broke a precondition, such as a sum of exactly 1.
+        values = (each.value for each in seen if isinstance(each, Returned))
+        return any(difference(value, case.expected, self.question.tolerance) for value in values)
+
+
+def _is_finite(value: Any) -> bool:
+    """An integer is, however large."""
+    return bool(
+        np.isfinite(flattened(with_leaves(value, lambda leaf: 0 if type(leaf) is int else leaf))[1]).all()
+    )
 
 
 def _required(function: Callable[..., Any]) -> int:
@@ -154,18 +172,12 @@ def _key(arguments: tuple[Any, ...]) -> bytes:
 
 def _shaken(value: Any, phase: int) -> Any:
     """Equal numbers get equal noise, so deliberate ties stay."""
-    if isinstance(value, list | tuple):
-        return type(value)(_shaken(item, phase) for item in value)
     if isinstance(value, np.ndarray) and value.dtype == np.float64:
         return np.asarray(value * (1 + 1e-14 * np.sin(value * 12345.678 * phase + phase)))
     return value
 
 
 def _zeroed(value: Any) -> Any:
-    if isinstance(value, dict):
-        return {key: _zeroed(item) for key, item in value.items()}
-    if isinstance(value, tuple):
-        return tuple(map(_zeroed, value))
     return np.zeros_like(value) if isinstance(value, np.ndarray) else "" if isinstance(value, str) else value
 
 

@@ -2,34 +2,35 @@
 
 import json
 from collections.abc import Sequence
+from dataclasses import asdict
 
 from fenshu.course.assignment import Assignment
 from fenshu.release.archives import Tree, student_package
 from fenshu.release.environment_files import colab_installs, handout_requirements
-from fenshu.release.notebooks import notebook_bytes
+from fenshu.release.notebooks import given_code, notebook_bytes
 from fenshu.release.packages import Packages
 from fenshu.release.rendering import render
-from fenshu.sandbox.inert import INERT_PACKAGES
-from fenshu_student.checks import FORMAT, Checks, FunctionChecks, ShortAnswerChecks, dump_checks
+from fenshu_student.cases.checks import Checks
 from fenshu_student.language import pick
-from fenshu_student.public import MANIFEST
+from fenshu_student.notebook.handout import FORMAT, MANIFEST, digest
+from fenshu_student.questions.storage import dump_checks
 
 
 def handout_tree(
     assignment: Assignment, checks: Sequence[Checks], packages: Packages, language: str, solved: bool = False
 ) -> Tree:
     settings = assignment.settings
+    lesson = given_code(assignment)
     manifest = {
         "format": FORMAT,
         "language": language,
         "questions": list(assignment.questions),
-        "shipped": list(assignment.files),
-        "importable": [
-            "numpy",
-            "fenshu_student",
-            *packages.pins.modules,
-            *INERT_PACKAGES,
-        ],
+        "shipped": {name: digest(data) for name, data in assignment.files.items()},
+        "importable": packages.pins.modules,
+        "preload": packages.preload,
+        "limits": asdict(settings.limits.for_running()),
+        "lesson_cells": lesson.cells,
+        "demonstrations": sorted(lesson.demonstrations),
     }
     readme = "README.zh-TW.txt" if language == "zh-TW" else "README.en.txt"
     tree = {
@@ -49,11 +50,6 @@ def handout_tree(
     if assignment.judges:
         tree["tests/data/judges.py"] = assignment.judges.encode()
     for each in checks:
-        public = (
-            each.public_part()
-            if isinstance(each, FunctionChecks)
-            else ShortAnswerChecks(each.id, each.points, each.form)
-        )
-        tree[f"tests/data/{each.id}.bin"] = dump_checks(public)
+        tree[f"tests/data/{each.id}.bin"] = dump_checks(each.public_part())
         tree[f"tests/{each.id}.py"] = render("public_test.py.jinja", id=each.id)
     return tree

@@ -7,30 +7,29 @@ from collections.abc import Mapping, Sequence
 from fenshu.course.assignment import Assignment
 from fenshu.course.places import AuthorError, Place
 from fenshu.release.pasted_code import check_no_pasted_code
-from fenshu_student import codec
-from fenshu_student.checks import Checks, FunctionChecks, ShortAnswerChecks, load_checks
+from fenshu_student.cases.checks import Checks
+from fenshu_student.questions.short_answer import ShortAnswerChecks
+from fenshu_student.questions.storage import load_checks
+from fenshu_student.values import codec
 
 _SHORTEST_NUMBER = 10_000
 
 
 def check_no_leaks(assignment: Assignment, checks: Sequence[Checks], handout: Mapping[str, bytes]) -> None:
-    texts = {
-        name: _text(name, data) for name, data in handout.items() if not name.startswith("fenshu_student/")
-    }
+    cells = json.loads(handout[f"{assignment.id}.ipynb"])["cells"]
+    notebook = re.sub(r"[ \t]", "", "\n".join("".join(cell["source"]) for cell in cells)).replace("'", '"')
     check_no_pasted_code(assignment, handout)
     for full in checks:
         place = assignment.questions[full.id].place
         shipped = load_checks(handout[f"tests/data/{full.id}.bin"], lambda _: print)
-        if isinstance(full, FunctionChecks) and isinstance(shipped, FunctionChecks):
-            hidden = {codec.dumps(case.arguments) for case in full.cases[full.groups[0].stop :]}
-            if any(codec.dumps(case.arguments) in hidden for case in shipped.cases):
-                raise AuthorError(place, f"a hidden case of `{full.id}` is also public. Change the example.")
-        elif isinstance(full, ShortAnswerChecks):
-            notebook = texts[f"{assignment.id}.ipynb"]
-            if getattr(shipped, "right", None) is not None or _is_readable(full, notebook):
-                raise AuthorError(
-                    _lesson(assignment), f"the handout shows the answer to `{full.id}`. Take it out."
-                )
+        hidden = {codec.dumps(case.arguments) for case in full.cases[full.groups[0].stop :]}
+        if any(codec.dumps(case.arguments) in hidden for case in shipped.cases):
+            raise AuthorError(place, f"a hidden case of `{full.id}` is also public. Change the example.")
+        is_shown = isinstance(full, ShortAnswerChecks) and _is_readable(full, notebook)
+        if is_shown or getattr(shipped, "right", None) is not None:
+            raise AuthorError(
+                _lesson(assignment), f"the handout shows the answer to `{full.id}`. Take it out."
+            )
 
 
 def _lesson(assignment: Assignment) -> Place:
@@ -40,18 +39,8 @@ def _lesson(assignment: Assignment) -> Place:
 def _is_readable(checks: ShortAnswerChecks, notebook: str) -> bool:
     if isinstance(checks.right, str):
         return bool(re.search(f'{checks.id}="{checks.right}"', notebook))
-    digits = f"{checks.right:.0f}"
+    digits = str(round(checks.right))
     plain_digits = re.sub(r"(?<=\d)(,|\{,\}|_|\\,)(?=\d{3})", "", notebook)
     return abs(checks.right) > _SHORTEST_NUMBER and bool(
         re.search(rf"(?<![\d.]){digits}(?!\d)", plain_digits)
     )
-
-
-def _squeezed(text: str) -> str:
-    return re.sub(r"[ \t]", "", text).replace("'", '"')
-
-
-def _text(name: str, data: bytes) -> str:
-    if name.endswith(".ipynb"):
-        return _squeezed("\n".join("".join(cell["source"]) for cell in json.loads(data)["cells"]))
-    return _squeezed(data.decode(errors="replace"))

@@ -12,9 +12,10 @@ from fenshu.course.assignment import Assignment, Source
 from fenshu.course.lesson import Cell
 from fenshu.course.places import AuthorError
 from fenshu.course.questions import Choice, Question
-from fenshu_student.export import notebook_stamp
 from fenshu_student.language import Phrasebook
-from fenshu_student.names import bound_names
+from fenshu_student.notebook.handout import notebook_stamp
+from fenshu_student.program.names import bound_names
+from fenshu_student.program.program import Lesson
 
 SUMMARY, EXPORT = "grader.summary()", "grader.export()"
 
@@ -51,7 +52,7 @@ _say = Phrasebook(
 
 def notebook_bytes(assignment: Assignment, language: str, solved: bool = False) -> bytes:
     cells = []
-    for number, (kind, text) in enumerate(_cells(assignment, language, solved)):
+    for number, (kind, text, _) in enumerate(_cells(assignment, language, solved)):
         new_cell = nbformat.v4.new_markdown_cell if kind == "markdown" else nbformat.v4.new_code_cell
         cells.append(new_cell(text, id=f"cell-{number}"))
     metadata = {
@@ -62,11 +63,13 @@ def notebook_bytes(assignment: Assignment, language: str, solved: bool = False) 
     return str(nbformat.writes(nbformat.v4.new_notebook(cells=cells, metadata=metadata)) + "\n").encode()
 
 
-def given_code(assignment: Assignment) -> tuple[str, ...]:
+def given_code(assignment: Assignment) -> Lesson:
     """Every code cell of the handouts that is not an answer."""
     skeletons = {_answer(assignment, name, solved=False) for name in assignment.questions}
-    cells = (cell for language in assignment.lessons for cell in _cells(assignment, language, solved=False))
-    return tuple(dict.fromkeys(text for kind, text in cells if kind == "code" and text not in skeletons))
+    every = (cell for language in assignment.lessons for cell in _cells(assignment, language, solved=False))
+    code = [cell for cell in dict.fromkeys(every) if cell.kind == "code" and cell.text not in skeletons]
+    shown = (cell.text.strip() for cell in code if cell.is_demonstration)
+    return Lesson(tuple(dict.fromkeys(cell.text for cell in code)), frozenset(shown))
 
 
 def _cells(assignment: Assignment, language: str, solved: bool) -> Iterator[Cell]:
@@ -85,8 +88,9 @@ def _cells(assignment: Assignment, language: str, solved: bool) -> Iterator[Cell
             continue
         yield Cell("markdown", _instruction(assignment, cell.text, language))
         yield Cell("code", _answer(assignment, cell.text, solved))
-        yield Cell("code", f'grader.check("{cell.text}")')
-    yield from (Cell("markdown", _say(language, "closing")), Cell("code", SUMMARY), Cell("code", EXPORT))
+        yield Cell("code", f'grader.check("{cell.text}")', is_demonstration=True)
+    yield Cell("markdown", _say(language, "closing"))
+    yield from (Cell("code", call, is_demonstration=True) for call in (SUMMARY, EXPORT))
 
 
 def _setup(assignment: Assignment, language: str) -> str:

@@ -3,23 +3,19 @@
 import re
 import textwrap
 from collections.abc import Iterator
-from contextlib import nullcontext
 from dataclasses import dataclass, field
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
 from fenshu.course.assignment import Assignment
-from fenshu.course.groups import groups_of
 from fenshu.course.places import Place, blaming, line_with, place_of
 from fenshu.course.settings import read_text
-from fenshu.judge.examination import Attempt, Exam
-from fenshu.judge.result import QuestionResult
+from fenshu.marking.result import QuestionResult
 from fenshu.release.build_checks import Built
-from fenshu.release.cases import Drawer
 from fenshu.release.mutants import Mutant, mutants_of
 from fenshu.release.trials import Trials
-from fenshu_student import codec
-from fenshu_student.calling import Answer, laid_out
-from fenshu_student.checks import FunctionChecks
+from fenshu_student.cases.checks import Attempt
+from fenshu_student.cases.observation import Returned
+from fenshu_student.questions.function import FunctionChecks
 
 MOST_FOR_A_CONSTANT = 0.25
 LEAST_FOR_ONE_SLIP = 0.5
@@ -54,23 +50,20 @@ def prove(assignment: Assignment, built: Built, trials: Trials) -> Proof:
     proof.public = checks.groups[0].stop
     proof.hidden = len(checks.cases) - proof.public
     proof.facts = sum(case.fact is not None for case in checks.cases)
-    exam = Exam(checks)
-    result = trials.reference(exam)
+    result = trials.reference(checks)
     if result.score != checks.points:
-        remedy = "It may use only what students may: list packages under `packages` and data under `files`."
+        remedy = "See that it keeps to the time limit, and calls nothing that the question forbids."
         place = place_of(getattr(assignment.reference.module, checks.id))
         proof.problems.append(
             f"{place}: the reference loses points in the sandbox. {remedy}\n{_quoted(result)}"
         )
         return proof
     proof.problems += _unfair_shares(assignment, built, checks)
-    proof.problems += _unrepeatable(assignment, checks)
     # A judge is the only code of the author's that runs here outside the sandbox.
-    place = assignment.questions[checks.id].place
-    with blaming(place, "judging", "Correct the judge.") if checks.judge else nullcontext():
-        proof.alternatives = _tally(proof, _alternatives(assignment, exam, trials))
-        proof.mistakes = _tally(proof, _mistakes(assignment, exam, trials))
-        _try_mutants(assignment, exam, trials, proof)
+    with blaming(assignment.questions[checks.id].place, "judging", "Correct the judge."):
+        proof.alternatives = _tally(proof, _alternatives(assignment, checks, trials))
+        proof.mistakes = _tally(proof, _mistakes(assignment, checks, trials))
+        _try_mutants(assignment, checks, trials, proof)
     return proof
 
 
@@ -84,9 +77,9 @@ def _quoted(result: QuestionResult) -> str:
     return textwrap.indent(result.finding.text(), "    ")
 
 
-def _alternatives(assignment: Assignment, exam: Exam, trials: Trials) -> Iterator[str | None]:
-    for name, function in assignment.alternatives.of(exam.id).items():
-        result = trials.variant(exam, assignment.alternatives, name)
+def _alternatives(assignment: Assignment, checks: FunctionChecks, trials: Trials) -> Iterator[str | None]:
+    for name, function in assignment.alternatives.of(checks.id).items():
+        result = trials.variant(checks, assignment.alternatives, name)
         remedy = (
             "If it is right, narrow the cases, or loosen the tolerance or the time limit. If not, correct it."
         )
@@ -94,13 +87,13 @@ def _alternatives(assignment: Assignment, exam: Exam, trials: Trials) -> Iterato
         yield None if result.score == result.points else problem
 
 
-def _mistakes(assignment: Assignment, exam: Exam, trials: Trials) -> Iterator[str | None]:
-    hints = {mistake.id: mistake.hint for mistake in exam.checks.mistakes}
-    for name, function in assignment.mistakes.of(exam.id).items():
-        result = trials.variant(exam, assignment.mistakes, name)
+def _mistakes(assignment: Assignment, checks: FunctionChecks, trials: Trials) -> Iterator[str | None]:
+    hints = {mistake.id: mistake.hint for mistake in checks.mistakes}
+    for name, function in assignment.mistakes.of(checks.id).items():
+        result = trials.variant(checks, assignment.mistakes, name)
         start = f"{place_of(function)}: the mistake `{name}`"
         remedy = "If two mistakes behave alike, keep one. Otherwise add a group or an example that tells them apart."
-        if missing := _missing_name(exam, name):
+        if missing := _missing_name(checks, name):
             yield f"{start} only raises NameError: {missing}. Define it in mistakes.py, or import it there."
         elif result.score == result.points:
             yield f"{start} gets full marks. Add a group with cases that expose it, or remove it if it is right."
@@ -112,10 +105,10 @@ def _mistakes(assignment: Assignment, exam: Exam, trials: Trials) -> Iterator[st
             yield None
 
 
-def _missing_name(exam: Exam, name: str) -> str:
-    (mistake,) = (each for each in exam.checks.mistakes if each.id == name)
+def _missing_name(checks: FunctionChecks, name: str) -> str:
+    (mistake,) = (each for each in checks.mistakes if each.id == name)
     missing = [trace.outline for trace in mistake.wrong.values() if trace.outline.startswith("NameError: ")]
-    return missing[0].removeprefix("NameError: ") if len(missing) == len(exam.checks.cases) else ""
+    return missing[0].removeprefix("NameError: ") if len(missing) == len(checks.cases) else ""
 
 
 def _unfair_shares(assignment: Assignment, built: Built, checks: FunctionChecks) -> Iterator[str]:
@@ -124,57 +117,32 @@ def _unfair_shares(assignment: Assignment, built: Built, checks: FunctionChecks)
         if 1 - public.weight - group.weight < LEAST_FOR_ONE_SLIP - 1e-9:
             yield f"{place}: one slip in the group `{group.id}` costs over half. Add groups, or lower its weight."
         # The best cheat: the public cases by heart, and otherwise a constant that suits this group.
-        constant = Answer(built.answers[group.start])
-        if not checks.wrong_cases(dict.fromkeys(group.cases, constant)):
+        constant = Returned(built.answers[group.start])
+        if all(checks.is_right(case, constant) for case in group.cases):
             answers = {
-                case: Answer(built.answers[case]) if case in public.cases else constant
+                case: Returned(built.answers[case]) if case in public.cases else constant
                 for case in range(len(checks.cases))
             }
-            share = Attempt(checks, answers, checks.wrong_cases(answers)).share
+            share = Attempt(checks).extended(answers).share
             if share > MOST_FOR_A_CONSTANT + 1e-9:
                 remedy = f"Vary the right answers within the group `{group.id}`, or lower its weight."
                 yield f"{place}: a constant answer that knows the public cases gets {share:.0%}. {remedy}"
 
 
-def _unrepeatable(assignment: Assignment, checks: FunctionChecks) -> Iterator[str]:
-    """What would make a grade depend on chance: a set's order, or cases that change with each release."""
-    question, reference = assignment.functions[checks.id], getattr(assignment.reference.module, checks.id)
-    if not question.judge and _holds_set(reference(*laid_out(checks.cases[0].arguments, "C"))):
-        yield f"{place_of(reference)}: `{checks.id}` returns a set, whose order would be graded. Ask for a sorted list."
-    for name, group in groups_of(question).items():
-        first, second = (
-            [
-                case.arguments
-                for case in Drawer(assignment, checks.id).draw(f"hidden/{name}", group, [group.sizes[0]])
-            ]
-            for _ in range(2)
-        )
-        if codec.dumps(first) != codec.dumps(second):
-            problem = f"the group `{name}` of `{checks.id}` gives other cases each time."
-            yield f"{question.place}: {problem} Draw only from `rng`, not from `np.random` or `random`."
-            return
-
-
-def _holds_set(value: Any) -> bool:
-    if isinstance(value, dict | list | tuple):
-        return any(map(_holds_set, value.values() if isinstance(value, dict) else value))
-    return isinstance(value, set | frozenset)
-
-
-def _try_mutants(assignment: Assignment, exam: Exam, trials: Trials, proof: Proof) -> None:
-    mutants = mutants_of(assignment.reference, exam.id, set(assignment.questions))
-    survivors = [mutant for mutant in mutants if trials.survives(exam, mutant)]
-    excused = assignment.equivalents.get(exam.id, {})
-    floats = _always_float(exam.checks)
+def _try_mutants(assignment: Assignment, checks: FunctionChecks, trials: Trials, proof: Proof) -> None:
+    mutants = mutants_of(assignment.reference, checks.id, set(assignment.questions))
+    survivors = [mutant for mutant in mutants if trials.survives(checks, mutant)]
+    excused = assignment.equivalents.get(checks.id, {})
+    floats = _always_float(checks)
     unexcused = [each for each in survivors if each.after not in excused and each.converted not in floats]
     proof.equivalent = len(survivors) - len(unexcused)
     proof.mutants = Tally(len(mutants) - len(survivors), len(mutants) - proof.equivalent)
-    proof.problems += (_survivor(assignment, exam.id, mutant) for mutant in unexcused)
+    proof.problems += (_survivor(assignment, checks.id, mutant) for mutant in unexcused)
     # One that is caught here may survive on another machine, as an unstable sort can, so it is not stale.
     for line in sorted(excused.keys() - {mutant.after for mutant in mutants}):
         path = assignment.reference.path.with_name("equivalents.toml")
         place = line_with(path, read_text(path), re.escape(line))
-        proof.problems.append(f"{place}: `{exam.id}` no longer has the mutant `{line}`. Remove that entry.")
+        proof.problems.append(f"{place}: `{checks.id}` no longer has the mutant `{line}`. Remove that entry.")
 
 
 def _always_float(checks: FunctionChecks) -> set[str]:

@@ -8,41 +8,45 @@ import msgspec
 
 import fenshu
 from fenshu.course.assignment import Assignment
-from fenshu.intake.upload import digest
-from fenshu.judge.bundle import FORMAT, MANIFEST, Listed, Manifest
+from fenshu.marking.bundle import FORMAT, MANIFEST, Listed, Manifest
 from fenshu.release.archives import Tree, read_tree, student_package, under
 from fenshu.release.environment_files import bundle_files
 from fenshu.release.notebooks import given_code
 from fenshu.release.packages import Packages
 from fenshu.release.rendering import render
-from fenshu_student.checks import PUBLIC, Checks, FunctionChecks, dump_checks
+from fenshu_student.cases.case import PUBLIC
+from fenshu_student.cases.checks import Checks
+from fenshu_student.notebook.handout import digest
+from fenshu_student.questions.storage import dump_checks
 
 _GRADER = (
     "__init__.py",
     "errors.py",
     "grading.py",
     "on_gradescope.py",
+    "one_upload.py",
     "report/__init__.py",
     "report/gradescope.py",
 )
-_GRADER_PACKAGES = ("environment", "intake", "sandbox", "judge")
+_GRADER_PACKAGES = ("environment", "intake", "sandbox", "marking")
 _OTTER_CONFIG = {"plugins": ["fenshu.on_otter.Plugin"], "show_hidden": True}
 
 
 def bundle_tree(assignment: Assignment, checks: Sequence[Checks], packages: Packages) -> Tree:
     settings = assignment.settings
     tests = [render("public_test.py.jinja", id=each.id) for each in checks]
+    lesson = given_code(assignment)
     manifest = Manifest(
         format=FORMAT,
         id=assignment.id,
         title=settings.title,
         languages=settings.languages,
         questions=tuple(Listed(each.id, each.points) for each in checks),
-        limits=settings.limits,
-        packages=(),
-        their_dependencies=packages.pins.modules,
+        limits=settings.limits.for_running(),
+        importable=packages.pins.modules,
         preload=packages.preload,
-        lesson_cells=given_code(assignment),
+        lesson_cells=lesson.cells,
+        demonstrations=tuple(sorted(lesson.demonstrations)),
         handout_files=tuple(map(digest, [*assignment.files.values(), *tests, assignment.judges.encode()])),
     )
     tree = {
@@ -65,12 +69,12 @@ def _grader() -> Tree:
     tree = {name: (root / name).read_bytes() for name in _GRADER}
     for package in _GRADER_PACKAGES:
         tree |= under(package, read_tree(root / package))
-    return tree
+    return {name: data for name, data in tree.items() if not name.startswith("intake/downloads/")}
 
 
 def _otter_points(checks: Checks) -> dict[str, float]:
     """In multiples of 1/1024, with the rest on the last group, so that Otter's sums stay exact."""
-    if not isinstance(checks, FunctionChecks):
+    if checks.CHECKS_ONLY_THE_FORM:
         return {PUBLIC: 0, "answer": checks.points}
     shares = {group.id: round(checks.points * group.weight * 1024) / 1024 for group in checks.groups[:-1]}
     return shares | {checks.groups[-1].id: checks.points - sum(shares.values())}

@@ -13,7 +13,7 @@ class Standing:
 
     grade: str
     """The total, or the status where there is none."""
-    scores: dict[str, float]
+    scores: dict[str, float | None]
 
 
 class Change(NamedTuple):

@@ -3,7 +3,7 @@
 from functools import partial
 
 from fenshu.intake.downloads.submission import Submission
-from fenshu.judge.result import Result
+from fenshu.marking.result import Result
 from fenshu.report.marks import row_of
 from fenshu.report.pages import render
 from fenshu_student.language import Phrasebook
@@ -26,6 +26,7 @@ _say = Phrasebook(
     out_of_memory=("Out of memory", "記憶體不足"),
     rejected=("This upload could not be graded", "無法批改這次上傳"),
     grader_fault=("The grader failed", "批改程式發生錯誤"),
+    pending=("A person has yet to mark this", "等待人工批改"),
     no_mark=(
         "It has no mark yet, which is not a zero. Please contact the course staff.",
         "目前還沒有成績，這並不是零分。請與授課教師或助教聯絡。",

@@ -2,7 +2,7 @@
 
 from typing import Any
 
-from fenshu.judge.result import QuestionResult, Result
+from fenshu.marking.result import QuestionResult, Result
 from fenshu_student.language import Phrasebook
 
 _say = Phrasebook(
@@ -13,7 +13,8 @@ _say = Phrasebook(
     ),
     public=("{id}: public check", "{id}：公開檢查"),
     rejected=("The upload could not be graded", "無法批改這次上傳"),
-    fault=("The grader failed", "批改程式發生錯誤"),
+    grader_fault=("The grader failed", "批改程式發生錯誤"),
+    pending=("A person has yet to mark this", "等待人工批改"),
 )
 
 
@@ -21,28 +22,34 @@ def results_json(result: Result) -> dict[str, Any]:
     """All text is plain, so nothing that a submission wrote can become markup."""
     common = {"output_format": "text", "test_output_format": "text", "test_name_format": "text"}
     common |= {"stdout_visibility": "hidden"}
+    tests = [_public(question, result.language) for question in result.questions]
+    tests += [_final(question) for question in result.questions]
     if result.status == "graded":
         passed = sum(question.public.outcome == "passed" for question in result.questions)
-        tests = [_public(question, result.language) for question in result.questions]
-        tests += [_final(question) for question in result.questions]
         summary = _say(result.language, "summary", passed=passed, count=len(result.questions))
         return {"score": result.total, "output": summary, **common, "tests": tests}
     notice = {"status": "failed", "output": result.message, "visibility": "visible"}
     if result.status == "rejected":
         test = {"name": _say(result.language, "rejected"), "score": 0, "max_score": result.points, **notice}
         return {"score": 0, "output": result.message, **common, "tests": [test]}
-    # No score at all: a fault of ours is not a zero.
+    # It has no total, so it is for the results folder only, and never goes to Gradescope.
     staff = {
         "name": "Traceback, for staff",
         "status": "failed",
         "output": result.traceback,
         "visibility": "hidden",
     }
-    return {
-        "output": result.message,
-        **common,
-        "tests": [{"name": _say(result.language, "fault"), **notice}, staff],
-    }
+    first = {"name": _say(result.language, result.status), **notice}
+    return {"output": result.message, **common, "tests": [first, *tests, *[staff] * bool(result.traceback)]}
+
+
+def staff_text(result: Result) -> str:
+    """For a result without a total: the marks that stand, and what keeps the rest from being marked."""
+    lines = [
+        f"{each.id}: {each.finding.text() if each.score is None else f'{each.score:g} of {each.points:g}'}"
+        for each in result.questions
+    ]
+    return "\n".join([result.message, *lines, result.traceback])
 
 
 def final_text(question: QuestionResult) -> str:
@@ -62,7 +69,7 @@ def _public(question: QuestionResult, language: str) -> dict[str, Any]:
 def _final(question: QuestionResult) -> dict[str, Any]:
     return {
         "name": question.id,
-        "score": question.score,
+        **({} if question.score is None else {"score": question.score}),
         "max_score": question.points,
         "status": "passed" if question.finding.outcome == "passed" else "failed",
         "output": final_text(question),

@@ -4,8 +4,8 @@ from dataclasses import dataclass
 from typing import NamedTuple
 
 from fenshu.intake.downloads.submission import Submission
-from fenshu.judge.result import Result, Status
-from fenshu_student.finding import Outcome
+from fenshu.marking.result import Result, Status
+from fenshu_student.cases.finding import Outcome
 
 
 class Outline(NamedTuple):
@@ -19,7 +19,7 @@ class Outline(NamedTuple):
 
 
 class Mark(NamedTuple):
-    score: float
+    score: float | None
     outcome: Outcome
     mistake: str
 
@@ -30,7 +30,7 @@ class Row:
     status: Status
     total: float | None
     marks: dict[str, Mark]
-    """By question id; empty unless the status is `graded`."""
+    """By question id; empty if the upload was rejected, or a fault of ours spoilt all of it."""
     message: str = ""
     traceback: str = ""
 
@@ -39,16 +39,9 @@ class Row:
         return self.submission.key
 
 
-def is_our_fault(result: Result) -> bool:
-    outcomes = {question.finding.outcome for question in result.questions}
-    return result.status == "grader_fault" or "grader_fault" in outcomes
-
-
 def row_of(submission: Submission, result: Result) -> Row:
-    if is_our_fault(result):
-        return Row(submission, "grader_fault", None, {}, result.message, result.traceback)
     marks = {q.id: Mark(q.score, q.finding.outcome, q.finding.mistake) for q in result.questions}
-    return Row(submission, result.status, result.total, marks, result.message)
+    return Row(submission, result.status, result.total, marks, result.message, result.traceback)
 
 
 def number(value: float | None) -> str:

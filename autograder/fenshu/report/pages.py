@@ -26,7 +26,7 @@ def tone(mark: Mark) -> str:
     """The class that colours a mark."""
     if mark.outcome in ("passed", "unattempted"):
         return mark.outcome
-    return "partly" if mark.score > 0 else "failed"
+    return "unmarked" if mark.score is None else "partly" if mark.score else "failed"
 
 
 def _percent(part: float, whole: float) -> str:

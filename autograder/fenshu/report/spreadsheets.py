@@ -9,7 +9,7 @@ from fenshu.intake.downloads.submission import Ignored, Submission
 from fenshu.report.changes import Change
 from fenshu.report.marks import number
 from fenshu.report.summary import Summary
-from fenshu_student.show import printable
+from fenshu_student.values.strings import printable
 
 # Where the decimal mark is a comma, a semicolon starts a new cell.
 _BEFORE_FORMULA = re.compile(r'(^|(?<=;))(?=[ "]*[=+\-@＝＋－＠])')
@@ -48,10 +48,10 @@ def findings_csv(summary: Summary) -> bytes:
         yield "submission", "question", "score", "max", "outcome", "mistake"
         for row in summary.rows:
             for question, points in summary.outline.questions.items():
-                if row.status == "grader_fault":
-                    yield row.key, question, "", number(points), "grader_fault", ""
-                elif mark := row.marks.get(question):
+                if mark := row.marks.get(question):
                     yield row.key, question, number(mark.score), number(points), mark.outcome, mark.mistake
+                elif row.status == "grader_fault":
+                    yield row.key, question, "", number(points), "grader_fault", ""
 
     return _csv(lines())
 

@@ -7,9 +7,9 @@ from dataclasses import dataclass, field
 from typing import NamedTuple
 
 from fenshu.intake.downloads.submission import Submission
-from fenshu.judge.result import Result
+from fenshu.marking.result import Result
 from fenshu.report.marks import Outline, Row, row_of
-from fenshu_student.finding import Finding
+from fenshu_student.cases.finding import Finding
 
 BINS = 10
 
@@ -106,8 +106,8 @@ class Summary:
             marks = [row.marks[question] for row in graded]
             passed = sum(mark.outcome == "passed" for mark in marks)
             blank = sum(mark.outcome == "unattempted" for mark in marks)
-            partly = sum(mark.outcome != "passed" and mark.score > 0 for mark in marks)
-            mean = math.fsum(mark.score for mark in marks) / len(marks)
+            partly = sum(mark.outcome != "passed" and bool(mark.score) for mark in marks)
+            mean = math.fsum(mark.score or 0 for mark in marks) / len(marks)
             tallies.append(
                 Tally(question, points, mean, passed, partly, len(marks) - passed - partly - blank, blank)
             )
@@ -130,7 +130,9 @@ class Summary:
 
 def _concern(row: Row, repeated_canvas_ids: set[str]) -> tuple[str, str] | None:
     if row.status == "grader_fault":
-        return "grader fault", "The grader failed, so there is no mark. The next run tries it again."
+        return "grader fault", "The grader failed, so there is no total. The next run tries it again."
+    if row.status == "pending":
+        return "pending", row.message
     if row.status == "rejected":
         return "rejected", row.message.partition("\n")[0]  # Further lines are in other languages.
     if row.submission.canvas_id in repeated_canvas_ids:

@@ -12,7 +12,7 @@ from fenshu.intake.downloads.submission import Ignored
 from fenshu.report.changes import Change
 from fenshu.report.marks import Row, number
 from fenshu.report.summary import Summary
-from fenshu_student.show import printable
+from fenshu_student.values.strings import printable
 
 LARGEST_LISTED_CLASS = 30
 MOST_LINES = 10
@@ -87,7 +87,12 @@ def _questions(summary: Summary) -> Iterator[tuple[str, ...]]:
 
 
 def _counts(summary: Summary, reused: int) -> str:
-    labels = {"graded": "graded", "rejected": "rejected", "grader_fault": "with a grader fault"}
+    labels = {
+        "graded": "graded",
+        "pending": "pending",
+        "rejected": "rejected",
+        "grader_fault": "with a grader fault",
+    }
     text = ", ".join(
         f"{count} {label}" for status, label in labels.items() if (count := summary.count(status))
     )

@@ -1,1 +1,0 @@
-"""Cases and values in, one plain Result out."""

@@ -1,0 +1,55 @@
+"""The author's files as programs that the sandbox can run."""
+
+import ast
+from collections.abc import Iterable, Sequence
+
+from fenshu.course.assignment import Assignment, Source
+from fenshu_student.program.cell import Cell
+from fenshu_student.program.dependencies import Dependencies
+from fenshu_student.program.program import Program
+from fenshu_student.program.splitting import Splitter
+
+# One of the author's other files may import something that only the author has, which must not spoil the rest.
+_MEND = Cell("trial", "get_ipython().mend_modules({}, None)")
+
+
+class Programs:
+    def __init__(self, assignment: Assignment) -> None:
+        self._sources, self._splitter = assignment.secret_sources, Splitter()
+        self._texts = {source.path: _without_marks(source) for source in self._sources}
+
+    def of(self, source: Source, names: Iterable[str], code: str = "") -> Program:
+        """What these names need of a file, and then more code. The author's other files can be imported."""
+        cells = Cell(source.path.name, self._texts[source.path]), Cell("trial", code)
+        statements = [each for cell in cells for each in self._splitter.split(cell)]
+        needs = Dependencies(statements, names)
+        kept = (each for each in statements if each in needs.needed or not each.is_definition)
+        used = _imported_neighbours(source, self._sources)
+        return Program(
+            (*[_MEND] * bool(used), *(each.text for each in kept if needs.may_matter(each))),
+            files={each.path.name: self._texts[each.path].encode() for each in used},
+            splitter=self._splitter,
+        )
+
+
+def _imported_neighbours(source: Source, sources: Sequence[Source]) -> list[Source]:
+    found = [source]
+    for each in found:  # The list grows as it is read.
+        found += [other for other in sources if other.path.stem in each.imported and other not in found]
+    return found[1:]
+
+
+def _without_marks(source: Source) -> str:
+    """Without `@mistake` and `@alternative`, since the sandbox has no fenshu to import."""
+    lines = source.text.split("\n")
+    for node in source.tree.body:
+        marks = [each for each in getattr(node, "decorator_list", ()) if _is_mark(each)]
+        if isinstance(node, ast.ImportFrom) and (node.module or "").startswith("fenshu"):
+            marks = [node]
+        for mark in marks:
+            lines[mark.lineno - 1 : mark.end_lineno] = [""] * (mark.end_lineno - mark.lineno + 1)
+    return "\n".join(lines)
+
+
+def _is_mark(decorator: ast.expr) -> bool:
+    return isinstance(decorator, ast.Call) and any(keyword.arg == "of" for keyword in decorator.keywords)

@@ -1,0 +1,151 @@
+"""Workers that are forked from a nursery and copy themselves by forking. Linux only."""
+
+import os
+import signal
+import socket
+import time
+from contextlib import suppress
+from pathlib import Path
+
+from fenshu.sandbox.host.forker import Forker
+from fenshu.sandbox.host.memory import Footprint, exceeds
+from fenshu_student.cases.observation import Stopped
+from fenshu_student.running import channel, wire
+from fenshu_student.running.folder import Folder
+from fenshu_student.running.limits import Limits
+from fenshu_student.running.process import TICK, Deadline, Lost, Worker, crashed
+from fenshu_student.running.workers import CannotStart, Workers
+
+# Past either of these, workers that wait are ended. One that is needed again is made again.
+_MOST_WORKERS = 100
+_MEMORY_SHARE = 1.25
+_FORKING = Stopped("timeout", 10)
+
+
+class ForkedWorkers(Workers):
+    """Only the one worker that is being watched ever runs. The rest of its group is stopped."""
+
+    def __init__(self, folder: Folder, given: Path, limits: Limits, forker: Forker) -> None:
+        super().__init__(folder, given, limits)
+        self._forker = forker
+        self._group_of: dict[Worker, int] = {}
+        self._members: dict[int, set[int]] = {}
+        """For each process group, every process in it that we have asked for."""
+        self._footprints: dict[Worker, Footprint] = {}
+        self._confined: set[Worker] = set()
+        self._running: Worker | None = None
+        self._is_forking = False
+        self._counted_at = time.monotonic()
+
+    def copy(self, worker: Worker) -> Worker | None:
+        ours, theirs = socket.socketpair()
+        copy = Worker(worker.pid, ours, self.inspect)
+        copy.allow(_FORKING, Deadline.after(600))
+        try:
+            with theirs, self.running(worker):
+                self._is_forking = True
+                worker.request("copy")
+                socket.send_fds(worker.connection, [b"."], [theirs.fileno()])
+                theirs.close()
+                copy.pid, group = wire.reply(copy, int), self._group_of[worker]
+                if copy.pid in self._members[group] or _group_of(copy.pid) != group:
+                    raise crashed()
+                self._admit(copy, group, self._footprints[worker].forked(copy.pid))
+                copy.image = self._save() or {}
+        except (Lost, OSError):
+            self.end(copy)
+            ours.close()
+            return None
+        finally:
+            self._is_forking = False
+        return copy if copy in self.alive else None
+
+    def confine(self, worker: Worker) -> None:
+        self._confined.add(worker)
+        worker.request("confine", self._footprints[worker].bytes_in_use)
+
+    def inspect(self, worker: Worker) -> None:
+        super().inspect(worker)
+        if worker in self.alive:
+            self._footprints[worker].measure()
+            self._make_room(worker)
+        if self._running and time.monotonic() - self._counted_at >= TICK:
+            self._refuse_strays(self._group_of[self._running])
+
+    def __exit__(self, *_: object) -> None:
+        super().__exit__()
+        for group in list(self._members):
+            self._end_group(group)
+
+    def _launch(self) -> Worker:
+        pid, connection = self._forker.fork()
+        worker = Worker(pid, connection, self.inspect)
+        self._members[pid] = set()
+        self._admit(worker, pid, Footprint(pid))
+        try:
+            kind, complaint = worker.receive()
+        except Lost as lost:
+            raise CannotStart("a worker did not start") from lost
+        if kind != channel.REPLY:
+            raise CannotStart(complaint.decode(errors="replace"))
+        self._footprints[worker].measure()
+        return worker
+
+    def _admit(self, worker: Worker, group: int, footprint: Footprint) -> None:
+        self.alive.add(worker)
+        self._members[group].add(worker.pid)
+        self._group_of[worker], self._footprints[worker] = group, footprint
+
+    def _resume(self, worker: Worker) -> None:
+        self._running = worker
+        self._signal(worker, signal.SIGCONT)
+
+    def _pause(self, worker: Worker) -> None:
+        with suppress(ProcessLookupError):
+            os.killpg(self._group_of[worker], signal.SIGSTOP)
+
+    def _kill(self, worker: Worker) -> None:
+        self._signal(worker, signal.SIGKILL)
+        if worker is self._running:
+            self._pause(worker)
+            self._running = None
+        group = self._group_of.pop(worker)
+        del self._footprints[worker]
+        if group not in self._group_of.values():
+            self._end_group(group)
+
+    def _end_group(self, group: int) -> None:
+        del self._members[group]
+        with suppress(ProcessLookupError):  # The nursery does this too, unless it has been killed.
+            os.killpg(group, signal.SIGKILL)
+        self._forker.end(group)
+
+    def _signal(self, worker: Worker, number: int) -> None:
+        # A copy that has ended is reaped at once, and its id may go to anyone.
+        if _group_of(worker.pid) == self._group_of[worker]:
+            with suppress(ProcessLookupError):
+                os.kill(worker.pid, number)
+
+    def _make_room(self, inspected: Worker) -> None:
+        most_bytes = _MEMORY_SHARE * (self.limits.memory_mb << 20)
+        while len(self.alive) > _MOST_WORKERS or exceeds(self._footprints.values(), most_bytes):
+            waiting = [each for each in self._footprints if each not in (inspected, self._running)]
+            if not waiting:
+                return
+            # One that has answered cases is quicker to make again than a checkpoint.
+            self.end(min(waiting, key=lambda each: each not in self._confined))
+
+    def _refuse_strays(self, group: int) -> None:
+        self._counted_at = time.monotonic()
+        found = {pid for pid in map(int, filter(str.isdigit, os.listdir("/proc"))) if _group_of(pid) == group}
+        if len(found - self._members[group]) > self._is_forking:
+            for worker in [each for each, its_group in self._group_of.items() if its_group == group]:
+                self.end(worker)
+            raise crashed()
+
+
+def _group_of(pid: int) -> int | None:
+    try:
+        return os.getpgid(pid) if pid > 0 else None
+    except (OSError, OverflowError):
+        return None

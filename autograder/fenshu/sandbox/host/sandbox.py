@@ -1,0 +1,142 @@
+"""A source of walled workers for one assignment, with the private folder that they work in."""
+
+import os
+import shutil
+import sys
+import tempfile
+from contextlib import ExitStack
+from dataclasses import dataclass
+from pathlib import Path
+
+from fenshu.environment.interpreter import Python, python_for
+from fenshu.environment.pins import Pins
+from fenshu.errors import UserError
+from fenshu.sandbox.blueprint import Blueprint
+from fenshu.sandbox.host import canary
+from fenshu.sandbox.host.forked import ForkedWorkers
+from fenshu.sandbox.host.forker import Forker
+from fenshu.sandbox.worker.closed_folders import is_closed
+from fenshu_student.program.program import Program
+from fenshu_student.running.folder import Folder
+from fenshu_student.running.limits import Limits
+from fenshu_student.running.setup import Setup, preloads
+from fenshu_student.running.spawned import SpawnedWorkers
+from fenshu_student.running.workers import CannotStart, Workers
+
+NO_WALL = """\
+This machine cannot wall submissions off from your files, so nothing was graded.
+  ({why})
+Ways forward:
+  - upload the bundle to Gradescope, which has a wall of its own;
+  - grade on Linux 5.13 or later with Landlock and libseccomp (WSL 2 or a virtual machine will do);
+  - if you trust every submission as you trust your own code, run `fenshu grade --no-wall`."""
+
+
+@dataclass(frozen=True)
+class Equipment:
+    """What an assignment gives its workers."""
+
+    limits: Limits
+    pins: Pins | None
+    """None for a bundle of format 1, which is graded on whichever Python runs fenshu."""
+    importable: tuple[str, ...]
+    """Top-level modules, besides the standard library."""
+    preload: tuple[str, ...] = ()
+    files: Path | None = None
+    """What ships beside the notebook."""
+    secrets: tuple[Path, ...] = ()
+    """Files that the canary check must find closed."""
+
+    def python(self, build: bool) -> Python:
+        return python_for(self.pins, build) if self.pins else Python(sys.executable)
+
+
+def has_landlock() -> bool:
+    if sys.platform != "linux":
+        return False
+    import ctypes
+
+    import landlock
+
+    try:
+        ctypes.set_errno(0)
+        return bool(landlock.landlock_abi_version())
+    except (landlock.LandlockError, ValueError):
+        return False
+
+
+def open_temporary_folder() -> str:
+    """Under root the workers are another user, who must be able to get there."""
+    usual = tempfile.gettempdir()
+    return "/tmp" if sys.platform == "linux" and os.geteuid() == 0 and is_closed(f"{usual}/fenshu") else usual
+
+
+class Sandbox:
+    """`wall` is `landlock` (an allow-list of files), `users` (file modes, for a container) or `none`."""
+
+    def __init__(self, equipment: Equipment, wall: str, forks: bool = sys.platform == "linux") -> None:
+        self.equipment, self.wall, self._forks = equipment, wall, forks
+        self.python = equipment.python(build=False)
+        self._forkers: dict[tuple[str, ...], Forker] = {}
+        # An id that no account has, and that differs between the jobs of a batch.
+        self._user = 61000 + os.getpid() % 4000 if wall != "none" and os.geteuid() == 0 else None
+
+    def __enter__(self) -> "Sandbox":
+        if self.wall == "landlock" and not has_landlock():
+            why = "Landlock is not available" if sys.platform == "linux" else "it does not run Linux"
+            raise UserError(NO_WALL.format(why=why))
+        with ExitStack() as self._cleanup:
+            self._lay_out()
+            if self.wall != "none":
+                try:
+                    with self.workers_for(Program(())) as workers:
+                        canary.prove(workers, self.wall, self.folder / "canary", self.equipment.secrets)
+                except (CannotStart, canary.Breach) as problem:
+                    raise UserError(NO_WALL.format(why=str(problem).strip().split("\n")[-1])) from problem
+            cleanup = self._cleanup.pop_all()
+        self._cleanup = cleanup
+        return self
+
+    def __exit__(self, *_: object) -> None:
+        self._cleanup.close()
+
+    def workers_for(self, program: Program) -> Workers:
+        limits, importable = self.equipment.limits, self.equipment.importable
+        preload = preloads(program, self.equipment.preload)
+        setup = Setup(str(self._private.root), importable, preload)
+        if not self._forks:
+            return SpawnedWorkers(
+                self._private, self._given, limits, self.python.executable, setup, self._variables
+            )
+        if preload not in self._forkers:
+            readable = [str(self._given), *self._variables.values()]
+            blueprint = Blueprint(
+                self.wall, self._user, str(self.folder), readable, limits.memory_mb, limits.total_seconds
+            )
+            self._forkers[preload] = Forker(self.python.executable, setup, blueprint, self._variables)
+            self._cleanup.callback(self._forkers[preload].close)
+        return ForkedWorkers(self._private, self._given, limits, self._forkers[preload])
+
+    def _lay_out(self) -> None:
+        self.folder = Path(tempfile.mkdtemp(prefix="fenshu-", dir=open_temporary_folder())).resolve()
+        self._cleanup.callback(self._remove)
+        self._given, fonts = self.folder / "given", self.folder / "matplotlib"
+        self._private = Folder(self.folder / "private", self.folder / "kept", self._user)
+        self._private.root.mkdir(mode=0o700)
+        # The environment has matplotlib's list of fonts ready, which takes seconds to make.
+        for source, copy in (
+            (self.equipment.files, self._given),
+            (Path(self.python.executable).parent.parent / "matplotlib", fonts),
+        ):
+            shutil.copytree(source, copy) if source and source.is_dir() else copy.mkdir()
+            for path in (copy, *copy.rglob("*")):
+                path.chmod(0o755 if path.is_dir() else 0o644)
+        self._variables = {"MPLCONFIGDIR": str(fonts)}
+        if self._user:
+            self.folder.chmod(0o711)
+            os.chown(self._private.root, self._user, self._user)
+
+    def _remove(self) -> None:
+        if self._private.root.exists():
+            self._private.empty()
+        shutil.rmtree(self.folder, ignore_errors=True)

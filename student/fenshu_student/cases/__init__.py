@@ -1,0 +1,1 @@
+"""What a question is tested with, and what an answer did on it."""

@@ -1,0 +1,145 @@
+"""What every kind of question offers, and an answer's attempt at one."""
+
+import math
+from abc import ABC, abstractmethod
+from collections.abc import Callable, Mapping, Sequence
+from dataclasses import dataclass, field, replace
+from functools import cached_property
+from typing import Any, ClassVar
+
+from fenshu_student.cases.case import Case, Group
+from fenshu_student.cases.finding import Finding
+from fenshu_student.cases.matchers import Judge, Matcher
+from fenshu_student.cases.observation import Cause, Observation, Returned, Stopped
+from fenshu_student.cases.task import Task
+from fenshu_student.values import codec
+from fenshu_student.values.walk import count_numbers
+
+Causes = Mapping[str, Cause]
+Judges = Callable[[str], Judge]
+"""Looks up one of the assignment's judges by its name."""
+
+
+@dataclass(frozen=True, kw_only=True)
+class Checks(ABC):
+    """A question as it is stored: all groups in the bundle, only the public one in the handout."""
+
+    KIND: ClassVar[str]
+    CHECKS_ONLY_THE_FORM: ClassVar[bool] = False
+    """Whether passing in public says nothing about being right."""
+
+    id: str
+    points: float
+    cases: tuple[Case, ...]
+    groups: tuple[Group, ...]
+    """The public group comes first."""
+    seconds: float
+    matcher: Matcher
+
+    @property
+    @abstractmethod
+    def task(self) -> Task: ...
+
+    @abstractmethod
+    def finding(self, attempt: "Attempt", language: str, causes: Causes, final: bool) -> Finding:
+        """For an answer that was tried. Unless `final`, it is shown before grades are published."""
+
+    @abstractmethod
+    def public_part(self) -> "Checks":
+        """What the handout may hold."""
+
+    @abstractmethod
+    def record(self) -> dict[str, Any]:
+        """Its stored fields, besides the id and the points."""
+
+    @classmethod
+    @abstractmethod
+    def from_record(cls, record: Mapping[str, Any], judges: Judges) -> "Checks": ...
+
+    @property
+    def arity(self) -> int:
+        """How many arguments the reference takes when it stands in for this answer; 0 if it never may."""
+        return 0
+
+    def share(self, attempt: "Attempt") -> float:
+        """The part of the points that an attempt earns."""
+        return math.fsum(group.weight for group in self.groups if attempt.passes(group))
+
+    def behaviour(self, attempt: "Attempt") -> str:
+        """Equal for answers that are wrong in the same way."""
+        return ""
+
+    def reading(self, attempt: "Attempt") -> str:
+        """The answer itself, if it is short enough to stand in a list."""
+        return ""
+
+    def is_right(self, case: int, observation: Observation) -> bool:
+        return (
+            isinstance(observation, Returned)
+            and self.matcher.objection(self.cases[case], observation.value) is None
+        )
+
+    @cached_property
+    def expected_sizes(self) -> list[int]:
+        return [count_numbers(case.expected) for case in self.cases]
+
+    def packed(self, cases: range) -> bytes:
+        if cases not in self._packed:
+            data = pack_arguments(self.cases[cases.start : cases.stop])
+            if cases.start not in (0, self.groups[0].stop):
+                return data
+            self._packed[cases] = data
+        return self._packed[cases]
+
+    @cached_property
+    def _packed(self) -> dict[range, bytes]:
+        return {}
+
+
+def pack_arguments(cases: Sequence[Case]) -> bytes:
+    """What a worker gets of these cases, which is never what is expected."""
+    return codec.dumps([(case.arguments, case.layout) for case in cases])
+
+
+@dataclass(frozen=True)
+class Attempt:
+    """What an answer has done so far, by case. It is empty if there is no answer."""
+
+    checks: Checks
+    observations: Mapping[int, Observation] = field(default_factory=dict)
+    wrong: tuple[int, ...] = ()
+    """The cases without a right value. A changed argument does not count here."""
+
+    def extended(self, observations: Mapping[int, Observation]) -> "Attempt":
+        wrong = (case for case, seen in observations.items() if not self.checks.is_right(case, seen))
+        return replace(self, observations={**self.observations, **observations}, wrong=(*self.wrong, *wrong))
+
+    @cached_property
+    def changed(self) -> dict[int, tuple[int, ...]]:
+        """For each case that changed arguments, their positions."""
+        seen = self.observations.items()
+        return {case: each.changed for case, each in seen if isinstance(each, Returned) and each.changed}
+
+    @property
+    def stops(self) -> dict[int, Stopped]:
+        return {case: each for case in self.wrong if isinstance(each := self.observations[case], Stopped)}
+
+    @property
+    def is_right(self) -> bool:
+        return bool(self.observations) and not self.wrong and not self.changed
+
+    @property
+    def timed_out(self) -> bool:
+        return any(stop.is_timeout for stop in self.stops.values())
+
+    def passes(self, group: Group) -> bool:
+        return group.stop - 1 in self.observations and not any(case in group.cases for case in self.wrong)
+
+    @property
+    def share(self) -> float:
+        return self.checks.share(self)
+
+    @property
+    def score(self) -> float:
+        """Rounded down to hundredths, so that no fault is rounded away."""
+        return math.floor(self.checks.points * self.share * 100 + 1e-6) / 100

@@ -1,0 +1,62 @@
+"""What a student is told about one question, as plain text or HTML."""
+
+from dataclasses import dataclass, replace
+from html import escape
+from textwrap import indent
+from typing import Literal
+
+Outcome = Literal[
+    "passed", "wrong", "unattempted", "error", "timeout", "out_of_memory", "pending", "grader_fault"
+]
+
+
+@dataclass(frozen=True)
+class Detail:
+    """A labelled piece of code or data, such as the failing call."""
+
+    label: str
+    code: str
+
+
+@dataclass(frozen=True)
+class Finding:
+    """Every string is plain text in the student's language, and may quote the student's code."""
+
+    outcome: Outcome
+    headline: str
+    mistake: str = ""
+    """The id of the diagnosis, if one fits."""
+    details: tuple[Detail, ...] = ()
+    notes: tuple[str, ...] = ()
+    case: int | None = None
+    """The case that it shows."""
+
+    def noting(self, note: str) -> "Finding":
+        return replace(self, notes=(*self.notes, note))
+
+    def text(self) -> str:
+        details = [
+            f"{detail.label}\n{indent(detail.code, '    ')}"
+            if "\n" in detail.code
+            else f"{detail.label} {detail.code}"
+            for detail in self.details
+        ]
+        return "\n".join([self.headline, *details, *self.notes])
+
+    def html(self) -> str:
+        """A fragment with inline layout and no colours, so that it suits any page or theme."""
+        code = "margin:0;white-space:pre-wrap;overflow-wrap:anywhere;min-width:0;flex:1 1 16em"
+        details = "".join(
+            '<div style="display:flex;flex-wrap:wrap;gap:0 .6em;margin:.25em 0;align-items:baseline">'
+            f'<span style="flex:0 0 7em;opacity:.75">{escape(detail.label)}</span>'
+            f'<pre style="{code}">{escape(detail.code)}</pre></div>'
+            for detail in self.details
+        )
+        return paragraph(self.headline) + details + "".join(map(paragraph, self.notes))
+
+
+def paragraph(text: str) -> str:
+    """Text between backticks becomes code."""
+    pieces = escape(text).split("`")
+    marked = "".join(f"<code>{piece}</code>" if i % 2 else piece for i, piece in enumerate(pieces))
+    return f'<p style="margin:.35em 0;overflow-wrap:anywhere">{marked}</p>'

@@ -1,0 +1,53 @@
+"""A matcher says what is wrong with the value that an answer gave. It never runs beside the answer."""
+
+from collections.abc import Callable
+from dataclasses import dataclass
+from typing import Any, Protocol
+
+import numpy as np
+
+from fenshu_student.cases.case import Case
+from fenshu_student.language import Text
+from fenshu_student.values.compare import difference, rounded, side_by_side
+from fenshu_student.values.sets import listed
+from fenshu_student.values.tolerance import Tolerance
+from fenshu_student.values.value_type import Difference
+from fenshu_student.values.walk import fingerprint, with_leaves
+
+Judge = Callable[..., Text | None]
+"""An author's function of an answer and the case's arguments, which says what is wrong, if anything."""
+
+Objection = Difference | Text
+
+
+class Matcher(Protocol):
+    @property
+    def has_one_right_value(self) -> bool:
+        """Whether a case's `expected` is the right value, and may be shown as that."""
+
+    def objection(self, case: Case, value: Any) -> Objection | None: ...
+
+
+@dataclass(frozen=True)
+class Close:
+    tolerance: Tolerance
+    has_one_right_value = True
+
+    def objection(self, case: Case, value: Any) -> Objection | None:
+        # Most right answers agree to the last bit, which is much quicker to see.
+        if fingerprint(value) == fingerprint(case.expected):
+            return None
+        return difference(value, case.expected, self.tolerance)
+
+
+@dataclass(frozen=True)
+class Judged:
+    judge: Judge
+    has_one_right_value = False
+
+    def objection(self, case: Case, value: Any) -> Objection | None:
+        value = with_leaves(value, listed)
+        with np.errstate(all="ignore"):
+            return difference(value, case.expected, None) or self.judge(
+                rounded(side_by_side(value, case.expected)[0]), *case.arguments
+            )

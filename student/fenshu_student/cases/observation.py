@@ -1,0 +1,55 @@
+"""What an answer did on one case. It is never a verdict."""
+
+from dataclasses import dataclass
+from typing import Any, Literal, NamedTuple
+
+MOST_FRAMES = 4
+MOST_TEXT = 300
+MOST_WRITTEN_FILES = 2000
+MOST_WRITTEN_MB = 64
+
+Reason = Literal["timeout", "cell_timeout", "total_timeout", "out_of_memory", "out_of_disk", "crash"]
+
+
+class Frame(NamedTuple):
+    place: str
+    """`cell 3`, or a file's name."""
+    line: int
+    code: str
+
+
+@dataclass(frozen=True, slots=True)
+class Returned:
+    value: Any
+    changed: tuple[int, ...] = ()
+    """Positions of the arguments that the call changed."""
+
+
+@dataclass(frozen=True)
+class Raised:
+    kind: str
+    message: str
+    frames: tuple[Frame, ...] = ()
+    missing: str = ""
+    """The name that a NameError could not find."""
+
+
+@dataclass(frozen=True)
+class Stopped:
+    reason: Reason
+    limit: float = 0
+    """The limit that it reached, in seconds or megabytes."""
+
+    @property
+    def is_timeout(self) -> bool:
+        return self.reason.endswith("timeout")
+
+
+Observation = Returned | Raised | Stopped
+
+
+class Cause(NamedTuple):
+    """The top-level statement that should have defined a name, and what kept it from that."""
+
+    frame: Frame
+    trouble: Raised | Stopped

@@ -1,0 +1,112 @@
+"""Names the mistake behind wrong answers, from their behaviour alone."""
+
+from collections.abc import Mapping
+from typing import NamedTuple
+
+from fenshu_student.cases.calls import CallChecks, KnownMistake
+from fenshu_student.cases.checks import Attempt
+from fenshu_student.cases.observation import Observation
+from fenshu_student.cases.traces import Trace, likeness
+from fenshu_student.feedback.general import general_diagnosis
+from fenshu_student.feedback.phrases import say
+from fenshu_student.language import pick
+
+# With fewer cases than this, a partial fit may be chance.
+ENOUGH_FOR_PARTIAL_FIT = 30
+
+
+class Diagnosis(NamedTuple):
+    id: str
+    hint: str
+    cases: list[int]
+    """The failing cases that show it."""
+
+
+class Fit(NamedTuple):
+    """How a known mistake's failures overlap with the student's."""
+
+    mistake: KnownMistake
+    same_value: list[int]
+    same_blow_up: list[int]
+    """Both raised or gave NaN, and in the same way."""
+    other_blow_up: list[int]
+    failures: set[int]
+
+    @property
+    def shared(self) -> list[int]:
+        return self.same_value + self.same_blow_up + self.other_blow_up
+
+
+def diagnose(checks: CallChecks, attempt: Attempt, language: str) -> Diagnosis | None:
+    answers, wrong = attempt.observations, list(attempt.wrong)
+    if not wrong:
+        return _changed_argument(checks, attempt, language)
+    if attempt.stops:
+        return None
+    traces = {case: checks.trace(case, answers[case]) for case in wrong}
+    fits = []
+    for mistake in checks.mistakes:
+        failures = mistake.wrong.keys() & answers.keys()
+        # A student who passes where the mistake fails has not made it.
+        if len(failures - traces.keys()) <= 0.1 * len(failures):
+            fits.append(_fit(checks, mistake, traces, failures))
+    exact = [fit for fit in fits if _is_exact(fit, answers, wrong)]
+    if best := _best(exact, wrong):
+        return Diagnosis(best.mistake.id, pick(best.mistake.hint, language), best.same_value or best.shared)
+    if general := general_diagnosis(checks, answers, wrong):
+        name, fields = general
+        return Diagnosis(name, say(language, name, **fields), wrong)
+    if len(answers) >= ENOUGH_FOR_PARTIAL_FIT and (
+        best := _best([f for f in fits if _is_near(f, wrong)], wrong)
+    ):
+        return Diagnosis(best.mistake.id, pick(best.mistake.hint, language), best.same_value or best.shared)
+    return None
+
+
+def _changed_argument(checks: CallChecks, attempt: Attempt, language: str) -> Diagnosis:
+    cases = list(attempt.changed)
+    changed = tuple(sorted(set().union(*attempt.changed.values())))
+    for mistake in checks.mistakes:
+        if not mistake.wrong and mistake.changed == changed:
+            return Diagnosis(mistake.id, pick(mistake.hint, language), cases)
+    return Diagnosis("changed_argument", say(language, "changed_argument"), cases)
+
+
+def _fit(checks: CallChecks, mistake: KnownMistake, traces: Mapping[int, Trace], failures: set[int]) -> Fit:
+    fit = Fit(mistake, [], [], [], failures)
+    for case in sorted(failures & traces.keys()):
+        if kind := likeness(traces[case], mistake.wrong[case], checks.tolerance):
+            getattr(fit, kind).append(case)
+    return fit
+
+
+def _is_exact(fit: Fit, answers: Mapping[int, Observation], wrong: list[int]) -> bool:
+    if not len(fit.shared) == len(fit.failures) == len(wrong):
+        return False
+    if fit.same_value or not fit.other_blow_up:
+        return True
+    # Unlike exceptions are evidence only through which cases they spare.
+    return len(answers) >= ENOUGH_FOR_PARTIAL_FIT and 3 <= len(wrong) <= len(answers) / 2
+
+
+def _is_near(fit: Fit, wrong: list[int]) -> bool:
+    """Whether the student made this mistake, perhaps in another variant or beside a second one."""
+    alike = len(fit.same_value) + len(fit.same_blow_up)
+    if alike >= 5 and len(fit.shared) >= 0.9 * len(fit.failures.union(wrong)):
+        return True
+    return len(fit.same_value) >= max(10, 0.65 * len(fit.failures), 0.5 * len(wrong))
+
+
+def _best(fits: list[Fit], wrong: list[int]) -> Fit | None:
+    """The closest fit, unless one with another hint is just as close."""
+
+    def closeness(fit: Fit) -> tuple[float, int]:
+        return len(fit.shared) / len(fit.failures.union(wrong)), -len(fit.other_blow_up)
+
+    ranked = sorted(fits, key=closeness, reverse=True)
+    closest = [fit for fit in ranked if closeness(fit) == closeness(ranked[0])]
+    return (
+        closest[0]
+        if closest and all(fit.mistake.hint == closest[0].mistake.hint for fit in closest)
+        else None
+    )

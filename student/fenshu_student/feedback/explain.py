@@ -1,0 +1,109 @@
+"""Turns a function's failed attempt into the one finding that a student sees."""
+
+from dataclasses import replace
+from typing import Any
+
+import numpy as np
+
+from fenshu_student.cases.calls import CallChecks
+from fenshu_student.cases.checks import Attempt, Causes
+from fenshu_student.cases.finding import Detail, Finding
+from fenshu_student.cases.observation import Returned
+from fenshu_student.feedback.diagnose import diagnose
+from fenshu_student.feedback.phrases import say
+from fenshu_student.feedback.trouble import explain_trouble
+from fenshu_student.language import pick
+from fenshu_student.values.compare import difference
+from fenshu_student.values.show import value_text
+from fenshu_student.values.tolerance import Tolerance
+from fenshu_student.values.types import type_of
+from fenshu_student.values.value_type import Difference
+from fenshu_student.values.walk import count_numbers
+
+_FEW_NUMBERS = 12
+
+
+def explain(checks: CallChecks, attempt: Attempt, language: str, causes: Causes) -> Finding:
+    """For an attempt that is wrong on some case, or changed an argument."""
+    diagnosis = diagnose(checks, attempt, language)
+    stops = attempt.stops
+    # Later cases may have been stopped only because the first used up the time.
+    stopped = [case for case, stop in stops.items() if stop == next(iter(stops.values()))]
+    case = _smallest(checks, diagnosis.cases if diagnosis else stopped or list(attempt.wrong))
+    seen = attempt.observations[case]
+    if not isinstance(seen, Returned):
+        finding = explain_trouble(seen, language, causes)
+    elif attempt.wrong:
+        finding = _comparison(checks, case, seen.value, language)
+    else:
+        names = ", ".join(name for i, name in enumerate(checks.parameters) if i in seen.changed)
+        finding = Finding("wrong", "", details=(Detail(say(language, "changed"), names),))
+    finding = replace(
+        finding,
+        details=(Detail(say(language, "call"), checks.call_text(case)), *finding.details),
+        notes=(*finding.notes, *_failed_fact(checks, attempt, language)),
+        case=case,
+    )
+    if diagnosis and not finding.mistake:
+        return replace(finding, headline=diagnosis.hint, mistake=diagnosis.id)
+    return finding
+
+
+def holds(value: Any, decimals: int, got: Any) -> bool:
+    """Whether a result equals a stated value at the stated precision."""
+    return difference(got, value, Tolerance(0.5 * 10.0**-decimals, 1e-9)) is None
+
+
+def _smallest(checks: CallChecks, cases: list[int]) -> int:
+    """Among cases of a few numbers, the one that is shortest to read."""
+    sizes = {case: count_numbers(checks.cases[case].arguments) for case in cases}
+    most = max(min(sizes.values()), _FEW_NUMBERS)
+    return min((case for case in cases if sizes[case] <= most), key=lambda case: len(checks.call_text(case)))
+
+
+def _comparison(checks: CallChecks, case: int, value: Any, language: str) -> Finding:
+    details = [Detail(say(language, "yours"), value_text(value))]
+    if checks.matcher.has_one_right_value:
+        details.insert(0, Detail(say(language, "expected"), value_text(checks.cases[case].expected)))
+    objection = checks.matcher.objection(checks.cases[case], value)
+    if isinstance(objection, Difference):
+        note = _where(objection, checks.matcher.has_one_right_value, language)
+    else:
+        note = pick(objection or "", language)
+    return Finding("wrong", say(language, "wrong"), "", tuple(details), (note,) if note else ())
+
+
+def _where(found: Difference, has_one_right_value: bool, language: str) -> str:
+    part = say(language, "part", place=found.place) if found.place else say(language, "result")
+    if found.kind == "type":
+        got, want = _described(found.got, language), _described(found.want, language)
+        return say(language, "other_type", part=part, got=got, want=want)
+    if found.kind == "shape":
+        return say(language, "other_shape", part=part, got=found.got.shape, want=found.want.shape)
+    if not has_one_right_value:
+        return say(language, "must_be_finite", part=part)
+    got, want = value_text(found.got, 10), value_text(found.want, 10)
+    return say(language, "other_value", part=part, got=got, want=want) if found.place else ""
+
+
+def _described(value: Any, language: str) -> str:
+    key, fields = type_of(value).described(value)
+    return say(
+        language,
+        key,
+        **{name: each if type(each) is str else value_text(each) for name, each in fields.items()},
+    )
+
+
+def _failed_fact(checks: CallChecks, attempt: Attempt, language: str) -> list[str]:
+    for case in attempt.wrong:
+        fact, seen = checks.cases[case].fact, attempt.observations[case]
+        if fact is None or not isinstance(seen, Returned) or seen.value is None:
+            continue
+        if fact.value is None or not holds(fact.value, fact.decimals, seen.value):
+            got = checks.as_floats(case, seen.value)[0]
+            shown = value_text(seen.value, max(3, fact.decimals))
+            if isinstance(got, np.ndarray) and got.ndim == 0 and 100 <= abs(got) < 1e9:
+                shown = value_text(got.round(fact.decimals), 12)
+            return [pick(fact.says, language).replace("{got}", shown)]
+    return []

@@ -1,0 +1,143 @@
+"""The wording of findings."""
+
+from fenshu_student.language import Phrasebook
+
+say = Phrasebook(
+    # Labels
+    call=("Call:", "呼叫："),
+    expected=("Expected:", "預期："),
+    yours=("Yours:", "你的結果："),
+    changed=("Changed:", "被改動："),
+    error=("Error:", "錯誤："),
+    cell=("cell {cell}", "儲存格 {cell}"),
+    frame=("{place}, line {line}: {code}", "{place} 第 {line} 行：{code}"),
+    # Outcomes
+    unattempted=("Not attempted.", "尚未作答。"),
+    passed_public=(
+        "All public checks pass. That is not yet the grade: hidden cases cover the whole contract.",
+        "公開檢查全部通過。這還不是成績：隱藏測資會涵蓋題目的完整規格。",
+    ),
+    passed=("All cases pass.", "所有測資都通過了。"),
+    right=("Right.", "答對了。"),
+    not_right=("That is not the right answer.", "這不是正確答案。"),
+    changed_costs=(
+        "Your function changes its argument, which costs {share} of what it would earn.",
+        "你的函式改動了傳入的引數，所以本題得分會再扣掉 {share}。",
+    ),
+    wrong=("This call gives a wrong result.", "這次呼叫的結果不正確。"),
+    raised=("This call raises `{kind}`.", "這次呼叫引發了 `{kind}`。"),
+    forbidden=("This question does not allow `{name}`.", "本題不可以使用 `{name}`。"),
+    missing_package=(
+        "An answer may import only the standard library, the packages that the handout installs, and your own files.",
+        "作答時只能匯入標準函式庫、講義安裝的套件，以及你自己的檔案。",
+    ),
+    timeout=(
+        "Your code was stopped: these cases may take {limit} seconds in all. Look for a loop that never ends.",
+        "程式已被中止：這些測資的時限合計是 {limit} 秒。請找找看有沒有停不下來的迴圈。",
+    ),
+    cell_timeout=("A cell may take {limit} seconds.", "每個儲存格的時限是 {limit} 秒。"),
+    total_timeout=(
+        "The whole submission may take {limit} seconds, and that time was used up.",
+        "整份作業的時限是 {limit} 秒，時間已經用完了。",
+    ),
+    out_of_memory=(
+        "Your code needed more than the {limit} MB of memory that it may use. Look for something that keeps growing.",
+        "程式用掉的記憶體超過 {limit} MB 的上限。請找找看有沒有不斷變大的東西。",
+    ),
+    out_of_disk=(
+        "Your code wrote more than the {limit} MB, or the {files} files, that it may write.",
+        "程式寫入的檔案超過 {limit} MB 或 {files} 個的上限。",
+    ),
+    crash=(
+        "Python ended here, by an exit or a crash.",
+        "執行到這裡時，Python 被結束或當掉了。",
+    ),
+    cause=(
+        "{place} failed on `{code}`, so `{name}` is missing.",
+        "{place} 在 `{code}` 出錯，所以沒有 `{name}`。",
+    ),
+    cause_stopped=(
+        "{place} did not finish, so `{name}` is missing.",
+        "{place} 沒有執行完，所以沒有 `{name}`。",
+    ),
+    # Where two values differ
+    result=("The result", "結果"),
+    part=("The result at {place}", "結果的 {place} "),
+    other_type=("{part} should be {want}, but is {got}.", "{part}應該是{want}，卻是{got}。"),
+    other_shape=(
+        "{part} should have shape {want}, but has {got}.",
+        "{part}的形狀應該是 {want}，卻是 {got}。",
+    ),
+    other_value=("{part} should be {want}, but is {got}.", "{part}應該是 {want}，卻是 {got}。"),
+    must_be_finite=("{part} is NaN or infinite.", "{part}是 NaN 或無限大。"),
+    as_is=("`{value}`", "`{value}`"),
+    a_number=("one number", "一個數"),
+    a_set=("a set", "集合"),
+    a_string=("a string", "字串"),
+    an_array=("an array of shape {shape}", "形狀為 {shape} 的陣列"),
+    a_sequence=("a sequence of length {length}", "長度為 {length} 的序列"),
+    a_dict=("a dict with the keys {keys}", "鍵為 {keys} 的字典"),
+    # Short answers
+    form_read=(
+        "Your answer reads as {answer}. Whether it is right shows with your grade.",
+        "已讀到你的答案：{answer}。對錯會隨成績公布。",
+    ),
+    form_number=("The answer should be one number.", "答案應該是一個數。"),
+    form_choice=(
+        "The answer should be one of the letters {options}, in quotes.",
+        "答案應該是 {options} 其中一個字母，並加上引號。",
+    ),
+    form_several=(
+        "The answer should be some of the letters {options}, together in quotes.",
+        "答案應該是 {options} 之中的幾個字母，一起寫在引號裡。",
+    ),
+    # General diagnoses
+    no_return=(
+        "Your function returns nothing here. Does every path end in `return`? Printing is not returning.",
+        "函式在這裡沒有回傳任何東西。每一條路徑最後都有 `return` 嗎？印出來並不等於回傳。",
+    ),
+    not_finite=(
+        "The result overflows or is NaN. Find the step that grows too large, divides by 0 or takes log 0.",
+        "結果溢位或出現 NaN。請找出哪一步數值太大、除以 0，或是對 0 取了對數。",
+    ),
+    squeezed=(
+        "The numbers are right, but an axis of length 1 has gone. The shape must match exactly.",
+        "數值正確，但少了一個長度為 1 的軸。形狀必須完全一致。",
+    ),
+    extra_axis=(
+        "The numbers are right, but there is an extra axis of length 1. The shape must match exactly.",
+        "數值正確，但多了一個長度為 1 的軸。形狀必須完全一致。",
+    ),
+    transposed=("The result is transposed: rows and columns are swapped.", "結果被轉置了：列與行對調了。"),
+    flattened=(
+        "The numbers are right, but they were flattened into one axis.",
+        "數值正確，但是被拉直成一維了。",
+    ),
+    not_reduced=(
+        "You return the separate terms. The question asks for the one number that combines them.",
+        "你回傳的是各別的項，題目要的是把它們合起來的那一個數。",
+    ),
+    wrong_order=("The parts are right, but come in reverse order.", "各部分都正確，但順序相反了。"),
+    wrong_sign=("The result has the wrong sign throughout.", "結果的正負號全部相反了。"),
+    off_by_factor=(
+        "Your result is always the right one {factor}. Check sums against means, and any constant factor.",
+        "你的結果都是正確答案 {factor}。請檢查該加總還是平均，以及常數倍率。",
+    ),
+    off_by_constant=(
+        "Your result is always off by {offset}. Look for a term too many or too few.",
+        "你的結果都差了 {offset}。請檢查是不是多算或少算了一項。",
+    ),
+    truncated=(
+        "The fractions are lost. Were the values rounded, or stored in an integer array?",
+        "小數部分不見了。是不是取了整數，或把值存進了整數陣列？",
+    ),
+    lost_precision=(
+        "The result is close, but not close enough. Avoid rounding, float32 and added epsilons.",
+        "結果很接近，但精確度不夠。請不要四捨五入、改用 float32，或另外加上很小的常數。",
+    ),
+    changed_argument=(
+        "The result is right, but your function changes its argument. "
+        "Operations such as `-=` and `x[i] = …` write into the caller's array.",
+        "結果正確，但函式改動了傳入的引數。`-=`、`x[i] = …` 這類寫法會直接改寫呼叫端的陣列。",
+    ),
+)

@@ -1,0 +1,71 @@
+"""Findings for an answer that is missing, raises or was stopped."""
+
+from fenshu_student.cases.checks import Attempt, Causes
+from fenshu_student.cases.finding import Detail, Finding, Outcome
+from fenshu_student.cases.observation import MOST_WRITTEN_FILES, Cause, Raised, Stopped
+from fenshu_student.feedback.phrases import say
+from fenshu_student.values.strings import printable
+
+_BROKEN_RULES = {"Forbidden": "forbidden", "ModuleNotFoundError": "missing_package"}
+
+
+def finding_for(attempt: Attempt, language: str, causes: Causes, final: bool) -> Finding:
+    name = attempt.checks.id
+    if attempt.observations:
+        return attempt.checks.finding(attempt, language, causes, final)
+    if name in causes:
+        return explain_cause(name, causes[name], language)
+    return Finding("unattempted", say(language, "unattempted"))
+
+
+def explain_trouble(trouble: Raised | Stopped, language: str, causes: Causes) -> Finding:
+    if isinstance(trouble, Stopped):
+        return Finding(_outcome(trouble), _limit(trouble, language))
+    details = (_traceback(trouble, language),)
+    if cause := causes.get(trouble.missing):
+        root = explain_cause(trouble.missing, cause, language)
+        return Finding("error", root.headline, root.mistake, root.details + details, root.notes)
+    if trouble.kind == "Forbidden":
+        return Finding(
+            "error", say(language, "forbidden", name=printable(trouble.message)), "forbidden", details
+        )
+    return _with_rule(trouble, say(language, "raised", kind=printable(trouble.kind)), language)
+
+
+def explain_cause(name: str, cause: Cause, language: str) -> Finding:
+    frame, trouble = cause
+    key = "cause_stopped" if isinstance(trouble, Stopped) else "cause"
+    text = say(
+        language, key, place=_place(frame.place, language), code=printable(frame.code), name=printable(name)
+    )
+    headline = text[0].upper() + text[1:] if frame.place.startswith("cell ") else text
+    if isinstance(trouble, Stopped):
+        return Finding(_outcome(trouble), headline, notes=(_limit(trouble, language),))
+    return _with_rule(trouble, headline, language)
+
+
+def _with_rule(error: Raised, headline: str, language: str) -> Finding:
+    rule = _BROKEN_RULES.get(error.kind, "")
+    notes = (say(language, rule),) if rule == "missing_package" else ()
+    return Finding("error", headline, rule, (_traceback(error, language),), notes)
+
+
+def _outcome(stop: Stopped) -> Outcome:
+    return "timeout" if stop.is_timeout else "error" if stop.reason == "crash" else "out_of_memory"
+
+
+def _limit(stop: Stopped, language: str) -> str:
+    return say(language, stop.reason, limit=f"{stop.limit:g}", files=MOST_WRITTEN_FILES)
+
+
+def _place(place: str, language: str) -> str:
+    return say(language, "cell", cell=printable(place[5:])) if place.startswith("cell ") else printable(place)
+
+
+def _traceback(error: Raised, language: str) -> Detail:
+    lines = [
+        say(language, "frame", place=_place(place, language), line=line, code=printable(code))
+        for place, line, code in error.frames
+    ]
+    summary = f"{error.kind}: {error.message}" if error.message else error.kind
+    return Detail(say(language, "error"), "\n".join([*lines, printable(summary)]))

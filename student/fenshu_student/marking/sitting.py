@@ -1,0 +1,43 @@
+"""Puts an answer through its cases within its time limit. The notebook and the grader both come here."""
+
+from collections.abc import Sequence
+
+from fenshu_student.cases.case import Group
+from fenshu_student.cases.checks import Attempt, Checks
+from fenshu_student.running.runner import Runner
+
+# These are parts of a question's time limit: for the few public cases, and for each further group once
+# the limit is used up.
+PUBLIC_SHARE = 0.5
+_OVERTIME_SHARE = 0.05
+# An answer that has hung in this many groups, and never returned, is not called again.
+_MOST_BARE_HANGS = 5
+
+
+def sit_public(checks: Checks, runner: Runner, share: float = PUBLIC_SHARE) -> Attempt:
+    if not runner.has_answer(checks):
+        return Attempt(checks)
+    return _sit(Attempt(checks), runner, checks.groups[:1], checks.seconds * share)
+
+
+def sit_hidden(attempt: Attempt, runner: Runner) -> Attempt:
+    """Carries on from the public cases."""
+    checks = attempt.checks
+    return _sit(attempt, runner, checks.groups[1:], checks.seconds) if attempt.observations else attempt
+
+
+def _sit(attempt: Attempt, runner: Runner, groups: Sequence[Group], limit: float) -> Attempt:
+    """A hang or a crash ends its own group, and the next one starts afresh."""
+    checks = attempt.checks
+    left, overtime = 0.0 if attempt.timed_out else limit, checks.seconds * _OVERTIME_SHARE
+    while groups and not _only_hangs(attempt):
+        cases = range(groups[0].start, groups[-1 if left > overtime else 0].stop)
+        observations, spent = runner.run(checks, cases, max(left, overtime), limit)
+        attempt, left = attempt.extended(dict(zip(cases, observations))), left - spent
+        groups = [group for group in groups if group.start >= cases.start + len(observations)]
+    return attempt
+
+
+def _only_hangs(attempt: Attempt) -> bool:
+    hangs = sum(stop.is_timeout for stop in attempt.stops.values())
+    return hangs >= _MOST_BARE_HANGS and hangs == len(attempt.observations)

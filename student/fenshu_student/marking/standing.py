@@ -1,0 +1,123 @@
+"""Finds where in a notebook each answer is graded. Only public cases decide, so it is no second try."""
+
+from collections.abc import Callable, Iterable, Sequence
+from contextlib import AbstractContextManager, nullcontext
+from dataclasses import dataclass, field
+from typing import NamedTuple
+
+from fenshu_student.cases.checks import Attempt, Checks
+from fenshu_student.cases.finding import Finding
+from fenshu_student.cases.observation import Returned
+from fenshu_student.feedback.trouble import finding_for
+from fenshu_student.marking.sitting import PUBLIC_SHARE, sit_public
+from fenshu_student.program.plan import plain_plan
+from fenshu_student.program.program import Program
+from fenshu_student.program.repairs import repaired_plan
+from fenshu_student.running.in_worker import InWorker
+from fenshu_student.running.playback import Playback
+from fenshu_student.running.process import Deadline
+from fenshu_student.running.workers import Workers
+
+# These are parts of the time that is left: for the plain run's cells, and then for the repaired run's.
+_PLAIN_SHARE, _REPAIR_SHARE = 0.9, 0.5
+# This is the part of a question's time limit for another try of an answer that has already hung.
+_SHARE_AFTER_A_HANG = 0.2
+
+
+class Trial(NamedTuple):
+    runner: InWorker
+    attempt: Attempt
+    is_repaired: bool = False
+
+    @property
+    def helpers(self) -> list[str]:
+        """The student's functions that the reference has stood in for."""
+        return list(self.runner.relay.called) if self.runner.relay else []
+
+    def finding(self, language: str, final: bool) -> Finding:
+        causes = {} if self.attempt.is_right else self.runner.causes
+        return finding_for(self.attempt, language, causes, final)
+
+
+@dataclass
+class Standing:
+    """The places where one answer was tried on the public cases."""
+
+    checks: Checks
+    trials: list[Trial] = field(default_factory=list)
+
+    @property
+    def is_passed(self) -> bool:
+        return any(trial.attempt.is_right for trial in self.trials)
+
+    @property
+    def best(self) -> Trial:
+        return best_of(self.trials)
+
+    def try_with(self, runner: InWorker, is_repaired: bool) -> None:
+        alike = (each for each in self.trials if bool(each.runner.relay) == bool(runner.relay))
+        share = _SHARE_AFTER_A_HANG if any(each.attempt.timed_out for each in alike) else PUBLIC_SHARE
+        self.trials.append(Trial(runner, sit_public(self.checks, runner, share), is_repaired))
+
+
+Guard = Callable[[Checks], AbstractContextManager[object]]
+"""Surrounds all the work on one question."""
+
+
+def find_standings(
+    program: Program,
+    questions: Sequence[Checks],
+    workers: Workers,
+    deadline: Deadline,
+    guard: Guard = lambda _: nullcontext(),
+) -> list[Standing]:
+    """Tries each answer in a plain run, and those that fail there in a repaired one."""
+    standings = [Standing(checks) for checks in questions]
+    workers.furnish(program)
+    plain = Playback(workers, plain_plan(program), deadline, _PLAIN_SHARE)
+    _try_all(standings, plain, guard, is_repaired=False)
+    failing = [each for each in standings if not each.is_passed and _may_be_answered(each, program)]
+    if failing and (plan := repaired_plan(plain.plan, plain.troubles, [each.checks.id for each in failing])):
+        plain.discard_shell()
+        _try_all(failing, plain.branch(plan, _REPAIR_SHARE), guard, is_repaired=True)
+    return standings
+
+
+def best_of(trials: Iterable[Trial]) -> Trial:
+    """The one that does best on the public cases. Of equals: with right helpers, plain, and later."""
+
+    def rank(trial: Trial) -> tuple[int, ...]:
+        attempt, runner = trial.attempt, trial.runner
+        seen = attempt.observations.values()
+        returned = sum(isinstance(each, Returned) for each in seen)
+        right = len(seen) - len(attempt.wrong)
+        # Where there is no answer, the repaired run knows better which statement failed.
+        is_preferred = trial.is_repaired != bool(seen)
+        return (
+            attempt.is_right,
+            right,
+            returned,
+            bool(seen),
+            len(trial.helpers),
+            is_preferred,
+            runner.position,
+        )
+
+    return max(trials, key=rank)
+
+
+def _try_all(standings: list[Standing], playback: Playback, guard: Guard, is_repaired: bool) -> None:
+    """Visits the positions from top to bottom for each preference in turn, so the cells mostly run once."""
+    for preference in (0, 1):
+        places = [(playback.plan.positions_of(each.checks.id)[preference:], each) for each in standings]
+        due = [(positions[0], each) for positions, each in places if positions and not each.is_passed]
+        for position, standing in sorted(due, key=lambda pair: pair[0]):
+            with guard(standing.checks):
+                standing.try_with(InWorker(playback, position), is_repaired)
+
+
+def _may_be_answered(standing: Standing, program: Program) -> bool:
+    if any(trial.attempt.observations for trial in standing.trials):
+        return True
+    names = {standing.checks.id, "*"}
+    return any(not (names.isdisjoint(each.binds) or each.is_placeholder) for each in program.statements)

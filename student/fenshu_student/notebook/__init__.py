@@ -1,0 +1,1 @@
+"""The `grader` that a student uses in the notebook."""

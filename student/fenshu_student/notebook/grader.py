@@ -1,0 +1,59 @@
+"""The notebook's `grader`. It needs only NumPy and what a kernel has, so it works on Colab as it is."""
+
+import sys
+from typing import Any
+
+from IPython.core.getipython import get_ipython
+from IPython.display import display
+
+from fenshu_student.notebook import views
+from fenshu_student.notebook.handout import this_handout
+from fenshu_student.notebook.history import History
+from fenshu_student.notebook.phrases import listed, say
+from fenshu_student.notebook.public import PublicChecks
+
+
+class Grader:
+    def __init__(self, assignment: str, language: str = "en") -> None:
+        self.assignment, self.language = assignment, language
+        self._handout = this_handout()
+        self._namespace = sys._getframe(1).f_globals
+        self._shell: Any = get_ipython()
+        self._history = History.of(self._shell)
+        self._public = PublicChecks(self._handout, self._history, language)
+
+    def check(self, question: str, global_env: dict[str, Any] | None = None) -> views.View:
+        """Runs the question's public cases."""
+        known = self._handout.questions
+        if question not in known:
+            return views.note(say(self.language, "no_such_question", name=question, names=", ".join(known)))
+        finding = self._public.run(question, self._namespace if global_env is None else global_env)
+        return views.Verdict(self._handout.checks[question], finding)
+
+    def ready(self, *questions: str) -> bool:
+        """Whether these questions pass their public checks. If not, it shows which to finish first."""
+        unfinished = [
+            name for name in questions if self._public.run(name, self._namespace).outcome != "passed"
+        ]
+        if unfinished:
+            display(views.note(say(self.language, "finish_first", names=listed(unfinished, self.language))))
+        return not unfinished
+
+    def summary(self) -> views.View:
+        findings = {name: self._public.run(name, self._namespace) for name in self._handout.questions}
+        not_run = [name for name in findings if name not in self._namespace]
+        return views.progress(list(self._handout.checks.values()), findings, not_run, self.language)
+
+    check_all = summary
+
+    def export(self) -> views.View | None:
+        """Packs the notebook, as last run, and the student's own files into one zip, and tries that out."""
+        from fenshu_student.notebook.export import export
+
+        if getattr(getattr(sys.modules.get("otter"), "Notebook", None), "_grading_mode", False):
+            return None  # `otter check` is running the notebook.
+        if "google.colab" in str(self._shell):
+            return views.note(say(self.language, "colab"))
+        return export(
+            self.assignment, self.language, self._handout, self._history, self._public, self._namespace
+        )

@@ -1,0 +1,58 @@
+"""What the handout's `tests` folder holds: the public checks, and how the grader will run the notebook."""
+
+import json
+from functools import cache, cached_property
+from hashlib import sha256
+from pathlib import Path
+from typing import Any
+
+from fenshu_student.cases.checks import Checks
+from fenshu_student.program.program import Lesson
+from fenshu_student.questions.storage import judges_in, load_checks
+from fenshu_student.running.limits import Limits
+
+FORMAT = 2
+MANIFEST = "handout.json"
+
+
+class Handout:
+    def __init__(self, tests: Path) -> None:
+        manifest = json.loads((tests / MANIFEST).read_text(encoding="utf-8"))
+        self.folder = tests.parent
+        self.language: str = manifest["language"]
+        self.questions: list[str] = manifest["questions"]
+        self.shipped: dict[str, str] = manifest["shipped"]
+        """The digest of each file that came beside the notebook."""
+        self.importable: list[str] = manifest["importable"]
+        self.preload: list[str] = manifest["preload"]
+        self.limits = Limits(**manifest["limits"])
+        self.lesson = Lesson(tuple(manifest["lesson_cells"]), frozenset(manifest["demonstrations"]))
+        self._data = tests / "data"
+
+    @cached_property
+    def checks(self) -> dict[str, Checks]:
+        judges = judges_in(self._data / "judges.py")
+        return {
+            name: load_checks((self._data / f"{name}.bin").read_bytes(), judges) for name in self.questions
+        }
+
+
+@cache
+def this_handout() -> Handout:
+    """The one beside this package, wherever the notebook has changed folder to."""
+    for folder in (Path(__file__).resolve().parents[2], Path.cwd()):
+        if (folder / "tests" / MANIFEST).is_file():
+            return Handout(folder / "tests")
+    raise FileNotFoundError(
+        "The handout's `tests` folder is missing. Unzip the whole handout, and open the notebook in it."
+    )
+
+
+def digest(data: bytes) -> str:
+    """The same for a text file under any line endings."""
+    return sha256(data.replace(b"\r\n", b"\n")).hexdigest()
+
+
+def notebook_stamp(assignment: str, language: str) -> dict[str, Any]:
+    """What a notebook's metadata holds under `fenshu`."""
+    return {"format": 1, "assignment": assignment, "language": language}

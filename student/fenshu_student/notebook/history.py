@@ -1,0 +1,90 @@
+"""What has happened in this kernel: the cells that ran, those that failed, and the files that they read."""
+
+import os
+import sys
+import time
+from typing import Any, NamedTuple
+
+from fenshu_student.cases.observation import Cause, Frame
+from fenshu_student.program.causes import causes_in
+from fenshu_student.program.cell import Cell
+from fenshu_student.program.splitting import Splitter, leading_blank_lines
+from fenshu_student.running.places import Places
+
+
+class Ran(NamedTuple):
+    source: str
+    at: float
+    """By the clock, or 0 if it ran before the grader was set up."""
+
+
+class History:
+    def __init__(self) -> None:
+        self.places = Places()
+        self.ran: list[Ran] = []
+        self.causes: dict[str, Cause] = {}
+        """For each name, the failure of the last cell that should have defined it."""
+        self.files_read: set[str] = set()
+        self._defined_in: dict[str, set[str]] = {}
+        self._is_showing = False
+        self._number = 0
+
+    @classmethod
+    def of(cls, shell: Any) -> "History":
+        """One for the life of the shell, however often the setup cell is run."""
+        if shell is None:
+            return cls()
+        if not hasattr(shell, "fenshu_history"):
+            shell.fenshu_history = cls()
+            shell.fenshu_history._follow(shell)
+        history: History = shell.fenshu_history
+        return history
+
+    def _follow(self, shell: Any) -> None:
+        self._shell = shell
+        self.ran = [Ran(source, 0) for source in shell.history_manager.input_hist_raw[:-1]]
+        shell.events.register("pre_run_cell", self._before_cell)
+        shell.events.register("post_run_cell", self._after_cell)
+        sys.addaudithook(self._note_file)
+        # Every version of IPython files a cell's source through this method, under a name of its own.
+        file_source = shell.compile.cache
+
+        def cache(code: str, number: int = 0, raw_code: str | None = None) -> str:
+            name: str = file_source(code, number, raw_code=raw_code)
+            self.places.cells[name] = f"cell [{number}]", leading_blank_lines(raw_code or "")
+            self._number = number
+            return name
+
+        shell.compile.cache = cache
+
+    def _before_cell(self, info: Any) -> None:
+        # What only a demonstration reads, such as a large data set, is no part of the answers.
+        self._is_showing = "grader.ready" in info.raw_cell
+
+    def _after_cell(self, result: Any) -> None:
+        if result is None or result.info is None:
+            return
+        source = result.info.raw_cell
+        self.ran.append(Ran(source, time.time()))
+        statements = Splitter().split(Cell(f"cell [{self._number}]", source))
+        defined = {name for each in statements for name in each.binds}
+        # A typo may hide which name the cell was meant to define, but the cell is still the same one.
+        cell = getattr(result.info, "cell_id", None)
+        defined_before = self._defined_in.get(cell, set()) - defined if cell else set()
+        for name in defined | defined_before:
+            self.causes.pop(name, None)
+        error = result.error_before_exec or result.error_in_exec
+        if error is not None:
+            raised = self.places.describe(error)
+            self.causes |= causes_in(statements, raised)
+            if result.error_before_exec:
+                frame = raised.frames[0] if raised.frames else Frame(f"cell [{self._number}]", 1, "")
+                self.causes |= dict.fromkeys(defined_before, Cause(frame, raised))
+                defined |= defined_before
+        if cell:
+            self._defined_in[cell] = defined
+
+    def _note_file(self, event: str, arguments: tuple[Any, ...]) -> None:
+        is_path = event == "open" and isinstance(arguments[0], str | os.PathLike)
+        if is_path and not self._is_showing and not arguments[2] & os.O_WRONLY:
+            self.files_read.add(os.path.abspath(arguments[0]))

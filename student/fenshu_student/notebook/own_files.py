@@ -1,0 +1,71 @@
+"""The student's own modules, data files and helper notebooks that the notebook uses."""
+
+import os
+import re
+import sys
+from collections.abc import Iterable, Iterator
+from pathlib import Path
+from typing import NamedTuple
+
+from fenshu_student.notebook.handout import Handout, digest
+
+# These stay below the grader's limits on an upload.
+MOST_BYTES = 80 << 20
+MOST_FILES = 1000
+_MOST_LOOKED_AT = 20_000
+_NOT_THEIRS = {"fenshu_student", "tests", "site-packages", "venv", "node_modules", "__pycache__"}
+
+
+class OwnFiles(NamedTuple):
+    packed: dict[str, bytes]
+    too_large: list[str]
+
+
+def own_files(handout: Handout, code: str, read: Iterable[str], never: Iterable[Path]) -> OwnFiles:
+    """Those that the kernel has read or imported, and those that the code or such a file names."""
+    folder = handout.folder
+    loaded = (getattr(module, "__dict__", {}).get("__file__") for module in list(sys.modules.values()))
+    used = {os.path.realpath(path) for path in (*read, *loaded) if isinstance(path, str)}
+    left = {path for path in _files(folder) if path not in set(never)}
+    chosen: dict[Path, None] = {}
+    texts = [code]
+    for text in texts:  # The list grows as it is read.
+        words = set(re.findall(r"\w+", text))
+        for path in sorted(left):
+            is_module = path.suffix == ".py" and {path.stem.replace("__init__", path.parent.name)} <= words
+            # Reading the other notebooks is how the export finds this one.
+            was_read = os.path.realpath(path) in used and path.suffix != ".ipynb"
+            if is_module or was_read or path.name in text:
+                left.remove(path)
+                if _is_own(path, handout):
+                    chosen[path] = None
+                    texts += [path.read_text("utf-8", "replace")] if path.suffix in (".py", ".ipynb") else []
+    files, room = OwnFiles({}, []), MOST_BYTES
+    for path in sorted(chosen, key=lambda path: (path.stat().st_size, path)):
+        room -= path.stat().st_size
+        name = path.relative_to(folder).as_posix()
+        if room >= 0 and len(files.packed) < MOST_FILES:
+            files.packed[name] = path.read_bytes()
+        else:
+            files.too_large.append(name)
+    return files
+
+
+def _is_own(path: Path, handout: Handout) -> bool:
+    shipped = handout.shipped.get(path.relative_to(handout.folder).as_posix())
+    return shipped is None or shipped != digest(path.read_bytes())
+
+
+def _files(folder: Path) -> Iterator[Path]:
+    """The nearest first, so that a data set in a folder of its own crowds nothing out."""
+    pending, seen = [folder], 0
+    for here in pending:  # The list grows as it is read.
+        for path in sorted(here.iterdir()) if os.access(here, os.R_OK) else ():
+            if (seen := seen + 1) > _MOST_LOOKED_AT:
+                return
+            if path.name.startswith(".") or path.name in _NOT_THEIRS:
+                continue
+            if path.is_file():
+                yield path
+            elif path.is_dir():
+                pending.append(path)

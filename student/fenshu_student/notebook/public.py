@@ -1,0 +1,104 @@
+"""Runs a handout's public checks on the variables of a notebook."""
+
+import dis
+import sys
+from collections.abc import Iterator
+from dataclasses import replace
+from importlib.util import find_spec
+from types import FunctionType, ModuleType
+from typing import Any
+
+from fenshu_student.cases.checks import Checks
+from fenshu_student.cases.finding import Detail, Finding
+from fenshu_student.feedback.trouble import explain_cause, finding_for
+from fenshu_student.marking.sitting import sit_public
+from fenshu_student.notebook.handout import Handout, this_handout
+from fenshu_student.notebook.history import History
+from fenshu_student.notebook.phrases import say
+from fenshu_student.program.repairs import ONLY_FOR_SHOW
+from fenshu_student.running.in_process import InProcess
+
+
+class CheckFailed(AssertionError):
+    pass
+
+
+class PublicChecks:
+    def __init__(self, handout: Handout, history: History, language: str) -> None:
+        self._handout, self._history, self._language = handout, history, language
+        self._importable = {*handout.importable, *sys.stdlib_module_names, *ONLY_FOR_SHOW, "fenshu_student"}
+
+    def run(self, name: str, namespace: dict[str, Any]) -> Finding:
+        checks, language = self._handout.checks[name], self._language
+        missing = {key: cause for key, cause in self._history.causes.items() if namespace.get(key) is None}
+        runner = InProcess(namespace, self._history.places, missing, self._handout.limits.memory_mb)
+        reached = runner.names_reached(checks)
+        if finding := self._obstacle(checks, runner, reached):
+            return finding
+        attempt = sit_public(checks, runner)
+        finding = _with_printed(finding_for(attempt, language, missing, final=False), runner, language)
+        if attempt.observations and finding.outcome not in ("passed", "timeout"):
+            earlier = self._handout.questions[: self._handout.questions.index(name)]
+            for helper in (each for each in earlier if each in reached):
+                if self.run(helper, namespace).outcome != "passed":
+                    # A name for this function's mistake might blame it for the helper's.
+                    return replace(finding, headline=say(language, "helper_fails", name=helper), mistake="")
+        return finding
+
+    def _obstacle(self, checks: Checks, runner: InProcess, reached: set[str]) -> Finding | None:
+        """What keeps the answer that the kernel holds from being the one that will be graded."""
+        name, namespace, language, causes = checks.id, runner.namespace, self._language, self._history.causes
+        functions = sorted(each for each in reached if isinstance(namespace.get(each), FunctionType))
+        for stale in (each for each in (name, *functions) if each in causes and each not in runner.causes):
+            finding = explain_cause(stale, causes[stale], language)
+            is_older = stale != name or runner.has_answer(checks)
+            return (
+                replace(finding, headline=say(language, "cell_failed", name=stale)) if is_older else finding
+            )
+        if name not in namespace and name not in causes:
+            return Finding("unattempted", say(language, "not_run", name=name))
+        if not runner.has_answer(checks) and namespace.get(name) is not None:
+            is_reused = not callable(namespace[name]) and not checks.CHECKS_ONLY_THE_FORM
+            return Finding("error", say(language, "not_a_function", name=name)) if is_reused else None
+        for module in self._modules([namespace.get(each) for each in sorted({name, *reached})]):
+            if module.partition(".")[0] not in self._importable and not self._is_students(module):
+                return Finding("error", say(language, "not_importable", name=module.partition(".")[0]))
+        return None
+
+    def _modules(self, values: list[Any]) -> Iterator[str]:
+        for value in values:
+            if isinstance(value, ModuleType):
+                yield value.__name__
+            elif isinstance(value, FunctionType) and self._history.places.is_students(
+                value.__code__.co_filename
+            ):
+                yield from (
+                    step.argval for step in dis.get_instructions(value) if step.opname == "IMPORT_NAME"
+                )
+            elif callable(value) and isinstance(module := getattr(value, "__module__", None), str):
+                yield module
+
+    def _is_students(self, module: str) -> bool:
+        try:
+            spec = find_spec(module.partition(".")[0])
+        except (ImportError, ValueError):
+            return True
+        return spec is None or spec.origin is None or self._history.places.is_students(spec.origin)
+
+
+def _with_printed(finding: Finding, runner: InProcess, language: str) -> Finding:
+    """Adds what the case that the finding shows has printed."""
+    text = runner.printed.get(finding.case, "") if finding.case is not None else ""
+    return (
+        replace(finding, details=(*finding.details, Detail(say(language, "printed"), text)))
+        if text
+        else finding
+    )
+
+
+def assert_public(question: str, namespace: dict[str, Any]) -> None:
+    """What each public Otter test calls."""
+    handout = this_handout()
+    finding = PublicChecks(handout, History(), handout.language).run(question, namespace)
+    if finding.outcome != "passed":
+        raise CheckFailed(finding.text())

@@ -1,0 +1,137 @@
+"""What the grader shows under a cell, as HTML in a notebook and as text elsewhere."""
+
+from collections.abc import Mapping, Sequence
+from html import escape
+from typing import NamedTuple
+
+from fenshu_student.cases.checks import Checks
+from fenshu_student.cases.finding import Finding, paragraph
+from fenshu_student.notebook.phrases import say
+
+_NOTE, _GREY, _RED, _AMBER = "#3f83c9", "#8a8f98", "#d9534f", "#e08a00"
+_LOOKS = {
+    "passed": ("✓", "#2e9e5b"),
+    # A green tick would suggest that a short answer is right.
+    "answered": ("●", _NOTE),
+    "unattempted": ("○", _GREY),
+    "failed": ("✗", _RED),
+    "unreadable": ("✗", _RED),
+}
+# JupyterLab would break a long call in the middle of a word.
+_STYLE = "<style>.fenshu pre{word-break:normal!important}</style>"
+
+
+class View:
+    def __init__(self, text: str, html: str, colour: str = _NOTE) -> None:
+        self._text = text
+        # Dollar signs in a student's values are not formulas.
+        self._html = f'{_STYLE}<div class="fenshu tex2jax_ignore mathjax_ignore">{_box(html, colour)}</div>'
+
+    def __repr__(self) -> str:
+        return self._text
+
+    def _repr_html_(self) -> str:
+        return self._html
+
+
+class Verdict(View):
+    def __init__(self, checks: Checks, finding: Finding) -> None:
+        question = checks.id
+        self.finding, self.passed_all = finding, finding.outcome == "passed"
+        sign, colour = _LOOKS[_state(checks, finding)]
+        mistake = f" ({finding.mistake})" if finding.mistake else ""
+        heading = f'<b style="color:{colour}">{sign} {escape(question)}</b>'
+        heading += f'<small style="opacity:.65">{escape(mistake)}</small>'
+        super().__init__(f"{sign} {question}{mistake}\n{finding.text()}", heading + finding.html(), colour)
+
+
+def _state(checks: Checks, finding: Finding) -> str:
+    if finding.outcome == "unattempted":
+        return "unattempted"
+    if finding.outcome == "passed":
+        return "answered" if checks.CHECKS_ONLY_THE_FORM else "passed"
+    return "unreadable" if checks.CHECKS_ONLY_THE_FORM and finding.outcome == "wrong" else "failed"
+
+
+def note(*paragraphs: str) -> View:
+    return View("\n".join(paragraphs), _paragraphs(paragraphs))
+
+
+def progress(
+    checks: Sequence[Checks], findings: Mapping[str, Finding], not_run: Sequence[str], language: str
+) -> View:
+    words = {
+        name: say(language, "state_not_run") for name in not_run if findings[name].outcome == "unattempted"
+    }
+    lines, table = _table(checks, findings, words, language)
+    passed = sum(finding.outcome == "passed" for finding in findings.values())
+    heading, caveat = (
+        say(language, "progress", passed=passed, count=len(checks)),
+        say(language, "not_the_grade"),
+    )
+    html = f'<b>{heading}</b> <progress value="{passed}" max="{len(checks)}"></progress>{table}{caveat}'
+    return View("\n".join([heading, *lines, caveat]), html)
+
+
+class Receipt(NamedTuple):
+    """What an export tells the student."""
+
+    file: str
+    notes: list[str]
+    warnings: list[str]
+    findings: Mapping[str, Finding]
+    answers: Mapping[str, str]
+    """The short answers as they are packed."""
+
+
+def exported(receipt: Receipt, checks: Sequence[Checks], language: str) -> View:
+    heading, rehearsed = say(language, "exported", file=receipt.file), say(language, "rehearsed")
+    lines, table = _table(checks, receipt.findings, receipt.answers, language)
+    sign = f"⚠ {say(language, 'warning')}"
+    failures = {
+        name: each for name, each in receipt.findings.items() if each.outcome not in ("passed", "unattempted")
+    }
+    warning = f'<b style="color:{_AMBER}">{sign}</b>{_paragraphs(receipt.warnings)}' + "".join(
+        f"<details><summary><code>{escape(name)}</code></summary>{each.html()}</details>"
+        for name, each in failures.items()
+    )
+    link = f'<a href="{escape(receipt.file)}" download><b>{escape(say(language, "download", file=receipt.file))}</b></a>'
+    html = [
+        _paragraphs([heading]) + link,
+        f'<div role="alert" style="margin:.6em 0">{_box(warning, _AMBER)}</div>' if receipt.warnings else "",
+        _paragraphs([rehearsed]) + table + _paragraphs(receipt.notes),
+    ]
+    warned = [
+        *(f"{sign} {each}" for each in receipt.warnings),
+        *(f"{name}: {each.text()}" for name, each in failures.items()),
+    ]
+    return View("\n".join([heading, *warned, rehearsed, *lines, *receipt.notes]), "".join(html))
+
+
+def _table(
+    checks: Sequence[Checks], findings: Mapping[str, Finding], words: Mapping[str, str], language: str
+) -> tuple[list[str], str]:
+    """A row for each question, as text and as HTML. `words` replace the name of its state."""
+    lines, rows = [], []
+    for each in checks:
+        state = _state(each, findings[each.id])
+        sign, colour = _LOOKS[state]
+        said, points = (
+            words.get(each.id) or say(language, f"state_{state}"),
+            say(language, "points", points=each.points),
+        )
+        lines.append(f"{sign} {each.id}: {said}")
+        rows.append(
+            f'<div><b style="color:{colour};display:inline-block;width:1.2em">{sign}</b><code>{escape(each.id)}</code> '
+            f'<small style="opacity:.75">{escape(said)} · {points}</small></div>'
+        )
+    return lines, f'<div style="columns:24em;margin:.5em 0">{"".join(rows)}</div>'
+
+
+def _paragraphs(texts: Sequence[str]) -> str:
+    return "".join(map(paragraph, texts))
+
+
+def _box(html: str, colour: str) -> str:
+    style = f"border-left:4px solid {colour};background:{colour}14;padding:.45em .9em;border-radius:3px"
+    return f'<div style="{style};line-height:1.45">{html}</div>'

@@ -1,0 +1,38 @@
+"""Which statements an answer seems to depend on. It is a guess, so a plain run never uses it."""
+
+from collections import defaultdict
+from collections.abc import Iterable, Sequence
+
+from fenshu_student.program.statements import Statement
+
+
+class Dependencies:
+    def __init__(self, statements: Sequence[Statement], names: Iterable[str]) -> None:
+        self.order = {statement: number for number, statement in enumerate(statements)}
+        self.binders: dict[str, list[Statement]] = defaultdict(list)
+        for statement in statements:
+            for name in statement.binds:
+                self.binders[name].append(statement)
+        self.names = {*names, "*"}
+        """Those asked for, and all that they are computed from."""
+        self.needed: set[Statement] = set()
+        pending = list(self.names)
+        while pending:
+            for statement in self.binders.get(pending.pop(), ()):
+                if statement not in self.needed:
+                    self.needed.add(statement)
+                    pending += statement.reads - self.names
+                    self.names |= statement.reads
+        plain = (each for each in self.needed if not (each.is_definition or each.is_import))
+        self._data = {name for each in plain for name in each.binds} & self.names
+        changers = (each for each in statements if each.is_definition and each not in self.needed)
+        self._data = self._data.union(*(each.binds for each in changers if self._sets(each)))
+
+    def may_matter(self, statement: Statement) -> bool:
+        """Also true of what may change something needed, such as `W.fill(1)`, or `setup()` with its `global`."""
+        if statement.is_definition or statement.is_import or statement in self.needed:
+            return True
+        return not self._data.isdisjoint(statement.reads)
+
+    def _sets(self, function: Statement) -> bool:
+        return "global " in function.text.source or not self._data.isdisjoint(function.reads)

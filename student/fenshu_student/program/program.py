@@ -1,0 +1,69 @@
+"""A submission as it is run: its cells, the files around them, and the lesson that it began as."""
+
+import re
+from collections.abc import Iterable, Mapping
+from dataclasses import dataclass, field
+from functools import cached_property
+
+from fenshu_student.program.cell import Cell
+from fenshu_student.program.splitting import Splitter
+from fenshu_student.program.statements import Statement
+
+# A course site or a browser numbers a second copy: helpers-1.py, helpers (1).py.
+_SCRIPT = re.compile(r"(.*?)(?:-\d+| ?\(\d+\))?\.py(?:\.txt)?")
+
+
+@dataclass(frozen=True)
+class Lesson:
+    cells: tuple[str, ...] = ()
+    """The code that the handout gives, skeletons excepted."""
+    demonstrations: frozenset[str] = frozenset()
+    """Those of the cells that only show something. They are skipped while they are untouched."""
+
+    @cached_property
+    def statements(self) -> list[tuple[Statement, bool]]:
+        """Each with whether it is part of a demonstration."""
+        splitter = Splitter()
+        cells = ((Cell("lesson", cell), cell in self.demonstrations) for cell in self.cells)
+        return [(each, is_shown) for cell, is_shown in cells for each in splitter.split(cell)]
+
+
+@dataclass(frozen=True)
+class Program:
+    cells: tuple[Cell, ...]
+    lesson: Lesson = Lesson()
+    files: Mapping[str, bytes] = field(default_factory=dict)
+    """The upload's other files, by relative path."""
+    folder: str = ""
+    """Where among those files the cells run."""
+    modules: Mapping[str, str] = field(default_factory=dict)
+    """The path of each of the student's own scripts, by the name that it was meant to be imported under."""
+    language: str = ""
+    splitter: Splitter = field(default_factory=Splitter, compare=False)
+
+    def is_demonstration(self, cell: Cell) -> bool:
+        return cell.source.strip() in self.lesson.demonstrations
+
+    @cached_property
+    def statements(self) -> list[Statement]:
+        return [each for cell in self.cells for each in self.splitter.split(cell)]
+
+    def mentions(self, *words: str) -> bool:
+        """In its cells or its own scripts."""
+        scripts = (self.files[path].decode("latin-1") for path in self.modules.values())
+        cells = (cell.source for cell in self.cells if not self.is_demonstration(cell))
+        return any(word in text for text in (*cells, *scripts) for word in words)
+
+
+def module_names(paths: Iterable[str], folder: str) -> dict[str, str]:
+    """The names that each script may have been meant to be imported under. The nearest script gets a name."""
+    names: dict[str, str] = {}
+    for path in sorted(
+        paths, key=lambda path: (not path.startswith(folder), path.count("/"), len(path), path)
+    ):
+        if script := _SCRIPT.fullmatch(path.removeprefix(folder).lstrip("/")):
+            parts = script[1].removesuffix("/__init__").split("/")
+            for name in (parts[-1], ".".join(parts)):
+                if all(part.isidentifier() for part in name.split(".")):
+                    names.setdefault(name, path)
+    return names

@@ -1,0 +1,40 @@
+"""Checks as the files in a handout and a bundle."""
+
+from functools import cache
+from pathlib import Path
+from typing import Any
+
+from fenshu_student.cases.calls import pack, unpack
+from fenshu_student.cases.checks import Checks, Judges
+from fenshu_student.questions.function import FunctionChecks
+from fenshu_student.questions.short_answer import ShortAnswerChecks
+
+FORMAT = 2
+KINDS: dict[str, type[Checks]] = {kind.KIND: kind for kind in (FunctionChecks, ShortAnswerChecks)}
+
+
+def dump_checks(checks: Checks) -> bytes:
+    return pack(
+        {"format": FORMAT, "kind": checks.KIND, "id": checks.id, "points": checks.points} | checks.record()
+    )
+
+
+def load_checks(data: bytes, judges: Judges) -> Checks:
+    record = unpack(data)
+    if record["format"] == 1:
+        record["kind"] = "short_answer" if "form" in record else "function"
+    elif record["format"] != FORMAT:
+        raise ValueError(f"These checks have format {record['format']}; this fenshu reads up to {FORMAT}.")
+    return KINDS[record["kind"]].from_record(record, judges)
+
+
+def judges_in(path: Path) -> Judges:
+    """Looks judges up in the assignment's `judges.py`, which is run only if one is wanted."""
+
+    @cache
+    def namespace() -> dict[str, Any]:
+        found = {"__name__": "judges"}
+        exec(compile(path.read_text(encoding="utf-8"), str(path), "exec"), found)
+        return found
+
+    return lambda name: namespace()[name]

@@ -1,0 +1,77 @@
+"""Runs answers in this process, as the notebook's own checks do."""
+
+import io
+import time
+from collections.abc import Mapping
+from contextlib import redirect_stderr, redirect_stdout
+from dataclasses import dataclass, field, replace
+from typing import Any
+
+from fenshu_student.cases.checks import Checks
+from fenshu_student.cases.observation import Cause, Observation, Returned, Stopped
+from fenshu_student.cases.task import Task
+from fenshu_student.running.calling import observing
+from fenshu_student.running.places import Places
+from fenshu_student.running.reach import names_reached
+from fenshu_student.running.runner import Run
+from fenshu_student.running.subjects import SUBJECTS
+from fenshu_student.time_limit import TimeIsUp, time_limit
+from fenshu_student.values import codec
+
+_MOST_PRINTED, _MOST_PRINTED_LINES = 1500, 12
+
+
+@dataclass
+class InProcess:
+    namespace: dict[str, Any]
+    places: Places = field(default_factory=Places)
+    causes: Mapping[str, Cause] = field(default_factory=dict)
+    memory_mb: int = 0
+    """The limit that feedback names. Nothing enforces it here."""
+    printed: dict[int, str] = field(default_factory=dict)
+    """The first lines that each case printed."""
+
+    def has_answer(self, checks: Checks) -> bool:
+        return SUBJECTS[checks.task.subject].is_given(self.namespace.get(checks.id))
+
+    def names_reached(self, checks: Checks) -> set[str]:
+        return names_reached(self.namespace.get(checks.id), self.namespace, self.places)
+
+    def run(self, checks: Checks, cases: range, seconds: float, limit: float) -> Run:
+        seen: list[Observation] = []
+        stream, started = _Printed(), time.monotonic()
+        watch = observing(checks.task, self.namespace, self.places, (TimeIsUp, KeyboardInterrupt))
+        with redirect_stdout(stream), redirect_stderr(stream), watch as observe:
+            try:
+                with time_limit(seconds):
+                    for case in cases:
+                        arguments, layout = checks.cases[case].arguments, checks.cases[case].layout
+                        seen.append(_as_sent(observe(arguments, layout), checks.task, self.memory_mb))
+                        self.printed[case] = stream.take()
+                        if isinstance(seen[-1], Stopped):
+                            break
+            except TimeIsUp:
+                seen[len(cases) - 1 :] = [Stopped("timeout", limit)]
+                self.printed[cases[len(seen) - 1]] = stream.take()
+        return Run(seen, time.monotonic() - started)
+
+
+def _as_sent(seen: Observation, task: Task, memory_mb: int) -> Observation:
+    """A value is judged as it would arrive from a worker."""
+    if isinstance(seen, Returned):
+        return Returned(codec.carried(seen.value, task.most_numbers), seen.changed)
+    return replace(seen, limit=memory_mb) if isinstance(seen, Stopped) else seen
+
+
+class _Printed(io.StringIO):
+    def write(self, text: str) -> int:
+        super().write(text[: max(0, _MOST_PRINTED - self.tell())])
+        return len(text)
+
+    def take(self) -> str:
+        """The first lines printed since the last time."""
+        lines = self.getvalue().rstrip().splitlines()
+        is_cut = self.tell() >= _MOST_PRINTED or len(lines) > _MOST_PRINTED_LINES
+        self.seek(0)
+        self.truncate()
+        return "\n".join(lines[:_MOST_PRINTED_LINES] + ["…"] * is_cut)

@@ -1,0 +1,128 @@
+"""Runs one answer in a worker of its own, as the notebook stood at one position."""
+
+from collections.abc import Iterator
+from contextlib import contextmanager, suppress
+
+from fenshu_student.cases.checks import Causes, Checks
+from fenshu_student.cases.observation import Observation, Returned, Stopped
+from fenshu_student.cases.task import Task
+from fenshu_student.running import channel, wire
+from fenshu_student.running.playback import Playback
+from fenshu_student.running.process import Lost, Worker, crashed
+from fenshu_student.running.relay import Relay
+from fenshu_student.running.runner import Run
+from fenshu_student.running.subjects import SUBJECTS
+from fenshu_student.values.others import Opaque
+
+# How much oversized wrong answers may weigh together. Past that they are dropped unread.
+MOST_EXCESS_BYTES = 4 << 20
+_LOOKING = Stopped("timeout", 5)
+
+
+class InWorker:
+    """The worker stays from one run to the next, and is made again if it was lost."""
+
+    def __init__(self, playback: Playback, position: int, relay: Relay | None = None) -> None:
+        """With a `relay`, the reference answers the calls to some of the student's other functions."""
+        self.playback, self.position, self.relay = playback, position, relay
+        self._workers = playback.workers
+        self._copy: Worker | None = None
+        self._needs_threads = False
+        self._excess = 0
+
+    @property
+    def causes(self) -> Causes:
+        return self.playback.causes
+
+    def has_answer(self, checks: Checks) -> bool:
+        with suppress(Lost), self._looking() as shell:
+            return bool(wire.ask(shell, bool, "has_answer", *checks.task))
+        return True  # Running it will say what went wrong.
+
+    def names_reached(self, checks: Checks) -> set[str]:
+        with suppress(Lost), self._looking() as shell:
+            return {name for name in wire.ask(shell, list, "names_reached", checks.id) if type(name) is str}
+        return set()
+
+    def run(self, checks: Checks, cases: range, seconds: float, limit: float) -> Run:
+        sizes = checks.expected_sizes[cases.start : cases.stop]
+        return self.run_task(checks.task, checks.packed(cases), sizes, seconds, limit)
+
+    def run_task(
+        self, task: Task, arguments: bytes, expected_sizes: list[int], seconds: float, limit: float
+    ) -> Run:
+        seen: list[Observation] = []
+        worker = None
+        try:
+            with self._answering(task) as worker:
+                worker.allow(Stopped("timeout", limit), self.playback.deadline, seconds)
+                worker.request("observe", *task)
+                worker.send(channel.DATA, arguments)
+                seen += (self._receive(worker, size) for size in expected_sizes)
+                wire.reply(worker, bool)
+        except Lost as lost:
+            if lost.was_asleep and self.position in self.playback.with_threads and not self._needs_threads:
+                # It may be waiting for a pool that a cell started, whose threads only the shell itself has.
+                self._needs_threads = True
+                return self.run_task(task, arguments, expected_sizes, seconds, limit)
+            seen[len(expected_sizes) - 1 :] = [lost.stop]
+        return Run(seen, max(0.0, seconds - (worker.allowance - worker.spent)) if worker else seconds)
+
+    def close(self) -> None:
+        if self._copy:
+            self._workers.end(self._copy)
+
+    @contextmanager
+    def _looking(self) -> Iterator[Worker]:
+        """A worker to put a question to, which runs none of the answer."""
+        is_kept = self._copy is not None and self._copy in self._workers.alive
+        worker = self._copy if self._copy and is_kept else self.playback.shell_at(self.position)
+        with self._workers.running(worker):
+            worker.allow(_LOOKING, self.playback.deadline)
+            yield worker
+
+    @contextmanager
+    def _answering(self, task: Task) -> Iterator[Worker]:
+        if self.playback.deadline.has_passed:
+            raise Lost(self.playback.deadline.stop)
+        if self._copy is not None and self._copy in self._workers.alive:
+            with self._workers.running(self._copy):
+                yield self._copy
+            return
+        shell = self.playback.shell_at(self.position)
+        if SUBJECTS[task.subject].runs_code and not self._needs_threads:
+            self._copy = self._workers.copy(shell)
+        worker = self._copy or self.playback.shell_at(self.position)
+        with self._workers.running(worker):
+            worker.allow(_LOOKING, self.playback.deadline)
+            if worker is self._copy:
+                self._workers.confine(worker)
+            if self.relay:
+                worker.request("replace", dict(self.relay.arities))
+            yield worker
+        if worker is not self._copy and (self.relay or self._needs_threads):
+            self.playback.discard_shell()
+
+    def _receive(self, worker: Worker, expected_size: int) -> Observation:
+        changed: tuple[int, ...] = ()
+        while True:
+            kind, payload = worker.receive()
+            if kind == channel.VALUE:
+                return Returned(self._value(payload, expected_size), changed)
+            if kind == channel.RAISED:
+                return wire.raised(payload)
+            if kind == channel.NO_MEMORY:
+                raise Lost(Stopped("out_of_memory", self._workers.limits.memory_mb))
+            if kind == channel.CHANGED and not changed:
+                changed = wire.changed(payload)
+            elif kind == channel.CALL and self.relay:
+                self.relay.answer(worker, payload)
+            else:
+                raise crashed()
+
+    def _value(self, payload: bytes, expected_size: int) -> object:
+        excess = wire.excess(payload, expected_size)
+        if self._excess + excess > MOST_EXCESS_BYTES:
+            return Opaque("huge value")
+        self._excess += excess
+        return wire.value(payload)

@@ -1,0 +1,75 @@
+"""Starts a Python that knows nothing of this process's variables, packages or working folder."""
+
+import json
+import os
+import site
+import subprocess
+import sys
+from collections.abc import Iterable, Mapping
+from pathlib import Path
+from types import ModuleType
+from typing import Any
+
+_THREADS = ("OPENBLAS_NUM_THREADS", "OMP_NUM_THREADS", "MKL_NUM_THREADS", "VECLIB_MAXIMUM_THREADS")
+# Small arrays gain nothing from threads. And glibc would hand each large array's pages back to the
+# kernel, only to fault them in again for the next, and reserve 64 MB of addresses for each thread.
+LEAN_NUMPY = dict.fromkeys(_THREADS, "1") | {
+    "MALLOC_MMAP_THRESHOLD_": str(4 << 20),
+    "MALLOC_TRIM_THRESHOLD_": str(16 << 20),
+    "MALLOC_ARENA_MAX": "1",
+}
+_INHERITED = ("LD_LIBRARY_PATH", "OPENBLAS_CORETYPE", "SYSTEMROOT")
+_AS_A_KERNEL = {"MPLBACKEND": "module://matplotlib_inline.backend_inline", "PATH": os.defpath}
+# Sets keep one order, and joblib works in the calling process.
+_REPEATABLE = {"PYTHONHASHSEED": "0", "JOBLIB_MULTIPROCESSING": "0"}
+
+# Our packages are loaded from their own folders, since the folder above may hold another Python's packages.
+_BOOT = """
+import sys
+del sys.path[0]
+import importlib, importlib.util, json
+packages, entry = json.loads(sys.argv[1])
+for name, folder in packages.items():
+    spec = importlib.util.spec_from_file_location(name, folder + "/__init__.py")
+    sys.modules[name] = importlib.util.module_from_spec(spec)
+    spec.loader.exec_module(sys.modules[name])
+importlib.import_module(entry).main(*sys.argv[2:])
+"""
+
+
+def command(python: str, packages: Iterable[ModuleType], entry: str, *arguments: str) -> list[str]:
+    """Calls `main` of the module `entry` with the arguments, under any Python."""
+    folders = {package.__name__: package.__path__[0] for package in packages}
+    return [python, "-X", "utf8", "-c", _BOOT, json.dumps([folders, entry]), *arguments]
+
+
+def start_clean(
+    words: list[str], home: Path, variables: Mapping[str, str], **options: Any
+) -> "subprocess.Popen[bytes]":
+    """`home` takes whatever the libraries want to write."""
+    environment = {name: os.environ[name] for name in _INHERITED if name in os.environ}
+    environment |= dict.fromkeys(("HOME", "USERPROFILE", "TMPDIR", "TEMP"), str(home))
+    if words[0] == sys.executable:
+        environment["PYTHONUSERBASE"] = site.getuserbase()
+    return subprocess.Popen(
+        words,
+        env=environment | LEAN_NUMPY | _AS_A_KERNEL | _REPEATABLE | dict(variables),
+        cwd=home,
+        stdin=subprocess.DEVNULL,
+        stdout=subprocess.DEVNULL,
+        stderr=subprocess.PIPE,
+        start_new_session=True,
+        **options,
+    )
+
+
+def own_variables(python: str) -> dict[str, str]:
+    """For a trusted process. Another Python must not be led to this one's packages."""
+    if python == sys.executable:
+        return os.environ | LEAN_NUMPY
+    kept = {name: value for name, value in os.environ.items() if not name.startswith("PYTHON")}
+    return kept | LEAN_NUMPY | {"PYTHONNOUSERSITE": "1"}
+
+
+def last_words(process: "subprocess.Popen[bytes]") -> str:
+    return process.communicate()[1].decode(errors="replace").strip()

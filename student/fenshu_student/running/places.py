@@ -1,0 +1,52 @@
+"""Tells the student's own code from the libraries', and describes an exception by it."""
+
+import linecache
+import os
+import sysconfig
+import traceback
+from collections.abc import Iterable
+from pathlib import Path
+
+from fenshu_student.cases.observation import MOST_FRAMES, MOST_TEXT, Frame, Raised
+
+
+class Places:
+    def __init__(self, libraries: Iterable[str] = ()) -> None:
+        self.cells: dict[str, tuple[str, int]] = {}
+        """For the file name that a shell gave to a cell: its place, and the lines that stand above it there."""
+        standard = (sysconfig.get_path(name) for name in ("stdlib", "purelib", "platlib"))
+        self._libraries: tuple[str, ...] = ("<frozen",)
+        self.add_libraries([*standard, *libraries, str(Path(__file__).parent.parent)])
+
+    def add_libraries(self, folders: Iterable[str]) -> None:
+        self._libraries += tuple(os.path.join(folder, "") for folder in folders if folder)
+
+    def is_students(self, filename: str) -> bool:
+        if filename in self.cells:
+            return True
+        # Cython names its files relative to the package, as in numpy/random/mtrand.pyx.
+        return not (
+            filename.startswith(self._libraries) or filename.endswith(".pyx") or "-packages" in filename
+        )
+
+    def describe(self, error: BaseException) -> Raised:
+        """With the outermost of the student's own frames, and the innermost ones."""
+        steps = [
+            (frame.f_code.co_filename, line or 0) for frame, line in traceback.walk_tb(error.__traceback__)
+        ]
+        frames = [self._frame(*step) for step in dict.fromkeys(steps) if self.is_students(step[0])]
+        try:
+            message = str(error)
+        except Exception:
+            message = ""
+        if isinstance(error, SyntaxError) and error.filename and self.is_students(error.filename):
+            message = str(error.msg)
+            frames.append(self._frame(error.filename, error.lineno or 1, error.text or ""))
+        missing = error.name if isinstance(error, NameError) else None
+        kept = frames[:1] + frames[1:][1 - MOST_FRAMES :]
+        kind = next(each.__name__ for each in type(error).__mro__ if not each.__name__.startswith("_"))
+        return Raised(kind, message[:MOST_TEXT], tuple(kept), missing or "")
+
+    def _frame(self, filename: str, line: int, code: str = "") -> Frame:
+        place, above = self.cells.get(filename, (os.path.basename(filename), 0))
+        return Frame(place, above + line, (linecache.getline(filename, line) or code).strip()[:MOST_TEXT])

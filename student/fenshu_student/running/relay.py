@@ -1,0 +1,70 @@
+"""Has the reference answer a submission's calls to its failing functions, from a worker of its own."""
+
+from collections.abc import Callable, Iterable, Mapping
+
+from fenshu_student.cases.observation import Stopped
+from fenshu_student.running import channel, wire
+from fenshu_student.running.process import Deadline, Lost, Worker
+from fenshu_student.running.workers import Workers
+from fenshu_student.values import codec
+
+MOST_CALLS = 300_000
+MOST_CALL_BYTES = 16 << 20
+# What a call costs the submission in packing and unpacking, which is given back.
+_CALL_SECONDS = 150e-6
+_REFUSAL = codec.dumps([None, ["ValueError", "these arguments are too large for the grader to answer"]])
+
+
+class Reference:
+    """Its worker starts when it is first needed. The arguments are the student's, so it has limits too."""
+
+    def __init__(self, workers: Workers, statements: Callable[[], Iterable[str]], deadline: Deadline) -> None:
+        self._workers, self._statements, self._deadline = workers, statements, deadline
+        self._worker: Worker | None = None
+
+    def answer(self, call: bytes, seconds: float) -> tuple[bytes, float]:
+        """The reply, and the time that it took."""
+        worker = self._started()
+        try:
+            worker.allow(Stopped("timeout", self._workers.limits.seconds), self._deadline, seconds)
+            worker.request("answer")
+            worker.send(channel.DATA, call)
+            return worker.receive()[1], worker.spent
+        except Lost:
+            self._workers.end(worker)
+            raise
+
+    def _started(self) -> Worker:
+        if self._worker is None or self._worker not in self._workers.alive:
+            self._worker = self._workers.start_apart()
+            self._worker.allow(Stopped("timeout", 2 * self._workers.limits.cell_seconds), self._deadline)
+            for statement in self._statements():
+                self._worker.request("run", "reference", statement, 1)
+                # One that fails here is none that an answer needs, or the release would have said so.
+                while self._worker.receive()[0] != channel.REPLY:
+                    pass
+        return self._worker
+
+
+class Relay:
+    def __init__(self, reference: Reference, arities: Mapping[str, int], seconds: float) -> None:
+        """The reference may take `seconds` over all the calls."""
+        self.arities = arities
+        self.called: dict[str, None] = {}
+        """The functions that it has answered for, in order."""
+        self._reference, self._seconds, self._calls = reference, seconds, 0
+
+    def answer(self, worker: Worker, call: bytes) -> None:
+        self._calls += 1
+        if self._calls > MOST_CALLS:
+            raise Lost(worker.stop)
+        worker.allowance += _CALL_SECONDS + len(call) * 2e-9
+        sent = wire.value(call) if len(call) <= MOST_CALL_BYTES else None
+        name = sent[0] if type(sent) is list and sent else None
+        if type(name) is not str or name not in self.arities:
+            worker.send(channel.DATA, _REFUSAL)
+            return
+        self.called[name] = None
+        reply, spent = self._reference.answer(call, max(self._seconds, 0.5))
+        self._seconds -= spent
+        worker.send(channel.DATA, reply)

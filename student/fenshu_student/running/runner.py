@@ -1,0 +1,25 @@
+"""What marking asks of the place where an answer runs."""
+
+from typing import NamedTuple, Protocol
+
+from fenshu_student.cases.checks import Causes, Checks
+from fenshu_student.cases.observation import Observation
+
+
+class Run(NamedTuple):
+    observations: list[Observation]
+    """One for each case, in order. They end early after one that was stopped."""
+    seconds: float
+
+
+class Runner(Protocol):
+    @property
+    def causes(self) -> Causes: ...
+
+    def has_answer(self, checks: Checks) -> bool: ...
+
+    def run(self, checks: Checks, cases: range, seconds: float, limit: float) -> Run:
+        """The cases get `seconds`, which is what remains of the `limit` that feedback names."""
+
+    def names_reached(self, checks: Checks) -> set[str]:
+        """The global names that the answer may use."""

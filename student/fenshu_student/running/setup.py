@@ -1,0 +1,25 @@
+"""What a worker is told before it starts."""
+
+from collections.abc import Sequence
+from typing import NamedTuple
+
+from fenshu_student.program.program import Program
+
+# These take long to import and make every fork slower, so they are got ready only for code that names them.
+PLOTTING = ("matplotlib.pyplot", "matplotlib_inline.backend_inline", "pylab")
+
+
+class Setup(NamedTuple):
+    root: str
+    """The submission's private folder."""
+    importable: Sequence[str]
+    """The installed top-level modules that it may import, besides the standard library."""
+    preload: Sequence[str] = ()
+    """These are imported first, outside the limits on time and memory."""
+
+
+def preloads(program: Program, always: Sequence[str]) -> tuple[str, ...]:
+    return (
+        *always,
+        *(PLOTTING if program.mentions("matplotlib", "pylab") and PLOTTING[0] not in always else ()),
+    )

@@ -1,0 +1,1 @@
+"""Arguments and results: how each type travels, compares and reads."""

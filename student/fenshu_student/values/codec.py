@@ -1,0 +1,110 @@
+"""Typed values as bytes. Decoding runs no code, so it is safe on what a submission sends.
+
+The bytes are a 4-byte header length, a JSON header, and the raw data of each array in order.
+"""
+
+import json
+from math import inf, prod
+from typing import Any
+
+from numpy import ndarray
+
+from fenshu_student.values.types import BY_TAG, type_of
+
+MOST_DEPTH = 16
+MOST_HEADER_BYTES = 4 << 20
+# Our own records lie around a value, and a tuple takes two levels of JSON.
+_MOST_NODE_DEPTH = 4 * MOST_DEPTH
+_PADDING = bytes(8)
+_to_json = json.JSONEncoder(separators=(",", ":"), check_circular=False).encode
+_from_json = json.JSONDecoder().decode
+
+
+class DecodeError(ValueError):
+    pass
+
+
+class _TooLarge(Exception):
+    pass
+
+
+class _Writer:
+    def __init__(self, room: float) -> None:
+        self.chunks: list[bytes] = []
+        self._room, self._depth = room, 0
+
+    def node(self, value: Any) -> Any:
+        self._depth += 1
+        if self._depth > MOST_DEPTH + 1:
+            raise _TooLarge
+        node = type_of(value).encode(value, self)
+        self._depth -= 1
+        return node
+
+    def spend(self, numbers: int) -> None:
+        self._room -= numbers
+        if self._room < 0:
+            raise _TooLarge
+
+    def attach(self, array: ndarray) -> None:
+        data = array.tobytes()
+        self.chunks += data, _PADDING[: -len(data) % 8]
+
+
+class _Reader:
+    def __init__(self, data: bytes | bytearray, offset: int) -> None:
+        self._data, self._offset, self._depth = data, offset, 0
+
+    def value(self, node: Any) -> Any:
+        kind = type(node)
+        if kind is not list and kind is not dict:
+            return node
+        self._depth += 1
+        if self._depth > _MOST_NODE_DEPTH:
+            raise ValueError("nested too deeply")
+        if kind is list:
+            value = [*map(self.value, node)]
+        else:
+            ((tag, content),) = node.items()
+            value = BY_TAG[tag].decode(tag, content, self)
+        self._depth -= 1
+        return value
+
+    def take(self, dtype: Any, shape: Any) -> ndarray:
+        if min(shape, default=0) < 0:
+            raise ValueError("impossible shape")
+        array: ndarray = ndarray(shape, dtype, self._data, self._offset)
+        # An empty array costs no bytes, however long its other axes are.
+        if not array.size and prod(max(length, 1) for length in shape) > 1 << 16:
+            raise ValueError("impossible shape")
+        self._offset += (array.nbytes + 7) & -8
+        return array
+
+
+def dumps(value: Any, most_numbers: float = inf) -> bytes:
+    """A value that is too large, or fails to encode, travels as an `Opaque`."""
+    writer = _Writer(most_numbers)
+    try:
+        node = writer.node(value)
+    except Exception as error:  # A submission's own class can raise anything.
+        size = "huge " if isinstance(error, _TooLarge | MemoryError) else ""
+        node, writer.chunks = {"o": size + type(value).__name__}, []
+    text = _to_json(node).encode()
+    text += b" " * (-(len(text) + 4) % 8)
+    return b"".join([len(text).to_bytes(4, "little"), text, *writer.chunks])
+
+
+def loads(data: bytes | bytearray, most_header_bytes: float = MOST_HEADER_BYTES) -> Any:
+    """Arrays are views of `data`, and writable only if it is."""
+    offset = 4 + int.from_bytes(data[:4], "little")
+    if offset > min(len(data), most_header_bytes):
+        raise DecodeError("the header is cut off or too long")
+    try:
+        return _Reader(data, offset).value(_from_json(data[4:offset].decode("ascii")))
+    except (ValueError, TypeError, KeyError, OverflowError, RecursionError) as error:
+        raise DecodeError(str(error)) from None
+
+
+def carried(value: Any, most_numbers: float = inf) -> Any:
+    """What arrives when a value is sent."""
+    return loads(dumps(value, most_numbers), inf)

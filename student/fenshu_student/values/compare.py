@@ -1,0 +1,51 @@
+"""The one comparison: by type, then shape, then value."""
+
+from dataclasses import replace
+from typing import Any
+
+from fenshu_student.values.tolerance import Tolerance
+from fenshu_student.values.types import type_of
+from fenshu_student.values.value_type import Difference
+
+
+def difference(got: Any, want: Any, tolerance: Tolerance | None) -> Difference | None:
+    """The first one between two decoded values. With no tolerance, any finite number will do."""
+    return _difference(*side_by_side(got, want), tolerance)
+
+
+def side_by_side(got: Any, want: Any) -> tuple[Any, Any]:
+    """Both in comparable form, with arrays and sequences in `got` where `want` has them."""
+    want = comparable(want)
+    return _arranged(comparable(got), want), want
+
+
+def comparable(value: Any) -> Any:
+    return type_of(value).comparable(value, comparable)
+
+
+def rounded(value: Any) -> Any:
+    """A comparable value with arrays of floats for all its numbers, as judges and diagnoses take it."""
+    return type_of(value).rounded(value, rounded)
+
+
+def _arranged(got: Any, want: Any) -> Any:
+    kind = type_of(want)
+    got = kind.arranged(got, want)
+    wanted = kind.parts(want)
+    if not wanted or type_of(got) is not kind or (parts := kind.parts(got)).keys() != wanted.keys():
+        return got
+    keys = iter(wanted)
+    return kind.mapped(want, lambda part: _arranged(parts[next(keys)], part))
+
+
+def _difference(got: Any, want: Any, tolerance: Tolerance | None) -> Difference | None:
+    kind = type_of(want)
+    if type_of(got) is not kind:
+        return Difference("type", got, want)
+    if found := kind.difference(got, want, tolerance):
+        return found
+    parts = kind.parts(got)
+    for key, wanted in kind.parts(want).items():
+        if found := _difference(parts[key], wanted, tolerance):
+            return replace(found, place=f"[{key!r}]{found.place}")
+    return None

@@ -1,0 +1,52 @@
+"""Sets. Their members must be equal, in any order, and no list stands for one."""
+
+from typing import Any
+
+from fenshu_student.values.value_type import MOST_SHOWN, Reader, ValueType, Walk, Writer, expect
+
+
+class Sets(ValueType):
+    classes = (set, frozenset)
+    tags = ("set", "frozenset")
+
+    def encode(self, value: Any, writer: Writer) -> Any:
+        writer.spend(len(value))
+        return {"frozenset" if isinstance(value, frozenset) else "set": [*map(writer.node, members(value))]}
+
+    def decode(self, tag: str, content: Any, reader: Reader) -> Any:
+        return (set if tag == "set" else frozenset)(reader.value(expect(list, content)))
+
+    def copied(self, value: Any, layout: str, walk: Walk) -> Any:
+        return value.copy()
+
+    def fingerprint(self, value: Any, walk: Walk) -> Any:
+        return frozenset(value)
+
+    def outline(self, value: Any) -> Any:
+        return {"set": members(value)}
+
+    def size(self, value: Any) -> int:
+        return len(value)
+
+    def text(self, value: Any, digits: int, walk: Walk) -> str:
+        shown = [*map(walk, members(value)[:MOST_SHOWN]), *["…"] * (len(value) > MOST_SHOWN)]
+        return "{" + ", ".join(shown) + "}" if value else "set()"
+
+    def code(self, value: Any, layout: str, walk: Walk) -> str:
+        written = "{" + ", ".join(map(walk, members(value))) + "}" if value else "set()"
+        return f"frozenset({written})" if isinstance(value, frozenset) else written
+
+    def described(self, value: Any) -> tuple[str, dict[str, Any]]:
+        return "a_set", {}
+
+
+def members(value: set[Any] | frozenset[Any]) -> list[Any]:
+    """In an order that is the same in every process."""
+    try:
+        return sorted(value)
+    except TypeError:
+        return sorted(value, key=repr)
+
+
+def listed(value: Any) -> Any:
+    return members(value) if isinstance(value, set | frozenset) else value

@@ -1,0 +1,24 @@
+"""Text."""
+
+from typing import Any
+
+from fenshu_student.values.value_type import ValueType, Writer
+
+
+class Strings(ValueType):
+    classes = (str,)
+
+    def encode(self, value: Any, writer: Writer) -> Any:
+        writer.spend(len(value))
+        return str.__str__(value)
+
+    def size(self, value: Any) -> int:
+        return len(value)
+
+    def described(self, value: Any) -> tuple[str, dict[str, Any]]:
+        return "a_string", {}
+
+
+def printable(text: str) -> str:
+    """Without control characters or lone surrogates, which would upset a terminal or a file."""
+    return "".join(character if character.isprintable() else " " for character in text)

@@ -1,0 +1,21 @@
+"""Every type of value."""
+
+from typing import Any
+
+from fenshu_student.values.mappings import Mappings
+from fenshu_student.values.numbers import Numbers
+from fenshu_student.values.others import Nothing, Opaques
+from fenshu_student.values.sequences import Sequences
+from fenshu_student.values.sets import Sets
+from fenshu_student.values.strings import Strings
+from fenshu_student.values.value_type import ValueType
+
+# An object of a class that is not listed goes to the first of these that takes it.
+TYPES = (Strings(), Sequences(), Mappings(), Sets(), Numbers(), Nothing(), Opaques())
+
+BY_TAG = {tag: each for each in TYPES for tag in each.tags}
+_BY_CLASS = {kind: each for each in TYPES for kind in each.classes}
+
+
+def type_of(value: Any) -> ValueType:
+    return _BY_CLASS.get(type(value)) or next(each for each in TYPES if each.takes(value))

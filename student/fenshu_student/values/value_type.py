@@ -1,0 +1,123 @@
+"""What every type of value must be able to do. A new type is a subclass, listed in `types.py`."""
+
+from collections.abc import Callable, Mapping
+from dataclasses import dataclass
+from typing import Any, Literal, Protocol
+
+from numpy import ndarray
+
+from fenshu_student.values.tolerance import Tolerance
+
+MOST_SHOWN = 60
+
+Walk = Callable[[Any], Any]
+"""The operation in progress, for a container to apply to its parts."""
+
+
+@dataclass(frozen=True)
+class Difference:
+    kind: Literal["type", "shape", "value"]
+    got: Any
+    want: Any
+    place: str = ""
+    """As an index expression, such as `[1][0, 2]`."""
+
+
+class Writer(Protocol):
+    def node(self, value: Any) -> Any:
+        """Encodes a part."""
+
+    def spend(self, numbers: int) -> None:
+        """Counts toward the limit on a value's size."""
+
+    def attach(self, array: ndarray) -> None:
+        """Appends raw data, which the reader takes in the same order."""
+
+
+class Reader(Protocol):
+    def value(self, node: Any) -> Any:
+        """Decodes a part."""
+
+    def take(self, dtype: Any, shape: Any) -> ndarray:
+        """The next raw data."""
+
+
+class ValueType:
+    """The defaults suit a value that has no parts, never changes, and must be equal to be right."""
+
+    classes: tuple[type, ...] = ()
+    """What a value of this type is once it has been decoded."""
+    tags: tuple[str, ...] = ()
+    """The keys of its encoded nodes. A node is `{tag: content}`, or a bare JSON value."""
+
+    def takes(self, value: Any) -> bool:
+        """Whether an object of any other class travels as this type."""
+        return isinstance(value, self.classes)
+
+    def encode(self, value: Any, writer: Writer) -> Any:
+        return value
+
+    def decode(self, tag: str, content: Any, reader: Reader) -> Any:
+        """`content` is not trusted: raise ValueError or TypeError if it is malformed."""
+        raise ValueError(tag)
+
+    def parts(self, value: Any) -> Mapping[Any, Any]:
+        return {}
+
+    def mapped(self, value: Any, walk: Walk) -> Any:
+        """The same container around what `walk` makes of each part."""
+        return value
+
+    def copied(self, value: Any, layout: str, walk: Walk) -> Any:
+        """A copy that an answer may spoil."""
+        return self.mapped(value, walk)
+
+    def fingerprint(self, value: Any, walk: Walk) -> Any:
+        """Equal only for values that are the same in every detail."""
+        return value
+
+    def comparable(self, value: Any, walk: Walk) -> Any:
+        """The one form of all the values that count as this one."""
+        return self.mapped(value, walk)
+
+    def arranged(self, got: Any, want: Any) -> Any:
+        """Any comparable value, turned into the type of `want` if it may stand for that."""
+        return got
+
+    def difference(self, got: Any, want: Any, tolerance: Tolerance | None) -> Difference | None:
+        """Between two values of this type, leaving their parts aside. No tolerance asks only for the form."""
+        return None if got == want or tolerance is None else Difference("value", got, want)
+
+    def outline(self, value: Any) -> Any:
+        """What is left of it without its numbers and its parts."""
+        return value
+
+    def numbers(self, value: Any) -> ndarray | None:
+        """Its own numbers, as floats."""
+        return None
+
+    def rounded(self, value: Any, walk: Walk) -> Any:
+        """The same with floats for all of its numbers."""
+        return self.mapped(value, walk)
+
+    def size(self, value: Any) -> int:
+        """How many numbers it weighs, without its parts."""
+        return 1
+
+    def text(self, value: Any, digits: int, walk: Walk) -> str:
+        """Short, for reading."""
+        return repr(value)
+
+    def code(self, value: Any, layout: str, walk: Walk) -> str:
+        """Exact, for pasting into a cell."""
+        return repr(value)
+
+    def described(self, value: Any) -> tuple[str, dict[str, Any]]:
+        """The key of the phrase that names its type, and that phrase's fields."""
+        return "as_is", {"value": repr(value)}
+
+
+def expect(kind: type, content: Any) -> Any:
+    if type(content) is not kind:
+        raise TypeError(f"expected {kind.__name__}")
+    return content

@@ -1,0 +1,63 @@
+"""What holds for a whole value, whatever the types of its parts."""
+
+from collections.abc import Callable, Iterator, Sequence
+from itertools import cycle
+from typing import Any
+
+import numpy as np
+
+from fenshu_student.values.others import Opaque
+from fenshu_student.values.types import type_of
+
+
+def every_part(value: Any) -> Iterator[Any]:
+    """The value itself, and then its parts at any depth."""
+    yield value
+    for part in type_of(value).parts(value).values():
+        yield from every_part(part)
+
+
+def with_leaves(value: Any, change: Callable[[Any], Any]) -> Any:
+    """The same containers, around what `change` makes of everything else."""
+    kind = type_of(value)
+    return kind.mapped(value, lambda part: with_leaves(part, change)) if kind.parts(value) else change(value)
+
+
+def layouts(layout: str) -> Iterator[str]:
+    """One for each argument. `F C` gives them `F` and `C` in turn."""
+    return cycle(layout.split())
+
+
+def laid_out(arguments: Sequence[Any], layout: str = "C") -> tuple[Any, ...]:
+    """Copies whose arrays lie in memory as `layout` says: `C`, `F` or `strided`."""
+    return tuple(map(_copied, arguments, layouts(layout)))
+
+
+def _copied(value: Any, layout: str) -> Any:
+    return type_of(value).copied(value, layout, lambda part: _copied(part, layout))
+
+
+def fingerprint(value: Any) -> Any:
+    return type_of(value).fingerprint(value, fingerprint)
+
+
+def flattened(value: Any) -> tuple[list[Any], np.ndarray]:
+    """The outline of a value, and all its numbers in one array of floats."""
+    outline, chunks = [], [np.empty(0)]
+    for part in every_part(value):
+        kind = type_of(part)
+        outline.append(kind.outline(part))
+        if (numbers := kind.numbers(part)) is not None:
+            chunks.append(numbers)
+    return outline, np.concatenate(chunks, axis=None)
+
+
+def count_numbers(value: Any) -> int:
+    """A character counts as a number."""
+    return sum(type_of(part).size(part) for part in every_part(value))
+
+
+def opaque_part(value: Any) -> Opaque | None:
+    """The first part of a decoded value that did not survive the trip."""
+    parts = (each for part in every_part(value) for each in (part, *type_of(part).parts(part)))
+    return next((part for part in parts if type(part) is Opaque), None)

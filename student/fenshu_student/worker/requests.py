@@ -1,0 +1,111 @@
+"""Serves the trusted side's requests: each public method is one. It sends values, never verdicts."""
+
+import os
+import random
+import socket
+import threading
+from collections.abc import Callable
+from contextlib import suppress
+from dataclasses import astuple
+from math import inf
+from typing import Any, NoReturn
+
+from fenshu_student.cases.observation import Observation, Raised, Returned
+from fenshu_student.cases.task import Task
+from fenshu_student.program.cell import Cell
+from fenshu_student.running import channel
+from fenshu_student.running.calling import observing
+from fenshu_student.running.reach import names_reached
+from fenshu_student.running.subjects import SUBJECTS
+from fenshu_student.values.codec import dumps, loads
+from fenshu_student.worker import helpers
+from fenshu_student.worker.shell import Shell
+
+# The submission's own `os.fork` only raises.
+_fork = getattr(os, "fork", None)
+
+
+class Requests:
+    def __init__(self, shell: Shell, connection: socket.socket, confine: Callable[[int], None]) -> None:
+        self._shell, self._end, self._confine = shell, channel.WorkerEnd(connection), confine
+        self._namespace = shell.user_ns
+        self._folder = ""
+
+    def serve(self) -> NoReturn:
+        try:
+            self._reply(os.getpid())
+            while True:
+                action, *arguments = loads(self._end.receive(), inf)
+                # The working folder may have been removed and made again while another worker ran.
+                with suppress(OSError):
+                    os.chdir(self._folder)
+                getattr(self, action)(*arguments)
+                with suppress(OSError):
+                    self._folder = os.getcwd()
+        finally:
+            os._exit(1)
+
+    def enter(self, folder: str) -> None:
+        os.chdir(folder)
+        self._reply(True)
+
+    def run(self, *cell: Any) -> None:
+        """Replies with whether the notebook now has threads of its own."""
+        error = self._shell.run_step(Cell(*cell))
+        if isinstance(error, MemoryError):
+            self._end.send(channel.NO_MEMORY)
+        elif error is not None:
+            self._send(self._shell.places.describe(error), 0)
+        self._reply(threading.active_count() > 1)
+
+    def copy(self) -> None:
+        """Forks. The copy replies over the socket that follows this request."""
+        assert _fork
+        (descriptor,) = socket.recv_fds(self._end.connection, 1, 1)[1]
+        draws = random.getstate()
+        if _fork():
+            os.close(descriptor)
+            return
+        random.setstate(draws)  # Python has just reseeded it.
+        self._end.connection.close()
+        self._end = channel.WorkerEnd(socket.socket(socket.AF_UNIX, socket.SOCK_STREAM, 0, descriptor))
+        self._reply(os.getpid())
+
+    def confine(self, bytes_in_use: int) -> None:
+        self._confine(bytes_in_use)
+
+    def has_answer(self, *fields: Any) -> None:
+        task = Task(*fields)
+        self._reply(bool(SUBJECTS[task.subject].is_given(self._namespace.get(task.name))))
+
+    def names_reached(self, name: str) -> None:
+        self._reply(
+            sorted(names_reached(self._namespace.get(name), self._namespace, self._shell.places))[:2000]
+        )
+
+    def observe(self, *fields: Any) -> None:
+        task, cases = Task(*fields), loads(self._end.receive(), inf)
+        with observing(task, self._namespace, self._shell.places) as observe:
+            for arguments, layout in cases:
+                self._send(observe(arguments, layout), task.most_numbers)
+        self._reply(True)
+
+    def replace(self, arities: dict[str, int]) -> None:
+        for name, arity in arities.items():
+            helpers.replace(self._namespace, name, arity, self._end)
+
+    def answer(self) -> None:
+        self._end.send(channel.VALUE, helpers.answer(self._namespace, self._end.receive()))
+
+    def _send(self, seen: Observation, most_numbers: int) -> None:
+        if isinstance(seen, Returned):
+            if seen.changed:
+                self._end.send(channel.CHANGED, dumps(seen.changed))
+            self._end.send(channel.VALUE, dumps(seen.value, most_numbers))
+        elif isinstance(seen, Raised):
+            self._end.send(channel.RAISED, dumps(astuple(seen)))
+        else:
+            self._end.send(channel.NO_MEMORY)
+
+    def _reply(self, value: Any) -> None:
+        self._end.send(channel.REPLY, dumps(value))

@@ -1,0 +1,104 @@
+"""A real IPython shell with nobody watching: it runs cells as a kernel does, and draws nothing."""
+
+import sys
+from collections.abc import Collection
+from types import ModuleType
+from typing import Any
+
+import numpy
+from IPython.core.compilerop import CachingCompiler
+from IPython.core.interactiveshell import InteractiveShell
+from IPython.utils.text import SList
+from traitlets.config import Config
+
+from fenshu_student.program.cell import Cell
+from fenshu_student.program.splitting import leading_blank_lines
+from fenshu_student.running.places import Places
+from fenshu_student.worker import modules
+
+_NUMPY = vars(numpy)
+_PRISTINE_NUMPY = dict(_NUMPY)
+
+
+class _Compiler(CachingCompiler):
+    # These belong to the class, since the shell makes a compiler for each cell of a notebook that it runs.
+    places: Places
+    cell = Cell("", "")
+
+    def get_code_name(self, raw_code: str, transformed_code: str, number: int) -> str:
+        """A name of its own for each cell, also for one that `%run` takes from another notebook."""
+        name = f"<cell {len(self.places.cells)}>"
+        if raw_code == self.cell.source:
+            self.places.cells[name] = (
+                self.cell.place,
+                self.cell.first_line - 1 + leading_blank_lines(raw_code),
+            )
+        else:
+            self.places.cells[name] = "%run", leading_blank_lines(raw_code)
+        return name
+
+
+class Shell(InteractiveShell):
+    places: Places
+    work_folder: str
+    _tools: dict[str, Any]
+    """The last function or module that each name has held."""
+
+    @classmethod
+    def create(cls, places: Places, work_folder: str) -> "Shell":
+        config = Config({"HistoryManager": {"enabled": False}, "Completer": {"use_jedi": False}})
+        shell: Shell = cls.instance(config=config, compiler_class=_Compiler)
+        shell.places = _Compiler.places = places
+        shell.work_folder, shell._tools = work_folder, {}
+        formatter: Any = shell.display_formatter
+        formatter.active_types = []
+        formatter.ipython_display_formatter.enabled = formatter.mimebundle_formatter.enabled = False
+        return shell
+
+    def run_step(self, cell: Cell) -> BaseException | None:
+        """The error that ended it, if any."""
+        _Compiler.cell = cell
+        modules.forget_listings(self.work_folder)
+        result = self.run_cell(cell.source)
+        self._tools.update(item for item in self.user_ns.items() if _is_tool(item[1]))
+        error: BaseException | None = result.error_before_exec or result.error_in_exec
+        return error
+
+    # A repaired plan calls these three.
+
+    def restore_names(self, names: Collection[str]) -> None:
+        """Undoes `softmax = softmax(x)`, `sum = 3` and `np.max = 3`."""
+        _NUMPY.update(_PRISTINE_NUMPY)
+        for name in names:
+            if _is_tool(self.user_ns.get(name)):
+                continue
+            if name in self._tools:
+                self.user_ns[name] = self._tools[name]
+            elif hasattr(sys.modules["builtins"], name):
+                self.user_ns.pop(name, None)
+
+    def excuse_modules(self, names: Collection[str]) -> None:
+        modules.excuse(names)
+
+    def mend_modules(self, paths: dict[str, str], wanted: list[str] | None) -> None:
+        mender = modules.Mender(self.work_folder, paths, wanted)
+        sys.meta_path.insert(0, mender)
+        self.safe_execfile = lambda path, namespace, *_, **__: mender.run(path, namespace)  # type: ignore[method-assign]
+
+    # No shell command is ever run, and nobody reads a traceback or closes the shell.
+
+    def system(self, cmd: str) -> None:
+        self.user_ns["_exit_code"] = 0
+
+    def getoutput(self, cmd: str, split: bool = True, depth: int = 0) -> Any:
+        return SList() if split else ""
+
+    def _do_nothing(self, *_: Any, **__: Any) -> None:
+        pass
+
+    showtraceback = showsyntaxerror = showindentationerror = ask_exit = enable_gui = _do_nothing
+    init_virtualenv = _do_nothing
+
+
+def _is_tool(value: Any) -> bool:
+    return callable(value) or isinstance(value, ModuleType)

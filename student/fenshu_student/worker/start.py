@@ -1,0 +1,70 @@
+"""Turns a clean interpreter into a worker."""
+
+import importlib
+import json
+import os
+import socket
+import sys
+import tempfile
+from collections.abc import Callable
+from contextlib import suppress
+from typing import NoReturn
+
+import numpy as np
+
+import fenshu_student
+from fenshu_student.program.cell import Cell
+from fenshu_student.running.folder import HOME, WORK
+from fenshu_student.running.places import Places
+from fenshu_student.running.setup import Setup
+from fenshu_student.worker import unattended
+from fenshu_student.worker.grader import QuietGrader
+from fenshu_student.worker.modules import OnlyListed, installed_folders
+from fenshu_student.worker.requests import Requests
+from fenshu_student.worker.shell import Shell
+
+# These are imported once here, and not in every copy. A lesson's own modules use the last two.
+_COMMON = """
+    collections copy functools heapq itertools math operator typing numpy.linalg numpy.ma numpy.typing
+    multiprocessing.queues fenshu_student.language fenshu_student.time_limit
+"""
+
+
+def prepare(setup: Setup) -> Shell:
+    """Does all that can be done before the wall goes up, and before any fork."""
+    shell = Shell.create(Places(sys.path), os.path.join(setup.root, WORK))
+    for name in _COMMON.split():
+        importlib.import_module(name)
+    for name in setup.preload:
+        with suppress(ImportError):  # The cell that imports it will say so.
+            importlib.import_module(name)
+    np.ones((64, 64)) @ np.ones((64, 64))  # BLAS takes its buffers now, outside the memory limit.
+    shell.run_step(Cell("", "None"))
+    vars(fenshu_student)["Grader"] = QuietGrader
+    sys.dont_write_bytecode = True
+    os.environ.update(
+        dict.fromkeys(("HOME", "USERPROFILE", "TMPDIR", "TEMP"), os.path.join(setup.root, HOME))
+    )
+    tempfile.tempdir = os.environ["TMPDIR"]
+    return shell
+
+
+def serve(shell: Shell, setup: Setup, connection: socket.socket, confine: Callable[[int], None]) -> NoReturn:
+    sys.meta_path.insert(0, OnlyListed(setup.importable))
+    # As in a kernel, the working folder comes after the standard library and before installed packages.
+    sys.path.insert(len(sys.path) - len(installed_folders()), "")
+    sys.argv[:] = ["ipykernel_launcher.py"]
+    unattended.prepare()
+    unattended.silence()
+    unattended.seed()
+    Requests(shell, connection, confine).serve()
+
+
+def main(setup_json: str, port: str) -> NoReturn:
+    """For a worker that is an interpreter of its own."""
+    setup = Setup(*json.loads(setup_json))
+    shell = prepare(setup)
+    connection = socket.create_connection(("127.0.0.1", int(port)))
+    connection.setsockopt(socket.IPPROTO_TCP, socket.TCP_NODELAY, 1)
+    connection.sendall(os.environ.pop("FENSHU_TOKEN").encode())
+    serve(shell, setup, connection, lambda _: None)
