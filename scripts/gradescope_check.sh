@@ -3,7 +3,7 @@
 #
 #   scripts/gradescope_check.sh [dist/ID]
 #
-#   PYTHON310           a Python 3.10; by default python3.10 from PATH, or the one that uv finds
+#   PYTHON310           a Python 3.10; by default conda-forge's
 #   DEBOOTSTRAP_SUITE   default bookworm
 #   DEBOOTSTRAP_MIRROR  default debootstrap's own
 set -euo pipefail
@@ -21,10 +21,15 @@ for tool in debootstrap unshare setpriv; do
     command -v "$tool" >/dev/null || fail "$tool is missing. Install debootstrap and util-linux."
 done
 
-find_310() {
-    python3.10 -c 'import sys; print(sys.executable)' || "$project/.venv/bin/uv" python find --no-project 3.10
-}
-python310=${PYTHON310:-$(find_310 2>/dev/null)} || fail "Python 3.10 was not found. Name one in PYTHON310."
+fetched=$project/build/python-3.10
+if [ -z "${PYTHON310:-}" ] && [ ! -d "$fetched" ]; then
+    echo "Fetching Python 3.10 from conda-forge into $fetched. It is kept for later runs."
+    downloads=$(mktemp -d)
+    (cd "$downloads" && "$project/.venv/bin/python" -m fenshu.environment.conda_python 3.10 "$fetched") ||
+        { rm -rf "$fetched"; fail "Python 3.10 could not be fetched. Name one in PYTHON310."; }
+    rm -rf "$downloads"
+fi
+python310=${PYTHON310:-$fetched/bin/python3.10}
 # Without these, setup.sh would install packages on this machine.
 "$python310" -c 'import ctypes, ensurepip, sys; ctypes.CDLL("libseccomp.so.2"); assert sys.version_info[:2] == (3, 10)' ||
     fail "$python310 must be Python 3.10, with venv and libseccomp."
