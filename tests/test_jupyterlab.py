@@ -3,6 +3,7 @@
 import csv
 import json
 import os
+import re
 import secrets
 import shutil
 import subprocess
@@ -92,8 +93,14 @@ class Notebook:
         cell = self.page.locator(".jp-Notebook .jp-CodeCell").nth(index)
         prompt = cell.locator(".jp-InputPrompt")
         before = prompt.text_content()
+        editor = cell.locator(".cm-content")
         cell.scroll_into_view_if_needed()
-        cell.locator(".cm-content").click()
+        # A click may miss while the page is still being laid out.
+        for _ in range(20):
+            editor.click()
+            if editor.evaluate("editor => editor === document.activeElement"):
+                break
+        expect(cell).to_have_class(re.compile("jp-mod-active"))
         if typed:
             self.page.keyboard.press("ControlOrMeta+a")
             self.page.keyboard.type(typed)

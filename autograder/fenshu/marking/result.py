@@ -18,6 +18,23 @@ class GroupResult:
 
 
 @dataclass(frozen=True)
+class Criterion:
+    text: str
+    points: float
+
+
+@dataclass(frozen=True)
+class WrittenAnswer:
+    """What a person marks. The text and the pictures are the student's, and are not trusted."""
+
+    text: str
+    """Markdown."""
+    pictures: tuple[str, ...]
+    """Each a `data:` URL of a PNG or a JPEG."""
+    rubric: tuple[Criterion, ...]
+
+
+@dataclass(frozen=True)
 class QuestionResult:
     id: str
     score: float | None
@@ -31,6 +48,10 @@ class QuestionResult:
     behaviour: str = ""
     """Equal for unnamed wrong answers that give the same values on every case."""
     traceback: str = ""
+    code: str = ""
+    """The student's own statements that the answer came from."""
+    written: WrittenAnswer | None = None
+    """Only for a written question. It is `pending`, or `unattempted` with a score of 0 if it is blank."""
 
 
 @dataclass(frozen=True)
