@@ -191,6 +191,22 @@ USABLE = {
         }
     ),
     "file-and-folder.zip": zipped({"a.ipynb": CLEAN, "x": "1", "x/y": "2", "z" * 300: "3"}),
+    "reset-at-the-end.ipynb": notebook(*cells(), "del row_means", "%reset -f"),
+    "makes-a-folder.ipynb": notebook(
+        "!mkdir -p out", *cells(concept_count="np.save('out/n', 30730)\nconcept_count = np.load('out/n.npy')")
+    ),
+    "own-path.py": script(
+        concept_count="import pathlib\nconcept_count = 30727 + int((pathlib.Path(__file__).parent / 'scale.txt').read_text())"
+    ),
+    "earlier-output.ipynb": notebook("30730", "", "5", *cells(concept_count="concept_count = Out[1]")),
+    "pool-of-a-cell.ipynb": notebook(
+        "import multiprocessing\npool = multiprocessing.Pool(2)",
+        *cells(row_means="def row_means(X):\n    return pool.map(np.mean, X)"),
+    ),
+    "lays-out-a-figure.py": "import matplotlib.pyplot as plt\n"
+    + script(
+        long_vector="def long_vector():\n    for _ in range(15):\n        plt.figure(); plt.plot([1]); plt.tight_layout()\n    return 3, 4"
+    ),
     "defined-by-exec.py": f"exec({RIGHT!r})",
     "computed-in-a-demonstration.ipynb": notebook(
         SETUP, *cells(concept_count="if grader.ready('row_means'):\n    concept_count = 30730")

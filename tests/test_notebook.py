@@ -196,12 +196,14 @@ def test_the_export_warns_of_what_only_works_in_this_kernel(handout, tmp_path):
     document = worked(
         handout,
         "grader.check('row_means')",
-        row_means="def row_means(X):\n    return X.mean(int(open('../elsewhere.txt').read()))",
+        row_means="def row_means(X):\n    return X.mean(int(open(PATH).read()))".replace(
+            "PATH", repr(str(tmp_path / "elsewhere.txt"))
+        ),
         concept_count="import os\nconcept_count = len(os.listdir('..'))+ os.path.exists('../elsewhere.txt') * 9",
     )
     (warning,) = warnings_in(document)
     assert "come out differently here and in the export: `row_means`, `concept_count`." in warning
-    assert "FileNotFoundError" in shown(document, EXPORT)
+    assert "The grader has only the files in your upload" in shown(document, EXPORT)
 
 
 def test_the_export_keeps_to_the_graders_limits(handout):
@@ -230,3 +232,11 @@ def test_an_attribute_is_not_taken_for_a_global(handout):
     )
     assert shown(document, check("positive_total")).startswith("✓")
     assert "You average the columns." in shown(document, check("row_means"))
+
+
+def test_scratch_work_that_was_never_saved_spoils_no_export(handout, grade):
+    (handout.parent / "mini.py").write_text("def long_vector(): return 3, 4")
+    answers = {"concept_count": "n = 3073\nconcept_count = n * 10", "long_vector": "import mini"}
+    document = worked(handout, "for n in range(3): print(n)", **answers)
+    assert warnings_in(document) == ["⚠ Warning: It has no answer to `long_vector`."]
+    assert grade(handout.with_name("mini-submission.zip").read_bytes(), "export.zip").total == 9

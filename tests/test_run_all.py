@@ -119,9 +119,10 @@ def composed(seed):
 
         cells += [*map(filled, habit), rng.choice(SCRATCH)]
         cells.append(f"def {name}({parameter}):\n    return {body.format(filled(expression))}")
-        if rng.random() < 0.6:
+        is_checked = rng.random() < 0.6
+        if is_checked:
             cells.append(f'grader.check("{name}")')
-        if rng.random() < 0.4:
+        if rng.random() < 0.4 and (is_checked or (number + turn) % 2 or turn > 1):
             cells.append(
                 rng.choice(
                     [
@@ -133,7 +134,7 @@ def composed(seed):
     return cells
 
 
-@pytest.mark.parametrize("seed", range(2 * len(HABITS) // len(FUNCTIONS) + 1))
+@pytest.mark.parametrize("seed", range(2 * len(HABITS) // len(FUNCTIONS) + 4))
 def test_an_answer_has_full_marks_exactly_if_it_is_right_under_run_all(grade, mini_dist, tmp_path, seed):
     cells = [SETUP, *composed(seed)]
     watched = [SETUP + ORACLE]

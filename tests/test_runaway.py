@@ -183,7 +183,7 @@ def test_a_slow_cell_runs_once_for_all_the_questions(grade, monkeypatch):
     """Also when answers crash, a later cell hangs, and a repair is needed."""
     ran, request = [], Worker.request
     monkeypatch.setattr(Worker, "request", lambda self, *words: ran.append(words) or request(self, *words))
-    slow = "import time; time.sleep(0.5); FLOOR = 0"
+    slow = "import time, tqdm\nfor FLOOR in tqdm.trange(1): time.sleep(0.5)"
     upload = notebook(
         slow,
         "while True: pass",
@@ -193,7 +193,7 @@ def test_a_slow_cell_runs_once_for_all_the_questions(grade, monkeypatch):
         ),
     )
     assert grade(upload, "work.ipynb").total == 8
-    assert sum(slow in words for words in ran) == 1
+    assert sum(slow in words[1] for words in ran if words[0] == "run") == 1
 
 
 def test_no_cell_is_dropped_for_the_time_that_others_took(grade):
@@ -240,3 +240,19 @@ def test_folders_nested_past_any_limit_cost_only_their_question(grade):
         "positive_total": 0
     }
     assert grade(RIGHT).total == 10
+
+
+def test_copies_do_not_share_their_place_in_an_open_file(grade):
+    caller = "def positive_total(x):\n    return positive_part(x).sum() * SCALE / 3"
+    opening = "import time\nfile = open('scale.txt')\ntime.sleep(0.3)", "SCALE = int(file.read())"
+    assert (
+        grade(
+            notebook(*opening, *cells(positive_part="positive_part = abs", positive_total=caller)), "w.ipynb"
+        ).total
+        == 8
+    )
+
+
+def test_odd_code_is_no_fault_of_ours(grade):
+    assert grade(as_total("return " + "lambda: " * 900 + "0")).total == 7
+    assert grade(as_total("print(x, seperator=' ')\nreturn positive_part(x).sum()")).total == 7

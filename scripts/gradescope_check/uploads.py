@@ -1,6 +1,7 @@
 """Synthetic uploads, made from a release's notebooks, and the result that each must get."""
 
 import json
+import re
 from collections.abc import Callable, Iterator
 from pathlib import Path
 from typing import Any, NamedTuple
@@ -111,7 +112,14 @@ def problems_with(results: Results, upload: Upload, bundle: Bundle) -> Iterator[
 
 
 def _with(notebook: str, *sources: str) -> str:
+    """Each definition takes the place of the cell that has it, or else comes first."""
     document = json.loads(notebook)
     blank = {"cell_type": "code", "metadata": {}, "outputs": [], "execution_count": None}
-    document["cells"] += [blank | {"id": f"added-{i}", "source": text} for i, text in enumerate(sources)]
+    for number, text in enumerate(sources):
+        start = re.split(r"(?<=[(=])", text.strip())[0]
+        own = [cell for cell in document["cells"] if "".join(cell["source"]).startswith(start)]
+        if own:
+            own[0]["source"] = text
+        else:
+            document["cells"].insert(0, blank | {"id": f"added-{number}", "source": text})
     return json.dumps(document)

@@ -1,6 +1,7 @@
 """Recognises notebooks and scripts by their content, whatever they were renamed to."""
 
 import json
+import posixpath
 import re
 from collections.abc import Iterator
 from contextlib import suppress
@@ -36,6 +37,8 @@ class Document:
     cells: tuple[Cell, ...]
     assignment: str = ""
     language: str = ""
+    packed: tuple[str, ...] = ()
+    """The paths of the scripts and notebooks that the export packed with it, none of which is the work."""
 
 
 def read_document(file: File, alone: bool) -> Document | None:
@@ -106,7 +109,9 @@ def _document(name: str, is_notebook: bool, cells: list[Cell], stamp: Any) -> Do
     setup = _SETUP.search(code)
     stamp = stamp if isinstance(stamp, dict) else {}
     assignment, language = setup.groups() if setup else (stamp.get("assignment"), stamp.get("language"))
-    return Document(name, is_notebook, tuple(cells), str(assignment or ""), str(language or ""))
+    listed = stamp["packed"] if isinstance(stamp.get("packed"), list) else []
+    packed = tuple(posixpath.join(posixpath.dirname(name), str(each)) for each in listed)
+    return Document(name, is_notebook, tuple(cells), str(assignment or ""), str(language or ""), packed)
 
 
 def _too_much_code() -> Rejected:

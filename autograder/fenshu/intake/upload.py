@@ -9,6 +9,7 @@ from fenshu.intake.files import File, unpacked
 from fenshu.intake.refusal import Rejected
 from fenshu.intake.work import Work, the_one
 from fenshu_student.notebook.handout import digest
+from fenshu_student.program.cell import Cell
 from fenshu_student.program.program import Lesson, Program, module_names
 from fenshu_student.program.splitting import Splitter
 
@@ -81,7 +82,9 @@ def _documents(own: list[File], files: list[File]) -> tuple[list[Document], list
 
 
 def _candidates(documents: list[Document], asked: Asked) -> list[Document]:
-    candidates = [each for each in documents if each.is_notebook or _mentions_a_question(each, asked)]
+    packed = {name for each in documents for name in each.packed if name != each.name}
+    own = [each for each in documents if each.name not in packed] or documents
+    candidates = [each for each in own if each.is_notebook or _mentions_a_question(each, asked)]
     if len(candidates) > MOST_CANDIDATES:
         raise Rejected("ambiguous", names=", ".join(document.name for document in candidates[:5]))
     if sum(len(cell.source) for each in candidates for cell in each.cells) > _MOST_COMPARED_CHARACTERS:
@@ -101,10 +104,10 @@ def _program(
     kept = {file.name: file.data for file in beside if _fits_a_file_system(file.name)}
     folder = document.name.rpartition("/")[0]
     folder = folder if _fits_a_file_system(folder) else ""
+    own_path = Cell("", f"__file__ = __import__('os').path.abspath({document.name.rpartition('/')[2]!r})")
+    cells = document.cells if document.is_notebook else (own_path, *document.cells)
     scripts = (file.name for file in own if file.name in kept)
-    return Program(
-        document.cells, lesson, kept, folder, module_names(scripts, folder), document.language, splitter
-    )
+    return Program(cells, lesson, kept, folder, module_names(scripts, folder), document.language, splitter)
 
 
 def _fits_a_file_system(name: str) -> bool:

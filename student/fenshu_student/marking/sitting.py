@@ -10,6 +10,8 @@ from fenshu_student.running.runner import Runner
 # the limit is used up.
 PUBLIC_SHARE = 0.5
 _OVERTIME_SHARE = 0.05
+# A figure takes far longer than the arithmetic, and one left in an answer should cost no marks.
+DRAWING_FACTOR = 10
 # An answer that has hung in this many groups, and never returned, is not called again.
 _MOST_BARE_HANGS = 5
 
@@ -29,7 +31,9 @@ def sit_hidden(attempt: Attempt, runner: Runner) -> Attempt:
 def _sit(attempt: Attempt, runner: Runner, groups: Sequence[Group], limit: float) -> Attempt:
     """A hang or a crash ends its own group, and the next one starts afresh."""
     checks = attempt.checks
-    left, overtime = 0.0 if attempt.timed_out else limit, checks.seconds * _OVERTIME_SHARE
+    factor = DRAWING_FACTOR if groups and runner.draws(checks) else 1
+    limit, overtime = factor * limit, factor * checks.seconds * _OVERTIME_SHARE
+    left = 0.0 if attempt.timed_out else limit
     while groups and not _only_hangs(attempt):
         cases = range(groups[0].start, groups[-1 if left > overtime else 0].stop)
         observations, spent = runner.run(checks, cases, max(left, overtime), limit)

@@ -36,7 +36,10 @@ def export(
     files, too_large = own_files(
         handout, own_code, history.files_read, [target, handout.folder / main, path or target]
     )
-    _write(target, {main: _cleaned(notebook, assignment, language), **files})
+    stamp = notebook_stamp(assignment, language) | {
+        "packed": [name for name in files if name.endswith((".py", ".ipynb"))][:100]
+    }
+    _write(target, {main: _cleaned(notebook, stamp), **files})
     try:
         trials = rehearse(Program(tuple(cells), handout.lesson, files, "", module_names(files, "")), handout)
     except (CannotStart, OSError) as error:
@@ -82,7 +85,7 @@ def _write(target: Path, files: dict[str, bytes]) -> None:
     draft.replace(target)
 
 
-def _cleaned(notebook: Notebook, assignment: str, language: str) -> bytes:
+def _cleaned(notebook: Notebook, stamp: dict[str, Any]) -> bytes:
     """Without outputs, which grading never reads."""
     cells = []
     for number, cell in enumerate(notebook["cells"]):
@@ -91,7 +94,7 @@ def _cleaned(notebook: Notebook, assignment: str, language: str) -> bytes:
             {"cell_type": cell["cell_type"], "id": f"cell-{number}", "metadata": {}, "source": cell["source"]}
             | empty
         )
-    metadata = notebook.get("metadata", {}) | {"fenshu": notebook_stamp(assignment, language)}
+    metadata = notebook.get("metadata", {}) | {"fenshu": stamp}
     metadata.pop("widgets", None)
     return json.dumps(
         {"cells": cells, "metadata": metadata, "nbformat": 4, "nbformat_minor": 5}, indent=1

@@ -29,21 +29,27 @@ def last_run(folder: Path, ran: Sequence[Ran], questions: Sequence[str]) -> Last
     def statements(source: str) -> list[Statement]:
         return splitter.split(Cell("", source))
 
-    latest = _latest_runs([statements(each.source) for each in ran])
+    runs = [statements(each.source) for each in ran]
+    latest = _latest_runs(runs)
     path, notebook = _this_notebook(folder, [ran[number].source for number in latest.values()])
     cells = notebook["cells"]
     if path is None:
         cells += (_code_cell(each.source) for each in ran)
         return LastRun(None, notebook, [])
-    current = [each for number in sorted(set(latest.values())) for each in statements(ran[number].source)]
-    behind = {question: Dependencies(current, [question]).names for question in questions}
-    edited: dict[str, None] = {}
-    for name, number in sorted(latest.items(), key=lambda item: -item[1]):
-        users = [question for question in questions if name in behind[question]]
+    users: dict[tuple[int, str], list[str]] = {}
+    for question in (each for each in questions if each in latest):
+        is_function = any(each.is_definition for each in runs[latest[question]] if question in each.binds)
+        # What ran after a value was computed has no part in it.
+        before = latest if is_function else _latest_runs(runs[: latest[question] + 1])
+        current = [each for number in sorted(set(before.values())) for each in runs[number]]
+        for name in Dependencies(current, [question]).names & before.keys():
+            users.setdefault((before[name], name), []).append(question)
+    edited: set[str] = set()
+    for (number, name), its_users in sorted(users.items(), reverse=True):
         saved = [statements(_source(cell)) for cell in cells]
-        if users and not _is_saved(name, statements(ran[number].source), saved, is_answer=name in questions):
-            _put_in(cells, saved, name, ran[number].source, statements(ran[number].source))
-            edited |= dict.fromkeys(users if 0 < ran[number].at < path.stat().st_mtime else ())
+        if not _is_saved(name, runs[number], saved, is_answer=name in questions):
+            _put_in(cells, saved, name, ran[number].source, runs[number])
+            edited.update(its_users if 0 < ran[number].at < path.stat().st_mtime else ())
     return LastRun(path, notebook, [question for question in questions if question in edited])
 
 

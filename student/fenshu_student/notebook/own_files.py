@@ -30,7 +30,7 @@ def own_files(handout: Handout, code: str, read: Iterable[str], never: Iterable[
     chosen: dict[Path, None] = {}
     texts = [code]
     for text in texts:  # The list grows as it is read.
-        words = set(re.findall(r"\w+", text))
+        words = set(re.findall(r"\w+", " ".join(re.findall(r"(?m)^[^#\n]*(?:import|%run).*", text))))
         for path in sorted(left):
             is_module = path.suffix == ".py" and {path.stem.replace("__init__", path.parent.name)} <= words
             # Reading the other notebooks is how the export finds this one.

@@ -22,7 +22,9 @@ def rehearse(program: Program, handout: Handout) -> dict[str, Trial]:
         for file in (each for each in handout.shipped if (handout.folder / each).is_file()):
             (given / file).parent.mkdir(parents=True, exist_ok=True)
             shutil.copyfile(handout.folder / file, given / file)
-        setup = Setup(str(private), handout.importable, preloads(program, handout.preload))
+        setup = Setup(
+            str(private), handout.importable, preloads(program, handout.preload), handout.limits.memory_mb
+        )
         folder_of_workers = Folder(private, Path(name, "kept"))
         with SpawnedWorkers(
             folder_of_workers, given, handout.limits, sys.executable, setup, _fonts()

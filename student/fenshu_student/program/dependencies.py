@@ -1,4 +1,4 @@
-"""Which statements an answer seems to depend on. It is a guess, so a plain run never uses it."""
+"""Which statements an answer seems to depend on. It is a guess, so it never decides what a plain run runs."""
 
 from collections import defaultdict
 from collections.abc import Iterable, Sequence

@@ -35,11 +35,11 @@ def bound_names(statement: ast.stmt) -> set[str]:
 
 def global_names(code: CodeType) -> set[str]:
     """Those that it looks up. An attribute is none, so `x.mean()` does not use a function `mean`."""
-    steps = dis.get_instructions(code)
-    names = {
-        step.argval for step in steps if step.opname.endswith(("LOAD_GLOBAL", "LOAD_NAME", "OR_GLOBALS"))
-    }
-    return names.union(*(global_names(each) for each in code.co_consts if isinstance(each, CodeType)))
+    codes = [code]
+    for each in codes:  # The list grows as it is read.
+        codes += (constant for constant in each.co_consts if isinstance(constant, CodeType))
+    steps = (step for each in codes for step in dis.get_instructions(each))
+    return {step.argval for step in steps if step.opname.endswith(("LOAD_GLOBAL", "LOAD_NAME", "OR_GLOBALS"))}
 
 
 def is_skeleton(code: CodeType) -> bool:

@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 from fenshu_student.program.cell import Cell
 from fenshu_student.program.dependencies import Dependencies
-from fenshu_student.program.program import Program
+from fenshu_student.program.program import PLOTTING_WORDS, Program
 from fenshu_student.program.statements import UNPARSABLE, Statement
 
 
@@ -17,6 +17,8 @@ class Step(NamedTuple):
     """It is the rest of the previous step's cell, and fails if that did."""
     retries: int | None = None
     """It runs only if that earlier step missed a name."""
+    number: int = 0
+    """The number that its cell gets under Run All, as in `Out[3]`."""
 
 
 @dataclass
@@ -48,6 +50,12 @@ class Plan:
             again and again & Dependencies(self.program.statements, [question]).names
         )
 
+    def draws(self, question: str) -> bool:
+        if not self.program.plots:
+            return False
+        needed = Dependencies(self.program.statements, [question]).needed
+        return any(word in each.text.source for each in needed for word in PLOTTING_WORDS)
+
     def add_cell(self, cell: Cell) -> None:
         """Adds it whole, pausing after any check within it."""
         if self.program.is_demonstration(cell):
@@ -66,7 +74,7 @@ class Plan:
             )
             text = Cell(cell.place, "\n".join(lines[taken:last]), cell.first_line + taken)
             self.origins[len(self.steps)] = cell
-            self.steps.append(Step(text, continues=start > 0))
+            self.steps.append(Step(text, continues=start > 0, number=self.program.counts[cell]))
             self._note(statements[start:stop])
             taken = last
 

@@ -9,6 +9,7 @@ from fenshu_student.program.cell import Cell
 from fenshu_student.program.splitting import Splitter
 from fenshu_student.program.statements import Statement
 
+PLOTTING_WORDS = ("matplotlib", "pylab")
 # A course site or a browser numbers a second copy: helpers-1.py, helpers (1).py.
 _SCRIPT = re.compile(r"(.*?)(?:-\d+| ?\(\d+\))?\.py(?:\.txt)?")
 
@@ -47,6 +48,15 @@ class Program:
     @cached_property
     def statements(self) -> list[Statement]:
         return [each for cell in self.cells for each in self.splitter.split(cell)]
+
+    @cached_property
+    def counts(self) -> dict[Cell, int]:
+        run = (cell for cell in self.cells if cell.source.strip())
+        return dict.fromkeys(self.cells, 0) | {cell: count for count, cell in enumerate(run, 1)}
+
+    @cached_property
+    def plots(self) -> bool:
+        return self.mentions(*PLOTTING_WORDS)
 
     def mentions(self, *words: str) -> bool:
         """In its cells or its own scripts."""

@@ -3,7 +3,9 @@
 It keeps every cell that worked, in order, so that it cannot turn a wrong answer into a right one.
 """
 
+import ast
 import builtins
+from collections import defaultdict
 from collections.abc import Collection, Iterator, Mapping
 
 from fenshu_student.cases.observation import Raised, Stopped
@@ -25,7 +27,7 @@ def repaired_plan(plain: Plan, troubles: Mapping[int, Trouble], failing: Collect
     program = plain.program
     broken = {plain.origins[step]: trouble for step, trouble in sorted(troubles.items(), reverse=True)}
     needs = Dependencies(program.statements, failing)
-    reused, spare = _reused_names(needs, failing), _spare_skeletons(needs, failing)
+    reused, spare = _reused_names(needs, failing), _wiping_out(needs, failing)
     plan, alone = Plan(program), {}
 
     def add_alone(statement: Statement) -> None:
@@ -94,10 +96,13 @@ def _stands_in_the_way(
     return is_reusing or statement in spare or (statement.is_gate and statement in needs.needed)
 
 
-def _spare_skeletons(needs: Dependencies, questions: Collection[str]) -> set[Statement]:
-    """The copies of a skeleton that would wipe out an answer above them."""
+def _wiping_out(needs: Dependencies, questions: Collection[str]) -> set[Statement]:
+    """What would wipe out an answer above it: a copy of its skeleton, a `del` or a `%reset`."""
     spare = set()
-    for binders in (needs.binders.get(question, []) for question in questions):
+    for question in questions:
+        binders = needs.binders.get(question, [])
+        last = needs.order[binders[-1]] if binders else len(needs.order)
+        spare |= {each for each, at in needs.order.items() if at > last and _forgets(each, question)}
         answered = next(
             (i for i, each in enumerate(binders) if each.node and not each.is_placeholder), len(binders)
         )
@@ -105,15 +110,25 @@ def _spare_skeletons(needs: Dependencies, questions: Collection[str]) -> set[Sta
     return spare
 
 
+def _forgets(statement: Statement, name: str) -> bool:
+    if isinstance(statement.node, ast.Delete):
+        return any(getattr(target, "id", "") == name for target in statement.node.targets)
+    return statement.magic is not None and statement.magic.name in ("reset", "reset_selective", "xdel")
+
+
 def _reused_names(needs: Dependencies, questions: Collection[str]) -> set[str]:
     """The functions and modules that the answers use, whose name a later statement gave to a value."""
-    reused = set()
+    reused, readers = set(), defaultdict(list)
+    for statement in needs.needed:
+        for name in statement.reads:
+            readers[name].append(statement)
     for name in needs.names & needs.binders.keys():
         binders = [each for each in needs.binders[name] if not each.is_placeholder or name not in questions]
         is_builtin = hasattr(builtins, name)
         if not binders or binders[-1].is_definition or binders[-1].is_import or len(binders) + is_builtin < 2:
             continue
-        users = [each for each in needs.needed if name in each.reads and each not in binders[1:]]
+        later = set(binders[1:])
+        users = [each for each in readers[name] if each not in later]
         is_called = any(getattr(call.func, "id", "") == name for each in users for call in each.calls)
         # As in `map(sum, rows)` above `sum = 3`, where the built-in is what the student's check saw.
         is_used_first = is_builtin and any(needs.order[each] < needs.order[binders[0]] for each in users)
@@ -124,15 +139,15 @@ def _reused_names(needs: Dependencies, questions: Collection[str]) -> set[str]:
 
 def _add_retries(plan: Plan, alone: dict[Statement, int], needs: Dependencies) -> None:
     """A cell may stand above the one that defines what it needs. It must not overwrite a later answer."""
+    last = {
+        name: needs.order[each]
+        for name, binders in needs.binders.items()
+        for each in binders
+        if not each.is_placeholder
+    }
 
     def is_last_word(statement: Statement) -> bool:
-        rivals = (
-            each
-            for name in statement.binds
-            for each in needs.binders.get(name, ())
-            if not each.is_placeholder
-        )
-        return all(needs.order[each] <= needs.order.get(statement, -1) for each in rivals)
+        return all(last.get(name, -1) <= needs.order.get(statement, -1) for name in statement.binds)
 
     waiting = [step for each, step in alone.items() if each.binds & needs.names and is_last_word(each)]
     for _ in range(_ROUNDS_OF_RETRIES):

@@ -1,5 +1,6 @@
 """The one place where an answer meets its cases, in a worker and in the notebook alike."""
 
+import sys
 import warnings
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
@@ -37,7 +38,8 @@ def _observe(
     arguments: Sequence[Any],
     layout: str,
 ) -> Observation:
-    copies = laid_out(arguments, layout)
+    copies, pyplot = laid_out(arguments, layout), sys.modules.get("matplotlib.pyplot")
+    figures = pyplot.get_fignums() if pyplot else []
     try:
         value = use(*copies)
     except let_through:
@@ -46,6 +48,10 @@ def _observe(
         return Stopped("out_of_memory")
     except BaseException as error:
         return places.describe(error)
+    finally:
+        if pyplot := sys.modules.get("matplotlib.pyplot"):
+            for number in set(pyplot.get_fignums()).difference(figures):
+                pyplot.close(number)
     return Returned(value, tuple(i for i, copy in enumerate(copies) if _differs(copy, arguments[i])))
 
 

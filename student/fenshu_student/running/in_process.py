@@ -37,6 +37,11 @@ class InProcess:
     def names_reached(self, checks: Checks) -> set[str]:
         return names_reached(self.namespace.get(checks.id), self.namespace, self.places)
 
+    def draws(self, checks: Checks) -> bool:
+        used = (self.namespace.get(name) for name in self.names_reached(checks))
+        modules = (getattr(each, "__module__", None) or getattr(each, "__name__", "") for each in used)
+        return any(str(module).startswith(("matplotlib", "pylab")) for module in modules)
+
     def run(self, checks: Checks, cases: range, seconds: float, limit: float) -> Run:
         seen: list[Observation] = []
         stream, started = _Printed(), time.monotonic()

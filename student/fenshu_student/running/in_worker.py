@@ -44,6 +44,9 @@ class InWorker:
             return {name for name in wire.ask(shell, list, "names_reached", checks.id) if type(name) is str}
         return set()
 
+    def draws(self, checks: Checks) -> bool:
+        return self.playback.plan.draws(checks.id)
+
     def run(self, checks: Checks, cases: range, seconds: float, limit: float) -> Run:
         sizes = checks.expected_sizes[cases.start : cases.stop]
         return self.run_task(checks.task, checks.packed(cases), sizes, seconds, limit)
@@ -63,7 +66,7 @@ class InWorker:
         except Lost as lost:
             if lost.was_asleep and self.position in self.playback.with_threads and not self._needs_threads:
                 # It may be waiting for a pool that a cell started, whose threads only the shell itself has.
-                self._needs_threads = True
+                self._needs_threads, self._copy = True, None
                 return self.run_task(task, arguments, expected_sizes, seconds, limit)
             seen[len(expected_sizes) - 1 :] = [lost.stop]
         return Run(seen, max(0.0, seconds - (worker.allowance - worker.spent)) if worker else seconds)

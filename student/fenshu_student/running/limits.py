@@ -2,6 +2,9 @@
 
 from dataclasses import dataclass
 
+# An answer gets the memory limit on top of what the cells hold, up to this multiple of it in all.
+MOST_MEMORY_SHARE = 1.5
+
 
 @dataclass(frozen=True)
 class Limits:

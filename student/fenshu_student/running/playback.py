@@ -120,7 +120,7 @@ class Playback:
             shell.allow(stop, self.deadline, 2 * stop.limit)
         else:
             shell.allow(stop, self._closing)
-        shell.request("run", *self.plan.steps[number].text)
+        shell.request("run", self.plan.steps[number].text, self.plan.steps[number].number)
         kind, payload = shell.receive()
         if kind == channel.NO_MEMORY:
             raise Lost(Stopped("out_of_memory", limits.memory_mb))

@@ -18,6 +18,9 @@ class Runner(Protocol):
 
     def has_answer(self, checks: Checks) -> bool: ...
 
+    def draws(self, checks: Checks) -> bool:
+        """Whether the answer seems to use matplotlib."""
+
     def run(self, checks: Checks, cases: range, seconds: float, limit: float) -> Run:
         """The cases get `seconds`, which is what remains of the `limit` that feedback names."""
 

@@ -16,10 +16,12 @@ class Setup(NamedTuple):
     """The installed top-level modules that it may import, besides the standard library."""
     preload: Sequence[str] = ()
     """These are imported first, outside the limits on time and memory."""
+    rehearsed_memory_mb: int = 0
+    """For a rehearsal, which has no wall: the worker then holds itself to this limit, and to its folder."""
 
 
 def preloads(program: Program, always: Sequence[str]) -> tuple[str, ...]:
     return (
         *always,
-        *(PLOTTING if program.mentions("matplotlib", "pylab") and PLOTTING[0] not in always else ()),
+        *(PLOTTING if program.plots and PLOTTING[0] not in always else ()),
     )

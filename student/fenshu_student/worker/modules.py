@@ -5,6 +5,7 @@ import __future__
 import importlib.util
 import os
 import sys
+import traceback
 from collections.abc import Collection, Mapping
 from contextlib import suppress
 from importlib.machinery import ModuleSpec, PathFinder, SourceFileLoader
@@ -14,12 +15,14 @@ from typing import Any
 from fenshu_student.program.cell import Cell
 from fenshu_student.program.dependencies import Dependencies
 from fenshu_student.program.splitting import Splitter
+from fenshu_student.running.places import Places
 
 
 class OnlyListed:
     """Hides the other installed packages, so that what a machine happens to have changes no grade."""
 
-    def __init__(self, importable: Collection[str]) -> None:
+    def __init__(self, importable: Collection[str], places: Places) -> None:
+        self._places = places
         self._allowed = {*importable, *sys.stdlib_module_names}
         self.installed = installed_folders()
 
@@ -28,7 +31,10 @@ class OnlyListed:
             return None
         if spec := PathFinder.find_spec(name, [each for each in sys.path if each not in self.installed]):
             return spec
-        if PathFinder.find_spec(name, self.installed):
+        frames = (frame.f_code.co_filename for frame, _ in traceback.walk_stack(sys._getframe(1)))
+        importer = next((file for file in frames if "importlib" not in file), "")
+        # Under another Python, a listed package may need one that is not listed.
+        if self._places.is_students(importer) and PathFinder.find_spec(name, self.installed):
             raise ModuleNotFoundError(f"No module named {name!r}", name=name)
         return None
 

@@ -5,7 +5,6 @@ import random
 import socket
 import threading
 from collections.abc import Callable
-from contextlib import suppress
 from dataclasses import astuple
 from math import inf
 from typing import Any, NoReturn
@@ -19,6 +18,7 @@ from fenshu_student.running.reach import names_reached
 from fenshu_student.running.subjects import SUBJECTS
 from fenshu_student.values.codec import dumps, loads
 from fenshu_student.worker import helpers
+from fenshu_student.worker.bookmarks import Bookmarks
 from fenshu_student.worker.shell import Shell
 
 # The submission's own `os.fork` only raises.
@@ -29,19 +29,15 @@ class Requests:
     def __init__(self, shell: Shell, connection: socket.socket, confine: Callable[[int], None]) -> None:
         self._shell, self._end, self._confine = shell, channel.WorkerEnd(connection), confine
         self._namespace = shell.user_ns
-        self._folder = ""
+        self._bookmarks = Bookmarks()
 
     def serve(self) -> NoReturn:
         try:
             self._reply(os.getpid())
             while True:
                 action, *arguments = loads(self._end.receive(), inf)
-                # The working folder may have been removed and made again while another worker ran.
-                with suppress(OSError):
-                    os.chdir(self._folder)
+                self._bookmarks.go_back()
                 getattr(self, action)(*arguments)
-                with suppress(OSError):
-                    self._folder = os.getcwd()
         finally:
             os._exit(1)
 
@@ -49,26 +45,28 @@ class Requests:
         os.chdir(folder)
         self._reply(True)
 
-    def run(self, *cell: Any) -> None:
+    def run(self, cell: tuple[Any, ...], count: int) -> None:
         """Replies with whether the notebook now has threads of its own."""
-        error = self._shell.run_step(Cell(*cell))
+        error = self._shell.run_step(Cell(*cell), count)
         if isinstance(error, MemoryError):
             self._end.send(channel.NO_MEMORY)
         elif error is not None:
             self._send(self._shell.places.describe(error), 0)
-        self._reply(threading.active_count() > 1)
+        # tqdm's only watches progress bars.
+        self._reply(sum(type(each).__name__ != "TMonitor" for each in threading.enumerate()) > 1)
 
     def copy(self) -> None:
         """Forks. The copy replies over the socket that follows this request."""
         assert _fork
         (descriptor,) = socket.recv_fds(self._end.connection, 1, 1)[1]
         draws = random.getstate()
+        self._bookmarks.share_open_files()
         if _fork():
             os.close(descriptor)
             return
         random.setstate(draws)  # Python has just reseeded it.
         self._end.connection.close()
-        self._end = channel.WorkerEnd(socket.socket(socket.AF_UNIX, socket.SOCK_STREAM, 0, descriptor))
+        self._end.connection = socket.socket(socket.AF_UNIX, socket.SOCK_STREAM, 0, descriptor)
         self._reply(os.getpid())
 
     def confine(self, bytes_in_use: int) -> None:
@@ -108,4 +106,5 @@ class Requests:
             self._end.send(channel.NO_MEMORY)
 
     def _reply(self, value: Any) -> None:
+        self._bookmarks.note()
         self._end.send(channel.REPLY, dumps(value))

@@ -1,7 +1,10 @@
 """A real IPython shell with nobody watching: it runs cells as a kernel does, and draws nothing."""
 
+import os
+import re
 import sys
 from collections.abc import Collection
+from contextlib import suppress
 from types import ModuleType
 from typing import Any
 
@@ -55,10 +58,11 @@ class Shell(InteractiveShell):
         formatter.ipython_display_formatter.enabled = formatter.mimebundle_formatter.enabled = False
         return shell
 
-    def run_step(self, cell: Cell) -> BaseException | None:
+    def run_step(self, cell: Cell, count: int = 0) -> BaseException | None:
         """The error that ended it, if any."""
         _Compiler.cell = cell
         modules.forget_listings(self.work_folder)
+        self.execution_count += count - self.displayhook.prompt_count
         result = self.run_cell(cell.source)
         self._tools.update(item for item in self.user_ns.items() if _is_tool(item[1]))
         error: BaseException | None = result.error_before_exec or result.error_in_exec
@@ -88,7 +92,12 @@ class Shell(InteractiveShell):
     # No shell command is ever run, and nobody reads a traceback or closes the shell.
 
     def system(self, cmd: str) -> None:
+        """A folder that later code saves into is made all the same."""
         self.user_ns["_exit_code"] = 0
+        if plain := re.fullmatch(r"mkdir +(?:-p +)?([\w./ -]+)", self.var_expand(cmd, depth=1).strip()):
+            for name in plain[1].split():
+                with suppress(OSError):
+                    os.makedirs(name, exist_ok=True)
 
     def getoutput(self, cmd: str, split: bool = True, depth: int = 0) -> Any:
         return SList() if split else ""

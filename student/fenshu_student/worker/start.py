@@ -17,7 +17,7 @@ from fenshu_student.program.cell import Cell
 from fenshu_student.running.folder import HOME, WORK
 from fenshu_student.running.places import Places
 from fenshu_student.running.setup import Setup
-from fenshu_student.worker import unattended
+from fenshu_student.worker import rehearsing, unattended
 from fenshu_student.worker.grader import QuietGrader
 from fenshu_student.worker.modules import OnlyListed, installed_folders
 from fenshu_student.worker.requests import Requests
@@ -50,7 +50,7 @@ def prepare(setup: Setup) -> Shell:
 
 
 def serve(shell: Shell, setup: Setup, connection: socket.socket, confine: Callable[[int], None]) -> NoReturn:
-    sys.meta_path.insert(0, OnlyListed(setup.importable))
+    sys.meta_path.insert(0, OnlyListed(setup.importable, shell.places))
     # As in a kernel, the working folder comes after the standard library and before installed packages.
     sys.path.insert(len(sys.path) - len(installed_folders()), "")
     sys.argv[:] = ["ipykernel_launcher.py"]
@@ -67,4 +67,6 @@ def main(setup_json: str, port: str) -> NoReturn:
     connection = socket.create_connection(("127.0.0.1", int(port)))
     connection.setsockopt(socket.IPPROTO_TCP, socket.TCP_NODELAY, 1)
     connection.sendall(os.environ.pop("FENSHU_TOKEN").encode())
+    if setup.rehearsed_memory_mb:
+        rehearsing.keep_to(setup.root, setup.rehearsed_memory_mb)
     serve(shell, setup, connection, lambda _: None)

@@ -4,6 +4,7 @@ import bdb
 import builtins
 import concurrent.futures
 import errno
+import io
 import multiprocessing.context
 import multiprocessing.pool
 import os
@@ -36,6 +37,8 @@ def silence() -> None:
         # Formatting arrays is slow, and debugging prints should not cost a student their time limit.
         if (file or sys.stdout) not in discarded:
             real_print(*values, file=file, **options)
+        elif options:  # A misspelt one raises, as it does in the notebook.
+            real_print(file=io.StringIO(), **options)
 
     builtins.print = quiet_print
 

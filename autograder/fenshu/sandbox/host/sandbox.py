@@ -6,10 +6,11 @@ import sys
 import tempfile
 from contextlib import ExitStack
 from dataclasses import dataclass
+from functools import cached_property
 from pathlib import Path
 
 from fenshu.environment.interpreter import Python, python_for
-from fenshu.environment.pins import Pins
+from fenshu.environment.pins import BASE, Pins
 from fenshu.errors import UserError
 from fenshu.sandbox.blueprint import Blueprint
 from fenshu.sandbox.host import canary
@@ -101,7 +102,7 @@ class Sandbox:
         self._cleanup.close()
 
     def workers_for(self, program: Program) -> Workers:
-        limits, importable = self.equipment.limits, self.equipment.importable
+        limits, importable = self.equipment.limits, self._importable
         preload = preloads(program, self.equipment.preload)
         setup = Setup(str(self._private.root), importable, preload)
         if not self._forks:
@@ -116,6 +117,17 @@ class Sandbox:
             self._forkers[preload] = Forker(self.python.executable, setup, blueprint, self._variables)
             self._cleanup.callback(self._forkers[preload].close)
         return ForkedWorkers(self._private, self._given, limits, self._forkers[preload])
+
+    @cached_property
+    def _importable(self) -> tuple[str, ...]:
+        """Other versions of the release's packages may have other dependencies."""
+        pins = self.equipment.pins
+        if pins and not self.python.differences:
+            return self.equipment.importable
+        from fenshu.environment.installed import installed_versions, modules_of, with_dependencies
+
+        present = (pins or BASE).versions().keys() & installed_versions().keys()
+        return (*self.equipment.importable, *sorted(modules_of(with_dependencies(sorted(present)).values())))
 
     def _lay_out(self) -> None:
         self.folder = Path(tempfile.mkdtemp(prefix="fenshu-", dir=open_temporary_folder())).resolve()

@@ -11,12 +11,11 @@ from fenshu.sandbox.blueprint import Blueprint
 from fenshu.sandbox.worker import system_calls
 from fenshu.sandbox.worker.allowed_files import landlock_rules
 from fenshu_student.cases.observation import MOST_WRITTEN_MB
+from fenshu_student.running.limits import MOST_MEMORY_SHARE
 from fenshu_student.running.setup import Setup
 
 MOST_OPEN_FILES = 64
 MOST_THREADS = 256
-# An answer gets the memory limit on top of what the cells hold, up to this multiple of it in all.
-MOST_MEMORY_SHARE = 1.5
 
 _PR_SET_PDEATHSIG, _PR_SET_DUMPABLE, _PR_SET_CHILD_SUBREAPER = 1, 4, 36
 _PR_SET_NO_NEW_PRIVS, _PR_SET_THP_DISABLE = 38, 41
