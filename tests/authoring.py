@@ -3,8 +3,13 @@
 import csv
 import json
 import re
+from contextlib import contextmanager
 from typing import NamedTuple
 
+from fenshu.grading import grade_upload
+from fenshu.intake.files import File
+from fenshu.marking.bundle import Bundle
+from fenshu.sandbox.host.sandbox import Sandbox
 from running import fenshu
 
 
@@ -21,8 +26,7 @@ def written(folder, reference, checks, lesson=(), files=None, settings="", **sol
     """`lesson` holds code cells and `?name` for a question. The other questions follow at the end."""
     asked, secret = folder / "assignments/lab", folder / "solutions/lab"
     unplaced = (
-        f"?{name}"
-        for name in re.findall(r"(?m)^(\w+) = (?:Question|Number|Choice|Value|Written|Class)\(", checks)
+        f"?{name}" for name in re.findall(r"(?m)^(\w+) = (?:Question|Number|Choice|Value|Written)\(", checks)
     )
     cells = dict.fromkeys([*lesson, *unplaced])
     blocks = (
@@ -80,3 +84,34 @@ def grade_all(dist, folder, exit_code=0, variables=None, **uploads):
 def _rows(path):
     with path.open(encoding="utf-8-sig") as file:
         return list(csv.DictReader(file))
+
+
+@contextmanager
+def grading(dist):
+    """Gives a function that grades the handout with some of its answers filled in."""
+    handout = json.loads((dist / "student/en/lab.ipynb").read_bytes())
+    with Bundle.unpacked(dist / "autograder.zip") as bundle, Sandbox(bundle.equipment, "landlock") as sandbox:
+
+        def grade(**answers):
+            result = grade_upload([File("lab.ipynb", filled_in(handout, **answers))], bundle, sandbox)
+            assert result.status not in ("grader_fault", "rejected"), result.traceback + result.message
+            return {each.id: each for each in result.questions}
+
+        yield grade
+
+
+def filled_in(handout, **answers):
+    """Each answer replaces the cell above its question's check."""
+    cells = [dict(cell) for cell in handout["cells"]]
+    sources = ["".join(cell["source"]) for cell in cells]
+    for name, answer in answers.items():
+        cells[sources.index(f'grader.check("{name}")') - 1] |= (
+            answer if isinstance(answer, dict) else {"source": answer}
+        )
+    return json.dumps(handout | {"cells": cells}).encode()
+
+
+def refusal(folder, *sources, **more):
+    done = fenshu("verify", cwd=written(folder, *sources, **more), check=False)
+    assert done.returncode == 1, done.stdout + done.stderr
+    return " ".join(done.stderr.split())

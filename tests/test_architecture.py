@@ -76,10 +76,18 @@ def test_the_student_package_imports_one_way_and_nothing_trusted_imports_the_wor
 def test_the_student_package_needs_only_numpy_and_what_a_kernel_has():
     allowed = {"fenshu_student", "numpy", "IPython", "psutil", "traitlets", *sys.stdlib_module_names}
     for path in (ROOT / "student").rglob("*.py"):
-        assert {name.split(".")[0] for name in imported_by(path)} <= allowed, path
+        # These are imported only for a question that deals in tables or figures.
+        optional = {
+            "tables.py": {"pandas"},
+            "figures.py": {"matplotlib"},
+            "reading_figures.py": {"matplotlib"},
+        }
+        assert {name.split(".")[0] for name in imported_by(path)} <= allowed | optional.get(
+            path.name, set()
+        ), path
 
 
 def test_grading_imports_no_heavy_library():
-    heavy = {"otter", "IPython", "nbformat", "jinja2", "rich", "click"}
+    heavy = {"otter", "IPython", "nbformat", "jinja2", "rich", "click", "pandas", "matplotlib"}
     code = "import sys, fenshu.on_gradescope; print(*sys.modules)"
     assert heavy.isdisjoint(run(sys.executable, "-c", code).stdout.split())

@@ -22,7 +22,7 @@ def grade_upload(files: Iterable[File], bundle: Bundle, sandbox: Sandbox) -> Res
         differences = sandbox.python.differences
         doubt = Doubt(differences, bundle.equipment.importable) if differences else None
         with sandbox.workers_for(program) as workers:
-            marked = Marker(workers, lambda: bundle.reference, language, doubt).mark(program, bundle.checks)
+            marked = Marker(workers, bundle.solution, language, doubt).mark(program, bundle.checks)
         if if_unanswered and all(each.finding.outcome == "unattempted" for each in marked):
             raise if_unanswered
         return Result.of(marked, language)

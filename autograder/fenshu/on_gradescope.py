@@ -18,7 +18,7 @@ def main(root: Path) -> int:
         _close_to_other_users(root)
     wall = "users" if is_root and not has_landlock() else "landlock"
     result = grade_one(Bundle(root / "source"), root / "submission", wall, build=False)
-    if result.status in ("grader_fault", "pending"):
+    if result.status != "rejected" and result.automatic_total is None:
         print(staff_text(result))
         return 1
     draft = root / "results" / "results.json.part"

@@ -37,7 +37,8 @@ class Plugin(AbstractOtterPlugin):
             (upload / "__init__.py").unlink()  # Otter's own.
         wall = "none" if os.environ.get("FENSHU_NO_WALL") == "1" else "landlock"
         self.result = grade_one(Bundle(folder.with_name("source")), upload.resolve(), wall, build=True)
-        if self.result.status in ("grader_fault", "pending"):  # Otter would show a missing mark as 0.
+        if self.result.status != "rejected" and self.result.automatic_total is None:
+            # Otter would show a missing mark as 0.
             raise UserError(staff_text(self.result))
         (folder / _RESULT).write_bytes(msgspec.json.encode(self.result))
 
@@ -50,7 +51,7 @@ class Plugin(AbstractOtterPlugin):
         if self.result.message:
             results.set_output(self.result.message.replace("&", "&amp;").replace("<", "&lt;"))
         for question in self.result.questions:
-            if question.id in results.test_files:
+            if question.id in results.test_files and not question.written:
                 # Otter adds up the groups; the charge for a changed argument and the rounding are ours.
                 results.update_score(question.id, question.score)
 
@@ -58,7 +59,7 @@ class Plugin(AbstractOtterPlugin):
 def assert_group(question: str, group: str) -> None:
     """What each hidden Otter test calls."""
     result = _result()
-    if result.status != "graded":
+    if result.status == "rejected":
         raise AssertionError(result.message)
     marked = next(each for each in result.questions if each.id == question)
     if group == PUBLIC:

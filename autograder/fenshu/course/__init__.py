@@ -1,19 +1,29 @@
 """The authors' API: what `checks.py`, `mistakes.py` and `alternatives.py` import."""
 
-from fenshu.course.inputs import Array, Inputs, Scalar
-from fenshu.course.questions import Choice, Example, Group, Number, Question, Tolerance
+from fenshu.course.arguments import Array, Frame, List, OneOf, Record, Rng, Scalar, String, Tuple
+from fenshu.course.inputs import Inputs
+from fenshu.course.questions import Choice, Example, Group, Number, Question, Tolerance, Value, Written
 from fenshu.course.variants import alternative, mistake
 
 __all__ = [
     "Array",
     "Choice",
     "Example",
+    "Frame",
     "Group",
     "Inputs",
+    "List",
     "Number",
+    "OneOf",
     "Question",
+    "Record",
+    "Rng",
     "Scalar",
+    "String",
     "Tolerance",
+    "Tuple",
+    "Value",
+    "Written",
     "alternative",
     "mistake",
 ]

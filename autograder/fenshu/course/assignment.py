@@ -1,6 +1,7 @@
 """One assignment, read from `assignments/<id>/` and `solutions/<id>/`."""
 
 import ast
+import inspect
 from collections.abc import Mapping
 from dataclasses import dataclass
 from functools import cached_property
@@ -9,9 +10,17 @@ from types import ModuleType
 
 from fenshu.course.lesson import Cell
 from fenshu.course.places import Place
-from fenshu.course.questions import Choice, Number, Question
+from fenshu.course.questions import AnyQuestion, Choice, Number, Question, Value
 from fenshu.course.settings import Settings
-from fenshu.course.variants import Function
+from fenshu.course.shipping import Shipper
+from fenshu.course.solution import share_out
+from fenshu.course.variants import Function, variant_of
+from fenshu_student.program.statements import Statement
+
+Definition = ast.FunctionDef | ast.ClassDef
+_SEEDS = ("seed", "rng", "random_state")
+# A random answer is called thousands of times for each case.
+_TIMES_FOR_DRAWS = 4
 
 
 @dataclass(frozen=True)
@@ -22,14 +31,16 @@ class Source:
     text: str
     tree: ast.Module
     module: ModuleType
+    skipped: Mapping[int, NameError]
+    """By line, the statements that missed a name, which a lesson's cell may define."""
 
     @cached_property
     def imported(self) -> set[str]:
         imports = (node for node in ast.walk(self.tree) if isinstance(node, ast.Import | ast.ImportFrom))
         return {getattr(node, "module", None) or alias.name for node in imports for alias in node.names}
 
-    def definition(self, name: str) -> ast.FunctionDef | None:
-        found = [node for node in self.tree.body if isinstance(node, ast.FunctionDef) and node.name == name]
+    def definition(self, name: str) -> Definition | None:
+        found = [node for node in self.tree.body if isinstance(node, Definition) and node.name == name]
         return found[-1] if found else None
 
     def place(self, node: ast.stmt) -> Place:
@@ -53,7 +64,7 @@ class Variants:
             name: value
             for source in self.sources
             for name, value in vars(source.module).items()
-            if getattr(getattr(value, "variant", None), "of", None) == question
+            if getattr(variant_of(value), "of", None) == question
         }
 
     def named(self, name: str) -> Function:
@@ -61,7 +72,7 @@ class Variants:
         return function
 
     def source_of(self, name: str) -> Source:
-        return next(each for each in self.sources if hasattr(getattr(each.module, name, None), "variant"))
+        return next(each for each in self.sources if variant_of(getattr(each.module, name, None)))
 
 
 @dataclass(frozen=True)
@@ -69,7 +80,7 @@ class Assignment:
     id: str
     folder: Path
     settings: Settings
-    questions: Mapping[str, Question | Number | Choice]
+    questions: Mapping[str, AnyQuestion]
     """In the lesson's order."""
     lessons: Mapping[str, tuple[Cell, ...]]
     files: Mapping[str, bytes]
@@ -94,5 +105,44 @@ class Assignment:
     def functions(self) -> dict[str, Question]:
         return {name: question for name, question in self.questions.items() if isinstance(question, Question)}
 
+    @property
+    def values(self) -> dict[str, Value]:
+        return {name: question for name, question in self.questions.items() if isinstance(question, Value)}
+
+    @cached_property
+    def solution(self) -> dict[str, list[Statement]]:
+        """The reference's statements, by the question whose cell they fill."""
+        variables = [
+            name for name, each in self.questions.items() if isinstance(each, Value | Number | Choice)
+        ]
+        return share_out(self.reference.text, self.functions, variables)
+
+    def shipper(self, to_workers: bool = True) -> Shipper:
+        secret = [each.path for each in self.secret_sources] if to_workers else []
+        return Shipper((self.folder, self.reference.path.parent), secret)
+
+    def signature(self, name: str) -> list[inspect.Parameter]:
+        """Of what a case's arguments are given to."""
+        use = self.functions[name].use
+        return [*inspect.signature(use or getattr(self.reference.module, name)).parameters.values()][
+            bool(use) :
+        ]
+
+    def parameters(self, name: str) -> tuple[str, ...]:
+        return tuple(each.name for each in self.signature(name))
+
+    def seed_positions(self, name: str) -> list[int]:
+        return [at for at, each in enumerate(self.parameters(name)) if each in _SEEDS]
+
+    def is_random(self, name: str) -> bool:
+        question = self.functions[name]
+        is_judged_otherwise = question.judge or question.parts or question.figure or question.in_place
+        return (
+            bool(self.seed_positions(name) and not is_judged_otherwise)
+            if question.random is None
+            else question.random
+        )
+
     def seconds(self, name: str) -> float:
-        return self.functions[name].seconds or self.settings.limits.seconds
+        factor = _TIMES_FOR_DRAWS if name in self.functions and self.is_random(name) else 1
+        return getattr(self.questions[name], "seconds", None) or factor * self.settings.limits.seconds

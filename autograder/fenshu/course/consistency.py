@@ -2,20 +2,21 @@
 
 import ast
 import inspect
-from pkgutil import resolve_name
 
-from fenshu.course.assignment import Assignment, Source
+from fenshu.course.assignment import Assignment, Definition, Source
 from fenshu.course.inputs import Inputs
-from fenshu.course.places import AuthorError, Place, place_of, suggestion
-from fenshu.course.questions import Choice, Number, Question
-from fenshu.course.variants import Function
+from fenshu.course.places import AuthorError, Place, blaming, place_of, suggestion
+from fenshu.course.questions import Choice, Group, Number, Question, Value
+from fenshu.course.variants import Function, variant_of
 from fenshu_student.feedback import general
 from fenshu_student.language import Text
+from fenshu_student.running.forbid import resolved
 
 _TAKEN = ("submission", "status", "total", "max", "grader", "np")
 
 
 def check_consistency(assignment: Assignment) -> None:
+    _check_skipped(assignment)
     for name, question in assignment.questions.items():
         if name in _TAKEN:
             problem = f"the gradebook or the notebook already uses the name `{name}`."
@@ -24,7 +25,9 @@ def check_consistency(assignment: Assignment) -> None:
             raise AuthorError(question.place, f"`{name}` cannot be a question's id. Use an ASCII name.")
         if isinstance(question, Question):
             _check_function(assignment, name, question)
-        else:
+        elif isinstance(question, Value):
+            _check_value(assignment, name, question)
+        elif isinstance(question, Number | Choice):
             _check_short_answer(assignment.reference, name, question)
     for variants in (assignment.mistakes, assignment.alternatives):
         seen: set[str] = set()
@@ -32,9 +35,30 @@ def check_consistency(assignment: Assignment) -> None:
             _check_variants(assignment, source, seen)
 
 
+def _check_skipped(assignment: Assignment) -> None:
+    """Only what computes a Value may rest on the lesson's cells."""
+    shares = (each for name in assignment.values for each in assignment.solution[name])
+    lines = {each.text.first_line for each in shares}
+    for line, error in assignment.reference.skipped.items():
+        if line not in lines:
+            remedy = "Correct this line. Only the answer to a Value may use the lesson's names."
+            with blaming(Place(assignment.reference.path, line), "loading this file", remedy):
+                raise error
+
+
+def _check_value(assignment: Assignment, name: str, question: Value) -> None:
+    if not any(name in each.binds for each in assignment.solution[name]):
+        raise AuthorError(question.place, f"reference.py never sets `{name}`. Add `{name} = ...` there.")
+    for keyword, function in (("use", question.use), ("judge", question.judge)):
+        if function and not _takes(function, 1 + len(question.inputs)):
+            problem = f"`{keyword}` takes the answer and then the {len(question.inputs)} inputs."
+            raise AuthorError(question.place, f"{problem} Give it a parameter for each.")
+    for variant in (*assignment.mistakes.of(name).values(), *assignment.alternatives.of(name).values()):
+        if not _takes(variant, 0):
+            raise AuthorError(place_of(variant), f"it returns a value for `{name}`. Give it no parameters.")
+
+
 def _check_short_answer(reference: Source, name: str, question: Number | Choice) -> None:
-    if not name.startswith("concept_"):
-        raise AuthorError(question.place, f"a short answer's id starts with `concept_`. Rename `{name}`.")
     answer = getattr(reference.module, name, None)
     if question.form.read(answer) is None:
         kind = "a number" if isinstance(question, Number) else "the right option"
@@ -53,28 +77,45 @@ def _check_function(assignment: Assignment, name: str, question: Question) -> No
     definition = reference.definition(name)
     if definition is None:
         raise AuthorError(
-            question.place, f"reference.py has no function `{name}`. Define it there with `def`."
+            question.place, f"reference.py has no function `{name}`. Define it there with `def` or `class`."
         )
     place = reference.place(definition)
     if not ast.get_docstring(definition):
         raise AuthorError(
             place, f"`{name}` has no docstring. Write its contract there: students will read it."
         )
-    signature = definition.args
-    if signature.vararg or signature.kwarg or signature.kwonlyargs:
-        raise AuthorError(place, "arguments are passed by position. Remove `*`, `*args` and `**kwargs`.")
-    parameters = [argument.arg for argument in signature.posonlyargs + signature.args]
+    if isinstance(definition, ast.ClassDef) and not question.use:
+        problem = f"`{name}` is a class, so say what to do with it."
+        raise AuthorError(
+            question.place, f"{problem} Add `use=`: a function of the class and then the inputs."
+        )
+    signature = assignment.signature(name)
+    if any(each.kind > each.POSITIONAL_OR_KEYWORD for each in signature):
+        remedy = "Remove `*`, `*args` and `**kwargs`, or make the call in `use=`."
+        raise AuthorError(place, f"arguments are passed by position. {remedy}")
+    parameters, fewest = (
+        [each.name for each in signature],
+        sum(each.default is each.empty for each in signature),
+    )
+    for changed in (
+        *question.in_place,
+        *(() if isinstance(question.may_change, bool) else question.may_change),
+    ):
+        if changed not in parameters:
+            raise AuthorError(
+                question.place, f"`{name}` has no argument `{changed}`. {suggestion(changed, parameters)}"
+            )
     if isinstance(question.inputs, Inputs):
         given = list(question.inputs.arguments)
-        if given != parameters[: len(given)] or len(given) < len(parameters) - len(signature.defaults):
-            problem = (
-                f"the inputs are ({', '.join(given)}), but the reference takes ({', '.join(parameters)})."
-            )
+        if given != parameters[: len(given)] or len(given) < fewest:
+            taker = "`use`" if question.use else "the reference"
+            problem = f"the inputs are ({', '.join(given)}), but {taker} takes ({', '.join(parameters)})."
             raise AuthorError(question.place, f"{problem} List them in that order.")
-    if bool(parameters) != bool(question.inputs or question.groups):
+    plain_groups = [each for each in question.groups.values() if not (isinstance(each, Group) and each.use)]
+    if bool(parameters) != bool(question.inputs or plain_groups):
         remedy = "Describe them with `inputs=`." if parameters else "Remove `inputs` and `groups`."
         raise AuthorError(question.place, f"`{name}` takes {len(parameters)} arguments. {remedy}")
-    if not parameters and question.judge is None:
+    if not parameters and not (question.judge or question.random or question.groups):
         problem = "with no arguments, the public check would hold the answer."
         raise AuthorError(question.place, f"{problem} Give it a `judge`, or ask it as a short answer.")
     if question.judge and (
@@ -85,9 +126,19 @@ def _check_function(assignment: Assignment, name: str, question: Question) -> No
         )
     for shortcut in question.forbid:
         if not _is_function(shortcut):
-            problem = f"`{shortcut}` is no function of an installed module, so it cannot be forbidden."
+            problem = (
+                f"`{shortcut}` is no function, method or module that is installed, so it cannot be forbidden."
+            )
             raise AuthorError(question.place, f'{problem} Give its full name, as in "numpy.linalg.norm".')
-    _check_calls(assignment, name, parameters, len(parameters) - len(signature.defaults))
+    for helper in question.must_call:
+        if not (
+            _is_function(helper)
+            if "." in helper
+            else inspect.isfunction(getattr(reference.module, helper, None))
+        ):
+            problem = f"`{helper}` is no function of reference.py or of a library."
+            raise AuthorError(question.place, f"{problem} Define it there, or give its full name.")
+    _check_calls(assignment, name, parameters, fewest)
 
 
 def _check_calls(assignment: Assignment, name: str, parameters: list[str], fewest: int) -> None:
@@ -103,7 +154,7 @@ def _check_calls(assignment: Assignment, name: str, parameters: list[str], fewes
         problem = f"`valid` is called with the arguments of `{name}`."
         raise AuthorError(question.place, f"{problem} Give it the parameters ({', '.join(parameters)}).")
     for variant in (*assignment.mistakes.of(name).values(), *assignment.alternatives.of(name).values()):
-        if not any(_takes(variant, count) for count in counts):
+        if not question.use and not any(_takes(variant, count) for count in counts):
             problem = f"`{variant.__name__}` stands in for `{name}`."
             raise AuthorError(
                 place_of(variant), f"{problem} Give it the parameters ({', '.join(parameters)})."
@@ -116,12 +167,12 @@ def _check_calls(assignment: Assignment, name: str, parameters: list[str], fewes
 
 
 def _is_function(name: str) -> bool:
-    """Not a class or a method, which forbidding cannot swap out."""
+    """Or a method or a module, but not a class, which cannot be swapped out."""
     try:
-        owner, found = resolve_name(name.rpartition(".")[0]), resolve_name(name)
+        found = resolved(name)[1]
     except (ImportError, AttributeError, ValueError):
         return False
-    return inspect.ismodule(owner) and callable(found) and not inspect.isclass(found)
+    return inspect.ismodule(found) or (callable(found) and not inspect.isclass(found))
 
 
 def _takes(function: Function, count: int) -> bool:
@@ -135,7 +186,7 @@ def _takes(function: Function, count: int) -> bool:
 def _check_variants(assignment: Assignment, source: Source, seen: set[str]) -> None:
     for node in source.tree.body:
         function = getattr(source.module, getattr(node, "name", ""), None)
-        if not isinstance(node, ast.FunctionDef) or function is None or not hasattr(function, "variant"):
+        if not isinstance(node, Definition) or function is None or not variant_of(function):
             continue
         if node.name in seen or node.name in general.IDS or node.name in assignment.questions:
             raise AuthorError(
@@ -143,10 +194,8 @@ def _check_variants(assignment: Assignment, source: Source, seen: set[str]) -> N
             )
         seen.add(node.name)
         of, hint = function.variant.of, function.variant.hint
-        if of not in assignment.functions:
-            raise AuthorError(
-                place_of(function), f"no question `{of}`. {suggestion(of, assignment.functions)}"
-            )
+        if of not in (known := [*assignment.functions, *assignment.values]):
+            raise AuthorError(place_of(function), f"no question `{of}`. {suggestion(of, known)}")
         if (hint is None) == (source in assignment.mistakes.sources):
             raise AuthorError(
                 place_of(function), "put @mistake in mistakes.py, and @alternative in alternatives.py."

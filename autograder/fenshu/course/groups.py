@@ -13,6 +13,7 @@ _TITLES = {
     "typical": ("typical inputs", "一般輸入"),
     "small": ("small inputs", "小型輸入"),
     "size_one": ("smallest sizes", "最小尺寸"),
+    "empty": ("empty inputs", "空的輸入"),
     "square": ("square shapes", "方形陣列"),
     "large": ("large inputs", "大型輸入"),
     "ties": ("ties and zeros", "平手與零"),
@@ -30,12 +31,20 @@ def groups_of(question: Question) -> dict[str, Group]:
             )
         if group is None:
             groups.pop(name, None)
+        elif isinstance(group, Group):
+            groups[name] = replace(group, generate=group.generate or question.inputs or _no_arguments)  # type: ignore[arg-type]
         else:
-            groups[name] = group if isinstance(group, Group) else Group(group)
+            groups[name] = Group(group)
     if groups and "non_contiguous" not in question.groups:
         usual = groups.get("typical") or next(iter(groups.values()))
-        groups["non_contiguous"] = Group(usual.generate, sizes=usual.sizes, non_contiguous=True)
+        groups["non_contiguous"] = Group(
+            usual.generate, sizes=usual.sizes, non_contiguous=True, use=usual.use
+        )
     return {name: replace(group, title=group.title or _title(name)) for name, group in groups.items()}
+
+
+def _no_arguments(rng: np.random.Generator) -> tuple[()]:
+    return ()
 
 
 def _title(name: str) -> str | dict[str, str]:
@@ -52,7 +61,7 @@ def _implied(inputs: Inputs | Generator | None) -> dict[str, Group]:
             "large": Group(inputs, sizes=(20, DEFAULT_SIZES[1]), cases=5),
         }
     groups = {"typical": Group(inputs, weight=1.5)}
-    if not any(array.axes for array in inputs.arguments.values()):
+    if not inputs.has_axes:
         # A few numbers near zero often share one answer, so they must be worth little.
         return {
             "typical": Group(partial(inputs.draw, values="any"), weight=2),
@@ -63,11 +72,13 @@ def _implied(inputs: Inputs | Generator | None) -> dict[str, Group]:
     if inputs.dimensions:
         groups["size_one"] = Group(partial(inputs.draw, shapes="one"))
         groups["large"] = Group(partial(inputs.draw, shapes="large"), sizes=(8, DEFAULT_SIZES[1]), cases=4)
+    if inputs.may_be_empty:
+        groups["empty"] = Group(partial(inputs.draw, shapes="empty"), weight=0.5, cases=4)
     if len(inputs.dimensions) > 1:
         groups["square"] = Group(partial(inputs.draw, shapes="square"))
     groups["ties"] = Group(partial(inputs.draw, values="ties"))
     groups["extremes"] = Group(partial(inputs.draw, values="extremes"))
-    dtypes = max((array.dtypes for array in inputs.arguments.values()), key=len)
+    dtypes = max((array.dtypes for array in inputs.arrays), key=len, default=[])
     for position, dtype in list(enumerate(dtypes))[1:]:
         groups[dtype.name] = Group(partial(_in_dtype, inputs, position))
     return groups

@@ -14,7 +14,7 @@ from fenshu.course.consistency import check_consistency
 from fenshu.course.folder import Course, files_under
 from fenshu.course.lesson import check_pictures, check_same_code, read_lesson
 from fenshu.course.places import AuthorError, Place, blaming, suggestion
-from fenshu.course.questions import Choice, Number, Question
+from fenshu.course.questions import AnyQuestion
 from fenshu.course.settings import Settings, key_place, read_settings, read_text, read_toml
 from fenshu_student.time_limit import time_limit
 
@@ -56,10 +56,10 @@ def _is_module(path: Path) -> bool:
 
 def _load(name: str, folder: Path, solutions: Path) -> Assignment:
     settings = read_settings(folder / "assignment.toml")
-    reference = _source(solutions / "reference.py")
+    reference = _source(solutions / "reference.py", uses_lesson=True)
     judges = _source(folder / "judges.py", optional=True)
     checks = _source(folder / "checks.py")
-    declared = {k: v for k, v in vars(checks.module).items() if isinstance(v, Question | Number | Choice)}
+    declared = {k: v for k, v in vars(checks.module).items() if isinstance(v, AnyQuestion)}
     if not declared:
         raise AuthorError(Place(checks.path), "there is no question. Declare one: `name = Question(...)`.")
     paths = {language: folder / f"lesson.{language}.md" for language in settings.languages}
@@ -86,16 +86,29 @@ def _load(name: str, folder: Path, solutions: Path) -> Assignment:
     return assignment
 
 
-def _source(path: Path, optional: bool = False) -> Source:
+def _source(path: Path, optional: bool = False, uses_lesson: bool = False) -> Source:
     text = "" if optional and not path.exists() else read_text(path)
     module = sys.modules[path.stem] = ModuleType(path.stem)
     module.__file__ = str(path)
     with blaming(Place(path), "loading this file", "Correct this line."), time_limit(_LOADING_SECONDS):
         tree = ast.parse(text, str(path))
-        exec(compile(tree, str(path), "exec"), vars(module))
+        skipped = _run(tree, module, uses_lesson)
     if not text:
         del sys.modules[path.stem]
-    return Source(path, text, tree, module)
+    return Source(path, text, tree, module, skipped)
+
+
+def _run(tree: ast.Module, module: ModuleType, uses_lesson: bool) -> dict[int, NameError]:
+    skipped = {}
+    futures = [node for node in tree.body if isinstance(node, ast.ImportFrom) and node.module == "__future__"]
+    for node in tree.body:
+        try:
+            exec(compile(ast.Module([*futures, node], []), str(module.__file__), "exec"), vars(module))
+        except NameError as error:
+            if not uses_lesson:
+                raise
+            skipped[node.lineno] = error
+    return skipped
 
 
 def _variants(solutions: Path, kind: str) -> Variants:

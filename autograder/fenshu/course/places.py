@@ -50,6 +50,8 @@ def caller() -> Place:
 
 
 def place_of(function: Callable[..., Any]) -> Place:
+    if inspect.isclass(function):
+        return Place(Path(inspect.getfile(function)), inspect.getsourcelines(function)[1])
     code = inspect.unwrap(function).__code__
     return Place(Path(code.co_filename), code.co_firstlineno)
 

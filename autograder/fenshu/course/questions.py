@@ -2,12 +2,14 @@
 
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, field
-from typing import Any
+from typing import Any, Literal
 
 import numpy as np
 
+from fenshu.course.arguments import Argument
 from fenshu.course.declarations import Declaration, is_number, is_pair, is_text, require
-from fenshu.course.inputs import Array, Bound, Inputs
+from fenshu.course.dimensions import Bound
+from fenshu.course.inputs import Inputs
 from fenshu.course.places import Place, caller
 from fenshu_student.cases.case import PUBLIC
 from fenshu_student.cases.matchers import Judge
@@ -19,6 +21,11 @@ from fenshu_student.values.walk import flattened
 Generator = Callable[..., Any]
 """Takes `rng`, or `rng, size`, and returns the arguments as a tuple. Small sizes should give small cases."""
 
+Use = Callable[..., Any]
+"""Takes the answer and then the arguments, and returns the value to judge. It runs beside the answer."""
+
+Order = bool | Literal["all"] | None
+"""By default the order of a list counts, and that of a table does not. `all` takes in a table's columns."""
 
 _MOST_DECIMALS = 9
 
@@ -38,7 +45,8 @@ class Tolerance(tolerance.Tolerance, metaclass=Declaration):
 class Group(metaclass=Declaration):
     """Hidden cases that test one thing, and earn their share of the points together or not at all."""
 
-    generate: Generator
+    generate: Generator | None = None
+    """By default, the question's inputs."""
     title: Text = ""
     weight: float = 1
     cases: int | None = None
@@ -48,11 +56,15 @@ class Group(metaclass=Declaration):
     non_contiguous: bool = False
     where: Callable[..., bool] | None = None
     """Takes the arguments. The cases for which it is true belong to this group, and to no other."""
+    use: Use | None = None
+    """In place of the question's."""
 
     def __post_init__(self) -> None:
+        _check_use(self.use)
         require(self.where is None or callable(self.where), "`where` must be a function of the arguments.")
         require(
-            callable(self.generate), "a group needs a generator: a function of `rng, size`, or Inputs(...)."
+            callable(self.generate or self.use),
+            "a group needs a generator: a function of `rng, size`, or Inputs(...).",
         )
         require(is_text(self.title), "a group's title must be a string, or one for each language.")
         require(is_number(self.weight) and self.weight > 0, "a group's weight must be a number above 0.")
@@ -110,9 +122,9 @@ class _Scored(metaclass=Declaration):
 
 @dataclass(frozen=True, kw_only=True)
 class Question(_Scored):
-    """A function to write. Its reference has the same name in `reference.py`."""
+    """A function or a class to write. Its reference has the same name in `reference.py`."""
 
-    inputs: Mapping[str, Array] | Inputs | Generator | None = None
+    inputs: Mapping[str, Argument] | Inputs | Generator | None = None
     sizes: Mapping[str, tuple[Bound, Bound]] = field(default_factory=dict)
     groups: Mapping[str, Group | Generator | None] = field(default_factory=dict)
     """Added to the groups that `inputs` implies. The same name replaces one, and None removes it."""
@@ -123,9 +135,26 @@ class Question(_Scored):
     tolerance: Tolerance = Tolerance()
     forbid: Sequence[str] = ()
     seconds: float | None = None
+    use: Use | None = None
+    parts: Mapping[str, float] = field(default_factory=dict)
+    """The weight of each part of a tuple or a dict, which earns its share by itself."""
+    raises: type[Exception] | tuple[type[Exception], ...] = ()
+    """Where the reference raises one of these, so must the answer."""
+    may_change: Sequence[str] | bool = ()
+    in_place: Sequence[str] = ()
+    """The arguments that are judged after the call, in place of what it returns."""
+    no_loops: bool = False
+    must_call: Sequence[str] = ()
+    ordered: Order = None
+    random: bool | None = None
+    """By default, whether it has no judge and takes a seed or a generator."""
+    draws: int = 2000
+    figure: bool = False
+    exact_words: bool = False
 
     def __post_init__(self) -> None:
         super().__post_init__()
+        self._check_rules()
         require(isinstance(self.sizes, Mapping), 'write `sizes` by dimension: sizes={"N": (1, 50)}.')
         if isinstance(self.inputs, Mapping):
             object.__setattr__(self, "inputs", Inputs(self.inputs, self.sizes))
@@ -157,6 +186,51 @@ class Question(_Scored):
             "`seconds` must be a number above 0.",
         )
 
+    @property
+    def exceptions(self) -> dict[str, type[Exception]]:
+        kinds = self.raises if isinstance(self.raises, tuple | list) else [self.raises]
+        return {getattr(kind, "__name__", ""): kind for kind in kinds}
+
+    def _check_rules(self) -> None:
+        _check_use(self.use)
+        _check_order(self.ordered)
+        _check_weights(
+            self.parts, 'write `parts` with a weight above 0 each: parts={"loss": 1, "gradient": 2}.'
+        )
+        require(
+            all(isinstance(kind, type) and issubclass(kind, Exception) for kind in self.exceptions.values()),
+            "`raises` takes a class of exception, without quotes: raises=ValueError.",
+        )
+        for keyword in ("may_change", "in_place", "must_call"):
+            names = getattr(self, keyword)
+            require(
+                _is_list_of(str, names) or (keyword == "may_change" and isinstance(names, bool)),
+                f'write `{keyword}` as a list of names: {keyword}=["x"].',
+            )
+        require(
+            isinstance(self.draws, int) and 100 <= self.draws <= 20_000, "`draws` must be from 100 to 20000."
+        )
+        ways = [name for name in ("judge", "parts", "random", "figure") if getattr(self, name)]
+        require(
+            len(ways) < 2, f"`{'` and `'.join(ways)}` do not go together. Keep one, or ask two questions."
+        )
+
+
+def _check_use(use: object) -> None:
+    require(use is None or callable(use), "`use` must be a function of the answer and then the arguments.")
+
+
+def _check_order(order: object) -> None:
+    require(order in (None, True, False, "all"), '`ordered` must be True, False or "all".')
+
+
+def _check_weights(weights: object, problem: str) -> None:
+    require(
+        isinstance(weights, Mapping)
+        and all(isinstance(name, str) and is_number(each) and each > 0 for name, each in weights.items()),
+        problem,
+    )
+
 
 def _is_list_of(kind: type, items: object) -> bool:
     return isinstance(items, list | tuple) and all(isinstance(item, kind) for item in items)
@@ -180,7 +254,7 @@ class Number(_Scored):
 
 @dataclass(frozen=True)
 class Choice(_Scored):
-    """A short answer that is one of the letters in `options`, or `several` of them."""
+    """A short answer that is one of the letters or digits in `options`, or `several` of them."""
 
     options: str
     several: bool = False
@@ -188,10 +262,72 @@ class Choice(_Scored):
     def __post_init__(self) -> None:
         super().__post_init__()
         require(
-            isinstance(self.options, str) and self.options.isascii() and self.options.isalpha(),
-            'give the options as letters, such as Choice("ABCD").',
+            isinstance(self.options, str)
+            and self.options.isascii()
+            and (self.options.isalpha() or self.options.isdigit()),
+            'give the options as letters, such as Choice("ABCD"), or as digits: Choice("1234").',
         )
 
     @property
     def form(self) -> Form:
         return Form(self.options.upper(), self.several)
+
+
+@dataclass(frozen=True, kw_only=True)
+class Value(_Scored):
+    """A variable. `reference.py` sets it too, and may use what the lesson's cells above it define."""
+
+    tolerance: Tolerance = Tolerance()
+    ordered: Order = None
+    exact_words: bool = False
+    judge: Judge | None = None
+    """Takes the value and then the inputs. It stays in the bundle, so it may know secrets."""
+    use: Use | None = None
+    """For an object, such as a fitted model."""
+    inputs: Sequence[Any] = ()
+    """The hidden arguments of `use`."""
+    example: Sequence[Any] | None = None
+    """Public arguments of `use`, on which only the form of the result is checked."""
+    seconds: float | None = None
+
+    def __post_init__(self) -> None:
+        super().__post_init__()
+        _check_use(self.use)
+        _check_order(self.ordered)
+        require(
+            isinstance(self.tolerance, Tolerance), "write `tolerance=Tolerance(absolute=..., relative=...)`."
+        )
+        require(self.judge is None or callable(self.judge), "`judge` must be a function of the value.")
+        require(
+            all(
+                isinstance(each, list | tuple)
+                for each in (self.inputs, () if self.example is None else self.example)
+            ),
+            "write `inputs` and `example` as lists of arguments: inputs=[test_x].",
+        )
+        require(
+            self.use or not (self.inputs or self.example), "`inputs` and `example` go with `use`. Add it."
+        )
+
+
+@dataclass(frozen=True, kw_only=True)
+class Written(_Scored):
+    """An answer in words, or a cell's figure, which a person marks."""
+
+    rubric: Mapping[str, float] = field(default_factory=dict)
+    """What earns points, and how many. Only staff see it."""
+    figure: bool = False
+
+    def __post_init__(self) -> None:
+        super().__post_init__()
+        _check_weights(
+            self.rubric, 'write `rubric` with points above 0 each: rubric={"Names overfitting": 2}.'
+        )
+        total = round(sum(self.rubric.values()), 2)
+        require(
+            total in (0, self.points),
+            f"the rubric adds up to {total:g}, not {self.points:g}. Make them agree.",
+        )
+
+
+AnyQuestion = Question | Number | Choice | Value | Written

@@ -39,6 +39,8 @@ class Settings(msgspec.Struct, frozen=True, forbid_unknown_fields=True):
     packages: tuple[str, ...] = ()
     notebook_packages: tuple[str, ...] = ()
     limits: Limits = Limits()
+    seed: str | int = ""
+    """Another seed gives other cases."""
 
     @property
     def wanted(self) -> tuple[str, ...]:

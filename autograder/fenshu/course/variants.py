@@ -38,3 +38,9 @@ def _marker(variant: Variant) -> Callable[[Function], Function]:
         return function
 
     return mark
+
+
+def variant_of(value: object) -> Variant | None:
+    """A subclass of a marked class is not marked by that."""
+    found = getattr(value, "__dict__", {}).get("variant")
+    return found if isinstance(found, Variant) else None

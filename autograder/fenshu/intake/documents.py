@@ -5,13 +5,13 @@ import posixpath
 import re
 from collections.abc import Iterator
 from contextlib import suppress
-from dataclasses import dataclass
+from dataclasses import dataclass, field, replace
 from importlib.util import decode_source
 from typing import Any
 
 from fenshu.intake.archives import is_damaged_zip
 from fenshu.intake.files import File, is_archive
-from fenshu.intake.notebook_json import TooLong, read_notebook
+from fenshu.intake.notebook_json import TooLong, Unread, read_notebook
 from fenshu.intake.refusal import Rejected
 from fenshu_student.program.cell import Cell
 
@@ -39,6 +39,7 @@ class Document:
     language: str = ""
     packed: tuple[str, ...] = ()
     """The paths of the scripts and notebooks that the export packed with it, none of which is the work."""
+    texts: list[Unread] = field(default_factory=list, compare=False)
 
 
 def read_document(file: File, alone: bool) -> Document | None:
@@ -69,13 +70,13 @@ def read_document(file: File, alone: bool) -> Document | None:
 
 def _notebook(file: File, name: str, encoding: str) -> Document:
     try:
-        sources, stamp = read_notebook(file.data, encoding, MOST_LINES, _MOST_SOURCE_BYTES)
+        sources, stamp, texts = read_notebook(file.data, encoding, MOST_LINES, _MOST_SOURCE_BYTES)
     except TooLong:
         raise _too_much_code() from None
     except (ValueError, RecursionError):
         raise Rejected("broken_notebook", name=name) from None
     cells = [Cell(f"cell {at}", _tidied(code)) for at, code in enumerate(sources, 1) if code is not None]
-    return _document(file.name, True, cells, stamp)
+    return replace(_document(file.name, True, cells, stamp), texts=texts)
 
 
 def _script_text(data: bytes, encoding: str) -> str:

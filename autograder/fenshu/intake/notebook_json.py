@@ -1,16 +1,21 @@
-"""Takes the code out of a notebook's JSON without building its outputs, which may be nearly all of it."""
+"""Takes the code and the text out of a notebook's JSON without building its outputs, which may be nearly all of it."""
 
 import codecs
 import itertools
 import json
+from collections.abc import Iterator
 from contextlib import suppress
 from typing import Any, NamedTuple
 
 import msgspec
 from msgspec import Raw
 
+from fenshu_student.program.cell import Prose
+from fenshu_student.program.writing import prose_of
+
 _CHUNK = 1 << 20
 _MOST_STAMP_BYTES = 10_000
+MOST_PROSE_MB = 16
 _NULL = Raw(b"null")
 _PRINTABLE = bytes(byte if 32 <= byte < 127 else 32 for byte in range(256))
 # Python reads and writes these, and msgspec refuses them. Each stand-in has the same length.
@@ -21,11 +26,20 @@ class TooLong(Exception):
     pass
 
 
+class Unread(NamedTuple):
+    """A cell of text, which is read only for an assignment with a written question."""
+
+    number: int
+    source: Raw
+    attachments: Raw
+
+
 class Notebook(NamedTuple):
     sources: list[str | None]
     """One for each cell, and None for a cell that is not code."""
     stamp: Any
     """What the metadata holds under `fenshu`."""
+    texts: list[Unread]
 
 
 class _Outline(NamedTuple):
@@ -34,6 +48,7 @@ class _Outline(NamedTuple):
     sources: list[Raw | None]
     stamp: Raw
     has_worksheets: bool
+    texts: list[Unread]
 
 
 class _Metadata(msgspec.Struct):
@@ -54,7 +69,20 @@ def read_notebook(data: bytes, encoding: str, most_cells: int, most_source_bytes
         raise TooLong
     sources = [None if raw is None else _source(raw) for raw in outline.sources]
     stamp = _value(outline.stamp) if len(outline.stamp) <= _MOST_STAMP_BYTES else None
-    return Notebook(_upgraded(sources) if outline.has_worksheets else sources, stamp)
+    return Notebook(_upgraded(sources) if outline.has_worksheets else sources, stamp, outline.texts)
+
+
+def read_prose(texts: list[Unread]) -> Iterator[Prose]:
+    """Past the limit, a note stands for the cell, so that a person looks at the upload itself."""
+    room = MOST_PROSE_MB << 20
+    for number, source, attachments in texts:
+        text, attached = f"[Cell {number} is too large or too damaged to show. See the upload.]", None
+        if len(source) + len(attachments) <= room:
+            room -= len(source) + len(attachments)
+            with suppress(ValueError):
+                text = _source(source).encode("utf-8", "replace").decode()
+                attached = msgspec.json.decode(attachments, type=dict[str, dict[str, str | list[str]]] | None)
+        yield prose_of(number, text, attached)
 
 
 def _as_utf8(data: bytes, encoding: str) -> memoryview:
@@ -90,6 +118,7 @@ def _outline(text: memoryview | bytearray, most_cells: int) -> _Outline:
         source: Raw = _NULL
         input: Raw = _NULL
         cells: Raw = _NULL
+        attachments: Raw = _NULL
 
         def __post_init__(self) -> None:
             # Counting afterwards would be too late for millions of empty cells.
@@ -103,18 +132,22 @@ def _outline(text: memoryview | bytearray, most_cells: int) -> _Outline:
 
     top = msgspec.json.decode(text, type=Top)
     if top.cells is not None:
-        found = [(cell.cell_type, cell.source) for cell in top.cells]
+        found = [(cell, cell.source) for cell in top.cells]
     elif top.worksheets is not None:
         sheets = [msgspec.json.decode(sheet.cells, type=list[Cell]) for sheet in top.worksheets]
-        found = [(cell.cell_type, cell.input) for sheet in sheets for cell in sheet]
+        found = [(cell, cell.input) for sheet in sheets for cell in sheet]
     else:
         raise ValueError("It has no cells.")
     stamp = _NULL
     with suppress(msgspec.ValidationError):
         stamp = msgspec.json.decode(top.metadata, type=_Metadata).fenshu
-    return _Outline(
-        [raw if kind == Raw(b'"code"') else None for kind, raw in found], stamp, top.cells is None
-    )
+    sources = [raw if cell.cell_type == Raw(b'"code"') else None for cell, raw in found]
+    texts = [
+        Unread(at + 1, cell.source, cell.attachments)
+        for at, (cell, _) in enumerate(found)
+        if sources[at] is None
+    ]
+    return _Outline(sources, stamp, top.cells is None, texts)
 
 
 def _source(raw: Raw) -> str:

@@ -6,6 +6,7 @@ from typing import NamedTuple
 
 from fenshu.intake.documents import MOST_CODE_KB, MOST_LINES, Document, read_document
 from fenshu.intake.files import File, unpacked
+from fenshu.intake.notebook_json import read_prose
 from fenshu.intake.refusal import Rejected
 from fenshu.intake.work import Work, the_one
 from fenshu_student.notebook.handout import digest
@@ -107,7 +108,10 @@ def _program(
     own_path = Cell("", f"__file__ = __import__('os').path.abspath({document.name.rpartition('/')[2]!r})")
     cells = document.cells if document.is_notebook else (own_path, *document.cells)
     scripts = (file.name for file in own if file.name in kept)
-    return Program(cells, lesson, kept, folder, module_names(scripts, folder), document.language, splitter)
+    prose = tuple(read_prose(document.texts)) if lesson.texts else ()
+    return Program(
+        cells, lesson, kept, folder, module_names(scripts, folder), document.language, splitter, prose
+    )
 
 
 def _fits_a_file_system(name: str) -> bool:

@@ -16,6 +16,7 @@ import msgspec
 from fenshu.environment import pins
 from fenshu.errors import UserError
 from fenshu.intake.upload import Asked
+from fenshu.marking.solution import Solution
 from fenshu.sandbox.host.sandbox import Equipment
 from fenshu_student.cases.checks import Checks
 from fenshu_student.language import pick
@@ -48,6 +49,8 @@ class Manifest(msgspec.Struct, frozen=True):
     lesson_cells: tuple[str, ...]
     demonstrations: tuple[str, ...]
     handout_files: tuple[str, ...]
+    lesson_texts: tuple[str, ...] = ()
+    solution: tuple[tuple[str, str], ...] = ()
 
 
 class Bundle:
@@ -57,7 +60,10 @@ class Bundle:
         self.id, self.languages, self.questions = manifest.id, manifest.languages, manifest.questions
         self.points = round(sum(question.points for question in self.questions), 2)
         self._title = manifest.title
-        lesson = Lesson(manifest.lesson_cells, frozenset(manifest.demonstrations))
+        lesson = Lesson(
+            manifest.lesson_cells, frozenset(manifest.demonstrations), frozenset(manifest.lesson_texts)
+        )
+        self.solution = Solution(lambda: self.reference, manifest.solution)
         ids = tuple(question.id for question in self.questions)
         self.asked = Asked(self.id, ids, lesson, frozenset(manifest.handout_files))
         self.equipment = Equipment(
@@ -66,7 +72,7 @@ class Bundle:
             manifest.importable,
             manifest.preload + PLOTTING * _lesson_plots(lesson, folder / "given"),
             files=folder / "given",
-            secrets=(folder / "reference.py",),
+            secrets=(folder / "reference.py", folder / MANIFEST),
         )
 
     @classmethod
@@ -99,8 +105,11 @@ class Bundle:
         statements = Splitter().split(Cell("", (self.folder / "reference.py").read_text(encoding="utf-8")))
         stand_ins = [each.id for each in self.checks if each.arity]
         needed, secrets = Dependencies(statements, stand_ins).needed, {*self.asked.questions} - {*stand_ins}
+        answers = {text for name, text in self.solution.steps if name in secrets}
         return tuple(
-            each.text.source for each in statements if each in needed or each.binds.isdisjoint(secrets)
+            each.text.source
+            for each in statements
+            if each in needed or (each.binds.isdisjoint(secrets) and each.text.source not in answers)
         )
 
 

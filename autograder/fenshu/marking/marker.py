@@ -1,19 +1,25 @@
 """Marks a whole program: every visible result first, then the hidden cases."""
 
 import traceback
-from collections.abc import Callable, Iterable, Iterator, Sequence
+from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
+from typing import Any
 
 from fenshu.marking.doubt import Doubt
+from fenshu.marking.follow_through import FollowThrough
 from fenshu.marking.phrases import say
-from fenshu.marking.result import GroupResult, QuestionResult
+from fenshu.marking.result import QuestionResult
+from fenshu.marking.solution import Solution
+from fenshu.marking.write_up import written_up
 from fenshu_student.cases.checks import Checks
 from fenshu_student.cases.finding import Finding
-from fenshu_student.language import pick
 from fenshu_student.marking.sitting import sit_hidden, sit_public
 from fenshu_student.marking.standing import Standing, Trial, best_of, find_standings
+from fenshu_student.program.dependencies import Dependencies
 from fenshu_student.program.program import Program
+from fenshu_student.questions.variable import VariableChecks
 from fenshu_student.running.in_worker import InWorker
+from fenshu_student.running.playback import Playback
 from fenshu_student.running.process import Deadline
 from fenshu_student.running.relay import Reference, Relay
 from fenshu_student.running.workers import CannotStart, Workers
@@ -23,17 +29,19 @@ class Marker:
     def __init__(
         self,
         workers: Workers,
-        reference: Callable[[], Iterable[str]],
+        solution: Solution,
         language: str,
         doubt: Doubt | None = None,
     ) -> None:
-        """`reference` gives the statements of the functions that may stand in for a student's."""
         self._workers, self._language, self._doubt = workers, language, doubt
         self._deadline = Deadline.after(workers.limits.total_seconds)
-        self._reference = Reference(workers, reference, self._deadline)
+        self._reference = Reference(workers, solution.functions, self._deadline)
+        self._follow_through = FollowThrough(workers, solution.steps, self._deadline)
         self.faults: dict[str, Exception] = {}
         self._failed: dict[str, int] = {}
         """The functions above the current question that fail, each with its number of arguments."""
+        self._other_values: dict[str, Any] = {}
+        """The variables above the current question whose value is not the solution's."""
 
     def mark(self, program: Program, questions: Sequence[Checks]) -> list[QuestionResult]:
         standings = find_standings(program, questions, self._workers, self._deadline, self._guard)
@@ -50,7 +58,16 @@ class Marker:
         for standing in self._in_lesson_order(standings):
             with self._guard(standing.checks):
                 final = self._settle(standing, finals[standing.checks.id])
-                results[standing.checks.id] = self._result(final, visible[standing.checks.id])
+                final, followed = self._followed_through(final)
+                finding = self._finding(final, final=True)
+                finding = (
+                    finding.noting(say(self._language, "followed", names=_listed(followed)))
+                    if followed
+                    else finding
+                )
+                results[standing.checks.id] = written_up(
+                    final, visible[standing.checks.id], finding, self._language
+                )
                 self._note(final)
         return [results.get(checks.id) or self._fault(checks) for checks in questions]
 
@@ -79,10 +96,37 @@ class Marker:
         if not self._failed or not trial.attempt.observations:
             return None
         reached = InWorker(runner.playback, runner.position) if runner.relay else runner
-        used = reached.names_reached(checks)
+        used = _computed_from(trial) if checks.CHECKS_ONLY_THE_FORM else reached.names_reached(checks)
         arities = {name: arity for name, arity in self._failed.items() if name in used}
         relay = Relay(self._reference, arities, 3 * checks.seconds)
-        return InWorker(runner.playback, runner.position, relay) if arities else None
+        if not arities:
+            return None
+        if not checks.CHECKS_ONLY_THE_FORM:
+            return InWorker(runner.playback, runner.position, relay)
+        # A variable was computed when its cell ran, so the cells run again.
+        return InWorker(
+            Playback(self._workers, runner.playback.plan, self._deadline, 0.5, relay), runner.position, relay
+        )
+
+    def _followed_through(self, trial: Trial) -> tuple[Trial, list[str]]:
+        """Also gives the wrong variables that it was judged from."""
+        attempt, checks = trial.attempt, trial.attempt.checks
+        if attempt.share or checks.task.subject not in ("variable", "object") or not attempt.returned:
+            return trial, []
+        earlier, used = dict(self._other_values), _computed_from(trial)
+        if checks.task.subject == "variable":
+            self._other_values[checks.id] = next(iter(attempt.returned.values())).value
+        if not isinstance(checks, VariableChecks) or checks.judge:
+            return trial, []
+        # What the student seems to use is tried first. It misses a name in a string, as in `query("x > @limit")`.
+        wanted = [name for name in earlier if self._follow_through.is_used(name, checks.id)]
+        for names in filter(
+            None, dict.fromkeys([tuple(name for name in wanted if name in used), tuple(wanted)])
+        ):
+            again = self._follow_through.judged_again(attempt, {name: earlier[name] for name in names})
+            if again.share:
+                return trial._replace(attempt=again), list(names)
+        return trial, []
 
     def _sit_hidden(self, standings: list[Standing]) -> dict[str, Trial]:
         """Answers that look right go first, where the others' hangs cannot use up their time."""
@@ -97,7 +141,7 @@ class Marker:
     def _settle(self, standing: Standing, first: Trial) -> Trial:
         """Right helpers and repairs can add marks, and never remove any."""
         best = first
-        for rival in self._rivals(standing, first) if not first.attempt.is_right else ():
+        for rival in self._rivals(standing, first) if not _is_settled(first) else ():
             finished = _finished(rival)
             # Of equals, the one with right helpers has the finding that is about the answer itself.
             is_fairer = finished.attempt.share == best.attempt.share and len(finished.helpers) > len(
@@ -105,7 +149,7 @@ class Marker:
             )
             if finished.attempt.share > best.attempt.share or is_fairer:
                 best = finished
-            if best.attempt.is_right:
+            if _is_settled(best):
                 break
         return best
 
@@ -123,26 +167,8 @@ class Marker:
         finding = trial.finding(self._language, final)
         if self._doubt and self._doubt.covers(trial, finding):
             return self._doubt.pending(finding, self._language)
-        names = ", ".join(f"`{name}`" for name in trial.helpers)
+        names = _listed(trial.helpers)
         return finding.noting(say(self._language, "helped", names=names)) if names else finding
-
-    def _result(self, trial: Trial, visible: Finding) -> QuestionResult:
-        attempt, finding = trial.attempt, self._finding(trial, final=True)
-        checks = attempt.checks
-        groups = [
-            GroupResult(each.id, pick(each.title, self._language), attempt.passes(each))
-            for each in checks.groups
-        ]
-        is_unnamed = attempt.observations and finding.outcome != "passed" and not finding.mistake
-        return QuestionResult(
-            checks.id,
-            None if finding.outcome == "pending" else attempt.score,
-            checks.points,
-            visible,
-            finding,
-            tuple(groups) if attempt.observations and len(groups) > 1 else (),
-            checks.behaviour(attempt) if is_unnamed else "",
-        )
 
     @contextmanager
     def _guard(self, checks: Checks) -> Iterator[None]:
@@ -160,6 +186,19 @@ class Marker:
         finding = Finding("grader_fault", say(self._language, "fault"))
         told = "".join(traceback.format_exception(self.faults[checks.id]))
         return QuestionResult(checks.id, None, checks.points, finding, finding, traceback=told)
+
+
+def _is_settled(trial: Trial) -> bool:
+    """A short answer of the right form may still be wrong."""
+    return trial.attempt.is_right and trial.attempt.share > 0
+
+
+def _computed_from(trial: Trial) -> set[str]:
+    return Dependencies(trial.runner.playback.plan.program.statements, [trial.attempt.checks.id]).names
+
+
+def _listed(names: list[str]) -> str:
+    return ", ".join(f"`{name}`" for name in names)
 
 
 def _finished(trial: Trial) -> Trial:

@@ -82,3 +82,12 @@ class Result:
         if self.status != "graded":
             return None
         return round(sum(question.score or 0 for question in self.questions), 2)
+
+    @property
+    def automatic_total(self) -> float | None:
+        """Without the written answers. None if anything else has no mark."""
+        if not self.questions or any(
+            each.traceback or (each.score is None and not each.written) for each in self.questions
+        ):
+            return None
+        return round(sum(each.score or 0 for each in self.questions if not each.written), 2)

@@ -8,14 +8,16 @@ from tempfile import TemporaryDirectory
 import click
 
 from fenshu.course.assignment import Assignment
+from fenshu.course.places import AuthorError, Place
 from fenshu.errors import UserError
 from fenshu.release.archives import write_tree
 from fenshu.release.packages import Packages
 from fenshu.sandbox.host.sandbox import Equipment, Sandbox
 from fenshu_student.cases.case import Case
-from fenshu_student.cases.checks import Causes, pack_arguments
-from fenshu_student.cases.observation import Observation
+from fenshu_student.cases.checks import Causes
+from fenshu_student.cases.observation import Observation, Raised, Stopped
 from fenshu_student.cases.task import Task
+from fenshu_student.marking.sitting import DRAWING_FACTOR
 from fenshu_student.program.plan import plain_plan
 from fenshu_student.program.program import Program
 from fenshu_student.running.in_worker import InWorker
@@ -23,6 +25,9 @@ from fenshu_student.running.playback import Playback
 from fenshu_student.running.process import Deadline
 
 MOST_NUMBERS = 4_000_000
+ONLY_WHAT_STUDENTS_MAY = (
+    "It may use only what students may: list packages under `packages` and data under `files`."
+)
 _MOST_SECONDS = 24 * 3600
 
 
@@ -62,7 +67,22 @@ class AuthorsCode:
     def observe(self, task: Task, cases: Sequence[Case]) -> list[Observation]:
         """They end early after one that was stopped."""
         task = task._replace(most_numbers=MOST_NUMBERS, forbidden=())
-        sizes = [MOST_NUMBERS] * len(cases)
-        return self._runner.run_task(
-            task, pack_arguments(cases), sizes, self._seconds, self._seconds
-        ).observations
+        factor = DRAWING_FACTOR if task.subject == "figure" else 1
+        return self._runner.run_task(task, cases, factor * self._seconds).observations
+
+
+def explain_failure(
+    seen: Raised | Stopped, name: str, causes: Causes, place: Place, remedy: str
+) -> AuthorError:
+    cause = causes.get(getattr(seen, "missing", "") or name)
+    error = cause.trouble if cause else seen
+    if isinstance(error, Stopped):
+        what = "ran out of time" if error.is_timeout else f"was stopped ({error.reason.replace('_', ' ')})"
+        return AuthorError(place, f"the reference {what}. {remedy}, or raise the limits.")
+    lines = [frame.line for frame in error.frames if frame.place == place.path.name]
+    is_denied = error.kind in ("ModuleNotFoundError", "FileNotFoundError", "PermissionError")
+    return AuthorError(
+        place._replace(line=lines[-1]) if lines else place,
+        f"the reference raised {error.kind}: {error.message.rstrip('.: ')}. "
+        + (ONLY_WHAT_STUDENTS_MAY if is_denied else f"{remedy}."),
+    )

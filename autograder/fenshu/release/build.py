@@ -75,13 +75,13 @@ def _rehearse(assignment: Assignment, files: Tree, sandbox: Sandbox) -> list[str
             uploads |= {f"{assignment.id}-{language}.zip": "unattempted" for language in assignment.lessons}
             for name, outcome in uploads.items():
                 result = grade_upload([File(name, files[name])], bundle, sandbox)
-                if result.status != "graded":
+                if result.automatic_total is None:
                     problems.append(f"The bundle cannot grade {name}: {result.message}\n{result.traceback}")
                 problems += (
                     f"{assignment.questions[each.id].place}: in {name}, `{each.id}` is {each.finding.outcome}, not "
                     f"{outcome}. See that no lesson cell defines it, and that reference.py stands on its own.\n"
                     + textwrap.indent(each.finding.text(), "    ")
                     for each in result.questions
-                    if each.finding.outcome != outcome
+                    if each.finding.outcome != outcome and not (each.written and outcome == "passed")
                 )
     return problems

@@ -7,7 +7,7 @@ from dataclasses import asdict
 from fenshu.course.assignment import Assignment
 from fenshu.release.archives import Tree, student_package
 from fenshu.release.environment_files import colab_installs, handout_requirements
-from fenshu.release.notebooks import given_code, notebook_bytes
+from fenshu.release.notebooks import given_lesson, notebook_bytes
 from fenshu.release.packages import Packages
 from fenshu.release.rendering import render
 from fenshu_student.cases.checks import Checks
@@ -20,7 +20,7 @@ def handout_tree(
     assignment: Assignment, checks: Sequence[Checks], packages: Packages, language: str, solved: bool = False
 ) -> Tree:
     settings = assignment.settings
-    lesson = given_code(assignment)
+    lesson = given_lesson(assignment, checks)
     manifest = {
         "format": FORMAT,
         "language": language,
@@ -31,12 +31,13 @@ def handout_tree(
         "limits": asdict(settings.limits.for_running()),
         "lesson_cells": lesson.cells,
         "demonstrations": sorted(lesson.demonstrations),
+        "lesson_texts": sorted(lesson.texts),
     }
     readme = "README.zh-TW.txt" if language == "zh-TW" else "README.en.txt"
     tree = {
         **assignment.files,
         **student_package(),
-        f"{assignment.id}.ipynb": notebook_bytes(assignment, language, solved),
+        f"{assignment.id}.ipynb": notebook_bytes(assignment, checks, language, solved),
         "README.txt": render(
             readme,
             id=assignment.id,

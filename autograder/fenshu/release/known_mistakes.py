@@ -5,7 +5,7 @@ from fenshu.course.places import AuthorError, place_of
 from fenshu.course.variants import Function
 from fenshu.release.authors_code import AuthorsCode, at_the_end
 from fenshu.release.trials import Trials
-from fenshu_student.cases.calls import CallChecks, KnownMistake
+from fenshu_student.cases.calls import CallChecks, KnownMistake, rules_broken_by
 from fenshu_student.cases.checks import Attempt
 from fenshu_student.cases.observation import Observation, Stopped
 
@@ -32,5 +32,4 @@ def _known(checks: CallChecks, name: str, function: Function, seen: list[Observa
         )
     attempt = Attempt(checks).extended(dict(enumerate(seen)))
     wrong = {case: checks.trace(case, seen[case]) for case in attempt.wrong}
-    changed = tuple(sorted(set().union(*attempt.changed.values())))
-    return KnownMistake(name, function.variant.hint, wrong, changed)  # type: ignore[attr-defined]
+    return KnownMistake(name, function.variant.hint, wrong, rules_broken_by(attempt))  # type: ignore[attr-defined]

@@ -7,10 +7,9 @@ from collections.abc import Mapping, Sequence
 from fenshu.course.assignment import Assignment
 from fenshu.course.places import AuthorError, Place
 from fenshu.release.pasted_code import check_no_pasted_code
-from fenshu_student.cases.checks import Checks
+from fenshu_student.cases.checks import Checks, pack_arguments
 from fenshu_student.questions.short_answer import ShortAnswerChecks
 from fenshu_student.questions.storage import load_checks
-from fenshu_student.values import codec
 
 _SHORTEST_NUMBER = 10_000
 
@@ -22,8 +21,12 @@ def check_no_leaks(assignment: Assignment, checks: Sequence[Checks], handout: Ma
     for full in checks:
         place = assignment.questions[full.id].place
         shipped = load_checks(handout[f"tests/data/{full.id}.bin"], lambda _: print)
-        hidden = {codec.dumps(case.arguments) for case in full.cases[full.groups[0].stop :]}
-        if any(codec.dumps(case.arguments) in hidden for case in shipped.cases):
+        hidden = {
+            pack_arguments([case._replace(layout="C")])
+            for case in full.cases[full.groups[0].stop :]
+            if case.arguments
+        }
+        if any(pack_arguments([case._replace(layout="C")]) in hidden for case in shipped.cases):
             raise AuthorError(place, f"a hidden case of `{full.id}` is also public. Change the example.")
         is_shown = isinstance(full, ShortAnswerChecks) and _is_readable(full, notebook)
         if is_shown or getattr(shipped, "right", None) is not None:
@@ -38,7 +41,7 @@ def _lesson(assignment: Assignment) -> Place:
 
 def _is_readable(checks: ShortAnswerChecks, notebook: str) -> bool:
     if isinstance(checks.right, str):
-        return bool(re.search(f'{checks.id}="{checks.right}"', notebook))
+        return bool(re.search(rf'\b{checks.id}=("{checks.right}"|{checks.right}\b)', notebook))
     digits = str(round(checks.right))
     plain_digits = re.sub(r"(?<=\d)(,|\{,\}|_|\\,)(?=\d{3})", "", notebook)
     return abs(checks.right) > _SHORTEST_NUMBER and bool(

@@ -6,7 +6,7 @@ import re
 from collections.abc import Iterator
 from typing import NamedTuple
 
-from fenshu.course.assignment import Source
+from fenshu.course.assignment import Definition, Source
 
 _OPERATORS: dict[type[ast.AST], tuple[type[ast.AST], ...]] = {
     ast.Add: (ast.Sub,),
@@ -55,23 +55,21 @@ class Mutant(NamedTuple):
     """The variable whose conversion to float64 it changes, if any."""
 
 
-def mutants_of(reference: Source, question: str, questions: set[str]) -> list[Mutant]:
-    """Of the question's function and of the private helpers that it is the first to use."""
+def mutants_of(reference: Source, question: str, questions: set[str], raises: bool = False) -> list[Mutant]:
+    """Of the question's function or class, and of the private helpers that it is the first to use."""
     found: dict[str, Mutant] = {}
     imported = {
         (node.asname or node.name).split(".")[0]
         for node in ast.walk(reference.tree)
         if isinstance(node, ast.alias)
     }
-    for definition in _own_functions(reference, question, questions):
+    for definition in own_definitions(reference, question, questions):
         original = ast.unparse(definition).split("\n")
-        for position, node in enumerate(_mutable_nodes(definition)):
+        for position, node in enumerate(_mutable_nodes(definition, raises)):
             for number, _ in enumerate(_replacements(node, imported)):
                 mutated = copy.deepcopy(definition)
-                target = _mutable_nodes(mutated)[position]
-                text = ast.unparse(
-                    _Swap(target, list(_replacements(target, imported))[number]).visit(mutated)
-                )
+                target = _mutable_nodes(mutated, raises)[position]
+                text = ast.unparse(Swap(target, list(_replacements(target, imported))[number]).visit(mutated))
                 for before, after in zip(original, text.split("\n")):
                     if before != after:
                         line = getattr(node, "lineno", definition.lineno)
@@ -87,8 +85,8 @@ def _converted(node: ast.AST) -> str:
     return (found[1] or found[2]) if found else ""
 
 
-def _own_functions(reference: Source, question: str, questions: set[str]) -> list[ast.FunctionDef]:
-    def reach(name: str) -> list[ast.FunctionDef]:
+def own_definitions(reference: Source, question: str, questions: set[str]) -> list[Definition]:
+    def reach(name: str) -> list[Definition]:
         found = [each] if (each := reference.definition(name)) else []
         for definition in found:
             names = sorted(
@@ -98,28 +96,33 @@ def _own_functions(reference: Source, question: str, questions: set[str]) -> lis
         return found
 
     order = [
-        node.name
-        for node in reference.tree.body
-        if isinstance(node, ast.FunctionDef) and node.name in questions
+        node.name for node in reference.tree.body if isinstance(node, Definition) and node.name in questions
     ]
     earlier = [definition for name in order[: order.index(question)] for definition in reach(name)]
     return [definition for definition in reach(question) if definition not in earlier]
 
 
-def _mutable_nodes(definition: ast.FunctionDef) -> list[ast.AST]:
-    """Not the annotations, nor the checks of preconditions, which valid cases never trip."""
+def _mutable_nodes(definition: Definition, raises: bool) -> list[ast.AST]:
+    """Not the annotations, nor the checks of preconditions, unless some cases must trip those."""
     nodes: list[ast.AST] = []
-    pending: list[ast.AST] = [*definition.args.defaults, *definition.body]
+    pending: list[ast.AST] = [
+        *(definition.args.defaults if isinstance(definition, ast.FunctionDef) else ()),
+        *definition.body,
+    ]
     while pending:
         node = pending.pop(0)
         is_guard = isinstance(node, ast.If) and isinstance(node.body[0], ast.Raise) and not node.orelse
         is_plumbing = isinstance(node, ast.Call) and ast.unparse(node.func) in _PLUMBING
-        if not isinstance(node, ast.Assert | ast.Raise | ast.arg) and not is_guard and not is_plumbing:
+        if (
+            not isinstance(node, ast.Assert | ast.Raise | ast.arg)
+            and (raises or not is_guard)
+            and not is_plumbing
+        ):
             nodes.append(node)
             pending += (
                 child
                 for child in ast.iter_child_nodes(node)
-                if child is not getattr(node, "annotation", None)
+                if child not in (getattr(node, "annotation", None), getattr(node, "returns", None))
             )
     return nodes
 
@@ -161,7 +164,7 @@ def _replacements(node: ast.AST, imported: set[str]) -> Iterator[ast.AST]:
                 yield function.value if is_method else arguments[0]  # type: ignore[attr-defined]
 
 
-class _Swap(ast.NodeTransformer):
+class Swap(ast.NodeTransformer):
     def __init__(self, old: ast.AST, new: ast.AST) -> None:
         self._old, self._new = old, new
 

@@ -1,58 +1,31 @@
 """Builds the handout's notebook and the solution notebook from a lesson and the reference."""
 
 import ast
-import copy
-import textwrap
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 
 import nbformat
-from packaging.requirements import Requirement
 
-from fenshu.course.assignment import Assignment, Source
+from fenshu.course.assignment import Assignment
 from fenshu.course.lesson import Cell
-from fenshu.course.places import AuthorError
-from fenshu.course.questions import Choice, Question
-from fenshu_student.language import Phrasebook
+from fenshu.course.questions import Written
+from fenshu.course.solution import SUPPORT
+from fenshu.release.instructions import general_rules, instruction
+from fenshu.release.phrases import say
+from fenshu.release.skeletons import public_methods, signature, skeleton
+from fenshu_student.cases.checks import Checks
 from fenshu_student.notebook.handout import notebook_stamp
-from fenshu_student.program.names import bound_names
 from fenshu_student.program.program import Lesson
+from fenshu_student.program.statements import Statement
+from fenshu_student.program.writing import PLACEHOLDERS
 
 SUMMARY, EXPORT = "grader.summary()", "grader.export()"
 
-_say = Phrasebook(
-    setup=(
-        "Run this cell first. It needs the rest of the handout's folder beside this notebook; `README.txt` there "
-        "says what to install, and how to work on Colab.",
-        "請先執行下面的儲存格。講義資料夾裡的其他檔案必須和這份筆記本放在一起；"
-        "要安裝哪些套件、如何在 Colab 上使用，請見其中的 `README.txt`。",
-    ),
-    packages=(
-        "Besides NumPy and the standard library, your answers may import {names}.",
-        "除了 NumPy 和標準函式庫，作答時還可以匯入 {names}。",
-    ),
-    one_point=("**1 point.**", "**1 分**"),
-    points=("**{points:g} points.**", "**{points:g} 分**"),
-    function=(
-        "Replace `raise NotImplementedError` with your code.",
-        "· 請把 `raise NotImplementedError` 換成你的程式。",
-    ),
-    number=("Replace `None` with a number.", "· 請把 `None` 換成一個數。"),
-    choice=("Replace `None` with one letter, in quotes.", "· 請把 `None` 換成一個字母，並加上引號。"),
-    several=(
-        "Replace `None` with all the right letters, in quotes.",
-        "· 請把 `None` 換成所有正確的字母，並加上引號。",
-    ),
-    forbidden=("You may not use {names}.", "本題不可以使用 {names}。"),
-    closing=(
-        "## Hand in\n\nThe first cell below shows your progress. The second packs your work into a zip: upload that file.",
-        "## 繳交\n\n下面第一個儲存格會顯示你的進度，第二個會把作答打包成 zip 檔，請上傳那個檔案。",
-    ),
-)
 
-
-def notebook_bytes(assignment: Assignment, language: str, solved: bool = False) -> bytes:
+def notebook_bytes(
+    assignment: Assignment, checks: Sequence[Checks], language: str, solved: bool = False
+) -> bytes:
     cells = []
-    for number, (kind, text, _) in enumerate(_cells(assignment, language, solved)):
+    for number, (kind, text, _) in enumerate(_cells(assignment, checks, language, solved)):
         new_cell = nbformat.v4.new_markdown_cell if kind == "markdown" else nbformat.v4.new_code_cell
         cells.append(new_cell(text, id=f"cell-{number}"))
     metadata = {
@@ -63,40 +36,66 @@ def notebook_bytes(assignment: Assignment, language: str, solved: bool = False) 
     return str(nbformat.writes(nbformat.v4.new_notebook(cells=cells, metadata=metadata)) + "\n").encode()
 
 
-def given_code(assignment: Assignment) -> Lesson:
-    """Every code cell of the handouts that is not an answer."""
-    skeletons = {_answer(assignment, name, solved=False) for name in assignment.questions}
-    every = (cell for language in assignment.lessons for cell in _cells(assignment, language, solved=False))
-    code = [cell for cell in dict.fromkeys(every) if cell.kind == "code" and cell.text not in skeletons]
+def given_lesson(assignment: Assignment, checks: Sequence[Checks]) -> Lesson:
+    """Every cell of the handouts that is not an answer."""
+    answers = {
+        _answer(assignment, name, language, solved=False)
+        for name in assignment.questions
+        for language in assignment.lessons
+    }
+    every = (
+        cell for language in assignment.lessons for cell in _cells(assignment, checks, language, solved=False)
+    )
+    given = [cell for cell in dict.fromkeys(every) if cell not in answers]
+    code = [cell for cell in given if cell.kind == "code"]
     shown = (cell.text.strip() for cell in code if cell.is_demonstration)
-    return Lesson(tuple(dict.fromkeys(cell.text for cell in code)), frozenset(shown))
+    has_written = any(isinstance(each, Written) for each in assignment.questions.values())
+    texts = (cell.text.strip() for cell in given if cell.kind == "markdown" and has_written)
+    return Lesson(tuple(dict.fromkeys(cell.text for cell in code)), frozenset(shown), frozenset(texts))
 
 
-def _cells(assignment: Assignment, language: str, solved: bool) -> Iterator[Cell]:
-    lesson = assignment.lessons[language]
+def solution_steps(assignment: Assignment) -> list[tuple[str, str, int]]:
+    """The solution notebook's code: the question that it answers, its text, and its line in reference.py."""
+
+    def steps(name: str) -> list[tuple[str, str, int]]:
+        return [(name, each.text.source, each.text.first_line) for each in assignment.solution[name]]
+
+    found = [(SUPPORT, "import numpy as np", 0), *steps(SUPPORT)]
+    for cell in assignment.lessons[assignment.settings.languages[0]]:
+        if cell.kind == "question":
+            found += steps(cell.text)
+        elif cell.kind == "code" and not cell.is_demonstration:
+            found.append((SUPPORT, cell.text, 0))
+    return found
+
+
+def _cells(assignment: Assignment, checks: Sequence[Checks], language: str, solved: bool) -> Iterator[Cell]:
+    lesson, by_id = assignment.lessons[language], {each.id: each for each in checks}
     introduction = 1 if lesson[0].kind == "markdown" else 0
     yield from lesson[:introduction]
-    packages = ", ".join(f"`{Requirement(line).name}`" for line in assignment.settings.packages)
-    allowed = [_say(language, "packages", names=packages)] if packages else []
-    yield Cell("markdown", "\n\n".join([_say(language, "setup"), *allowed]))
+    yield Cell("markdown", general_rules(assignment, language))
     yield Cell("code", _setup(assignment, language))
-    if solved and (support := _support(assignment)):
-        yield Cell("code", support)
+    support = [each for each in assignment.solution[SUPPORT] if each.text.source != "import numpy as np"]
+    if solved and support:
+        yield Cell("code", _joined(support, "\n\n"))
     for cell in lesson[introduction:]:
         if cell.kind != "question":
             yield cell
             continue
-        yield Cell("markdown", _instruction(assignment, cell.text, language))
-        yield Cell("code", _answer(assignment, cell.text, solved))
+        yield Cell("markdown", instruction(assignment, by_id[cell.text], language))
+        yield _answer(assignment, cell.text, language, solved)
         yield Cell("code", f'grader.check("{cell.text}")', is_demonstration=True)
-    yield Cell("markdown", _say(language, "closing"))
+    yield Cell("markdown", say(language, "closing"))
     yield from (Cell("code", call, is_demonstration=True) for call in (SUMMARY, EXPORT))
 
 
 def _setup(assignment: Assignment, language: str) -> str:
     """Imports NumPy, and whatever the skeletons' annotations need."""
     reference = assignment.reference
-    signatures = (_signature(reference, name) for name in assignment.functions)
+    definitions = filter(None, map(reference.definition, assignment.functions))
+    signatures = (
+        signature(reference, part) for each in definitions for part in (each, *public_methods(each))
+    )
     wanted = {node.id for each in signatures for node in ast.walk(each) if isinstance(node, ast.Name)}
     imports = [
         ast.unparse(node)
@@ -108,67 +107,23 @@ def _setup(assignment: Assignment, language: str) -> str:
     return "\n".join([*lines, "", f'grader = Grader("{assignment.id}", language="{language}")'])
 
 
-def _instruction(assignment: Assignment, name: str, language: str) -> str:
-    question = assignment.questions[name]
-    kind = "function" if isinstance(question, Question) else "number"
-    if isinstance(question, Choice):
-        kind = "several" if question.several else "choice"
-    points = _say(language, "one_point" if question.points == 1 else "points", points=question.points)
-    parts = [points, _say(language, kind)]
-    if isinstance(question, Question) and question.forbid:
-        parts.append(_say(language, "forbidden", names=", ".join(f"`{each}`" for each in question.forbid)))
-    return " ".join(parts)
-
-
-def _signature(reference: Source, name: str) -> ast.FunctionDef:
-    definition = copy.copy(reference.definition(name))
-    assert definition
-    for default in definition.args.defaults:
-        try:
-            ast.literal_eval(default)
-        except ValueError:
-            problem = "students see this default value, so it must be a literal. Write the value out."
-            raise AuthorError(reference.place(definition), problem) from None
-    defined = {
-        name
-        for node in reference.tree.body
-        if not isinstance(node, ast.Import | ast.ImportFrom)
-        for name in bound_names(node)
-    }
-    for part in filter(None, (definition.args, definition.returns)):
-        for node in ast.walk(part):
-            if isinstance(node, ast.Name) and node.id in defined:
-                problem = f"students see this annotation, but do not get `{node.id}`. Write the type out."
-                raise AuthorError(reference.place(definition), problem)
-    definition.body, definition.decorator_list = [ast.Pass()], []
-    return definition
-
-
-def _answer(assignment: Assignment, name: str, solved: bool) -> str:
-    reference = assignment.reference
-    definition = reference.definition(name)
-    if name not in assignment.functions or definition is None:
-        return f"{name} = {getattr(reference.module, name) if solved else None!r}"
-    if solved:
-        return reference.segment(definition)
-    header = ast.unparse(_signature(reference, name)).rsplit("\n", 1)[0]
-    contract = (ast.get_docstring(definition) or "").replace("\\", "\\\\").replace('"""', '\\"\\"\\"')
-    ending = "\n" if "\n" in contract else " " * contract.endswith('"')
-    body = f'"""{contract}{ending}"""\nraise NotImplementedError'
-    return f"{header}\n{textwrap.indent(body, '    ')}"
-
-
-def _support(assignment: Assignment) -> str:
-    """The reference's imports, constants and helpers."""
-    reference = assignment.reference
-
-    def is_answer(node: ast.stmt) -> bool:
-        names = [getattr(each, "name", getattr(each, "id", "")) for each in getattr(node, "targets", [node])]
-        return (
-            isinstance(node, ast.Expr)
-            and isinstance(node.value, ast.Constant)
-            or names[0] in assignment.questions
+def _answer(assignment: Assignment, name: str, language: str, solved: bool) -> Cell:
+    question, reference = assignment.questions[name], assignment.reference
+    if isinstance(question, Written):
+        placeholder = PLACEHOLDERS["figure" if question.figure else "text"][language == "zh-TW"]
+        rubric = [
+            f"{'#' if question.figure else '-'} {text} ({points:g})"
+            for text, points in question.rubric.items()
+        ]
+        return Cell(
+            "code" if question.figure else "markdown",
+            "\n".join(rubric if solved and rubric else [placeholder]),
         )
+    definition = reference.definition(name) if name in assignment.functions else None
+    if not solved:
+        return Cell("code", skeleton(reference, definition) if definition else f"{name} = None")
+    return Cell("code", _joined(assignment.solution[name], "\n"))
 
-    segments = [reference.segment(node) for node in reference.tree.body if not is_answer(node)]
-    return "\n\n".join(segment for segment in segments if segment != "import numpy as np")
+
+def _joined(statements: Sequence[Statement], gap: str) -> str:
+    return gap.join(each.text.source for each in statements)

@@ -1,6 +1,7 @@
 """The packages of an assignment: their pinned versions, and the modules worth loading ahead."""
 
 import ast
+import builtins
 import re
 import sys
 from collections.abc import Iterator
@@ -71,7 +72,7 @@ def _pins(assignment: Assignment) -> Pins:
 def _check_forbidden(assignment: Assignment, allowed: set[str]) -> None:
     for question in assignment.functions.values():
         for shortcut in question.forbid:
-            if (module := shortcut.split(".")[0]) not in allowed:
+            if (module := shortcut.split(".")[0]) not in allowed and not hasattr(builtins, module):
                 problem = f"answers cannot import `{module}`, so `{shortcut}` needs no forbidding."
                 raise AuthorError(
                     question.place, f"{problem} Remove it, or list the package under `packages`."
@@ -107,7 +108,7 @@ def _wanted(assignment: Assignment) -> Iterator[str]:
             trees.append(ast.parse(TransformerManager().transform_cell(cell.text)))
     yield from (name for tree in trees for node in ast.walk(tree) for name in _imported(node))
     for question in assignment.functions.values():
-        yield from (shortcut.rpartition(".")[0] for shortcut in question.forbid)
+        yield from (name for each in question.forbid for name in (each, each.rpartition(".")[0]))
 
 
 def _imported(node: ast.AST) -> list[str]:
@@ -120,5 +121,5 @@ def _imported(node: ast.AST) -> list[str]:
 def _is_module(name: str) -> bool:
     try:
         return find_spec(name) is not None
-    except (ImportError, AttributeError):
+    except (ImportError, AttributeError, ValueError):
         return False

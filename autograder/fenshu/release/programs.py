@@ -2,8 +2,10 @@
 
 import ast
 from collections.abc import Iterable, Sequence
+from dataclasses import replace
 
-from fenshu.course.assignment import Assignment, Source
+from fenshu.course.assignment import Assignment, Source, Variants
+from fenshu.release.notebooks import solution_steps
 from fenshu_student.program.cell import Cell
 from fenshu_student.program.dependencies import Dependencies
 from fenshu_student.program.program import Program
@@ -17,6 +19,22 @@ class Programs:
     def __init__(self, assignment: Assignment) -> None:
         self._sources, self._splitter = assignment.secret_sources, Splitter()
         self._texts = {source.path: _without_marks(source) for source in self._sources}
+        self._steps = solution_steps(assignment)
+
+    def solution(self, name: str, before: str = "") -> Program:
+        """The solution notebook, as far as a question's cell."""
+        last = max(at for at, (question, _, _) in enumerate(self._steps) if question == name)
+        cells = (
+            Cell("reference.py" if line else "lesson", text, line or 1)
+            for _, text, line in self._steps[: last + 1]
+        )
+        return Program((Cell("trial", before), *cells), splitter=self._splitter)
+
+    def in_place_of(self, name: str, variants: Variants, variant: str) -> Program:
+        """The same, where a variant then computes the Value."""
+        own = self.of(variants.source_of(variant), [variant])
+        last = Cell("trial", f"del {name}\n{name} = {variant}()")
+        return replace(own, cells=(*self.solution(name).cells, *own.cells, last))
 
     def of(self, source: Source, names: Iterable[str], code: str = "") -> Program:
         """What these names need of a file, and then more code. The author's other files can be imported."""

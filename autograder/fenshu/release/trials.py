@@ -6,11 +6,12 @@ from dataclasses import replace
 from fenshu.course.assignment import Assignment, Variants
 from fenshu.marking.marker import Marker
 from fenshu.marking.result import QuestionResult
+from fenshu.marking.solution import Solution
 from fenshu.release.authors_code import at_the_end
 from fenshu.release.mutants import Mutant
 from fenshu.release.programs import Programs
 from fenshu.sandbox.host.sandbox import Sandbox
-from fenshu_student.cases.checks import Checks
+from fenshu_student.cases.checks import Attempt, Checks
 from fenshu_student.marking.sitting import sit_hidden, sit_public
 from fenshu_student.program.program import Program
 
@@ -32,22 +33,24 @@ class Trials:
 
     def variant(self, checks: Checks, variants: Variants, name: str) -> QuestionResult:
         """A mistake or an alternative, put in the place of the question's function."""
+        if checks.id in self._assignment.values:
+            return self._mark(checks, self.programs.in_place_of(checks.id, variants, name))
         return self._mark(
             checks, self.programs.of(variants.source_of(name), [checks.id], f"{checks.id} = {name}")
         )
 
-    def survives(self, checks: Checks, mutant: Mutant) -> bool:
-        """Whether it gets full marks. It stops at the public cases if they catch it."""
+    def attempt(self, checks: Checks, mutant: Mutant) -> Attempt:
+        """It stops at the public cases if they catch it."""
         seconds = max(checks.seconds, _TIMES_AS_SLOW * self._reference_seconds[checks.id])
         checks = checks if seconds == checks.seconds else replace(checks, seconds=seconds)
         program = self.programs.of(self._assignment.reference, [checks.id], mutant.definition)
         with at_the_end(self.sandbox, program) as runner:
             attempt = sit_public(checks, runner)
-            return attempt.is_right and sit_hidden(attempt, runner).is_right
+            return sit_hidden(attempt, runner) if attempt.is_right else attempt
 
     def _mark(self, checks: Checks, program: Program) -> QuestionResult:
         with self.sandbox.workers_for(program) as workers:
-            marker = Marker(workers, tuple, self._assignment.settings.languages[0])
+            marker = Marker(workers, Solution(), self._assignment.settings.languages[0])
             (result,) = marker.mark(program, [checks])
         for error in marker.faults.values():
             raise error

@@ -12,13 +12,16 @@ from fenshu.course.settings import read_text
 from fenshu.marking.result import QuestionResult
 from fenshu.release.build_checks import Built
 from fenshu.release.mutants import Mutant, mutants_of
+from fenshu.release.ties import other_ties
 from fenshu.release.trials import Trials
+from fenshu_student.cases.calls import CallChecks
 from fenshu_student.cases.checks import Attempt
-from fenshu_student.cases.observation import Returned
 from fenshu_student.questions.function import FunctionChecks
 
 MOST_FOR_A_CONSTANT = 0.25
 LEAST_FOR_ONE_SLIP = 0.5
+# With fewer possible inputs, any one of them is a large share.
+_FEWEST_TO_SHARE = 10
 
 
 class Tally(NamedTuple):
@@ -45,26 +48,48 @@ class Proof:
 def prove(assignment: Assignment, built: Built, trials: Trials) -> Proof:
     checks = built.checks
     proof = Proof(checks.id, checks.points)
-    if not isinstance(checks, FunctionChecks):
+    if not isinstance(checks, CallChecks):
         return proof
     proof.public = checks.groups[0].stop
     proof.hidden = len(checks.cases) - proof.public
+    if not isinstance(checks, FunctionChecks):
+        _try_variants(assignment, checks, trials, proof)
+        return proof
     proof.facts = sum(case.fact is not None for case in checks.cases)
     result = trials.reference(checks)
     if result.score != checks.points:
-        remedy = "See that it keeps to the time limit, and calls nothing that the question forbids."
+        remedy = "See that it keeps to the time limit, and to the rules that the question sets."
         place = place_of(getattr(assignment.reference.module, checks.id))
         proof.problems.append(
             f"{place}: the reference loses points in the sandbox. {remedy}\n{_quoted(result)}"
         )
         return proof
-    proof.problems += _unfair_shares(assignment, built, checks)
+    if len(checks.cases) >= _FEWEST_TO_SHARE:
+        proof.problems += _unfair_shares(assignment, built, checks)
+    _try_variants(assignment, checks, trials, proof)
+    return proof
+
+
+def _try_variants(assignment: Assignment, checks: CallChecks, trials: Trials, proof: Proof) -> None:
     # A judge is the only code of the author's that runs here outside the sandbox.
     with blaming(assignment.questions[checks.id].place, "judging", "Correct the judge."):
         proof.alternatives = _tally(proof, _alternatives(assignment, checks, trials))
         proof.mistakes = _tally(proof, _mistakes(assignment, checks, trials))
-        _try_mutants(assignment, checks, trials, proof)
-    return proof
+        if isinstance(checks, FunctionChecks):
+            _try_mutants(assignment, checks, trials, proof)
+            proof.problems += _open_ties(assignment, checks, trials)
+
+
+def _open_ties(assignment: Assignment, checks: FunctionChecks, trials: Trials) -> Iterator[str]:
+    for other in other_ties(assignment.reference, checks.id, set(assignment.questions)):
+        attempt = trials.attempt(checks, other)
+        if cases := [case for case in attempt.wrong if case in attempt.returned]:
+            call = min(map(checks.call_text, cases), key=len)
+            yield (
+                f"{Place(assignment.reference.path, other.line)}: the result of {call} rests on how `{other.before}` "
+                "breaks ties, which the docstring leaves open. Say there how ties are broken, keep them out with "
+                "`valid=`, or accept any order with `ordered=False` or a judge."
+            )
 
 
 def _tally(proof: Proof, outcomes: Iterator[str | None]) -> Tally:
@@ -77,7 +102,7 @@ def _quoted(result: QuestionResult) -> str:
     return textwrap.indent(result.finding.text(), "    ")
 
 
-def _alternatives(assignment: Assignment, checks: FunctionChecks, trials: Trials) -> Iterator[str | None]:
+def _alternatives(assignment: Assignment, checks: CallChecks, trials: Trials) -> Iterator[str | None]:
     for name, function in assignment.alternatives.of(checks.id).items():
         result = trials.variant(checks, assignment.alternatives, name)
         remedy = (
@@ -87,7 +112,7 @@ def _alternatives(assignment: Assignment, checks: FunctionChecks, trials: Trials
         yield None if result.score == result.points else problem
 
 
-def _mistakes(assignment: Assignment, checks: FunctionChecks, trials: Trials) -> Iterator[str | None]:
+def _mistakes(assignment: Assignment, checks: CallChecks, trials: Trials) -> Iterator[str | None]:
     hints = {mistake.id: mistake.hint for mistake in checks.mistakes}
     for name, function in assignment.mistakes.of(checks.id).items():
         result = trials.variant(checks, assignment.mistakes, name)
@@ -105,7 +130,7 @@ def _mistakes(assignment: Assignment, checks: FunctionChecks, trials: Trials) ->
             yield None
 
 
-def _missing_name(checks: FunctionChecks, name: str) -> str:
+def _missing_name(checks: CallChecks, name: str) -> str:
     (mistake,) = (each for each in checks.mistakes if each.id == name)
     missing = [trace.outline for trace in mistake.wrong.values() if trace.outline.startswith("NameError: ")]
     return missing[0].removeprefix("NameError: ") if len(missing) == len(checks.cases) else ""
@@ -117,10 +142,10 @@ def _unfair_shares(assignment: Assignment, built: Built, checks: FunctionChecks)
         if 1 - public.weight - group.weight < LEAST_FOR_ONE_SLIP - 1e-9:
             yield f"{place}: one slip in the group `{group.id}` costs over half. Add groups, or lower its weight."
         # The best cheat: the public cases by heart, and otherwise a constant that suits this group.
-        constant = Returned(built.answers[group.start])
+        constant = built.answers[group.start]
         if all(checks.is_right(case, constant) for case in group.cases):
             answers = {
-                case: Returned(built.answers[case]) if case in public.cases else constant
+                case: built.answers[case] if case in public.cases else constant
                 for case in range(len(checks.cases))
             }
             share = Attempt(checks).extended(answers).share
@@ -130,8 +155,9 @@ def _unfair_shares(assignment: Assignment, built: Built, checks: FunctionChecks)
 
 
 def _try_mutants(assignment: Assignment, checks: FunctionChecks, trials: Trials, proof: Proof) -> None:
-    mutants = mutants_of(assignment.reference, checks.id, set(assignment.questions))
-    survivors = [mutant for mutant in mutants if trials.survives(checks, mutant)]
+    raises = bool(assignment.functions[checks.id].raises)
+    mutants = mutants_of(assignment.reference, checks.id, set(assignment.questions), raises)
+    survivors = [mutant for mutant in mutants if trials.attempt(checks, mutant).is_right]
     excused = assignment.equivalents.get(checks.id, {})
     floats = _always_float(checks)
     unexcused = [each for each in survivors if each.after not in excused and each.converted not in floats]

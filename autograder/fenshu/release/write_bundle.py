@@ -11,13 +11,14 @@ from fenshu.course.assignment import Assignment
 from fenshu.marking.bundle import FORMAT, MANIFEST, Listed, Manifest
 from fenshu.release.archives import Tree, read_tree, student_package, under
 from fenshu.release.environment_files import bundle_files
-from fenshu.release.notebooks import given_code
+from fenshu.release.notebooks import given_lesson, solution_steps
 from fenshu.release.packages import Packages
 from fenshu.release.rendering import render
 from fenshu_student.cases.case import PUBLIC
 from fenshu_student.cases.checks import Checks
 from fenshu_student.notebook.handout import digest
 from fenshu_student.questions.storage import dump_checks
+from fenshu_student.questions.written import WrittenChecks
 
 _GRADER = (
     "__init__.py",
@@ -35,7 +36,7 @@ _OTTER_CONFIG = {"plugins": ["fenshu.on_otter.Plugin"], "show_hidden": True}
 def bundle_tree(assignment: Assignment, checks: Sequence[Checks], packages: Packages) -> Tree:
     settings = assignment.settings
     tests = [render("public_test.py.jinja", id=each.id) for each in checks]
-    lesson = given_code(assignment)
+    lesson = given_lesson(assignment, checks)
     manifest = Manifest(
         format=FORMAT,
         id=assignment.id,
@@ -47,6 +48,8 @@ def bundle_tree(assignment: Assignment, checks: Sequence[Checks], packages: Pack
         preload=packages.preload,
         lesson_cells=lesson.cells,
         demonstrations=tuple(sorted(lesson.demonstrations)),
+        lesson_texts=tuple(sorted(lesson.texts)),
+        solution=tuple((name, text) for name, text, _ in solution_steps(assignment) if assignment.values),
         handout_files=tuple(map(digest, [*assignment.files.values(), *tests, assignment.judges.encode()])),
     )
     tree = {
@@ -74,6 +77,8 @@ def _grader() -> Tree:
 
 def _otter_points(checks: Checks) -> dict[str, float]:
     """In multiples of 1/1024, with the rest on the last group, so that Otter's sums stay exact."""
+    if isinstance(checks, WrittenChecks):
+        return {PUBLIC: 0}
     if checks.CHECKS_ONLY_THE_FORM:
         return {PUBLIC: 0, "answer": checks.points}
     shares = {group.id: round(checks.points * group.weight * 1024) / 1024 for group in checks.groups[:-1]}

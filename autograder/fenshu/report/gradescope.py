@@ -1,5 +1,6 @@
 """A Result in the format of Gradescope's results.json."""
 
+from html import escape
 from typing import Any
 
 from fenshu.marking.result import QuestionResult, Result
@@ -19,15 +20,18 @@ _say = Phrasebook(
 
 
 def results_json(result: Result) -> dict[str, Any]:
-    """All text is plain, so nothing that a submission wrote can become markup."""
+    """All text is plain or escaped, so nothing that a submission wrote can become markup."""
     common = {"output_format": "text", "test_output_format": "text", "test_name_format": "text"}
     common |= {"stdout_visibility": "hidden"}
     tests = [_public(question, result.language) for question in result.questions]
-    tests += [_final(question) for question in result.questions]
-    if result.status == "graded":
+    tests += [
+        _for_a_person(each) if each.written and not each.score else _final(each) for each in result.questions
+    ]
+    if result.automatic_total is not None:
         passed = sum(question.public.outcome == "passed" for question in result.questions)
         summary = _say(result.language, "summary", passed=passed, count=len(result.questions))
-        return {"score": result.total, "output": summary, **common, "tests": tests}
+        score = result.automatic_total if result.total is None else result.total
+        return {"score": score, "output": f"{summary}\n{result.message}".strip(), **common, "tests": tests}
     notice = {"status": "failed", "output": result.message, "visibility": "visible"}
     if result.status == "rejected":
         test = {"name": _say(result.language, "rejected"), "score": 0, "max_score": result.points, **notice}
@@ -64,6 +68,19 @@ def _public(question: QuestionResult, language: str) -> dict[str, Any]:
         "output": question.public.text(),
         "visibility": "visible",
     }
+
+
+def _for_a_person(question: QuestionResult) -> dict[str, Any]:
+    """Only staff see it. It has no points, since they give those with a rubric of Gradescope's own."""
+    assert question.written
+    text, pictures, rubric = question.written.text, question.written.pictures, question.written.rubric
+    parts = [
+        f"<pre>{escape(text or question.finding.text())}</pre>",
+        *(f'<img src="{escape(each)}">' for each in pictures),
+    ]
+    parts += (f"<p>{each.points:g}: {escape(each.text)}</p>" for each in rubric)
+    name = f"{question.id}: written, {question.points:g} points to mark by hand"
+    return {"name": name, "output": "".join(parts), "output_format": "html", "visibility": "hidden"}
 
 
 def _final(question: QuestionResult) -> dict[str, Any]:

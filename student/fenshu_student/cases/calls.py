@@ -7,13 +7,13 @@ from functools import cached_property
 from math import inf
 from typing import Any, NamedTuple, TypeVar
 
-from fenshu_student.cases.checks import Checks
+from fenshu_student.cases.checks import Attempt, Checks
 from fenshu_student.cases.observation import Observation
 from fenshu_student.cases.traces import Trace, disguised, trace_of
 from fenshu_student.language import Text
 from fenshu_student.values import codec
 from fenshu_student.values.compare import rounded, side_by_side
-from fenshu_student.values.show import call_text
+from fenshu_student.values.show import call_text, value_text
 from fenshu_student.values.tolerance import Tolerance
 
 _Self = TypeVar("_Self", bound="CallChecks")
@@ -24,7 +24,8 @@ class KnownMistake(NamedTuple):
     hint: Text
     wrong: Mapping[int, Trace]
     """What it did on each case that it fails."""
-    changed: tuple[int, ...] = ()
+    rules: tuple[Any, ...] = ()
+    """The rules that it breaks: see `rules_broken_by`."""
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -37,15 +38,25 @@ class CallChecks(Checks):
     @cached_property
     def mistakes(self) -> tuple[KnownMistake, ...]:
         return tuple(
-            KnownMistake(name, hint, {case: Trace(*trace) for case, trace in wrong.items()}, changed)
-            for name, hint, wrong, changed in (unpack(self.packed_mistakes) if self.packed_mistakes else ())
+            KnownMistake(name, hint, {case: Trace(*trace) for case, trace in wrong.items()}, rules)
+            for name, hint, wrong, rules in (unpack(self.packed_mistakes) if self.packed_mistakes else ())
         )
 
     def with_mistakes(self: _Self, mistakes: Sequence[KnownMistake]) -> _Self:
         return replace(self, packed_mistakes=pack(mistakes))
 
     def call_text(self, case: int) -> str:
-        return call_text(self.id, self.cases[case].arguments, self.cases[case].layout)
+        arguments, _, layout, _, use, *_ = self.cases[case]
+        return call_text(self.id, arguments, layout, use)
+
+    def details(self, case: int, value: Any) -> list[tuple[str, str]]:
+        """What feedback shows of a wrong value: the key of each label, and its text."""
+        expected = [("expected", value_text(self.cases[case].expected))] * self.matcher.has_one_right_value
+        return [*expected, ("yours", value_text(value))]
+
+    def objection_text(self, case: int, value: Any, language: str) -> str:
+        """For a kind of question that words its own objections."""
+        return ""
 
     def as_floats(self, case: int, value: Any) -> tuple[Any, Any]:
         """A result and the expected one, arranged alike."""
@@ -56,6 +67,16 @@ class CallChecks(Checks):
         trace = trace_of(observation, self.cases[case].expected)
         # With no arguments, a wrong value is nearly the right one, and the handout must not hold it.
         return trace if self.parameters or trace.raised else disguised(trace)
+
+
+def rules_broken_by(attempt: Attempt) -> tuple[Any, ...]:
+    """The positions of the arguments that it may not change and does, and the ids of the other rules."""
+    rules = attempt.broken_rules
+    changing = (
+        attempt.returned[case] for rule in rules if rule.id == "changed_argument" for case in rule.cases
+    )
+    positions = sorted({position for seen in changing for position in seen.changed})
+    return (*positions, *(rule.id for rule in rules if rule.id != "changed_argument"))
 
 
 def pack(value: Any) -> bytes:

@@ -3,6 +3,7 @@
 from typing import Any, NamedTuple
 
 from fenshu_student.language import Text
+from fenshu_student.values.code import Code
 
 PUBLIC = "public"
 
@@ -22,6 +23,14 @@ class Case(NamedTuple):
     layout: str = "C"
     """See `values.walk.laid_out`."""
     fact: Fact | None = None
+    use: Code | None = None
+    """Takes the answer and the arguments, and gives the value to judge. By default the answer is called."""
+    raises: str = ""
+    """The exception that is expected in place of a value."""
+    is_traced: bool = False
+    """Whether the steps that the answer takes are counted."""
+    is_form: bool = False
+    """Whether `expected` is only the form that the value must have."""
 
 
 class Group(NamedTuple):
@@ -34,3 +43,8 @@ class Group(NamedTuple):
     @property
     def cases(self) -> range:
         return range(self.start, self.stop)
+
+
+def case_from(fields: tuple[Any, ...]) -> Case:
+    case = Case(*fields)
+    return case._replace(fact=case.fact and Fact(*case.fact))

@@ -5,12 +5,12 @@ from abc import ABC, abstractmethod
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from functools import cached_property
-from typing import Any, ClassVar
+from typing import Any, ClassVar, NamedTuple
 
 from fenshu_student.cases.case import Case, Group
 from fenshu_student.cases.finding import Finding
 from fenshu_student.cases.matchers import Judge, Matcher
-from fenshu_student.cases.observation import Cause, Observation, Returned, Stopped
+from fenshu_student.cases.observation import Cause, Observation, Raised, Returned, Stopped
 from fenshu_student.cases.task import Task
 from fenshu_student.values import codec
 from fenshu_student.values.walk import count_numbers
@@ -18,6 +18,15 @@ from fenshu_student.values.walk import count_numbers
 Causes = Mapping[str, Cause]
 Judges = Callable[[str], Judge]
 """Looks up one of the assignment's judges by its name."""
+
+
+class BrokenRule(NamedTuple):
+    id: str
+    """Of its diagnosis, and of the phrase for that."""
+    kept: float
+    """The part of its marks that the answer keeps."""
+    cases: list[int]
+    names: str = ""
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -65,6 +74,20 @@ class Checks(ABC):
         """The part of the points that an attempt earns."""
         return math.fsum(group.weight for group in self.groups if attempt.passes(group))
 
+    @property
+    def lower_answer_counts(self) -> bool:
+        """Whether giving its name a value below its check is a newer answer, and not scratch work."""
+        return not self.CHECKS_ONLY_THE_FORM
+
+    @property
+    def picture_task(self) -> Task | None:
+        """How to get the student's picture, for a finding about a figure."""
+        return None
+
+    def broken_rules(self, attempt: "Attempt") -> list["BrokenRule"]:
+        """Besides giving wrong values."""
+        return []
+
     def behaviour(self, attempt: "Attempt") -> str:
         """Equal for answers that are wrong in the same way."""
         return ""
@@ -74,6 +97,8 @@ class Checks(ABC):
         return ""
 
     def is_right(self, case: int, observation: Observation) -> bool:
+        if expected := self.cases[case].raises:
+            return isinstance(observation, Raised) and expected in (observation.kind, *observation.bases)
         return (
             isinstance(observation, Returned)
             and self.matcher.objection(self.cases[case], observation.value) is None
@@ -98,7 +123,7 @@ class Checks(ABC):
 
 def pack_arguments(cases: Sequence[Case]) -> bytes:
     """What a worker gets of these cases, which is never what is expected."""
-    return codec.dumps([(case.arguments, case.layout) for case in cases])
+    return codec.dumps([(case.arguments, case.layout, case.use, case.is_traced) for case in cases])
 
 
 @dataclass(frozen=True)
@@ -115,10 +140,12 @@ class Attempt:
         return replace(self, observations={**self.observations, **observations}, wrong=(*self.wrong, *wrong))
 
     @cached_property
-    def changed(self) -> dict[int, tuple[int, ...]]:
-        """For each case that changed arguments, their positions."""
-        seen = self.observations.items()
-        return {case: each.changed for case, each in seen if isinstance(each, Returned) and each.changed}
+    def broken_rules(self) -> list[BrokenRule]:
+        return self.checks.broken_rules(self)
+
+    @property
+    def returned(self) -> dict[int, Returned]:
+        return {case: each for case, each in self.observations.items() if isinstance(each, Returned)}
 
     @property
     def stops(self) -> dict[int, Stopped]:
@@ -126,7 +153,7 @@ class Attempt:
 
     @property
     def is_right(self) -> bool:
-        return bool(self.observations) and not self.wrong and not self.changed
+        return bool(self.observations) and not self.wrong and not self.broken_rules
 
     @property
     def timed_out(self) -> bool:

@@ -1,9 +1,12 @@
 """What a student is told about one question, as plain text or HTML."""
 
+from base64 import b64encode
 from dataclasses import dataclass, replace
 from html import escape
 from textwrap import indent
 from typing import Literal
+
+from numpy import ndarray
 
 Outcome = Literal[
     "passed", "wrong", "unattempted", "error", "timeout", "out_of_memory", "pending", "grader_fault"
@@ -30,6 +33,8 @@ class Finding:
     notes: tuple[str, ...] = ()
     case: int | None = None
     """The case that it shows."""
+    picture: str = ""
+    """The student's own figure on that case, as a `data:` URL."""
 
     def noting(self, note: str) -> "Finding":
         return replace(self, notes=(*self.notes, note))
@@ -52,7 +57,10 @@ class Finding:
             f'<pre style="{code}">{escape(detail.code)}</pre></div>'
             for detail in self.details
         )
-        return paragraph(self.headline) + details + "".join(map(paragraph, self.notes))
+        picture = f'<img alt="" style="max-width:100%;background:#fff" src="{escape(self.picture)}">' * bool(
+            self.picture
+        )
+        return paragraph(self.headline) + details + picture + "".join(map(paragraph, self.notes))
 
 
 def paragraph(text: str) -> str:
@@ -60,3 +68,11 @@ def paragraph(text: str) -> str:
     pieces = escape(text).split("`")
     marked = "".join(f"<code>{piece}</code>" if i % 2 else piece for i, piece in enumerate(pieces))
     return f'<p style="margin:.35em 0;overflow-wrap:anywhere">{marked}</p>'
+
+
+def picture_url(data: object) -> str:
+    """Empty unless it starts as a PNG or a JPEG does, so that it can be nothing that runs."""
+    kinds = {b"\x89PNG\r\n\x1a\n": "png", b"\xff\xd8\xff": "jpeg"}
+    content = bytes(data) if isinstance(data, bytes | ndarray) else b""
+    kind = next((name for start, name in kinds.items() if content.startswith(start)), None)
+    return f"data:image/{kind};base64,{b64encode(content).decode()}" if kind else ""

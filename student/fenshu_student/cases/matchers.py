@@ -8,11 +8,11 @@ import numpy as np
 
 from fenshu_student.cases.case import Case
 from fenshu_student.language import Text
-from fenshu_student.values.compare import difference, rounded, side_by_side
+from fenshu_student.values.compare import difference, difference_in_any_order, rounded, side_by_side
 from fenshu_student.values.sets import listed
 from fenshu_student.values.tolerance import Tolerance
 from fenshu_student.values.value_type import Difference
-from fenshu_student.values.walk import fingerprint, with_leaves
+from fenshu_student.values.walk import fingerprint, laid_out, usable, with_leaves
 
 Judge = Callable[..., Text | None]
 """An author's function of an answer and the case's arguments, which says what is wrong, if anything."""
@@ -31,13 +31,16 @@ class Matcher(Protocol):
 @dataclass(frozen=True)
 class Close:
     tolerance: Tolerance
+    is_ordered: bool = True
     has_one_right_value = True
 
     def objection(self, case: Case, value: Any) -> Objection | None:
         # Most right answers agree to the last bit, which is much quicker to see.
         if fingerprint(value) == fingerprint(case.expected):
             return None
-        return difference(value, case.expected, self.tolerance)
+        return (difference if self.is_ordered else difference_in_any_order)(
+            value, case.expected, self.tolerance
+        )
 
 
 @dataclass(frozen=True)
@@ -49,5 +52,5 @@ class Judged:
         value = with_leaves(value, listed)
         with np.errstate(all="ignore"):
             return difference(value, case.expected, None) or self.judge(
-                rounded(side_by_side(value, case.expected)[0]), *case.arguments
+                usable(rounded(side_by_side(value, case.expected)[0])), *laid_out(case.arguments)
             )

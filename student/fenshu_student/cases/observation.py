@@ -23,6 +23,10 @@ class Returned:
     value: Any
     changed: tuple[int, ...] = ()
     """Positions of the arguments that the call changed."""
+    steps: int = 0
+    """The lines of Python that it ran, if they were counted."""
+    called: tuple[str, ...] = ()
+    """Which it called of the functions that it must call."""
 
 
 @dataclass(frozen=True)
@@ -32,6 +36,8 @@ class Raised:
     frames: tuple[Frame, ...] = ()
     missing: str = ""
     """The name that a NameError could not find."""
+    bases: tuple[str, ...] = ()
+    """The classes that the exception is also one of."""
 
 
 @dataclass(frozen=True)

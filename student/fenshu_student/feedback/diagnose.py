@@ -3,7 +3,7 @@
 from collections.abc import Mapping
 from typing import NamedTuple
 
-from fenshu_student.cases.calls import CallChecks, KnownMistake
+from fenshu_student.cases.calls import CallChecks, KnownMistake, rules_broken_by
 from fenshu_student.cases.checks import Attempt
 from fenshu_student.cases.observation import Observation
 from fenshu_student.cases.traces import Trace, likeness
@@ -40,7 +40,7 @@ class Fit(NamedTuple):
 def diagnose(checks: CallChecks, attempt: Attempt, language: str) -> Diagnosis | None:
     answers, wrong = attempt.observations, list(attempt.wrong)
     if not wrong:
-        return _changed_argument(checks, attempt, language)
+        return _broken_rule(checks, attempt, language)
     if attempt.stops:
         return None
     traces = {case: checks.trace(case, answers[case]) for case in wrong}
@@ -63,13 +63,12 @@ def diagnose(checks: CallChecks, attempt: Attempt, language: str) -> Diagnosis |
     return None
 
 
-def _changed_argument(checks: CallChecks, attempt: Attempt, language: str) -> Diagnosis:
-    cases = list(attempt.changed)
-    changed = tuple(sorted(set().union(*attempt.changed.values())))
+def _broken_rule(checks: CallChecks, attempt: Attempt, language: str) -> Diagnosis:
+    rule = attempt.broken_rules[0]
     for mistake in checks.mistakes:
-        if not mistake.wrong and mistake.changed == changed:
-            return Diagnosis(mistake.id, pick(mistake.hint, language), cases)
-    return Diagnosis("changed_argument", say(language, "changed_argument"), cases)
+        if not mistake.wrong and mistake.rules == rules_broken_by(attempt):
+            return Diagnosis(mistake.id, pick(mistake.hint, language), rule.cases)
+    return Diagnosis(rule.id, say(language, rule.id, names=rule.names), rule.cases)
 
 
 def _fit(checks: CallChecks, mistake: KnownMistake, traces: Mapping[int, Trace], failures: set[int]) -> Fit:

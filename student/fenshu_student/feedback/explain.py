@@ -8,7 +8,7 @@ import numpy as np
 from fenshu_student.cases.calls import CallChecks
 from fenshu_student.cases.checks import Attempt, Causes
 from fenshu_student.cases.finding import Detail, Finding
-from fenshu_student.cases.observation import Returned
+from fenshu_student.cases.observation import Raised, Returned, Stopped
 from fenshu_student.feedback.diagnose import diagnose
 from fenshu_student.feedback.phrases import say
 from fenshu_student.feedback.trouble import explain_trouble
@@ -24,20 +24,23 @@ _FEW_NUMBERS = 12
 
 
 def explain(checks: CallChecks, attempt: Attempt, language: str, causes: Causes) -> Finding:
-    """For an attempt that is wrong on some case, or changed an argument."""
+    """For an attempt that is wrong on some case, or broke a rule."""
     diagnosis = diagnose(checks, attempt, language)
     stops = attempt.stops
     # Later cases may have been stopped only because the first used up the time.
     stopped = [case for case, stop in stops.items() if stop == next(iter(stops.values()))]
     case = _smallest(checks, diagnosis.cases if diagnosis else stopped or list(attempt.wrong))
     seen = attempt.observations[case]
-    if not isinstance(seen, Returned):
+    if attempt.wrong and (expected := checks.cases[case].raises) and not isinstance(seen, Stopped):
+        finding = _not_raised(expected, seen, language, causes)
+    elif not isinstance(seen, Returned):
         finding = explain_trouble(seen, language, causes)
     elif attempt.wrong:
         finding = _comparison(checks, case, seen.value, language)
     else:
-        names = ", ".join(name for i, name in enumerate(checks.parameters) if i in seen.changed)
-        finding = Finding("wrong", "", details=(Detail(say(language, "changed"), names),))
+        rule = attempt.broken_rules[0]
+        changed = (Detail(say(language, "changed"), rule.names),) * (rule.id == "changed_argument")
+        finding = Finding("wrong", "", details=changed)
     finding = replace(
         finding,
         details=(Detail(say(language, "call"), checks.call_text(case)), *finding.details),
@@ -61,32 +64,39 @@ def _smallest(checks: CallChecks, cases: list[int]) -> int:
     return min((case for case in cases if sizes[case] <= most), key=lambda case: len(checks.call_text(case)))
 
 
+def _not_raised(expected: str, seen: Returned | Raised, language: str, causes: Causes) -> Finding:
+    headline = say(language, "should_raise", kind=expected)
+    if isinstance(seen, Raised):
+        return replace(explain_trouble(seen, language, causes), headline=headline)
+    return Finding("wrong", headline, details=(Detail(say(language, "yours"), value_text(seen.value)),))
+
+
 def _comparison(checks: CallChecks, case: int, value: Any, language: str) -> Finding:
-    details = [Detail(say(language, "yours"), value_text(value))]
-    if checks.matcher.has_one_right_value:
-        details.insert(0, Detail(say(language, "expected"), value_text(checks.cases[case].expected)))
+    details = [Detail(say(language, key), text) for key, text in checks.details(case, value)]
     objection = checks.matcher.objection(checks.cases[case], value)
     if isinstance(objection, Difference):
         note = _where(objection, checks.matcher.has_one_right_value, language)
     else:
-        note = pick(objection or "", language)
+        note = checks.objection_text(case, value, language) or pick(objection or "", language)
     return Finding("wrong", say(language, "wrong"), "", tuple(details), (note,) if note else ())
 
 
 def _where(found: Difference, has_one_right_value: bool, language: str) -> str:
     part = say(language, "part", place=found.place) if found.place else say(language, "result")
     if found.kind == "type":
-        got, want = _described(found.got, language), _described(found.want, language)
+        got, want = described(found.got, language), described(found.want, language)
         return say(language, "other_type", part=part, got=got, want=want)
     if found.kind == "shape":
         return say(language, "other_shape", part=part, got=found.got.shape, want=found.want.shape)
+    if found.kind != "value":
+        return say(language, found.kind, part=part, got=value_text(found.got), want=value_text(found.want))
     if not has_one_right_value:
         return say(language, "must_be_finite", part=part)
     got, want = value_text(found.got, 10), value_text(found.want, 10)
     return say(language, "other_value", part=part, got=got, want=want) if found.place else ""
 
 
-def _described(value: Any, language: str) -> str:
+def described(value: Any, language: str) -> str:
     key, fields = type_of(value).described(value)
     return say(
         language,

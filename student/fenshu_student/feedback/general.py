@@ -8,7 +8,7 @@ import numpy as np
 from fenshu_student.cases.calls import CallChecks
 from fenshu_student.cases.observation import Observation, Raised, Returned
 from fenshu_student.values.tolerance import Tolerance
-from fenshu_student.values.walk import flattened
+from fenshu_student.values.walk import flattened, is_finite
 
 IDS = (
     "no_return",
@@ -26,6 +26,8 @@ IDS = (
     "lost_precision",
     "changed_argument",
     "forbidden",
+    "uses_loop",
+    "helper_not_called",
     "missing_package",
 )
 
@@ -45,13 +47,18 @@ def general_diagnosis(
     checks: CallChecks, answers: Mapping[int, Observation], wrong: list[int]
 ) -> Named | None:
     """The diagnosis's id, and the fields of its phrase."""
+    if any(checks.cases[case].raises for case in wrong):
+        return None
+    answers = {case: each for case, each in answers.items() if not checks.cases[case].raises}
     if all(_overflowed(answers[case]) for case in wrong):
         return "not_finite", {}
     values = {case: each.value for case, each in answers.items() if isinstance(each, Returned)}
     if len(values) < len(answers):
         return None
-    if all(values[case] is None for case in wrong):
+    if all(values[case] is None for case in wrong) and not checks.task.in_place:
         return "no_return", {}
+    if checks.task.draws:
+        return None
     failing = [_Seen(case, *checks.as_floats(case, values[case])) for case in wrong]
     with np.errstate(all="ignore"):
         return _rearranged(checks, failing) or _miscalculated(checks, values, failing)
@@ -59,7 +66,7 @@ def general_diagnosis(
 
 def _overflowed(seen: Observation) -> bool:
     if isinstance(seen, Returned):
-        return not np.isfinite(flattened(seen.value)[1]).all()
+        return not is_finite(seen.value)
     return isinstance(seen, Raised) and seen.kind == "OverflowError"
 
 

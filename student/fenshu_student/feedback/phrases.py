@@ -20,10 +20,20 @@ say = Phrasebook(
     passed=("All cases pass.", "所有測資都通過了。"),
     right=("Right.", "答對了。"),
     not_right=("That is not the right answer.", "這不是正確答案。"),
-    changed_costs=(
+    changed_argument_costs=(
         "Your function changes its argument, which costs {share} of what it would earn.",
         "你的函式改動了傳入的引數，所以本題得分會再扣掉 {share}。",
     ),
+    uses_loop_costs=(
+        "A Python loop over the data costs {share} of what it would earn.",
+        "用 Python 迴圈逐一處理資料，本題得分會再扣掉 {share}。",
+    ),
+    helper_not_called_costs=(
+        "Not calling {names} costs {share} of what it would earn.",
+        "沒有呼叫 {names}，本題得分會再扣掉 {share}。",
+    ),
+    should_raise=("This call should raise `{kind}`.", "這次呼叫應該要引發 `{kind}`。"),
+    right_parts=("These parts are right on every case: {names}.", "這些部分在所有測資都正確：{names}。"),
     wrong=("This call gives a wrong result.", "這次呼叫的結果不正確。"),
     raised=("This call raises `{kind}`.", "這次呼叫引發了 `{kind}`。"),
     forbidden=("This question does not allow `{name}`.", "本題不可以使用 `{name}`。"),
@@ -72,11 +82,116 @@ say = Phrasebook(
     must_be_finite=("{part} is NaN or infinite.", "{part}是 NaN 或無限大。"),
     as_is=("`{value}`", "`{value}`"),
     a_number=("one number", "一個數"),
+    a_frame=("a DataFrame", "DataFrame"),
+    a_series=("a Series", "Series"),
+    a_figure=("a figure", "一張圖"),
+    an_array_of=("an array with {axes} axes", "{axes} 維的陣列"),
+    a_list=("a list, a tuple or an array", "串列、tuple 或陣列"),
+    any_dict=("a dict", "字典"),
     a_set=("a set", "集合"),
     a_string=("a string", "字串"),
     an_array=("an array of shape {shape}", "形狀為 {shape} 的陣列"),
     a_sequence=("a sequence of length {length}", "長度為 {length} 的序列"),
     a_dict=("a dict with the keys {keys}", "鍵為 {keys} 的字典"),
+    other_length=(
+        "{part} should have {want} rows or items, but has {got}.",
+        "{part}應該有 {want} 列（項），卻有 {got} 列（項）。",
+    ),
+    lacks_item=(
+        "{part} lacks {want}, and has {got} instead. Any order will do.",
+        "{part}少了 {want}，卻多了 {got}。順序不拘。",
+    ),
+    lacks_row=(
+        "{part} lacks the row {want}, and has {got} instead.",
+        "{part}少了 {want} 這一列，卻多了 {got}。",
+    ),
+    other_columns=(
+        "{part} has other columns. Missing: {want}. Not asked for: {got}.",
+        "{part}的欄位不對。缺少：{want}；多出：{got}。",
+    ),
+    other_labels=(
+        "{part} has another index. Missing: {want}. Not asked for: {got}.",
+        "{part}的索引不對。缺少：{want}；多出：{got}。",
+    ),
+    columns_out_of_order=(
+        "The columns should come in the order {want}, not {got}.",
+        "欄位的順序應該是 {want}，卻是 {got}。",
+    ),
+    labels_out_of_order=(
+        "The rows should come in the order {want}, not {got}.",
+        "各列的順序應該是 {want}，卻是 {got}。",
+    ),
+    # Figures
+    nothing_drawn=("Nothing was drawn.", "沒有畫出任何東西。"),
+    other_panels=(
+        "The figure should have {want} axes with data, but has {got}.",
+        "圖中應該有 {want} 個子圖，卻有 {got} 個。",
+    ),
+    other_series=("The figure should show {want}, but shows {got}.", "圖中應該畫出 {want}，卻畫了 {got}。"),
+    other_data=(
+        "Nothing in your figure has the data of {want}. Check both x and y.",
+        "你的圖裡找不到 {want} 的資料。請檢查 x 和 y。",
+    ),
+    other_scales=(
+        "The scales of x and y should be {want}, but are {got}.",
+        "x 軸和 y 軸的刻度應該是 {want}，卻是 {got}。",
+    ),
+    other_words=(
+        "Your figure says {got} where it should say {want}.",
+        "圖中寫著 {got} 的地方，應該是 {want}。",
+    ),
+    lacks_title=("The figure has no title.", "圖沒有標題。"),
+    lacks_xlabel=("The x axis has no label.", "x 軸沒有標籤。"),
+    lacks_ylabel=("The y axis has no label.", "y 軸沒有標籤。"),
+    lacks_legend=(
+        "The figure needs a legend that names everything drawn.",
+        "圖需要圖例，而且每一組資料都要有名稱。",
+    ),
+    # Random results
+    draws=("Some draws:", "其中幾次："),
+    other_distribution=(
+        "In {draws} draws, {feature} was {side} {edge} in {got} of yours. It should be in about {want}.",
+        "抽了 {draws} 次，你的結果中，{feature}{side} {edge} 的比例是 {got}，應該大約是 {want}。",
+    ),
+    at_most=("at most", "不超過"),
+    below=("below", "小於"),
+    above=("above", "大於"),
+    other_kind_of_draw=(
+        "Your draws have another shape, type or mix of words than right ones.",
+        "你抽出的結果，在形狀、型別或各種文字出現的比例上，和正確的不一樣。",
+    ),
+    ignores_the_seed=(
+        "The same seed or generator must give the same result. Draw from the one that is passed in.",
+        "同樣的種子或產生器，必須得到同樣的結果。請用傳入的那一個來抽樣。",
+    ),
+    feature_size=("the number of values", "數值的個數"),
+    feature_value=("the value", "數值"),
+    feature_entry=("entry {at}", "第 {at} 項"),
+    feature_any=("an entry taken in turn", "輪流取出的一項"),
+    feature_last=("the last entry", "最後一項"),
+    feature_least=("the smallest entry", "最小的一項"),
+    feature_most=("the largest entry", "最大的一項"),
+    feature_sum=("the sum", "總和"),
+    feature_spread=("the standard deviation", "標準差"),
+    feature_distinct=("the number of different values", "不同數值的個數"),
+    feature_gap=("the second entry less the first", "第二項減第一項"),
+    feature_product=("the product of the first two entries", "前兩項的乘積"),
+    feature_roughness=("the mean distance between neighbours", "相鄰兩項的平均差距"),
+    # Variables and written answers
+    has_form=(
+        "Your answer is {form}, as asked. Whether it is right shows with your grade.",
+        "你的答案是{form}，形式正確。對錯會隨成績公布。",
+    ),
+    is_there=(
+        "Your answer is there. Whether it is right shows with your grade.",
+        "已讀到你的答案。對錯會隨成績公布。",
+    ),
+    other_form=("The answer should be {want}, but is {got}.", "答案應該是{want}，卻是{got}。"),
+    written_read=(
+        "Your answer is there ({count} characters). A person will mark it.",
+        "已讀到你的答案（{count} 個字元），將由人工批改。",
+    ),
+    written_pending=("A person will mark this answer.", "本題將由人工批改。"),
     # Short answers
     form_read=(
         "Your answer reads as {answer}. Whether it is right shows with your grade.",
@@ -86,6 +201,11 @@ say = Phrasebook(
     form_choice=(
         "The answer should be one of the letters {options}, in quotes.",
         "答案應該是 {options} 其中一個字母，並加上引號。",
+    ),
+    form_numbered=("The answer should be one of the numbers {options}.", "答案應該是 {options} 其中一個數。"),
+    form_numbered_several=(
+        "The answer should be a list of some of the numbers {options}.",
+        "答案應該是由 {options} 之中幾個數組成的串列。",
     ),
     form_several=(
         "The answer should be some of the letters {options}, together in quotes.",
@@ -134,6 +254,14 @@ say = Phrasebook(
     lost_precision=(
         "The result is close, but not close enough. Avoid rounding, float32 and added epsilons.",
         "結果很接近，但精確度不夠。請不要四捨五入、改用 float32，或另外加上很小的常數。",
+    ),
+    uses_loop=(
+        "The result is right, but Python takes more steps as the data grow. Use operations on whole arrays.",
+        "結果正確，但資料越大，Python 執行的步數就越多。請改用整個陣列的運算。",
+    ),
+    helper_not_called=(
+        "The result is right, but this question asks you to call {names}.",
+        "結果正確，但本題要求呼叫 {names}。",
     ),
     changed_argument=(
         "The result is right, but your function changes its argument. "

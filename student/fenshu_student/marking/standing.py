@@ -9,10 +9,11 @@ from fenshu_student.cases.checks import Attempt, Checks
 from fenshu_student.cases.finding import Finding
 from fenshu_student.cases.observation import Returned
 from fenshu_student.feedback.trouble import finding_for
-from fenshu_student.marking.sitting import PUBLIC_SHARE, sit_public
+from fenshu_student.marking.sitting import PUBLIC_SHARE, sit_public, with_picture
 from fenshu_student.program.plan import plain_plan
 from fenshu_student.program.program import Program
 from fenshu_student.program.repairs import repaired_plan
+from fenshu_student.questions.written import WrittenChecks
 from fenshu_student.running.in_worker import InWorker
 from fenshu_student.running.playback import Playback
 from fenshu_student.running.process import Deadline
@@ -36,7 +37,9 @@ class Trial(NamedTuple):
 
     def finding(self, language: str, final: bool) -> Finding:
         causes = {} if self.attempt.is_right else self.runner.causes
-        return finding_for(self.attempt, language, causes, final)
+        return with_picture(
+            finding_for(self.attempt, language, causes, final), self.attempt.checks, self.runner
+        )
 
 
 @dataclass
@@ -72,7 +75,10 @@ def find_standings(
     guard: Guard = lambda _: nullcontext(),
 ) -> list[Standing]:
     """Tries each answer in a plain run, and those that fail there in a repaired one."""
-    standings = [Standing(checks) for checks in questions]
+    standings = [
+        Standing(checks.for_program(program) if isinstance(checks, WrittenChecks) else checks)
+        for checks in questions
+    ]
     workers.furnish(program)
     plain = Playback(workers, plain_plan(program), deadline, _PLAIN_SHARE)
     _try_all(standings, plain, guard, is_repaired=False)
@@ -109,7 +115,10 @@ def best_of(trials: Iterable[Trial]) -> Trial:
 def _try_all(standings: list[Standing], playback: Playback, guard: Guard, is_repaired: bool) -> None:
     """Visits the positions from top to bottom for each preference in turn, so the cells mostly run once."""
     for preference in (0, 1):
-        places = [(playback.plan.positions_of(each.checks.id)[preference:], each) for each in standings]
+        places = [
+            (playback.plan.positions_of(each.checks.id, each.checks.lower_answer_counts)[preference:], each)
+            for each in standings
+        ]
         due = [(positions[0], each) for positions, each in places if positions and not each.is_passed]
         for position, standing in sorted(due, key=lambda pair: pair[0]):
             with guard(standing.checks):

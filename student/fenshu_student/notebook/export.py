@@ -9,7 +9,7 @@ from fenshu_student.marking.standing import Trial
 from fenshu_student.notebook import views
 from fenshu_student.notebook.handout import Handout, notebook_stamp
 from fenshu_student.notebook.history import History
-from fenshu_student.notebook.last_run import Notebook, code_cells, last_run
+from fenshu_student.notebook.last_run import Notebook, code_cells, last_run, text_cells
 from fenshu_student.notebook.own_files import own_files
 from fenshu_student.notebook.phrases import listed, say
 from fenshu_student.notebook.public import PublicChecks
@@ -40,8 +40,11 @@ def export(
         "packed": [name for name in files if name.endswith((".py", ".ipynb"))][:100]
     }
     _write(target, {main: _cleaned(notebook, stamp), **files})
+    program = Program(
+        tuple(cells), handout.lesson, files, "", module_names(files, ""), prose=tuple(text_cells(notebook))
+    )
     try:
-        trials = rehearse(Program(tuple(cells), handout.lesson, files, "", module_names(files, "")), handout)
+        trials = rehearse(program, handout)
     except (CannotStart, OSError) as error:
         why = str(error).strip().rpartition("\n")[2]
         return views.note(
@@ -90,9 +93,11 @@ def _cleaned(notebook: Notebook, stamp: dict[str, Any]) -> bytes:
     cells = []
     for number, cell in enumerate(notebook["cells"]):
         empty: Notebook = {"outputs": [], "execution_count": None} if cell["cell_type"] == "code" else {}
+        attached = {"attachments": cell["attachments"]} if cell.get("attachments") else {}
         cells.append(
             {"cell_type": cell["cell_type"], "id": f"cell-{number}", "metadata": {}, "source": cell["source"]}
             | empty
+            | attached
         )
     metadata = notebook.get("metadata", {}) | {"fenshu": stamp}
     metadata.pop("widgets", None)

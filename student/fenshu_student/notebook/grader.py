@@ -41,7 +41,11 @@ class Grader:
 
     def summary(self) -> views.View:
         findings = {name: self._public.run(name, self._namespace) for name in self._handout.questions}
-        not_run = [name for name in findings if name not in self._namespace]
+        not_run = [
+            name
+            for name, each in self._handout.checks.items()
+            if name not in self._namespace and each.task.subject != "cells"
+        ]
         return views.progress(list(self._handout.checks.values()), findings, not_run, self.language)
 
     check_all = summary

@@ -26,7 +26,11 @@ class Handout:
         self.importable: list[str] = manifest["importable"]
         self.preload: list[str] = manifest["preload"]
         self.limits = Limits(**manifest["limits"])
-        self.lesson = Lesson(tuple(manifest["lesson_cells"]), frozenset(manifest["demonstrations"]))
+        self.lesson = Lesson(
+            tuple(manifest["lesson_cells"]),
+            frozenset(manifest["demonstrations"]),
+            frozenset(manifest["lesson_texts"]),
+        )
         self._data = tests / "data"
 
     @cached_property

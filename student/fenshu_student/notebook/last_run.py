@@ -8,10 +8,11 @@ from pathlib import Path
 from typing import Any, NamedTuple
 
 from fenshu_student.notebook.history import Ran
-from fenshu_student.program.cell import Cell
+from fenshu_student.program.cell import Cell, Prose
 from fenshu_student.program.dependencies import Dependencies
 from fenshu_student.program.splitting import Splitter
 from fenshu_student.program.statements import Statement
+from fenshu_student.program.writing import prose_of
 
 Notebook = dict[str, Any]
 
@@ -127,6 +128,11 @@ def _this_notebook(folder: Path, ran: list[str]) -> tuple[Path | None, Notebook]
 def code_cells(notebook: Notebook) -> list[Cell]:
     numbered = enumerate(notebook["cells"], 1)
     return [Cell(f"cell {number}", _source(cell)) for number, cell in numbered if cell["cell_type"] == "code"]
+
+
+def text_cells(notebook: Notebook) -> list[Prose]:
+    numbered = (each for each in enumerate(notebook["cells"], 1) if each[1]["cell_type"] != "code")
+    return [prose_of(number, "".join(cell["source"]), cell.get("attachments")) for number, cell in numbered]
 
 
 def _source(cell: dict[str, Any]) -> str:

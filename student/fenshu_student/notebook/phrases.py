@@ -6,6 +6,12 @@ from fenshu_student.language import Phrasebook
 
 say = Phrasebook(
     printed=("Printed:", "印出："),
+    not_saved=(
+        "The saved notebook has no answer here yet. Write it above this cell, save, and run this cell again. "
+        "On Colab this check cannot see your text, but the grader will.",
+        "存檔的筆記本裡還沒有這題的答案。請寫在這個儲存格上方，存檔後再執行一次。"
+        "在 Colab 上這項檢查讀不到文字，但批改時讀得到。",
+    ),
     not_run=(
         "`{name}` is not defined yet. Run the cell that holds your answer, and mend any error that it shows.",
         "`{name}` 還沒有定義。請先執行作答的儲存格；如果出現錯誤，請先修正。",

@@ -8,14 +8,17 @@ from importlib.util import find_spec
 from types import FunctionType, ModuleType
 from typing import Any
 
-from fenshu_student.cases.checks import Checks
+from fenshu_student.cases.checks import Attempt, Checks
 from fenshu_student.cases.finding import Detail, Finding
 from fenshu_student.feedback.trouble import explain_cause, finding_for
-from fenshu_student.marking.sitting import sit_public
+from fenshu_student.marking.sitting import sit_public, with_picture
 from fenshu_student.notebook.handout import Handout, this_handout
 from fenshu_student.notebook.history import History
+from fenshu_student.notebook.last_run import code_cells, last_run, text_cells
 from fenshu_student.notebook.phrases import say
+from fenshu_student.program.program import Program
 from fenshu_student.program.repairs import ONLY_FOR_SHOW
+from fenshu_student.questions.written import WrittenChecks
 from fenshu_student.running.in_process import InProcess
 
 
@@ -30,6 +33,8 @@ class PublicChecks:
 
     def run(self, name: str, namespace: dict[str, Any]) -> Finding:
         checks, language = self._handout.checks[name], self._language
+        if isinstance(checks, WrittenChecks):
+            return self._written(checks)
         missing = {key: cause for key, cause in self._history.causes.items() if namespace.get(key) is None}
         runner = InProcess(namespace, self._history.places, missing, self._handout.limits.memory_mb)
         reached = runner.names_reached(checks)
@@ -37,6 +42,7 @@ class PublicChecks:
             return finding
         attempt = sit_public(checks, runner)
         finding = _with_printed(finding_for(attempt, language, missing, final=False), runner, language)
+        finding = with_picture(finding, checks, runner)
         if attempt.observations and finding.outcome not in ("passed", "timeout"):
             earlier = self._handout.questions[: self._handout.questions.index(name)]
             for helper in (each for each in earlier if each in reached):
@@ -44,6 +50,15 @@ class PublicChecks:
                     # A name for this function's mistake might blame it for the helper's.
                     return replace(finding, headline=say(language, "helper_fails", name=helper), mistake="")
         return finding
+
+    def _written(self, checks: WrittenChecks) -> Finding:
+        """A kernel never sees text cells, so they are read from the saved notebook."""
+        _, saved, _ = last_run(self._handout.folder, self._history.ran, ())
+        program = Program(tuple(code_cells(saved)), self._handout.lesson, prose=tuple(text_cells(saved)))
+        checks = checks.for_program(program)
+        if checks.writing.is_blank:
+            return Finding("unattempted", say(self._language, "not_saved"))
+        return checks.finding(Attempt(checks), self._language, {}, final=False)
 
     def _obstacle(self, checks: Checks, runner: InProcess, reached: set[str]) -> Finding | None:
         """What keeps the answer that the kernel holds from being the one that will be graded."""

@@ -9,3 +9,11 @@ class Cell(NamedTuple):
     source: str
     first_line: int = 1
     """Where `source` begins within its place."""
+
+
+class Prose(NamedTuple):
+    """A Markdown or raw cell."""
+
+    place: str
+    text: str
+    pictures: tuple[bytes, ...] = ()

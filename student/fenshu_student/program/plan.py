@@ -34,7 +34,7 @@ class Plan:
     """The questions whose name is defined again below their last check."""
     _definitions: dict[str, list[int]] = field(default_factory=dict)
 
-    def positions_of(self, question: str) -> list[int]:
+    def positions_of(self, question: str, lower_answer_counts: bool) -> list[int]:
         """Where the answer may be graded, in order of preference.
 
         That is at its check, so that scratch work below cannot spoil it. But if it or one of its helpers
@@ -42,7 +42,11 @@ class Plan:
         """
         end = len(self.steps)
         check = self.checked_at.get(question, end)
-        return list(dict.fromkeys([end, check] if self._is_outdated(question, check) else [check, end]))
+        return list(
+            dict.fromkeys(
+                [end, check] if lower_answer_counts and self._is_outdated(question, check) else [check, end]
+            )
+        )
 
     def _is_outdated(self, question: str, check: int) -> bool:
         again = {name for name, at in self._definitions.items() if at[0] <= check < at[-1]}

@@ -5,7 +5,7 @@ from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, field
 from functools import cached_property
 
-from fenshu_student.program.cell import Cell
+from fenshu_student.program.cell import Cell, Prose
 from fenshu_student.program.splitting import Splitter
 from fenshu_student.program.statements import Statement
 
@@ -20,6 +20,8 @@ class Lesson:
     """The code that the handout gives, skeletons excepted."""
     demonstrations: frozenset[str] = frozenset()
     """Those of the cells that only show something. They are skipped while they are untouched."""
+    texts: frozenset[str] = frozenset()
+    """Its Markdown cells, if it has a written question."""
 
     @cached_property
     def statements(self) -> list[tuple[Statement, bool]]:
@@ -41,6 +43,7 @@ class Program:
     """The path of each of the student's own scripts, by the name that it was meant to be imported under."""
     language: str = ""
     splitter: Splitter = field(default_factory=Splitter, compare=False)
+    prose: tuple[Prose, ...] = ()
 
     def is_demonstration(self, cell: Cell) -> bool:
         return cell.source.strip() in self.lesson.demonstrations

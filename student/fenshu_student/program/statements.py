@@ -69,13 +69,18 @@ class Statement:
     @cached_property
     def is_placeholder(self) -> bool:
         """Whether it is an untouched skeleton, or `name = None`."""
+        if isinstance(self.node, ast.ClassDef):
+            methods = [each for each in self.node.body if isinstance(each, ast.FunctionDef)]
+            return bool(methods) and all(
+                Statement(self.text, frozenset(), each).is_placeholder for each in methods
+            )
         if isinstance(self.node, ast.FunctionDef) and len(self.node.body) <= 2:
             last = self.node.body[-1]
             if isinstance(last, ast.Return) and last.value or not self._code:
                 return False
             return is_skeleton([each for each in self._code.co_consts if isinstance(each, CodeType)][-1])
         value = self.node.value if isinstance(self.node, ast.Assign) else None
-        return isinstance(value, ast.Constant) and value.value is None
+        return isinstance(value, ast.Constant) and value.value in (None, ...)
 
     @cached_property
     def _code(self) -> CodeType | None:

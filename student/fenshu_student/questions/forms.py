@@ -13,7 +13,7 @@ _NUMBER = re.compile(r"[+-]?(\d{1,3}([, _]\d{3})+|\d*)(\.\d*)?(e[+-]?\d+)?")
 
 
 class Form(NamedTuple):
-    """A choice among the letters in `options`, or a number if there are none."""
+    """A choice among the letters or digits in `options`, or a number if there are none."""
 
     options: str = ""
     several: bool = False
@@ -34,7 +34,11 @@ class Form(NamedTuple):
         return any(Tolerance(self.within, 1e-9).accepts(reading, want) for reading in readings)
 
     def _letters(self, answer: Any) -> str | None:
-        parts = answer if isinstance(answer, list | tuple) else [answer]
+        parts = answer if isinstance(answer, list | tuple | set) else [answer]
+        if self.options.isdigit():
+            parts = [
+                f"{part:g}" if type(part) in (int, float) and abs(part) < 1e9 else part for part in parts
+            ]
         if not all(isinstance(part, str) for part in parts):
             return None
         text = re.sub(r"\band\b|[和與及]", " ", _tidy(" ".join(parts)))

@@ -1,90 +1,159 @@
-"""A function to write. Each case calls it."""
+"""A function or a class to write. Each case calls it, or hands it to the author's `use`."""
 
+import math
 from collections.abc import Mapping
-from dataclasses import astuple, dataclass, replace
+from dataclasses import astuple, dataclass, field, replace
 from functools import cached_property
-from typing import Any
+from typing import Any, ClassVar, TypeVar
 
 import numpy as np
 
 from fenshu_student.cases.calls import CallChecks
-from fenshu_student.cases.case import Case, Fact, Group
-from fenshu_student.cases.checks import Attempt, Causes, Judges
+from fenshu_student.cases.case import Group, case_from
+from fenshu_student.cases.checks import Attempt, BrokenRule, Causes, Judges
 from fenshu_student.cases.finding import Finding
-from fenshu_student.cases.matchers import Close, Judged
+from fenshu_student.cases.matchers import Close, Judged, Matcher
 from fenshu_student.cases.task import Task
 from fenshu_student.cases.traces import Trace, digest
 from fenshu_student.feedback.explain import explain
 from fenshu_student.feedback.phrases import say
+from fenshu_student.questions.rules import Rules
+from fenshu_student.values.compare import difference
 from fenshu_student.values.tolerance import Tolerance
 
-KEPT_IF_ARGUMENT_CHANGED = 0.8
+_Self = TypeVar("_Self", bound="FunctionChecks")
 
 
 @dataclass(frozen=True, kw_only=True)
 class FunctionChecks(CallChecks):
-    KIND = "function"
+    KIND: ClassVar[str] = "function"
 
     forbidden: tuple[str, ...] = ()
+    rules: Rules = Rules()
+    in_place: tuple[int, ...] = ()
+    is_ordered: bool = True
+    parts: Mapping[str, float] = field(default_factory=dict)
+    """The weight of each part of the result, which earns its share by itself."""
+    stand_in_arity: int = 0
+    """The number of the reference's parameters, or 0 if it is a class."""
 
     @cached_property
     def task(self) -> Task:
         # A power of two, which tells a worker next to nothing about the expected values.
         most_numbers = 1 << max(16, (2 * max(self.expected_sizes, default=0)).bit_length())
-        return Task(self.id, "function", most_numbers, self.forbidden)
+        return Task(
+            self.id,
+            self.KIND,
+            most_numbers,
+            self.forbidden,
+            self.rules.must_call,
+            self.in_place,
+            is_ordered=self.is_ordered,
+        )
 
     @property
     def arity(self) -> int:
-        return len(self.parameters)
+        return self.stand_in_arity
+
+    def broken_rules(self, attempt: Attempt) -> list[BrokenRule]:
+        return self.rules.broken_by(attempt, self.parameters)
 
     def share(self, attempt: Attempt) -> float:
-        return super().share(attempt) * (KEPT_IF_ARGUMENT_CHANGED if attempt.changed else 1)
+        shares = [
+            (weight, super(FunctionChecks, self).share(self._of_part(attempt, name)))
+            for name, weight in self.parts.items()
+        ]
+        earned = (
+            math.fsum(a * b for a, b in shares) / sum(self.parts.values())
+            if shares
+            else super().share(attempt)
+        )
+        return earned * math.prod(rule.kept for rule in attempt.broken_rules)
 
     def finding(self, attempt: Attempt, language: str, causes: Causes, final: bool) -> Finding:
         if attempt.is_right:
             return Finding("passed", say(language, "passed" if final else "passed_public"))
         finding = explain(self, attempt, language, causes)
-        if attempt.changed:
-            return finding.noting(say(language, "changed_costs", share=f"{1 - KEPT_IF_ARGUMENT_CHANGED:.0%}"))
+        if attempt.wrong and (
+            right := [name for name in self.parts if not self._of_part(attempt, name).wrong]
+        ):
+            finding = finding.noting(
+                say(language, "right_parts", names=", ".join(f"`{name}`" for name in right))
+            )
+        for rule in attempt.broken_rules:
+            finding = finding.noting(
+                say(language, f"{rule.id}_costs", share=f"{1 - rule.kept:.0%}", names=rule.names)
+            )
         return finding
 
     def behaviour(self, attempt: Attempt) -> str:
         traces = [self.trace(case, attempt.observations[case]) for case in attempt.wrong]
         return digest([Trace(str(list(attempt.wrong)), []), *traces]) if traces else ""
 
-    def public_part(self) -> "FunctionChecks":
+    def public_part(self: _Self) -> _Self:
         public = self.groups[0]
         mistakes = [
             mistake._replace(wrong={i: trace for i, trace in mistake.wrong.items() if i < public.stop})
             for mistake in self.mistakes
         ]
-        shown = [mistake for mistake in mistakes if mistake.wrong or mistake.changed]
+        shown = [mistake for mistake in mistakes if mistake.wrong or mistake.rules]
         return replace(self, cases=self.cases[: public.stop], groups=(public,)).with_mistakes(shown)
 
     def record(self) -> dict[str, Any]:
-        return {
-            name: getattr(self, name) for name in ("parameters", "cases", "groups", "seconds", "forbidden")
-        } | {
+        return {name: getattr(self, name) for name in ("cases", "groups", "rules", *_STORED_AS_THEY_ARE)} | {
             "tolerance": astuple(self.tolerance),
             "judge": self.matcher.judge.__name__ if isinstance(self.matcher, Judged) else "",
             "mistakes": np.frombuffer(self.packed_mistakes, np.uint8),
         }
 
     @classmethod
-    def from_record(cls, record: Mapping[str, Any], judges: Judges) -> "FunctionChecks":
-        tolerance = Tolerance(*record["tolerance"])
+    def from_record(cls: type[_Self], record: Mapping[str, Any], judges: Judges) -> _Self:
         return cls(
             id=record["id"],
             points=record["points"],
-            cases=tuple(
-                Case(arguments, expected, layout, fact and Fact(*fact))
-                for arguments, expected, layout, fact in record["cases"]
-            ),
+            cases=tuple(map(case_from, record["cases"])),
             groups=tuple(Group(*group) for group in record["groups"]),
-            seconds=record["seconds"],
-            matcher=Judged(judges(record["judge"])) if record["judge"] else Close(tolerance),
-            parameters=record["parameters"],
-            tolerance=tolerance,
+            matcher=cls.matcher_of(record, judges),
+            tolerance=Tolerance(*record["tolerance"]),
             packed_mistakes=record["mistakes"].tobytes(),
-            forbidden=record["forbidden"],
+            rules=Rules(*record["rules"]),
+            **{name: record[name] for name in _STORED_AS_THEY_ARE},
         )
+
+    @classmethod
+    def matcher_of(cls, record: Mapping[str, Any], judges: Judges) -> Matcher:
+        return (
+            Judged(judges(record["judge"]))
+            if record["judge"]
+            else Close(Tolerance(*record["tolerance"]), record["is_ordered"])
+        )
+
+    def _of_part(self, attempt: Attempt, name: str) -> Attempt:
+        """The attempt, as if only this part had been asked for."""
+        returned = attempt.returned
+
+        def is_right(case: int) -> bool:
+            want, got = self.cases[case].expected, returned[case].value if case in returned else None
+            key = name if isinstance(want, dict) else list(self.parts).index(name)
+            is_alike = (
+                isinstance(got, dict) and key in got if isinstance(want, dict) else _is_as_long(got, want)
+            )
+            return is_alike and difference(got[key], want[key], self.tolerance) is None  # type: ignore[index]
+
+        return replace(attempt, wrong=tuple(case for case in attempt.wrong if not is_right(case)))
+
+
+_STORED_AS_THEY_ARE = (
+    "parameters",
+    "seconds",
+    "forbidden",
+    "in_place",
+    "is_ordered",
+    "parts",
+    "stand_in_arity",
+)
+
+
+def _is_as_long(got: Any, want: Any) -> bool:
+    has_length = isinstance(got, list | tuple) or (isinstance(got, np.ndarray) and got.ndim > 0)
+    return has_length and want is not None and len(got) == len(want)

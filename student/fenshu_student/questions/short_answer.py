@@ -53,6 +53,11 @@ class ShortAnswerChecks(Checks):
     def task(self) -> Task:
         return Task(self.id, "variable", _MOST_NUMBERS)
 
+    @property
+    def lower_answer_counts(self) -> bool:
+        """Another name, such as `n`, may well be used again for scratch work."""
+        return self.id.startswith("concept_") or bool(self.form.options)
+
     def share(self, attempt: Attempt) -> float:
         return float(attempt.is_right and self.form.accepts(_value(attempt), self.right))
 
@@ -63,6 +68,7 @@ class ShortAnswerChecks(Checks):
         reading = form.read(seen.value)
         if reading is None:
             key = "form_number" if not form.options else "form_several" if form.several else "form_choice"
+            key = f"form_numbered{'_several' * form.several}" if form.options.isdigit() else key
             yours = Detail(say(language, "yours"), value_text(seen.value))
             return Finding("wrong", say(language, key, options=", ".join(form.options)), details=(yours,))
         shown = value_text(reading, 12)

@@ -6,11 +6,18 @@ from typing import Any
 
 from fenshu_student.cases.calls import pack, unpack
 from fenshu_student.cases.checks import Checks, Judges
+from fenshu_student.questions.figure import FigureChecks
 from fenshu_student.questions.function import FunctionChecks
+from fenshu_student.questions.random_result import RandomChecks
 from fenshu_student.questions.short_answer import ShortAnswerChecks
+from fenshu_student.questions.variable import VariableChecks
+from fenshu_student.questions.written import WrittenChecks
 
 FORMAT = 2
-KINDS: dict[str, type[Checks]] = {kind.KIND: kind for kind in (FunctionChecks, ShortAnswerChecks)}
+KINDS: dict[str, type[Checks]] = {
+    kind.KIND: kind
+    for kind in (FunctionChecks, FigureChecks, RandomChecks, ShortAnswerChecks, VariableChecks, WrittenChecks)
+}
 
 
 def dump_checks(checks: Checks) -> bytes:
@@ -22,10 +29,17 @@ def dump_checks(checks: Checks) -> bytes:
 def load_checks(data: bytes, judges: Judges) -> Checks:
     record = unpack(data)
     if record["format"] == 1:
-        record["kind"] = "short_answer" if "form" in record else "function"
+        record = _from_format_1(record)
     elif record["format"] != FORMAT:
         raise ValueError(f"These checks have format {record['format']}; this fenshu reads up to {FORMAT}.")
     return KINDS[record["kind"]].from_record(record, judges)
+
+
+def _from_format_1(record: dict[str, Any]) -> dict[str, Any]:
+    if "form" in record:
+        return record | {"kind": "short_answer"}
+    added = {"rules": (), "in_place": (), "is_ordered": True, "parts": {}}
+    return record | added | {"kind": "function", "stand_in_arity": len(record["parameters"])}
 
 
 def judges_in(path: Path) -> Judges:

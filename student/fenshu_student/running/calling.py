@@ -1,9 +1,8 @@
 """The one place where an answer meets its cases, in a worker and in the notebook alike."""
 
-import sys
 import warnings
 from collections.abc import Callable, Iterator, Sequence
-from contextlib import contextmanager
+from contextlib import contextmanager, nullcontext
 from functools import partial
 from typing import Any
 
@@ -11,13 +10,16 @@ from numpy import errstate
 
 from fenshu_student.cases.observation import Observation, Returned, Stopped
 from fenshu_student.cases.task import Task
-from fenshu_student.running.forbid import forbidding
+from fenshu_student.running.figures import closing_new_figures
+from fenshu_student.running.forbid import Watch
 from fenshu_student.running.places import Places
-from fenshu_student.running.subjects import SUBJECTS
-from fenshu_student.values.walk import fingerprint, laid_out
+from fenshu_student.running.steps import Steps
+from fenshu_student.running.subjects import SUBJECTS, Turn
+from fenshu_student.values.code import Code
+from fenshu_student.values.walk import count_numbers, fingerprint, laid_out
 
-Observe = Callable[[Sequence[Any], str], Observation]
-"""Takes a case's arguments and their layout."""
+Observe = Callable[[Sequence[Any], str, Code | None, bool], Observation]
+"""Takes what `pack_arguments` gives of a case."""
 
 
 @contextmanager
@@ -25,38 +27,50 @@ def observing(
     task: Task, namespace: dict[str, Any], places: Places, let_through: tuple[type[BaseException], ...] = ()
 ) -> Iterator[Observe]:
     """A warning is never an error meanwhile, whatever the notebook has set."""
-    with warnings.catch_warnings(), errstate(all="ignore"), forbidding(task.forbidden, namespace, places):
+    watch = Watch(task.forbidden, task.must_call, namespace, places)
+    with warnings.catch_warnings(), errstate(all="ignore"), watch.installed():
         warnings.simplefilter("ignore")
-        use = partial(SUBJECTS[task.subject].use, namespace.get(task.name))
-        yield partial(_observe, use, places, let_through)
+        yield partial(_observe, task, namespace.get(task.name), watch, places, let_through)
 
 
 def _observe(
-    use: Callable[..., Any],
+    task: Task,
+    answer: Any,
+    watch: Watch,
     places: Places,
     let_through: tuple[type[BaseException], ...],
     arguments: Sequence[Any],
-    layout: str,
+    layout: str = "C",
+    use: Code | None = None,
+    is_traced: bool = False,
 ) -> Observation:
-    copies, pyplot = laid_out(arguments, layout), sys.modules.get("matplotlib.pyplot")
-    figures = pyplot.get_fignums() if pyplot else []
+    copies, steps = laid_out(arguments, layout), Steps(places)
+    before = [*map(fingerprint, copies)]
+    given = tuple(map(steps.watched, copies)) if is_traced else copies
+    call = partial(laid_out([use])[0] if use else _call_answer, answer)
     try:
-        value = use(*copies)
+        with (
+            closing_new_figures(),
+            watch.case(),
+            steps.counting(count_numbers(arguments)) if is_traced else nullcontext(),
+        ):
+            value = SUBJECTS[task.subject].use(Turn(task, answer, call, given, arguments, use is not None))
     except let_through:
         raise
     except MemoryError:
         return Stopped("out_of_memory")
     except BaseException as error:
         return places.describe(error)
-    finally:
-        if pyplot := sys.modules.get("matplotlib.pyplot"):
-            for number in set(pyplot.get_fignums()).difference(figures):
-                pyplot.close(number)
-    return Returned(value, tuple(i for i, copy in enumerate(copies) if _differs(copy, arguments[i])))
+    changed = tuple(i for i, copy in enumerate(copies) if _differs(copy, before[i]))
+    return Returned(value, changed, steps.count, tuple(watch.called))
 
 
-def _differs(copy: Any, original: Any) -> bool:
+def _call_answer(answer: Callable[..., Any], *arguments: Any) -> Any:
+    return answer(*arguments)
+
+
+def _differs(copy: Any, before: Any) -> bool:
     try:
-        return bool(fingerprint(copy) != fingerprint(original))
+        return bool(fingerprint(copy) != before)
     except Exception:  # The answer put something of its own into it, or the argument into itself.
         return True

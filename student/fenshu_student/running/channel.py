@@ -14,12 +14,12 @@ DATA = b"D"
 REPLY = b"Y"
 VALUE = b"V"
 """What a case returned."""
-CHANGED = b"G"
-"""Comes before the VALUE of a call that changed its arguments."""
+MEASURES = b"G"
+"""May come before a VALUE: the other fields of `Returned`."""
 RAISED = b"E"
 NO_MEMORY = b"M"
 CALL = b"C"
-"""Asks for a helper to be answered by the reference."""
+"""Asks for a helper to be answered by the reference, or the reference for a function that it was passed."""
 
 
 class WorkerEnd:

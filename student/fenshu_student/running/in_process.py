@@ -2,11 +2,12 @@
 
 import io
 import time
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from contextlib import redirect_stderr, redirect_stdout
 from dataclasses import dataclass, field, replace
 from typing import Any
 
+from fenshu_student.cases.case import Case
 from fenshu_student.cases.checks import Checks
 from fenshu_student.cases.observation import Cause, Observation, Returned, Stopped
 from fenshu_student.cases.task import Task
@@ -43,28 +44,36 @@ class InProcess:
         return any(str(module).startswith(("matplotlib", "pylab")) for module in modules)
 
     def run(self, checks: Checks, cases: range, seconds: float, limit: float) -> Run:
+        run, printed = self._run(checks.task, checks.cases[cases.start : cases.stop], seconds, limit)
+        self.printed.update(zip(cases, printed))
+        return run
+
+    def run_task(self, task: Task, cases: Sequence[Case], seconds: float) -> Run:
+        return self._run(task, cases, seconds, seconds)[0]
+
+    def _run(self, task: Task, cases: Sequence[Case], seconds: float, limit: float) -> tuple[Run, list[str]]:
         seen: list[Observation] = []
-        stream, started = _Printed(), time.monotonic()
-        watch = observing(checks.task, self.namespace, self.places, (TimeIsUp, KeyboardInterrupt))
+        stream, printed, started = _Printed(), [], time.monotonic()
+        watch = observing(task, self.namespace, self.places, (TimeIsUp, KeyboardInterrupt))
         with redirect_stdout(stream), redirect_stderr(stream), watch as observe:
             try:
                 with time_limit(seconds):
                     for case in cases:
-                        arguments, layout = checks.cases[case].arguments, checks.cases[case].layout
-                        seen.append(_as_sent(observe(arguments, layout), checks.task, self.memory_mb))
-                        self.printed[case] = stream.take()
+                        observed = observe(case.arguments, case.layout, case.use, case.is_traced)
+                        seen.append(_as_sent(observed, task, self.memory_mb))
+                        printed.append(stream.take())
                         if isinstance(seen[-1], Stopped):
                             break
             except TimeIsUp:
                 seen[len(cases) - 1 :] = [Stopped("timeout", limit)]
-                self.printed[cases[len(seen) - 1]] = stream.take()
-        return Run(seen, time.monotonic() - started)
+                printed.append(stream.take())
+        return Run(seen, time.monotonic() - started), printed
 
 
 def _as_sent(seen: Observation, task: Task, memory_mb: int) -> Observation:
     """A value is judged as it would arrive from a worker."""
     if isinstance(seen, Returned):
-        return Returned(codec.carried(seen.value, task.most_numbers), seen.changed)
+        return replace(seen, value=codec.carried(seen.value, task.most_numbers))
     return replace(seen, limit=memory_mb) if isinstance(seen, Stopped) else seen
 
 

@@ -1,21 +1,20 @@
 """Runs one answer in a worker of its own, as the notebook stood at one position."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from contextlib import contextmanager, suppress
 
-from fenshu_student.cases.checks import Causes, Checks
-from fenshu_student.cases.observation import Observation, Returned, Stopped
+from fenshu_student.cases.case import Case
+from fenshu_student.cases.checks import Causes, Checks, pack_arguments
+from fenshu_student.cases.observation import Observation, Stopped
 from fenshu_student.cases.task import Task
-from fenshu_student.running import channel, wire
+from fenshu_student.running import wire
+from fenshu_student.running.observer import Observer
 from fenshu_student.running.playback import Playback
-from fenshu_student.running.process import Lost, Worker, crashed
+from fenshu_student.running.process import Lost, Worker
 from fenshu_student.running.relay import Relay
 from fenshu_student.running.runner import Run
 from fenshu_student.running.subjects import SUBJECTS
-from fenshu_student.values.others import Opaque
 
-# How much oversized wrong answers may weigh together. Past that they are dropped unread.
-MOST_EXCESS_BYTES = 4 << 20
 _LOOKING = Stopped("timeout", 5)
 
 
@@ -28,7 +27,7 @@ class InWorker:
         self._workers = playback.workers
         self._copy: Worker | None = None
         self._needs_threads = False
-        self._excess = 0
+        self._observer = Observer(self._workers.limits.memory_mb, relay)
 
     @property
     def causes(self) -> Causes:
@@ -49,9 +48,12 @@ class InWorker:
 
     def run(self, checks: Checks, cases: range, seconds: float, limit: float) -> Run:
         sizes = checks.expected_sizes[cases.start : cases.stop]
-        return self.run_task(checks.task, checks.packed(cases), sizes, seconds, limit)
+        return self._run(checks.task, checks.packed(cases), sizes, seconds, limit)
 
-    def run_task(
+    def run_task(self, task: Task, cases: Sequence[Case], seconds: float) -> Run:
+        return self._run(task, pack_arguments(cases), [task.most_numbers] * len(cases), seconds, seconds)
+
+    def _run(
         self, task: Task, arguments: bytes, expected_sizes: list[int], seconds: float, limit: float
     ) -> Run:
         seen: list[Observation] = []
@@ -59,15 +61,12 @@ class InWorker:
         try:
             with self._answering(task) as worker:
                 worker.allow(Stopped("timeout", limit), self.playback.deadline, seconds)
-                worker.request("observe", *task)
-                worker.send(channel.DATA, arguments)
-                seen += (self._receive(worker, size) for size in expected_sizes)
-                wire.reply(worker, bool)
+                seen += self._observer.observe(worker, task, arguments, expected_sizes)
         except Lost as lost:
             if lost.was_asleep and self.position in self.playback.with_threads and not self._needs_threads:
                 # It may be waiting for a pool that a cell started, whose threads only the shell itself has.
                 self._needs_threads, self._copy = True, None
-                return self.run_task(task, arguments, expected_sizes, seconds, limit)
+                return self._run(task, arguments, expected_sizes, seconds, limit)
             seen[len(expected_sizes) - 1 :] = [lost.stop]
         return Run(seen, max(0.0, seconds - (worker.allowance - worker.spent)) if worker else seconds)
 
@@ -100,32 +99,8 @@ class InWorker:
             worker.allow(_LOOKING, self.playback.deadline)
             if worker is self._copy:
                 self._workers.confine(worker)
-            if self.relay:
+            if self.relay and self.relay is not self.playback.relay:
                 worker.request("replace", dict(self.relay.arities))
             yield worker
         if worker is not self._copy and (self.relay or self._needs_threads):
             self.playback.discard_shell()
-
-    def _receive(self, worker: Worker, expected_size: int) -> Observation:
-        changed: tuple[int, ...] = ()
-        while True:
-            kind, payload = worker.receive()
-            if kind == channel.VALUE:
-                return Returned(self._value(payload, expected_size), changed)
-            if kind == channel.RAISED:
-                return wire.raised(payload)
-            if kind == channel.NO_MEMORY:
-                raise Lost(Stopped("out_of_memory", self._workers.limits.memory_mb))
-            if kind == channel.CHANGED and not changed:
-                changed = wire.changed(payload)
-            elif kind == channel.CALL and self.relay:
-                self.relay.answer(worker, payload)
-            else:
-                raise crashed()
-
-    def _value(self, payload: bytes, expected_size: int) -> object:
-        excess = wire.excess(payload, expected_size)
-        if self._excess + excess > MOST_EXCESS_BYTES:
-            return Opaque("huge value")
-        self._excess += excess
-        return wire.value(payload)

@@ -8,6 +8,7 @@ from collections.abc import Iterable
 from pathlib import Path
 
 from fenshu_student.cases.observation import MOST_FRAMES, MOST_TEXT, Frame, Raised
+from fenshu_student.values import code
 
 
 class Places:
@@ -15,7 +16,7 @@ class Places:
         self.cells: dict[str, tuple[str, int]] = {}
         """For the file name that a shell gave to a cell: its place, and the lines that stand above it there."""
         standard = (sysconfig.get_path(name) for name in ("stdlib", "purelib", "platlib"))
-        self._libraries: tuple[str, ...] = ("<frozen",)
+        self._libraries: tuple[str, ...] = ("<frozen", code.FILE)
         self.add_libraries([*standard, *libraries, str(Path(__file__).parent.parent)])
 
     def add_libraries(self, folders: Iterable[str]) -> None:
@@ -44,9 +45,9 @@ class Places:
             frames.append(self._frame(error.filename, error.lineno or 1, error.text or ""))
         missing = error.name if isinstance(error, NameError) else None
         kept = frames[:1] + frames[1:][1 - MOST_FRAMES :]
-        kind = next(each.__name__ for each in type(error).__mro__ if not each.__name__.startswith("_"))
-        return Raised(kind, message[:MOST_TEXT], tuple(kept), missing or "")
+        kind, *bases = (each.__name__ for each in type(error).__mro__ if not each.__name__.startswith("_"))
+        return Raised(kind, message[:MOST_TEXT], tuple(kept), missing or "", tuple(bases[:-2]))
 
-    def _frame(self, filename: str, line: int, code: str = "") -> Frame:
+    def _frame(self, filename: str, line: int, text: str = "") -> Frame:
         place, above = self.cells.get(filename, (os.path.basename(filename), 0))
-        return Frame(place, above + line, (linecache.getline(filename, line) or code).strip()[:MOST_TEXT])
+        return Frame(place, above + line, (linecache.getline(filename, line) or text).strip()[:MOST_TEXT])

@@ -8,6 +8,7 @@ from fenshu_student.program.causes import causes_in
 from fenshu_student.program.plan import Plan
 from fenshu_student.running import channel, wire
 from fenshu_student.running.process import Deadline, Lost, Worker, crashed
+from fenshu_student.running.relay import Relay
 from fenshu_student.running.workers import WORTH_INSPECTING_SECONDS, Workers
 
 # After this much work a copy of the shell is kept, so that nothing slow has to run twice.
@@ -18,8 +19,19 @@ _MOST_CHECKPOINTS = 24
 class Playback:
     """A step that is stopped is left out whole, so what follows never depends on how far it had got."""
 
-    def __init__(self, workers: Workers, plan: Plan, deadline: Deadline, share_of_time: float) -> None:
-        """New steps may begin during `share_of_time`. The rest is kept for the questions."""
+    def __init__(
+        self,
+        workers: Workers,
+        plan: Plan,
+        deadline: Deadline,
+        share_of_time: float,
+        relay: Relay | None = None,
+    ) -> None:
+        """New steps may begin during `share_of_time`. The rest is kept for the questions.
+
+        With a `relay`, the cells themselves get the reference in place of some functions.
+        """
+        self.relay = relay
         self.workers, self.plan, self.deadline = workers, plan, deadline
         self.troubles: dict[int, Raised | Stopped] = {}
         self.with_threads: set[int] = set()
@@ -121,7 +133,9 @@ class Playback:
         else:
             shell.allow(stop, self._closing)
         shell.request("run", self.plan.steps[number].text, self.plan.steps[number].number)
-        kind, payload = shell.receive()
+        while (frame := shell.receive())[0] == channel.CALL and self.relay:
+            self.relay.answer(shell, frame[1])
+        kind, payload = frame
         if kind == channel.NO_MEMORY:
             raise Lost(Stopped("out_of_memory", limits.memory_mb))
         if kind == channel.RAISED:
@@ -130,6 +144,15 @@ class Playback:
         if kind != channel.REPLY:
             raise crashed()
         (self.with_threads.add if wire.record(payload, bool) else self.with_threads.discard)(number + 1)
+        if self.relay:
+            bound = {
+                name
+                for each in self.plan.program.splitter.split(self.plan.steps[number].text)
+                for name in each.binds
+            }
+            shell.request(
+                "replace", {name: arity for name, arity in self.relay.arities.items() if {name, "*"} & bound}
+            )
         self._unkept_seconds += (took := time.monotonic() - started)
         if took > WORTH_INSPECTING_SECONDS:
             self.workers.inspect(shell)

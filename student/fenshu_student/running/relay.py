@@ -1,10 +1,11 @@
 """Has the reference answer a submission's calls to its failing functions, from a worker of its own."""
 
 from collections.abc import Callable, Iterable, Mapping
+from functools import partial
 
 from fenshu_student.cases.observation import Stopped
 from fenshu_student.running import channel, wire
-from fenshu_student.running.process import Deadline, Lost, Worker
+from fenshu_student.running.process import Deadline, Lost, Worker, crashed
 from fenshu_student.running.workers import Workers
 from fenshu_student.values import codec
 
@@ -12,7 +13,7 @@ MOST_CALLS = 300_000
 MOST_CALL_BYTES = 16 << 20
 # What a call costs the submission in packing and unpacking, which is given back.
 _CALL_SECONDS = 150e-6
-_REFUSAL = codec.dumps([None, ["ValueError", "these arguments are too large for the grader to answer"]])
+_REFUSAL = codec.dumps(["error", "ValueError", "the grader cannot answer a call with these arguments"])
 
 
 class Reference:
@@ -22,14 +23,16 @@ class Reference:
         self._workers, self._statements, self._deadline = workers, statements, deadline
         self._worker: Worker | None = None
 
-    def answer(self, call: bytes, seconds: float) -> tuple[bytes, float]:
-        """The reply, and the time that it took."""
+    def answer(self, call: bytes, seconds: float, call_back: Callable[[bytes], bytes]) -> tuple[bytes, float]:
+        """The reply, and the time that it took. `call_back` answers its calls to functions that it was passed."""
         worker = self._started()
         try:
             worker.allow(Stopped("timeout", self._workers.limits.seconds), self._deadline, seconds)
             worker.request("answer")
             worker.send(channel.DATA, call)
-            return worker.receive()[1], worker.spent
+            while (frame := worker.receive())[0] == channel.CALL:
+                worker.send(channel.DATA, call_back(frame[1]))
+            return frame[1], worker.spent
         except Lost:
             self._workers.end(worker)
             raise
@@ -55,16 +58,27 @@ class Relay:
         self._reference, self._seconds, self._calls = reference, seconds, 0
 
     def answer(self, worker: Worker, call: bytes) -> None:
-        self._calls += 1
-        if self._calls > MOST_CALLS:
-            raise Lost(worker.stop)
-        worker.allowance += _CALL_SECONDS + len(call) * 2e-9
+        self._count(worker, call)
         sent = wire.value(call) if len(call) <= MOST_CALL_BYTES else None
         name = sent[0] if type(sent) is list and sent else None
         if type(name) is not str or name not in self.arities:
             worker.send(channel.DATA, _REFUSAL)
             return
         self.called[name] = None
-        reply, spent = self._reference.answer(call, max(self._seconds, 0.5))
+        reply, spent = self._reference.answer(call, max(self._seconds, 0.5), partial(self._call_back, worker))
         self._seconds -= spent
         worker.send(channel.DATA, reply)
+
+    def _call_back(self, worker: Worker, call: bytes) -> bytes:
+        self._count(worker, call)
+        worker.send(channel.DATA, call)
+        kind, payload = worker.receive()
+        if kind != channel.VALUE:  # The function raised, or called a helper in turn.
+            raise crashed()
+        return payload
+
+    def _count(self, worker: Worker, call: bytes) -> None:
+        self._calls += 1
+        if self._calls > MOST_CALLS:
+            raise Lost(worker.stop)
+        worker.allowance += _CALL_SECONDS + len(call) * 2e-9

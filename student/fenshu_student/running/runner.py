@@ -1,9 +1,12 @@
 """What marking asks of the place where an answer runs."""
 
+from collections.abc import Sequence
 from typing import NamedTuple, Protocol
 
+from fenshu_student.cases.case import Case
 from fenshu_student.cases.checks import Causes, Checks
 from fenshu_student.cases.observation import Observation
+from fenshu_student.cases.task import Task
 
 
 class Run(NamedTuple):
@@ -23,6 +26,9 @@ class Runner(Protocol):
 
     def run(self, checks: Checks, cases: range, seconds: float, limit: float) -> Run:
         """The cases get `seconds`, which is what remains of the `limit` that feedback names."""
+
+    def run_task(self, task: Task, cases: Sequence[Case], seconds: float) -> Run:
+        """For anything else than grading, such as a picture. The values may be as large as the task allows."""
 
     def names_reached(self, checks: Checks) -> set[str]:
         """The global names that the answer may use."""

@@ -38,19 +38,24 @@ def value(payload: bytes) -> Any:
         raise crashed() from None
 
 
-def changed(payload: bytes) -> tuple[int, ...]:
+def measures(payload: bytes) -> tuple[Any, ...]:
     with _checked():
-        return tuple(expect(int, each) for each in record(payload, tuple)[:64])
+        changed, steps, called = record(payload, tuple)
+        return (
+            tuple(expect(int, each) for each in changed[:64]),
+            expect(int, steps),
+            tuple(map(_text, called[:64])),
+        )
 
 
 def raised(payload: bytes) -> Raised:
     with _checked():
-        kind, message, frames, missing = record(payload, tuple)
+        kind, message, frames, missing, bases = record(payload, tuple)
         kept = (
             Frame(_text(at), expect(int, line) % 10**9, _text(code))
             for at, line, code in frames[:MOST_FRAMES]
         )
-        return Raised(_text(kind), _text(message), tuple(kept), _text(missing))
+        return Raised(_text(kind), _text(message), tuple(kept), _text(missing), tuple(map(_text, bases[:16])))
 
 
 def excess(payload: bytes, expected_size: int) -> int:

@@ -14,7 +14,8 @@ from fenshu_student.values.types import BY_TAG, type_of
 MOST_DEPTH = 16
 MOST_HEADER_BYTES = 4 << 20
 # Our own records lie around a value, and a tuple takes two levels of JSON.
-_MOST_NODE_DEPTH = 4 * MOST_DEPTH
+_ROOM_FOR_RECORDS = 8
+_MOST_NODE_DEPTH = 3 * (MOST_DEPTH + _ROOM_FOR_RECORDS)
 _PADDING = bytes(8)
 _to_json = json.JSONEncoder(separators=(",", ":"), check_circular=False).encode
 _from_json = json.JSONDecoder().decode
@@ -29,13 +30,14 @@ class _TooLarge(Exception):
 
 
 class _Writer:
-    def __init__(self, room: float) -> None:
+    def __init__(self, room: float, is_strict: bool) -> None:
+        self.is_strict = is_strict
         self.chunks: list[bytes] = []
         self._room, self._depth = room, 0
 
     def node(self, value: Any) -> Any:
         self._depth += 1
-        if self._depth > MOST_DEPTH + 1:
+        if self._depth > MOST_DEPTH + _ROOM_FOR_RECORDS:
             raise _TooLarge
         node = type_of(value).encode(value, self)
         self._depth -= 1
@@ -81,9 +83,9 @@ class _Reader:
         return array
 
 
-def dumps(value: Any, most_numbers: float = inf) -> bytes:
+def dumps(value: Any, most_numbers: float = inf, is_strict: bool = False) -> bytes:
     """A value that is too large, or fails to encode, travels as an `Opaque`."""
-    writer = _Writer(most_numbers)
+    writer = _Writer(most_numbers, is_strict)
     try:
         node = writer.node(value)
     except Exception as error:  # A submission's own class can raise anything.
@@ -105,6 +107,6 @@ def loads(data: bytes | bytearray, most_header_bytes: float = MOST_HEADER_BYTES)
         raise DecodeError(str(error)) from None
 
 
-def carried(value: Any, most_numbers: float = inf) -> Any:
+def carried(value: Any, most_numbers: float = inf, is_strict: bool = False) -> Any:
     """What arrives when a value is sent."""
-    return loads(dumps(value, most_numbers), inf)
+    return loads(dumps(value, most_numbers, is_strict), inf)

@@ -3,6 +3,9 @@
 from dataclasses import replace
 from typing import Any
 
+from numpy import ndarray
+
+from fenshu_student.values.pairing import rough, unmatched
 from fenshu_student.values.tolerance import Tolerance
 from fenshu_student.values.types import type_of
 from fenshu_student.values.value_type import Difference
@@ -11,6 +14,28 @@ from fenshu_student.values.value_type import Difference
 def difference(got: Any, want: Any, tolerance: Tolerance | None) -> Difference | None:
     """The first one between two decoded values. With no tolerance, any finite number will do."""
     return _difference(*side_by_side(got, want), tolerance)
+
+
+def difference_in_any_order(got: Any, want: Any, tolerance: Tolerance) -> Difference | None:
+    """The same for a sequence whose items may come in any order."""
+    ours, theirs = _items(got), _items(want)
+    if ours is None or theirs is None:
+        return difference(got, want, tolerance)
+    if len(ours) != len(theirs):
+        return Difference("other_length", len(ours), len(theirs))
+    spare, missing = unmatched(ours, theirs, rough, lambda a, b: difference(a, b, tolerance) is None)
+    return Difference("lacks_item", spare[0], missing[0]) if missing else None
+
+
+def _items(value: Any) -> list[Any] | None:
+    value = type_of(value).plain(value)
+    if isinstance(value, ndarray) and value.ndim:
+        return list(value.tolist())
+    return (
+        [each.tolist() if isinstance(each, ndarray) else each for each in value]
+        if isinstance(value, list | tuple)
+        else None
+    )
 
 
 def side_by_side(got: Any, want: Any) -> tuple[Any, Any]:
@@ -30,6 +55,8 @@ def rounded(value: Any) -> Any:
 
 def _arranged(got: Any, want: Any) -> Any:
     kind = type_of(want)
+    if type_of(got) is not kind and (plain := type_of(got).plain(got)) is not got:
+        got = comparable(plain)
     got = kind.arranged(got, want)
     wanted = kind.parts(want)
     if not wanted or type_of(got) is not kind or (parts := kind.parts(got)).keys() != wanted.keys():

@@ -1,4 +1,4 @@
-"""Real numbers and arrays of them. A Python number, a NumPy scalar and a 0-d array are the same."""
+"""Numbers and arrays of them. A Python number, a NumPy scalar and a 0-d array are the same."""
 
 from numbers import Number, Rational
 from typing import Any
@@ -17,6 +17,7 @@ from numpy import (
     ndarray,
     repeat,
     unravel_index,
+    zeros_like,
 )
 
 from fenshu_student.values.tolerance import Tolerance, as_float
@@ -25,7 +26,9 @@ from fenshu_student.values.value_type import MOST_SHOWN, Difference, Reader, Val
 MOST_PASTED = 400
 _TAGS = {
     each: each.str
-    for each in map(dtype, ("?", "i1", "i2", "i4", "i8", "u1", "u2", "u4", "u8", "f2", "f4", "f8"))
+    for each in map(
+        dtype, ("?", "i1", "i2", "i4", "i8", "u1", "u2", "u4", "u8", "f2", "f4", "f8", "c8", "c16")
+    )
 }
 _EXACT_IN_A_FLOAT = 2**53
 # Python refuses to write out an integer of over 4,300 digits.
@@ -33,8 +36,8 @@ _MOST_DECIMAL_BITS = 14_000
 
 
 class Numbers(ValueType):
-    classes = (ndarray, float, int, bool)
-    tags = ("i", *_TAGS.values())
+    classes = (ndarray, float, int, bool, complex)
+    tags = ("i", "c", *_TAGS.values())
 
     def takes(self, value: Any) -> bool:
         if isinstance(value, generic):
@@ -54,12 +57,16 @@ class Numbers(ValueType):
             return float(value) if value.dtype.kind == "f" else value.item()
         if isinstance(value, Number):
             return _encoded_number(value, writer)
-        return writer.node(asarray(value))
+        # A mask, a unit or a name would be dropped.
+        is_plain = type(value).__name__ in ("matrix", "Index", "RangeIndex")
+        return writer.node(asarray(value)) if is_plain or not writer.is_strict else {"o": kind.__name__}
 
     def decode(self, tag: str, content: Any, reader: Reader) -> Any:
+        if tag == "c":
+            return complex(*(expect(float, part) for part in expect(list, content)))
         return int(expect(str, content), 16) if tag == "i" else reader.take(tag, expect(list, content))
 
-    def copied(self, value: Any, layout: str, walk: Walk) -> Any:
+    def live(self, value: Any, layout: str) -> Any:
         if type(value) is not ndarray:
             return value
         if layout == "strided" and value.ndim:
@@ -81,7 +88,7 @@ class Numbers(ValueType):
     def difference(self, got: Any, want: Any, tolerance: Tolerance | None) -> Difference | None:
         if got.shape != want.shape:
             return Difference("shape", got, want)
-        close = _close(got, want, tolerance) if tolerance else isfinite(floats(got))
+        close = is_close(got, want, tolerance) if tolerance else isfinite(floats(got))
         if close.all():
             return None
         index = unravel_index(argmin(close), want.shape)
@@ -89,13 +96,18 @@ class Numbers(ValueType):
         return Difference("value", got.item(index), want.item(index), place)
 
     def outline(self, value: Any) -> Any:
-        return getattr(value, "shape", ())
+        shape = getattr(value, "shape", ())
+        return ["complex", shape] if floats(asarray(value)).dtype.kind == "c" else shape
 
     def numbers(self, value: Any) -> ndarray:
-        return floats(asarray(value))
+        numbers = floats(asarray(value))
+        return numbers.ravel().view(float) if numbers.dtype.kind == "c" else numbers
 
     def rounded(self, value: Any, walk: Walk) -> Any:
-        return self.numbers(value)
+        return floats(asarray(value))
+
+    def blank(self, value: Any) -> Any:
+        return zeros_like(value)
 
     def size(self, value: Any) -> int:
         if type(value) is ndarray:
@@ -106,23 +118,28 @@ class Numbers(ValueType):
         if isinstance(value, ndarray | generic):
             fits = 0 < value.size <= MOST_SHOWN
             return str(walk(value.tolist())) if fits else f"<shape {value.shape}>"
-        if isinstance(value, float):
+        if isinstance(value, float | complex):
             return f"{value + 0.0:.{digits}g}"
         return repr(value) if value.bit_length() <= _MOST_DECIMAL_BITS else f"<{value.bit_length()}-bit int>"
 
     def code(self, value: Any, layout: str, walk: Walk) -> str:
         if type(value) is ndarray:
             return _array_code(value, layout)
+        if type(value) is float and not isfinite(value):
+            return repr(value).replace("nan", "np.nan").replace("inf", "np.inf")
         return hex(value) if type(value) is int and value.bit_length() > _MOST_DECIMAL_BITS else repr(value)
 
     def described(self, value: Any) -> tuple[str, dict[str, Any]]:
-        return ("an_array", {"shape": value.shape}) if self.outline(value) else ("a_number", {})
+        return ("an_array", {"shape": value.shape}) if getattr(value, "shape", ()) else ("a_number", {})
 
 
 def floats(numbers: ndarray) -> ndarray:
+    """Or complex numbers, if it has any."""
     if numbers.dtype == object:
-        return array([*map(as_float, numbers.flat)], float).reshape(numbers.shape)
-    return asarray(numbers, float)
+        return array([each if type(each) is complex else as_float(each) for each in numbers.flat]).reshape(
+            numbers.shape
+        )
+    return asarray(numbers, complex if numbers.dtype.kind == "c" else float)
 
 
 def stacked(value: Any) -> Any:
@@ -138,8 +155,8 @@ def stacked(value: Any) -> Any:
     return array([row.tolist() for row in rows], object) if rows and rows[0].dtype == object else array(rows)
 
 
-def _close(got: ndarray, want: ndarray, tolerance: Tolerance) -> Any:
-    if want.dtype.kind == "f":
+def is_close(got: ndarray, want: ndarray, tolerance: Tolerance) -> Any:
+    if want.dtype.kind in "fc":
         return tolerance.close(floats(got), floats(want))
     if want.dtype != object and (abs(floats(want)) < _EXACT_IN_A_FLOAT).all():
         return tolerance.close_to_integers(floats(got), floats(want))
@@ -151,7 +168,7 @@ def _encoded_number(value: Any, writer: Writer) -> Any:
         return writer.node(int(value.numerator))
     number = complex(value)
     if number.imag:
-        return {"o": "complex"}
+        return {"c": [number.real, number.imag]}
     # A Decimal may hold more digits than a float.
     is_whole = _EXACT_IN_A_FLOAT <= abs(number.real) < 1e300 and not isinstance(value, float | complex)
     return writer.node(int(value)) if is_whole else number.real
@@ -161,6 +178,8 @@ def _encoded_array(value: ndarray, writer: Writer) -> Any:
     writer.spend(value.size)
     if value.dtype not in _TAGS and value.dtype.kind in "iuf":  # A long double, or the other byte order.
         value = value.astype(float64 if value.dtype.kind == "f" else value.dtype.newbyteorder("="))
+    if value.dtype.kind in "mMV" and writer.is_strict:
+        return {"o": f"array of {value.dtype}"}
     if value.dtype not in _TAGS:
         writer.spend(-value.size)
         return writer.node(value.tolist())
@@ -169,7 +188,7 @@ def _encoded_array(value: ndarray, writer: Writer) -> Any:
 
 
 def _array_code(value: ndarray, layout: str) -> str:
-    kind = "" if value.dtype.name in ("float64", "int64") else f", dtype=np.{value.dtype.name}"
+    kind = "" if value.dtype.name in ("float64", "int64", "complex128") else f", dtype=np.{value.dtype.name}"
     if value.size > 12 and (value == value.flat[0]).all():
         text = f"np.full({value.shape}, {value.flat[0].item()!r}{kind})"
     elif value.size > MOST_PASTED:
@@ -178,6 +197,7 @@ def _array_code(value: ndarray, layout: str) -> str:
         text = f"np.empty({value.shape}, dtype=np.{value.dtype.name})"
     else:
         text = f"np.array({value.tolist()}{kind})"
+    text = text.replace("nan", "np.nan").replace("inf", "np.inf")
     if layout == "strided" and value.ndim:
         return f"np.repeat({text}, 2, axis=-1)[..., ::2]"
     return f"np.asfortranarray({text})" if layout == "F" and value.ndim > 1 else text

@@ -16,7 +16,7 @@ class Sets(ValueType):
     def decode(self, tag: str, content: Any, reader: Reader) -> Any:
         return (set if tag == "set" else frozenset)(reader.value(expect(list, content)))
 
-    def copied(self, value: Any, layout: str, walk: Walk) -> Any:
+    def live(self, value: Any, layout: str) -> Any:
         return value.copy()
 
     def fingerprint(self, value: Any, walk: Walk) -> Any:
@@ -24,6 +24,9 @@ class Sets(ValueType):
 
     def outline(self, value: Any) -> Any:
         return {"set": members(value)}
+
+    def blank(self, value: Any) -> Any:
+        return set()
 
     def size(self, value: Any) -> int:
         return len(value)

@@ -1,16 +1,26 @@
 """Values as text: exact calls to paste, and short results to read."""
 
+import re
 from collections.abc import Sequence
 from typing import Any
 
 from fenshu_student.values.types import type_of
-from fenshu_student.values.walk import layouts
+from fenshu_student.values.walk import everything_in, layouts
 
 MOST_CHARACTERS = 1500
 
 
-def call_text(name: str, arguments: Sequence[Any], layout: str = "C") -> str:
+def call_text(name: str, arguments: Sequence[Any], layout: str = "C", use: Any = None) -> str:
+    """With a `use`, the answer called `name` is that function's first argument."""
+    inner = reversed([*everything_in([*arguments, use])])
+    preamble = dict.fromkeys(line for part in inner for line in type_of(part).preamble(part, value_code))
     written = [*map(value_code, arguments, layouts(layout))]
+    if use is not None:
+        name, written = re.sub(r"^lambda.*", r"(\g<0>)", value_code(use)), [name, *written]
+    return "\n".join([*preamble, _call(name, written)])
+
+
+def _call(name: str, written: list[str]) -> str:
     one_line = f"{name}({', '.join(written)})"
     if len(one_line) <= 80 or len(written) == 1:
         return one_line

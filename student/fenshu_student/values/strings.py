@@ -12,6 +12,9 @@ class Strings(ValueType):
         writer.spend(len(value))
         return str.__str__(value)
 
+    def blank(self, value: Any) -> Any:
+        return ""
+
     def size(self, value: Any) -> int:
         return len(value)
 

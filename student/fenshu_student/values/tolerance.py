@@ -29,8 +29,11 @@ class Tolerance:
         """For arrays of floats, where `want` holds integers that a float holds exactly."""
         return self.close(got, want) & (np.abs(got - want) <= max(self.absolute, _ROUNDS_TO))
 
-    def accepts(self, got: float, want: float) -> bool:
+    def accepts(self, got: complex, want: complex) -> bool:
         """For Python numbers."""
+        if isinstance(got, complex) or isinstance(want, complex):
+            got, want = (each if isinstance(each, complex) else as_float(each) for each in (got, want))
+            return abs(got - want) <= self.absolute + self.relative * abs(want)
         if isinstance(want, float):
             return abs(as_float(got) - want) <= self.absolute + self.relative * abs(want)
         if isinstance(got, float) and not isfinite(got):

@@ -2,16 +2,32 @@
 
 from typing import Any
 
+from fenshu_student.values.code import Codes
 from fenshu_student.values.mappings import Mappings
 from fenshu_student.values.numbers import Numbers
 from fenshu_student.values.others import Nothing, Opaques
+from fenshu_student.values.plots import Plots
+from fenshu_student.values.seeds import Seeds
 from fenshu_student.values.sequences import Sequences
 from fenshu_student.values.sets import Sets
 from fenshu_student.values.strings import Strings
+from fenshu_student.values.tables import Tables
 from fenshu_student.values.value_type import ValueType
 
 # An object of a class that is not listed goes to the first of these that takes it.
-TYPES = (Strings(), Sequences(), Mappings(), Sets(), Numbers(), Nothing(), Opaques())
+TYPES = (
+    Strings(),
+    Sequences(),
+    Mappings(),
+    Sets(),
+    Tables(),
+    Numbers(),
+    Plots(),
+    Seeds(),
+    Codes(),
+    Nothing(),
+    Opaques(),
+)
 
 BY_TAG = {tag: each for each in TYPES for tag in each.tags}
 _BY_CLASS = {kind: each for each in TYPES for kind in each.classes}

@@ -2,7 +2,7 @@
 
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass
-from typing import Any, Literal, Protocol
+from typing import Any, Protocol
 
 from numpy import ndarray
 
@@ -16,7 +16,8 @@ Walk = Callable[[Any], Any]
 
 @dataclass(frozen=True)
 class Difference:
-    kind: Literal["type", "shape", "value"]
+    kind: str
+    """`type`, `shape`, `value`, or the key of a phrase about `got` and `want`."""
     got: Any
     want: Any
     place: str = ""
@@ -24,6 +25,9 @@ class Difference:
 
 
 class Writer(Protocol):
+    is_strict: bool
+    """Whether to refuse what would lose meaning on the way, as an expected value must not."""
+
     def node(self, value: Any) -> Any:
         """Encodes a part."""
 
@@ -69,8 +73,20 @@ class ValueType:
         return value
 
     def copied(self, value: Any, layout: str, walk: Walk) -> Any:
-        """A copy that an answer may spoil."""
-        return self.mapped(value, walk)
+        """What an answer is given for it, and may spoil."""
+        return self.mapped(value, walk) if self.parts(value) else self.live(value, layout)
+
+    def live(self, value: Any, layout: str) -> Any:
+        """The same for a value without parts. It runs no code, so it is safe on what a submission sent."""
+        return self.mapped(value, str)
+
+    def contents(self, value: Any) -> list[Any]:
+        """The other values inside it that are not compared as parts."""
+        return []
+
+    def plain(self, value: Any) -> Any:
+        """What it counts as where another type is expected."""
+        return value
 
     def fingerprint(self, value: Any, walk: Walk) -> Any:
         """Equal only for values that are the same in every detail."""
@@ -100,6 +116,10 @@ class ValueType:
         """The same with floats for all of its numbers."""
         return self.mapped(value, walk)
 
+    def blank(self, value: Any) -> Any:
+        """For a value without parts: its form alone, which gives nothing away."""
+        return value
+
     def size(self, value: Any) -> int:
         """How many numbers it weighs, without its parts."""
         return 1
@@ -111,6 +131,10 @@ class ValueType:
     def code(self, value: Any, layout: str, walk: Walk) -> str:
         """Exact, for pasting into a cell."""
         return repr(value)
+
+    def preamble(self, value: Any, walk: Walk) -> list[str]:
+        """The statements that must run before its code. `walk` gives a part's code."""
+        return []
 
     def described(self, value: Any) -> tuple[str, dict[str, Any]]:
         """The key of the phrase that names its type, and that phrase's fields."""

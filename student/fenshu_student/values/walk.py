@@ -37,6 +37,25 @@ def _copied(value: Any, layout: str) -> Any:
     return type_of(value).copied(value, layout, lambda part: _copied(part, layout))
 
 
+def usable(value: Any) -> Any:
+    """A copy for the author's code of what a submission sent. Any code in it stays text."""
+    return with_leaves(value, lambda leaf: type_of(leaf).live(leaf, "C"))
+
+
+def blank(value: Any) -> Any:
+    return with_leaves(value, lambda leaf: type_of(leaf).blank(leaf))
+
+
+def everything_in(value: Any) -> Iterator[Any]:
+    """Also the keys of dicts, the cells of tables and the values that code uses."""
+    for part in every_part(value):
+        kind = type_of(part)
+        yield part
+        yield from (
+            each for inner in (*kind.parts(part), *kind.contents(part)) for each in everything_in(inner)
+        )
+
+
 def fingerprint(value: Any) -> Any:
     return type_of(value).fingerprint(value, fingerprint)
 
@@ -52,6 +71,13 @@ def flattened(value: Any) -> tuple[list[Any], np.ndarray]:
     return outline, np.concatenate(chunks, axis=None)
 
 
+def is_finite(value: Any) -> bool:
+    """An integer is, however large."""
+    return bool(
+        np.isfinite(flattened(with_leaves(value, lambda leaf: 0 if type(leaf) is int else leaf))[1]).all()
+    )
+
+
 def count_numbers(value: Any) -> int:
     """A character counts as a number."""
     return sum(type_of(part).size(part) for part in every_part(value))
@@ -59,5 +85,4 @@ def count_numbers(value: Any) -> int:
 
 def opaque_part(value: Any) -> Opaque | None:
     """The first part of a decoded value that did not survive the trip."""
-    parts = (each for part in every_part(value) for each in (part, *type_of(part).parts(part)))
-    return next((part for part in parts if type(part) is Opaque), None)
+    return next((part for part in everything_in(value) if type(part) is Opaque), None)

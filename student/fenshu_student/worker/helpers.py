@@ -4,6 +4,7 @@ import builtins
 import inspect
 import threading
 from collections.abc import Callable
+from functools import partial
 from types import FunctionType
 from typing import Any
 
@@ -11,9 +12,12 @@ from numpy import float64
 
 from fenshu_student.running import channel
 from fenshu_student.values import codec
+from fenshu_student.values.others import Opaque
+from fenshu_student.values.walk import fingerprint, usable, with_leaves
 
 _MOST_CALL_NUMBERS = 1_000_000
-_one_call_at_a_time = threading.Lock()
+_FUNCTION = "function "
+_one_call_at_a_time = threading.RLock()
 
 
 def replace(namespace: dict[str, Any], name: str, arity: int, end: channel.WorkerEnd) -> None:
@@ -32,13 +36,22 @@ def replace(namespace: dict[str, Any], name: str, arity: int, end: channel.Worke
     namespace[name] = ask
 
 
-def answer(namespace: dict[str, Any], call: bytearray) -> bytes:
+def answer(namespace: dict[str, Any], end: channel.WorkerEnd) -> bytes:
     """In the reference's own worker: answers one call that a submission made."""
+
+    def function_for(leaf: Any) -> Any:
+        """The submission's functions stay in its own worker, and are called there."""
+        is_function = type(leaf) is Opaque and leaf.description.startswith(_FUNCTION)
+        return partial(_exchange, end, leaf.description, {}) if is_function else leaf
+
     try:
-        name, args, keywords = codec.loads(call)
-        return codec.dumps([namespace[name](*args, **keywords), None])
+        name, args, keywords = with_leaves(usable(codec.loads(end.receive())), function_for)
+        before = [*map(fingerprint, args)]
+        value = namespace[name](*args, **keywords)
+        changed = {at: each for at, each in enumerate(args) if fingerprint(each) != before[at]}
+        return codec.dumps(["value", value, changed])
     except Exception as error:
-        return codec.dumps([None, [type(error).__name__, str(error)[:200]]])
+        return codec.dumps(["error", type(error).__name__, str(error)[:200]])
 
 
 def _asker(name: str, arity: int, original: Any, end: channel.WorkerEnd) -> Callable[..., Any]:
@@ -51,13 +64,33 @@ def _asker(name: str, arity: int, original: Any, end: channel.WorkerEnd) -> Call
             args = bound.args
             keywords = {} if len(args) >= arity else bound.kwargs
         with _one_call_at_a_time:
-            end.send(channel.CALL, codec.dumps([name, args[:arity], keywords], _MOST_CALL_NUMBERS))
-            value, error = codec.loads(end.receive())
-        if error:
-            raise getattr(builtins, error[0], ValueError)(f"{name}: {error[1]}")
-        return float64(value) if type(value) is float else value
+            return _exchange(end, name, keywords, *args[:arity])
 
     return ask
+
+
+def _exchange(end: channel.WorkerEnd, name: str, keywords: dict[str, Any], *args: Any) -> Any:
+    """Makes a call in the other worker, and serves that worker's calls to any function among the arguments."""
+    functions = {f"{_FUNCTION}{at}": each for at, each in enumerate(args) if callable(each)}
+    sent = [Opaque(f"{_FUNCTION}{at}") if callable(each) else each for at, each in enumerate(args)]
+    end.send(channel.CALL, codec.dumps([name, sent, keywords], _MOST_CALL_NUMBERS))
+    while (reply := usable(codec.loads(end.receive())))[0] in functions:
+        end.send(
+            channel.VALUE, codec.dumps(["value", functions[reply[0]](*reply[1]), {}], _MOST_CALL_NUMBERS)
+        )
+    outcome, value, more = reply
+    if outcome != "value":
+        kind = getattr(builtins, value, None)
+        raise (kind if isinstance(kind, type) and issubclass(kind, Exception) else ValueError)(
+            f"{name}: {more}"
+        )
+    for at, changed in more.items():
+        if isinstance(args[at], dict):
+            args[at].clear()
+            args[at].update(changed)
+        else:
+            args[at][:] = changed
+    return float64(value) if type(value) is float else value
 
 
 def _forward(*args: Any, _ask: Callable[..., Any], **keywords: Any) -> Any:

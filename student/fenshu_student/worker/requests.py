@@ -17,6 +17,7 @@ from fenshu_student.running.calling import observing
 from fenshu_student.running.reach import names_reached
 from fenshu_student.running.subjects import SUBJECTS
 from fenshu_student.values.codec import dumps, loads
+from fenshu_student.values.walk import usable
 from fenshu_student.worker import helpers
 from fenshu_student.worker.bookmarks import Bookmarks
 from fenshu_student.worker.shell import Shell
@@ -51,7 +52,7 @@ class Requests:
         if isinstance(error, MemoryError):
             self._end.send(channel.NO_MEMORY)
         elif error is not None:
-            self._send(self._shell.places.describe(error), 0)
+            self._send(self._shell.places.describe(error))
         # tqdm's only watches progress bars.
         self._reply(sum(type(each).__name__ != "TMonitor" for each in threading.enumerate()) > 1)
 
@@ -84,8 +85,8 @@ class Requests:
     def observe(self, *fields: Any) -> None:
         task, cases = Task(*fields), loads(self._end.receive(), inf)
         with observing(task, self._namespace, self._shell.places) as observe:
-            for arguments, layout in cases:
-                self._send(observe(arguments, layout), task.most_numbers)
+            for case in cases:
+                self._send(observe(*case), task.most_numbers, task.is_strict)
         self._reply(True)
 
     def replace(self, arities: dict[str, int]) -> None:
@@ -93,13 +94,17 @@ class Requests:
             helpers.replace(self._namespace, name, arity, self._end)
 
     def answer(self) -> None:
-        self._end.send(channel.VALUE, helpers.answer(self._namespace, self._end.receive()))
+        self._end.send(channel.VALUE, helpers.answer(self._namespace, self._end))
 
-    def _send(self, seen: Observation, most_numbers: int) -> None:
+    def assign(self) -> None:
+        """In the reference's own worker: takes over values that a submission computed."""
+        self._namespace.update(usable(loads(self._end.receive(), inf)))
+
+    def _send(self, seen: Observation, most_numbers: int = 0, is_strict: bool = False) -> None:
         if isinstance(seen, Returned):
-            if seen.changed:
-                self._end.send(channel.CHANGED, dumps(seen.changed))
-            self._end.send(channel.VALUE, dumps(seen.value, most_numbers))
+            if seen.changed or seen.steps or seen.called:
+                self._end.send(channel.MEASURES, dumps((seen.changed, seen.steps, seen.called)))
+            self._end.send(channel.VALUE, dumps(seen.value, most_numbers, is_strict))
         elif isinstance(seen, Raised):
             self._end.send(channel.RAISED, dumps(astuple(seen)))
         else:

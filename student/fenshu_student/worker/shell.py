@@ -16,9 +16,12 @@ from traitlets.config import Config
 
 from fenshu_student.program.cell import Cell
 from fenshu_student.program.splitting import leading_blank_lines
+from fenshu_student.running import figures
 from fenshu_student.running.places import Places
+from fenshu_student.values.plots import Plots
 from fenshu_student.worker import modules
 
+_MOST_FIGURES = 6
 _NUMPY = vars(numpy)
 _PRISTINE_NUMPY = dict(_NUMPY)
 
@@ -54,9 +57,18 @@ class Shell(InteractiveShell):
         shell.places = _Compiler.places = places
         shell.work_folder, shell._tools = work_folder, {}
         formatter: Any = shell.display_formatter
-        formatter.active_types = []
-        formatter.ipython_display_formatter.enabled = formatter.mimebundle_formatter.enabled = False
+        formatter.format = shell._note_figure
         return shell
+
+    def _note_figure(self, shown: Any, *_: Any, **__: Any) -> tuple[dict[str, Any], dict[str, Any]]:
+        """Nothing is drawn now. A written answer may ask for a figure later."""
+        if (
+            Plots().takes(shown)
+            and isinstance(shown.axes, list)
+            and all(shown is not each for _, each in figures.shown)
+        ):
+            figures.shown[:] = [*figures.shown[1 - _MOST_FIGURES :], (_Compiler.cell.place, shown)]
+        return {}, {}
 
     def run_step(self, cell: Cell, count: int = 0) -> BaseException | None:
         """The error that ended it, if any."""

@@ -1,0 +1,219 @@
+"""Describes one argument of a function: an array, a list, a string, a table and so on."""
+
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass
+from string import ascii_lowercase
+from typing import Any, NamedTuple
+
+import numpy as np
+
+from fenshu.course.declarations import Declaration, declaration, require
+from fenshu.course.dimensions import Bound, check_range, is_length, resolve
+from fenshu.course.random_numbers import numbers, within
+
+_LONGEST_INNER = 6
+
+
+class Wish(NamedTuple):
+    """The kind of case that is being drawn."""
+
+    rng: np.random.Generator
+    lengths: Mapping[str, int]
+    values: str
+    is_readable: bool
+    dtype: int
+
+
+class Argument(metaclass=Declaration):
+    @property
+    def parts(self) -> Sequence["Argument"]:
+        return ()
+
+    @property
+    def axes(self) -> list[str]:
+        """Its own lengths, without those of its parts."""
+        return []
+
+    def draw(self, wish: Wish) -> Any:
+        raise NotImplementedError
+
+    def with_parts(self) -> list["Argument"]:
+        return [self, *(each for part in self.parts for each in part.with_parts())]
+
+
+@dataclass(frozen=True)
+class Array(Argument):
+    """`shape` names each axis, as in `"N D"` or `"A*B 2"`. Of several dtypes, the first is the usual one."""
+
+    shape: str
+    low: Bound = -1e3
+    high: Bound = 1e3
+    dtype: Any = float
+
+    def __post_init__(self) -> None:
+        require(
+            isinstance(self.shape, str) and all(map(is_length, self.axes)),
+            f'{self.shape!r} is not a shape. Write it as "N D" or "N 2".',
+        )
+        require(
+            all(dtype.kind in "biufc" for dtype in self.dtypes),
+            "the dtype must be a float, an integer, complex or bool. Else use String, List or a generator.",
+        )
+        check_range(self.low, self.high)
+
+    @property
+    def axes(self) -> list[str]:
+        return self.shape.replace(",", " ").split()
+
+    @property
+    def dtypes(self) -> list[np.dtype[Any]]:
+        given = self.dtype if isinstance(self.dtype, tuple | list) else [self.dtype]
+        return [np.dtype("int64" if dtype is int else dtype) for dtype in given]
+
+    def draw(self, wish: Wish) -> Any:
+        shape = tuple(int(resolve(axis, wish.lengths)) for axis in self.axes)
+        return self.numbers(shape, wish) if shape else self.numbers(shape, wish).item()
+
+    def numbers(self, shape: tuple[int, ...], wish: Wish) -> np.ndarray:
+        kind = self.dtypes[min(wish.dtype, len(self.dtypes) - 1)]
+        low, high = within(kind, resolve(self.low, wish.lengths), resolve(self.high, wish.lengths))
+        # A bound that names a dimension marks an index or a count, which has no typical part.
+        values = "any" if isinstance(self.high, str) else wish.values
+        return numbers(wish.rng, shape, low, high, kind, values, wish.is_readable)
+
+
+@declaration
+def Scalar(low: Bound = -1e3, high: Bound = 1e3, dtype: Any = float) -> Array:
+    """A Python number."""
+    return Array("", low, high, dtype)
+
+
+class Sized(Argument):
+    """Its `length` is a dimension or a number. Without one it has a length of its own, which may be 0."""
+
+    length: str | int | None
+
+    def __post_init__(self) -> None:
+        require(
+            self.length is None or is_length(str(self.length)),
+            'a length is a number or a dimension, such as "N".',
+        )
+        _check_parts(self.parts)
+
+    @property
+    def axes(self) -> list[str]:
+        return [] if self.length is None else [str(self.length)]
+
+    def many(self, part: Argument, wish: Wish, count: int | None = None) -> list[Any]:
+        count = self.count(wish) if count is None else count
+        if isinstance(part, Array) and not part.axes:
+            return list(
+                part.numbers((count,), wish._replace(is_readable=wish.is_readable or count <= 12)).tolist()
+            )
+        return [part.draw(wish) for _ in range(count)]
+
+    def count(self, wish: Wish) -> int:
+        if self.axes:
+            return int(resolve(self.axes[0], wish.lengths))
+        return int(wish.rng.integers(2 if wish.values == "ties" else _LONGEST_INNER, endpoint=True))
+
+
+@dataclass(frozen=True)
+class List(Sized):
+    of: Argument
+    length: str | int | None = None
+
+    @property
+    def parts(self) -> Sequence[Argument]:
+        return (self.of,)
+
+    def draw(self, wish: Wish) -> Any:
+        return self.many(self.of, wish)
+
+
+class Tuple(List):
+    """Like a List. For a record of unlike parts there is `Record`."""
+
+    def draw(self, wish: Wish) -> Any:
+        return tuple(super().draw(wish))
+
+
+@dataclass(frozen=True)
+class String(Sized):
+    letters: str = ascii_lowercase
+    length: str | int | None = None
+
+    def __post_init__(self) -> None:
+        super().__post_init__()
+        require(
+            isinstance(self.letters, str) and self.letters, 'give the letters as a string: String("abc ").'
+        )
+
+    def draw(self, wish: Wish) -> Any:
+        letters = self.letters[0] + self.letters[-1] if wish.values == "ties" else self.letters
+        return "".join(self.many(OneOf(*letters), wish))
+
+
+@dataclass(frozen=True)
+class Frame(Sized):
+    """A pandas DataFrame with these columns, and at least one row unless `sizes` allows none."""
+
+    columns: Mapping[str, Argument]
+    length: str | int | None = None
+
+    def __post_init__(self) -> None:
+        require(isinstance(self.columns, Mapping), 'give the columns by name: Frame({"age": Scalar(0, 99)}).')
+        super().__post_init__()
+
+    @property
+    def parts(self) -> Sequence[Argument]:
+        return [*self.columns.values()]
+
+    def draw(self, wish: Wish) -> Any:
+        import pandas as pd
+
+        count = self.count(wish)
+        return pd.DataFrame({name: self.many(part, wish, count) for name, part in self.columns.items()})
+
+
+class Record(Argument):
+    """A tuple with one value for each description."""
+
+    def __init__(self, *parts: Argument) -> None:
+        _check_parts(parts)
+        self._parts = parts
+
+    @property
+    def parts(self) -> Sequence[Argument]:
+        return self._parts
+
+    def draw(self, wish: Wish) -> Any:
+        return tuple(part.draw(wish) for part in self._parts)
+
+
+class OneOf(Argument):
+    """One of these values, which may be functions."""
+
+    def __init__(self, *values: Any) -> None:
+        require(values, 'list the values: OneOf("red", "green").')
+        self._values = values
+
+    def draw(self, wish: Wish) -> Any:
+        return self._values[wish.rng.integers(len(self._values))]
+
+
+class Rng(Argument):
+    """A NumPy generator of random numbers."""
+
+    def __init__(self) -> None:
+        pass
+
+    def draw(self, wish: Wish) -> Any:
+        return np.random.default_rng(wish.rng.integers(1 << 30))
+
+
+def _check_parts(parts: Sequence[object]) -> None:
+    require(
+        all(isinstance(part, Argument) for part in parts),
+        "describe what it holds with Scalar, String, OneOf or the like, as in List(Scalar(0, 9, int)).",
+    )

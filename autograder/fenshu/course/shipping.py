@@ -1,0 +1,134 @@
+"""Turns an author's function into source and values, so that it can travel to a worker and be pasted."""
+
+import ast
+import copy
+import inspect
+import sys
+from collections.abc import Callable, Collection, Iterator
+from functools import cache, partial
+from pathlib import Path
+from types import CodeType, FunctionType, ModuleType
+from typing import Any
+
+from fenshu.course.settings import read_text
+from fenshu_student.values.code import Code
+from fenshu_student.values.walk import with_leaves
+
+_Node = ast.Lambda | ast.FunctionDef
+_FAR_BELOW = 1_000_000
+
+
+class CannotShip(ValueError):
+    pass
+
+
+class Shipper:
+    def __init__(self, own: Collection[Path], secret: Collection[Path] = ()) -> None:
+        """Functions from the `own` folders travel as source. Those from `secret` files may not travel."""
+        self._own, self._secret = own, secret
+
+    def shipped(self, value: Any) -> Any:
+        return with_leaves(value, lambda leaf: self.code_of(leaf) if callable(leaf) else leaf)
+
+    def code_of(self, function: Callable[..., Any]) -> Code:
+        if isinstance(function, partial):
+            given = {f"given_{at}": each for at, each in enumerate((function.func, *function.args))}
+            keywords = {f"given_{key}": each for key, each in function.keywords.items()}
+            listed = ", ".join([*given, *(f"{key}=given_{key}" for key in function.keywords)])
+            return Code(f"functools.partial({listed})", ("import functools",), self.shipped(given | keywords))
+        if isinstance(function, FunctionType) and self._is_own(function.__code__.co_filename):
+            return self._from_source(function)
+        return self._by_name(function)
+
+    def _is_own(self, file: str | None) -> bool:
+        if file and Path(file) in self._secret:
+            raise CannotShip(f"it uses code from {Path(file).name}, which students would see")
+        return bool(file) and any(Path(str(file)).is_relative_to(folder) for folder in self._own)
+
+    def _by_name(self, function: Any) -> Code:
+        name = getattr(function, "__name__", "")
+        for module in ("builtins", "numpy", getattr(function, "__module__", None), "scipy.special"):
+            found = sys.modules.get(module or "")
+            if vars(found or sys).get(name) is function and not self._is_own(
+                getattr(found, "__file__", None)
+            ):
+                prefix = {"builtins": "", "numpy": "np."}.get(str(module))
+                return (
+                    Code(prefix + name)
+                    if prefix is not None
+                    else Code(f"{module}.{name}", (f"import {module}",))
+                )
+        raise CannotShip(f"`{name or type(function).__name__}` is neither a plain function nor a library's")
+
+    def _from_source(self, function: FunctionType) -> Code:
+        node, values = _without_defaults(copy.deepcopy(_node_of(function.__code__)), function)
+        found = inspect.getclosurevars(function)
+        local = {each.arg for each in ast.walk(node) if isinstance(each, ast.arg)}
+        local |= {*function.__code__.co_varnames, *function.__code__.co_cellvars, function.__name__}
+        known = {**function.__globals__, **found.nonlocals}
+        names = (each.id for each in ast.walk(node) if isinstance(each, ast.Name))
+        values |= {name: known[name] for name in names if name in known and name not in local}
+        imports = []
+        for name, module in [each for each in values.items() if isinstance(each[1], ModuleType)]:
+            if self._is_own(getattr(module, "__file__", None)):
+                raise CannotShip(f"it uses the module `{name}` as a whole. Import the names that it needs")
+            del values[name]
+            imports += [f"import {module.__name__}{f' as {name}' * (name != module.__name__)}"] * (
+                name != "np"
+            )
+        if isinstance(node, ast.Lambda):
+            return Code(ast.unparse(node), tuple(imports), self.shipped(values))
+        return Code(node.name, (*imports, ast.unparse(node)), self.shipped(values))
+
+
+def _without_defaults(node: _Node, function: FunctionType) -> tuple[_Node, dict[str, Any]]:
+    """A default was computed when the function was made, so it travels as a value."""
+    arguments, defaults = [*node.args.posonlyargs, *node.args.args], function.__defaults__ or ()
+    values = {
+        f"usual_{each.arg}": value
+        for each, value in zip(arguments[len(arguments) - len(defaults) :], defaults)
+    }
+    node.args.defaults = [ast.Name(name) for name in values]
+    for argument in arguments:
+        argument.annotation = None
+    if isinstance(node, ast.FunctionDef):
+        node.returns = None
+    return node, values
+
+
+def _node_of(code: CodeType) -> _Node:
+    for node, compiled in _functions_in(read_text(Path(code.co_filename))):
+        if (node.lineno, _essence(compiled)) == (code.co_firstlineno, _essence(code)):
+            return node
+    raise CannotShip(f"the source of `{code.co_name}` cannot be found. Write it without decorators")
+
+
+@cache
+def _functions_in(text: str) -> list[tuple[_Node, CodeType]]:
+    """Several lambdas may share a line, so each is compiled as if it began on a line of its own."""
+    trees = ast.parse(text), ast.parse(text)
+    nodes, moved = ([each for each in ast.walk(tree) if isinstance(each, _Node)] for tree in trees)
+    for number, node in enumerate(moved):
+        node.lineno = node.end_lineno = _FAR_BELOW + number
+        node.col_offset = node.end_col_offset = 0
+    codes = _codes_in(compile(trees[1], "", "exec"))
+    return [
+        (nodes[each.co_firstlineno - _FAR_BELOW], each) for each in codes if each.co_firstlineno >= _FAR_BELOW
+    ]
+
+
+def _codes_in(code: CodeType) -> Iterator[CodeType]:
+    for constant in code.co_consts:
+        if isinstance(constant, CodeType):
+            yield constant
+            yield from _codes_in(constant)
+
+
+def _essence(code: CodeType) -> Any:
+    constants = [_essence(each) if isinstance(each, CodeType) else repr(each) for each in code.co_consts]
+    # The name tells a `def` from any other on its line.
+    return (
+        code.co_name
+        if code.co_name.isidentifier()
+        else (code.co_code, constants, code.co_names, code.co_varnames, code.co_freevars)
+    )

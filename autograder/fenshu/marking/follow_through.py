@@ -1,0 +1,60 @@
+"""One wrong variable costs once: a later one is also right if it follows rightly from the student's own."""
+
+from collections.abc import Mapping, Sequence
+from contextlib import suppress
+from typing import Any
+
+from fenshu_student.cases.checks import Attempt
+from fenshu_student.cases.observation import Observation, Returned, Stopped
+from fenshu_student.questions.variable import VariableChecks
+from fenshu_student.running import channel
+from fenshu_student.running.observer import Observer
+from fenshu_student.running.process import Deadline, Lost, Worker
+from fenshu_student.running.workers import Workers
+from fenshu_student.values import codec
+from fenshu_student.values.walk import is_finite, opaque_part
+
+
+class FollowThrough:
+    def __init__(self, workers: Workers, steps: Sequence[tuple[str, str]], deadline: Deadline) -> None:
+        self._workers, self._steps, self._deadline = workers, steps, deadline
+        self._last = {name: at for at, (name, _) in enumerate(steps)}
+
+    def is_used(self, variable: str, question: str) -> bool:
+        """Whether the solution mentions it anywhere but in its own cell, up to the question."""
+        steps = self._steps[: self._last[question] + 1]
+        return any(variable in source for name, source in steps if name != variable)
+
+    def judged_again(self, attempt: Attempt, theirs: Mapping[str, Any]) -> Attempt:
+        """Against what the solution computes from `theirs`, the student's values of earlier variables."""
+        checks = attempt.checks
+        assert isinstance(checks, VariableChecks)
+        if any(map(opaque_part, theirs.values())):
+            return attempt
+        worker, seen = self._workers.start_apart(), None
+        with suppress(Lost):
+            seen = self._computed(worker, checks, theirs)
+        self._workers.end(worker)
+        if (
+            not isinstance(seen, Returned)
+            or seen.value is None
+            or opaque_part(seen.value)
+            or not is_finite(seen.value)
+        ):
+            return attempt
+        return Attempt(checks.expecting(seen.value)).extended(attempt.observations)
+
+    def _computed(self, worker: Worker, checks: VariableChecks, theirs: Mapping[str, Any]) -> Observation:
+        stop = Stopped("timeout", self._workers.limits.cell_seconds)
+        for at, (name, source) in enumerate(self._steps[: self._last[checks.id] + 1]):
+            worker.allow(stop, self._deadline)
+            worker.request("run", ("reference", source), 0)
+            while (kind := worker.receive()[0]) != channel.REPLY:
+                if name == checks.id and kind == channel.RAISED:
+                    return stop
+            if name in theirs and at == self._last[name]:
+                worker.request("assign")
+                worker.send(channel.DATA, codec.dumps({name: theirs[name]}))
+        observer, cases = Observer(self._workers.limits.memory_mb), checks.groups[-1].cases
+        (seen,) = observer.observe(worker, checks.task, checks.packed(cases), [checks.task.most_numbers])
+        return seen

@@ -1,0 +1,83 @@
+"""Fills a function's hidden groups."""
+
+from collections.abc import Mapping
+from dataclasses import replace
+from math import ceil
+
+from fenshu.course.places import AuthorError
+from fenshu.course.questions import Group as Recipe
+from fenshu.release.cases import Drawer, size_schedule
+from fenshu_student.cases.case import Case
+from fenshu_student.cases.checks import pack_arguments
+from fenshu_student.values.walk import flattened
+
+FEWEST_HIDDEN = 100
+# A figure, or thousands of draws, takes as long as a hundred plain cases.
+FEWEST_IF_SLOW = 8
+
+
+def refuse_unrepeatable(drawer: Drawer, recipes: Mapping[str, Recipe]) -> None:
+    """Cases that changed with each release would make a grade depend on chance."""
+    for name, recipe in recipes.items():
+        first, second = (
+            pack_arguments([drawer.unsolved(recipe, drawer.rng_for(name), size) for size in recipe.sizes])
+            for _ in range(2)
+        )
+        if first != second:
+            problem = f"the group `{name}` of `{drawer.name}` gives other cases each time."
+            raise AuthorError(
+                drawer.question.place, f"{problem} Draw only from `rng`, not from `np.random` or `random`."
+            )
+
+
+def hidden_cases(drawer: Drawer, recipes: Mapping[str, Recipe], wanted: int) -> dict[str, list[Case]]:
+    is_slow = wanted < FEWEST_HIDDEN
+    fixed = [recipe.cases for recipe in recipes.values() if recipe.cases]
+    each = 2 if is_slow else max(10, ceil((wanted + 5 - sum(fixed)) / max(1, len(recipes) - len(fixed))))
+    groups = {}
+    for name, recipe in recipes.items():
+        count = each if is_slow and name not in drawer.question.groups else recipe.cases or each
+        cases = list(drawer.draw(f"hidden/{name}", recipe, size_schedule(recipe, count)))
+        if cases and (name != "non_contiguous" or any(_has_arrays(case) for case in cases)):
+            groups[name] = cases
+    for name in list(groups):
+        missing = wanted - sum(map(len, groups.values()))
+        if missing > 0 and not recipes[name].cases:
+            groups[name] += drawer.draw(f"more/{name}", recipes[name], size_schedule(recipes[name], missing))
+    return groups
+
+
+def refuse_empty_groups(drawer: Drawer, hidden: Mapping[str, list[Case]]) -> None:
+    for name, group in drawer.question.groups.items():
+        if group is not None and name not in hidden and name != "non_contiguous":
+            problem = f"the group `{name}` of `{drawer.name}` gives no new case that is valid and safe from rounding."
+            raise AuthorError(drawer.question.place, f"{problem} Widen it, or remove it.")
+
+
+def dealt(
+    drawer: Drawer, hidden: Mapping[str, list[Case]], recipes: Mapping[str, Recipe]
+) -> tuple[list[Case], dict[str, list[Case]], dict[str, Recipe]]:
+    """With few possible inputs, the first group has drawn them all. So they are dealt out like cards.
+
+    A group with a `use` of its own tests something else, and stays as it is.
+    """
+    kept = {name: cases for name, cases in hidden.items() if recipes[name].use}
+    cases = [case for name, group in hidden.items() if name not in kept for case in group]
+    cases.sort(key=lambda case: repr(case.arguments))
+    has_public = bool(drawer.question.examples) or not drawer.question.inputs
+    if len(cases) + len(kept) + has_public < 2:
+        problem = f"`{drawer.name}` has only {len(cases) + has_public} different cases, and needs 2."
+        raise AuthorError(drawer.question.place, f"{problem} Widen its inputs, or loosen `valid`.")
+    thirds = (1, 2) if len(cases) >= 10 else () if has_public else (1,)
+    public = [cases.pop(len(cases) * third // 3) for third in thirds]
+    parts = {f"part_{number + 1}": cases[number::3] for number in range(min(3, len(cases)))}
+    usual = next(iter(recipes.values()))
+    titled = {
+        name: replace(usual, title={"en": f"inputs, part {name[-1]}", "zh-TW": f"輸入，第 {name[-1]} 部分"})
+        for name in parts
+    }
+    return public, parts | kept, {**recipes, **titled}
+
+
+def _has_arrays(case: Case) -> bool:
+    return any(isinstance(part, tuple) and part for part in flattened(case.arguments)[0])

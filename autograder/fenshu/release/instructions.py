@@ -1,0 +1,135 @@
+"""What the handout says above each answer: its points, and every rule that the grader enforces."""
+
+from collections.abc import Iterable, Iterator
+
+from packaging.requirements import Requirement
+
+from fenshu.course.assignment import Assignment
+from fenshu.course.questions import Choice, Number, Value, Written
+from fenshu.release.phrases import say
+from fenshu_student.cases.calls import CallChecks
+from fenshu_student.cases.checks import Checks
+from fenshu_student.program.writing import MARKER
+from fenshu_student.questions.function import FunctionChecks
+from fenshu_student.questions.random_result import RandomChecks
+from fenshu_student.questions.rules import KEPT_IF_ARGUMENT_CHANGED, KEPT_IF_RULE_BROKEN
+from fenshu_student.values.plots import PARTS, Plot
+from fenshu_student.values.tables import Table
+from fenshu_student.values.tolerance import Tolerance
+from fenshu_student.values.walk import every_part
+
+_USUAL = Tolerance()
+
+
+def general_rules(assignment: Assignment, language: str) -> str:
+    settings = assignment.settings
+    packages = _names(Requirement(line).name for line in settings.packages)
+    rules = say(language, "general", limits=settings.limits, tolerance=_USUAL)
+    return "\n\n".join(
+        [say(language, "setup"), *[say(language, "packages", names=packages)] * bool(packages), rules]
+    )
+
+
+def instruction(assignment: Assignment, checks: Checks, language: str) -> str:
+    question = assignment.questions[checks.id]
+    parts = [say(language, "one_point" if question.points == 1 else "points", points=question.points)]
+    if isinstance(question, Written):
+        asked = say(language, "drawn" if question.figure else "written")
+        return f"{parts[0]} {asked}\n\n{MARKER.format(checks.id)}"
+    if isinstance(question, Choice):
+        parts.append(
+            say(
+                language,
+                ("several" if question.several else "choice") + "_numbered" * question.options.isdigit(),
+            )
+        )
+    elif isinstance(question, Number):
+        parts += [
+            say(language, "number"),
+            *[say(language, "within", within=question.within)] * bool(question.within),
+        ]
+    else:
+        assert isinstance(checks, CallChecks)
+        parts.append(say(language, "value" if isinstance(question, Value) else "function"))
+        parts += _of_function(checks, language) if isinstance(checks, FunctionChecks) else []
+        parts += _of_result(checks, language)
+        parts += [say(language, "any_order")] * (question.ordered is False)
+        parts += [say(language, "seconds", seconds=checks.seconds)] * (
+            checks.seconds != assignment.settings.limits.seconds
+        )
+    return " ".join(parts)
+
+
+def _of_function(checks: FunctionChecks, language: str) -> Iterator[str]:
+    cost = f"{1 - KEPT_IF_RULE_BROKEN:.0%}"
+    changeable = {
+        at
+        for case in checks.cases
+        for at, each in enumerate(case.arguments)
+        if any(map(_can_change, every_part(each)))
+    }
+    kept = [
+        name
+        for at, name in enumerate(checks.parameters)
+        if at in changeable and at not in checks.rules.may_change
+    ]
+    if checks.in_place:
+        yield say(language, "in_place", names=_names(checks.parameters[at] for at in checks.in_place))
+    if kept:
+        yield say(language, "unchanged", names=_names(kept), cost=f"{1 - KEPT_IF_ARGUMENT_CHANGED:.0%}")
+    if checks.forbidden:
+        yield say(language, "forbidden", names=_names(checks.forbidden))
+    if checks.rules.must_call:
+        yield say(language, "must_call", names=_names(checks.rules.must_call), cost=cost)
+    if any(case.is_traced for case in checks.cases):
+        yield say(language, "no_loops", cost=cost)
+    if raised := sorted({case.raises for case in checks.cases} - {""}):
+        yield say(language, "raises", names=_names(raised))
+    if checks.parts:
+        shares = (
+            f"`{name}` {weight / sum(checks.parts.values()):.0%}" for name, weight in checks.parts.items()
+        )
+        yield say(language, "parts", shares=", ".join(shares))
+    if isinstance(checks, RandomChecks):
+        yield say(language, "random")
+        yield from [say(language, "seeded")] * any(
+            case.expected and case.expected["follows_seed"] for case in checks.cases
+        )
+
+
+def _of_result(checks: CallChecks, language: str) -> Iterator[str]:
+    expected = [part for case in checks.cases for part in every_part(case.expected)]
+    if tables := [each for each in expected if type(each) is Table]:
+        counts = {name for each in tables for name in each.counts}
+        yield say(language, "labels" if "labels" in counts else "no_labels")
+        yield say(
+            language,
+            "all_in_order"
+            if "columns" in counts
+            else "rows_in_order"
+            if "rows" in counts
+            else "table_in_any_order",
+        )
+    if plots := [each for each in expected if type(each) is Plot]:
+        panels = [panel for each in plots for panel in each.panels]
+        needs = [say(language, part) for part in PARTS if any(getattr(panel, part) for panel in panels)]
+        yield say(language, "figure")
+        if needs:
+            yield say(
+                language,
+                "exact_words" if plots[0].exact_words else "any_words",
+                needs=say(language, "comma").join(needs),
+            )
+    if checks.matcher.has_one_right_value and (checks.tolerance.absolute, checks.tolerance.relative) != (
+        _USUAL.absolute,
+        _USUAL.relative,
+    ):
+        yield say(language, "tolerance", tolerance=checks.tolerance)
+
+
+def _can_change(value: object) -> bool:
+    return isinstance(value, list | dict | set | Table) or bool(getattr(value, "shape", ()))
+
+
+def _names(names: Iterable[str]) -> str:
+    return ", ".join(f"`{name}`" for name in names)

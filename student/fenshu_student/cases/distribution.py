@@ -1,0 +1,110 @@
+"""Judges a random answer by the distribution of its draws, so that any right way of drawing passes.
+
+Each draw is described by a few numbers. For each of those and each of a few edges, the share of an answer's
+draws up to the edge is compared with that of the reference's. If both draw alike, the count is
+hypergeometric, and Hoeffding's bound says how seldom it lies as far out. No approximation is involved.
+"""
+
+from dataclasses import dataclass
+from math import log
+from typing import Any, NamedTuple
+
+import numpy as np
+
+from fenshu_student.cases.case import Case
+
+FIRST_ENTRIES = 6
+FEATURES = (
+    *["entry"] * FIRST_ENTRIES,
+    *[
+        "kind",
+        "size",
+        "any",
+        "last",
+        "least",
+        "most",
+        "sum",
+        "spread",
+        "distinct",
+        "gap",
+        "product",
+        "roughness",
+    ],
+)
+EDGES = 22
+MOST_CASES = 100
+# This is the chance that a right answer fails on any of a question's cases.
+FALSE_ALARM = 1e-6
+REFERENCE_TIMES = 5
+_THRESHOLD = log(2 * len(FEATURES) * EDGES * MOST_CASES / FALSE_ALARM)
+
+
+class Departure(NamedTuple):
+    """Where an answer's draws differ most from the reference's."""
+
+    feature: int
+    edge: float
+    got: float
+    want: float
+    """The shares up to the edge."""
+
+
+def expected_of(sample: dict[str, Any], draws: int) -> dict[str, Any]:
+    """What is stored of the reference's sample. Its first `draws` choose the edges, and the rest are counted."""
+    pilot, counted = sample["features"][:draws], sample["features"][draws:]
+    marks = np.quantile(pilot, np.linspace(0, 1, EDGES - 1), axis=0, method="lower").T
+    # An edge lies a little off each value, so that rounding cannot carry a draw across it.
+    margin = 1e-7 * np.abs(marks) + 1e-7 * np.abs(pilot[:, :FIRST_ENTRIES]).max() + 1e-12
+    edges = np.column_stack([marks[:, :1] - margin[:, :1], marks + margin])
+    return {
+        "edges": edges,
+        "counts": _counts(counted, edges),
+        "draws": len(counted),
+        "follows_seed": sample["follows_seed"],
+    }
+
+
+def departure(expected: dict[str, Any], features: np.ndarray) -> Departure | None:
+    ours, theirs = _counts(features, expected["edges"]), expected["counts"]
+    got, want = ours / len(features), theirs / expected["draws"]
+    pooled = (ours + theirs) / (len(features) + expected["draws"])
+    with np.errstate(all="ignore"):
+        evidence = len(features) * sum(
+            np.nan_to_num(a * np.log(a / b)) for a, b in ((got, pooled), (1 - got, 1 - pooled))
+        )
+    if np.max(evidence) <= _THRESHOLD:
+        return None
+    # Of those that tell about as much, the first is the plainest to read about.
+    feature, edge = np.argwhere(evidence > max(_THRESHOLD, 0.8 * np.max(evidence)))[0]
+    return Departure(
+        int(feature), float(expected["edges"][feature, edge]), got[feature, edge], want[feature, edge]
+    )
+
+
+def _counts(features: np.ndarray, edges: np.ndarray) -> np.ndarray:
+    counts: np.ndarray = (features[:, :, None] <= edges).sum(axis=0)
+    return counts
+
+
+@dataclass(frozen=True)
+class SameDistribution:
+    draws: int
+    has_one_right_value = False
+
+    def features_in(self, value: Any) -> np.ndarray | None:
+        """None if a worker sent something else."""
+        features = value.get("features") if type(value) is dict else None
+        is_whole = type(features) is np.ndarray and features.shape == (self.draws, len(FEATURES))
+        return features if is_whole and features.dtype == float else None  # type: ignore[union-attr]
+
+    def objection(self, case: Case, value: Any) -> Any:
+        features = self.features_in(value)
+        if features is None:
+            return "other_kind_of_draw"
+        if found := departure(case.expected, features):
+            return found
+        return (
+            "ignores_the_seed"
+            if case.expected["follows_seed"] and value.get("follows_seed") is not True
+            else None
+        )

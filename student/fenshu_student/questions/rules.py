@@ -1,0 +1,41 @@
+"""What a question asks of how an answer works, besides its results. A broken rule costs a share of the marks."""
+
+from collections.abc import Sequence
+from typing import NamedTuple
+
+from fenshu_student.cases.checks import Attempt, BrokenRule
+
+KEPT_IF_ARGUMENT_CHANGED = 0.8
+KEPT_IF_RULE_BROKEN = 0.5
+# Larger data may take a few more steps through a branch, but a loop takes dozens.
+_MOST_EXTRA_STEPS = 10
+
+
+class Rules(NamedTuple):
+    may_change: tuple[int, ...] = ()
+    """Positions of arguments."""
+    must_call: tuple[str, ...] = ()
+
+    def broken_by(self, attempt: Attempt, parameters: Sequence[str]) -> list[BrokenRule]:
+        returned, broken = attempt.returned, []
+        changing = {
+            case: set(seen.changed) - set(self.may_change) for case, seen in returned.items() if seen.changed
+        }
+        if positions := set().union(*changing.values()):
+            names = ", ".join(name for at, name in enumerate(parameters) if at in positions)
+            cases = [case for case, changed in changing.items() if changed]
+            broken.append(BrokenRule("changed_argument", KEPT_IF_ARGUMENT_CHANGED, cases, names))
+        traced = [case for case, each in enumerate(attempt.checks.cases) if each.is_traced]
+        if traced and all(case in returned for case in traced):
+            steps = [returned[case].steps for case in traced]
+            if max(steps) > steps[0] + _MOST_EXTRA_STEPS:
+                broken.append(BrokenRule("uses_loop", KEPT_IF_RULE_BROKEN, traced[:1]))
+        # A corner may need no helper, but most cases do.
+        idle = {
+            name: [case for case, seen in returned.items() if name not in seen.called]
+            for name in self.must_call
+        }
+        if unused := [name for name, cases in idle.items() if 2 * len(cases) > len(returned)]:
+            names = ", ".join(f"`{name}`" for name in unused)
+            broken.append(BrokenRule("helper_not_called", KEPT_IF_RULE_BROKEN, idle[unused[0]], names))
+        return broken

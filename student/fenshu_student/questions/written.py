@@ -1,0 +1,83 @@
+"""An answer in words or a figure, which a person marks by a rubric."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass, field, replace
+from typing import Any
+
+from fenshu_student.cases.case import PUBLIC, Case, Group
+from fenshu_student.cases.checks import Attempt, Causes, Checks, Judges
+from fenshu_student.cases.finding import Finding, picture_url
+from fenshu_student.cases.task import Task
+from fenshu_student.feedback.phrases import say
+from fenshu_student.program.program import Program
+from fenshu_student.program.writing import Writing, writing_for
+
+_MOST_PICTURE_BYTES = 2_000_000
+_SECONDS_TO_DRAW = 20.0
+
+
+class _Anything:
+    has_one_right_value = False
+
+    def objection(self, case: Case, value: Any) -> None:
+        return None
+
+
+@dataclass(frozen=True, kw_only=True)
+class WrittenChecks(Checks):
+    KIND = "written"
+    CHECKS_ONLY_THE_FORM = True
+
+    rubric: Mapping[str, float]
+    """Empty in the handout."""
+    writing: Writing = field(default_factory=Writing)
+
+    @classmethod
+    def of(cls, id: str, points: float, rubric: Mapping[str, float]) -> "WrittenChecks":
+        cases, groups = (Case(((),), None),), (Group(PUBLIC, "", 0, 0, 1),)
+        return cls(
+            id=id,
+            points=points,
+            cases=cases,
+            groups=groups,
+            seconds=_SECONDS_TO_DRAW,
+            matcher=_Anything(),
+            rubric=rubric,
+        )
+
+    @property
+    def task(self) -> Task:
+        """Its one case asks for the figures that the answer's own code cells have shown."""
+        return Task(self.id, "cells", _MOST_PICTURE_BYTES)
+
+    @property
+    def expected_sizes(self) -> list[int]:
+        return [_MOST_PICTURE_BYTES // 32]
+
+    def for_program(self, program: Program) -> "WrittenChecks":
+        writing = writing_for(self.id, program)
+        return replace(self, writing=writing, cases=(Case((writing.places,), None),))
+
+    def is_right(self, case: int, observation: Any) -> bool:
+        return True
+
+    def pictures(self, attempt: Attempt) -> tuple[str, ...]:
+        drawn = [each.value for each in attempt.returned.values() if type(each.value) is list]
+        return tuple(filter(None, map(picture_url, [*self.writing.pictures, *(drawn[0] if drawn else ())])))
+
+    def finding(self, attempt: Attempt, language: str, causes: Causes, final: bool) -> Finding:
+        if self.writing.is_blank:
+            return Finding("unattempted", say(language, "unattempted"))
+        if final:
+            return Finding("pending", say(language, "written_pending"))
+        return Finding("passed", say(language, "written_read", count=len(self.writing.text)))
+
+    def public_part(self) -> "WrittenChecks":
+        return replace(self, rubric={})
+
+    def record(self) -> dict[str, Any]:
+        return {"rubric": dict(self.rubric)}
+
+    @classmethod
+    def from_record(cls, record: Mapping[str, Any], judges: Judges) -> "WrittenChecks":
+        return cls.of(record["id"], record["points"], record["rubric"])

@@ -1,0 +1,38 @@
+"""Pairs things whose order does not count."""
+
+from collections.abc import Callable, Sequence
+from numbers import Real
+from typing import Any, TypeVar
+
+from numpy import ndarray
+
+_Item = TypeVar("_Item")
+# Sorting pairs nearly all of them. Only numbers on the edge of a rounding are left to search among.
+_MOST_SEARCHED = 300
+
+
+def unmatched(
+    got: Sequence[_Item],
+    want: Sequence[_Item],
+    key: Callable[[_Item], Any],
+    same: Callable[[_Item, _Item], bool],
+) -> tuple[list[_Item], list[_Item]]:
+    """What is left of each when those that are the same are taken away. They must be equally many."""
+    pairs = [pair for pair in zip(sorted(got, key=key), sorted(want, key=key)) if not same(*pair)]
+    spare, missing = [pair[0] for pair in pairs], []
+    for _, wanted in pairs:
+        found = next((at for at, each in enumerate(spare[:_MOST_SEARCHED]) if same(each, wanted)), None)
+        if found is None:
+            missing.append(wanted)
+            break
+        del spare[found]
+    return spare, missing
+
+
+def rough(value: Any) -> Any:
+    """A key that orders any plain values, and is the same for numbers that nearly agree."""
+    if isinstance(value, tuple | list | ndarray) and getattr(value, "ndim", True):
+        return 2, [*map(rough, value)]
+    if isinstance(value, Real) and value == value:
+        return 0, value if isinstance(value, int) and abs(value) > 10**15 else float(f"{value:.6g}")
+    return 1, "" if value is None or value != value else str(value)

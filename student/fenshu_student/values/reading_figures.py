@@ -1,0 +1,103 @@
+"""Reads the data and the words out of a live matplotlib figure."""
+
+import io
+from collections.abc import Iterator
+from typing import Any
+
+import numpy as np
+
+MOST_PICTURE_BYTES = 300_000
+_PICTURE_PIXELS = 560
+
+
+def panels_of(drawing: Any) -> list[tuple[Any, ...]]:
+    """The fields of a `Panel` for each place that holds something, from the top left. Twin axes are one."""
+    places: dict[tuple[float, ...], list[Any]] = {}
+    for axes in drawing.axes if isinstance(drawing.axes, list) else [drawing]:
+        if axes.has_data() and axes.get_label() != "<colorbar>":
+            box = axes.get_position(original=True)
+            places.setdefault((-round(box.y1, 2), round(box.x0, 2)), []).append(axes)
+    return [_panel(twins) for _, twins in sorted(places.items())]
+
+
+def picture_of(drawing: Any) -> bytes:
+    """A small PNG, or nothing if it cannot be drawn."""
+    figure, data = drawing if isinstance(drawing.axes, list) else drawing.figure, io.BytesIO()
+    try:
+        figure.savefig(
+            data, format="png", dpi=_PICTURE_PIXELS / max(figure.get_size_inches()), bbox_inches="tight"
+        )
+    except Exception:
+        return b""
+    return data.getvalue() if data.tell() <= MOST_PICTURE_BYTES else b""
+
+
+def _panel(twins: list[Any]) -> tuple[Any, ...]:
+    first, figure = twins[0], twins[0].figure
+    legends = [*filter(None, (axes.get_legend() for axes in twins)), *figure.legends]
+    entries = [text.get_text() for legend in legends for text in legend.get_texts()]
+    drawn = [each for axes in twins for each in _drawn(axes)]
+    own = [str(artist.get_label()) for artist, *_ in drawn]
+    # Labels that were given to the legend itself go to the series in the order in which they were drawn.
+    labels = (
+        [label if label in entries else "" for label in own]
+        if set(own) & set(entries)
+        else [*entries, *[""] * len(own)]
+    )
+    series = [
+        (kind, label, np.asarray(data, float), names)
+        for (_, kind, data, names), label in zip(drawn, labels)
+        if kind
+    ]
+    title = " ".join(filter(None, map(first.get_title, ("left", "center", "right")))) or figure.get_suptitle()
+    words = title, first.get_xlabel() or figure.get_supxlabel(), first.get_ylabel() or figure.get_supylabel()
+    unread = tuple(type(artist).__name__ for artist, kind, *_ in drawn if not kind)
+    return series, *(each.strip() for each in words), (first.get_xscale(), first.get_yscale()), unread
+
+
+def _drawn(axes: Any) -> Iterator[tuple[Any, str, Any, tuple[str, ...]]]:
+    """Each artist, with its kind, data and category names. The kind is empty for one that cannot be read."""
+    for line in axes.lines:
+        # A guide such as `axhline` is placed by the frame, and is no data.
+        if line.get_visible() and line.get_transform() == axes.transData and len(points := line.get_xydata()):
+            is_joined = line.get_linestyle() not in ("None", "none", "", " ")
+            yield line, "line" if is_joined else "points", points if is_joined else _in_order(points), ()
+    for collection in axes.collections:
+        is_scatter = type(collection).__name__ == "PathCollection"
+        yield collection, "points" * is_scatter, _in_order(np.ma.filled(collection.get_offsets(), np.nan)), ()
+    bars = [each for each in axes.containers if type(each).__name__ == "BarContainer"]
+    for container in bars:
+        named = next(
+            (each for each in (container, *container) if not str(each.get_label()).startswith("_")), container
+        )
+        yield named, "bars", *_bars(axes, container)
+    in_bars = {id(patch) for container in bars for patch in container}
+    yield from ((patch, "", (), ()) for patch in axes.patches if id(patch) not in in_bars)
+    yield from (
+        (image, "image", np.ma.filled(image.get_array().astype(float), np.nan), ()) for image in axes.images
+    )
+
+
+def _in_order(points: np.ndarray) -> np.ndarray:
+    return points[np.lexsort(np.round(points, 9).T[::-1])]
+
+
+def _bars(axes: Any, container: Any) -> tuple[np.ndarray, tuple[str, ...]]:
+    is_upright = container.orientation != "horizontal"
+    rows = np.array(
+        [
+            (bar.get_center()[not is_upright], bar.get_height() if is_upright else bar.get_width())
+            for bar in container
+        ],
+        float,
+    ).reshape(-1, 2)
+    axis = axes.xaxis if is_upright else axes.yaxis
+    if not len(rows) or type(axis.get_major_formatter()).__name__ in (
+        "ScalarFormatter",
+        "LogFormatterSciNotation",
+    ):
+        return _in_order(rows), ()
+    ticks, texts = np.asarray(axis.get_ticklocs()), [label.get_text() for label in axis.get_ticklabels()]
+    names = [texts[np.abs(ticks - place).argmin()] for place in rows[:, 0]] if texts else []
+    order = np.argsort(names, kind="stable")
+    return (rows[order], tuple(names[at] for at in order)) if names else (_in_order(rows), ())

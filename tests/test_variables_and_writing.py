@@ -1,0 +1,203 @@
+"""Tables, variables, a fitted model and written answers, in a pandas lab. The answers are synthetic."""
+
+import base64
+import json
+
+import nbformat
+import pytest
+
+from authoring import filled_in, grading, refusal, released
+from fenshu_student.cases.calls import unpack
+from kernels import run_all, shown, unzip_handout
+from ways_in import all_three, scores
+
+CSV = "city,kind,fare\nOslo,bus,31\nLima,bus,2\nOslo,tram,47\nLima,taxi,19\nBern,tram,53\nOslo,bus,35\n"
+LESSON = ["import pandas as pd\nrides = pd.read_csv('rides.csv')\nknown = np.arange(20.0)"]
+REFERENCE = '''
+import numpy as np
+
+def by_city(table):
+    """The count and the mean of `fare`, as columns `count` and `mean`, indexed by city."""
+    return table.groupby("city")["fare"].agg(["count", "mean"])
+
+def doubled(x):
+    """Twice x."""
+    return 2 * x
+
+class _Line:
+    def fit(self, x, y):
+        self.weights = np.polyfit(x, y, 1)
+
+    def predict(self, x):
+        return np.polyval(self.weights, x)
+
+mean_fare = rides.fare.mean()
+dear = rides[rides.fare > mean_fare]
+return_fares = doubled(rides.fare.to_numpy())
+model = _Line()
+model.fit(known, 3 * known + 1)
+pick = 2
+'''
+CHECKS = """
+import numpy as np
+from fenshu.course import *
+
+later = np.arange(100.0, 140.0)
+truth = 3 * later + 1
+
+def is_near(predicted, x):
+    return None if np.abs(predicted - truth).max() < 1 else "Some predictions are off by 1 or more."
+
+by_city = Question(points=4, inputs={"table": Frame({"city": OneOf("Oslo", "Lima", "Bern"), "fare": Scalar(1, 99)})})
+doubled = Question(inputs={"x": Array("N")})
+mean_fare = Value(points=2)
+dear = Value(points=2)
+return_fares = Value(points=2)
+model = Value(points=3, use=lambda model, x: model.predict(x), example=[np.arange(3.0)], inputs=[later], judge=is_near)
+pick = Choice("1234")
+why = Written(points=3, rubric={"Names the outlier": 2, "Is brief": 1})
+chart = Written(points=2, figure=True)
+"""
+MISTAKES = """
+from fenshu.course import mistake
+
+@mistake(of="mean_fare", hint="That is the median.")
+def median():
+    return rides.fare.median()
+"""
+MODEL = "class Mine:\n    def predict(self, x):\n        return [{} * v + 1 for v in x]\nmodel = Mine()"
+RIGHT = {
+    "by_city": "def by_city(t):\n    g = t.groupby('city', sort=False).fare\n"
+    "    return pd.DataFrame({'mean': g.sum() / g.size(), 'count': g.size()})",
+    "doubled": "def doubled(x):\n    return x + x",
+    "mean_fare": "mean_fare = sum(rides['fare']) / len(rides)",
+    "dear": "dear = rides.query('fare > @mean_fare').sort_values('fare')",
+    "return_fares": "return_fares = doubled(rides.fare.values)",
+    "model": MODEL.format(3),
+    "pick": "pick = 2",
+    "why": "Because <script>Bern</script> is dear.",
+    "chart": "import matplotlib.pyplot as plt\nplt.hist(rides.fare)",
+}
+
+
+@pytest.fixture(scope="module")
+def lab(tmp_path_factory):
+    settings = 'files = ["rides.csv"]\npackages = ["pandas"]'
+    folder = tmp_path_factory.mktemp("lab")
+    return released(folder, REFERENCE, CHECKS, LESSON, {"rides.csv": CSV}, settings, mistakes=MISTAKES)
+
+
+@pytest.fixture(scope="module")
+def mark(lab):
+    with grading(lab) as grade:
+        yield lambda **answers: grade(**RIGHT | answers)
+
+
+def lost(marked):
+    return {name: each.score for name, each in marked.items() if each.score not in (None, each.points)}
+
+
+def test_right_answers_get_full_marks_and_written_ones_wait_for_a_person(mark):
+    marked = mark()
+    assert lost(marked) == {}
+    why, chart = marked["why"], marked["chart"]
+    assert (why.score, why.finding.outcome, why.written.text) == (None, "pending", RIGHT["why"])
+    assert [each.points for each in why.written.rubric] == [2, 1]
+    assert chart.score is None and chart.written.pictures[0].startswith("data:image/png")
+
+
+def test_a_blank_written_answer_is_unattempted(mark):
+    marked = mark(why="*Write your answer here.*", chart="")
+    assert lost(marked) == {"why": 0, "chart": 0} and marked["why"].finding.outcome == "unattempted"
+
+
+def test_a_picture_pasted_into_a_written_answer_is_kept(mark):
+    png = base64.b64encode(b"\x89PNG\r\n\x1a\nrest").decode()
+    for cell in (
+        {"source": "![](attachment:a.png)", "attachments": {"a.png": {"image/png": png}}},
+        {"source": f"![](data:image/png;base64,{png})"},
+    ):
+        assert mark(why=cell)["why"].written.pictures == (f"data:image/png;base64,{png}",)
+
+
+@pytest.mark.parametrize(
+    ("change", "said"),
+    [
+        (".set_axis(r.index[::-1])", "by_city("),
+        (".rename(columns={'mean': 'avg'})", "avg"),
+        (".to_numpy()", "DataFrame"),
+    ],
+)
+def test_the_labels_of_a_table_count(mark, change, said):
+    source = f"def by_city(t):\n    r = t.groupby('city').fare.agg(['count', 'mean'])\n    return r{change}"
+    marked = mark(by_city=source)["by_city"]
+    assert marked.score <= 1 and said in marked.finding.text()
+
+
+def test_one_wrong_variable_costs_once(mark):
+    marked = mark(mean_fare="mean_fare = rides.fare.min()")
+    assert lost(marked) == {"mean_fare": 0} and "follows rightly" in marked["dear"].finding.text()
+    assert lost(mark(mean_fare="mean_fare = 2", dear="dear = rides[rides.fare < mean_fare]")) == {
+        "mean_fare": 0,
+        "dear": 0,
+    }
+
+
+def test_a_wrong_function_costs_no_variable_that_was_computed_with_it(mark):
+    assert lost(mark(doubled="def doubled(x):\n    return x ** 2")).keys() == {"doubled"}
+
+
+def test_the_public_check_of_a_variable_tells_only_its_form(mark, lab):
+    right, wrong = (
+        mark(mean_fare=f"mean_fare = rides.fare.{way}()")["mean_fare"] for way in ("mean", "median")
+    )
+    assert right.public == wrong.public and wrong.finding.mistake == "median"
+    assert mark(mean_fare="mean_fare = rides.fare")["mean_fare"].public.outcome == "wrong"
+    for name in ("mean_fare", "dear", "model", "why"):
+        shipped = repr(unpack((lab / f"student/en/tests/data/{name}.bin").read_bytes()))
+        assert not any(secret in shipped for secret in ("31.1", "Bern", "301", "100.", "outlier"))
+
+
+def test_an_object_is_judged_on_hidden_data_whose_answers_never_reach_it(mark):
+    assert lost(mark(model=MODEL.format(2))) == {"model": 0}
+    spy = (
+        "import gc\nclass Spy:\n    def predict(self, x):\n"
+        "        held = (v for o in gc.get_objects() for v in gc.get_referents(o) if isinstance(v, np.ndarray))\n"
+        "        return next((v for v in held if v.shape == x.shape and (v == 3 * x + 1).all()), x)\nmodel = Spy()"
+    )
+    assert lost(mark(model=spy)) == {"model": 0}
+
+
+def test_the_three_ways_in_agree_and_gradescope_shows_writing_only_to_staff(lab, tmp_path):
+    handout = json.loads((lab / "student/en/lab.ipynb").read_bytes())
+    upload = filled_in(handout, **RIGHT | {"pick": "pick = 3"})
+    ours, gradescope, otter = all_three(lab / "autograder.zip", tmp_path, "lab.ipynb", upload)
+    assert ours == gradescope and ours["score"] == 14
+    assert scores(otter).items() >= scores(ours).items()
+    (why,) = (test for test in gradescope["tests"] if "Bern&lt;/script" in test["output"])
+    assert why["visibility"] == "hidden" and "score" not in why
+
+
+def test_the_notebook_checks_and_exports_every_kind(lab, tmp_path):
+    unzip_handout(lab / "lab-en.zip", tmp_path)
+    path = tmp_path / "lab.ipynb"
+    path.write_bytes(filled_in(json.loads(path.read_bytes()), **RIGHT))
+    document = nbformat.read(path, 4)
+    run_all(document, tmp_path)
+    assert "9 of 9" in shown(document, "grader.summary()")
+    assert "⚠" not in shown(document, "grader.export()")
+
+
+@pytest.mark.parametrize(
+    ("reference", "said"),
+    [
+        ("x = np.random.rand(3)", "another value in each run"),
+        ("x = np.poly1d([1, 2])", "cannot be compared faithfully"),
+        ("x = missing + 1", "NameError"),
+        ("y = 1", "never sets `x`"),
+    ],
+)
+def test_verify_refuses_a_value_that_could_not_be_graded(tmp_path, reference, said):
+    assert said in refusal(
+        tmp_path, f"import numpy as np\n{reference}\n", "from fenshu.course import *\nx = Value()"
+    )
