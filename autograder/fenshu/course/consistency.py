@@ -3,15 +3,18 @@
 import ast
 import inspect
 
-from fenshu.course.assignment import Assignment, Definition, Source
+from fenshu.course.assignment import Assignment, Source
 from fenshu.course.inputs import Inputs
 from fenshu.course.places import AuthorError, Place, blaming, place_of, suggestion
 from fenshu.course.questions import Choice, Group, Number, Question, Value
 from fenshu.course.variants import Function, variant_of
 from fenshu_student.feedback import general
+from fenshu_student.feedback.slips import GUESSES
 from fenshu_student.language import Text
 from fenshu_student.running.forbid import resolved
 
+# A written mistake may well be one of the usual slips, and have its name.
+_GENERAL = set(general.IDS) - set(GUESSES)
 _TAKEN = ("submission", "status", "total", "max", "grader", "np")
 
 
@@ -154,7 +157,7 @@ def _check_calls(assignment: Assignment, name: str, parameters: list[str], fewes
         problem = f"`valid` is called with the arguments of `{name}`."
         raise AuthorError(question.place, f"{problem} Give it the parameters ({', '.join(parameters)}).")
     for variant in (*assignment.mistakes.of(name).values(), *assignment.alternatives.of(name).values()):
-        if not question.use and not any(_takes(variant, count) for count in counts):
+        if callable(variant) and not question.use and not any(_takes(variant, count) for count in counts):
             problem = f"`{variant.__name__}` stands in for `{name}`."
             raise AuthorError(
                 place_of(variant), f"{problem} Give it the parameters ({', '.join(parameters)})."
@@ -185,14 +188,13 @@ def _takes(function: Function, count: int) -> bool:
 
 def _check_variants(assignment: Assignment, source: Source, seen: set[str]) -> None:
     for node in source.tree.body:
-        function = getattr(source.module, getattr(node, "name", ""), None)
-        if not isinstance(node, Definition) or function is None or not variant_of(function):
+        name = ast.unparse(node.targets[0]) if isinstance(node, ast.Assign) else getattr(node, "name", "")
+        function = getattr(source.module, name, None)
+        if function is None or not variant_of(function):
             continue
-        if node.name in seen or node.name in general.IDS or node.name in assignment.questions:
-            raise AuthorError(
-                source.place(node), f"the name `{node.name}` is already in use. Rename this one."
-            )
-        seen.add(node.name)
+        if name in seen or name in _GENERAL or name in assignment.questions:
+            raise AuthorError(source.place(node), f"the name `{name}` is already in use. Rename this one.")
+        seen.add(name)
         of, hint = function.variant.of, function.variant.hint
         if of not in (known := [*assignment.functions, *assignment.values]):
             raise AuthorError(place_of(function), f"no question `{of}`. {suggestion(of, known)}")

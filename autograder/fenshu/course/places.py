@@ -50,6 +50,8 @@ def caller() -> Place:
 
 
 def place_of(function: Callable[..., Any]) -> Place:
+    if variant := getattr(function, "__dict__", {}).get("variant"):
+        return Place(*variant.place)
     if inspect.isclass(function):
         return Place(Path(inspect.getfile(function)), inspect.getsourcelines(function)[1])
     code = inspect.unwrap(function).__code__

@@ -1,10 +1,14 @@
 """Wrong and right implementations besides the reference, which together test the tests."""
 
+import inspect
+import sys
 from collections.abc import Callable
 from dataclasses import dataclass
+from types import SimpleNamespace
 from typing import Any
 
-from fenshu.course.declarations import declaration, is_text, require
+from fenshu.course.declarations import declaration, is_pair, is_text, require
+from fenshu.course.places import Place, caller
 from fenshu_student.language import Text
 
 Function = Callable[..., Any]
@@ -15,19 +19,40 @@ class Variant:
     of: str
     hint: Text | None
     """None for a right answer."""
+    place: Place
+    changed: str = ""
+    """The reference's definition, if the variant is only a change to it."""
 
 
 @declaration
-def mistake(*, of: str, hint: Text) -> Callable[[Function], Function]:
-    """Marks a wrong answer to the question `of`. The function's name is the mistake's id."""
+def mistake(*, of: str, hint: Text, change: tuple[str, str] | None = None) -> Any:
+    """Marks a wrong answer to the question `of`. Its name is the mistake's id.
+
+    With `change`, it is the reference with one text in place of another, and decorates nothing.
+    """
     require(is_text(hint) and hint, "a mistake needs a hint. Give a string, or one for each language.")
-    return _marker(Variant(of, hint))
+    if change is None:
+        return _marker(Variant(of, hint, caller()))
+    require(
+        is_pair(change) and all(isinstance(each, str) for each in change), 'write `change` as ("old", "new").'
+    )
+    original = getattr(sys.modules["reference"], str(of), None)
+    require(callable(original), f"reference.py has no function `{of}` to change. Correct `of`.")
+    source = inspect.getsource(original)  # type: ignore[arg-type]
+    count = source.count(change[0])
+    require(count == 1, f"`{change[0]}` occurs {count} times in `{of}`. Give a text that occurs once.")
+    source = source.replace(*change)
+    try:
+        compile(source, "", "exec")
+    except SyntaxError as error:
+        require(False, f"this change breaks the syntax of `{of}`: {error.msg}. Correct it.")
+    return SimpleNamespace(variant=Variant(of, hint, caller(), source))
 
 
 @declaration
 def alternative(*, of: str) -> Callable[[Function], Function]:
     """Marks another right answer to the question `of`."""
-    return _marker(Variant(of, None))
+    return _marker(Variant(of, None, caller()))
 
 
 def _marker(variant: Variant) -> Callable[[Function], Function]:

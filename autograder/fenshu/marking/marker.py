@@ -13,6 +13,7 @@ from fenshu.marking.solution import Solution
 from fenshu.marking.write_up import written_up
 from fenshu_student.cases.checks import Checks
 from fenshu_student.cases.finding import Finding
+from fenshu_student.marking.locating import Clue, find_clue, spared_names, with_clue
 from fenshu_student.marking.sitting import sit_hidden, sit_public
 from fenshu_student.marking.standing import Standing, Trial, best_of, find_standings
 from fenshu_student.program.dependencies import Dependencies
@@ -24,6 +25,9 @@ from fenshu_student.running.process import Deadline
 from fenshu_student.running.relay import Reference, Relay
 from fenshu_student.running.workers import CannotStart, Workers
 
+# Lines are sought only while this little of the time is used, so that it never costs a mark.
+_SHARE_FOR_LINES = 0.25
+
 
 class Marker:
     def __init__(
@@ -32,11 +36,14 @@ class Marker:
         solution: Solution,
         language: str,
         doubt: Doubt | None = None,
+        finds_lines: bool = True,
     ) -> None:
         self._workers, self._language, self._doubt = workers, language, doubt
         self._deadline = Deadline.after(workers.limits.total_seconds)
         self._reference = Reference(workers, solution.functions, self._deadline)
         self._follow_through = FollowThrough(workers, solution.steps, self._deadline)
+        self._finds_lines, self._lines_until = finds_lines, self._deadline.early(_SHARE_FOR_LINES)
+        self._clues: dict[object, Clue | None] = {}
         self.faults: dict[str, Exception] = {}
         self._failed: dict[str, int] = {}
         """The functions above the current question that fail, each with its number of arguments."""
@@ -49,27 +56,48 @@ class Marker:
         for standing in self._in_lesson_order(standings):
             with self._guard(standing.checks):
                 self._try_with_right_helpers(standing)
-                visible[standing.checks.id] = self._finding(standing.best, final=False)
+                finding = self._finding(standing.best, final=False)
+                visible[standing.checks.id] = self._with_line(finding, standing.best, questions, final=False)
                 self._note(standing.best)
 
         # Only now does a worker see a hidden case, so nothing above can carry one.
         finals = self._sit_hidden([each for each in standings if each.checks.id in visible])
-        results = {}
+        settled = {}
         for standing in self._in_lesson_order(standings):
             with self._guard(standing.checks):
                 final = self._settle(standing, finals[standing.checks.id])
                 final, followed = self._followed_through(final)
-                finding = self._finding(final, final=True)
-                finding = (
-                    finding.noting(say(self._language, "followed", names=_listed(followed)))
-                    if followed
-                    else finding
-                )
-                results[standing.checks.id] = written_up(
-                    final, visible[standing.checks.id], finding, self._language
-                )
+                settled[standing.checks.id] = final, followed
                 self._note(final)
+
+        # Every mark is settled, so a worker gains nothing from learning which of its edits were right.
+        results = {}
+        for name, (final, followed) in settled.items():
+            with self._guard(final.attempt.checks):
+                finding = self._finding(final, final=True)
+                finding = self._with_line(finding, final, questions, final=True)
+                if followed:
+                    finding = finding.noting(say(self._language, "followed", names=_listed(followed)))
+                results[name] = written_up(final, visible[name], finding, self._language)
         return [results.get(checks.id) or self._fault(checks) for checks in questions]
+
+    def _with_line(self, finding: Finding, trial: Trial, questions: Sequence[Checks], final: bool) -> Finding:
+        runner = trial.runner
+        if (
+            finding.case is None
+            or finding.outcome == "pending"
+            or not self._finds_lines
+            or self._lines_until.has_passed
+        ):
+            return finding
+        # A worker of its own, so that nothing which an edit does can reach the graded calls.
+        apart = InWorker(runner.playback, runner.position, runner.relay and runner.relay.anew())
+        spared = spared_names((each.id for each in questions), runner.playback.plan.program.lesson)
+        key = trial.attempt.checks.id, runner, finding.case
+        if key not in self._clues:  # The hidden cases often show the same call again.
+            self._clues[key] = find_clue(finding, trial.attempt, apart, spared, final)
+        apart.close()
+        return with_clue(finding, self._clues[key], trial.attempt.checks, self._language)
 
     def _in_lesson_order(self, standings: list[Standing]) -> Iterator[Standing]:
         """Only earlier functions are ever replaced, so two answers cannot earn marks by calling each other."""

@@ -15,6 +15,8 @@ from fenshu.release import hidden_cases as hiding
 from fenshu.release.answers import Answers
 from fenshu.release.authors_code import AuthorsCode, at_the_end
 from fenshu.release.cases import Drawer
+from fenshu.release.corner_cases import Corners
+from fenshu.release.derived_slips import DerivedSlips
 from fenshu.release.known_mistakes import known_mistakes
 from fenshu.release.public_cases import examples, public_cases, small_cases, traced_cases
 from fenshu.release.trials import Trials
@@ -90,7 +92,8 @@ def _with_cases(assignment: Assignment, empty: FunctionChecks, trials: Trials) -
     question, known = assignment.functions[empty.id], partial(known_mistakes, assignment, trials)
     recipes, is_slow = groups_of(question), type(empty) is not FunctionChecks
     wanted = hiding.FEWEST_IF_SLOW if is_slow else hiding.FEWEST_HIDDEN
-    with at_the_end(trials.sandbox, trials.programs.of(assignment.reference, [empty.id])) as runner:
+    program, questions = trials.programs.of(assignment.reference, [empty.id]), list(assignment.questions)
+    with at_the_end(trials.sandbox, program) as runner:
         answers = Answers(assignment, empty, AuthorsCode(runner, empty.seconds))
         drawer = Drawer(assignment, answers)
         hiding.refuse_unrepeatable(drawer, recipes)
@@ -103,9 +106,21 @@ def _with_cases(assignment: Assignment, empty: FunctionChecks, trials: Trials) -
             pool: list[Case] = []
         else:
             hiding.refuse_empty_groups(drawer, hidden)
+            corners = Corners(drawer, {} if is_slow else recipes, empty.parameters)
+            corners.add_public(given, hidden)
+            corners.add_hidden(hidden)
+            hiding.add_both_answers(drawer, recipes, hidden)
             ordinary, pool = small_cases(drawer, recipes, bool(assignment.mistakes.of(empty.id)), is_slow)
+            ordinary += (
+                [] if is_slow else DerivedSlips(empty, runner, questions).exposing([*given, *ordinary], pool)
+            )
+            pool = [case for case in pool if not any(case is other for other in ordinary)]
         ordinary += traced_cases(drawer, recipes) if question.no_loops else []
-    checks = _assembled(empty, public_cases(empty, [*given, *ordinary], pool, known), hidden, recipes)
+    public = public_cases(empty, [*given, *ordinary], pool, known)
+    checks = _assembled(empty, public, hidden, recipes)
+    if empty.parameters and not is_slow:
+        with at_the_end(trials.sandbox, program) as runner:
+            checks = replace(checks, slips=DerivedSlips(empty, runner, questions).names(public))
     if isinstance(checks, RandomChecks) and len(checks.cases) > MOST_CASES:
         raise AuthorError(
             question.place, f"a random answer may have {MOST_CASES} cases. Lower its groups' `cases`."

@@ -26,15 +26,17 @@ class Drawer:
         self._signature = assignment.signature(self.name)
         self._seed = "/".join(filter(None, [assignment.id, self.name, str(assignment.settings.seed)]))
 
-    def draw(self, purpose: str, group: Group, sizes: list[int]) -> Iterator[Case]:
+    def draw(
+        self, purpose: str, group: Group, sizes: list[int], tries: int = _TRIES_PER_CASE
+    ) -> Iterator[Case]:
         """One case for each size, as far as the generator has new ones. Each purpose has its own seed."""
         rng = self.rng_for(purpose)
         for number, size in enumerate(sizes):
             layout = _LAYOUTS[number % len(_LAYOUTS)] if group.non_contiguous else "C"
-            for attempt in range(_TRIES_PER_CASE):
+            for attempt in range(tries):
                 # Small sizes run out of new cases, so the size creeps up.
                 case = self.unsolved(group, rng, min(size + attempt // 10, max(size, group.sizes[1])), layout)
-                if self.answers.is_new(case) and self._belongs(case.arguments, group):
+                if self.answers.is_new(case) and self.belongs(case.arguments, group):
                     case = self.answers.solved(case)
                     if not self.answers.hangs_on_rounding(case):
                         yield case
@@ -50,7 +52,7 @@ class Drawer:
             arguments = drawn if isinstance(drawn, tuple) else (drawn,)
             return self.answers.case_of(arguments, self.question.place, group.use, layout)
 
-    def _belongs(self, arguments: tuple[Any, ...], group: Group) -> bool:
+    def belongs(self, arguments: tuple[Any, ...], group: Group) -> bool:
         """Whether a case lies within the contract, and in no other group's corner."""
         groups = self.question.groups.values()
         corners = [each.where for each in groups if isinstance(each, Group) and each.where]

@@ -2,6 +2,7 @@
 
 from collections.abc import Mapping
 from dataclasses import replace
+from itertools import islice
 from math import ceil
 
 from fenshu.course.places import AuthorError
@@ -14,6 +15,7 @@ from fenshu_student.values.walk import flattened
 FEWEST_HIDDEN = 100
 # A figure, or thousands of draws, takes as long as a hundred plain cases.
 FEWEST_IF_SLOW = 8
+_MOST_DRAWS_FOR_AN_ANSWER = 15
 
 
 def refuse_unrepeatable(drawer: Drawer, recipes: Mapping[str, Recipe]) -> None:
@@ -45,6 +47,23 @@ def hidden_cases(drawer: Drawer, recipes: Mapping[str, Recipe], wanted: int) -> 
         if missing > 0 and not recipes[name].cases:
             groups[name] += drawer.draw(f"more/{name}", recipes[name], size_schedule(recipes[name], missing))
     return groups
+
+
+def add_both_answers(drawer: Drawer, recipes: Mapping[str, Recipe], hidden: Mapping[str, list[Case]]) -> None:
+    """In a yes-or-no question, the rarer answer gets a third of each group, as far as its inputs allow."""
+    if not all(type(case.expected) is bool for cases in hidden.values() for case in cases):
+        return
+    for name, cases in hidden.items():
+        rarer = 2 * sum(case.expected for case in cases) < len(cases)
+        sizes = size_schedule(recipes[name], 10) * _MOST_DRAWS_FOR_AN_ANSWER
+        more = (
+            case
+            for case in drawer.draw(f"answers/{name}", recipes[name], sizes, tries=2)
+            if case.expected == rarer
+        )
+        cases += islice(
+            more, max(0, ceil((len(cases) - 3 * sum(case.expected == rarer for case in cases)) / 2))
+        )
 
 
 def refuse_empty_groups(drawer: Drawer, hidden: Mapping[str, list[Case]]) -> None:

@@ -41,6 +41,7 @@ _OPPOSITES = dict(_PAIRS + [pair[::-1] for pair in _PAIRS])
 _CONVERSIONS = {"asarray", "array", "bool", "dict", "float", "int", "list", "tuple", "item", "tolist"}
 # How a file is opened or a line is printed is no part of a result.
 _PLUMBING = {"open", "print"}
+_SAME_ANYWAY = r"\.copy\(\)|, (axis=None|reverse=False|keepdims=False|ddof=0)"
 _TO_FLOAT = re.compile(r"(?:np\.(?:as)?array\((\w+), dtype=|(\w+)\.astype\()(?:float|np\.float64)\)")
 
 
@@ -53,6 +54,16 @@ class Mutant(NamedTuple):
     """The whole function, mutated."""
     converted: str
     """The variable whose conversion to float64 it changes, if any."""
+
+    @property
+    def is_idle(self) -> bool:
+        """Whether it plainly says the same as the line that it came from."""
+        return len(
+            {
+                re.sub(_SAME_ANYWAY, "", re.sub(r"[*/](=? -?1\b(?!\.\d))", r"*\1", line))
+                for line in (self.before, self.after)
+            }
+        ) == 1 or ("reshape(" in self.before and self.after.replace("-2", "-1") == self.before)
 
 
 def mutants_of(reference: Source, question: str, questions: set[str], raises: bool = False) -> list[Mutant]:

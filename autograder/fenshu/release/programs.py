@@ -5,6 +5,7 @@ from collections.abc import Iterable, Sequence
 from dataclasses import replace
 
 from fenshu.course.assignment import Assignment, Source, Variants
+from fenshu.course.variants import Variant, variant_of
 from fenshu.release.notebooks import solution_steps
 from fenshu_student.program.cell import Cell
 from fenshu_student.program.dependencies import Dependencies
@@ -53,19 +54,36 @@ class Programs:
 def _imported_neighbours(source: Source, sources: Sequence[Source]) -> list[Source]:
     found = [source]
     for each in found:  # The list grows as it is read.
-        found += [other for other in sources if other.path.stem in each.imported and other not in found]
+        found += [other for other in sources if other.path.stem in _imported(each) and other not in found]
     return found[1:]
+
+
+def _imported(source: Source) -> set[str]:
+    return source.imported | ({"reference"} if _changes(source) else set())
+
+
+def _changes(source: Source) -> dict[str, Variant]:
+    found = {name: variant_of(value) for name, value in vars(source.module).items()}
+    return {
+        name: each for name, each in found.items() if each and each.changed and each.place.path == source.path
+    }
 
 
 def _without_marks(source: Source) -> str:
     """Without `@mistake` and `@alternative`, since the sandbox has no fenshu to import."""
-    lines = source.text.split("\n")
+    lines, changes = source.text.split("\n"), _changes(source)
     for node in source.tree.body:
         marks = [each for each in getattr(node, "decorator_list", ()) if _is_mark(each)]
         if isinstance(node, ast.ImportFrom) and (node.module or "").startswith("fenshu"):
             marks = [node]
+        if isinstance(node, ast.Assign) and ast.unparse(node.targets[0]) in changes:
+            marks = [node]
         for mark in marks:
             lines[mark.lineno - 1 : mark.end_lineno] = [""] * (mark.end_lineno - mark.lineno + 1)
+    lines += (
+        f"{name} = (lambda names: exec({each.changed!r}, names) or names[{each.of!r}])(dict(vars(__import__('reference'))))"
+        for name, each in changes.items()
+    )
     return "\n".join(lines)
 
 

@@ -8,6 +8,7 @@ from fenshu.course.places import AuthorError
 from fenshu.course.questions import Group as Recipe
 from fenshu.release.answers import Answers
 from fenshu.release.cases import Drawer
+from fenshu.release.corner_cases import MOST_PUBLIC_NUMBERS
 from fenshu_student.cases.calls import KnownMistake
 from fenshu_student.cases.case import PUBLIC, Case, Fact, Group
 from fenshu_student.cases.observation import Returned
@@ -19,7 +20,6 @@ from fenshu_student.values.show import call_text, value_text
 from fenshu_student.values.walk import count_numbers
 
 _CANDIDATES_PER_GROUP = 30
-_MOST_PUBLIC_NUMBERS = 120
 
 
 def examples(answers: Answers) -> list[Case]:
@@ -71,14 +71,14 @@ def small_cases(
         ):
             continue
         least, most = recipe.sizes
-        count = 3 if recipe.cases or is_slow or not has_mistakes else _CANDIDATES_PER_GROUP
+        count = 3 if recipe.cases or is_slow else _CANDIDATES_PER_GROUP if has_mistakes else 10
         sizes = [min(most, least + step % 3) if step % 10 < 9 else most for step in range(count)]
         drawn = list(drawer.draw(f"public/{name}", recipe, sizes))
         if not ordinary:
             ordinary = drawn[: 2 if is_slow else 3]
         elif not has_mistakes or recipe.use or any(case.raises for case in drawn[:1]):
-            ordinary += [case for case in drawn[:1] if count_numbers(case.arguments) <= _MOST_PUBLIC_NUMBERS]
-        pool += [case for case in drawn if count_numbers(case.arguments) <= _MOST_PUBLIC_NUMBERS]
+            ordinary += [case for case in drawn[:1] if count_numbers(case.arguments) <= MOST_PUBLIC_NUMBERS]
+        pool += [case for case in drawn if count_numbers(case.arguments) <= MOST_PUBLIC_NUMBERS]
     pool = [case for case in pool if not any(case is other for other in ordinary)]
     pool.sort(
         key=lambda case: (count_numbers(case.arguments), len(call_text("", case.arguments, case.layout)))

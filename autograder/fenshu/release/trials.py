@@ -50,7 +50,7 @@ class Trials:
 
     def _mark(self, checks: Checks, program: Program) -> QuestionResult:
         with self.sandbox.workers_for(program) as workers:
-            marker = Marker(workers, Solution(), self._assignment.settings.languages[0])
+            marker = Marker(workers, Solution(), self._assignment.settings.languages[0], finds_lines=False)
             (result,) = marker.mark(program, [checks])
         for error in marker.faults.values():
             raise error

@@ -160,7 +160,11 @@ def _try_mutants(assignment: Assignment, checks: FunctionChecks, trials: Trials,
     survivors = [mutant for mutant in mutants if trials.attempt(checks, mutant).is_right]
     excused = assignment.equivalents.get(checks.id, {})
     floats = _always_float(checks)
-    unexcused = [each for each in survivors if each.after not in excused and each.converted not in floats]
+    unexcused = [
+        each
+        for each in survivors
+        if each.after not in excused and each.converted not in floats and not each.is_idle
+    ]
     proof.equivalent = len(survivors) - len(unexcused)
     proof.mutants = Tally(len(mutants) - len(survivors), len(mutants) - proof.equivalent)
     proof.problems += (_survivor(assignment, checks.id, mutant) for mutant in unexcused)

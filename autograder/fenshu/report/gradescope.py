@@ -57,7 +57,10 @@ def staff_text(result: Result) -> str:
 
 
 def final_text(question: QuestionResult) -> str:
-    groups = [f"{'✓' if group.passed else '✗'} {group.title}" for group in question.groups]
+    groups = [
+        f"{'✓' if group.passed else '✗'} {group.title}" + f" ({group.points:g})" * bool(group.points)
+        for group in question.groups
+    ]
     return "\n".join([question.finding.text(), *([""] if groups else []), *groups])
 
 

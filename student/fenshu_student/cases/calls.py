@@ -2,20 +2,23 @@
 
 import zlib
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 from functools import cached_property
 from math import inf
 from typing import Any, NamedTuple, TypeVar
 
 from fenshu_student.cases.checks import Attempt, Checks
+from fenshu_student.cases.corners import Corner, corners_of
 from fenshu_student.cases.observation import Observation
-from fenshu_student.cases.traces import Trace, disguised, trace_of
+from fenshu_student.cases.traces import Trace, digest, disguised, trace_of
 from fenshu_student.language import Text
 from fenshu_student.values import codec
 from fenshu_student.values.compare import rounded, side_by_side
 from fenshu_student.values.show import call_text, value_text
 from fenshu_student.values.tolerance import Tolerance
+from fenshu_student.values.walk import count_numbers
 
+MOST_NUMBERS_IF_SMALL = 300
 _Self = TypeVar("_Self", bound="CallChecks")
 
 
@@ -34,6 +37,30 @@ class CallChecks(Checks):
     tolerance: Tolerance
     packed_mistakes: bytes = b""
     """Unpacked only when an answer is wrong."""
+    slips: Mapping[str, str] = field(default_factory=dict)
+    """The kinds of the usual slips in the reference, by their `signature`."""
+
+    @cached_property
+    def corners(self) -> list[set[Corner]]:
+        return [corners_of(case, self.parameters) for case in self.cases]
+
+    @cached_property
+    def small_cases(self) -> list[int]:
+        return [
+            at for at, case in enumerate(self.cases) if count_numbers(case.arguments) <= MOST_NUMBERS_IF_SMALL
+        ]
+
+    def signature(self, attempt: Attempt) -> str:
+        """Of an answer's results on the small public cases. Empty if they are too few to tell it by."""
+        public = [case for case in self.small_cases if case < self.groups[0].stop]
+        wrong = {at: case for at, case in enumerate(public) if case in attempt.wrong}
+        traces = [self.trace(case, attempt.observations[case]) for case in wrong.values()]
+        is_telling = sum(not (each.raised or each.overflowed) and any(each.numbers) for each in traces) >= 2
+        return (
+            digest([Trace(str([*wrong]), []), *(Trace("", []) if each.raised else each for each in traces)])
+            if is_telling
+            else ""
+        )
 
     @cached_property
     def mistakes(self) -> tuple[KnownMistake, ...]:

@@ -16,6 +16,16 @@ class Fact(NamedTuple):
     decimals: int = 0
 
 
+class Trying(NamedTuple):
+    """How to run an answer while looking for the line at fault."""
+
+    edit: int | None
+    rounds: int
+    """How often its loops may go round."""
+    survey: str = ""
+    """With `path` or `edits`, it tells where the call goes, in place of the result."""
+
+
 class Case(NamedTuple):
     arguments: tuple[Any, ...]
     expected: Any
@@ -31,6 +41,7 @@ class Case(NamedTuple):
     """Whether the steps that the answer takes are counted."""
     is_form: bool = False
     """Whether `expected` is only the form that the value must have."""
+    trying: Trying | None = None
 
 
 class Group(NamedTuple):

@@ -123,7 +123,9 @@ class Checks(ABC):
 
 def pack_arguments(cases: Sequence[Case]) -> bytes:
     """What a worker gets of these cases, which is never what is expected."""
-    return codec.dumps([(case.arguments, case.layout, case.use, case.is_traced) for case in cases])
+    return codec.dumps(
+        [(case.arguments, case.layout, case.use, case.is_traced, case.trying) for case in cases]
+    )
 
 
 @dataclass(frozen=True)

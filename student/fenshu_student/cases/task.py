@@ -20,3 +20,5 @@ class Task(NamedTuple):
     """For the reference: a value that would lose meaning on the way is not sent."""
     wants_picture: bool = False
     """It gives a PNG of its figure, in place of the figure's data."""
+    spared: tuple[str, ...] = ()
+    """The names whose code is never edited in a search for the line at fault."""

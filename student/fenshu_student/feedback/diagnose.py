@@ -7,6 +7,7 @@ from fenshu_student.cases.calls import CallChecks, KnownMistake, rules_broken_by
 from fenshu_student.cases.checks import Attempt
 from fenshu_student.cases.observation import Observation
 from fenshu_student.cases.traces import Trace, likeness
+from fenshu_student.feedback import slips
 from fenshu_student.feedback.general import general_diagnosis
 from fenshu_student.feedback.phrases import say
 from fenshu_student.language import pick
@@ -60,6 +61,8 @@ def diagnose(checks: CallChecks, attempt: Attempt, language: str) -> Diagnosis |
         best := _best([f for f in fits if _is_near(f, wrong)], wrong)
     ):
         return Diagnosis(best.mistake.id, pick(best.mistake.hint, language), best.same_value or best.shared)
+    if kind := checks.slips and checks.slips.get(checks.signature(attempt)):
+        return Diagnosis(kind, slips.as_if(kind, language), wrong)
     return None
 
 

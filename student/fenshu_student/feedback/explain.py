@@ -1,5 +1,8 @@
 """Turns a function's failed attempt into the one finding that a student sees."""
 
+import re
+from ast import literal_eval
+from contextlib import suppress
 from dataclasses import replace
 from typing import Any
 
@@ -9,6 +12,8 @@ from fenshu_student.cases.calls import CallChecks
 from fenshu_student.cases.checks import Attempt, Causes
 from fenshu_student.cases.finding import Detail, Finding
 from fenshu_student.cases.observation import Raised, Returned, Stopped
+from fenshu_student.feedback import slips
+from fenshu_student.feedback.conditions import failing_corners
 from fenshu_student.feedback.diagnose import diagnose
 from fenshu_student.feedback.phrases import say
 from fenshu_student.feedback.trouble import explain_trouble
@@ -21,6 +26,7 @@ from fenshu_student.values.value_type import Difference
 from fenshu_student.values.walk import count_numbers
 
 _FEW_NUMBERS = 12
+_DEGENERATE = ("empty", "single", "axis_of_one", "all_equal", "strided")
 
 
 def explain(checks: CallChecks, attempt: Attempt, language: str, causes: Causes) -> Finding:
@@ -29,7 +35,10 @@ def explain(checks: CallChecks, attempt: Attempt, language: str, causes: Causes)
     stops = attempt.stops
     # Later cases may have been stopped only because the first used up the time.
     stopped = [case for case, stop in stops.items() if stop == next(iter(stops.values()))]
-    case = _smallest(checks, diagnosis.cases if diagnosis else stopped or list(attempt.wrong))
+    corners = failing_corners(checks, attempt)
+    case = _plainest(
+        checks, attempt, diagnosis.cases if diagnosis else stopped or list(attempt.wrong), bool(corners)
+    )
     seen = attempt.observations[case]
     if attempt.wrong and (expected := checks.cases[case].raises) and not isinstance(seen, Stopped):
         finding = _not_raised(expected, seen, language, causes)
@@ -48,7 +57,13 @@ def explain(checks: CallChecks, attempt: Attempt, language: str, causes: Causes)
         case=case,
     )
     if diagnosis and not finding.mistake:
-        return replace(finding, headline=diagnosis.hint, mistake=diagnosis.id)
+        finding = replace(finding, headline=diagnosis.hint, mistake=diagnosis.id)
+    if corners and not finding.mistake and finding.outcome == "wrong":
+        return replace(finding, headline=slips.only_when(corners, language), mistake=slips.ONLY_IN_A_CORNER)
+    if corners:
+        return replace(finding, mistake=finding.mistake or slips.ONLY_IN_A_CORNER).noting(
+            slips.only_when(corners, language)
+        )
     return finding
 
 
@@ -57,9 +72,20 @@ def holds(value: Any, decimals: int, got: Any) -> bool:
     return difference(got, value, Tolerance(0.5 * 10.0**-decimals, 1e-9)) is None
 
 
-def _smallest(checks: CallChecks, cases: list[int]) -> int:
-    """Among cases of a few numbers, the one that is shortest to read."""
+def _plainest(checks: CallChecks, attempt: Attempt, cases: list[int], is_corner: bool) -> int:
+    """Among cases of a few numbers, the one that is shortest to read.
+
+    A fault that shows on ordinary input is shown there: on an empty or a single item it would pass for a corner.
+    """
     sizes = {case: count_numbers(checks.cases[case].arguments) for case in cases}
+    ordinary = [
+        case
+        for case in cases
+        if sizes[case] <= 2 * _FEW_NUMBERS
+        and not any(each[0] in _DEGENERATE for each in checks.corners[case])
+    ]
+    cases = ordinary if ordinary and not is_corner and not attempt.stops else cases
+    sizes = {case: sizes[case] for case in cases}
     most = max(min(sizes.values()), _FEW_NUMBERS)
     return min((case for case in cases if sizes[case] <= most), key=lambda case: len(checks.call_text(case)))
 
@@ -75,10 +101,31 @@ def _comparison(checks: CallChecks, case: int, value: Any, language: str) -> Fin
     details = [Detail(say(language, key), text) for key, text in checks.details(case, value)]
     objection = checks.matcher.objection(checks.cases[case], value)
     if isinstance(objection, Difference):
-        note = _where(objection, checks.matcher.has_one_right_value, language)
+        note = _where(
+            _as_python_has_it(objection, value, checks.cases[case].expected),
+            checks.matcher.has_one_right_value,
+            language,
+        )
     else:
         note = checks.objection_text(case, value, language) or pick(objection or "", language)
     return Finding("wrong", say(language, "wrong"), "", tuple(details), (note,) if note else ())
+
+
+def _as_python_has_it(found: Difference, got: Any, want: Any) -> Difference:
+    """Values are compared as arrays and tuples, but a list has no shape and `False` is not 0."""
+    with suppress(LookupError, TypeError, ValueError, SyntaxError):
+        for index in re.findall(r"\[(.*?)\](?=\[|$)", found.place):
+            key = literal_eval(index)
+            for step in key if type(key) is tuple and not isinstance(want, dict) else [key]:
+                got, want = got[step], want[step]
+        if found.kind == "shape" and not isinstance(want, np.ndarray):
+            if not (np.ndim(found.got) and np.ndim(found.want)):
+                return replace(found, kind="type", got=got, want=want)
+            kind = "other_count" if len(got) != len(want) else "other_nesting"
+            return replace(found, kind=kind, got=len(got), want=len(want))
+        if found.kind in ("type", "value"):
+            return replace(found, got=got, want=want)
+    return found
 
 
 def _where(found: Difference, has_one_right_value: bool, language: str) -> str:
@@ -115,5 +162,7 @@ def _failed_fact(checks: CallChecks, attempt: Attempt, language: str) -> list[st
             shown = value_text(seen.value, max(3, fact.decimals))
             if isinstance(got, np.ndarray) and got.ndim == 0 and 100 <= abs(got) < 1e9:
                 shown = value_text(got.round(fact.decimals), 12)
+            if fact.value is not None and shown == value_text(fact.value, max(3, fact.decimals)):
+                continue  # It would say that the result should be what it is.
             return [pick(fact.says, language).replace("{got}", shown)]
     return []

@@ -11,6 +11,49 @@ say = Phrasebook(
     error=("Error:", "錯誤："),
     cell=("cell {cell}", "儲存格 {cell}"),
     frame=("{place}, line {line}: {code}", "{place} 第 {line} 行：{code}"),
+    look_at=("Look at:", "請看："),
+    # Why a line is shown
+    line_mends=(
+        "A small change to that line makes this call and the others tried come out right.",
+        "那一行只要稍作修改，這次呼叫和其他試過的測資就都會正確。",
+    ),
+    line_mends_some=(
+        "A small change to that line mends this call, but something else is wrong too.",
+        "那一行稍作修改就能修好這次呼叫，但別處還有問題。",
+    ),
+    line_endless=(
+        "On this call, that loop was still going after thousands of rounds.",
+        "在這次呼叫中，那個迴圈跑了幾千次還沒有停。",
+    ),
+    line_falls_off=(
+        "On this call, the function ends after that line without reaching a `return`.",
+        "在這次呼叫中，函式執行完那一行就結束了，沒有遇到 `return`。",
+    ),
+    line_returns_none=("On this call, that line returns `None`.", "在這次呼叫中，那一行回傳了 `None`。"),
+    line_only_failing=(
+        "This call reaches that line, and no call that comes out right does.",
+        "這次呼叫會執行到那一行，而結果正確的呼叫都不會。",
+    ),
+    line_returns=(
+        "This call returns from that line. The fault is there, or on the way to it.",
+        "這次呼叫是從那一行回傳的。問題在那一行，或在走到那裡的路上。",
+    ),
+    line_changed_argument=("That line changes the argument.", "那一行改動了引數。"),
+    line_uses_loop=("That line starts a loop.", "迴圈從那一行開始。"),
+    # Marks
+    mostly_right=(
+        "It is right on at least half of the cases, so it keeps {share}, which is more than its groups add up to.",
+        "至少一半的測資正確，所以保留 {share} 的分數，比各組的合計還多。",
+    ),
+    mostly_wrong=(
+        "It is wrong on most ordinary cases, or always gives one result, so it earns at most {share}.",
+        "它在大多數一般測資都出錯，或總是給出同一個結果，所以最多得到 {share}。",
+    ),
+    other_count=(
+        "{part} should have {want} items, but has {got}.",
+        "{part}應該有 {want} 項，卻有 {got} 項。",
+    ),
+    other_nesting=("{part} is nested in another way than expected.", "{part}的巢狀結構和預期的不同。"),
     # Outcomes
     unattempted=("Not attempted.", "尚未作答。"),
     passed_public=(
@@ -264,8 +307,7 @@ say = Phrasebook(
         "結果正確，但本題要求呼叫 {names}。",
     ),
     changed_argument=(
-        "The result is right, but your function changes its argument. "
-        "Operations such as `-=` and `x[i] = …` write into the caller's array.",
-        "結果正確，但函式改動了傳入的引數。`-=`、`x[i] = …` 這類寫法會直接改寫呼叫端的陣列。",
+        "The result is right, but your function changes its argument, and its caller would see that. Work on a copy.",
+        "結果正確，但函式改動了傳入的引數，呼叫端的資料也會跟著變。請先複製一份再處理。",
     ),
 )

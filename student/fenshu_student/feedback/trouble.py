@@ -2,7 +2,7 @@
 
 from fenshu_student.cases.checks import Attempt, Causes
 from fenshu_student.cases.finding import Detail, Finding, Outcome
-from fenshu_student.cases.observation import MOST_WRITTEN_FILES, Cause, Raised, Stopped
+from fenshu_student.cases.observation import MOST_WRITTEN_FILES, Cause, Frame, Raised, Stopped
 from fenshu_student.feedback.phrases import say
 from fenshu_student.values.strings import printable
 
@@ -62,10 +62,13 @@ def _place(place: str, language: str) -> str:
     return say(language, "cell", cell=printable(place[5:])) if place.startswith("cell ") else printable(place)
 
 
+def frame_text(frame: Frame, language: str) -> str:
+    return say(
+        language, "frame", place=_place(frame.place, language), line=frame.line, code=printable(frame.code)
+    )
+
+
 def _traceback(error: Raised, language: str) -> Detail:
-    lines = [
-        say(language, "frame", place=_place(place, language), line=line, code=printable(code))
-        for place, line, code in error.frames
-    ]
+    lines = [frame_text(frame, language) for frame in error.frames]
     summary = f"{error.kind}: {error.message}" if error.message else error.kind
     return Detail(say(language, "error"), "\n".join([*lines, printable(summary)]))

@@ -27,7 +27,9 @@ class Grader:
         known = self._handout.questions
         if question not in known:
             return views.note(say(self.language, "no_such_question", name=question, names=", ".join(known)))
-        finding = self._public.run(question, self._namespace if global_env is None else global_env)
+        finding = self._public.run(
+            question, self._namespace if global_env is None else global_env, finds_line=True
+        )
         return views.Verdict(self._handout.checks[question], finding)
 
     def ready(self, *questions: str) -> bool:

@@ -11,6 +11,7 @@ from typing import Any
 from fenshu_student.cases.checks import Attempt, Checks
 from fenshu_student.cases.finding import Detail, Finding
 from fenshu_student.feedback.trouble import explain_cause, finding_for
+from fenshu_student.marking.locating import find_clue, spared_names, with_clue
 from fenshu_student.marking.sitting import sit_public, with_picture
 from fenshu_student.notebook.handout import Handout, this_handout
 from fenshu_student.notebook.history import History
@@ -31,7 +32,7 @@ class PublicChecks:
         self._handout, self._history, self._language = handout, history, language
         self._importable = {*handout.importable, *sys.stdlib_module_names, *ONLY_FOR_SHOW, "fenshu_student"}
 
-    def run(self, name: str, namespace: dict[str, Any]) -> Finding:
+    def run(self, name: str, namespace: dict[str, Any], finds_line: bool = False) -> Finding:
         checks, language = self._handout.checks[name], self._language
         if isinstance(checks, WrittenChecks):
             return self._written(checks)
@@ -49,6 +50,11 @@ class PublicChecks:
                 if self.run(helper, namespace).outcome != "passed":
                     # A name for this function's mistake might blame it for the helper's.
                     return replace(finding, headline=say(language, "helper_fails", name=helper), mistake="")
+        if finds_line:
+            spared = spared_names(self._handout.questions, self._handout.lesson)
+            return with_clue(
+                finding, find_clue(finding, attempt, runner, spared, final=False), checks, language
+            )
         return finding
 
     def _written(self, checks: WrittenChecks) -> Finding:

@@ -39,10 +39,8 @@ class Verdict(View):
         question = checks.id
         self.finding, self.passed_all = finding, finding.outcome == "passed"
         sign, colour = _LOOKS[_state(checks, finding)]
-        mistake = f" ({finding.mistake})" if finding.mistake else ""
         heading = f'<b style="color:{colour}">{sign} {escape(question)}</b>'
-        heading += f'<small style="opacity:.65">{escape(mistake)}</small>'
-        super().__init__(f"{sign} {question}{mistake}\n{finding.text()}", heading + finding.html(), colour)
+        super().__init__(f"{sign} {question}\n{finding.text()}", heading + finding.html(), colour)
 
 
 def _state(checks: Checks, finding: Finding) -> str:

@@ -17,6 +17,7 @@ from fenshu_student.cases.task import Task
 from fenshu_student.cases.traces import Trace, digest
 from fenshu_student.feedback.explain import explain
 from fenshu_student.feedback.phrases import say
+from fenshu_student.questions.fair_share import bounded
 from fenshu_student.questions.rules import Rules
 from fenshu_student.values.compare import difference
 from fenshu_student.values.tolerance import Tolerance
@@ -36,6 +37,8 @@ class FunctionChecks(CallChecks):
     """The weight of each part of the result, which earns its share by itself."""
     stand_in_arity: int = 0
     """The number of the reference's parameters, or 0 if it is a class."""
+    is_bounded: bool = True
+    """Whether marks are held to how much works. An older bundle keeps the plain sum of its groups."""
 
     @cached_property
     def task(self) -> Task:
@@ -59,16 +62,17 @@ class FunctionChecks(CallChecks):
         return self.rules.broken_by(attempt, self.parameters)
 
     def share(self, attempt: Attempt) -> float:
-        shares = [
-            (weight, super(FunctionChecks, self).share(self._of_part(attempt, name)))
-            for name, weight in self.parts.items()
+        return self._earned(attempt, self.is_bounded) * math.prod(rule.kept for rule in attempt.broken_rules)
+
+    def _earned(self, attempt: Attempt, is_bounded: bool) -> float:
+        weighted = [(weight, self._of_part(attempt, name)) for name, weight in self.parts.items()] or [
+            (1, attempt)
         ]
-        earned = (
-            math.fsum(a * b for a, b in shares) / sum(self.parts.values())
-            if shares
-            else super().share(attempt)
+        shares = ((weight, super(FunctionChecks, self).share(each), each) for weight, each in weighted)
+        earned = math.fsum(
+            weight * (bounded(share, each) if is_bounded else share) for weight, share, each in shares
         )
-        return earned * math.prod(rule.kept for rule in attempt.broken_rules)
+        return earned / sum(weight for weight, _ in weighted)
 
     def finding(self, attempt: Attempt, language: str, causes: Causes, final: bool) -> Finding:
         if attempt.is_right:
@@ -79,6 +83,11 @@ class FunctionChecks(CallChecks):
         ):
             finding = finding.noting(
                 say(language, "right_parts", names=", ".join(f"`{name}`" for name in right))
+            )
+        earned, by_groups = self._earned(attempt, self.is_bounded), self._earned(attempt, False)
+        if final and earned != by_groups and not self.parts:
+            finding = finding.noting(
+                say(language, "mostly_right" if earned > by_groups else "mostly_wrong", share=f"{earned:.0%}")
             )
         for rule in attempt.broken_rules:
             finding = finding.noting(
@@ -151,6 +160,8 @@ _STORED_AS_THEY_ARE = (
     "is_ordered",
     "parts",
     "stand_in_arity",
+    "is_bounded",
+    "slips",
 )
 
 

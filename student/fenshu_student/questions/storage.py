@@ -38,7 +38,7 @@ def load_checks(data: bytes, judges: Judges) -> Checks:
 def _from_format_1(record: dict[str, Any]) -> dict[str, Any]:
     if "form" in record:
         return record | {"kind": "short_answer"}
-    added = {"rules": (), "in_place": (), "is_ordered": True, "parts": {}}
+    added = {"rules": (), "in_place": (), "is_ordered": True, "parts": {}, "is_bounded": False, "slips": {}}
     return record | added | {"kind": "function", "stand_in_arity": len(record["parameters"])}
 
 

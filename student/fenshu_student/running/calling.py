@@ -8,8 +8,10 @@ from typing import Any
 
 from numpy import errstate
 
+from fenshu_student.cases.case import Trying
 from fenshu_student.cases.observation import Observation, Returned, Stopped
 from fenshu_student.cases.task import Task
+from fenshu_student.running.editor import Editor
 from fenshu_student.running.figures import closing_new_figures
 from fenshu_student.running.forbid import Watch
 from fenshu_student.running.places import Places
@@ -18,7 +20,7 @@ from fenshu_student.running.subjects import SUBJECTS, Turn
 from fenshu_student.values.code import Code
 from fenshu_student.values.walk import count_numbers, fingerprint, laid_out
 
-Observe = Callable[[Sequence[Any], str, Code | None, bool], Observation]
+Observe = Callable[[Sequence[Any], str, Code | None, bool, Trying | None], Observation]
 """Takes what `pack_arguments` gives of a case."""
 
 
@@ -30,31 +32,48 @@ def observing(
     watch = Watch(task.forbidden, task.must_call, namespace, places)
     with warnings.catch_warnings(), errstate(all="ignore"), watch.installed():
         warnings.simplefilter("ignore")
-        yield partial(_observe, task, namespace.get(task.name), watch, places, let_through)
+        yield partial(
+            _observe,
+            task,
+            namespace.get(task.name),
+            watch,
+            Editor(task, namespace, places),
+            places,
+            let_through,
+        )
 
 
 def _observe(
     task: Task,
     answer: Any,
     watch: Watch,
+    editor: Editor,
     places: Places,
     let_through: tuple[type[BaseException], ...],
     arguments: Sequence[Any],
     layout: str = "C",
     use: Code | None = None,
     is_traced: bool = False,
+    trying: Trying | None = None,
 ) -> Observation:
     copies, steps = laid_out(arguments, layout), Steps(places)
     before = [*map(fingerprint, copies)]
     given = tuple(map(steps.watched, copies)) if is_traced else copies
     call = partial(laid_out([use])[0] if use else _call_answer, answer)
+    turn = Turn(task, answer, call, given, arguments, use is not None)
+    run, (edit, rounds, survey) = partial(SUBJECTS[task.subject].use, turn), trying or Trying(None, 0)
     try:
         with (
+            editor.edited(edit, rounds) if trying else nullcontext(),
             closing_new_figures(),
             watch.case(),
             steps.counting(count_numbers(arguments)) if is_traced else nullcontext(),
         ):
-            value = SUBJECTS[task.subject].use(Turn(task, answer, call, given, arguments, use is not None))
+            value = (
+                editor.survey(run, lambda: any(map(_differs, copies, before)), survey == "edits")
+                if survey
+                else run()
+            )
     except let_through:
         raise
     except MemoryError:

@@ -59,7 +59,7 @@ class InProcess:
             try:
                 with time_limit(seconds):
                     for case in cases:
-                        observed = observe(case.arguments, case.layout, case.use, case.is_traced)
+                        observed = observe(case.arguments, case.layout, case.use, case.is_traced, case.trying)
                         seen.append(_as_sent(observed, task, self.memory_mb))
                         printed.append(stream.take())
                         if isinstance(seen[-1], Stopped):

@@ -35,19 +35,19 @@ class Places:
         steps = [
             (frame.f_code.co_filename, line or 0) for frame, line in traceback.walk_tb(error.__traceback__)
         ]
-        frames = [self._frame(*step) for step in dict.fromkeys(steps) if self.is_students(step[0])]
+        frames = [self.frame(*step) for step in dict.fromkeys(steps) if self.is_students(step[0])]
         try:
             message = str(error)
         except Exception:
             message = ""
         if isinstance(error, SyntaxError) and error.filename and self.is_students(error.filename):
             message = str(error.msg)
-            frames.append(self._frame(error.filename, error.lineno or 1, error.text or ""))
+            frames.append(self.frame(error.filename, error.lineno or 1, error.text or ""))
         missing = error.name if isinstance(error, NameError) else None
         kept = frames[:1] + frames[1:][1 - MOST_FRAMES :]
         kind, *bases = (each.__name__ for each in type(error).__mro__ if not each.__name__.startswith("_"))
         return Raised(kind, message[:MOST_TEXT], tuple(kept), missing or "", tuple(bases[:-2]))
 
-    def _frame(self, filename: str, line: int, text: str = "") -> Frame:
+    def frame(self, filename: str, line: int, text: str = "") -> Frame:
         place, above = self.cells.get(filename, (os.path.basename(filename), 0))
         return Frame(place, above + line, (linecache.getline(filename, line) or text).strip()[:MOST_TEXT])

@@ -56,6 +56,11 @@ class Relay:
         self.called: dict[str, None] = {}
         """The functions that it has answered for, in order."""
         self._reference, self._seconds, self._calls = reference, seconds, 0
+        self._allowed = seconds
+
+    def anew(self) -> "Relay":
+        """For work that must not use up what is allowed for grading."""
+        return Relay(self._reference, self.arities, self._allowed)
 
     def answer(self, worker: Worker, call: bytes) -> None:
         self._count(worker, call)

@@ -116,7 +116,7 @@ class Numbers(ValueType):
 
     def text(self, value: Any, digits: int, walk: Walk) -> str:
         if isinstance(value, ndarray | generic):
-            fits = 0 < value.size <= MOST_SHOWN
+            fits = 0 < value.size <= MOST_SHOWN or value.shape == (0,)
             return str(walk(value.tolist())) if fits else f"<shape {value.shape}>"
         if isinstance(value, float | complex):
             return f"{value + 0.0:.{digits}g}"

@@ -1,0 +1,154 @@
+"""Finds the line of the student's own that a failure comes from. It shows where, and never the fix."""
+
+from collections import Counter
+from collections.abc import Iterable, Iterator
+from contextlib import suppress
+from dataclasses import replace
+from typing import NamedTuple
+
+from fenshu_student.cases.checks import Attempt, Checks
+from fenshu_student.cases.finding import Detail, Finding
+from fenshu_student.cases.observation import Frame, Raised, Returned
+from fenshu_student.feedback import slips
+from fenshu_student.feedback.phrases import say
+from fenshu_student.feedback.trouble import frame_text
+from fenshu_student.marking.surveys import Candidate, Spoilt, Survey, Surveyor
+from fenshu_student.program.program import Lesson
+from fenshu_student.questions.function import FunctionChecks
+from fenshu_student.running.runner import Runner
+
+MOST_TRIED, MOST_CASES = 700, 32
+_MOST_SURVIVORS, _SECONDS = 40, 3.0
+
+
+class Clue(NamedTuple):
+    line: Frame
+    reason: str
+    """The key of its phrase."""
+    kind: str = ""
+
+
+def spared_names(questions: Iterable[str], lesson: Lesson) -> set[str]:
+    """Other answers have checks of their own, and the lesson's code is not the student's."""
+    return {*questions, *(name for each, _ in lesson.statements if each.is_definition for name in each.binds)}
+
+
+def find_clue(
+    finding: Finding, attempt: Attempt, runner: Runner, spared: Iterable[str], final: bool
+) -> Clue | None:
+    """Unless `final`, it uses only public cases. The functions named in `spared` are taken to be right."""
+    checks = attempt.checks
+    if (
+        type(checks) is not FunctionChecks
+        or finding.case is None
+        or finding.mistake in ("forbidden", "missing_package")
+    ):
+        return None
+    small = [case for case in checks.small_cases if final or case < checks.groups[0].stop]
+    if finding.case not in small or not checks.parameters:
+        return None
+    failing = [case for case in attempt.wrong if case in small][: MOST_CASES // 2]
+    cases = list(dict.fromkeys([finding.case, *failing, *small]))[:MOST_CASES]
+    surveyor = Surveyor(checks.task._replace(spared=tuple(sorted(spared))), runner, _SECONDS)
+    with suppress(Spoilt):
+        return _Search(attempt, surveyor, cases).clue()
+    return None
+
+
+def with_clue(finding: Finding, clue: Clue | None, checks: Checks, language: str) -> Finding:
+    if clue is None:
+        return finding
+    finding = replace(
+        finding,
+        details=(*finding.details, Detail(say(language, "look_at"), frame_text(clue.line, language))),
+        notes=(say(language, clue.reason), *finding.notes),
+        line=clue.line.line,
+    )
+    written = (each.id for each in getattr(checks, "mistakes", ()))
+    is_guess = finding.mistake in ("", *slips.GUESSES) and finding.mistake not in written
+    if clue.kind in slips.KINDS and is_guess:
+        if finding.mistake == slips.ONLY_IN_A_CORNER and finding.outcome == "wrong":
+            finding = finding.noting(finding.headline)
+        return replace(finding, headline=slips.in_line(clue.kind, language), mistake=clue.kind)
+    return finding
+
+
+class _Search:
+    def __init__(self, attempt: Attempt, surveyor: Surveyor, cases: list[int]) -> None:
+        """The first case is the one that the student is shown."""
+        self._attempt, self._checks, self._surveyor, self._shown = attempt, attempt.checks, surveyor, cases[0]
+        self._surveys: dict[int, Survey] = dict(
+            zip(cases, surveyor.surveys([self._checks.cases[case] for case in cases]))
+        )
+        (self._right,) = self._passed([None], cases)
+        self._wrong = [case for case in cases if case not in self._right]
+        self._partial: list[tuple[int, Candidate]] = []
+
+    def clue(self) -> Clue | None:
+        survey = self._surveys[self._shown]
+        if not self._attempt.wrong:
+            rule = self._attempt.broken_rules[0].id
+            line = {"changed_argument": survey.changing, "uses_loop": survey.loop}.get(rule)
+            return Clue(line, f"line_{rule}") if line else None
+        if self._shown in self._right:  # It fails by chance, or through what earlier calls left behind.
+            return None
+        with suppress(Spoilt):
+            if mended := self._mended():
+                return mended
+        return next(self._seen(survey), None)
+
+    def _mended(self) -> Clue | None:
+        survey = self._surveys[self._shown]
+        # An edit of a line that the call never reaches cannot mend it, unless it moves that line.
+        edits = [each for each in survey.edits if each.line in survey.visited or each.kind == "indentation"]
+        edits = sorted(edits, key=lambda each: each.rank)[:MOST_TRIED]
+        for rank in sorted({each.rank for each in edits}):
+            if whole := self._repairs([each for each in edits if each.rank == rank]):
+                ((line, _),) = Counter(each.line for each in whole).most_common(1)
+                kinds = {each.kind for each in whole if each.line == line}
+                kinds -= {"comparison"} if "boundary" in kinds else set()
+                is_plain = len(kinds) == 1 and len({each.line for each in whole}) == 1
+                return Clue(line, "line_mends", kinds.pop() if is_plain else "")
+        return None
+
+    def _repairs(self, edits: list[Candidate]) -> list[Candidate]:
+        """Most edits fall at the first case, and nearly all the rest at a few that were right."""
+        right = [case for case in self._surveys if case in self._right]
+        for cases in ([self._shown], right[:: max(1, len(right) // 3)][:3]):
+            edits = [
+                each for each, passed in zip(edits, self._passed(edits, cases)) if len(passed) == len(cases)
+            ]
+        edits = edits[:_MOST_SURVIVORS]
+        passes = list(zip(edits, self._passed(edits, list(self._surveys))))
+        self._partial += [
+            (len(passed - self._right), each) for each, passed in passes if passed >= self._right
+        ]
+        return [each for each, passed in passes if len(passed) == len(self._surveys)]
+
+    def _seen(self, survey: Survey) -> Iterator[Clue]:
+        """What can be said without a whole repair, the surest first."""
+        seen = self._attempt.observations[self._shown]
+        if survey.endless:
+            yield Clue(survey.endless, "line_endless")
+        if isinstance(seen, Raised):
+            return  # Its traceback shows a line.
+        is_return = survey.last is not None and "return" in survey.last.code
+        if isinstance(seen, Returned) and seen.value is None and survey.last:
+            yield Clue(survey.last, "line_returns_none" if is_return else "line_falls_off")
+        mended, edit = max(self._partial, key=lambda pair: pair[0], default=(0, None))
+        if edit and mended >= max(2, len(self._wrong) / 2):
+            yield Clue(edit.line, "line_mends_some")
+        on_right_paths = {line for case in self._right for line in self._surveys[case].visited}
+        if len(self._right) >= 3:
+            yield from (
+                Clue(line, "line_only_failing") for line in survey.visited if line not in on_right_paths
+            )
+        if survey.last and is_return and len({each.last for each in self._surveys.values()}) > 1:
+            yield Clue(survey.last, "line_returns")
+
+    def _passed(self, edits: list[Candidate] | list[None], cases: list[int]) -> list[set[int]]:
+        given = [(self._checks.cases[case], self._surveys[case]) for case in cases]
+        results = self._surveyor.results(edits, given)
+        return [
+            {case for case, seen in zip(cases, each) if self._checks.is_right(case, seen)} for each in results
+        ]

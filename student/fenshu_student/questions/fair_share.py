@@ -1,0 +1,32 @@
+"""Holds the groups' sum to how much of an answer works, since one slip may touch every group, or few."""
+
+from fenshu_student.cases.checks import Attempt
+from fenshu_student.values.walk import fingerprint
+
+LEAST_IF_MOSTLY_RIGHT = 0.6
+MOST_IF_MOSTLY_WRONG = 0.25
+_ENOUGH_CASES = 10
+
+
+def bounded(earned: float, attempt: Attempt) -> float:
+    """The ordinary cases are those of the first hidden group, or all hidden ones if that is small."""
+    groups, wrong = attempt.checks.groups, set(attempt.wrong)
+    hidden = [case for case in attempt.observations if case >= groups[0].stop]
+    if not wrong or not hidden:
+        return earned
+    ordinary = [case for case in hidden if case in groups[1].cases]
+    ordinary = ordinary if len(ordinary) >= _ENOUGH_CASES else hidden
+    usually, overall = (1 - len(wrong.intersection(cases)) / len(cases) for cases in (ordinary, hidden))
+    if usually < 1 / 2 or (len(hidden) >= _ENOUGH_CASES and _is_constant(attempt, hidden)):
+        return min(earned, MOST_IF_MOSTLY_WRONG)
+    if usually >= 2 / 3 and overall >= 1 / 2:
+        return max(earned, LEAST_IF_MOSTLY_RIGHT)
+    return max(earned, MOST_IF_MOSTLY_WRONG)
+
+
+def _is_constant(attempt: Attempt, cases: list[int]) -> bool:
+    """Saying no to everything is right on most years, and shows nothing of leap years."""
+    returned = attempt.returned
+    values = (fingerprint(returned[case].value) for case in cases if case in returned)
+    first = next(values, None)
+    return all(each == first for each in values)
