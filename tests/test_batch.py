@@ -1,6 +1,5 @@
 """Grading a synthetic class through real job processes, and what happens when they are cut short."""
 
-import csv
 import errno
 import json
 import os
@@ -22,7 +21,10 @@ import fenshu
 from fenshu.batch import pool
 from fenshu.batch.run import grade_class
 from fenshu.errors import UserError
+from fenshu.gradebook.uploads import digest
+from fenshu.intake.files import File
 from fenshu.sandbox.host.sandbox import has_landlock
+from gradebooks import grades, rows
 from mini import RIGHT, WRONG, notebook
 
 WALL = "landlock" if has_landlock() else "none"
@@ -34,11 +36,11 @@ from fenshu.batch.run import grade_class
 
 # A suite that is started in the background inherits SIGINT as ignored.
 signal.signal(signal.SIGINT, signal.default_int_handler)
-send = pool.Job.send
+send, withheld = pool.Job.send, sys.argv[6]
 
 def withhold(job, message):
     # No job gets the submission `withheld`, so the batch cannot end before the test has stepped in.
-    if not (isinstance(message, pool.Task) and message.submission.key == "withheld"):
+    if not (isinstance(message, pool.Task) and message.upload == withheld):
         send(job, message)
 
 pool.Job.send = withhold
@@ -47,18 +49,13 @@ sys.exit(grade_class(bundle, [uploads], out, int(sys.argv[4]), sys.argv[5]))
 """
 
 
+def kept_as(name, source):
+    return digest([File(name, source.encode())])
+
+
 def slow(source):
     """Keeps a worker busy, so that there is likely one to leave behind."""
     return f"{source}\nimport time\ntime.sleep(0.4)\n"
-
-
-def rows(path):
-    with path.open(encoding="utf-8-sig", newline="") as file:
-        return list(csv.DictReader(file))
-
-
-def grades(out):
-    return {row["submission"]: row for row in rows(out / "grades.csv")}
 
 
 def visible_files(out):
@@ -116,7 +113,7 @@ def start(mini_bundle, uploads, out):
     started = []
 
     def run(jobs=1, **environment):
-        arguments = map(str, (mini_bundle, uploads, out, jobs, WALL))
+        arguments = map(str, (mini_bundle, uploads, out, jobs, WALL, kept_as("withheld.py", RIGHT)))
         command = [sys.executable, "-c", GRADE, *arguments]
         started.append(psutil.Popen(command, env=os.environ | environment, stdout=subprocess.PIPE, text=True))
         return started[-1]
@@ -158,28 +155,22 @@ def test_a_canvas_download_gives_the_same_files_with_any_number_of_jobs(grade, t
 
 def test_a_regrade_redoes_and_reports_only_what_changed(grade, uploads, out, capsys):
     (uploads / "left.py").write_text(f"{RIGHT}\n# left")
-    (uploads / "noted.py").write_text(f"{RIGHT}\n# noted")
     grade()
     assert not (out / "changes.csv").exists() and "cache" not in capsys.readouterr().out
     before = grades(out)["lin"]
-    (out / "submissions/noted/notes.txt").write_text("mine")
     (uploads / "lin.py").write_text(RIGHT)
     (uploads / "left.py").unlink()
-    (uploads / "noted.py").unlink()
     grade()
     printed = capsys.readouterr().out
-    assert "1 from the cache" in printed and f"lin: {before['total']} -> {before['max']}" in printed
+    assert "3 from the cache" in printed and f"lin: {before['total']} -> {before['max']}" in printed
     changes = {row["submission"]: row for row in rows(out / "changes.csv")}
-    assert {key: row["after"] for key, row in changes.items()} == {
-        "left": "absent",
-        "lin": before["max"],
-        "noted": "absent",
-    }
+    assert [(key, row["after"], row["cause"]) for key, row in changes.items()] == [
+        ("lin", before["max"], "upload 2")
+    ]
     assert changes["lin"]["questions"].split() == [
         q for q in list(before)[4:] if before[q] != grades(out)["lin"][q]
     ]
-    assert not (out / "submissions/left").exists()
-    assert os.listdir(out / "submissions/noted") == ["notes.txt"]
+    assert grades(out)["left"]["total"] == before["max"] and (out / "submissions/left/feedback.html").exists()
 
 
 def test_a_new_bundle_or_a_damaged_cache_means_grading_anew(grade, mini_bundle, tmp_path, out, capsys):
@@ -219,7 +210,9 @@ def test_files_that_are_not_ours_are_kept(grade, out):
     (out / "grades.csv").rename(out / "old.csv")
     grade()
     (out / "grades.csv").write_text("adjusted by hand")
+    (out / "submissions/lin/feedback.html").write_text("a comment")
     grade()
+    assert (out / "submissions/lin/feedback-edited-1.html").read_text() == "a comment"
     assert (out / "old.csv").read_text() == "last year's"
     assert (out / "grades-edited-1.csv").read_text() == "adjusted by hand"
     assert list(grades(out)) == ["lin", "mei"]
@@ -286,7 +279,11 @@ def test_a_process_that_dies_costs_one_submission_once(grade, out, victim, monke
     send = pool.Job.send
 
     def kill_before_mei(job, message):
-        if isinstance(message, pool.Task) and message.submission.key == "mei" and not message.fault:
+        if (
+            isinstance(message, pool.Task)
+            and message.upload == kept_as("mei.py", RIGHT)
+            and not message.fault
+        ):
             process = psutil.Process(job._process.pid)
             doomed = process if victim == "job" else process.children()[0]
             doomed.kill()
@@ -309,7 +306,11 @@ def test_a_job_that_hangs_is_ended(grade, uploads, out, monkeypatch):
     send = pool.Job.send
 
     def freeze_on_lin(job, message):
-        is_lin = isinstance(message, pool.Task) and message.submission.key == "lin" and not message.fault
+        is_lin = (
+            isinstance(message, pool.Task)
+            and message.upload == kept_as("lin.py", WRONG)
+            and not message.fault
+        )
         monkeypatch.setattr(pool, "MOST_SECONDS", 0.2 if is_lin else 600)
         if is_lin:
             job._process.send_signal(signal.SIGSTOP)
@@ -332,7 +333,7 @@ def test_a_stopped_regrade_leaves_nothing_behind_and_carries_on(
         (uploads / f"slow{number}.py").write_text(slow(RIGHT))
     (uploads / "withheld.py").write_text(RIGHT)
     batch = start(jobs=2, TMPDIR=str(temporary))
-    wait_for((out / "submissions/slow0/feedback.html").exists)
+    wait_for(lambda: any(out.glob(f".fenshu/cache/*/{kept_as('slow0.py', slow(RIGHT))}.json")))
     family = batch.children(recursive=True)
     assert len(family) > 2 and os.listdir(temporary)
     batch.send_signal(stop)
@@ -355,7 +356,7 @@ def test_a_stopped_regrade_leaves_nothing_behind_and_carries_on(
 def test_two_runs_cannot_share_a_folder(start, grade, uploads, out):
     (uploads / "withheld.py").write_text(RIGHT)
     batch = start()
-    wait_for((out / "submissions/mei/feedback.html").exists)
+    wait_for((out / ".fenshu/ledger.json").exists)
     with pytest.raises(UserError, match="Another fenshu grade"):
         grade()
     batch.kill()

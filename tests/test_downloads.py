@@ -11,10 +11,10 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from fenshu.batch.uploads import files_of
 from fenshu.errors import UserError
 from fenshu.intake.downloads.find import find_submissions
 from fenshu.intake.downloads.keys import with_unique_keys
+from fenshu.intake.downloads.reading import files_of
 from fenshu.intake.downloads.submission import Student, Submission
 
 GRADESCOPE_METADATA = """\
@@ -77,7 +77,9 @@ def download(request, tmp_path):
 
 def found(*paths):
     submissions, ignored = find_submissions(paths)
-    return {one.key: one for one in submissions}, {place.name: reason for place, reason in ignored}
+    return {one.key: one for one in with_unique_keys(submissions)}, {
+        place.name: reason for place, reason in ignored
+    }
 
 
 def contents(submissions):
@@ -110,7 +112,8 @@ def test_canvas(download):
     }
     assert [key for key, one in submissions.items() if one.late] == ["chenmei_102"]
     assert submissions["van_der_berg2_0103"].students == (Student("van_der_berg2", "0103"),)
-    assert [submissions[key].canvas_id for key in ("team_2_104", "emailed")] == ["104", ""]
+    assert [submissions[key].system for key in ("team_2_104", "emailed")] == ["canvas", ""]
+    assert not any(one.is_id_in_doubt for one in submissions.values())
     assert list(ignored) == ["__MACOSX"]
 
 
@@ -161,9 +164,9 @@ def test_a_students_tar_is_one_submission(tmp_path):
 
 def test_anonymous_canvas_ids_are_not_for_the_gradebook(download):
     submissions, _ = found(download({"anon_aB3xZ_9001_a.ipynb": "", "LATE_anon_12345_9002_a.ipynb": ""}))
-    assert {key: (one.late, one.canvas_id) for key, one in submissions.items()} == {
-        "anon_aB3xZ": (False, ""),
-        "anon_12345": (True, ""),
+    assert {key: (one.late, one.system) for key, one in submissions.items()} == {
+        "anon_aB3xZ": (False, "anonymous_canvas"),
+        "anon_12345": (True, "anonymous_canvas"),
     }
 
 
@@ -182,6 +185,7 @@ def test_moodle(download):
         "王小明_013_assignsubmission_file_helper.py": "e",
         "Group 3_7_assignsubmission_file/pixels.ipynb": "f",
         "Default group_assignsubmission_file/pixels.ipynb": "g",
+        "Typist_14_assignsubmission_onlinetext/onlinetext.html": "h",
     }
     submissions, ignored = found(download(files))
     assert contents(submissions) == {
@@ -190,6 +194,7 @@ def test_moodle(download):
         "王小明_013": {"my_1_work.ipynb": "d", "helper.py": "e"},
         "Group 3_7": {"pixels.ipynb": "f"},
         "Default group": {"pixels.ipynb": "g"},
+        "Typist_14": {"onlinetext.html": "h"},
     }
     assert submissions["王小明_013"].students == (Student("王小明", "013"),)
     assert list(ignored) == ["Mei Chen_12_assignsubmission_onlinetext"]
@@ -205,6 +210,63 @@ def test_gradescope(download):
         (),
     ]
     assert list(ignored) == ["submission_13"]
+    assert submissions["submission_11"].time.isoformat() == "2025-10-01T09:30:00+00:00"
+
+
+def test_blackboard(download):
+    files = {
+        "Lab_1 pixels_m_chen_attempt_2026-03-01-23-58-10.txt": "Name: 陳美 (m_chen)\r\nAssignment: Lab_1 pixels",
+        "Lab_1 pixels_m_chen_attempt_2026-03-01-23-58-10_pixels.ipynb": "a",
+        "Lab_1 pixels_m_chen_attempt_2026-03-01-23-58-10_my_helper.py": "b",
+        "Lab_1 pixels_s007_Versuch_2026-03-02-08-00-00.txt": "",
+        "Lab_1 pixels_s007_Versuch_2026-03-02-08-00-00_pixels.ipynb": "c",
+        "Lab_1 pixels_typist_attempt_2026-03-01-10-00-00.txt": "d",
+    }
+    submissions, _ = found(download(files))
+    assert contents(submissions) == {
+        "m_chen": {"pixels.ipynb": "a", "my_helper.py": "b"},
+        "s007": {"pixels.ipynb": "c"},
+        "typist": {"receipt.txt": "d"},
+    }
+    assert submissions["m_chen"].students == (Student("陳美", "m_chen"),)
+    assert submissions["m_chen"].time.isoformat() == "2026-03-01T23:58:10"
+
+
+def test_brightspace(download):
+    files = {
+        "101-77 - Mei Chen - Mar 1, 2026 1159 PM - pixels - final.ipynb": "a",
+        "101-77 - Mei Chen - Mar 1, 2026 1159 PM - helper.py": "b",
+        "102-77 - Ana Lopez-Diaz - 2 March, 2026 905 AM/pixels.ipynb": "c",
+        "103-77 - Luc Roy- 2 mars 2026 14 h 05 - pixels.ipynb": "d",
+        "index.html": "",
+    }
+    submissions, ignored = found(download(files))
+    assert contents(submissions) == {
+        "Mei Chen_101": {"pixels - final.ipynb": "a", "helper.py": "b"},
+        "Ana Lopez-Diaz_102": {"pixels.ipynb": "c"},
+        "Luc Roy_103": {"pixels.ipynb": "d"},
+    }
+    times = [str(one.time) for one in submissions.values()]
+    assert times == ["2026-03-02 09:05:00", "None", "2026-03-01 23:59:00"] and list(ignored) == ["index.html"]
+
+
+def test_downloads_in_a_folder_are_split(tmp_path):
+    write_zip(tmp_path / "a.zip", {"lin_1_901_a.py": "", "mei_2_902_a.py": ""})
+    write_zip(tmp_path / "wu.zip", {"a.py": ""})
+    assert list(found(tmp_path)[0]) == ["lin_1", "mei_2", "wu"]
+
+
+@pytest.mark.parametrize(
+    ("names", "doubted"),
+    [
+        (["team_2_51_907_a.py", "team_3_52_908_a.py"], ["team_2", "team_3"]),
+        (["lin_11_901_a.py", "team_700_952_907_a.py"], ["team_700"]),
+        ([f"{name}_{200 + at}_{9001 + at}_11059000{at}_a.py" for at, name in enumerate("abc")], []),
+    ],
+)
+def test_a_canvas_id_that_the_name_leaves_open_is_in_doubt(download, names, doubted):
+    submissions, _ = found(download(dict.fromkeys(names, "")))
+    assert [key for key, one in submissions.items() if one.is_id_in_doubt] == doubted
 
 
 def test_damaged_gradescope_metadata_costs_only_the_names(download):

@@ -1,44 +1,39 @@
 """The spreadsheets, pages and terminal text of a synthetic class."""
 
-import csv
-import io
-import shutil
-from pathlib import Path
+import re
 
 import pytest
-from playwright.sync_api import sync_playwright
 
-from fenshu.intake.downloads.submission import Ignored, Student, Submission
+from fenshu.gradebook.records import Outline
+from fenshu.marking.bundle import Listed
 from fenshu.marking.result import GroupResult, QuestionResult, Result
-from fenshu.report import spreadsheets, terminal
-from fenshu.report.changes import Change, Standing, changes_between
-from fenshu.report.class_page import report_html
-from fenshu.report.feedback_page import feedback_html
-from fenshu.report.marks import Outline
-from fenshu.report.summary import Summary
 from fenshu_student.cases.finding import Detail, Finding
+from gradebooks import chromium, published, student, table
 
-OUTLINE = Outline("Scores & <losses>", "en", 10, {"softmax": 6, "relu": 4})
+QUESTIONS = {
+    "softmax": Listed("softmax", 6, hints={"overflows": "Subtract the maximum."}),
+    "relu": Listed("relu", 4, prompt="How many are $x^2$?", answer="30730"),
+}
+OUTLINE = Outline({"en": "Scores & <losses>", "zh-TW": "Scores & <losses>"}, QUESTIONS)
 MARKUP = "<img src=x onerror=alert(1)><script>document.title='owned'</script>"
 
 
 def answer(question, score, outcome="wrong", headline="", mistake="", behaviour=""):
     finding = Finding(outcome, headline, mistake, (Detail("Call:", MARKUP + "9" * 300),))
     groups = (GroupResult("typical", "typical", score > 0), GroupResult("large", MARKUP, outcome == "passed"))
-    return QuestionResult(question, score, OUTLINE.questions[question], finding, finding, groups, behaviour)
+    code = f"def {question}(x):\n    return {score}  # {MARKUP}"
+    return QuestionResult(
+        question, score, QUESTIONS[question].points, finding, finding, groups, behaviour, code=code
+    )
 
 
 def graded(softmax, relu, language="en"):
     return Result("graded", language, 10, (softmax, relu))
 
 
-def student(key, name, canvas_id, late=False):
-    return Submission(key, Path(key), (), (Student(name, canvas_id),), late, canvas_id)
-
-
 SOFTMAX, RELU = answer("softmax", 6, "passed"), answer("relu", 4, "passed")
 CLASS = [
-    (student("ace", "Ace", "001"), graded(SOFTMAX, RELU)),
+    (student("ace", "Ace", "001", late=False), graded(SOFTMAX, RELU)),
     (
         student("王 #1%", "王小明", "2", late=True),
         graded(
@@ -57,139 +52,138 @@ CLASS = [
         student("blank", "Blank", "5"),
         graded(answer("softmax", 0, "unattempted"), answer("relu", 0, "unattempted")),
     ),
-    (student("pdf", "Pdf", "6"), Result("rejected", "en", 10, message=f"{MARKUP}.pdf is a PDF.")),
+    (
+        student("pdf", "Pdf", "6"),
+        Result("rejected", "zh-TW", 10, message=f"{MARKUP}.pdf is a PDF.\n是 PDF。"),
+    ),
     (student("unlucky", "Unlucky", "7"), Result("grader_fault", "en", 10, traceback="SECRET TRACE")),
 ]
 
 
-def summary_of(results):
-    summary = Summary(OUTLINE)
-    for submission, result in results:
-        summary.add(submission, result)
-    return summary
+@pytest.fixture(scope="module")
+def site(tmp_path_factory):
+    out = tmp_path_factory.mktemp("site")
+    published(out, OUTLINE, CLASS, [(f"class/{MARKUP}", "a link")])
+    return out
 
 
-def table(data):
-    assert data.startswith(b"\xef\xbb\xbf")
-    return list(csv.reader(io.StringIO(data.decode("utf-8-sig"))))
-
-
-def test_grades():
-    header, *rows = table(spreadsheets.grades_csv(summary_of(CLASS)))
+def test_grades(site):
+    assert (site / "grades.csv").read_bytes().startswith(b"\xef\xbb\xbf")
+    header, *rows = table(site / "grades.csv")
     assert ",".join(header) == "submission,status,total,max,softmax,relu,student_name,student_id,late"
     assert {",".join(row) for row in rows} > {
         "ace,graded,10,10,6,4,Ace,001,no",
         "王 #1%,graded,1.5,10,1.5,0,王小明,2,yes",
-        "formula,graded,4,10,0,4,'=1+1;'@SUM(A1),3,no",
-        "blank,graded,0,10,0,0,Blank,5,no",
-        "pdf,rejected,,10,,,Pdf,6,no",
-        "unlucky,grader_fault,,10,,,Unlucky,7,no",
+        "formula,graded,4,10,0,4,'=1+1;'@SUM(A1),3,",
+        "blank,graded,0,10,0,0,Blank,5,",
+        "pdf,rejected,,10,,,Pdf,6,",
+        "unlucky,grader_fault,,10,,,Unlucky,7,",
     }
 
 
-def test_findings_give_no_zero_for_what_was_not_graded():
-    rows = table(spreadsheets.findings_csv(summary_of(CLASS)))
-    assert rows[0] == ["submission", "question", "score", "max", "outcome", "mistake"]
-    assert ["王 #1%", "softmax", "1.5", "6", "wrong", "wrong_axis"] in rows
+def test_findings_give_no_zero_for_what_was_not_graded(site):
+    rows = table(site / "findings.csv")
+    assert rows[0] == ["submission", "question", "score", "max", "outcome", "mistake", "line"]
+    assert ["王 #1%", "softmax", "1.5", "6", "wrong", "wrong_axis", ""] in rows
     assert [(row[0], row[2], row[4]) for row in rows if row[0] in ("pdf", "unlucky")] == [
         ("unlucky", "", "grader_fault")
     ] * 2
 
 
-def test_canvas_gets_only_marks_that_are_certain():
-    summary = summary_of([*CLASS, (student("again", "Again", "4"), graded(SOFTMAX, RELU))])
-    header, maxima, *rows = table(spreadsheets.canvas_csv(summary))
+def test_canvas_gets_only_marks_that_are_certain(tmp_path):
+    summary = published(tmp_path, OUTLINE, [*CLASS, (student("again", "Again", "4"), graded(SOFTMAX, RELU))])
+    header, maxima, *rows = table(tmp_path / "canvas.csv")
     assert header == ["Student", "ID", "SIS User ID", "SIS Login ID", "Section", OUTLINE.title]
     assert maxima == ["Points Possible", "", "", "", "", "10"]
     assert {row[1]: row[5] for row in rows} == {"001": "10", "2": "1.5", "3": "4", "5": "0"}
-    assert [one.row.key for one in summary.concerns() if one.label == "same student"] == ["again", "markup"]
-    assert spreadsheets.canvas_csv(summary_of([(student("a", "A", ""), graded(SOFTMAX, RELU))])) is None
+    concerns = {label: [grade.key for grade in some] for (label, _), some in summary.concerns.items()}
+    assert concerns["same student"] == ["again", "markup"]
+    published(tmp_path / "plain", OUTLINE, [(student("a", system=""), graded(SOFTMAX, RELU))])
+    assert not (tmp_path / "plain/canvas.csv").exists()
 
 
-def test_the_summary():
-    summary = summary_of(CLASS)
+def test_the_summary(tmp_path):
+    summary = published(tmp_path, OUTLINE, CLASS)
     assert (summary.mean, summary.median) == (3.7, 3)
     assert summary.histogram() == [1, 1, 0, 1, 1, 0, 0, 0, 0, 1]
-    assert summary.tallies()[0] == ("softmax", 6, 2.1, 1, 2, 1, 1)
-    [named] = summary.patterns(named=True)
-    assert (named.mistake, len(named.keys), named.example.headline) == (
+    assert summary.tallies[0][1:] == (2.1, 19.5, 1, 2, 1, 1, 0)
+    named, unnamed = summary.patterns("softmax")
+    assert (named.mistake, len(named.grades), named.example.headline) == (
         "wrong_axis",
         2,
         "Each row is one image.",
     )
-    assert [(one.question, len(one.keys)) for one in summary.patterns(named=False)] == [
-        ("relu", 2),
-        ("softmax", 1),
-    ]
-    assert [one.label for one in summary.concerns()] == ["blank", "rejected", "grader fault"]
+    assert [len(one.grades) for one in (unnamed, *summary.patterns("relu"))] == [1, 2]
+    assert [label for label, _ in summary.concerns] == ["blank", "rejected", "grader fault"]
 
 
-def test_the_report_does_not_depend_on_order():
-    assert report_html(summary_of(CLASS), [], []) == report_html(summary_of(CLASS[::-1]), [], [])
+def test_a_class_with_no_grade_still_gets_its_report(tmp_path):
+    published(tmp_path, OUTLINE, CLASS[-2:])
+    assert b"is a PDF" in (tmp_path / "report.html").read_bytes()
 
 
-def test_a_class_with_no_grade_still_gets_its_report():
-    assert b"is a PDF" in report_html(summary_of(CLASS[-2:]), [], [])
-
-
-def test_changes():
-    same, rejected = Standing("3", {"a": 1, "b": 2}), Standing("rejected", {})
-    before = {"same": same, "swapped": same, "mended": rejected, "left": same}
-    after = {"same": same, "swapped": Standing("3", {"a": 2, "b": 1}), "mended": same, "new": same}
-    assert table(spreadsheets.changes_csv(changes_between(before, after)))[1:] == [
-        ["left", "3", "absent", ""],
-        ["mended", "rejected", "3", ""],
-        ["new", "absent", "3", ""],
-        ["swapped", "3", "3", "a b"],
-    ]
-
-
-def test_a_small_class_is_listed_with_names_as_plain_text(capsys):
-    odd = (student("odd", "[/red]\x1b[2J", "8"), graded(SOFTMAX, RELU))
-    terminal.print_results(
-        summary_of([*CLASS, odd]), [], [Change("ace", "6", "10", ("relu",))], 0, Path("out")
-    )
+def test_a_small_class_is_listed_with_names_as_plain_text(capsys, tmp_path):
+    published(tmp_path, OUTLINE, CLASS[1:])
+    published(tmp_path, OUTLINE, [*CLASS, (student("odd", "[/red]\x1b[2J", "8"), graded(SOFTMAX, RELU))])
     text = capsys.readouterr().out
-    for expected in (
-        "1.5 / 10",
-        "wrong_axis",
-        "[/red]",
-        "is a PDF",
-        "ace: 6 -> 10 (relu)",
-        "out/report.html",
-    ):
+    for expected in ("1.5 / 10", "wrong_axis", "[/red]", "is a PDF", "ace: absent -> 10", "/report.html"):
         assert expected in text
     assert "\x1b" not in text
 
 
-def test_a_large_class_is_summarised(capsys):
-    results = [(student(f"s{i}", "", str(i)), CLASS[i % 3][1]) for i in range(90)]
-    terminal.print_results(summary_of(results), [], None, 0, Path("out"))
+def test_a_large_class_is_summarised(capsys, tmp_path):
+    published(
+        tmp_path, OUTLINE, [(student(f"s{i}", "", str(i), "moodle"), CLASS[i % 3][1]) for i in range(90)]
+    )
     text = capsys.readouterr().out
     assert "wrong_axis (60)" in text and "33%" in text and "90 graded" in text
     assert "s17" not in text
 
 
 @pytest.fixture(scope="module")
-def site(tmp_path_factory):
-    out = tmp_path_factory.mktemp("site")
-    ignored = [Ignored(Path(f"class/\udcff{MARKUP}"), "a link")]
-    (out / "report.html").write_bytes(report_html(summary_of(CLASS), ignored, [Change("ace", "6", "10", ())]))
-    for submission, result in CLASS:
-        folder = out / "submissions" / submission.key
-        folder.mkdir(parents=True)
-        (folder / "feedback.html").write_bytes(feedback_html(submission, result, OUTLINE.title))
-    return out
-
-
-@pytest.fixture(scope="module")
 def page():
-    chromium = shutil.which("chromium")
-    if chromium is None:
-        pytest.skip("needs Chromium")
-    quiet = ["--disable-background-networking", "--disable-component-update", "--disable-quic"]
-    with sync_playwright() as playwright:
-        yield playwright.chromium.launch(executable_path=chromium, args=quiet).new_page()
+    with chromium() as browser:
+        yield browser.new_page()
+
+
+def test_the_report_leads_with_the_costliest_question_in_one_language(page, tmp_path):
+    overflow = answer("softmax", 3, "wrong", "要先減去最大值。", "overflows")
+    skipped = answer("relu", 0, "unattempted")
+    results = [
+        graded(overflow, skipped, "zh-TW"),
+        graded(SOFTMAX, skipped),
+        graded(SOFTMAX, skipped),
+        CLASS[-2][1],
+    ]
+    published(
+        tmp_path,
+        OUTLINE,
+        [(student(f"key{at}", f"Name {at}", str(at)), one) for at, one in enumerate(results)],
+    )
+    page.goto((tmp_path / "report.html").as_uri())
+    assert page.locator("section").first.locator("h3").all_inner_texts() == ["relu", "softmax"]
+    first, second = page.locator("#teach article").all_inner_texts()
+    assert "3 not attempted" in first and "How many are" in first and "30730" in first
+    assert "Subtract the maximum." in second and "Name 0" in second
+    assert page.locator("#identical a").all_inner_texts() == ["Name 1", "Name 2"]
+    text = page.inner_text("body")
+    assert not re.search(r"[\u4e00-\u9fff]|key\d", text) and re.search(r"20\d\d-\d\d-\d\d", text)
+    assert page.locator("details, [title]").count() == 0
+
+
+def test_a_page_shows_the_code_and_says_why_there_are_no_marks(site, page):
+    def text_of(key):
+        page.goto((site / "submissions" / key / "feedback.html").as_uri())
+        return page.inner_text("main")
+
+    assert f"return 6  # {MARKUP}" in text_of("ace")
+    assert "before it was saved" in text_of("blank")
+    refusal = text_of("pdf")
+    assert (
+        refusal.index("無法批改這次上傳")
+        < refusal.index("這並不是零分")
+        < refusal.index("could not be graded")
+    )
 
 
 @pytest.mark.parametrize("width", [340, 1280])
@@ -199,7 +193,6 @@ def test_pages_fit_the_screen_and_keep_text_as_text(site, page, width):
     assert len(pages) == len(CLASS) + 1
     for path in pages:
         page.goto(path.as_uri())
-        page.evaluate("document.querySelectorAll('details').forEach(details => details.open = true)")
         assert page.evaluate("document.documentElement.scrollWidth") <= width, path
         assert page.locator("script, img, link, [src]").count() == 0, path
         assert page.inner_text("h1") == OUTLINE.title
@@ -207,9 +200,9 @@ def test_pages_fit_the_screen_and_keep_text_as_text(site, page, width):
 
 def test_the_report_leads_to_feedback_in_the_students_language(site, page):
     page.goto((site / "report.html").as_uri())
-    assert "Each row is one image." in page.inner_text("#mistakes")
+    assert "Each row is one image." in page.inner_text("#teach")
     assert MARKUP in page.inner_text("#concerns")
-    page.locator("#everyone").get_by_role("link", name="王 #1%").click()
+    page.locator("#everyone").get_by_role("link", name="王小明").click()
     page.wait_for_url("**/feedback.html")
     assert page.get_attribute("html", "lang") == "zh-TW"
     assert page.inner_text(".total") == "1.5 / 10"

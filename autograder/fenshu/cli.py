@@ -103,15 +103,19 @@ def release(names: Sequence[str]) -> None:
 
 @main.command()
 @click.argument("bundle")
-@click.argument(
-    "paths", metavar="PATH...", nargs=-1, required=True, type=click.Path(exists=True, path_type=Path)
-)
+@click.argument("paths", metavar="[PATH]...", nargs=-1, type=click.Path(exists=True, path_type=Path))
 @click.option(
     "--out",
     metavar="DIR",
     required=True,
     type=click.Path(file_okay=False, path_type=Path),
-    help="Where the results go.",
+    help="The gradebook to start or add to.",
+)
+@click.option(
+    "--worksheet",
+    metavar="FILE",
+    type=click.Path(exists=True, dir_okay=False, path_type=Path),
+    help="Moodle's grading worksheet, to fill in as DIR/moodle.csv.",
 )
 @click.option(
     "--jobs",
@@ -124,17 +128,68 @@ def release(names: Sequence[str]) -> None:
     is_flag=True,
     help="Let submissions run with access to your files and network. Only for code that you trust.",
 )
-def grade(bundle: str, paths: Sequence[Path], out: Path, jobs: int | None, no_wall: bool) -> None:
+def grade(
+    bundle: str, paths: Sequence[Path], out: Path, worksheet: Path | None, jobs: int | None, no_wall: bool
+) -> None:
     """Grade submissions into a gradebook, feedback pages and a class report.
 
     BUNDLE is an autograder.zip, or the id of an assignment in this course. A PATH that is a folder, or a
-    download from Canvas, Moodle or Gradescope, holds one submission per entry; any other file is one
-    submission. Run it again to carry on, or to regrade what changed. Exits with 0 when every submission
-    has a result.
+    download from Canvas, Moodle, Gradescope, Blackboard or Brightspace, holds one submission per entry;
+    any other file is one submission. They are added to DIR, which keeps every upload: with no PATH, it
+    regrades what changed and applies DIR/marks.csv. Exits with 0 when every submission has a result.
     """
     from fenshu.batch.run import grade_class
 
-    raise SystemExit(grade_class(_bundle_path(bundle), paths, out, jobs, "none" if no_wall else "landlock"))
+    wall = "none" if no_wall else "landlock"
+    raise SystemExit(grade_class(_bundle_path(bundle), paths, out, jobs, wall, worksheet))
+
+
+_gradebook = click.argument(
+    "out", metavar="DIR", type=click.Path(exists=True, file_okay=False, path_type=Path)
+)
+
+
+@main.command()
+@_gradebook
+@click.option("--port", metavar="N", default=0, type=click.IntRange(0, 65535), help="Default: any free one.")
+@click.option("--no-browser", is_flag=True, help="Only print the address.")
+def review(out: Path, port: int, no_browser: bool) -> None:
+    """Open a local page to read submissions and mark them.
+
+    DIR is the --out of `fenshu grade`. Each mark is saved at once to DIR/marks.csv. Ctrl-C stops the page
+    and updates the other files.
+    """
+    from fenshu.review.server import serve
+
+    serve(out, port, not no_browser)
+
+
+@main.command()
+@_gradebook
+@click.argument("key", metavar="SUBMISSION")
+@click.argument("upload", metavar="[N]", type=int, required=False)
+def choose(out: Path, key: str, upload: int | None) -> None:
+    """Make a student's upload N count. They are numbered from 1, as they were given.
+
+    Without N, their newest usable upload counts again.
+    """
+    from fenshu.batch import amend
+
+    amend.choose(out, key, upload)
+
+
+@main.command()
+@_gradebook
+@click.argument("keys", metavar="SUBMISSION...", nargs=-1, required=True)
+@click.option("--undo", is_flag=True, help="Put them back.")
+def remove(out: Path, keys: Sequence[str], undo: bool) -> None:
+    """Take students out of a gradebook.
+
+    Their uploads and history are kept. They stay out until they hand in something new.
+    """
+    from fenshu.batch import amend
+
+    amend.remove(out, keys, undo)
 
 
 def _bundle_path(bundle: str) -> Path:

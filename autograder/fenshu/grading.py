@@ -4,6 +4,7 @@ import traceback
 from collections.abc import Iterable
 
 from fenshu.intake.files import File
+from fenshu.intake.language import language_in
 from fenshu.intake.refusal import Rejected
 from fenshu.intake.upload import read_upload
 from fenshu.marking.bundle import Bundle
@@ -16,8 +17,10 @@ from fenshu.sandbox.host.sandbox import Sandbox
 
 def grade_upload(files: Iterable[File], bundle: Bundle, sandbox: Sandbox) -> Result:
     """Every upload gets a result. Gradescope, `otter run` and `fenshu grade` all come through here."""
+    given: list[File] = []
     try:
-        program, if_unanswered = read_upload(files, bundle.asked)
+        given.extend(files)
+        program, if_unanswered = read_upload(given, bundle.asked)
         language = program.language if program.language in bundle.languages else bundle.languages[0]
         differences = sandbox.python.differences
         doubt = Doubt(differences, bundle.equipment.importable) if differences else None
@@ -27,9 +30,9 @@ def grade_upload(files: Iterable[File], bundle: Bundle, sandbox: Sandbox) -> Res
             raise if_unanswered
         return Result.of(marked, language)
     except Rejected as refusal:
-        # An upload that cannot be read does not tell its language.
+        # An upload that cannot be read may not tell its language.
         message = "\n".join(dict.fromkeys(refusal.message(language) for language in bundle.languages))
-        return Result("rejected", bundle.languages[0], bundle.points, message=message)
+        return Result("rejected", language_in(given, bundle.languages), bundle.points, message=message)
     except Exception:
         return fault(bundle, traceback.format_exc())
 

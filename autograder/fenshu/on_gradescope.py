@@ -6,8 +6,9 @@ import sys
 from pathlib import Path
 
 from fenshu.marking.bundle import Bundle
+from fenshu.marking.late import days_late_on_gradescope
 from fenshu.one_upload import grade_one
-from fenshu.report.gradescope import results_json, staff_text
+from fenshu.report.gradescope import results_json, staff_text, with_late_cost
 from fenshu.sandbox.host.sandbox import has_landlock
 
 
@@ -17,12 +18,17 @@ def main(root: Path) -> int:
     if is_root:
         _close_to_other_users(root)
     wall = "users" if is_root and not has_landlock() else "landlock"
-    result = grade_one(Bundle(root / "source"), root / "submission", wall, build=False)
+    bundle = Bundle(root / "source")
+    result = grade_one(bundle, root / "submission", wall, build=False)
     if result.status != "rejected" and result.automatic_total is None:
         print(staff_text(result))
         return 1
     draft = root / "results" / "results.json.part"
-    draft.write_text(json.dumps(results_json(result), indent=1), encoding="ascii")
+    results = results_json(result)
+    if rule := bundle.late:
+        days = days_late_on_gradescope(rule, root / "submission_metadata.json")
+        results = with_late_cost(results, result, days, rule.cost(days, result.points))
+    draft.write_text(json.dumps(results, indent=1), encoding="ascii")
     draft.replace(draft.with_suffix(""))
     return 0
 

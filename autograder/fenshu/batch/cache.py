@@ -1,10 +1,7 @@
 """Results of earlier runs, found by everything that can change a result."""
 
-import hashlib
-import os
 import shutil
 import sys
-from collections.abc import Iterable
 from dataclasses import dataclass
 from importlib import metadata
 from pathlib import Path
@@ -13,8 +10,9 @@ import msgspec
 
 import fenshu
 import fenshu_student
-from fenshu.batch.places import Places
 from fenshu.environment.interpreter import Python
+from fenshu.gradebook.places import Places
+from fenshu.gradebook.uploads import digest
 from fenshu.intake.files import File
 from fenshu.marking.result import Result
 
@@ -59,13 +57,3 @@ def grader_digest(bundle_zip: Path, wall: str, python: Python) -> str:
         root = Path(package.__path__[0])
         files += [File(str(path.relative_to(root.parent)), path.read_bytes()) for path in root.rglob("*.py")]
     return digest(files)
-
-
-def digest(files: Iterable[File]) -> str:
-    """Names count too: they decide what is imported, and findings quote them."""
-    total = hashlib.sha256()
-    for file in sorted(files, key=lambda file: file.name):
-        for piece in (os.fsencode(file.name), file.data):
-            total.update(len(piece).to_bytes(8, "big"))
-            total.update(piece)
-    return total.hexdigest()[:32]

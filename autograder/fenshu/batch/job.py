@@ -13,10 +13,10 @@ from typing import BinaryIO
 
 import msgspec
 
-from fenshu.batch.cache import Cache, digest
+from fenshu.batch.cache import Cache
 from fenshu.batch.messages import Reply, Setup, Task
-from fenshu.batch.uploads import files_of
 from fenshu.errors import UserError
+from fenshu.gradebook.uploads import kept_files
 from fenshu.grading import fault, grade_upload
 from fenshu.marking.bundle import Bundle
 from fenshu.marking.result import Result
@@ -43,29 +43,23 @@ def _work(setup: Setup, tasks: Iterator[Task]) -> Iterator[Reply]:
         with Sandbox(bundle.equipment, wall=setup.wall) as sandbox:
             yield Reply()
             for task in tasks:
-                result, upload, reused = _result(task, bundle, sandbox, setup.cache)
+                result, reused = _result(task, bundle, sandbox, setup.cache)
                 # Orphans remove the scratch folder, which may have spoilt this result.
                 if os.getppid() != parent:
                     continue
-                if upload and not reused and result.status != "grader_fault":
-                    setup.cache.put(upload, result)
+                if not reused and result.status != "grader_fault":
+                    setup.cache.put(task.upload, result)
                 yield Reply(result, reused)
     except (UserError, OSError) as error:
         yield Reply(refusal="\n".join(map(printable, str(error).splitlines())))
 
 
-def _result(task: Task, bundle: Bundle, sandbox: Sandbox, cache: Cache) -> tuple[Result, str, bool]:
-    """The result, the upload's digest if it could be read, and whether the cache had the result."""
+def _result(task: Task, bundle: Bundle, sandbox: Sandbox, cache: Cache) -> tuple[Result, bool]:
+    """The result, and whether the cache had it."""
     if task.fault:
-        return fault(bundle, task.fault), "", False
-    try:
-        files = list(files_of(task.submission))
-    except Exception:
-        # The grader meets the same error, and knows whose it is.
-        return grade_upload(files_of(task.submission), bundle, sandbox), "", False
-    upload = digest(files)
-    cached = cache.get(upload)
-    return cached or grade_upload(files, bundle, sandbox), upload, cached is not None
+        return fault(bundle, task.fault), False
+    cached = cache.get(task.upload)
+    return cached or grade_upload(kept_files(cache.places, task.upload), bundle, sandbox), cached is not None
 
 
 def _private_pipes() -> tuple[BinaryIO, BinaryIO]:

@@ -8,7 +8,6 @@ from typing import Any, NamedTuple
 import msgspec
 
 from fenshu.batch.cache import Cache
-from fenshu.intake.downloads.submission import Submission
 from fenshu.marking.result import Result
 
 
@@ -24,7 +23,8 @@ class Setup(NamedTuple):
 
 
 class Task(NamedTuple):
-    submission: Submission
+    upload: str
+    """The id of its kept files."""
     fault: str = ""
     """How an earlier job died on it. It is then recorded as a fault, not graded."""
 

@@ -4,151 +4,148 @@ import hashlib
 import itertools
 import os
 import shutil
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Iterator
 from contextlib import contextmanager, suppress
 from pathlib import Path
 
 import msgspec
 from filelock import FileLock, Timeout
 
-from fenshu.batch.places import CLASS_FILES, STUDENT_FILES, Places
 from fenshu.errors import UserError
-from fenshu.report.changes import Standing
+from fenshu.gradebook.format_1 import ledger_of_format_1
+from fenshu.gradebook.grades import Lateness, Results, StaffMarks, gradebook
+from fenshu.gradebook.history import Standing, note_standings, standing_of
+from fenshu.gradebook.places import CLASS_FILES, Places
+from fenshu.gradebook.staff import now, staff_lock
+from fenshu.gradebook.store import read_stored, save_ledger
+from fenshu.report import terminal
 
-VERSION = 1
+VERSION = 2
 
 
 class State(msgspec.Struct):
     version: int
     assignment: str
-    keys: list[str] = []
-    """The submissions whose pages are ours."""
     written: dict[str, list[str]] = {}
-    """The digests that each class file may have if nobody edited it."""
+    """The digests that each of our files may have if nobody edited it, by its path in the folder."""
     standings: dict[str, Standing] | None = None
     """The marks of the last run that finished."""
+    shows: str = ""
+    """A digest of the ledger and the staff's decisions that the files show."""
+    keys: list[str] = []
+    """Only in format 1: the submissions that had pages."""
 
 
 class OutFolder:
     def __init__(self, places: Places, state: State) -> None:
-        self._places = places
-        self._state = state
+        self.places, self._state = places, state
+        self._staged: dict[str, tuple[str, Path | None]] = {}
 
     @classmethod
     @contextmanager
-    def claimed(cls, places: Places, assignment: str, keys: Sequence[str]) -> Iterator["OutFolder"]:
-        """For this run alone, and cleared of the pages of submissions that are no longer given."""
-        _refuse_foreign_files(places, _load(places, assignment), keys)
+    def claimed(cls, places: Places, assignment: str | None = None) -> Iterator["OutFolder"]:
+        """For this run alone. Without an assignment, the folder must hold grades already."""
+        _refuse_foreign_files(places, load_state(places, assignment))
         places.private.mkdir(parents=True, exist_ok=True)
         with _only_run(places):
             shutil.rmtree(places.unfinished, ignore_errors=True)
             places.unfinished.mkdir(exist_ok=True)
-            folder = cls(places, _load(places, assignment))
-            folder._keep_only(keys)
+            folder = cls(places, load_state(places, assignment))
+            if folder._state.version == 1:
+                folder._upgrade()
+            folder._save()
             yield folder
 
     @property
     def last_standings(self) -> dict[str, Standing] | None:
         return self._state.standings
 
-    def publish(self, files: Mapping[str, bytes | None]) -> list[Path]:
-        """Writes the class files, and removes those given as None. Returns where edited ones were moved."""
-        written = self._state.written
-        edited = [self._set_aside(name) for name in files if self._is_edited(name)]
-        digests = {name: [_digest(data)] for name, data in files.items() if data is not None}
+    def stage(self, name: str, content: bytes | Path) -> None:
+        """Gets a file ready for `publish`. A path is that of a draft."""
+        path = self.places.out / name
+        digest = _digest(content)
+        draft = None
+        if not path.exists() or _digest(path) != digest:
+            draft = content if isinstance(content, Path) else self.places.new_draft()
+            if isinstance(content, bytes):
+                draft.write_bytes(content)
+        self._staged[name] = digest, draft
+
+    def publish(self) -> list[Path]:
+        """Puts the staged files in place, and removes our others. Returns where edited ones were moved."""
+        written, staged = self._state.written, self._staged
+        stale = [name for name in written | staged if name not in staged or staged[name][1]]
+        edited = [self._set_aside(name) for name in stale if self._is_edited(name)]
+        digests = {name: [digest] for name, (digest, _) in staged.items()}
         self._state.written = {
             name: written.get(name, []) + digests.get(name, []) for name in written | digests
         }
         self._save()
-        for name, data in files.items():
-            if data is not None:
-                self._places.write(self._places.out / name, data)
-            elif name in written:
-                (self._places.out / name).unlink(missing_ok=True)
-        self._state.written = digests
+        for name in stale:
+            path = self.places.out / name
+            if name in staged and (draft := staged[name][1]):
+                path.parent.mkdir(parents=True, exist_ok=True)
+                draft.replace(path)
+            else:
+                path.unlink(missing_ok=True)
+                with suppress(OSError):  # The folder may hold someone's notes.
+                    path.parent.rmdir()
+        self._state.written, self._staged = digests, {}
         return edited
 
-    def finish(self, standings: dict[str, Standing]) -> None:
+    def finish(self, standings: dict[str, Standing], shows: str) -> None:
         """Last of all, so that a run cut short before it reports the same changes when it is resumed."""
-        self._state.standings = standings
+        self._state.standings, self._state.shows = standings, shows
         self._save()
 
-    def _keep_only(self, keys: Sequence[str]) -> None:
-        for key in set(self._state.keys).difference(keys):
-            for name in STUDENT_FILES:
-                (self._places.submissions / key / name).unlink(missing_ok=True)
-            with suppress(OSError):  # It may hold someone's notes.
-                (self._places.submissions / key).rmdir()
-        self._state.keys = list(keys)
-        self._save()
+    def _upgrade(self) -> None:
+        places, state = self.places, self._state
+        ledger = ledger_of_format_1(places, state.keys, state.standings or {})
+        # Format 1 has no digests of the pages, so an edited one cannot be told from the rest.
+        copy = places.private / "format-1"
+        if places.submissions.exists():
+            shutil.copytree(places.submissions, copy, symlinks=True, dirs_exist_ok=True)
+            terminal.print_notice(f"{places.out} is upgraded. Its former pages are kept in {copy}.")
+        for key, name in itertools.product(state.keys, ("feedback.html", "results.json")):
+            if (path := places.submissions / key / name).exists():
+                state.written[f"submissions/{key}/{name}"] = [_digest(path)]
+        grades = gradebook(Results(ledger.outline, ledger.records), StaffMarks(), Lateness())
+        standings = {grade.key: standing_of(grade) for grade in grades}
+        with staff_lock(places):
+            save_ledger(places, ledger)
+            note_standings(places, standings, now())
+        state.version, state.keys, state.standings = VERSION, [], state.standings and standings
 
     def _is_edited(self, name: str) -> bool:
-        path = self._places.out / name
-        return path.exists() and _digest(path.read_bytes()) not in self._state.written.get(name, [])
+        path = self.places.out / name
+        return path.exists() and _digest(path) not in self._state.written.get(name, [])
 
     def _set_aside(self, name: str) -> Path:
-        path = self._places.out / name
+        path = self.places.out / name
         spares = (path.with_stem(f"{path.stem}-edited-{count}") for count in itertools.count(1))
         return path.rename(next(spare for spare in spares if not os.path.lexists(spare)))
 
     def _save(self) -> None:
-        self._places.write(self._places.state, msgspec.json.encode(self._state))
+        self.places.write_for_good(self.places.state, msgspec.json.encode(self._state))
 
 
-def refuse_overlap(paths: Sequence[Path], out: Path) -> None:
-    places = Places(out.resolve())
-    for path in paths:
-        real = path.resolve()
-        if real == places.out or real.is_relative_to(places.submissions):
-            raise UserError(
-                f"The results would be written among the uploads in {path}. Choose another --out."
-            )
-
-
-def why_no_submission(path: Path, out: Path, bundle_zip: Path) -> str:
-    """For what lies among the uploads but is ours. `out` and `bundle_zip` are resolved."""
-    real = path.resolve()
-    if real == bundle_zip:
-        return "the bundle"
-    if _holds_only_results(real, out):
-        return "the results of fenshu grade"
-    if out.is_relative_to(real):
-        raise UserError(f"The results would be written into the upload {path}. Choose another --out.")
-    return ""
-
-
-def _holds_only_results(folder: Path, out: Path) -> bool:
-    if folder == out or os.path.exists(Places(folder).state):
-        return True
-    return out.is_relative_to(folder) and all(
-        _holds_only_results(child, out) for child in folder.iterdir() if not child.name.startswith(".")
-    )
-
-
-def _load(places: Places, assignment: str) -> State:
-    try:
-        state = msgspec.json.decode(places.state.read_bytes(), type=State)
-    except FileNotFoundError:
+def load_state(places: Places, assignment: str | None = None) -> State:
+    state = read_stored(places.state, State, VERSION)
+    if state is None:
+        if assignment is None:
+            raise UserError(f"{places.out} holds no grades. Give the --out folder of `fenshu grade`.")
         return State(VERSION, assignment)
-    except (msgspec.DecodeError, UnicodeError):
-        state = None
-    if state is None or state.version != VERSION:
-        raise UserError(
-            f"{places.state} is damaged, or from another version of fenshu. Choose another --out."
-        )
-    if state.assignment != assignment:
+    if assignment not in (None, state.assignment):
         raise UserError(f"{places.out} holds the grades of {state.assignment}. Choose another --out.")
+    if state.version > 1 and state.standings and not places.ledger.exists():
+        raise UserError(f"{places.ledger} is missing. Restore it, or choose another --out.")
     return state
 
 
-def _refuse_foreign_files(places: Places, state: State, keys: Sequence[str]) -> None:
-    ours = {key.casefold() for key in state.keys}
-    targets = [places.out / name for name in CLASS_FILES if name not in state.written]
-    targets += [
-        places.submissions / key / n for key in keys if key.casefold() not in ours for n in STUDENT_FILES
-    ]
-    for path in filter(os.path.lexists, targets):
-        raise UserError(f"fenshu has no record of writing {path}. Move it away, or choose another --out.")
+def _refuse_foreign_files(places: Places, state: State) -> None:
+    for name in CLASS_FILES:
+        if name not in state.written and os.path.lexists(path := places.out / name):
+            raise UserError(f"fenshu has no record of writing {path}. Move it away, or choose another --out.")
 
 
 @contextmanager
@@ -161,5 +158,11 @@ def _only_run(places: Places) -> Iterator[None]:
         yield
 
 
-def _digest(data: bytes) -> str:
-    return hashlib.sha256(data).hexdigest()
+def _digest(content: bytes | Path) -> str:
+    if isinstance(content, bytes):
+        return hashlib.sha256(content).hexdigest()
+    total = hashlib.sha256()
+    with content.open("rb") as file:
+        while block := file.read(1 << 20):
+            total.update(block)
+    return total.hexdigest()

@@ -1,4 +1,4 @@
-"""Shares the submissions among job processes, and outlives any of them."""
+"""Shares the uploads among job processes, and outlives any of them."""
 
 import os
 import subprocess
@@ -8,6 +8,7 @@ from collections.abc import Iterator, Sequence
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import suppress
 from queue import SimpleQueue
+from typing import NamedTuple
 
 import msgspec
 
@@ -15,15 +16,17 @@ import fenshu
 import fenshu_student
 from fenshu.batch.messages import Reply, Setup, Task, pickled
 from fenshu.errors import UserError
-from fenshu.intake.downloads.submission import Submission
 from fenshu.marking.result import Result
 from fenshu_student.running.interpreter import command, own_variables
 
 # The sandbox limits the students' code. This ends a job that hangs in ours.
 MOST_SECONDS = 30 * 60
 
-Graded = tuple[Submission, Result, bool]
-"""The last says whether the result came from the cache."""
+
+class Graded(NamedTuple):
+    upload: str
+    result: Result
+    is_from_cache: bool
 
 
 class JobDied(UserError):
@@ -122,26 +125,24 @@ class Pool:
         for job in self._jobs:
             job.receive()
 
-    def grade(self, submissions: Sequence[Submission]) -> Iterator[Graded]:
+    def grade(self, uploads: Sequence[str]) -> Iterator[Graded]:
         """In the order in which they finish."""
-        waiting: SimpleQueue[Submission | None] = SimpleQueue()
+        waiting: SimpleQueue[str | None] = SimpleQueue()
         finished: SimpleQueue[Graded | Exception] = SimpleQueue()
-        for submission in [*submissions, *[None] * self._size]:
-            waiting.put(submission)
+        for upload in [*uploads, *[None] * self._size]:
+            waiting.put(upload)
         for slot in range(self._size):
             self._threads.submit(self._feed, slot, iter(waiting.get, None), finished)
-        for _ in submissions:
+        for _ in uploads:
             graded = finished.get()
             if isinstance(graded, Exception):
                 raise graded
             yield graded
 
-    def _feed(
-        self, slot: int, submissions: Iterator[Submission], finished: SimpleQueue[Graded | Exception]
-    ) -> None:
+    def _feed(self, slot: int, uploads: Iterator[str], finished: SimpleQueue[Graded | Exception]) -> None:
         try:
-            for submission in submissions:
-                finished.put(self._grade(slot, Task(submission)))
+            for upload in uploads:
+                finished.put(self._grade(slot, Task(upload)))
             self._jobs[slot].finish()
         except Exception as error:
             finished.put(error)
@@ -158,7 +159,7 @@ class Pool:
         assert reply.result
         if reply.result.status == "grader_fault" and not task.fault:
             self._replace(slot)  # Its sandbox may be broken, which must not cost the next submission.
-        return task.submission, reply.result, reply.reused
+        return Graded(task.upload, reply.result, reply.reused)
 
     def _replace(self, slot: int) -> None:
         with self._changing_jobs:

@@ -2,6 +2,7 @@
 
 import signal
 import tempfile
+from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from functools import partial
@@ -11,31 +12,44 @@ import msgspec
 
 from fenshu.batch.cache import Cache, grader_digest
 from fenshu.batch.messages import Setup
-from fenshu.batch.out_folder import OutFolder, refuse_overlap, why_no_submission
-from fenshu.batch.places import Places
+from fenshu.batch.out_folder import OutFolder
+from fenshu.batch.overlap import refuse_overlap, why_no_submission
 from fenshu.batch.pool import Pool, usable_cores
+from fenshu.batch.publish import publish
 from fenshu.errors import UserError
+from fenshu.gradebook.admission import admit, known_to_canvas
+from fenshu.gradebook.places import Places
+from fenshu.gradebook.records import Ledger, Outline, Record
+from fenshu.gradebook.staff import Staff, now, staff_lock
+from fenshu.gradebook.store import VERSION, keep_result, load_ledger, save_ledger
+from fenshu.gradebook.uploads import keep_upload
 from fenshu.intake.downloads.find import find_submissions
+from fenshu.intake.downloads.reading import files_of
+from fenshu.intake.downloads.several_people import one_file_of_each_person
 from fenshu.intake.downloads.submission import Ignored, Submission
+from fenshu.intake.files import File
+from fenshu.intake.refusal import Rejected
+from fenshu.lms.moodle import Worksheet
 from fenshu.marking.bundle import Bundle
-from fenshu.marking.result import Result
-from fenshu.report import spreadsheets, terminal
-from fenshu.report.changes import changes_between, standing_of
-from fenshu.report.class_page import report_html
-from fenshu.report.feedback_page import feedback_html
-from fenshu.report.gradescope import results_json
-from fenshu.report.marks import Outline
-from fenshu.report.summary import Summary
+from fenshu.report import terminal
 from fenshu.sandbox.host.sandbox import open_temporary_folder
+from fenshu_student.values.strings import printable
 
 INTERRUPTED = 130
 
 
-def grade_class(bundle_zip: Path, paths: Sequence[Path], out: Path, jobs: int | None, wall: str) -> int:
+def grade_class(
+    bundle_zip: Path,
+    paths: Sequence[Path],
+    out: Path,
+    jobs: int | None,
+    wall: str,
+    worksheet: Path | None = None,
+) -> int:
     """Returns the exit code: 0 if every submission has a result, 1 after a fault of ours."""
     on_sigterm = signal.signal(signal.SIGTERM, signal.default_int_handler)
     try:
-        return _grade_class(bundle_zip, paths, Places(out), jobs or usable_cores(), wall)
+        return _grade_class(bundle_zip, paths, Places(out), jobs or usable_cores(), wall, worksheet)
     except KeyboardInterrupt:
         terminal.print_notice("Stopped before the class files were updated. The same command carries on.")
         return INTERRUPTED
@@ -45,71 +59,106 @@ def grade_class(bundle_zip: Path, paths: Sequence[Path], out: Path, jobs: int | 
         signal.signal(signal.SIGTERM, on_sigterm)
 
 
-def _grade_class(bundle_zip: Path, paths: Sequence[Path], places: Places, jobs: int, wall: str) -> int:
-    submissions, ignored = _find(paths, places.out, bundle_zip)
+def _grade_class(
+    bundle_zip: Path, paths: Sequence[Path], places: Places, jobs: int, wall: str, worksheet_file: Path | None
+) -> int:
+    known = earlier.records if (earlier := load_ledger(places)) else []
+    submissions, ignored = _find(paths, places, bundle_zip, known)
+    worksheet = Worksheet(worksheet_file) if worksheet_file else None
     with _scratch_folder() as scratch, Bundle.unpacked(bundle_zip) as bundle:
+        _refuse_several_people(submissions, paths, bundle)
         python = bundle.equipment.python(build=True)
         if python.notice:
             terminal.print_notice(python.notice)
         cache = Cache(places, grader_digest(bundle_zip, wall, python))
-        summary, reused = Summary(_outline(bundle)), 0
-        with Pool(
-            Setup(bundle.folder, wall, python.executable, cache, scratch), min(jobs, len(submissions))
-        ) as pool:
+        size = max(1, min(jobs, len(submissions) + len(known)))
+        with Pool(Setup(bundle.folder, wall, python.executable, cache, scratch), size) as pool:
             pool.start()
-            with OutFolder.claimed(places, bundle.id, [one.key for one in submissions]) as folder:
-                with terminal.progress_bar(len(submissions)) as advance:
-                    for submission, result, was_cached in pool.grade(submissions):
-                        _write_pages(submission, result, bundle, places)
-                        summary.add(submission, result)
-                        reused += was_cached
-                        advance()
-                _report(summary, ignored, reused, folder, places.out)
+            with OutFolder.claimed(places, bundle.id) as folder:
+                ledger = _add_uploads(places, bundle, submissions, ignored, worksheet)
+                if worksheet_file:
+                    places.write(places.worksheet, worksheet_file.read_bytes())
+                reused = _grade_uploads(ledger, pool, places)
+                summary = publish(folder, ledger, reused)
                 cache.drop_other_graders()
     return 1 if summary.count("grader_fault") else 0
 
 
-def _find(paths: Sequence[Path], out: Path, bundle_zip: Path) -> tuple[list[Submission], list[Ignored]]:
-    refuse_overlap(paths, out)
-    excuse = partial(why_no_submission, out=out.resolve(), bundle_zip=bundle_zip.resolve())
-    submissions, ignored = find_submissions(paths, excuse)
-    if not submissions:
+def _find(
+    paths: Sequence[Path], places: Places, bundle_zip: Path, known: Sequence[Record]
+) -> tuple[list[Submission], list[Ignored]]:
+    if not paths and not places.state.exists():
+        raise UserError(f"{places.out} holds no grades yet. Give the uploads as a PATH.")
+    refuse_overlap(paths, places.out)
+    excuse = partial(why_no_submission, out=places.out.resolve(), bundle_zip=bundle_zip.resolve())
+    submissions, ignored = find_submissions(paths, excuse, known_to_canvas(known))
+    if paths and not submissions:
         lines = [f"  Ignored {place}: {reason}" for place, reason in ignored[: terminal.MOST_LINES]]
         raise UserError("\n".join([f"There is no submission in {', '.join(map(str, paths))}.", *lines]))
     return submissions, ignored
 
 
-def _outline(bundle: Bundle) -> Outline:
-    language = bundle.languages[0]
-    return Outline(
-        bundle.title(language), language, bundle.points, {q.id: q.points for q in bundle.questions}
-    )
+def _refuse_several_people(submissions: Sequence[Submission], paths: Sequence[Path], bundle: Bundle) -> None:
+    """Among other entries such an archive is only rejected, so that no student can hold up the class."""
+    given = set(paths)
+    for one in submissions:
+        refusal = _read(one, bundle, most_people=1) if one.place in given and not one.system else None
+        if isinstance(refusal, Rejected) and refusal.reason == "several_people":
+            raise UserError(
+                f"{one.place} seems to hold several people's work: {refusal.fields['names']}. Unpack it, and give "
+                "the folder that has an entry for each student. If it is one student's, put it in a folder, and give that."
+            )
 
 
-def _write_pages(submission: Submission, result: Result, bundle: Bundle, places: Places) -> None:
-    folder = places.submissions / submission.key
-    places.write(folder / "results.json", msgspec.json.format(msgspec.json.encode(results_json(result))))
-    places.write(folder / "feedback.html", feedback_html(submission, result, bundle.title(result.language)))
+def _read(one: Submission, bundle: Bundle, most_people: int) -> list[File] | Rejected:
+    try:
+        files = list(files_of(one))
+    except Rejected as refusal:
+        return refusal
+    names = [] if one.system else one_file_of_each_person(files, bundle.asked)
+    return Rejected("several_people", names=", ".join(names)) if len(names) > most_people else files
 
 
-def _report(summary: Summary, ignored: list[Ignored], reused: int, folder: OutFolder, out: Path) -> None:
-    standings = {row.key: standing_of(row) for row in summary.rows}
-    before = folder.last_standings
-    changes = None if before is None else changes_between(before, standings)
-    edited = folder.publish(
-        {
-            "grades.csv": spreadsheets.grades_csv(summary),
-            "findings.csv": spreadsheets.findings_csv(summary),
-            "canvas.csv": spreadsheets.canvas_csv(summary),
-            "changes.csv": None if changes is None else spreadsheets.changes_csv(changes),
-            "ignored.csv": spreadsheets.ignored_csv(ignored) if ignored else None,
-            "report.html": report_html(summary, ignored, changes or ()),
-        }
-    )
-    terminal.print_results(summary, ignored, changes, reused, out)
-    for path in edited:
-        terminal.print_notice(f"A file that was edited since the last run is kept as {path}.")
-    folder.finish(standings)
+def _add_uploads(
+    places: Places,
+    bundle: Bundle,
+    submissions: Sequence[Submission],
+    ignored: Sequence[Ignored],
+    worksheet: Worksheet | None,
+) -> Ledger:
+    """Returns the ledger under the bundle's outline. The stored one keeps its own until all is regraded."""
+    titles = {language: bundle.title(language) for language in bundle.languages}
+    outline = Outline(titles, {question.id: question for question in bundle.questions}, bundle.late)
+    given = {one: keep_upload(places, _read(one, bundle, most_people=2)) for one in submissions}
+    with staff_lock(places):
+        ledger = load_ledger(places) or Ledger(VERSION, outline)
+        ignored = [*ignored, *admit(ledger.records, given, now())]
+        ledger.ignored = [(printable(str(place)), printable(reason)) for place, reason in ignored]
+        if worksheet:
+            worksheet.date_uploads(ledger.records)
+        save_ledger(places, ledger)
+        ledger = msgspec.structs.replace(ledger, outline=outline)
+        # This stops at a mistake in their files, and ties a new mark to the answer that staff have seen.
+        Staff(places, ledger)
+    return ledger
+
+
+def _grade_uploads(ledger: Ledger, pool: Pool, places: Places) -> int:
+    """Every upload is graded, so that staff can choose any. Returns how many results the cache had."""
+    by_files = defaultdict(list)
+    for record in ledger.records:
+        for upload in record.uploads:
+            if upload.files:
+                by_files[upload.files].append(upload)
+    reused = 0
+    with terminal.progress_bar(len(by_files)) as advance:
+        for files, result, is_from_cache in pool.grade(list(by_files)):
+            scores = keep_result(places, result)
+            for upload in by_files[files]:
+                upload.scores = scores
+                reused += is_from_cache
+            advance()
+    return reused
 
 
 @contextmanager

@@ -8,6 +8,7 @@ from typing import Annotated, Any
 import msgspec
 import tomli
 
+from fenshu.course.late import Late
 from fenshu.course.places import AuthorError, Place, line_with, suggestion
 from fenshu.environment.pins import BASE
 from fenshu_student.running import limits as defaults
@@ -41,6 +42,7 @@ class Settings(msgspec.Struct, frozen=True, forbid_unknown_fields=True):
     limits: Limits = Limits()
     seed: str | int = ""
     """Another seed gives other cases."""
+    late: Late | None = None
 
     @property
     def wanted(self) -> tuple[str, ...]:

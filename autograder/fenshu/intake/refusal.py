@@ -42,6 +42,10 @@ _say = Phrasebook(
         "The upload is ambiguous: {names} hold different answers, and only you know which to grade.",
         "無法判斷要批改哪一份：{names} 的答案不一樣。",
     ),
+    several_people=(
+        "The upload seems to hold several people's work: {names}. Staff can unpack it, and give the folder.",
+        "上傳的內容似乎包含好幾個人的作業：{names}。教師或助教可以先解壓縮，再批改該資料夾。",
+    ),
     remedy=(
         "Upload one notebook, or the zip that its last cell exports.",
         "請只上傳一份筆記本，或是它最後一個儲存格匯出的 zip 檔。",

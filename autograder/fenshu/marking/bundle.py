@@ -4,7 +4,7 @@ import os
 import re
 import tempfile
 import zipfile
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from functools import cached_property
 from importlib.util import find_spec
@@ -16,6 +16,7 @@ import msgspec
 from fenshu.environment import pins
 from fenshu.errors import UserError
 from fenshu.intake.upload import Asked
+from fenshu.marking.late import LateRule
 from fenshu.marking.solution import Solution
 from fenshu.sandbox.host.sandbox import Equipment
 from fenshu_student.cases.checks import Checks
@@ -35,6 +36,17 @@ MANIFEST = "bundle.json"
 class Listed(msgspec.Struct, frozen=True):
     id: str
     points: float
+    prompt: str = ""
+    """The lesson's Markdown above the question. It and the rest are for staff, in `staff_language`."""
+    answer: str = ""
+    """The right one, for a short answer."""
+    hints: dict[str, str] = {}
+    """By the id of each known mistake."""
+
+
+def staff_language(languages: Sequence[str]) -> str:
+    """The pages for staff are in English, so they quote the English lesson if there is one."""
+    return "en" if "en" in languages else languages[0]
 
 
 class Manifest(msgspec.Struct, frozen=True):
@@ -51,6 +63,7 @@ class Manifest(msgspec.Struct, frozen=True):
     handout_files: tuple[str, ...]
     lesson_texts: tuple[str, ...] = ()
     solution: tuple[tuple[str, str], ...] = ()
+    late: LateRule | None = None
 
 
 class Bundle:
@@ -59,7 +72,7 @@ class Bundle:
         manifest = _manifest(folder)
         self.id, self.languages, self.questions = manifest.id, manifest.languages, manifest.questions
         self.points = round(sum(question.points for question in self.questions), 2)
-        self._title = manifest.title
+        self._title, self.late = manifest.title, manifest.late
         lesson = Lesson(
             manifest.lesson_cells, frozenset(manifest.demonstrations), frozenset(manifest.lesson_texts)
         )

@@ -15,6 +15,7 @@ class GroupResult:
     id: str
     title: str
     passed: bool
+    points: float = 0
 
 
 @dataclass(frozen=True)

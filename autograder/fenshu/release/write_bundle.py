@@ -8,9 +8,11 @@ import msgspec
 
 import fenshu
 from fenshu.course.assignment import Assignment
-from fenshu.marking.bundle import FORMAT, MANIFEST, Listed, Manifest
+from fenshu.marking.bundle import FORMAT, MANIFEST, Manifest
+from fenshu.marking.late import LateRule
 from fenshu.release.archives import Tree, read_tree, student_package, under
 from fenshu.release.environment_files import bundle_files
+from fenshu.release.listing import listed
 from fenshu.release.notebooks import given_lesson, solution_steps
 from fenshu.release.packages import Packages
 from fenshu.release.rendering import render
@@ -42,7 +44,7 @@ def bundle_tree(assignment: Assignment, checks: Sequence[Checks], packages: Pack
         id=assignment.id,
         title=settings.title,
         languages=settings.languages,
-        questions=tuple(Listed(each.id, each.points) for each in checks),
+        questions=tuple(listed(assignment, each) for each in checks),
         limits=settings.limits.for_running(),
         importable=packages.pins.modules,
         preload=packages.preload,
@@ -51,6 +53,7 @@ def bundle_tree(assignment: Assignment, checks: Sequence[Checks], packages: Pack
         lesson_texts=tuple(sorted(lesson.texts)),
         solution=tuple((name, text) for name, text, _ in solution_steps(assignment) if assignment.values),
         handout_files=tuple(map(digest, [*assignment.files.values(), *tests, assignment.judges.encode()])),
+        late=LateRule(**msgspec.structs.asdict(settings.late)) if settings.late else None,
     )
     tree = {
         MANIFEST: msgspec.json.format(msgspec.json.encode(manifest)),

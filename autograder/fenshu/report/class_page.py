@@ -1,29 +1,26 @@
-"""`report.html`: the class at a glance, and what to teach again."""
+"""`report.html`: what to teach again, and the class at a glance."""
 
 from collections.abc import Sequence
+from datetime import date
 
-from fenshu.intake.downloads.submission import Ignored
-from fenshu.report.changes import Change
+from fenshu.gradebook.concerns import identical_work
+from fenshu.gradebook.history import Change
 from fenshu.report.pages import render
 from fenshu.report.summary import Summary
 
-MOST_CARDS = 8
-"""Further patterns start folded."""
 
-
-def report_html(summary: Summary, ignored: Sequence[Ignored], changes: Sequence[Change]) -> bytes:
-    unnamed = summary.patterns(named=False)
+def report_html(
+    summary: Summary, ignored: Sequence[tuple[str, str]], changes: Sequence[Change], today: date
+) -> bytes:
     return render(
         "report.html.j2",
         summary=summary,
         outline=summary.outline,
-        rows=summary.rows,
-        graded=summary.count("graded"),
-        concerns=summary.concerns(),
-        mistakes=summary.patterns(named=True),
-        alike=[pattern for pattern in unnamed if len(pattern.keys) > 1],
-        lone=[pattern for pattern in unnamed if len(pattern.keys) == 1],
+        grades={grade.key: grade for grade in summary.grades},
+        costly=sorted((tally for tally in summary.tallies if tally.lost > 0), key=lambda tally: -tally.lost),
+        needing=len({grade.key for grades in summary.concerns.values() for grade in grades}),
+        identical=identical_work(summary.grades),
         ignored=ignored,
         changes=changes,
-        most_cards=MOST_CARDS,
+        today=today,
     )

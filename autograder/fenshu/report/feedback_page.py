@@ -1,12 +1,18 @@
-"""`feedback.html`: one student's marks and findings, in their language."""
+"""One student's marks and findings, in their language: as a page, as plain text, and as `results.json`."""
 
+from dataclasses import replace
 from functools import partial
+from typing import Any, NamedTuple
 
-from fenshu.intake.downloads.submission import Submission
-from fenshu.marking.result import Result
-from fenshu.report.marks import row_of
-from fenshu.report.pages import render
-from fenshu_student.language import Phrasebook
+from fenshu.gradebook.concerns import messages_by_language
+from fenshu.gradebook.grades import Grade, StaffMark
+from fenshu.gradebook.records import TOTAL, Mark, Outline, number
+from fenshu.marking.late import late_notice
+from fenshu.marking.result import QuestionResult, Result
+from fenshu.report.gradescope import final_text, results_json
+from fenshu.report.pages import render, tone
+from fenshu_student.cases.finding import Finding
+from fenshu_student.language import Phrasebook, pick
 
 _say = Phrasebook(
     feedback=("Feedback", "作業回饋"),
@@ -31,9 +37,121 @@ _say = Phrasebook(
         "It has no mark yet, which is not a zero. Please contact the course staff.",
         "目前還沒有成績，這並不是零分。請與授課教師或助教聯絡。",
     ),
+    unsaved=(
+        "No question was attempted. If you did the work, the notebook may have been handed in before it was "
+        "saved. Please contact the course staff.",
+        "這份上傳沒有任何作答。如果你已經寫了，可能是筆記本還沒存檔就繳交了。請與授課教師或助教聯絡。",
+    ),
+    earlier=(
+        "These marks are for an earlier upload of yours, not your newest.",
+        "這份成績是依據你較早的一次上傳，而不是最新的一次。",
+    ),
+    answers=("Your answers", "你的作答"),
+    the_rest=("Your other answers", "其他題目的作答"),
+    by_staff=("Marked by the course staff", "由授課教師或助教評分"),
+    quoted=("From the course staff: {comment}", "授課教師或助教的評語：{comment}"),
+    no_total=("You will have a total once every question is marked.", "所有題目都批改完之後，才會有總分。"),
+    replaces=("It replaces the {score} that the tests gave.", "這個分數取代了自動批改的 {score} 分。"),
+    staff_total=("The course staff set this total.", "總分由授課教師或助教決定。"),
 )
 
 
-def feedback_html(submission: Submission, result: Result, title: str) -> bytes:
-    row = row_of(submission, result)
-    return render("feedback.html.j2", row=row, result=result, title=title, say=partial(_say, result.language))
+class Answer(NamedTuple):
+    """One question, as the grader and the staff marked it."""
+
+    question: QuestionResult
+    mark: Mark
+    staff: StaffMark | None
+
+    @property
+    def is_right(self) -> bool:
+        return tone(self.mark) == "passed"
+
+    @property
+    def is_by_staff(self) -> bool:
+        return self.staff is not None and self.staff.score is not None
+
+
+def answers_of(grade: Grade, result: Result, outline: Outline) -> list[Answer]:
+    """With a stand-in for each question that the result lacks."""
+    graded = {each.id: each for each in result.questions}
+    answers = []
+    for id, listed in outline.questions.items():
+        finding = Finding("pending", _say(result.language, "pending"))
+        question = graded.get(id) or QuestionResult(id, None, listed.points, finding, finding)
+        mark = grade.marks.get(id) or Mark(None, listed.points, "pending")
+        answers.append(Answer(question, mark, grade.staff.get(id)))
+    return answers
+
+
+class Feedback:
+    def __init__(self, grade: Grade, result: Result, outline: Outline) -> None:
+        self.grade, self.language = grade, result.language
+        self.title = pick(outline.titles, result.language)
+        self.say = partial(_say, result.language)
+        answers = answers_of(grade, result, outline)
+        self.answers = [each for each in answers if grade.marks or each.staff]
+        self._result, self._outline = result, outline
+
+    def html(self) -> bytes:
+        return render("feedback.html.j2", feedback=self, grade=self.grade, say=self.say)
+
+    def text(self) -> str:
+        total = f"{number(self.grade.total) or '–'} / {number(self.grade.points)}"
+        blocks = [f"{self.title}: {total}", *map("\n".join, self.refusals().values()), *self.notices()]
+        for answer in self.answers:
+            question = self._as_marked(answer)
+            heading = f"{question.id}: {number(question.score) or '–'} / {number(question.points)}"
+            told = question.finding.text() if question.finding.outcome == "passed" else final_text(question)
+            blocks.append(f"{heading}\n{told}")
+        return "\n\n".join(blocks)
+
+    def results_json(self) -> dict[str, Any]:
+        result = self._result
+        if self.grade.marks:
+            marked = Result.of([self._as_marked(each) for each in self.answers], self.language)
+            result = marked if self.grade.status in ("graded", "pending") else result
+        results = results_json(result)
+        if self.grade.status != "rejected":
+            results.pop("score", None)
+        results["output"] = "\n".join([results["output"], *self.notices()])
+        return results if self.grade.total is None else {**results, "score": self.grade.total}
+
+    def refusals(self) -> dict[str, list[str]]:
+        """A heading and why there is no total, by language. Such an upload may not tell which is theirs."""
+        status = self.grade.status
+        if status in ("graded", "pending"):
+            return {self.language: [self.say("pending"), self.say("no_total")]} if status == "pending" else {}
+        messages = messages_by_language(self._result.message, self._outline)
+        if self._result.questions:
+            messages = {self.language: self._result.message}
+        return {
+            language: [_say(language, status), message, *[_say(language, "no_mark")] * (status == "rejected")]
+            for language, message in sorted(messages.items(), key=lambda each: each[0] != self.language)
+        }
+
+    def notices(self) -> list[str]:
+        grade, whole = self.grade, self.grade.staff.get(TOTAL)
+        notices = [self.say("unsaved")] * grade.scores.is_blank
+        if grade.upload is not grade.record.uploads[-1]:
+            notices.append(self.say("earlier"))
+        if grade.late_cost:
+            notices.append(late_notice(self.language, grade.days_late or 0, grade.late_cost))
+        if whole and whole.score is not None:
+            notices.append(self.say("staff_total"))
+        if whole and whole.comment:
+            notices.append(self.say("quoted", comment=whole.comment))
+        return notices
+
+    def _as_marked(self, answer: Answer) -> QuestionResult:
+        question, mark, staff = answer
+        finding = question.finding
+        if answer.is_by_staff:
+            told = self.say("by_staff")
+            finding = Finding(mark.outcome, told) if question.score is None else finding.noting(told)
+        if staff and staff.criteria is not None and question.written:
+            for at, criterion in enumerate(question.written.rubric):
+                finding = finding.noting(f"{'✓' if at in staff.criteria else '✗'} {criterion.text}")
+        if staff and staff.comment:
+            finding = finding.noting(self.say("quoted", comment=staff.comment))
+        return replace(question, score=mark.score, points=mark.points, finding=finding, traceback="")

@@ -3,6 +3,7 @@
 from html import escape
 from typing import Any
 
+from fenshu.marking.late import late_notice
 from fenshu.marking.result import QuestionResult, Result
 from fenshu_student.language import Phrasebook
 
@@ -45,6 +46,17 @@ def results_json(result: Result) -> dict[str, Any]:
     }
     first = {"name": _say(result.language, result.status), **notice}
     return {"output": result.message, **common, "tests": [first, *tests, *[staff] * bool(result.traceback)]}
+
+
+def with_late_cost(results: dict[str, Any], result: Result, days: int, cost: float) -> dict[str, Any]:
+    """The notice names the full cost, since what is left of it would give the hidden score away."""
+    if not cost or "score" not in results or not result.questions:
+        return results
+    score = max(0.0, round(results["score"] - cost, 2))
+    return results | {
+        "score": score,
+        "output": f"{results['output']}\n{late_notice(result.language, days, cost)}",
+    }
 
 
 def staff_text(result: Result) -> str:

@@ -1,93 +1,92 @@
-"""The CSV files. Excel reads their names in any script, and takes no cell for a formula."""
+"""The CSV files for staff."""
 
-import csv
-import io
-import re
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 
-from fenshu.intake.downloads.submission import Ignored, Submission
-from fenshu.report.changes import Change
-from fenshu.report.marks import number
-from fenshu.report.summary import Summary
-from fenshu_student.values.strings import printable
-
-# Where the decimal mark is a comma, a semicolon starts a new cell.
-_BEFORE_FORMULA = re.compile(r'(^|(?<=;))(?=[ "]*[=+\-@＝＋－＠])')
+from fenshu.gradebook.grades import Grade
+from fenshu.gradebook.history import Change, Event
+from fenshu.gradebook.records import Outline, number
+from fenshu.gradebook.tables import spreadsheet
 
 
-def grades_csv(summary: Summary) -> bytes:
-    rows, outline = summary.rows, summary.outline
-    identities = [_identity(row.submission) for row in rows]
-    known = [column for column in identities[0] if any(identity[column] for identity in identities)]
+def grades_csv(grades: Sequence[Grade], outline: Outline) -> bytes:
+    extras = [_extras(grade) for grade in grades]
+    known = [column for column in (extras[0] if extras else ()) if any(each[column] for each in extras)]
     lines = [["submission", "status", "total", "max", *outline.questions, *known]]
-    for row, identity in zip(rows, identities):
-        scores = [number(row.marks[question].score) if row.marks else "" for question in outline.questions]
-        who = [identity[column] for column in known]
-        lines.append([row.key, row.status, number(row.total), number(outline.points), *scores, *who])
-    return _csv(lines)
+    for grade, extra in zip(grades, extras):
+        scores = [number(grade.marks[id].score) if id in grade.marks else "" for id in outline.questions]
+        lines.append([*_overall(grade), *scores, *(extra[column] for column in known)])
+    return spreadsheet(lines)
 
 
-def _identity(submission: Submission) -> dict[str, str]:
+def _overall(grade: Grade) -> list[str]:
+    return [grade.key, grade.status, number(grade.total), number(grade.points)]
+
+
+def _extras(grade: Grade) -> dict[str, str]:
     def each(field: str) -> str:
-        values = [getattr(student, field) for student in submission.students]
+        values = [getattr(student, field) for student in grade.record.students]
         return "; ".join(values) if any(values) else ""
 
-    late = {None: "", True: "yes", False: "no"}[submission.late]
+    is_timed = grade.days_late is not None
     return {
         "student_name": each("name"),
         "student_id": each("id"),
         "student_email": each("email"),
-        "late": late,
+        "late": {None: "", True: "yes", False: "no"}[grade.is_late],
+        "days_late": number(grade.days_late),
+        "late_cost": number(grade.late_cost) if is_timed else "",
     }
 
 
-def findings_csv(summary: Summary) -> bytes:
-    """A rejected upload has no findings."""
-
-    def lines() -> Iterable[Sequence[str]]:
-        yield "submission", "question", "score", "max", "outcome", "mistake"
-        for row in summary.rows:
-            for question, points in summary.outline.questions.items():
-                if mark := row.marks.get(question):
-                    yield row.key, question, number(mark.score), number(points), mark.outcome, mark.mistake
-                elif row.status == "grader_fault":
-                    yield row.key, question, "", number(points), "grader_fault", ""
-
-    return _csv(lines())
-
-
-def canvas_csv(summary: Summary) -> bytes | None:
-    """Students with no mark are left out, since Canvas reads an empty cell as a grade to be cleared."""
-    rows = [row for row in summary.rows if row.submission.canvas_id]
-    if not rows:
+def students_csv(grades: Sequence[Grade]) -> bytes | None:
+    """A row for each member of a group. Without groups, `grades.csv` has that already."""
+    if all(len(grade.record.students) < 2 for grade in grades):
         return None
-    repeated = summary.repeated_canvas_ids()
-    lines = [
-        ["Student", "ID", "SIS User ID", "SIS Login ID", "Section", summary.outline.title],
-        ["Points Possible", "", "", "", "", number(summary.outline.points)],
-    ]
-    for row in rows:
-        if row.total is not None and row.submission.canvas_id not in repeated:
-            lines.append([row.submission.names, row.submission.canvas_id, "", "", "", number(row.total)])
-    return _csv(lines)
+    header = "student_name", "student_id", "student_email", "submission", "status", "total", "max"
+    rows = ([*each, *_overall(grade)] for grade in grades for each in grade.record.students or [("", "", "")])
+    return spreadsheet([header, *rows])
+
+
+def findings_csv(grades: Sequence[Grade], outline: Outline) -> bytes:
+    """A rejected upload has findings only where staff gave it marks."""
+    width = 7 + any(mark.comment for grade in grades for mark in grade.staff.values())
+
+    def lines() -> Iterator[Sequence[str]]:
+        yield "submission", "question", "score", "max", "outcome", "mistake", "line", "comment"
+        for grade in grades:
+            for id, question in outline.questions.items():
+                points, comment = (
+                    number(question.points),
+                    grade.staff[id].comment if id in grade.staff else "",
+                )
+                if mark := grade.marks.get(id):
+                    yield (
+                        grade.key,
+                        id,
+                        number(mark.score),
+                        points,
+                        mark.outcome,
+                        mark.mistake,
+                        mark.line,
+                        comment,
+                    )
+                elif grade.status == "grader_fault":
+                    yield grade.key, id, "", points, "grader_fault", "", "", comment
+
+    return spreadsheet(line[:width] for line in lines())
 
 
 def changes_csv(changes: Sequence[Change]) -> bytes:
-    lines = [
-        (change.submission, change.before, change.after, " ".join(change.questions)) for change in changes
-    ]
-    return _csv([("submission", "before", "after", "questions"), *lines])
+    lines = (
+        (each.submission, each.before, each.after, " ".join(each.questions), each.cause) for each in changes
+    )
+    return spreadsheet([Change._fields, *lines])
 
 
-def ignored_csv(ignored: Sequence[Ignored]) -> bytes:
-    return _csv([("entry", "reason"), *((str(place), reason) for place, reason in ignored)])
+def history_csv(events: Iterable[Event]) -> bytes:
+    lines = ((event.time.date().isoformat(), *event[1:]) for event in events)
+    return spreadsheet([("date", *Event._fields[1:]), *lines])
 
 
-def _csv(lines: Iterable[Sequence[str]]) -> bytes:
-    text = io.StringIO()
-    csv.writer(text).writerows(map(_as_text, line) for line in lines)
-    return text.getvalue().encode("utf-8-sig")
-
-
-def _as_text(cell: str) -> str:
-    return _BEFORE_FORMULA.sub("'", cell if cell.isprintable() else printable(cell))
+def ignored_csv(ignored: Sequence[tuple[str, str]]) -> bytes:
+    return spreadsheet([("entry", "reason"), *ignored])

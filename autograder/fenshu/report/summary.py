@@ -2,96 +2,100 @@
 
 import math
 import statistics
-from collections import Counter
-from dataclasses import dataclass, field
+from collections import Counter, defaultdict
+from collections.abc import Sequence
+from dataclasses import dataclass, field, replace
+from functools import cached_property
 from typing import NamedTuple
 
-from fenshu.intake.downloads.submission import Submission
+from fenshu.gradebook.concerns import concerns_of
+from fenshu.gradebook.grades import Grade
+from fenshu.gradebook.records import Outline
+from fenshu.marking.bundle import Listed
 from fenshu.marking.result import Result
-from fenshu.report.marks import Outline, Row, row_of
-from fenshu_student.cases.finding import Finding
+from fenshu.report.pages import tone
+from fenshu_student.cases.finding import Detail, Finding
+from fenshu_student.feedback.phrases import say
 
 BINS = 10
+
+_IN_ENGLISH = {chinese: english for english, chinese in say.phrases.values()}
 
 
 @dataclass
 class Pattern:
     """Submissions that got one question wrong in the same way."""
 
-    question: str
     mistake: str
     """Empty where they only behave alike."""
     example: Finding
     example_rank: tuple[bool, int, str]
-    keys: list[str] = field(default_factory=list)
-
-    @property
-    def example_key(self) -> str:
-        return self.example_rank[-1]
+    grades: list[Grade] = field(default_factory=list)
 
 
 class Tally(NamedTuple):
-    """How the graded submissions did on one question."""
+    """How the class did on one question. All but `unmarked` count only the answers that have a score."""
 
-    question: str
-    points: float
+    question: Listed
     mean: float
+    lost: float
     passed: int
     partly: int
     failed: int
     unattempted: int
+    unmarked: int
+
+    @property
+    def marked(self) -> int:
+        return self.passed + self.partly + self.failed + self.unattempted
 
     @property
     def pass_rate(self) -> str:
         """Rounded, but never to 0% or 100%."""
-        share = self.passed / (self.passed + self.partly + self.failed + self.unattempted)
+        if not self.marked:
+            return "–"
+        share = self.passed / self.marked
         return f"{share if share in (0, 1) else min(max(share, 0.01), 0.99):.0%}"
 
 
-class Concern(NamedTuple):
-    row: Row
-    label: str
-    reason: str
-
-
 class Summary:
-    def __init__(self, outline: Outline) -> None:
-        self.outline = outline
-        self._rows: list[Row] = []
-        self._patterns: dict[tuple[str, str, str], Pattern] = {}
+    def __init__(self, outline: Outline, grades: Sequence[Grade]) -> None:
+        self.outline, self.grades = outline, grades
+        self.totals = sorted(grade.total for grade in grades if grade.total is not None)
+        self.tracebacks: dict[str, str] = {}
+        self._patterns: dict[str, dict[tuple[str, str], Pattern]] = defaultdict(dict)
 
-    def add(self, submission: Submission, result: Result) -> None:
-        row = row_of(submission, result)
-        self._rows.append(row)
-        for question in result.questions if row.status == "graded" else ():
-            finding = question.finding
-            if finding.outcome in ("passed", "unattempted") or not (finding.mistake or question.behaviour):
+    def add(self, grade: Grade, result: Result) -> None:
+        """Takes the little that it needs of a whole result."""
+        if result.traceback:
+            self.tracebacks[grade.key] = result.traceback
+        is_foreign = result.language != self.outline.language
+        for question in result.questions:
+            finding, mark = question.finding, grade.marks.get(question.id)
+            if (
+                not mark
+                or tone(mark) not in ("partly", "failed")
+                or not (finding.mistake or question.behaviour)
+            ):
                 continue
-            rank = (result.language != self.outline.language, len(finding.text()), row.key)
-            kind = (question.id, finding.mistake, "" if finding.mistake else question.behaviour)
-            pattern = self._patterns.setdefault(kind, Pattern(question.id, finding.mistake, finding, rank))
-            pattern.keys.append(row.key)
+            rank = (is_foreign, len(finding.text()), grade.key)
+            kind = (finding.mistake, "" if finding.mistake else question.behaviour)
+            example = self._without_foreign_words(question.id, finding) if is_foreign else finding
+            pattern = self._patterns[question.id].setdefault(kind, Pattern(finding.mistake, example, rank))
+            pattern.grades.append(grade)
             if rank < pattern.example_rank:
-                pattern.example, pattern.example_rank = finding, rank
-
-    @property
-    def rows(self) -> list[Row]:
-        return sorted(self._rows, key=lambda row: (row.key.casefold(), row.key))
-
-    @property
-    def totals(self) -> list[float]:
-        return sorted(row.total for row in self._rows if row.total is not None)
+                pattern.example, pattern.example_rank = example, rank
 
     @property
     def mean(self) -> float | None:
-        return statistics.fmean(totals) if (totals := self.totals) else None
+        return statistics.fmean(self.totals) if self.totals else None
 
     @property
     def median(self) -> float | None:
-        return statistics.median(totals) if (totals := self.totals) else None
+        return statistics.median(self.totals) if self.totals else None
 
     def count(self, status: str) -> int:
-        return sum(row.status == status for row in self._rows)
+        return sum(grade.status == status for grade in self.grades)
 
     def histogram(self) -> list[int]:
         """The totals in tenths of the maximum. The last bin includes full marks."""
@@ -99,46 +103,41 @@ class Summary:
         bins = Counter(min(BINS - 1, int(round(BINS * total / points, 6))) for total in self.totals)
         return [bins[index] for index in range(BINS)]
 
+    @cached_property
     def tallies(self) -> list[Tally]:
-        graded = [row for row in self._rows if row.status == "graded"]
+        """In the lesson's order."""
         tallies = []
-        for question, points in self.outline.questions.items() if graded else ():
-            marks = [row.marks[question] for row in graded]
-            passed = sum(mark.outcome == "passed" for mark in marks)
-            blank = sum(mark.outcome == "unattempted" for mark in marks)
-            partly = sum(mark.outcome != "passed" and bool(mark.score) for mark in marks)
-            mean = math.fsum(mark.score or 0 for mark in marks) / len(marks)
-            tallies.append(
-                Tally(question, points, mean, passed, partly, len(marks) - passed - partly - blank, blank)
-            )
+        for id, question in self.outline.questions.items():
+            if marks := [grade.marks[id] for grade in self.grades if id in grade.marks]:
+                scores, tones = (
+                    [each.score for each in marks if each.score is not None],
+                    Counter(map(tone, marks)),
+                )
+                earned = math.fsum(scores)
+                mean, lost = earned / (len(scores) or 1), round(len(scores) * question.points - earned, 2)
+                tallies.append(Tally(question, mean, lost, *(tones[each] for each in Tally._fields[3:])))
         return tallies
 
-    def patterns(self, *, named: bool) -> list[Pattern]:
+    def patterns(self, question: str) -> list[Pattern]:
         """The most common first."""
-        chosen = [pattern for pattern in self._patterns.values() if bool(pattern.mistake) == named]
-        return sorted(chosen, key=lambda p: (-len(p.keys), p.question, p.mistake, p.example_key))
+        return sorted(
+            self._patterns[question].values(), key=lambda p: (-len(p.grades), p.mistake, p.example_rank)
+        )
 
-    def repeated_canvas_ids(self) -> set[str]:
-        ids = Counter(row.submission.canvas_id for row in self._rows)
-        return {canvas_id for canvas_id, count in ids.items() if canvas_id and count > 1}
+    @cached_property
+    def concerns(self) -> dict[tuple[str, str], list[Grade]]:
+        """Whom a person should look at, by label and reason. The rarest reasons come first."""
+        grouped = defaultdict(list)
+        for grade, label, reason in concerns_of(self.grades, self.outline):
+            grouped[label, reason].append(grade)
+        return dict(sorted(grouped.items(), key=lambda each: len(each[1])))
 
-    def concerns(self) -> list[Concern]:
-        """The submissions that a person should look at before the grades go out."""
-        repeated = self.repeated_canvas_ids()
-        return [Concern(row, *concern) for row in self.rows if (concern := _concern(row, repeated))]
-
-
-def _concern(row: Row, repeated_canvas_ids: set[str]) -> tuple[str, str] | None:
-    if row.status == "grader_fault":
-        return "grader fault", "The grader failed, so there is no total. The next run tries it again."
-    if row.status == "pending":
-        return "pending", row.message
-    if row.status == "rejected":
-        return "rejected", row.message.partition("\n")[0]  # Further lines are in other languages.
-    if row.submission.canvas_id in repeated_canvas_ids:
-        return "same student", "Another submission has this Canvas id, so canvas.csv holds neither."
-    if all(mark.outcome == "unattempted" for mark in row.marks.values()):
-        return "blank", "No question was attempted. The notebook may have been handed in unsaved."
-    if row.total == 0:
-        return "no marks", "Some questions were attempted, but none earned a mark."
-    return None
+    def _without_foreign_words(self, question: str, finding: Finding) -> Finding:
+        """The author's hint in the report's language, with the call and the values, which have none."""
+        details = [Detail(_IN_ENGLISH.get(each.label, ""), each.code) for each in finding.details]
+        hint = self.outline.questions[question].hints.get(finding.mistake) or _IN_ENGLISH.get(
+            finding.headline, ""
+        )
+        return replace(
+            finding, headline=hint, details=tuple(each for each in details if each.code.isascii()), notes=()
+        )

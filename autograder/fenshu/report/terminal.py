@@ -8,15 +8,23 @@ from rich import box, progress
 from rich.console import Console
 from rich.table import Column, Table
 
-from fenshu.intake.downloads.submission import Ignored
-from fenshu.report.changes import Change
-from fenshu.report.marks import Row, number
+from fenshu.gradebook.grades import Grade
+from fenshu.gradebook.history import Change
+from fenshu.gradebook.records import number
+from fenshu.report.pages import tone
 from fenshu.report.summary import Summary
 from fenshu_student.values.strings import printable
 
 LARGEST_LISTED_CLASS = 30
 MOST_LINES = 10
 MOST_QUESTIONS_IN_A_ROW = 3
+_FILE_LABELS = {
+    "grades.csv": "Grades",
+    "canvas.csv": "Canvas",
+    "moodle.csv": "Moodle",
+    "feedback.zip": "Feedback",
+    "report.html": "Report",
+}
 
 
 @contextmanager
@@ -32,58 +40,73 @@ def progress_bar(total: int) -> Iterator[Callable[[], None]]:
 
 
 def print_results(
-    summary: Summary, ignored: Sequence[Ignored], changes: Sequence[Change] | None, reused: int, out: Path
+    summary: Summary,
+    ignored: Sequence[tuple[str, str]],
+    changes: Sequence[Change] | None,
+    reused: int,
+    files: Sequence[Path],
 ) -> None:
     """`changes` is None unless this was a regrade."""
     screen = _Screen()
     screen.line(summary.outline.title, "bold")
-    if len(summary.rows) <= LARGEST_LISTED_CLASS:
+    if len(summary.grades) <= LARGEST_LISTED_CLASS:
         screen.table(_grades(summary), "Submission", ">Total", "Marks lost on")
-    elif summary.count("graded"):
+    elif summary.tallies:
         screen.table(_questions(summary), "Question", ">Passed", ">Mean", "Most common mistake")
     screen.line(_counts(summary, reused))
-    concerns = [f"{one.row.key} ({one.label}): {one.reason}" for one in summary.concerns()]
+    concerns = [f"{_who(grades)} ({label}): {reason}" for (label, reason), grades in summary.concerns.items()]
     screen.section("Needs a person", concerns, "report.html", "bold yellow")
     screen.section("Ignored", [f"{place}: {reason}" for place, reason in ignored], "ignored.csv")
     screen.section("Changed since the last run", [_change(one) for one in changes or ()], "changes.csv")
     if changes == []:
         screen.line("No mark changed since the last run.")
     screen.line("")
-    screen.line(f"Grades: {out / 'grades.csv'}")
-    if any(row.submission.canvas_id for row in summary.rows):
-        screen.line(f"Canvas: {out / 'canvas.csv'}")
-    screen.line(f"Report: {out / 'report.html'}", "bold")
+    for path in files:
+        if path.name in _FILE_LABELS:
+            screen.line(f"{_FILE_LABELS[path.name]}: {path}", "bold" * (path.name == "report.html"))
 
 
 def print_notice(text: str) -> None:
     _Screen(stderr=True).line(text, "yellow")
 
 
+def _who(grades: Sequence[Grade]) -> str:
+    return ", ".join(grade.key for grade in grades) if len(grades) <= 3 else f"{len(grades)} submissions"
+
+
 def _grades(summary: Summary) -> Iterator[tuple[str, ...]]:
-    for row in summary.rows:
-        total = row.status if row.total is None else f"{number(row.total)} / {number(summary.outline.points)}"
-        names = row.submission.names
-        yield row.key if names in row.key else f"{row.key} ({names})", total, _losses(row)
+    for grade in summary.grades:
+        total = (
+            grade.status
+            if grade.total is None
+            else f"{number(grade.total)} / {number(summary.outline.points)}"
+        )
+        names = grade.record.names
+        yield grade.key if names in grade.key else f"{grade.key} ({names})", total, _losses(grade)
 
 
-def _losses(row: Row) -> str:
+def _losses(grade: Grade) -> str:
     lost = [
         f"{question} ({mark.mistake or mark.outcome})"
-        for question, mark in row.marks.items()
-        if mark.outcome not in ("passed", "unattempted")
+        for question, mark in grade.marks.items()
+        if tone(mark) not in ("passed", "unattempted")
     ]
     if len(lost) > MOST_QUESTIONS_IN_A_ROW:
         lost[MOST_QUESTIONS_IN_A_ROW:] = [f"{len(lost) - MOST_QUESTIONS_IN_A_ROW} more"]
-    if blank := sum(mark.outcome == "unattempted" for mark in row.marks.values()):
+    if blank := sum(tone(mark) == "unattempted" for mark in grade.marks.values()):
         lost.append(f"{blank} not attempted")
-    return ", ".join(lost)
+    return ", ".join([*lost, *[f"lateness ({number(grade.late_cost)})"] * bool(grade.late_cost)])
 
 
 def _questions(summary: Summary) -> Iterator[tuple[str, ...]]:
-    commonest = {p.question: f"{p.mistake} ({len(p.keys)})" for p in reversed(summary.patterns(named=True))}
-    for tally in summary.tallies():
-        mean = f"{tally.mean:.2f} / {number(tally.points)}"
-        yield tally.question, tally.pass_rate, mean, commonest.get(tally.question, "")
+    for tally in summary.tallies:
+        named = (
+            f"{each.mistake} ({len(each.grades)})"
+            for each in summary.patterns(tally.question.id)
+            if each.mistake
+        )
+        mean = f"{tally.mean:.2f} / {number(tally.question.points)}" if tally.marked else "–"
+        yield tally.question.id, tally.pass_rate, mean, next(named, "")
 
 
 def _counts(summary: Summary, reused: int) -> str:
@@ -106,7 +129,7 @@ def _counts(summary: Summary, reused: int) -> str:
 
 def _change(change: Change) -> str:
     questions = f" ({', '.join(change.questions)})" if change.questions else ""
-    return f"{change.submission}: {change.before} -> {change.after}{questions}"
+    return f"{change.submission}: {change.before} -> {change.after}{questions}; {change.cause}"
 
 
 class _Screen:

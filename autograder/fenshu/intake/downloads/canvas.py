@@ -2,12 +2,13 @@
 
 import re
 from collections import defaultdict
+from collections.abc import Set
 from statistics import median
 from typing import NamedTuple
 
 from fenshu.intake.downloads.entries import Entry, without_clashes
 from fenshu.intake.downloads.layout import Layout
-from fenshu.intake.downloads.submission import Part, Student, Submission
+from fenshu.intake.downloads.submission import Attachment, Part, Student, Submission
 
 _REST = r"_(?:(?P<attachment>[0-9]+)_(?P<file>.+)|(?P<page>text\.html|link\.html))"
 _ANONYMOUS = re.compile(r"(?P<late>LATE_)?anon_(?P<id>[A-Za-z0-9]+)" + _REST)
@@ -33,7 +34,14 @@ class Reading(NamedTuple):
     file: str
 
 
-def read_canvas(entries: list[Entry]) -> Layout | None:
+class Known(NamedTuple):
+    """What is certain of the class from other files. It settles names that have several readings."""
+
+    students: frozenset[tuple[str | None, str]] = frozenset()
+    attachments: tuple[int, ...] = ()
+
+
+def read_canvas(entries: list[Entry], known: Known) -> Layout | None:
     readings = {entry: _readings(entry.name) if entry.kind == "file" else [] for entry in entries}
     # The pattern is loose, so a few of a student's own files may fit it by chance.
     work = [entry for entry in entries if entry.name.lower().endswith(_WORK)]
@@ -41,15 +49,55 @@ def read_canvas(entries: list[Entry]) -> Layout | None:
         2 * sum(bool(readings[entry]) for entry in some) <= len(some) for some in (entries, work or entries)
     ):
         return None
-    certain = [found[0].attachment for found in readings.values() if len(found) == 1 and found[0].attachment]
-    usual = median(certain) if certain else 0
-    by_student = defaultdict(list)
+    return _layout(readings, known, are_loose=False)
+
+
+def read_loose_canvas(entries: list[Entry], known: Known) -> Layout:
+    """For files that were downloaded one by one. `hw_1_2_final.ipynb` is not one: its numbers are too small."""
+    readings = {
+        entry: [
+            reading
+            for reading in (_readings(entry.name) if entry.kind == "file" else [])
+            if reading.late
+            or (reading.name, reading.id) in known.students
+            or (reading.attachment or 0) >= 100
+        ]
+        for entry in entries
+    }
+    return _layout(readings, known, are_loose=True)
+
+
+def _layout(readings: dict[Entry, list[Reading]], known: Known, are_loose: bool) -> Layout:
+    named = [found for found in readings.values() if found]
+    certain = [found[0] for found in named if len(found) == 1] or _if_a_class([found[0] for found in named])
+    students = known.students | {(reading.name, reading.id) for reading in certain}
+    attachments = [*known.attachments, *(reading.attachment for reading in certain if reading.attachment)]
+    usual = median(attachments) if attachments else 0
+    by_upload = defaultdict(list)
+    doubted = set()
     for entry, found in readings.items():
         if found:
-            reading = _likeliest(found, usual)
-            by_student[reading.name, reading.id].append((entry, reading))
-    strays = [entry for entry in entries if not readings[entry]]
-    return Layout([_submission(files) for files in by_student.values()], [], strays)
+            likely = _likely(found, students, usual)
+            reading = (likely or found)[0]
+            # Canvas calls a whole submission late, so a late file beside a punctual one is another upload.
+            upload = reading.name, reading.id, reading.late
+            by_upload[upload].append((entry, reading))
+            if len(likely) != 1:
+                doubted.add(upload)
+    submissions = [
+        _submission(version, upload in doubted)
+        for upload, files in by_upload.items()
+        for version in (_versions(files) if are_loose else [files])
+    ]
+    return Layout(submissions, [], [entry for entry, found in readings.items() if not found])
+
+
+def _if_a_class(readings: list[Reading]) -> list[Reading]:
+    """Where every file starts with a student number, the first readings still look like a class."""
+    people = {(reading.name, reading.id) for reading in readings}
+    are_distinct = len({name for name, _ in people}) == len({id for _, id in people}) == len(people) > 2
+    are_plausible = all(100 <= int(reading.id[:30]) < (reading.attachment or 0) for reading in readings)
+    return readings if are_distinct and are_plausible else []
 
 
 def _readings(text: str) -> list[Reading]:
@@ -66,29 +114,39 @@ def _readings(text: str) -> list[Reading]:
 
 
 def _reading(name: str | None, match: re.Match[str]) -> Reading:
-    attachment = int(match["attachment"][:30]) if match["attachment"] else None
+    attachment = int(match["attachment"][:18]) if match["attachment"] else None
     return Reading(name, match["id"], bool(match["late"]), attachment, match["file"] or match["page"])
 
 
-def _likeliest(readings: list[Reading], usual_attachment: float) -> Reading:
+def _likely(readings: list[Reading], students: Set[tuple[str | None, str]], usual: float) -> list[Reading]:
     """`team_2_51_907_a.py` has two readings, but one assignment's attachments are numbered close together."""
-    for reading in readings:
-        if reading.attachment and usual_attachment / 2 <= reading.attachment <= usual_attachment * 2:
-            return reading
-    return readings[0]
+    return [reading for reading in readings if (reading.name, reading.id) in students] or [
+        reading for reading in readings if reading.attachment and usual / 2 <= reading.attachment <= usual * 2
+    ]
 
 
-def _submission(files: list[tuple[Entry, Reading]]) -> Submission:
+def _versions(files: list[tuple[Entry, Reading]]) -> list[list[tuple[Entry, Reading]]]:
+    """Loose files that are all one notebook or zip, uploaded again and again, are an upload each."""
+    names = {_REUPLOADED.sub("", reading.file) for _, reading in files}
+    is_repeated = len(names) == 1 and names.pop().lower().endswith(_WORK)
+    return [[file] for file in files] if is_repeated else [files]
+
+
+def _submission(files: list[tuple[Entry, Reading]], is_id_in_doubt: bool) -> Submission:
     first, who = files[0]
     oldest_first = sorted(files, key=lambda file: file[1].attachment or 0)
     parts = without_clashes(part for entry, reading in oldest_first for part in entry.parts(reading.file))
+    attachments = [Attachment(each.attachment, each.file) for _, each in oldest_first if each.attachment]
+    work = [each for each in attachments if each.name.lower().endswith(_WORK)] or attachments
     return Submission(
         key=f"{'anon' if who.name is None else who.name}_{who.id}",
         place=first.place,
         parts=_with_first_names(parts),
         students=(Student(who.name or "", who.id),),
-        late=any(reading.late for _, reading in files),
-        canvas_id="" if who.name is None else who.id,
+        system="anonymous_canvas" if who.name is None else "canvas",
+        late=who.late,
+        attachment=work[-1] if work else None,
+        is_id_in_doubt=is_id_in_doubt,
     )
 
 

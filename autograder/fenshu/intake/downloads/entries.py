@@ -5,6 +5,7 @@ from collections import defaultdict
 from collections.abc import Iterable
 from contextlib import suppress
 from dataclasses import dataclass
+from functools import lru_cache
 from pathlib import Path
 from typing import IO, Literal, NamedTuple
 from zipfile import BadZipFile, ZipFile, ZipInfo
@@ -66,8 +67,19 @@ class Entry:
     def open(self) -> IO[bytes]:
         if self.archive is None:
             return self.place.open("rb")
-        with ZipFile(self.archive) as archive:
-            return archive.open(archive.infolist()[self.members[0].position])
+        archive = opened_zip(self.archive)
+        return archive.open(archive.infolist()[self.members[0].position])
+
+
+def opened_zip(path: Path) -> ZipFile:
+    """Reading the directory for each submission would take time quadratic in the size of the class."""
+    status = path.stat()
+    return _opened(path.absolute(), (status.st_ino, status.st_mtime_ns, status.st_size))
+
+
+@lru_cache(maxsize=8)
+def _opened(path: Path, version: object) -> ZipFile:
+    return ZipFile(path)
 
 
 def zip_as_folder(path: Path) -> Entry | None:

@@ -1,69 +1,117 @@
 """From the paths on the command line to submissions, with every entry accounted for."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterable, Sequence
+from functools import partial
 from pathlib import Path
+from typing import Any
 
 from fenshu.errors import UserError
-from fenshu.intake.downloads.canvas import read_canvas
+from fenshu.intake.downloads.blackboard import read_blackboard
+from fenshu.intake.downloads.brightspace import read_brightspace
+from fenshu.intake.downloads.canvas import Known, read_canvas, read_loose_canvas
 from fenshu.intake.downloads.entries import Entry, tar_as_folder, without_clashes, zip_as_folder
 from fenshu.intake.downloads.gradescope import read_gradescope
-from fenshu.intake.downloads.keys import with_unique_keys
 from fenshu.intake.downloads.layout import Layout
 from fenshu.intake.downloads.moodle import read_moodle
 from fenshu.intake.downloads.submission import Ignored, Submission
 
 MOST_WRAPPING_FOLDERS = 3
+_BY_NAME = (read_moodle, read_blackboard, read_brightspace)
+_NOTHING_KNOWN = Known()
 
 Excuse = Callable[[Path], str]
 """Why a file or folder in a PATH is no submission; empty if it may be one."""
 
 
 def find_submissions(
-    paths: Sequence[Path], excuse: Excuse = lambda path: ""
+    paths: Sequence[Path], excuse: Excuse = lambda path: "", known: Known = _NOTHING_KNOWN
 ) -> tuple[list[Submission], list[Ignored]]:
+    """A student may have several, and namesakes still share a key."""
     found: dict[object, Submission] = {}
     ignored: list[Ignored] = []
-    for path in sorted(paths):
-        try:
-            layout = _read(path, excuse)
-        except OSError as error:
-            raise UserError(f"Cannot read {error.filename or path}: {error.strerror}.") from error
-        ignored += layout.ignored
-        for submission in [*layout.submissions, *map(_on_its_own, layout.strays)]:
-            members = tuple(part.member for part in submission.parts)
-            if found.setdefault((submission.place.resolve(), members), submission) is not submission:
-                ignored.append(Ignored(submission.place, "given twice, and graded once"))
-    return with_unique_keys(list(found.values())), sorted(set(ignored))
+    strays: dict[object, Entry] = {}
+
+    def keep(among: dict[object, Any], one: Submission | Entry, members: object) -> None:
+        if among.setdefault((one.place.resolve(), members), one) is not one:
+            ignored.append(Ignored(one.place, "given twice, and graded once"))
+
+    try:
+        for path in sorted(paths):
+            layout = _read(path, excuse, known)
+            ignored += layout.ignored
+            for submission in layout.submissions:
+                keep(found, submission, tuple(part.member for part in submission.parts))
+            for entry in layout.strays:
+                keep(strays, entry, entry.members)
+        loose = _read_loose(list(strays.values()), excuse, with_class(known, found.values()))
+    except OSError as error:
+        raise UserError(f"Cannot read {error.filename or 'the uploads'}: {error.strerror}.") from error
+    return [*found.values(), *loose.submissions], sorted({*ignored, *loose.ignored})
 
 
-def _read(path: Path, excuse: Excuse) -> Layout:
+def with_class(known: Known, submissions: Iterable[Submission]) -> Known:
+    certain = [one for one in submissions if one.system == "canvas" and not one.is_id_in_doubt]
+    return Known(
+        known.students | {(one.students[0].name, one.students[0].id) for one in certain},
+        (*known.attachments, *(one.attachment.id for one in certain if one.attachment)),
+    )
+
+
+def _read(path: Path, excuse: Excuse, known: Known) -> Layout:
     if path.is_dir():
         folder = Entry(path, "folder")
+        if _holds_one_student(folder):
+            return Layout([], [], [folder])
         entries, ignored = _sifted(folder, excuse)
-        return _download(folder, excuse) or Layout([], ignored, entries)
+        return _download(folder, excuse, known) or Layout([], ignored, entries)
     if not path.is_file():
         raise UserError(f"{path} is not a file or a folder.")
     if reason := excuse(path):
         return Layout([], [Ignored(path, reason)], [])
     tar = tar_as_folder(path)
-    if tar and _download(tar, excuse):
+    if tar and _download(tar, excuse, known):
         raise UserError(f"{path} is a class download packed as a tar. Unpack it, and give the folder.")
-    archive = None if tar else zip_as_folder(path)
-    return (archive and _download(archive, excuse)) or Layout([], [], [Entry(path, "file")])
+    archive = None if tar or _holds_one_student(Entry(path, "file")) else zip_as_folder(path)
+    return (archive and _download(archive, excuse, known)) or Layout([], [], [Entry(path, "file")])
 
 
-def _download(folder: Entry, excuse: Excuse) -> Layout | None:
+def _holds_one_student(entry: Entry) -> bool:
+    """Whether it is one student's entry, taken out of a download."""
+    return bool(read_moodle([entry]) or read_brightspace([entry]))
+
+
+def _download(folder: Entry, excuse: Excuse, known: Known) -> Layout | None:
     """The class download in this folder, or in the lone folder within it."""
     ignored: list[Ignored] = []
     for _ in range(1 + MOST_WRAPPING_FOLDERS):
         entries, more = _sifted(folder, excuse)
         ignored += more
-        if layout := read_gradescope(entries) or read_moodle(entries) or read_canvas(entries):
+        layouts = (read(entries) for read in (read_gradescope, *_BY_NAME))
+        if layout := next(filter(None, layouts), None) or read_canvas(entries, known):
             return layout._replace(ignored=ignored + layout.ignored)
         if [entry.kind for entry in entries] != ["folder"]:
             break
         folder = entries[0]
     return None
+
+
+def _read_loose(entries: list[Entry], excuse: Excuse, known: Known) -> Layout:
+    """An entry outside a download may still bear a system's name, or be a whole download."""
+    found = Layout([], [], [])
+    for read in (*_BY_NAME, partial(read_loose_canvas, known=known)):
+        if layout := read(entries):
+            found.submissions.extend(layout.submissions)
+            found.ignored.extend(layout.ignored)
+            entries = layout.strays
+    for entry in entries:
+        archive = zip_as_folder(entry.place) if entry.kind == "file" and not entry.archive else None
+        layout = _download(archive, excuse, known) if archive else None
+        if layout and len(layout.submissions) > 1:
+            found.submissions.extend([*layout.submissions, *map(_on_its_own, layout.strays)])
+            found.ignored.extend(layout.ignored)
+        else:
+            found.submissions.append(_on_its_own(entry))
+    return found
 
 
 def _sifted(folder: Entry, excuse: Excuse) -> tuple[list[Entry], list[Ignored]]:

@@ -3,6 +3,7 @@
 import re
 import zlib
 from collections.abc import Iterator
+from datetime import datetime
 from typing import IO
 from zipfile import BadZipFile
 
@@ -11,6 +12,7 @@ import yaml
 from fenshu.intake.downloads.entries import Entry, without_clashes
 from fenshu.intake.downloads.layout import Layout
 from fenshu.intake.downloads.submission import Ignored, Student, Submission
+from fenshu.intake.downloads.times import time_if_certain
 
 _METADATA = "submission_metadata.yml"
 _FOLDER = re.compile(r"submission_[0-9]+")
@@ -27,27 +29,40 @@ def read_gradescope(entries: list[Entry]) -> Layout | None:
     ignored = []
     try:
         with metadata.open() as stream:
-            submitters = _submitters(stream)
+            submitters, times = _metadata(stream)
     except (yaml.YAMLError, BadZipFile, OSError, zlib.error):
-        submitters = {}
+        submitters, times = {}, {}
         ignored.append(Ignored(metadata.place, "damaged, so the students' names and ids are missing"))
     for name in sorted(submitters.keys() - folders.keys()):
         ignored.append(Ignored(metadata.place.parent / name, f"named in {_METADATA}, but has no folder"))
     submissions = [
-        Submission(name, entry.place, without_clashes(entry.parts()), submitters.get(name, ()))
+        Submission(
+            name,
+            entry.place,
+            without_clashes(entry.parts()),
+            submitters.get(name, ()),
+            "gradescope",
+            time=times.get(name),
+        )
         for name, entry in folders.items()
     ]
     strays = [entry for entry in entries if entry is not metadata and folders.get(entry.name) is not entry]
     return Layout(submissions, ignored, strays)
 
 
-def _submitters(stream: IO[bytes]) -> dict[str, tuple[Student, ...]]:
+def _metadata(stream: IO[bytes]) -> tuple[dict[str, tuple[Student, ...]], dict[str, datetime | None]]:
+    """Who handed in each folder, and when."""
+    times = {}
     fields: dict[str, dict[str, dict[str, str]]] = {}
     for path, text in _scalars(stream):
         match path:
             case [folder, ":submitters", position, field] if field in _FIELDS:
                 fields.setdefault(folder, {}).setdefault(position, {})[_FIELDS[field]] = text
-    return {folder: tuple(Student(**one) for one in people.values()) for folder, people in fields.items()}
+            case [folder, ":created_at"]:
+                times[folder] = time_if_certain(text)
+    return {
+        folder: tuple(Student(**one) for one in people.values()) for folder, people in fields.items()
+    }, times
 
 
 def _scalars(stream: IO[bytes]) -> Iterator[tuple[list[str], str]]:

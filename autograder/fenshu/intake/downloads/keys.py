@@ -5,7 +5,7 @@ import os
 import re
 import unicodedata
 from collections import Counter
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
 from dataclasses import replace
 
 from fenshu.intake.downloads.submission import Submission
@@ -18,25 +18,25 @@ _DEVICE = re.compile(r"(?i)(?=(con|prn|aux|nul|conin\$|conout\$|com[0-9¹²³]|l
 
 # From the plainest key to the one that always differs. None depends on the order of the submissions.
 _CANDIDATES: tuple[Callable[[Submission], str], ...] = (
-    lambda one: _safe(one.key),
-    lambda one: _safe(f"{one.key}_{one.place.suffix[1:]}" if one.place.stem == one.key else one.key),
-    lambda one: _safe(f"{one.place.absolute().parent.stem}_{one.key}"),
-    lambda one: f"{_safe(one.key)}_{_digest(one.place.name)[:6]}",
-    lambda one: f"{_safe(one.key)}_{_digest(repr((one.place.absolute(), one.parts)))[:16]}",
+    lambda one: safe_key(one.key),
+    lambda one: safe_key(f"{one.key}_{one.place.suffix[1:]}" if one.place.stem == one.key else one.key),
+    lambda one: safe_key(f"{one.place.absolute().parent.stem}_{one.key}"),
+    lambda one: f"{safe_key(one.key)}_{_digest(one.place.name)[:6]}",
+    lambda one: f"{safe_key(one.key)}_{_digest(repr((one.place.absolute(), one.parts, one.students)))[:16]}",
 )
 
 
-def with_unique_keys(submissions: list[Submission]) -> list[Submission]:
+def with_unique_keys(submissions: list[Submission], taken: Iterable[str] = ()) -> list[Submission]:
     """In order of key. Of namesakes none keeps the plain key, which could be taken for the other's."""
     named: dict[str, Submission] = {}
-    waiting = submissions
+    waiting, in_use = submissions, set(map(folded, taken))
     for candidate in _CANDIDATES:
         wishes = [(candidate(one), one) for one in waiting]
-        wanted = Counter(_folded(key) for key, _ in wishes)
+        wanted = Counter(folded(key) for key, _ in wishes)
         waiting = []
         for key, one in wishes:
-            if wanted[_folded(key)] == 1 and _folded(key) not in named:
-                named[_folded(key)] = replace(one, key=key)
+            if wanted[folded(key)] == 1 and folded(key) not in named and folded(key) not in in_use:
+                named[folded(key)] = replace(one, key=key)
             else:
                 waiting.append(one)
     if waiting:
@@ -44,13 +44,13 @@ def with_unique_keys(submissions: list[Submission]) -> list[Submission]:
     return [named[key] for key in sorted(named)]
 
 
-def _safe(name: str) -> str:
+def safe_key(name: str) -> str:
     text = "".join(c if c.isprintable() else "_" for c in unicodedata.normalize("NFC", name))
     text = _UNSAFE.sub("_", text.encode()[:MOST_BYTES].decode(errors="ignore").strip())
     return f"_{text}" if not text or _DEVICE.match(text) else text
 
 
-def _folded(key: str) -> str:
+def folded(key: str) -> str:
     """Equal for names that macOS or Windows would take for one folder."""
     return unicodedata.normalize("NFD", key.upper().casefold())
 

@@ -1,8 +1,11 @@
 """Who handed in what, and where it lies."""
 
 from dataclasses import dataclass
+from datetime import datetime
 from pathlib import Path
-from typing import NamedTuple
+from typing import Literal, NamedTuple
+
+System = Literal["", "canvas", "anonymous_canvas", "moodle", "gradescope", "blackboard", "brightspace"]
 
 
 class Student(NamedTuple):
@@ -23,6 +26,13 @@ class Part(NamedTuple):
     """What the student called it, if the LMS may have renamed it."""
 
 
+class Attachment(NamedTuple):
+    """A file as Canvas knows it. A later one has a higher id."""
+
+    id: int
+    name: str
+
+
 @dataclass(frozen=True)
 class Submission:
     key: str
@@ -31,13 +41,13 @@ class Submission:
     """Of its first entry. A zip counts as a folder here."""
     parts: tuple[Part, ...]
     students: tuple[Student, ...] = ()
+    system: System = ""
     late: bool | None = None
     """None where the download does not say."""
-    canvas_id: str = ""
-
-    @property
-    def names(self) -> str:
-        return "; ".join(student.name for student in self.students if student.name)
+    time: datetime | None = None
+    """When it was handed in. It has no zone where the download gives none."""
+    attachment: Attachment | None = None
+    is_id_in_doubt: bool = False
 
 
 class Ignored(NamedTuple):

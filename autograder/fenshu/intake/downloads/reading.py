@@ -2,11 +2,10 @@
 
 import unicodedata
 from collections.abc import Iterator
-from functools import lru_cache
-from pathlib import Path, PurePath
-from zipfile import ZipFile
+from pathlib import PurePath
 
 from fenshu.intake.allowance import MOST_UNPACKED_MB, Allowance
+from fenshu.intake.downloads.entries import opened_zip
 from fenshu.intake.downloads.submission import Submission
 from fenshu.intake.files import File, files_at, files_in_zip, holds_work
 from fenshu.intake.refusal import Rejected
@@ -38,7 +37,7 @@ def _is_mentioned(file: File, files: list[File]) -> bool:
 def _as_downloaded(submission: Submission) -> Iterator[File]:
     members = {part.name: part.member for part in submission.parts if part.member is not None}
     if members:
-        archive = _opened(submission.parts[0].path)
+        archive = opened_zip(submission.parts[0].path)
         yield from files_in_zip(archive, {name: archive.infolist()[at] for name, at in members.items()})
         return
     size = 0
@@ -47,9 +46,3 @@ def _as_downloaded(submission: Submission) -> Iterator[File]:
             if (size := size + len(file.data)) > MOST_UNPACKED_MB << 20:
                 raise Rejected("unpacks_too_large", limit=MOST_UNPACKED_MB)
             yield File(part.name or file.name, file.data)
-
-
-@lru_cache(maxsize=64)
-def _opened(path: Path) -> ZipFile:
-    """Reading the directory for each submission would take time quadratic in the size of the class."""
-    return ZipFile(path)

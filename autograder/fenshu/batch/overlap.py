@@ -1,0 +1,38 @@
+"""Keeps the results and the uploads apart."""
+
+import os
+from collections.abc import Sequence
+from pathlib import Path
+
+from fenshu.errors import UserError
+from fenshu.gradebook.places import Places
+
+
+def refuse_overlap(paths: Sequence[Path], out: Path) -> None:
+    places = Places(out.resolve())
+    for path in paths:
+        real = path.resolve()
+        if real == places.out or real.is_relative_to(places.submissions):
+            raise UserError(
+                f"The results would be written among the uploads in {path}. Choose another --out."
+            )
+
+
+def why_no_submission(path: Path, out: Path, bundle_zip: Path) -> str:
+    """For what lies among the uploads but is ours. `out` and `bundle_zip` are resolved."""
+    real = path.resolve()
+    if real == bundle_zip:
+        return "the bundle"
+    if _holds_only_results(real, out):
+        return "the results of fenshu grade"
+    if out.is_relative_to(real):
+        raise UserError(f"The results would be written into the upload {path}. Choose another --out.")
+    return ""
+
+
+def _holds_only_results(folder: Path, out: Path) -> bool:
+    if folder == out or os.path.exists(Places(folder).state):
+        return True
+    return out.is_relative_to(folder) and all(
+        _holds_only_results(child, out) for child in folder.iterdir() if not child.name.startswith(".")
+    )

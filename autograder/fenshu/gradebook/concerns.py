@@ -1,0 +1,91 @@
+"""What a person should look at before the grades go out."""
+
+from collections import Counter, defaultdict
+from collections.abc import Iterator, Sequence
+from typing import NamedTuple
+
+from fenshu.gradebook.grades import Grade
+from fenshu.gradebook.records import Outline
+
+
+class Concern(NamedTuple):
+    grade: Grade
+    label: str
+    reason: str
+
+
+def concerns_of(grades: Sequence[Grade], outline: Outline) -> list[Concern]:
+    repeated = repeated_students(grades)
+    return [Concern(grade, *each) for grade in grades for each in _concerns(grade, outline, repeated)]
+
+
+def repeated_students(grades: Sequence[Grade]) -> set[str]:
+    """The keys of the rows that share a student with another row."""
+
+    def people(grade: Grade) -> set[tuple[str, str]]:
+        record = grade.record
+        is_unique = record.system == "gradescope" or record.canvas_id
+        return {
+            (record.system, each.email or each.id) for each in record.students if is_unique and any(each[1:])
+        }
+
+    counts = Counter(person for grade in grades for person in people(grade))
+    return {grade.key for grade in grades if any(counts[person] > 1 for person in people(grade))}
+
+
+def identical_work(grades: Sequence[Grade]) -> list[list[Grade]]:
+    """Groups whose answers have the same code in every question, or who handed in the same files."""
+    groups = defaultdict(list)
+    for grade in grades:
+        if grade.scores.marks and not grade.scores.is_blank and grade.upload.files:
+            code = tuple(mark.answer for mark in grade.scores.marks.values() if not mark.is_written)
+            groups[code if any(code) else grade.upload.files].append(grade)
+    return sorted((group for group in groups.values() if len(group) > 1), key=len, reverse=True)
+
+
+def messages_by_language(message: str, outline: Outline) -> dict[str, str]:
+    """A refusal or a fault has a line for each language in which fenshu can say it."""
+    spoken = dict.fromkeys("zh-TW" if language == "zh-TW" else "en" for language in outline.titles)
+    lines = message.split("\n")
+    return dict(zip(spoken, lines)) if len(lines) == len(spoken) else dict.fromkeys(list(spoken)[:1], message)
+
+
+def _concerns(grade: Grade, outline: Outline, repeated: set[str]) -> Iterator[tuple[str, str]]:
+    record, upload = grade.record, grade.upload
+    if grade.status == "grader_fault":
+        yield "grader fault", "The grader failed, so there is no total. The next run tries it again."
+    elif grade.status == "pending":
+        unmarked = (question for question, mark in grade.marks.items() if mark.score is None)
+        yield "pending", f"A person has yet to mark: {', '.join(unmarked)}."
+    elif grade.status == "rejected":
+        messages = messages_by_language(grade.scores.message, outline)
+        yield "rejected", messages.get("en") or grade.scores.message
+    elif grade.scores.is_blank and not grade.staff:
+        yield "blank", "No question was attempted. The notebook may have been handed in unsaved."
+    elif grade.total == 0 and not grade.staff and not grade.late_cost:
+        yield "no marks", "Some questions were attempted, but none earned a mark."
+    if grade.key in repeated:
+        yield "same student", "Another row has this student, so canvas.csv holds neither. Remove one."
+    if record.is_id_in_doubt:
+        yield (
+            "id in doubt",
+            "The file's name can be read with more than one Canvas id. Enter this mark by hand.",
+        )
+    if outdated := grade.outdated:
+        yield (
+            "answer changed",
+            f"Staff marked an earlier answer to: {', '.join(outdated)}. That mark still counts.",
+        )
+    if grade.choice and grade.choice.among < len(record.uploads):
+        yield "newer upload", "An upload has come since staff chose the one that counts."
+    elif not grade.choice and record.uploads[-1].scores and upload is not record.uploads[-1]:
+        yield "newer upload", "The newest upload is blank or was rejected, so an earlier one counts."
+    elif not grade.choice and upload.doubt:
+        yield "which upload", f"{upload.doubt} Choose the one that counts."
+    if outline.late and upload.late and upload.time is None:
+        yield "late", "Canvas calls it late but gives no time, so nothing was taken off."
+    if not upload.files:
+        yield (
+            "not regraded",
+            "An earlier fenshu graded it and kept no copy. Give its download again to regrade it.",
+        )

@@ -1,0 +1,159 @@
+"""From results, staff marks and lateness to grades. Nothing here reads a file or the clock."""
+
+from collections.abc import Iterable, Mapping
+from dataclasses import dataclass, field
+from datetime import datetime
+from zoneinfo import ZoneInfo
+
+import msgspec
+
+from fenshu.gradebook.records import TOTAL, Mark, Outline, Record, Scores, Upload
+from fenshu.marking.late import LateRule
+from fenshu.marking.result import Status
+
+
+class StaffMark(msgspec.Struct, frozen=True, gc=False):
+    score: float | None
+    comment: str
+    files: str
+    """Of the upload that counted when the mark was given."""
+    answer: str
+    """The digest of the answer in that upload."""
+    criteria: tuple[int, ...] | None = None
+    """The positions of the rubric's criteria that were met, if the mark was given by them."""
+
+
+class Choice(msgspec.Struct, frozen=True):
+    upload: int
+    among: int
+    """How many uploads the student had at the time."""
+
+
+class StaffMarks(msgspec.Struct):
+    """All that staff have decided, by the student's key."""
+
+    version: int = 1
+    marks: dict[str, dict[str, StaffMark]] = {}
+    choices: dict[str, Choice] = {}
+
+
+@dataclass(frozen=True)
+class Lateness:
+    rule: LateRule | None = None
+    extensions: Mapping[str, datetime] = field(default_factory=dict)
+
+    def days(self, key: str, time: datetime | None) -> int | None:
+        """None without a rule, or without the time of submission."""
+        if self.rule is None or time is None:
+            return None
+        zone = ZoneInfo(self.rule.zone) if self.rule.zone else self.rule.due.tzinfo
+        due = self.extensions.get(key, self.rule.due)
+        return self.rule.days_late(*(each.replace(tzinfo=each.tzinfo or zone) for each in (time, due)))
+
+
+@dataclass(frozen=True)
+class Results:
+    outline: Outline
+    records: Iterable[Record]
+
+
+@dataclass(frozen=True)
+class Grade:
+    record: Record
+    upload: Upload
+    """The one that counts."""
+    scores: Scores
+    """The grader's own, for that upload."""
+    status: Status
+    total: float | None
+    points: float
+    marks: Mapping[str, Mark]
+    """With the staff's scores in place of the grader's."""
+    staff: Mapping[str, StaffMark]
+    choice: Choice | None
+    days_late: int | None
+    late_cost: float
+
+    @property
+    def key(self) -> str:
+        return self.record.key
+
+    @property
+    def is_late(self) -> bool | None:
+        return self.upload.late if self.days_late is None else self.days_late > 0
+
+    def answer(self, question: str) -> str:
+        return mark.answer if (mark := self.scores.marks.get(question)) else ""
+
+    @property
+    def outdated(self) -> list[str]:
+        """The questions whose answer has changed since staff marked it."""
+        return [
+            question
+            for question, mark in self.staff.items()
+            if mark.files != self.upload.files and not (mark.answer and mark.answer == self.answer(question))
+        ]
+
+
+def gradebook(results: Results, staff_marks: StaffMarks, lateness: Lateness) -> list[Grade]:
+    grades, points = [], results.outline.points
+    for record in results.records:
+        choice = staff_marks.choices.get(record.key)
+        upload = None if record.is_removed else counted_upload(record, choice)
+        if upload is None or upload.scores is None:
+            continue
+        staff = staff_marks.marks.get(record.key, {})
+        marks = _marks(upload, upload.scores, staff, results.outline)
+        days = lateness.days(record.key, upload.time)
+        cost = lateness.rule.cost(days, points) if lateness.rule and days else 0.0
+        scores = [mark.score for mark in marks.values() if mark.score is not None]
+        total: float | None = None
+        if TOTAL in staff and staff[TOTAL].score is not None:
+            total, cost = staff[TOTAL].score, 0.0
+        elif len(scores) == len(results.outline.questions):
+            total = max(0.0, round(sum(scores) - cost, 2))
+        status = "graded" if total is not None else _why_no_total(upload.scores, marks)
+        grades.append(
+            Grade(record, upload, upload.scores, status, total, points, marks, staff, choice, days, cost)
+        )
+    return grades
+
+
+def counted_upload(record: Record, choice: Choice | None) -> Upload | None:
+    """The one that staff chose, or the newest with work in it, or the newest that could be read."""
+
+    def rank(upload: Upload) -> tuple[bool, bool, bool]:
+        assert upload.scores
+        is_readable = upload.scores.status != "rejected"
+        is_chosen = choice is not None and choice.upload == upload.number
+        return is_chosen, is_readable and not upload.scores.is_blank, is_readable
+
+    return max((each for each in reversed(record.uploads) if each.scores), key=rank, default=None)
+
+
+def _marks(
+    upload: Upload, scores: Scores, staff: Mapping[str, StaffMark], outline: Outline
+) -> dict[str, Mark]:
+    marks = dict(scores.marks)
+    if marks and not upload.files:
+        # It cannot be regraded, so a question that is new or has other points goes to a person.
+        marks = {
+            id: marks[id]
+            if id in marks and marks[id].points == each.points
+            else Mark(None, each.points, "pending")
+            for id, each in outline.questions.items()
+        }
+    for question, given in staff.items():
+        if question in outline.questions and given.score is not None:
+            mark = marks.get(question) or Mark(None, outline.points_of(question), "pending")
+            outcome = mark.outcome
+            if mark.score is None or mark.is_written:
+                outcome = "passed" if given.score == mark.points else "wrong"
+            marks[question] = msgspec.structs.replace(mark, score=given.score, outcome=outcome)
+    return marks
+
+
+def _why_no_total(scores: Scores, marks: Mapping[str, Mark]) -> Status:
+    if not scores.marks:
+        return scores.status
+    return "grader_fault" if any(mark.outcome == "grader_fault" for mark in marks.values()) else "pending"

@@ -1,0 +1,157 @@
+"""Every change of a mark, with its date and cause."""
+
+import os
+from collections.abc import Iterable, Iterator, Mapping
+from contextlib import suppress
+from datetime import datetime
+from typing import NamedTuple
+
+import msgspec
+
+from fenshu.gradebook.grades import Grade
+from fenshu.gradebook.places import Places
+from fenshu.gradebook.records import TOTAL, number
+
+VERSION = 1
+
+
+class Standing(msgspec.Struct, frozen=True, omit_defaults=True):
+    """A student's marks at one time, and what they rested on."""
+
+    grade: str
+    """The total, or the status where there is none."""
+    scores: dict[str, float | None]
+    points: float | None = None
+    upload: int | None = None
+    staff: dict[str, tuple[float | None, str]] = {}
+    late_cost: float = 0
+
+
+ABSENT = Standing("absent", {})
+
+
+class Change(NamedTuple):
+    submission: str
+    before: str
+    after: str
+    questions: tuple[str, ...]
+    cause: str
+
+
+class Event(NamedTuple):
+    """One figure that changed: a question's score, the `total` or the `max`."""
+
+    time: datetime
+    submission: str
+    question: str
+    before: str
+    after: str
+    cause: str
+    comment: str
+
+
+class _Entry(msgspec.Struct):
+    version: int
+    time: datetime
+    key: str
+    standing: Standing
+
+
+def standing_of(grade: Grade) -> Standing:
+    return Standing(
+        number(grade.total) or grade.status,
+        {question: mark.score for question, mark in grade.marks.items()},
+        grade.points,
+        grade.upload.number,
+        {question: (mark.score, mark.comment) for question, mark in grade.staff.items()},
+        grade.late_cost,
+    )
+
+
+def changes_between(before: Mapping[str, Standing], after: Mapping[str, Standing]) -> list[Change]:
+    changes = []
+    for key in sorted(before.keys() | after.keys(), key=lambda key: (key.casefold(), key)):
+        old, new = before.get(key, ABSENT), after.get(key, ABSENT)
+        if (old.grade, old.scores) != (new.grade, new.scores) or _has_new_maximum(old, new):
+            questions = _changed(old, new) if old.scores and new.scores else []
+            changes.append(Change(key, old.grade, new.grade, tuple(questions), _cause(old, new)))
+    return changes
+
+
+def note_standings(places: Places, standings: Mapping[str, Standing], now: datetime) -> None:
+    """Appends those that differ from the last that was noted. The caller holds the staff's lock."""
+    only = next(iter(standings)) if len(standings) == 1 else None
+    last = {entry.key: entry.standing for entry in _entries(places, only)}
+    new = [
+        _Entry(VERSION, now, key, each) for key, each in standings.items() if each != last.get(key, ABSENT)
+    ]
+    if new:
+        with places.history.open("ab") as file:
+            # The line break ends whatever a kill has left of the last line.
+            file.write(b"\n" + msgspec.json.Encoder().encode_lines(new))
+            file.flush()
+            os.fsync(file.fileno())
+
+
+def events(places: Places, only: str | None = None) -> Iterator[Event]:
+    """The oldest first, of one student or of all."""
+    last: dict[str, Standing] = {}
+    for entry in _entries(places, only):
+        old, new = last.get(entry.key, ABSENT), entry.standing
+        last[entry.key] = new
+        for question, before, after in _figures(old, new):
+            given = new.staff.get(question)
+            comment = given[1] if given and given != old.staff.get(question) else ""
+            yield Event(entry.time, entry.key, question, before, after, _cause(old, new, question), comment)
+
+
+def _figures(old: Standing, new: Standing) -> Iterable[tuple[str, str, str]]:
+    remarked = [
+        q for q in {**old.staff, **new.staff} if old.staff.get(q) != new.staff.get(q) and new != ABSENT
+    ]
+    for question in dict.fromkeys([*(() if ABSENT in (old, new) else _changed(old, new)), *remarked]):
+        if question != TOTAL:
+            yield question, number(old.scores.get(question)), number(new.scores.get(question))
+    if _has_new_maximum(old, new):
+        yield "max", number(old.points), number(new.points)
+    if old.grade != new.grade or TOTAL in remarked:
+        yield TOTAL, old.grade, new.grade
+
+
+def _changed(old: Standing, new: Standing) -> list[str]:
+    return [each for each in {**new.scores, **old.scores} if old.scores.get(each) != new.scores.get(each)]
+
+
+def _has_new_maximum(old: Standing, new: Standing) -> bool:
+    return None not in (old.points, new.points) and old.points != new.points
+
+
+def _cause(old: Standing, new: Standing, question: str = TOTAL) -> str:
+    if ABSENT in (old, new):
+        return "added" if old == ABSENT else "removed"
+    causes = []
+    is_whole = question not in {**old.scores, **new.scores}
+    for each in [*{**old.scores, **new.scores}, TOTAL] if is_whole else [question]:
+        was, given = old.staff.get(each), new.staff.get(each)
+        if was != given:
+            causes.append("staff mark" if given else "staff mark removed")
+        is_staffs = any(mark and mark[0] is not None for mark in (was, given))
+        if not is_staffs and old.scores.get(each) != new.scores.get(each):
+            causes.append("regrade" if old.upload == new.upload else f"upload {new.upload}")
+    if is_whole and old.late_cost != new.late_cost:
+        causes.append("lateness")
+    if is_whole and _has_new_maximum(old, new):
+        causes.append(f"maximum {number(old.points)} -> {number(new.points)}")
+    return ", ".join(dict.fromkeys(causes)) or (
+        "regrade" if old.upload == new.upload else f"upload {new.upload}"
+    )
+
+
+def _entries(places: Places, only: str | None) -> Iterator[_Entry]:
+    decoder, wanted = msgspec.json.Decoder(_Entry), b'"key":' + (msgspec.json.encode(only) if only else b"")
+    with suppress(FileNotFoundError), places.history.open("rb") as file:
+        for line in file:
+            if wanted in line:
+                with suppress(msgspec.DecodeError, UnicodeError):
+                    if (entry := decoder.decode(line)).key == only or only is None:
+                        yield entry

@@ -1,0 +1,145 @@
+"""What the gradebook holds. It is little enough of each result that thousands fit in memory."""
+
+import hashlib
+from datetime import datetime
+
+import msgspec
+
+from fenshu.intake.downloads.submission import Attachment, Student, System
+from fenshu.marking.bundle import Listed, staff_language
+from fenshu.marking.late import LateRule
+from fenshu.marking.result import QuestionResult, Result, Status
+from fenshu_student.cases.finding import Outcome
+from fenshu_student.language import pick
+
+TOTAL = "total"
+"""In `marks.csv` it stands for the whole assignment. No question may have this id."""
+
+
+class Outline(msgspec.Struct, frozen=True):
+    """The assignment, as far as the pages show it."""
+
+    titles: dict[str, str]
+    """For each of its languages, in their order."""
+    questions: dict[str, Listed]
+    late: LateRule | None = None
+
+    @property
+    def language(self) -> str:
+        return staff_language(list(self.titles))
+
+    @property
+    def title(self) -> str:
+        return pick(self.titles, self.language)
+
+    @property
+    def points(self) -> float:
+        return round(sum(question.points for question in self.questions.values()), 2)
+
+    def points_of(self, question: str) -> float:
+        return self.points if question == TOTAL else self.questions[question].points
+
+
+class Mark(msgspec.Struct, frozen=True, array_like=True, gc=False):
+    score: float | None
+    points: float
+    outcome: Outcome
+    mistake: str = ""
+    line: str = ""
+    answer: str = ""
+    """A digest of what the student wrote for the question, if that is known."""
+    is_written: bool = False
+
+
+class Scores(msgspec.Struct, frozen=True):
+    """A Result in short."""
+
+    result: str
+    """The id under which the whole of it is stored."""
+    status: Status
+    marks: dict[str, Mark]
+    """By question id; empty if the upload was rejected, or a fault of ours spoilt all of it."""
+    message: str = ""
+
+    @classmethod
+    def of(cls, id: str, result: Result) -> "Scores":
+        return cls(id, result.status, {each.id: _mark(each) for each in result.questions}, result.message)
+
+    @property
+    def is_blank(self) -> bool:
+        return bool(self.marks) and all(mark.outcome == "unattempted" for mark in self.marks.values())
+
+
+class Upload(msgspec.Struct):
+    number: int
+    """From 1, in the order in which the student's uploads were given."""
+    files: str
+    """The id of the kept copy. Empty for a result from before uploads were kept."""
+    source: str
+    """The path at which it was given."""
+    added: datetime
+    time: datetime | None = None
+    late: bool | None = None
+    attachment: Attachment | None = None
+    doubt: str = ""
+    """Why it may be wrong to take it for this student's newest upload."""
+    scores: Scores | None = None
+    """None until a run that grades it has finished."""
+
+
+class Record(msgspec.Struct):
+    """One student, or one group."""
+
+    key: str
+    name_given: str = ""
+    """The key that their first upload suggested, which namesakes share."""
+    system: System = ""
+    students: tuple[Student, ...] = ()
+    is_id_in_doubt: bool = False
+    uploads: list[Upload] = []
+    """The oldest first."""
+    is_removed: bool = False
+
+    @property
+    def names(self) -> str:
+        return "; ".join(student.name for student in self.students if student.name)
+
+    @property
+    def label(self) -> str:
+        return self.names or self.key
+
+    @property
+    def canvas_id(self) -> str:
+        return self.students[0].id if self.system == "canvas" and not self.is_id_in_doubt else ""
+
+
+class Ledger(msgspec.Struct):
+    version: int
+    outline: Outline
+    """Of the bundle that gave the scores."""
+    records: list[Record] = []
+    ignored: list[tuple[str, str]] = []
+    """What the last run passed over, and why."""
+
+
+def short_digest(value: object) -> str:
+    return hashlib.sha256(repr(value).encode(errors="replace")).hexdigest()[:12]
+
+
+def number(value: float | None) -> str:
+    """`7`, `7.5` or `7.25`; empty where there is no mark."""
+    return "" if value is None else f"{value:.2f}".rstrip("0").rstrip(".")
+
+
+def _mark(question: QuestionResult) -> Mark:
+    finding, written = question.finding, question.written
+    answer = (written.text, written.pictures) if written else question.code
+    return Mark(
+        question.score,
+        question.points,
+        finding.outcome,
+        finding.mistake,
+        getattr(finding, "line", ""),
+        short_digest(answer) if answer else "",
+        written is not None,
+    )

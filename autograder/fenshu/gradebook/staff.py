@@ -1,0 +1,110 @@
+"""Joins the staff's files to the ledger. The review page and a running regrade both come through here."""
+
+from collections.abc import Iterator
+from contextlib import contextmanager
+from datetime import datetime
+
+import msgspec
+from filelock import FileLock
+
+from fenshu.errors import UserError
+from fenshu.gradebook.grades import (
+    Choice,
+    Grade,
+    Lateness,
+    Results,
+    StaffMark,
+    StaffMarks,
+    counted_upload,
+    gradebook,
+)
+from fenshu.gradebook.history import ABSENT, note_standings, standing_of
+from fenshu.gradebook.places import Places
+from fenshu.gradebook.records import Ledger, Record, short_digest
+from fenshu.gradebook.staff_files import Entry, MarksFile, read_extensions
+from fenshu.gradebook.store import read_stored
+
+
+def now() -> datetime:
+    return datetime.now().astimezone()
+
+
+@contextmanager
+def staff_lock(places: Places) -> Iterator[None]:
+    """Held briefly, to read or change the marks, the decisions, the history and the ledger as one."""
+    with FileLock(places.private / "staff.lock"):
+        yield
+
+
+class Staff:
+    """What staff have decided, as the files stand. Make it and use it under `staff_lock`."""
+
+    def __init__(self, places: Places, ledger: Ledger) -> None:
+        """Raises UserError, with the line, if one of their files has a mistake."""
+        self._places, self._ledger = places, ledger
+        records = {record.key: record for record in ledger.records}
+        self._file = MarksFile(places.marks, records, ledger.outline)
+        self.lateness = Lateness(ledger.outline.late, read_extensions(places.extensions, records))
+        before = read_stored(places.decisions, StaffMarks) or StaffMarks()
+        self._marks = StaffMarks(choices=dict(before.choices))
+        for (key, question), entry in self._file.entries.items():
+            mark = before.marks.get(key, {}).get(question)
+            if mark is None or (mark.score, mark.comment) != entry:
+                mark = self._on_present_answer(records[key], question, entry)
+            if mark:
+                self._marks.marks.setdefault(key, {})[question] = mark
+        if self._marks != before:
+            self._save()
+
+    @property
+    def digest(self) -> str:
+        """It changes with any mark, choice, extension or result."""
+        results = [
+            each.scores and each.scores.result for record in self._ledger.records for each in record.uploads
+        ]
+        marks = msgspec.json.encode(self._marks, order="sorted")
+        return short_digest((marks, sorted(self.lateness.extensions.items()), results))
+
+    def grades(self, only: Record | None = None) -> list[Grade]:
+        records = [only] if only else self._ledger.records
+        return gradebook(Results(self._ledger.outline, records), self._marks, self.lateness)
+
+    def note_history(self, only: Record | None = None) -> None:
+        standings = {} if only else {record.key: ABSENT for record in self._ledger.records}
+        standings |= {grade.key: standing_of(grade) for grade in self.grades(only)}
+        note_standings(self._places, standings, now())
+
+    def mark(self, record: Record, question: str, entry: Entry, criteria: tuple[int, ...] | None) -> None:
+        self.note_history(record)  # A hand edit that this replaces is kept too.
+        self._places.write_for_good(self._places.marks, self._file.bytes_with(record.key, question, entry))
+        theirs = self._marks.marks.setdefault(record.key, {})
+        theirs.pop(question, None)
+        if entry != Entry() and (mark := self._on_present_answer(record, question, entry)):
+            theirs[question] = msgspec.structs.replace(mark, criteria=criteria)
+        if not theirs:
+            del self._marks.marks[record.key]
+        self._save()
+        self.note_history(record)
+
+    def choose(self, record: Record, upload: int | None) -> None:
+        """With None, the newest usable upload counts again."""
+        graded = {each.number: each.source for each in record.uploads if each.scores}
+        if upload is not None and upload not in graded:
+            listed = (f"  {number}: {source}" for number, source in sorted(graded.items()))
+            raise UserError("\n".join([f"{record.key} has no graded upload {upload}. Choose from:", *listed]))
+        self._marks.choices.pop(record.key, None)
+        if upload is not None:
+            self._marks.choices[record.key] = Choice(upload, len(record.uploads))
+        self._save()
+        self.note_history(record)
+
+    def _on_present_answer(self, record: Record, question: str, entry: Entry) -> StaffMark | None:
+        """None for a student who has no result yet. Their mark is tied to the first that they get."""
+        upload = counted_upload(record, self._marks.choices.get(record.key))
+        if upload is None or upload.scores is None:
+            return None
+        mark = upload.scores.marks.get(question)
+        return StaffMark(*entry, upload.files, mark.answer if mark else "")
+
+    def _save(self) -> None:
+        self._places.write_for_good(self._places.decisions, msgspec.json.encode(self._marks))

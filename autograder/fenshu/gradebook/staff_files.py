@@ -1,0 +1,152 @@
+"""`marks.csv` and `extensions.csv`, which are the staff's own."""
+
+import difflib
+import re
+from collections import defaultdict
+from collections.abc import Iterable, Iterator, Sequence
+from datetime import datetime
+from pathlib import Path
+from typing import NamedTuple
+
+from fenshu.errors import UserError
+from fenshu.gradebook.records import TOTAL, Outline, number
+from fenshu.gradebook.tables import Line, Table, csv_bytes, guarded, plain, read_table, unguarded
+from fenshu.intake.downloads.times import read_time
+
+MARK_COLUMNS = ("submission", "question", "score", "comment")
+
+
+class Entry(NamedTuple):
+    """A row of `marks.csv`. Without a score it only adds its comment."""
+
+    score: float | None = None
+    comment: str = ""
+
+
+class Names:
+    """Finds a key or a question as someone typed it, or as a spreadsheet saved it."""
+
+    def __init__(self, kind: str, names: Iterable[str]) -> None:
+        self._kind, self._names = kind, set(names)
+        self._by_spelling = defaultdict(list)
+        for name in self._names:
+            self._by_spelling[self._spelling(name)].append(name)
+
+    def find(self, text: str) -> str:
+        found = [text] if text in self._names else self._by_spelling.get(self._spelling(text), [])
+        if len(found) == 1:
+            return found[0]
+        near = found or difflib.get_close_matches(text, sorted(self._names), 1)
+        advice = f"Did you mean `{near[0]}`?" if near else "Write it as in grades.csv."
+        raise ValueError(f"there is no {self._kind} `{text}`. {advice}")
+
+    @staticmethod
+    def _spelling(text: str) -> str:
+        text = plain(text)
+        return text.lstrip("0") or "0" if text.isdigit() else text
+
+
+def read_score(text: str, points: float) -> float | None:
+    if not (typed := plain(text).lstrip("'")):
+        return None
+    # Three decimals could be a thousands separator.
+    if not re.fullmatch(r"[+\-−]?([0-9]+[.,]?|[0-9]*[.,][0-9]{1,2}0*)", typed):
+        raise ValueError(f"the score `{text}` is not a number with at most two decimals. Write it like 1.5.")
+    score = float(typed.replace(",", ".").replace("−", "-"))
+    if not 0 <= score <= points:
+        raise ValueError(f"the score `{text}` is out of range. Give from 0 to {number(points)}.")
+    return abs(score)
+
+
+class MarksFile:
+    def __init__(self, path: Path, keys: Iterable[str], outline: Outline) -> None:
+        self._table = table = _table(path, MARK_COLUMNS[:3], MARK_COLUMNS)
+        self.entries: dict[tuple[str, str], Entry] = {}
+        self._lines: dict[tuple[str, str], list[Line]] = defaultdict(list)
+        students, questions = Names("submission", keys), Names("question", [*outline.questions, TOTAL])
+        for line, row in _rows(table):
+            try:
+                at = students.find(row["submission"]), questions.find(row["question"])
+                entry = Entry(read_score(row["score"], outline.points_of(at[1])), row.get("comment", ""))
+                if table.delimiter == "," and _may_be_one_number(row["score"], entry.comment):
+                    raise ValueError(
+                        f"`{row['score']},{entry.comment}` may hold a decimal comma. "
+                        f"Write the score with a point, as in 1.5 or {row['score']}.0."
+                    )
+                if entry != Entry() and self.entries.setdefault(at, entry) != entry:
+                    raise ValueError(f"line {self._lines[at][-1].number} marks the same answer. Keep one.")
+            except ValueError as error:
+                raise table.problem(line, str(error)) from None
+            self._lines[at].append(line)
+
+    def bytes_with(self, key: str, question: str, entry: Entry) -> bytes:
+        """The file with one mark changed. The other rows, and any further columns, stay."""
+        table, score = self._table, number(entry.score)
+        header = table.lines[table.start].cells
+        if "comment" not in map(_column, header):
+            header.append("comment")
+        old = self._lines.get((key, question), [])
+        cells = dict(enumerate(old[0].cells if old else ()))
+        score += ".0" * _may_be_one_number(score, entry.comment)
+        score = score.replace(".", ",") if table.delimiter == ";" else score
+        new = dict(zip(MARK_COLUMNS, (key, question, score, guarded(entry.comment))))
+        row = [new.get(_column(name), cells.get(at, "")) for at, name in enumerate(header)]
+        lines = [row if line in old[:1] else line.cells for line in table.lines if line not in old[1:]]
+        return csv_bytes(lines if old else [*lines, row], table.delimiter)
+
+
+def read_extensions(path: Path, keys: Iterable[str]) -> dict[str, datetime]:
+    table, students = _table(path, ("submission", "due"), ("submission", "due")), Names("submission", keys)
+    dates: dict[str, datetime] = {}
+    for line, row in _rows(table):
+        try:
+            key, due = students.find(row["submission"]), _due(row["due"])
+            if dates.setdefault(key, due) != due:
+                raise ValueError(f"`{key}` already has another date above. Keep one.")
+        except ValueError as error:
+            raise table.problem(line, str(error)) from None
+    return dates
+
+
+def _due(text: str) -> datetime:
+    try:
+        return read_time(text)
+    except ValueError as error:
+        raise ValueError(f"`{text}` {error}. Write it like 2026-03-09 23:59.") from None
+
+
+def _may_be_one_number(score: str, comment: str) -> bool:
+    return score.isdigit() and bool(re.match(r"\d{1,2}(,|$)", comment))
+
+
+def _column(heading: str) -> str:
+    return {"comments": "comment"}.get(name := plain(heading), name)
+
+
+def _table(path: Path, needed: Sequence[str], columns: Sequence[str]) -> Table:
+    if not path.exists() or not path.read_bytes().strip(b"\xef\xbb\xbf \r\n"):
+        return Table(path, ",", [Line(1, list(columns))], 0)
+    table = read_table(path, lambda cells: {*map(_column, cells)}.issuperset(needed))
+    if table is None:
+        raise UserError(f"{path}, line 1: the header is missing. Start the file with: {','.join(columns)}")
+    header = table.lines[table.start]
+    for name in columns:
+        if [*map(_column, header.cells)].count(name) > 1:
+            raise table.problem(header, f"two columns are headed `{name}`. Keep one.")
+    return table
+
+
+def _rows(table: Table) -> Iterator[tuple[Line, dict[str, str]]]:
+    header = [*map(_column, table.lines[table.start].cells)]
+    for line in table.lines[table.start + 1 :]:
+        cells = [unguarded(cell.strip().replace("\r\n", "\n")) for cell in line.cells]
+        while cells and not cells[-1]:
+            cells.pop()
+        if not cells or (plain(cells[0]) == header[0] and [*map(_column, line.cells)] == header):
+            continue
+        if len(cells) > len(header):
+            if header[-1] != "comment":
+                raise table.problem(line, "it has more cells than the header. Put the cell in quotes.")
+            # Someone typed a comment with a comma in it, and no quotes.
+            cells[len(header) - 1 :] = [f"{table.delimiter} ".join(cells[len(header) - 1 :])]
+        yield line, dict.fromkeys(header, "") | dict(zip(header, cells))

@@ -1,0 +1,66 @@
+"""Canvas's gradebook import, and the files that "Re-Upload Submissions" takes."""
+
+import io
+import json
+import re
+import zipfile
+from collections.abc import Sequence
+from pathlib import PurePosixPath
+
+from fenshu.gradebook.concerns import repeated_students
+from fenshu.gradebook.grades import Grade
+from fenshu.gradebook.records import Outline, Record, number
+from fenshu.gradebook.tables import spreadsheet
+from fenshu.lms.zips import add_file
+
+
+def canvas_csv(grades: Sequence[Grade], outline: Outline) -> bytes | None:
+    """Students with no mark are left out, since Canvas reads an empty cell as a grade to be cleared."""
+    if not any(grade.record.system == "canvas" for grade in grades):
+        return None
+    repeated = repeated_students(grades)
+    lines = [
+        # Canvas finds its column by the title, so that stays in the assignment's first language.
+        ["Student", "ID", "SIS User ID", "SIS Login ID", "Section", next(iter(outline.titles.values()))],
+        ["Points Possible", "", "", "", "", number(outline.points)],
+    ]
+    for grade in grades:
+        if grade.total is not None and grade.record.canvas_id and grade.key not in repeated:
+            lines.append([grade.record.names, grade.record.canvas_id, "", "", "", number(grade.total)])
+    return spreadsheet(lines)
+
+
+def comment_file(record: Record, page: bytes, text: str) -> tuple[str, bytes] | None:
+    """Canvas shows it under the name of the student's own file, so it must be of that file's type."""
+    attachment = max((each.attachment for each in record.uploads if each.attachment), default=None)
+    if attachment is None or record.is_id_in_doubt:
+        return None
+    suffix = PurePosixPath(attachment.name).suffix.lower()
+    if suffix == ".ipynb":
+        data = _notebook(text)
+    elif suffix == ".zip":
+        data = _zip(page)
+    elif suffix in (".py", ".txt"):
+        data = "".join(f"# {line}\n" for line in text.splitlines()).encode(errors="replace")
+    elif suffix in (".html", ".htm"):
+        data = page
+    else:
+        return None
+    # Canvas takes the first two numbers between underscores for the ids.
+    name = re.sub(r"[\W_]", "", record.names) or "anon"
+    return f"{'x' * name.isdigit()}{name}_{record.students[0].id}_{attachment.id}_feedback{suffix}", data
+
+
+def _notebook(text: str) -> bytes:
+    """The text is indented into one block of code, so nothing in it is read as Markdown or HTML."""
+    source = [f"    {line}\n" for line in text.splitlines()]
+    cell = {"cell_type": "markdown", "id": "feedback", "metadata": {}, "source": source}
+    notebook = {"cells": [cell], "metadata": {}, "nbformat": 4, "nbformat_minor": 5}
+    return json.dumps(notebook, indent=1, ensure_ascii=False).encode(errors="replace")
+
+
+def _zip(page: bytes) -> bytes:
+    data = io.BytesIO()
+    with zipfile.ZipFile(data, "w") as archive:
+        add_file(archive, "feedback.html", page)
+    return data.getvalue()

@@ -1,0 +1,66 @@
+"""What late work costs."""
+
+import math
+from datetime import datetime, timedelta, timezone
+from pathlib import Path
+
+import msgspec
+
+from fenshu_student.language import Phrasebook
+
+_say = Phrasebook(
+    late=(
+        "Days late: {days}. Points taken off for that: {cost:g}, but never below a total of 0.",
+        "遲交 {days} 天，扣 {cost:g} 分，總分最低為 0 分。",
+    )
+)
+
+
+class LateRule(msgspec.Struct, frozen=True):
+    due: datetime
+    percent_per_day: float
+    grace_minutes: float = 0
+    zone: str = ""
+    """Of times that name none. If it is empty, they have the offset of `due`."""
+
+    def days_late(self, time: datetime, extension: datetime | None = None) -> int:
+        """A day that has begun counts. Once the grace is over, days count from the due time."""
+        # Two times of one zone would be subtracted as the wall clock shows them.
+        delay = time.astimezone(timezone.utc) - (extension or self.due).astimezone(timezone.utc)
+        return math.ceil(delay / timedelta(days=1)) if delay > timedelta(minutes=self.grace_minutes) else 0
+
+    def cost(self, days: int, points: float) -> float:
+        return round(points * min(100, days * self.percent_per_day) / 100, 2)
+
+
+def late_notice(language: str, days: int, cost: float) -> str:
+    return _say(language, "late", days=days, cost=cost)
+
+
+class _Dates(msgspec.Struct):
+    due_date: datetime | None = None
+
+
+class _User(msgspec.Struct):
+    assignment: _Dates | None = None
+
+
+class _Metadata(msgspec.Struct):
+    created_at: datetime | None = None
+    assignment: _Dates | None = None
+    users: list[_User] | None = None
+
+
+def days_late_on_gradescope(rule: LateRule, metadata_file: Path) -> int:
+    """A student's own date counts as an extension if it is later than the class's and the rule's."""
+    try:
+        metadata = msgspec.json.decode(metadata_file.read_bytes(), type=_Metadata)
+    except (FileNotFoundError, msgspec.DecodeError):
+        metadata = _Metadata()
+    if metadata.created_at is None:
+        print("The time of submission is unknown, so the late rule was not applied.")
+        return 0
+    usual = metadata.assignment and metadata.assignment.due_date
+    own = (user.assignment and user.assignment.due_date for user in metadata.users or ())
+    dates = [rule.due, *(date for date in own if date and date != usual)]
+    return rule.days_late(metadata.created_at, max(dates, key=datetime.timestamp))

@@ -1,0 +1,24 @@
+"""What the bundle's manifest says of a question, so that the staff's pages need no course folder."""
+
+import re
+
+from fenshu.course.assignment import Assignment
+from fenshu.marking.bundle import Listed, staff_language
+from fenshu_student.cases.checks import Checks
+from fenshu_student.language import pick
+from fenshu_student.values.show import value_text
+
+
+def listed(assignment: Assignment, checks: Checks) -> Listed:
+    language = staff_language(assignment.settings.languages)
+    cells = assignment.lessons[language]
+    at = next(at for at, cell in enumerate(cells) if (cell.kind, cell.text) == ("question", checks.id))
+    above = cells[at - 1].text if at and cells[at - 1].kind == "markdown" else ""
+    right = getattr(checks, "right", None)
+    return Listed(
+        checks.id,
+        checks.points,
+        prompt=re.split(r"(?m)^#+ .*$", above)[-1].strip(),
+        answer="" if right is None else value_text(right, 12),
+        hints={each.id: pick(each.hint, language) for each in getattr(checks, "mistakes", ())},
+    )

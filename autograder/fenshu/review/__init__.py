@@ -1,0 +1,1 @@
+"""`fenshu review`: a local page on which staff read submissions and mark them."""

@@ -1,0 +1,227 @@
+"""The review's pages, and the requests that change the gradebook."""
+
+import io
+import secrets
+from collections.abc import Iterator
+from contextlib import contextmanager
+from typing import Any
+from zipfile import ZipFile
+
+import flask
+import msgspec
+from flask import abort, redirect, request, url_for
+from flask.typing import ResponseReturnValue as Reply
+from jinja2 import ChoiceLoader, PackageLoader
+
+from fenshu.batch.amend import write_files
+from fenshu.errors import UserError
+from fenshu.gradebook.grades import Grade
+from fenshu.gradebook.history import events
+from fenshu.gradebook.records import TOTAL, number
+from fenshu.gradebook.staff_files import Entry, read_score
+from fenshu.gradebook.store import load_result
+from fenshu.gradebook.tables import plain
+from fenshu.gradebook.uploads import kept_files
+from fenshu.intake.refusal import Rejected
+from fenshu.lms.zips import add_file
+from fenshu.report import pages
+from fenshu.report.feedback_page import answers_of
+from fenshu.review.desk import Conflict, Desk, View, alias, answer_version, mark_version
+from fenshu_student.values.strings import printable
+
+PAGE_SIZE = 100
+
+_HEADERS = {
+    "Content-Security-Policy": "frame-ancestors 'none'; form-action 'self'; base-uri 'none'",
+    "Referrer-Policy": "no-referrer",
+    "X-Content-Type-Options": "nosniff",
+    "Cache-Control": "no-store",
+}
+_templates = pages.environment.overlay(
+    loader=ChoiceLoader([PackageLoader("fenshu.review"), PackageLoader("fenshu.report")])
+)
+routes = flask.Blueprint("review", __name__, static_folder="static")
+
+
+class _Saved(msgspec.Struct):
+    score: str
+    comment: str
+    version: str
+    answer: str
+    criteria: tuple[int, ...] | None = None
+
+
+def make_app(desk: Desk, token: str) -> flask.Flask:
+    """The token is in every path. A cookie would go to all the other ports of this machine too."""
+    app = flask.Flask(__name__, static_folder=None)
+    app.config.update(DESK=desk, TRUSTED_HOSTS=["127.0.0.1", "localhost"], MAX_CONTENT_LENGTH=1 << 20)
+    app.register_blueprint(routes, url_prefix=f"/{token}")
+
+    @app.before_request
+    def check_token() -> None:
+        if not secrets.compare_digest(request.path.split("/")[1].encode(errors="replace"), token.encode()):
+            abort(403, "Open the address that `fenshu review` printed.")
+
+    @app.after_request
+    def add_headers(response: flask.Response) -> flask.Response:
+        response.headers.update(_HEADERS)
+        return response
+
+    return app
+
+
+@routes.errorhandler(UserError)
+@routes.errorhandler(OSError)
+def explain(error: Exception) -> Reply:
+    if request.is_json:
+        return {"problem": str(error), "version": error.version if isinstance(error, Conflict) else None}, 409
+    return _page("problem", problem=str(error)), 409
+
+
+@routes.url_defaults
+def keep_names_hidden(endpoint: str, values: dict[str, Any]) -> None:
+    if request.args.get("hide") and not endpoint.endswith("static"):
+        values.setdefault("hide", 1)
+
+
+@routes.get("/")
+def everyone() -> Reply:
+    words, start = plain(request.args.get("find", "")).split(), max(0, request.args.get("start", 0, int))
+    with _desk().opened() as view:
+        grades = [grade for grade in view.grades.values() if _is_found(grade, words)]
+        if request.args.get("needing"):
+            grades = [grade for grade in grades if grade.key in view.concerns]
+        if request.args.get("hide"):
+            grades.sort(key=lambda grade: alias(grade.key))
+        return _page(
+            "everyone",
+            view=view,
+            found=len(grades),
+            grades=grades[start : start + PAGE_SIZE],
+            start=start,
+            size=PAGE_SIZE,
+            ungraded=sum(not each.scores for record in view.ledger.records for each in record.uploads),
+            are_files_behind=_desk().are_files_behind(view),
+        )
+
+
+@routes.get("/student/<name>")
+def student(name: str) -> Reply:
+    with _student(name) as (view, grade):
+        result = load_result(_desk().places, grade.scores)
+        history = list(events(_desk().places, grade.key))
+        answers = answers_of(grade, result, view.outline)
+        return _page("student", view=view, grade=grade, result=result, answers=answers, history=history)
+
+
+@routes.get("/question/<question>")
+def next_answer(question: str) -> Reply:
+    """The next that waits for a mark, going round."""
+    with _desk().opened() as view:
+        waiting = [name for name, waits in view.queue(question).items() if waits]
+    later = [name for name in waiting if name > request.args.get("after", "")] or waiting
+    return redirect(url_for(".answer", question=question, name=later[0]) if later else url_for(".everyone"))
+
+
+@routes.get("/question/<question>/<name>")
+def answer(question: str, name: str) -> Reply:
+    with _student(name) as (view, grade):
+        queue = view.queue(question)
+        if name not in queue:
+            return redirect(url_for(".next_answer", question=question))
+        answers = answers_of(grade, load_result(_desk().places, grade.scores), view.outline)
+        (shown,) = (each for each in answers if each.question.id == question)
+        given = (each.staff[question].comment for each in view.grades.values() if question in each.staff)
+        return _page(
+            "question",
+            view=view,
+            grade=grade,
+            answer=shown,
+            names=list(queue),
+            waiting=sum(queue.values()),
+            comments=list(dict.fromkeys(filter(None, given)))[:50],
+        )
+
+
+@routes.post("/student/<name>/mark/<question>")
+def save(name: str, question: str) -> Reply:
+    with _student(name) as (view, grade):
+        if question != TOTAL and question not in view.outline.questions:
+            raise UserError("The assignment no longer has this question.")
+        try:
+            saved = msgspec.json.decode(request.data, type=_Saved)
+            score = read_score(saved.score, view.outline.points_of(question))
+        except (ValueError, msgspec.DecodeError) as error:
+            raise UserError(f"Not saved: {error}") from None
+        if saved.answer != answer_version(grade, question):
+            raise UserError("The answer has changed since this page showed it. Reload the page to read it.")
+        comment = "\n".join(map(printable, saved.comment.strip().splitlines())).strip()
+        grade = view.mark(grade, question, Entry(score, comment), saved.criteria, saved.version)
+        return {
+            "version": mark_version(grade, question),
+            "total": number(grade.total) or grade.status.replace("_", " "),
+            "score": number(grade.marks[question].score) if question in grade.marks else "",
+        }
+
+
+@routes.post("/student/<name>/choose")
+def choose(name: str) -> Reply:
+    with _student(name) as (view, grade):
+        view.staff.choose(grade.record, request.form.get("upload", type=int))
+    return redirect(url_for(".student", name=name), 303)
+
+
+@routes.get("/student/<name>/upload/<int:upload>")
+def download(name: str, upload: int) -> Reply:
+    with _student(name) as (_, grade):
+        files = {each.number: each.files for each in grade.record.uploads}.get(upload) or abort(404)
+    data = io.BytesIO()
+    try:
+        with ZipFile(data, "w") as archive:
+            for file in kept_files(_desk().places, files):
+                add_file(archive, printable(file.name), file.data)
+    except Rejected as refusal:
+        raise UserError(f"No copy was kept. {refusal.message('en')}") from None
+    data.seek(0)
+    return flask.send_file(data, as_attachment=True, download_name=f"{name}-{upload}.zip")
+
+
+@routes.post("/update")
+def update() -> Reply:
+    write_files(_desk().places.out)
+    return redirect(url_for(".everyone"), 303)
+
+
+def _desk() -> Desk:
+    desk: Desk = flask.current_app.config["DESK"]
+    return desk
+
+
+@contextmanager
+def _student(name: str) -> Iterator[tuple[View, Grade]]:
+    with _desk().opened() as view:
+        if name not in view.grades:
+            raise UserError("This student is not in the gradebook.")
+        yield view, view.grades[name]
+
+
+def _is_found(grade: Grade, words: list[str]) -> bool:
+    fields = (field for student in grade.record.students for field in student)
+    text = plain(" ".join([grade.key, alias(grade.key), *fields])) if words else ""
+    return all(word in text for word in words)
+
+
+def _page(name: str, **values: Any) -> bytes:
+    is_hidden = bool(request.args.get("hide"))
+    return pages.render(
+        f"{name}.html.j2",
+        _templates,
+        url=url_for,
+        request=request,
+        is_hidden=is_hidden,
+        who=lambda grade: f"Student {alias(grade.key)[:6]}" if is_hidden else grade.record.label,
+        alias=alias,
+        mark_version=mark_version,
+        answer_version=answer_version,
+        **values,
+    )

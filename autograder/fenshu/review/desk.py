@@ -1,0 +1,122 @@
+"""The gradebook as the review page sees it. Other processes may change its files at any time."""
+
+from collections import defaultdict
+from collections.abc import Iterator
+from contextlib import contextmanager
+from functools import cached_property
+from pathlib import Path
+
+from fenshu.batch.out_folder import load_state
+from fenshu.errors import UserError
+from fenshu.gradebook.concerns import Concern, concerns_of
+from fenshu.gradebook.grades import Grade
+from fenshu.gradebook.places import Places
+from fenshu.gradebook.records import TOTAL, Ledger, number, short_digest
+from fenshu.gradebook.staff import Staff, staff_lock
+from fenshu.gradebook.staff_files import Entry
+from fenshu.gradebook.store import existing_ledger
+
+
+class Conflict(UserError):
+    """The mark changed after the page showed it."""
+
+    def __init__(self, text: str, version: str) -> None:
+        super().__init__(text)
+        self.version = version
+
+
+def alias(key: str) -> str:
+    """Stands for a student in addresses, and in place of a hidden name."""
+    return short_digest(key)
+
+
+def mark_version(grade: Grade, question: str) -> str:
+    mark = grade.staff.get(question)
+    return short_digest(mark and (mark.score, mark.comment))
+
+
+def answer_version(grade: Grade, question: str) -> str:
+    return grade.answer(question) or grade.upload.files
+
+
+class View:
+    """The gradebook at one moment."""
+
+    def __init__(self, places: Places, ledger: Ledger) -> None:
+        self.ledger, self.outline = ledger, ledger.outline
+        self.staff = Staff(places, ledger)
+        self.grades = {alias(grade.key): grade for grade in self.staff.grades()}
+
+    @cached_property
+    def concerns(self) -> dict[str, list[Concern]]:
+        by_key = defaultdict(list)
+        for concern in concerns_of(list(self.grades.values()), self.outline):
+            by_key[concern.grade.key].append(concern)
+        return dict(by_key)
+
+    @cached_property
+    def digest(self) -> str:
+        return self.staff.digest
+
+    @cached_property
+    def written(self) -> list[str]:
+        """The ids of the written questions."""
+        some = [grade for grade in self.grades.values() if grade.marks and grade.upload.files][:20]
+        return [id for id in self.outline.questions if any(grade.marks[id].is_written for grade in some)]
+
+    def queue(self, question: str) -> dict[str, bool]:
+        """Whether each answer that is not blank waits for a mark. The order of aliases tells nothing of names."""
+        return {
+            name: grade.marks[question].score is None or question in grade.outdated
+            for name, grade in sorted(self.grades.items())
+            if question in grade.scores.marks and grade.scores.marks[question].outcome != "unattempted"
+        }
+
+    def mark(
+        self, grade: Grade, question: str, entry: Entry, criteria: tuple[int, ...] | None, seen: str
+    ) -> Grade:
+        """`seen` is the version of the mark that the page showed."""
+        mark, version = grade.staff.get(question), mark_version(grade, question)
+        if seen != version:
+            present = f"{number(mark.score) or 'no score'}, “{mark.comment}”" if mark else "no mark"
+            raise Conflict(f"This was changed elsewhere, to {present}.", version)
+        self.staff.mark(grade.record, question, entry, criteria if question != TOTAL else None)
+        return self.staff.grades(grade.record)[0]
+
+
+class Desk:
+    def __init__(self, places: Places) -> None:
+        self.places = places
+        self._ledger: tuple[object, Ledger] | None = None
+        self._view: tuple[object, View] | None = None
+        self._shown: tuple[object, str] | None = None
+
+    @contextmanager
+    def opened(self) -> Iterator[View]:
+        """Nobody else changes a mark or the ledger meanwhile."""
+        places = self.places
+        with staff_lock(places):
+            stamp = _stamp(places.ledger)
+            if self._ledger is None or self._ledger[0] != stamp:
+                self._ledger = stamp, existing_ledger(places)
+            # An editor may save twice within one tick of the clock, so the staff's files are compared whole.
+            files = (places.marks, places.extensions, places.decisions)
+            contents = stamp, [path.read_bytes() if path.exists() else None for path in files]
+            if self._view is None or self._view[0] != contents:
+                self._view = contents, View(places, self._ledger[1])
+            try:
+                yield self._view[1]
+            except OSError:
+                self._view = None  # It may hold a change that was not written.
+                raise
+
+    def are_files_behind(self, view: View) -> bool:
+        stamp = _stamp(self.places.state)
+        if self._shown is None or self._shown[0] != stamp:
+            self._shown = stamp, load_state(self.places).shows
+        return self._shown[1] != view.digest
+
+
+def _stamp(path: Path) -> object:
+    status = path.stat() if path.exists() else None
+    return status and (status.st_ino, status.st_mtime_ns, status.st_size)

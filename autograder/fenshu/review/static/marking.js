@@ -1,0 +1,140 @@
+// Saves each change of a mark at once, and lets the keyboard mark one answer after another.
+"use strict";
+
+class MarkForm {
+  constructor(form) {
+    this.form = form;
+    this.score = form.elements.score;
+    this.comment = form.elements.comment;
+    this.criteria = [...form.querySelectorAll("[name=criterion]")];
+    this.saved = this.content();
+    // Saves go one after another, since each names the version that the last one left.
+    this.saving = Promise.resolve(true);
+    form.elements.insist.addEventListener("click", () => {
+      form.dataset.version = this.theirVersion;
+      this.saving = this.saving.then(() => this.send());
+    });
+    for (const box of this.criteria) box.addEventListener("change", () => this.addUp());
+    this.score.addEventListener("input", () => this.criteria.forEach((box) => (box.checked = false)));
+    for (const field of [this.score, this.comment]) field.addEventListener("change", () => this.save());
+    form.addEventListener("submit", (event) => {
+      event.preventDefault();
+      this.submit();
+    });
+    this.comment.addEventListener("keydown", (event) => {
+      // With an input method, Enter picks a character.
+      if (event.key === "Enter" && !event.shiftKey && !event.isComposing) {
+        event.preventDefault();
+        this.submit();
+      }
+    });
+  }
+
+  get rubricScore() {
+    const sum = this.criteria.reduce((total, box) => total + box.checked * Number(box.dataset.points), 0);
+    return Math.min(Math.round(sum * 100) / 100, Number(this.score.dataset.points));
+  }
+
+  get isUnsaved() {
+    return JSON.stringify(this.content()) !== JSON.stringify(this.saved);
+  }
+
+  content() {
+    const isByRubric = this.criteria.length && this.score.value === String(this.rubricScore);
+    const criteria = isByRubric ? this.criteria.flatMap((box, at) => (box.checked ? [at] : [])) : null;
+    return { score: this.score.value, comment: this.comment.value, criteria };
+  }
+
+  addUp() {
+    this.score.value = this.rubricScore;
+    this.save();
+  }
+
+  setAll(isMet) {
+    for (const box of this.criteria) box.checked = isMet;
+    this.score.value = isMet ? Number(this.score.dataset.points) : 0;
+    this.save();
+  }
+
+  save(confirms = false) {
+    const isNeeded = () => this.isUnsaved || (confirms && this.form.querySelector(".outdated"));
+    this.saving = this.saving.then(() => (isNeeded() ? this.send() : true));
+    return this.saving;
+  }
+
+  async send() {
+    const content = this.content();
+    const { version, answer } = this.form.dataset;
+    let reply;
+    try {
+      const body = JSON.stringify({ ...content, version, answer });
+      const headers = { "Content-Type": "application/json" };
+      reply = await (await fetch(this.form.action, { method: "POST", headers, body })).json();
+    } catch {
+      reply = { problem: "Not saved: fenshu review does not answer. Is it still running?" };
+    }
+    this.form.elements.insist.hidden = !(reply.problem && reply.version);
+    this.theirVersion = reply.version;
+    if (reply.problem) return this.tell(reply.problem, false);
+    this.form.dataset.version = reply.version;
+    this.saved = content;
+    this.form.querySelector(".outdated")?.remove();
+    document.querySelector("#total")?.replaceChildren(reply.total);
+    this.form.closest("article")?.querySelector(".score")?.replaceChildren(reply.score || "–");
+    return this.tell("Saved", true);
+  }
+
+  async submit() {
+    const { next } = this.form.dataset;
+    if (!(await this.save(true)) || !next) return;
+    if (this.score.value.trim()) location.assign(next);
+    else this.tell("Give a score first: 0 gives none, and → skips this answer.", false);
+  }
+
+  tell(text, isGood) {
+    Object.assign(this.form.querySelector("output"), { textContent: text, className: isGood ? "passed" : "failed" });
+    return isGood;
+  }
+}
+
+function markByKeyboard(mark) {
+  const earlier = document.querySelector("#comments");
+  const actions = {
+    f: () => mark.setAll(true),
+    0: () => mark.setAll(false),
+    s: () => mark.score.select(),
+    c: () => mark.comment.focus(),
+    r: () => earlier?.focus(),
+    enter: () => mark.submit(),
+    arrowleft: () => document.querySelector("#previous").click(),
+    arrowright: () => document.querySelector("#following").click(),
+  };
+  mark.criteria.slice(0, 9).forEach((box, at) => (actions[at + 1] = () => box.click()));
+  earlier?.addEventListener("change", () => {
+    mark.comment.value = earlier.value;
+    mark.save();
+  });
+  document.addEventListener("keydown", (event) => {
+    const key = event.key.toLowerCase();
+    if (key === "escape") document.activeElement.blur();
+    const isTheirs = event.target.matches(
+      key === "enter" ? "textarea, [name=score], a, button" : "textarea, [name=score], select",
+    );
+    if (actions[key] && !isTheirs && !(event.ctrlKey || event.metaKey || event.altKey || event.repeat)) {
+      event.preventDefault();
+      actions[key]();
+    }
+  });
+}
+
+const marks = [...document.querySelectorAll("form.mark")].map((form) => new MarkForm(form));
+if (marks[0]?.form.dataset.next) markByKeyboard(marks[0]);
+document.addEventListener("click", async (event) => {
+  const link = event.target.closest("a");
+  if (link && marks.some((mark) => mark.isUnsaved)) {
+    event.preventDefault();
+    await Promise.all(marks.map((mark) => mark.save()));
+    location.assign(link.href);
+  }
+});
+addEventListener("beforeunload", (event) => marks.some((mark) => mark.isUnsaved) && event.preventDefault());

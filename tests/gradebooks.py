@@ -1,0 +1,75 @@
+"""Synthetic results in a real results folder, for what comes after grading."""
+
+import csv
+import io
+import shutil
+import signal
+import subprocess
+from contextlib import contextmanager
+
+import pytest
+from playwright.sync_api import sync_playwright
+
+from fenshu.batch.out_folder import OutFolder
+from fenshu.batch.publish import publish
+from fenshu.gradebook.places import Places
+from fenshu.gradebook.records import Ledger, Record, Upload
+from fenshu.gradebook.staff import now
+from fenshu.gradebook.store import VERSION, keep_result
+from fenshu.intake.downloads.submission import Student
+from running import BIN
+
+
+def student(key, name="", id="", system="canvas", **upload):
+    uploads = [Upload(1, f"files of {key}", key, now(), **upload)]
+    return Record(key, key, system, (Student(name, id),) if system else (), uploads=uploads)
+
+
+def published(out, outline, results, ignored=(), worksheet=None):
+    """`results` pairs each record with the result of its one upload."""
+    places = Places(out)
+    with OutFolder.claimed(places, "synthetic") as folder:
+        for record, result in results:
+            record.uploads[0].scores = keep_result(places, result)
+        if worksheet:
+            places.worksheet.write_bytes(worksheet)
+        records = sorted((record for record, _ in results), key=lambda record: record.key)
+        return publish(folder, Ledger(VERSION, outline, records, list(ignored)))
+
+
+def table(path):
+    return list(csv.reader(io.StringIO(path.read_bytes().decode("utf-8-sig"), newline="")))
+
+
+def rows(path):
+    header, *lines = table(path)
+    return [dict(zip(header, line)) for line in lines]
+
+
+def grades(out):
+    return {row["submission"]: row for row in rows(out / "grades.csv")}
+
+
+def totals(out):
+    return {key: row["total"] or row["status"] for key, row in grades(out).items()}
+
+
+@contextmanager
+def chromium():
+    path = shutil.which("chromium")
+    if path is None:
+        pytest.skip("needs Chromium")
+    quiet = ["--disable-background-networking", "--disable-component-update", "--disable-quic"]
+    with sync_playwright() as playwright:
+        yield playwright.chromium.launch(executable_path=path, args=quiet)
+
+
+@contextmanager
+def reviewing(out, stop=signal.SIGTERM):
+    """Gives the address of a running `fenshu review`."""
+    with subprocess.Popen([BIN / "fenshu", "review", out], stdout=subprocess.PIPE, text=True) as server:
+        try:
+            yield next(line for line in server.stdout if line.startswith("Review: ")).split()[1]
+        finally:
+            server.send_signal(stop)
+            server.communicate()
