@@ -13,11 +13,18 @@ from playwright.sync_api import sync_playwright
 from fenshu.batch.out_folder import OutFolder
 from fenshu.batch.publish import publish
 from fenshu.gradebook.places import Places
-from fenshu.gradebook.records import Ledger, Record, Upload
+from fenshu.gradebook.records import Ledger, Outline, Record, Upload
 from fenshu.gradebook.staff import now
 from fenshu.gradebook.store import VERSION, keep_result
 from fenshu.intake.downloads.submission import Student
+from fenshu.marking.bundle import Listed
+from fenshu.marking.result import Criterion, GroupResult, QuestionResult, Result, WrittenAnswer
+from fenshu_student.cases.finding import Finding
 from running import BIN
+
+OUTLINE = Outline(
+    {"en": "Lab"}, {"row_means": Listed("row_means", 3), "why": Listed("why", 2, "Why regularise?")}
+)
 
 
 def student(key, name="", id="", system="canvas", **upload):
@@ -73,3 +80,21 @@ def reviewing(out, stop=signal.SIGTERM):
         finally:
             server.send_signal(stop)
             server.communicate()
+
+
+def result_with(text="Scaling lowers the loss.", score=3.0, pictures=(), language="en"):
+    """One function of 3 points, and a written question of 2, as in `OUTLINE`."""
+    finding = (
+        Finding("passed", "All cases pass.") if score == 3 else Finding("wrong", "You average the columns.")
+    )
+    groups = (
+        GroupResult("public", "public cases", score > 0, 1),
+        GroupResult("large", "large inputs", score == 3, 2),
+    )
+    code = f"def row_means(X):\n    return X.mean(axis={int(score == 3)})"
+    pending = Finding("pending", "A person will mark this.")
+    rubric = Criterion("says that scaling lowers the loss", 1.5), Criterion("names the cure", 0.5)
+    why = QuestionResult("why", None, 2, pending, pending, written=WrittenAnswer(text, pictures, rubric))
+    return Result.of(
+        [QuestionResult("row_means", score, 3, finding, finding, groups, code=code), why], language
+    )

@@ -5,6 +5,8 @@ from collections.abc import Iterable, Mapping, Sequence
 from datetime import datetime
 from pathlib import Path
 
+import msgspec
+
 from fenshu.gradebook.records import Record, Upload
 from fenshu.intake.downloads.canvas import Known
 from fenshu.intake.downloads.keys import folded, safe_key, with_unique_keys
@@ -83,9 +85,10 @@ def _clues(one: Submission, files: str) -> list[Person]:
     """From the surest to the weakest."""
     name = _name(one.key)
     if person := _person(one):
-        own_id = ("id", one.system, one.students[0].id) if one.system == "moodle" else ("sure", name)
-        return [person, own_id, ("unknown", name), ("unknown", _name(one.place.stem))]
-    return [("source", _source(one)), ("files", name, files), ("key", name), ("name", name)]
+        own_id, stem = ("id", one.system, one.students[0].id), _name(one.place.stem)
+        # A name that was in doubt may now be read with another id, but it is still the same entry.
+        return [person, own_id, ("doubted", one.place.name), ("unknown", name), ("unknown", stem)]
+    return [("source", _source(one)), ("files", name, files), ("key", name), ("name", name), ()]
 
 
 def _clues_of_record(record: Record) -> set[Person]:
@@ -95,8 +98,8 @@ def _clues_of_record(record: Record) -> set[Person]:
         clues.add(person)
         if record.system == "moodle" and record.students[0].id:
             clues.add(("id", record.system, record.students[0].id))
-        if record.system == "canvas":
-            clues.add(("sure", key))
+        if record.is_id_in_doubt:
+            clues |= {("doubted", Path(upload.source).name) for upload in record.uploads}
     else:
         clues.add(("unknown", key))
     for upload in record.uploads:
@@ -106,6 +109,8 @@ def _clues_of_record(record: Record) -> set[Person]:
 
 def _add(record: Record, one: Submission, files: str, now: datetime) -> bool:
     """Whether the upload is new."""
+    if record.is_id_in_doubt and one.students and one.students != record.students:
+        record.uploads = [msgspec.structs.replace(each, attachment=None) for each in record.uploads]
     if one.system and (one.students or not record.students):
         record.is_id_in_doubt = one.is_id_in_doubt and not record.canvas_id
         record.system = one.system

@@ -1,0 +1,52 @@
+"""What Canvas and Moodle would do with our files, by the rules in their source code. It uses nothing of fenshu."""
+
+import csv
+import io
+import zipfile
+
+
+def _csv(path):
+    return list(csv.reader(io.StringIO(path.read_bytes().decode("utf-8-sig"), newline="")))
+
+
+def canvas_gradebook(path, title):
+    """`gradebook_importer.rb`: each student's grade by id. An empty one would clear theirs."""
+    header, *rows = _csv(path)
+    assert header[:5] == ["Student", "ID", "SIS User ID", "SIS Login ID", "Section"]
+    students = [row for row in rows if "Points Possible" not in row[0]]
+    assert len({row[1] for row in students}) == len(students)
+    return {row[1]: float(row[header.index(title)]) for row in students}
+
+
+def canvas_comments(path, attachments):
+    """`infer_comment_context_from_filename`. `attachments` has the name of each (user id, attachment id)."""
+    comments = {}
+    with zipfile.ZipFile(path) as archive:
+        for name in archive.namelist():
+            pieces = name.rpartition("/")[2].split("_")
+            ids = tuple(piece for piece in pieces if piece.isdigit())[:2]
+            if ids in attachments and not pieces[-1].startswith("link"):
+                comments[ids[0]] = attachments[ids], archive.read(name)
+    return comments
+
+
+def moodle_grades(path, words, maximum):
+    """`importgradeslib.php`. `words` are the language's participant, and its three needed headings."""
+    participant, *headings = words
+    header, *rows = _csv(path)
+    identifier, grade, _ = map(header.index, headings)
+    assert all(len(row) == len(header) for row in rows)
+    given = {row[identifier][len(participant) :]: row[grade] for row in rows}
+    return {id: float(text) for id, text in given.items() if text and 0 <= float(text) <= maximum}
+
+
+def moodle_feedback(path):
+    """`importziplib.php`: the file that each participant id gets."""
+    files = {}
+    with zipfile.ZipFile(path) as archive:
+        for name in archive.namelist():
+            pieces = name.split("/")[0].split("_", 4)
+            if pieces[2:4] == ["assignsubmission", "file"] and pieces[1].isdigit():
+                assert pieces[1] not in files
+                files[pieces[1]] = archive.read(name).decode()
+    return files

@@ -1,0 +1,166 @@
+"""The review page of a synthetic class, in a real browser."""
+
+import base64
+import io
+import re
+from concurrent.futures import ThreadPoolExecutor
+from urllib.parse import urlsplit
+
+import psutil
+import pytest
+from PIL import Image
+from playwright.sync_api import expect
+
+from fenshu.gradebook.places import Places
+from fenshu.review.app import make_app
+from fenshu.review.desk import Desk, alias
+from gradebooks import OUTLINE, chromium, published, result_with, reviewing, rows, student, totals
+
+HOSTILE = r"""$\frac{a}{b}$ <script>document.title='owned'</script> <svg onload="document.title='owned'"></svg>
+[link](javascript:document.title='owned') ![x](/leak.png) <style>main{display:none}</style>
+$\href{javascript:document.title='owned'}{x}$ $\text{<img src=/leak.png onerror=alert(1) }$ $\style{position:fixed}{y}$"""
+
+
+def picture():
+    data = io.BytesIO()
+    Image.new("RGB", (900, 60), "teal").save(data, "PNG")
+    return f"data:image/png;base64,{base64.b64encode(data.getvalue()).decode()}"
+
+
+@pytest.fixture(scope="module")
+def browser():
+    with chromium() as browser:
+        yield browser
+
+
+@pytest.fixture
+def out(tmp_path):
+    svg = "data:image/svg+xml,<svg xmlns='http://www.w3.org/2000/svg'/>"
+    results = [
+        (student("mei_1", "Mei Chen", "1"), result_with(HOSTILE, 1, (picture(), svg, "/leak.png"))),
+        (student("lin_2", "Lin Wu", "2"), result_with("Second answer")),
+        (student("ana_3", "Ana Lopez", "3"), result_with("Third answer")),
+    ]
+    published(tmp_path, OUTLINE, results)
+    return tmp_path
+
+
+def marks(out):
+    return {
+        (row["submission"], row["question"]): (row["score"], row["comment"])
+        for row in rows(out / "marks.csv")
+    }
+
+
+def test_it_answers_only_on_loopback_and_only_with_the_token(out, browser):
+    page = browser.new_page()
+    with reviewing(out) as address:
+        url = urlsplit(address)
+        sockets = (
+            each
+            for child in psutil.Process().children()
+            if "review" in child.cmdline()
+            for each in child.net_connections()
+        )
+        assert {each.laddr for each in sockets} == {("127.0.0.1", url.port)}
+        for path in ("/", "/wrong/", "/wrong/update", "/static/marking.js"):
+            assert page.request.get(f"http://{url.netloc}{path}").status == 403
+        assert page.request.get(address, headers={"Host": "elsewhere.invalid"}).status == 400
+        assert page.request.get(address).status == 200
+
+
+def test_a_question_is_marked_from_the_keyboard_with_names_hidden(out, browser):
+    page = browser.new_page()
+    with reviewing(out) as address:
+        page.goto(address)
+        page.get_by_role("link", name="Hide names").click()
+        page.get_by_role("link", name="why").click()
+        for done in range(3):
+            expect(page.locator("#progress")).to_have_text(f"{done} of 3 marked")
+            page.wait_for_load_state()
+            assert not re.search(r"Mei|Lin Wu|Lopez|mei_1|lin_2|ana_3", page.content() + page.url)
+            text = page.inner_text("article")
+            page.keyboard.type("fcWell put" if "Second" in text else "0" if "Third" in text else "1")
+            page.keyboard.press("Enter")
+        expect(page.locator(".tiles")).to_contain_text("3 of 3 marked")
+        assert marks(out) == {
+            ("mei_1", "why"): ("1.5", ""),
+            ("lin_2", "why"): ("2", "Well put"),
+            ("ana_3", "why"): ("0", ""),
+        }
+        assert set(totals(out).values()) == {"pending"}
+    assert totals(out) == {"mei_1": "2.5", "lin_2": "5", "ana_3": "3"}
+    page.goto((out / "submissions/mei_1/feedback.html").as_uri())
+    assert page.locator("#why .staff .failed").inner_text().startswith("✗ names the cure")
+
+
+def test_a_students_markup_stays_inert_on_every_page(out, browser):
+    page, requests = browser.new_page(viewport={"width": 340, "height": 700}), []
+    page.on("request", lambda request: requests.append(request.url))
+    with reviewing(out) as address:
+        name = alias("mei_1")
+        own = (out / "submissions/mei_1/feedback.html").as_uri()
+        for url in (f"{address}question/why/{name}", f"{address}student/{name}", own):
+            page.goto(url)
+            answer = page.locator(".written")
+            assert answer.locator("mfrac").count() == 1 and "<script>" in answer.inner_text()
+            assert answer.locator("script, svg, style, a, [href], [style], [onerror]").count() == 0
+            assert answer.locator("img").evaluate("image => image.naturalWidth") == 900
+            assert page.evaluate("document.documentElement.scrollWidth") <= 340
+    assert not [url for url in requests if "leak" in url]
+
+
+def test_two_tabs_and_a_hand_edit_lose_nothing(out, browser):
+    def save(tab, question, score, comment=""):
+        form = tab.locator(f"#q-{question} form")
+        form.locator("[name=comment]").fill(comment)
+        form.locator("[name=score]").fill(score)
+        form.get_by_role("button", name="Save").click()
+        return form
+
+    first, second = browser.new_page(), browser.new_page()
+    with reviewing(out) as address:
+        for tab in (first, second):
+            tab.goto(address)
+            tab.get_by_label("Find a student").fill("chen")
+            tab.keyboard.press("Enter")
+            expect(tab.locator(".list a")).to_have_count(1)
+            tab.locator(".list a").click()
+            tab.wait_for_url("**/student/*")
+        assert "large inputs 0/2" in first.inner_text("#q-row_means .groups")
+        (out / "marks.csv").write_text("submission;question;score;comment\nlin_2;why;0,5;by hand\n")
+        expect(save(first, "row_means", "4")).to_contain_text("out of range")
+        expect(save(first, "row_means", "2,5", "first").locator(".passed")).to_have_text("Saved")
+        save(second, "why", "2")
+        expect(second.locator("#total")).to_have_text("4.5")
+        form = save(second, "row_means", "0", "second")
+        expect(form).to_contain_text("changed elsewhere, to 2.5, “first”")
+        form.get_by_role("button", name="Replace").click()
+        expect(second.locator("#total")).to_have_text("2")
+        with (out / "marks.csv").open("a") as file:
+            file.write("nobody;why;1;\n")
+        expect(save(first, "why", "1")).to_contain_text("line 5: there is no submission `nobody`")
+        (out / "marks.csv").write_bytes((out / "marks.csv").read_bytes().replace(b"nobody", b"ana_3"))
+    assert totals(out) == {"mei_1": "2", "lin_2": "3.5", "ana_3": "4"}
+    history = [
+        (row["after"], row["comment"]) for row in rows(out / "history.csv") if row["question"] == "row_means"
+    ]
+    assert ("2.5", "first") in history and history[-1] == ("0", "second")
+
+
+def test_saves_from_two_reviews_at_once_are_all_kept(tmp_path):
+    keys = [f"s{at}" for at in range(20)]
+    published(tmp_path, OUTLINE, [(student(key, system=""), result_with()) for key in keys])
+    apps = [make_app(Desk(Places(tmp_path)), "token") for _ in range(2)]
+
+    def save(at):
+        client, name = apps[at % 2].test_client(), alias(keys[at])
+        page = client.get(f"/token/question/why/{name}").text
+        seen = dict(re.findall(r'data-(version|answer)="(\w+)"', page))
+        return client.post(
+            f"/token/student/{name}/mark/why", json={"score": "1", "comment": keys[at], **seen}
+        ).status_code
+
+    with ThreadPoolExecutor(4) as threads:
+        assert set(threads.map(save, range(20))) == {200}
+    assert marks(tmp_path) == {(key, "why"): ("1", key) for key in keys}
