@@ -30,7 +30,7 @@ def admit(records: list[Record], given: Mapping[Submission, str], now: datetime)
     # A file that is named after a student's key may come in the same run as that student.
     for submissions in ([one for one in given if one.system], [one for one in given if not one.system]):
         for record, theirs in _assigned(records, submissions, given):
-            for one in sorted(theirs, key=_last_changed):
+            for one in sorted(theirs, key=lambda one: (_saved(one), one.place)):
                 if not _add(record, one, given[one], now) and record.is_removed:
                     ignored.append(
                         Ignored(one.place, f"{record.key} was removed; see `fenshu remove --undo`")
@@ -117,7 +117,7 @@ def _add(record: Record, one: Submission, files: str, now: datetime) -> bool:
         record.students = tuple(Student(*map(printable, student)) for student in one.students)
     source = _source(one)
     attachment = one.attachment and one.attachment._replace(name=printable(one.attachment.name))
-    upload = Upload(len(record.uploads) + 1, files, source, now, one.time, one.late, attachment)
+    upload = Upload(len(record.uploads) + 1, files, source, now, one.time, one.late, attachment, _saved(one))
     for at, old in enumerate(record.uploads):
         if (old.files, old.attachment) == (files, attachment) and one.time in (None, old.time):
             # Canvas stops calling an upload late once the student gets an extension.
@@ -129,6 +129,8 @@ def _add(record: Record, one: Submission, files: str, now: datetime) -> bool:
     if position is None and record.uploads and not _is_older(newest := record.uploads[-1], upload):
         if newest.added == now:
             upload.doubt = "Two uploads came together, and neither says which is newer."
+        elif upload.saved < newest.saved:
+            upload.doubt = "The upload that was given last is from an older file than the one before."
         elif not record.system and newest.files and newest.source != source:
             upload.doubt = "Only its name ties the newest upload to the earlier one. Is it the same student?"
     record.uploads.insert(len(record.uploads) if position is None else position, upload)
@@ -145,8 +147,8 @@ def _is_older(one: Upload, other: Upload) -> bool:
     return one.late is False and other.late is True
 
 
-def _last_changed(one: Submission) -> tuple[float, Path]:
-    return max((part.path.stat().st_mtime for part in one.parts), default=0), one.place
+def _saved(one: Submission) -> float:
+    return max((part.path.stat().st_mtime for part in one.parts), default=0)
 
 
 def _name(text: str) -> str:

@@ -14,7 +14,7 @@ from fenshu.gradebook.history import Standing
 from fenshu.gradebook.places import Places
 from fenshu.gradebook.records import Ledger, Outline, Record, Upload
 from fenshu.gradebook.store import VERSION, keep_result
-from fenshu.gradebook.tables import read_table, unguarded
+from fenshu.gradebook.tables import read_number, read_table, unguarded
 from fenshu.intake.downloads.keys import folded
 from fenshu.intake.downloads.submission import Student, System
 from fenshu.marking.bundle import Listed
@@ -41,7 +41,7 @@ def ledger_of_format_1(places: Places, keys: Sequence[str], standings: Mapping[s
     """The scores are those of the last run that finished. The pages and the CSVs add words and names."""
     people = {row["submission"]: row for row in _rows(places.out / "grades.csv")}
     findings = {(row["submission"], row.get("question")): row for row in _rows(places.out / "findings.csv")}
-    points = {row.get("question", ""): _number(row.get("max", "")) for row in findings.values()}
+    points = {row.get("question", ""): read_number(row.get("max", "")) for row in findings.values()}
     added = datetime.fromtimestamp(places.state.stat().st_mtime).astimezone()
     titles: dict[str, str] = {}
     records, questions = [], {}
@@ -101,12 +101,6 @@ def _rows(path: Path) -> list[dict[str, Any]]:
     header, *lines = (line.cells for line in table.lines[table.start :])
     rows = (dict(zip(header, map(unguarded, cells))) for cells in lines)
     return [row for row in rows if "submission" in row]
-
-
-def _number(text: str) -> float:
-    with suppress(ValueError):
-        return float(text.replace(",", "."))
-    return 0
 
 
 def _results_file(path: Path) -> _ResultsFile:

@@ -81,6 +81,8 @@ class Upload(msgspec.Struct):
     time: datetime | None = None
     late: bool | None = None
     attachment: Attachment | None = None
+    saved: float = 0
+    """When the file that was given had last been written, in seconds since 1970."""
     doubt: str = ""
     """Why it may be wrong to take it for this student's newest upload."""
     scores: Scores | None = None

@@ -10,7 +10,7 @@ from typing import NamedTuple
 
 from fenshu.errors import UserError
 from fenshu.gradebook.records import TOTAL, Outline, number
-from fenshu.gradebook.tables import Line, Table, csv_bytes, guarded, plain, read_table, unguarded
+from fenshu.gradebook.tables import Line, Table, csv_bytes, guarded, plain, read_number, read_table, unguarded
 from fenshu.intake.downloads.times import read_time
 
 MARK_COLUMNS = ("submission", "question", "score", "comment")
@@ -47,12 +47,11 @@ class Names:
 
 
 def read_score(text: str, points: float) -> float | None:
-    if not (typed := plain(text).lstrip("'")):
+    if not plain(text):
         return None
-    # Three decimals could be a thousands separator.
-    if not re.fullmatch(r"[+\-−]?([0-9]+[.,]?|[0-9]*[.,][0-9]{1,2}0*)", typed):
+    score = read_number(text)
+    if score is None or round(score, 2) != score:
         raise ValueError(f"the score `{text}` is not a number with at most two decimals. Write it like 1.5.")
-    score = float(typed.replace(",", ".").replace("−", "-"))
     if not 0 <= score <= points:
         raise ValueError(f"the score `{text}` is out of range. Give from 0 to {number(points)}.")
     return abs(score)
@@ -112,7 +111,8 @@ def _due(text: str) -> datetime:
     try:
         return read_time(text)
     except ValueError as error:
-        raise ValueError(f"`{text}` {error}. Write it like 2026-03-09 23:59.") from None
+        # A spreadsheet leaves this form as it is.
+        raise ValueError(f"`{text}` {error}. Write it like 2026-03-09T23:59.") from None
 
 
 def _may_be_one_number(score: str, comment: str) -> bool:

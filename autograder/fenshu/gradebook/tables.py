@@ -2,6 +2,7 @@
 
 import csv
 import io
+import math
 import re
 import unicodedata
 from collections.abc import Callable, Iterable, Iterator, Sequence
@@ -73,6 +74,15 @@ def plain(cell: str) -> str:
         return " ".join(cell.lower().split())
     text = "".join(each for each in unicodedata.normalize("NFKC", cell) if unicodedata.category(each) != "Cf")
     return " ".join(text.casefold().split())
+
+
+def read_number(cell: str) -> float | None:
+    """With a decimal point or a decimal comma. None if it is no finite number."""
+    try:
+        value = float(plain(cell).lstrip("'").replace(",", ".").replace("−", "-").replace("_", " "))
+    except ValueError:
+        return None
+    return value if math.isfinite(value) else None
 
 
 def guarded(cell: str) -> str:

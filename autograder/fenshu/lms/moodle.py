@@ -9,11 +9,10 @@ from typing import NamedTuple
 from fenshu.errors import UserError
 from fenshu.gradebook.grades import Grade
 from fenshu.gradebook.records import Record, number
-from fenshu.gradebook.tables import csv_bytes, guarded, plain, read_table
+from fenshu.gradebook.tables import csv_bytes, guarded, plain, read_number, read_table
 from fenshu.intake.downloads.times import time_if_certain
 
 _IDENTIFIER = re.compile(r"([^\W\d][^\d,;\t]*)([0-9]+)")
-_NUMBER = re.compile(r"[0-9]+([.,][0-9]+)?")
 _FEWEST_COLUMNS = 6
 
 
@@ -28,7 +27,7 @@ class Worksheet:
         above = [line.cells for line in table.lines[: table.start] if any(line.cells)] if table else []
         if table is None or not above or len(above[-1]) < _FEWEST_COLUMNS:
             raise UserError(
-                f"{path} is not a grading worksheet: it needs a header, and rows that start like "
+                f"{path} is not a grading worksheet: it needs a header, and rows whose first cell is like "
                 '"Participant 11". In the Moodle assignment, choose "Download grading worksheet".'
             )
         self._header, self._participants = above[-1], []
@@ -42,7 +41,7 @@ class Worksheet:
                 raise table.problem(line, "this row is not as Moodle wrote it. Download the worksheet again.")
             self._participants.append(Participant(identifier[2], [*line.cells, *[""] * width][:width]))
         self._grade = self._grade_column(path)
-        self.maximum = _number(self._participants[0].cells[self._grade + 1]) or 0
+        self.maximum = read_number(self._participants[0].cells[self._grade + 1]) or 0
 
     def members(self, records: Iterable[Record]) -> dict[str, list[Participant]]:
         """By key: the student's row, or the row of each member of the group."""
@@ -97,11 +96,11 @@ class Worksheet:
     def _grade_column(self, path: Path) -> int:
         """It is followed by the maximum, which is one number for all, and by two more columns at least."""
         for at in reversed(range(1, len(self._header) - 3)):
-            maxima = set(map(_number, self._column(at + 1)))
+            maxima = set(map(read_number, self._column(at + 1)))
             if (
                 len(maxima) == 1
                 and all(maxima)
-                and all(_number(c) is not None for c in self._column(at) if c)
+                and all(read_number(c) is not None for c in self._column(at) if c)
             ):
                 return at
         raise UserError(
@@ -138,7 +137,3 @@ def _is_named(folder: str, cell: str) -> bool:
 def _letters(text: str) -> str:
     """Moodle drops some punctuation from a folder's name."""
     return re.sub(r"[\W_]", "", plain(text))
-
-
-def _number(cell: str) -> float | None:
-    return float(cell.strip().replace(",", ".")) if _NUMBER.fullmatch(cell.strip()) else None
