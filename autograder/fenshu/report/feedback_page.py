@@ -154,4 +154,8 @@ class Feedback:
                 finding = finding.noting(f"{'✓' if at in staff.criteria else '✗'} {criterion.text}")
         if staff and staff.comment:
             finding = finding.noting(self.say("quoted", comment=staff.comment))
-        return replace(question, score=mark.score, points=mark.points, finding=finding, traceback="")
+        # Once it is marked, a written answer is reported like any other.
+        written = question.written if mark.score is None else None
+        return replace(
+            question, score=mark.score, points=mark.points, finding=finding, traceback="", written=written
+        )
