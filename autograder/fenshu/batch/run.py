@@ -2,7 +2,6 @@
 
 import signal
 import tempfile
-from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from functools import partial
@@ -145,20 +144,20 @@ def _add_uploads(
 
 def _grade_uploads(ledger: Ledger, pool: Pool, places: Places) -> int:
     """Every upload is graded, so that staff can choose any. Returns how many results the cache had."""
-    by_files = defaultdict(list)
-    for record in ledger.records:
-        for upload in record.uploads:
-            if upload.files:
-                by_files[upload.files].append(upload)
-    reused = 0
-    with terminal.progress_bar(len(by_files)) as advance:
-        for files, result, is_from_cache in pool.grade(list(by_files)):
-            scores = keep_result(places, result)
-            for upload in by_files[files]:
-                upload.scores = scores
-                reused += is_from_cache
+    uploads = [upload for record in ledger.records for upload in record.uploads if upload.files]
+    distinct = list(dict.fromkeys(upload.files for upload in uploads))
+    scores, reused = {}, set()
+    with terminal.progress_bar(len(distinct)) as advance:
+        for files, result, is_from_cache in pool.grade(distinct):
+            scores[files] = keep_result(places, result)
+            if is_from_cache:
+                reused.add(files)
             advance()
-    return reused
+    with staff_lock(places):
+        Staff(places, ledger)  # A mark that was typed meanwhile is for the answer as it was.
+    for upload in uploads:
+        upload.scores = scores[upload.files]
+    return sum(upload.files in reused for upload in uploads)
 
 
 @contextmanager

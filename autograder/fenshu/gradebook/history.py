@@ -127,6 +127,8 @@ def _has_new_maximum(old: Standing, new: Standing) -> bool:
 
 
 def _cause(old: Standing, new: Standing, question: str = TOTAL) -> str:
+    if old == ABSENT and question != TOTAL:
+        return "staff mark"
     if ABSENT in (old, new):
         return "added" if old == ABSENT else "removed"
     causes = []

@@ -25,8 +25,8 @@ _PICTURE = re.compile(r"data:image/(png|jpeg);base64,[A-Za-z0-9+/=\s]*")
 
 def _formula(latex: str, options: dict[str, Any]) -> str:
     as_typed = f"<code>{escape(latex)}</code>"
-    # A macro can double in size at each step, and the converter passes markup through.
-    if re.search(r"\\(def|(re)?new(command|environment))|<[A-Za-z/!][^<]*>", latex):
+    # A macro can double in size at each step.
+    if re.search(r"\\(def|(re)?new(command|environment))", latex):
         return as_typed
     try:
         latex = re.sub(r"(\\(?:begin|end)\{)align(?:ed)?\}", r"\1align*}", latex)
@@ -48,8 +48,11 @@ def prose(text: str) -> Markup:
     text = text.encode(errors="replace").decode()
     if len(text) > MOST_CHARACTERS:
         return Markup("<pre>{}</pre>").format(text)
+    # The converter passes markup in a formula's text through, so only the tags of prose and formulas are kept.
     tags, attributes = {*_TEXT_TAGS.split(), *_MATH_TAGS.split()}, {*_MATH_ATTRIBUTES.split(), "start"}
-    return Markup(nh3.clean(_markdown.render(text), tags=tags, attributes={"*": attributes}))
+    return Markup(
+        nh3.clean(_markdown.render(text), tags=tags, attributes={"*": attributes, "mspace": {"width"}})
+    )
 
 
 def is_picture(url: str) -> bool:

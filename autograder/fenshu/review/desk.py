@@ -61,8 +61,9 @@ class View:
     @cached_property
     def written(self) -> list[str]:
         """The ids of the written questions."""
-        some = [grade for grade in self.grades.values() if grade.marks and grade.upload.files][:20]
-        return [id for id in self.outline.questions if any(grade.marks[id].is_written for grade in some)]
+        marks = (grade.scores.marks for grade in self.grades.values())
+        written = {id for each in marks for id, mark in each.items() if mark.is_written}
+        return [id for id in self.outline.questions if id in written]
 
     def queue(self, question: str) -> dict[str, bool]:
         """Whether each answer that is not blank waits for a mark. The order of aliases tells nothing of names."""

@@ -16,6 +16,8 @@ from fenshu.intake.downloads.moodle import read_moodle
 from fenshu.intake.downloads.submission import Ignored, Submission
 
 MOST_WRAPPING_FOLDERS = 3
+# A zip allows names so long that matching them against the layouts would take hours.
+LONGEST_NAME = 500
 _BY_NAME = (read_moodle, read_blackboard, read_brightspace)
 _NOTHING_KNOWN = Known()
 
@@ -123,6 +125,8 @@ def _sifted(folder: Entry, excuse: Excuse) -> tuple[list[Entry], list[Ignored]]:
 def _why_ignored(entry: Entry, excuse: Excuse) -> str:
     if entry.is_litter:
         return "a hidden or system file"
+    if len(entry.name) > LONGEST_NAME:
+        return f"its name is longer than {LONGEST_NAME} characters"
     if entry.kind == "link":
         return "a link; to grade what it points to, give that as a PATH"
     if entry.kind == "special":

@@ -7,6 +7,7 @@ from contextlib import suppress
 from fenshu.intake.files import File, is_archive, unpacked
 from fenshu.intake.refusal import Rejected
 from fenshu.intake.upload import Asked
+from fenshu_student.notebook.handout import digest
 
 # The words by which one person tells their own copies apart. A long number may be a student's.
 _COPY_WORD = re.compile(
@@ -21,12 +22,15 @@ def one_file_of_each_person(files: Sequence[File], asked: Asked) -> list[str]:
     """The names of one worked file for each person whom a lone archive seems to name."""
     if len(files) != 1 or not is_archive(files[0]):
         return []
+    names = "|".join(map(re.escape, asked.questions))
+    definition = re.compile(rf"(?:def |class )({names})\b|({names}) ?=".encode())
     paths = []
     with suppress(Rejected):  # The grader will refuse it for that.
         for file in unpacked(files):
-            mentioned = sum(question.encode() in file.data for question in asked.questions)
-            if file.name.lower().endswith((".ipynb", ".py")) and 2 * mentioned > len(asked.questions):
-                paths.append(file.name.removeprefix(f"{files[0].name}/"))
+            if file.name.lower().endswith((".ipynb", ".py")):
+                defined = {b"".join(found) for found in definition.findall(file.data)}
+                if 2 * len(defined) > len(asked.questions) and digest(file.data) not in asked.files:
+                    paths.append(file.name.removeprefix(f"{files[0].name}/"))
     words = {path: _telling_words(path, asked.id) for path in paths}
     shared = frozenset.intersection(*words.values()) if words else frozenset()
     people = {own - shared: path for path, own in words.items() if own - shared}
