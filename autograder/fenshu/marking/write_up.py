@@ -15,7 +15,8 @@ _MOST_CODE = 20_000
 def written_up(trial: Trial, visible: Finding, finding: Finding, language: str) -> QuestionResult:
     attempt, checks = trial.attempt, trial.attempt.checks
     groups = [
-        GroupResult(each.id, pick(each.title, language), attempt.passes(each)) for each in checks.groups
+        GroupResult(each.id, pick(each.title, language), attempt.passes(each), checks.points * each.weight)
+        for each in checks.groups
     ]
     is_wrong = bool(attempt.observations) and finding.outcome != "passed"
     return QuestionResult(
