@@ -140,7 +140,16 @@ def test_two_tabs_and_a_hand_edit_lose_nothing(out, browser):
         with (out / "marks.csv").open("a") as file:
             file.write("nobody;why;1;\n")
         expect(save(first, "why", "1")).to_contain_text("line 5: there is no submission `nobody`")
-        (out / "marks.csv").write_bytes((out / "marks.csv").read_bytes().replace(b"nobody", b"ana_3"))
+        # An editor that still has the first hand edit open saves over everything since.
+        (out / "marks.csv").write_text(
+            "submission;question;score;comment\nlin_2;why;0,5;by hand\nana_3;why;1;\n"
+        )
+        second.goto(address)
+        with second.expect_navigation():
+            second.get_by_role("button", name="Put them back").click()
+        with second.expect_navigation():
+            second.get_by_role("button", name="Update the files").click()
+        assert totals(out)["mei_1"] == "2" and second.locator(".notice").count() == 0
     assert totals(out) == {"mei_1": "2", "lin_2": "3.5", "ana_3": "4"}
     history = [
         (row["after"], row["comment"]) for row in rows(out / "history.csv") if row["question"] == "row_means"

@@ -54,6 +54,9 @@ def publish(folder: OutFolder, ledger: Ledger, reused: int = 0) -> Summary:
     terminal.print_results(summary, ledger.ignored, changes, reused, paths)
     for notice in _notices(summary, worksheet, unplaced, edited, places.marks):
         terminal.print_notice(notice)
+    if staff.missing:
+        gone = f"Marks that the review saved and {places.marks} no longer has: {staff.missing}."
+        terminal.print_notice(f"{gone} They do not count. `fenshu review` can put them back.")
     folder.finish(standings, staff.digest)
     return summary
 

@@ -21,6 +21,7 @@ class StaffMark(msgspec.Struct, frozen=True, gc=False):
     """The digest of the answer in that upload."""
     criteria: tuple[int, ...] | None = None
     """The positions of the rubric's criteria that were met, if the mark was given by them."""
+    is_from_review: bool = False
 
 
 class Choice(msgspec.Struct, frozen=True):
@@ -35,6 +36,8 @@ class StaffMarks(msgspec.Struct):
     version: int = 1
     marks: dict[str, dict[str, StaffMark]] = {}
     choices: dict[str, Choice] = {}
+    missing: list[tuple[str, str, StaffMark]] = []
+    """Marks that the review saved and `marks.csv` no longer has, with their key and question. They do not count."""
 
 
 @dataclass(frozen=True)

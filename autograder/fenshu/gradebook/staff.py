@@ -20,7 +20,7 @@ from fenshu.gradebook.grades import (
 )
 from fenshu.gradebook.history import ABSENT, note_standings, standing_of
 from fenshu.gradebook.places import Places
-from fenshu.gradebook.records import Ledger, Record, short_digest
+from fenshu.gradebook.records import TOTAL, Ledger, Record, short_digest
 from fenshu.gradebook.staff_files import Entry, MarksFile, read_extensions
 from fenshu.gradebook.store import read_stored
 
@@ -53,6 +53,15 @@ class Staff:
                 mark = self._on_present_answer(records[key], question, entry)
             if mark:
                 self._marks.marks.setdefault(key, {})[question] = mark
+        # A spreadsheet that was open during the review saves its old rows over the new ones.
+        known = [
+            (key, question, mark) for key, theirs in before.marks.items() for question, mark in theirs.items()
+        ]
+        self._marks.missing = [
+            (key, question, mark)
+            for key, question, mark in [*before.missing, *known]
+            if mark.is_from_review and not self._file.has_row(key, question)
+        ]
         if self._marks != before:
             self._save()
 
@@ -62,8 +71,26 @@ class Staff:
         results = [
             each.scores and each.scores.result for record in self._ledger.records for each in record.uploads
         ]
-        marks = msgspec.json.encode(self._marks, order="sorted")
+        marks = msgspec.json.encode((self._marks.marks, self._marks.choices), order="sorted")
         return short_digest((marks, sorted(self.lateness.extensions.items()), results))
+
+    @property
+    def missing(self) -> int:
+        """How many marks that the review saved have gone from `marks.csv`."""
+        return len(self._marks.missing)
+
+    def settle_missing(self, put_back: bool) -> None:
+        self.note_history()
+        outline, missing = self._ledger.outline, self._marks.missing
+        kept = [each for each in missing if put_back and each[1] in (*outline.questions, TOTAL)]
+        if kept:
+            entries = {(key, question): Entry(mark.score, mark.comment) for key, question, mark in kept}
+            self._places.write_for_good(self._places.marks, self._file.bytes_with(entries))
+        for key, question, mark in kept:
+            self._marks.marks.setdefault(key, {})[question] = mark
+        self._marks.missing = []
+        self._save()
+        self.note_history()
 
     def grades(self, only: Record | None = None) -> list[Grade]:
         records = [only] if only else self._ledger.records
@@ -76,11 +103,13 @@ class Staff:
 
     def mark(self, record: Record, question: str, entry: Entry, criteria: tuple[int, ...] | None) -> None:
         self.note_history(record)  # A hand edit that this replaces is kept too.
-        self._places.write_for_good(self._places.marks, self._file.bytes_with(record.key, question, entry))
+        self._places.write_for_good(
+            self._places.marks, self._file.bytes_with({(record.key, question): entry})
+        )
         theirs = self._marks.marks.setdefault(record.key, {})
         theirs.pop(question, None)
         if entry != Entry() and (mark := self._on_present_answer(record, question, entry)):
-            theirs[question] = msgspec.structs.replace(mark, criteria=criteria)
+            theirs[question] = msgspec.structs.replace(mark, criteria=criteria, is_from_review=True)
         if not theirs:
             del self._marks.marks[record.key]
         self._save()

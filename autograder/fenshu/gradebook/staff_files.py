@@ -3,7 +3,7 @@
 import difflib
 import re
 from collections import defaultdict
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from datetime import datetime
 from pathlib import Path
 from typing import NamedTuple
@@ -78,20 +78,32 @@ class MarksFile:
                 raise table.problem(line, str(error)) from None
             self._lines[at].append(line)
 
-    def bytes_with(self, key: str, question: str, entry: Entry) -> bytes:
-        """The file with one mark changed. The other rows, and any further columns, stay."""
-        table, score = self._table, number(entry.score)
+    def has_row(self, key: str, question: str) -> bool:
+        """A row with no score and no comment counts too: that is how a mark is taken back."""
+        return (key, question) in self._lines
+
+    def bytes_with(self, changes: Mapping[tuple[str, str], Entry]) -> bytes:
+        """The file with these marks changed. The other rows, and any further columns, stay."""
+        table = self._table
         header = table.lines[table.start].cells
         if "comment" not in map(_column, header):
             header.append("comment")
-        old = self._lines.get((key, question), [])
-        cells = dict(enumerate(old[0].cells if old else ()))
-        score += ".0" * _may_be_one_number(score, entry.comment)
-        score = score.replace(".", ",") if table.delimiter == ";" else score
-        new = dict(zip(MARK_COLUMNS, (key, question, score, guarded(entry.comment))))
-        row = [new.get(_column(name), cells.get(at, "")) for at, name in enumerate(header)]
-        lines = [row if line in old[:1] else line.cells for line in table.lines if line not in old[1:]]
-        return csv_bytes(lines if old else [*lines, row], table.delimiter)
+        lines, added = dict(table.lines), []
+        for at, entry in changes.items():
+            old = self._lines.get(at, [])
+            score = number(entry.score)
+            score += ".0" * _may_be_one_number(score, entry.comment)
+            score = score.replace(".", ",") if table.delimiter == ";" else score
+            new = dict(zip(MARK_COLUMNS, (*at, score, guarded(entry.comment))))
+            cells = dict(enumerate(old[0].cells if old else ()))
+            row = [new.get(_column(name), cells.get(column, "")) for column, name in enumerate(header)]
+            if old:
+                lines[old[0].number] = row
+            else:
+                added.append(row)
+            for repeat in old[1:]:
+                del lines[repeat.number]
+        return csv_bytes([*lines.values(), *added], table.delimiter)
 
 
 def read_extensions(path: Path, keys: Iterable[str]) -> dict[str, datetime]:

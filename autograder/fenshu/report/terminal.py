@@ -89,7 +89,7 @@ def _losses(grade: Grade) -> str:
     lost = [
         f"{question} ({mark.mistake or mark.outcome})"
         for question, mark in grade.marks.items()
-        if tone(mark) not in ("passed", "unattempted")
+        if tone(mark) in ("partly", "failed")
     ]
     if len(lost) > MOST_QUESTIONS_IN_A_ROW:
         lost[MOST_QUESTIONS_IN_A_ROW:] = [f"{len(lost) - MOST_QUESTIONS_IN_A_ROW} more"]

@@ -186,6 +186,13 @@ def download(name: str, upload: int) -> Reply:
     return flask.send_file(data, as_attachment=True, download_name=f"{name}-{upload}.zip")
 
 
+@routes.post("/missing")
+def settle_missing() -> Reply:
+    with _desk().opened() as view:
+        view.staff.settle_missing(put_back="put_back" in request.form)
+    return redirect(url_for(".everyone"), 303)
+
+
 @routes.post("/update")
 def update() -> Reply:
     write_files(_desk().places.out)
