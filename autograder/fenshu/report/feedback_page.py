@@ -112,10 +112,12 @@ class Feedback:
             marked = Result.of([self._as_marked(each) for each in self.answers], self.language)
             result = marked if self.grade.status in ("graded", "pending") else result
         results = results_json(result)
-        if self.grade.status != "rejected":
-            results.pop("score", None)
         results["output"] = "\n".join([results["output"], *self.notices()])
-        return results if self.grade.total is None else {**results, "score": self.grade.total}
+        if self.grade.total is not None:
+            results["score"] = self.grade.total
+        elif "score" in results:  # As on Gradescope, it leaves out the written answers.
+            results["score"] = max(0, round(results["score"] - self.grade.late_cost, 2))
+        return results
 
     def refusals(self) -> dict[str, list[str]]:
         """A heading and why there is no total, by language. Such an upload may not tell which is theirs."""
@@ -154,8 +156,8 @@ class Feedback:
                 finding = finding.noting(f"{'✓' if at in staff.criteria else '✗'} {criterion.text}")
         if staff and staff.comment:
             finding = finding.noting(self.say("quoted", comment=staff.comment))
-        # Once it is marked, a written answer is reported like any other.
-        written = question.written if mark.score is None else None
+        # Once staff have marked it, a written answer is reported like any other.
+        written = None if answer.is_by_staff else question.written
         return replace(
             question, score=mark.score, points=mark.points, finding=finding, traceback="", written=written
         )
