@@ -92,7 +92,7 @@ def _graders(course: Path) -> Iterator[tuple[str, Grade]]:
 def _line(result: QuestionResult) -> int:
     """The line that feedback points at, or else the innermost of a traceback."""
     lines = re.findall(r"answer\.py, line (\d+):", result.finding.text())
-    return result.finding.line or (int(lines[-1]) if lines else 0)
+    return int(lines[-1]) if lines else 0
 
 
 def _with_a_slip(source: str) -> tuple[str, int] | None:

@@ -123,7 +123,7 @@ FAULTY_LINES = [
     (CHECKS, 'Array("N D", -1e3', "Array((3, 2), -1e3", 'Write it as "N D"'),
     (CHECKS, "-1e3, 1e3", "1e3, -1e3", "Swap them"),
     (CHECKS, "-1e3, 1e3", "0, np.inf", "Give a finite number"),
-    (CHECKS, "dtype=(float, int)", "dtype=str", "use a generator"),
+    (CHECKS, "dtype=(float, int)", "dtype=str", "or a generator"),
     (CHECKS, 'Array("N D", -1e3, 1e3, dtype=(float, int))', "Scalar(hi=1)", "Did you mean `high`?"),
     (LESSON, 'question="center_columns"', 'question="centre_columns"', "Did you mean `center_columns`?"),
     (LESSON, 'question="concept_shift"', 'questoin="concept_shift"', "never asks `concept_shift`"),
@@ -152,7 +152,7 @@ FAULTY_QUESTIONS = [
     (POINTS, "tolerance=1e-3,", "Tolerance(absolute="),
     (POINTS, 'forbid="numpy.mean",', "as a list"),
     (POINTS, 'forbid=["np.average"],', "Give its full name"),
-    (POINTS, 'forbid=["numpy.ndarray.mean"],', "cannot be forbidden"),
+    (POINTS, 'forbid=["numpy.ndarray"],', "cannot be forbidden"),
     (POINTS, 'forbid=["scipy.special.softmax"],', "list the package under `packages`"),
     (POINTS, 'groups={"tie": None},', "Did you mean `ties`?"),
     (POINTS, "groups=[print],", "write `groups` by name"),
@@ -160,7 +160,7 @@ FAULTY_QUESTIONS = [
     (POINTS, "valid=lambda: True,", "Give it the parameters (X)"),
     (POINTS, "valid=lambda X: False,", "loosen `valid`"),
     (POINTS, "judge=lambda answer, X: None,", "top level of judges.py"),
-    (POINTS, 'groups={"g": lambda rng: (print,)},', "type `builtin_function_or_method`, which cannot enter"),
+    (POINTS, 'groups={"g": lambda rng: (object(),)},', "type `object`, which cannot enter"),
     (SIZES, 'sizes={"N": 5},', '"N": (least, most)'),
     (SIZES, 'sizes={"M": (1, 5)},', "no input has a dimension `M`"),
     ('{"X": Array', '{"data": Array', "the reference takes (X)"),
@@ -176,9 +176,9 @@ def test_a_faulty_question(old, new, words):
 @pytest.mark.parametrize(
     ("body", "words"),
     [
-        ("return X - X.mean(axis=0) + np.random.rand() / 9", "Seed its randomness"),
+        ("return X - X.mean(axis=0) + np.random.rand() / 9", "set `random=True`"),
         ("X -= X.mean(axis=0)\n    return X", "Work on a copy"),
-        ("return (row for row in X)", "type `generator`, which cannot leave the sandbox"),
+        ("return (row for row in X)", "type `generator`, which cannot be compared"),
         ("print(X)", "gives None for center_columns("),
         ("return (X - X.mean(axis=0)) / X.std(axis=0)", "narrow the inputs"),
     ],
@@ -337,7 +337,7 @@ def test_variants_that_fall_short_are_all_reported():
     output = " ".join(fenshu("verify", "a-1").output.split())
     for problem in (
         r"mistakes.py:15: the mistake `is_right` gets full marks\. Add a group",
-        r"mistakes.py:19: the mistake `twin` is diagnosed as `nothing`\. If two mistakes behave alike, keep one",
+        r"mistakes.py:19: the mistake `twin` is diagnosed as `\w+`\. If two mistakes behave alike, keep one",
         r"mistakes.py:23: the mistake `lacks_numpy` only raises NameError: name 'np' is not defined\. Define it",
         r"alternatives.py:6: the right answer `center_in_loops` loses points\. If it is right, .* Call: center_",
     ):
@@ -349,7 +349,7 @@ def test_a_surviving_mutant_and_its_excuse():
         nearest=(
             "X",
             "return np.abs(X).sum(axis=1).argmin()",
-            'inputs={"X": Array("N 2")}, sizes={"N": (5, 20)}',
+            'inputs={"X": Array("N 2")}, sizes={"N": (5, 20)}, valid=lambda X: len({*abs(X).sum(1)}) == len(X)',
         )
     )
     mutated = "return np.abs(X).mean(axis=1).argmin()"

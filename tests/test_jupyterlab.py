@@ -149,7 +149,7 @@ def test_a_student_answers_explores_renames_exports_unsaved_and_is_graded(dist, 
         receipt = notebook.run("grader.export()")
         expect(receipt).to_contain_text("It holds my answers.ipynb")
         expect(receipt).to_contain_text("concept_photo_numbers 1440000")
-        expect(receipt.get_by_role("alert")).to_contain_text("It has no answer to l2_distance")
+        expect(receipt.get_by_role("alert")).to_contain_text("concept_hard_images, l2_distance")
         with page.expect_download() as download:
             receipt.get_by_role("link", name="Download pixels-submission.zip").click()
         upload = tmp_path / download.value.suggested_filename

@@ -49,7 +49,7 @@ def test_checks_teach_and_the_export_of_a_renamed_notebook_is_graded(handout, gr
     run_all(document, handout.parent)
     assert "not yet the grade" in shown(document, check("positive_part"))
     wrong = shown(document, check("row_means"))
-    assert "(averages_columns)" in wrong and "Call: row_means(np.array(" in wrong and "looking" in wrong
+    assert "averages_columns" not in wrong and "Call: row_means(np.array(" in wrong and "looking" in wrong
     assert "one of the letters A, B, C" in shown(document, check("concept_pick"))
     assert "Progress: 4 of 6" in shown(document, "grader.summary()")
     assert "`renamed (1).ipynb`, `mine.py`" in shown(document, EXPORT)

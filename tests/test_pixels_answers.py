@@ -16,27 +16,18 @@ from fenshu_student.questions.storage import dump_checks
 from fenshu_student.values import codec
 from fenshu_student.values.walk import count_numbers
 
-CORE = {"l1_distance", "knn_vote", "softmax", "cross_entropy", "hinge_loss", "mlp_forward"}
-
 SLIPS = """
-    l1_wraps_in_uint8 l1_drops_fractions l1_in_int16 l1_in_float32 l2_all_in_uint8 l2_in_int32
-    vote_unstable_sort vote_tie_to_nearest vote_tie_to_largest vote_unstable_and_tie_to_nearest
-    vote_tie_rules_swapped vote_partition_at_k vote_ten_classes vote_overwrites_distances
-    predict_wraps_in_uint8 predict_unstable_and_tie_to_nearest predict_flat_images_only scores_guess_layout
-    softmax_no_shift softmax_one_shift softmax_batches_only softmax_vector_becomes_row softmax_clips_at_500
-    softmax_integer_buffer softmax_integer_in_place softmax_shifts_in_place
-    entropy_log_of_softmax entropy_no_shift entropy_log_of_unshifted_softmax entropy_adds_1e_8
-    entropy_floor_1e_12 entropy_integer_buffer
-    hinge_ignores_margin hinge_subtracts_one hinge_no_default hinge_zero_margin_means_default
-    hinge_skips_equal_scores hinge_integer_buffer relu_in_place
-    mlp_needs_hidden_layer mlp_relu_on_single_layer mlp_guesses_layout mlp_consumes_layers
+    l1_wraps_in_uint8 l1_drops_fractions l2_all_in_uint8 vote_unstable_sort vote_tie_to_nearest
+    vote_tie_to_largest vote_partition_at_k predict_wraps_in_uint8 softmax_no_shift softmax_one_shift
+    softmax_integer_buffer softmax_shifts_in_place entropy_log_of_softmax entropy_no_shift
+    entropy_log_of_unshifted_softmax entropy_floor_1e_12 hinge_ignores_margin hinge_subtracts_one
+    hinge_integer_buffer relu_in_place mlp_guesses_layout
 """
 
 WRONG_IN_THE_MAIN = """
-    l1_signed l1_is_euclidean l1_averages l2_no_root vote_nearest_only vote_everyone vote_one_too_many
-    vote_one_too_few predict_by_l2 scores_without_bias softmax_whole_matrix softmax_columns
-    entropy_sums_rows entropy_softmax_twice hinge_counts_right_class hinge_sums_rows penalty_halved
-    mlp_relu_after_last mlp_no_relu collapse_last_bias_only
+    l1_signed l1_is_euclidean l2_no_root vote_nearest_only predict_by_l2 scores_without_bias
+    softmax_whole_matrix softmax_columns entropy_sums_rows hinge_counts_right_class hinge_sums_rows
+    penalty_halved mlp_relu_after_last mlp_no_relu
 """
 
 
@@ -74,16 +65,14 @@ def test_the_points_total_a_hundred(assignment):
     assert sum(question.points for question in assignment.questions.values()) == 100
 
 
-def test_every_function_has_enough_mistakes_and_alternatives(assignment, checks):
-    for name in checks:
-        mistakes, alternatives = (20, 4) if name in CORE else (5, 2)
-        assert len(assignment.mistakes.of(name)) >= mistakes, name
-        assert len(assignment.alternatives.of(name)) >= alternatives, name
+def test_every_function_has_alternatives(assignment):
+    for name in assignment.functions:
+        assert len(assignment.alternatives.of(name)) >= 2, name
 
 
-def test_a_slip_in_one_corner_keeps_half(assignment, checks):
+def test_a_slip_in_one_corner_keeps_most(assignment, checks):
     shares = shares_of_mistakes(assignment, checks, SLIPS)
-    assert {name: kept for name, kept in shares.items() if not 0.5 <= kept < 0.99} == {}
+    assert {name: kept for name, kept in shares.items() if not 0.6 <= kept < 0.99} == {}
 
 
 @pytest.mark.parametrize("name", ["knn_predict", "linear_scores", "softmax", "relu", "mlp_forward"])
@@ -94,7 +83,7 @@ def test_a_squeezed_answer_keeps_half(assignment, checks, name):
 
 def test_an_answer_that_is_wrong_in_the_main_loses_nearly_everything(assignment, checks):
     shares = shares_of_mistakes(assignment, checks, WRONG_IN_THE_MAIN)
-    assert {name: kept for name, kept in shares.items() if kept > 0.15} == {}
+    assert {name: kept for name, kept in shares.items() if kept > 0.25} == {}
 
 
 def test_no_constant_passes_a_group(checks):

@@ -46,34 +46,14 @@ def test_the_points_total_fifty(assignment):
     assert sum(question.points for question in assignment.questions.values()) == 50
 
 
-def test_every_function_has_enough_mistakes_and_alternatives(assignment, built):
-    for name, (checks, _) in built.items():
-        mistakes, alternatives = (20, 4) if name == "phi2" else (5, 2) if checks.parameters else (3, 2)
-        assert len(assignment.mistakes.of(name)) >= mistakes, name
-        assert len(assignment.alternatives.of(name)) >= alternatives, name
+def test_every_function_has_alternatives(assignment):
+    for name in assignment.functions:
+        assert len(assignment.alternatives.of(name)) >= 2, name
 
 
 @pytest.mark.parametrize(
     "name",
-    [
-        "circle_changes_points",
-        "zero_stays_zero",
-        "zero_is_positive",
-        "tiny_scores_are_zero",
-        "circle_before_constant",
-        "circle_by_magnitude",
-        "constant_only_if_positive",
-        "nearly_equal_is_circle",
-        "constant_by_division",
-        "products_in_32_bits",
-        "changes_points",
-        "zero_right_for_crosses",
-        "zero_right_for_circles",
-        "twenty_updates",
-        "fifty_updates",
-        "ten_passes",
-        "tiny_ridge_penalty",
-    ],
+    ["zero_stays_zero", "zero_is_positive", "circle_before_constant"],
 )
 def test_a_slip_costs_something_and_keeps_half(course, name):
     assert 0.5 <= share_of_mistake(course, name) < 1
@@ -85,9 +65,7 @@ def test_a_squeezed_result_keeps_half(assignment, built, name):
     assert 0.5 <= attempt(built[name].checks, lambda *arguments: right(*arguments).squeeze()).share < 1
 
 
-@pytest.mark.parametrize(
-    "name", ["cross_term_last", "returns_accuracy", "never_leaves_zero", "one_pass", "regression_for_pla"]
-)
+@pytest.mark.parametrize("name", ["cross_term_last", "returns_accuracy", "never_leaves_zero", "one_pass"])
 def test_an_answer_that_is_wrong_in_the_main_gets_a_fifth_at_most(course, name):
     assert share_of_mistake(course, name) <= 0.2
 

@@ -7,30 +7,15 @@ UINT8_WRAPS = {
     "Think about when the dtype has to change.",
     "zh-TW": "你的減法是用 `uint8` 算的，3 - 5 會繞回成 254。想想看應該在哪一步之前轉換型別。",
 }
-FLOAT32 = {
-    "en": "You compute in `float32`, which keeps only about seven digits. "
-    "Large values that lie close together need more.",
-    "zh-TW": "你用 `float32` 計算，它只有大約七位有效數字。很大又很接近的數值需要更高的精度。",
-}
 NOT_TRANSPOSED = {
     "en": "You multiply by `W` as it stands, but each of its rows holds the weights of one output. "
     "Write down the shapes: which axes have to meet?",
     "zh-TW": "你直接乘上 `W`，但它的每一列才是一個輸出的權重。把形狀寫下來：哪兩個軸必須對上？",
 }
-COLUMN_FORMULA = {
-    "en": "You use the formula for one input as a column, but `X` holds one input per row. "
-    "Write down the shapes: which axes have to meet?",
-    "zh-TW": "你套用了把單一輸入當成一行的公式，但 `X` 是每一列一個輸入。把形狀寫下來：哪兩個軸必須對上？",
-}
 GUESSES_LAYOUT = {
     "en": "You guess from its shape which way round `W` is, and guess wrong when it is square. "
     "Its rows are always the outputs.",
     "zh-TW": "你從形狀去猜 `W` 的方向，遇到方陣就猜錯了。它的列永遠對應輸出。",
-}
-BIAS_PER_ROW = {
-    "en": "You add the biases down the rows, one to each input. "
-    "Each belongs to one output, which is a column.",
-    "zh-TW": "你把偏差逐列加到每個輸入上。每個偏差屬於一個輸出，也就是一行。",
 }
 NO_SHIFT = {
     "en": "You exponentiate the scores as they are, which overflows or vanishes far from zero. "
@@ -78,39 +63,18 @@ INTEGER_BUFFER = {
     "zh-TW": "分數是整數時，你把小數存進整數陣列，小數部分就被截掉了。"
     "仿照 `scores` 建立的陣列也會沿用它的型別。",
 }
-INTEGER_IN_PLACE = {
-    "en": "With integer scores, an in-place step has to write floats into an integer array, and fails. "
-    "Decide on the dtype first.",
-    "zh-TW": "分數是整數時，某個就地運算必須把浮點數寫進整數陣列，因而失敗。請先決定型別。",
-}
 SUMS_ROWS = {
-    "en": "You add up the rows' losses. "
+    "en": "Your result is the sum of the rows' losses. "
     "The question asks for their mean, which does not grow with the batch.",
-    "zh-TW": "你把各列的損失加總了。題目要的是平均，它不會隨批次大小而增加。",
+    "zh-TW": "你的結果等於各列損失的總和。題目要的是平均，它不會隨批次大小而增加。",
 }
 DIVIDES_BY_ALL = {
     "en": "You divide by N × C, the number of scores. The mean runs over the N rows only.",
     "zh-TW": "你除以的是 N × C，也就是分數的個數。平均只針對 N 列。",
 }
-DIVIDES_BY_CLASSES = {
-    "en": "You divide by the number of classes. The mean runs over the rows.",
-    "zh-TW": "你除以的是類別數。平均是針對各列來取。",
-}
-LABELS_FROM_ONE = {
-    "en": "You look one column to the left of the right class. Labels start at 0.",
-    "zh-TW": "你取的是正確類別左邊的那一行。標籤從 0 開始。",
-}
-FIRST_ROW = {
-    "en": "You return the loss of the first row alone. Is your `return` inside the loop?",
-    "zh-TW": "你只回傳了第一列的損失。你的 `return` 是不是寫在迴圈裡？",
-}
 PREDICTED_CLASS = {
     "en": "You use the highest score in place of the right class's. The loss has to look at `labels`.",
     "zh-TW": "你用最高的分數取代了正確類別的分數。損失必須參考 `labels`。",
-}
-LAST_ROW = {
-    "en": "Only the last row's loss reaches your total. Do you reset or overwrite it inside the loop?",
-    "zh-TW": "只有最後一列的損失進入你的總和。你是不是在迴圈裡把它歸零或覆蓋了？",
 }
 
 

@@ -80,6 +80,9 @@ def blaming(place: Place, doing: str, remedy: str) -> Iterator[None]:
         where = Place(Path(error.filename or place.path), error.lineno or 1)
         raise AuthorError(where, f"{error.msg}. Correct the syntax.") from None
     except (Exception, SystemExit, TimeIsUp) as error:
+        # The time limit raises again on the way out, and the first one knows the line.
+        while isinstance(error, TimeIsUp) and isinstance(error.__context__, TimeIsUp):
+            error = error.__context__
         ours = [
             Place(Path(frame.filename), frame.lineno or 1)
             for frame in traceback.extract_tb(error.__traceback__)

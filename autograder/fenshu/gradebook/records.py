@@ -141,7 +141,7 @@ def _mark(question: QuestionResult) -> Mark:
         question.points,
         finding.outcome,
         finding.mistake,
-        getattr(finding, "line", ""),
+        finding.line,
         short_digest(answer) if answer else "",
         written is not None,
     )

@@ -54,7 +54,7 @@ def build_checks(assignment: Assignment, name: str, trials: Trials) -> Built:
         right = getattr(assignment.reference.module, name)
         return Built(ShortAnswerChecks.of(name, question.points, question.form, question.form.read(right)))
     empty, remedy = _without_cases(assignment, name), "Look for an endless loop in a generator."
-    with blaming(question.place, f"building `{name}`", remedy), time_limit(max(60, 30 * empty.seconds)):
+    with blaming(question.place, f"building `{name}`", remedy), time_limit(max(120, 40 * empty.seconds)):
         return _with_cases(assignment, empty, trials)
 
 

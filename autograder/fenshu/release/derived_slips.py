@@ -15,7 +15,8 @@ from fenshu_student.running.runner import Runner
 from fenshu_student.values.walk import count_numbers
 
 _MOST_EDITS, _MOST_SURVIVORS, _MOST_POOL, _MOST_ADDED = 150, 30, 40, 6
-_SECONDS = 60
+# A reference that is this slow goes without, and a usual one needs a fiftieth of it.
+_TIMES_THE_LIMIT = 3
 # These say too little, where the student's code may look nothing like the reference.
 _UNTOLD = (
     "other_variable",
@@ -32,7 +33,9 @@ _UNTOLD = (
 class DerivedSlips:
     def __init__(self, empty: FunctionChecks, runner: Runner, questions: Sequence[str]) -> None:
         self._empty = empty
-        self._surveyor = Surveyor(empty.task._replace(spared=tuple(questions)), runner, _SECONDS)
+        self._surveyor = Surveyor(
+            empty.task._replace(spared=tuple(questions)), runner, _TIMES_THE_LIMIT * empty.seconds
+        )
 
     def exposing(self, public: list[Case], pool: list[Case]) -> list[Case]:
         """Cases of the pool that expose the edits which the public ones let through."""

@@ -35,8 +35,8 @@ class Finding:
     """The case that it shows."""
     picture: str = ""
     """The student's own figure on that case, as a `data:` URL."""
-    line: int = 0
-    """The number of the line that it points at, within its cell or file."""
+    line: str = ""
+    """The student's own line that it points at."""
 
     def noting(self, note: str) -> "Finding":
         return replace(self, notes=(*self.notes, note))

@@ -58,7 +58,7 @@ def explain(checks: CallChecks, attempt: Attempt, language: str, causes: Causes)
     )
     if diagnosis and not finding.mistake:
         finding = replace(finding, headline=diagnosis.hint, mistake=diagnosis.id)
-    if corners and not finding.mistake and finding.outcome == "wrong":
+    if corners and finding.headline == say(language, "wrong"):
         return replace(finding, headline=slips.only_when(corners, language), mistake=slips.ONLY_IN_A_CORNER)
     if corners:
         return replace(finding, mistake=finding.mistake or slips.ONLY_IN_A_CORNER).noting(

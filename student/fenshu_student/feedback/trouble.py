@@ -47,7 +47,14 @@ def explain_cause(name: str, cause: Cause, language: str) -> Finding:
 def _with_rule(error: Raised, headline: str, language: str) -> Finding:
     rule = _BROKEN_RULES.get(error.kind, "")
     notes = (say(language, rule),) if rule == "missing_package" else ()
-    return Finding("error", headline, rule, (_traceback(error, language),), notes)
+    return Finding(
+        "error",
+        headline,
+        rule,
+        (_traceback(error, language),),
+        notes,
+        line=printable(error.frames[-1].code) if error.frames else "",
+    )
 
 
 def _outcome(stop: Stopped) -> Outcome:

@@ -16,6 +16,7 @@ from fenshu_student.marking.surveys import Candidate, Spoilt, Survey, Surveyor
 from fenshu_student.program.program import Lesson
 from fenshu_student.questions.function import FunctionChecks
 from fenshu_student.running.runner import Runner
+from fenshu_student.values.strings import printable
 
 MOST_TRIED, MOST_CASES = 700, 32
 _MOST_SURVIVORS, _SECONDS = 40, 3.0
@@ -62,12 +63,12 @@ def with_clue(finding: Finding, clue: Clue | None, checks: Checks, language: str
         finding,
         details=(*finding.details, Detail(say(language, "look_at"), frame_text(clue.line, language))),
         notes=(say(language, clue.reason), *finding.notes),
-        line=clue.line.line,
+        line=printable(clue.line.code),
     )
     written = (each.id for each in getattr(checks, "mistakes", ()))
     is_guess = finding.mistake in ("", *slips.GUESSES) and finding.mistake not in written
     if clue.kind in slips.KINDS and is_guess:
-        if finding.mistake == slips.ONLY_IN_A_CORNER and finding.outcome == "wrong":
+        if slips.is_about_corners(finding.headline, language):
             finding = finding.noting(finding.headline)
         return replace(finding, headline=slips.in_line(clue.kind, language), mistake=clue.kind)
     return finding

@@ -1,0 +1,168 @@
+"""Feedback and partial marks in a lab whose author wrote one mistake. The answers are synthetic."""
+
+import json
+
+import nbformat
+import pytest
+
+from authoring import filled_in, grading, released
+from kernels import run_all, shown, unzip_handout
+
+REFERENCE = '''
+import numpy as np
+
+def place(x, seq):
+    """How many items of the sorted list are below x."""
+    return sum(item < x for item in seq)
+
+def centred(X):
+    """Each row less its mean."""
+    return X - X.mean(axis=1, keepdims=True)
+
+def has_twin(items):
+    """Whether an item occurs twice."""
+    return len(set(items)) != len(items)
+
+def evens(items):
+    """The even items, in order."""
+    return [item for item in items if item % 2 == 0]
+
+def flat(X):
+    """The rows, end to end."""
+    return X.reshape(-1)
+'''
+CHECKS = """
+from fenshu.course import *
+
+def sorted_items(rng, size):
+    return int(rng.integers(-12, 13)), sorted(rng.integers(-10, 11, rng.integers(0, size + 1)).tolist())
+
+place = Question(points=10, inputs=sorted_items)
+centred = Question(points=10, inputs={"X": Array("N D")})
+has_twin = Question(points=10, inputs=lambda rng, size: (rng.integers(0, 300, size).tolist(),))
+evens = Question(points=10, inputs={"items": List(Scalar(-99, 99, int))})
+flat = Question(inputs={"X": Array("N D")})
+"""
+MISTAKES = """
+from fenshu.course import mistake
+
+odds = mistake(of="evens", change=("== 0", "== 1"), hint="Those are the odd ones.")
+"""
+PLACE = """def place(x, seq):
+    at = 0
+    while at < len(seq) and seq[at] < x:
+        at += 1
+    return at"""
+
+
+@pytest.fixture(scope="module")
+def lab(tmp_path_factory):
+    return released(tmp_path_factory.mktemp("lab"), REFERENCE, CHECKS, mistakes=MISTAKES)
+
+
+@pytest.fixture(scope="module")
+def mark(lab):
+    with grading(lab) as grade:
+        yield lambda source: grade(**{(name := source.split("def ")[-1].split("(")[0]): source})[name]
+
+
+@pytest.mark.parametrize(
+    ("source", "line", "name"),
+    [
+        (PLACE.replace("< x", "<= x"), 3, "boundary"),
+        (PLACE.replace("at = 0", "at = 1"), 2, None),
+        (PLACE.replace("at += 1", "at += 0"), 4, None),
+        (PLACE.replace("at += 1", "pass"), 3, None),
+        (PLACE.replace("return at", "print(at)"), 5, "no_return"),
+        (
+            "def place(x, seq):\n    for at, item in enumerate(seq):\n        if x <= item:\n            return at",
+            2,
+            "no_return",
+        ),
+        (
+            "def place(x, seq):\n    n = len(seq)\n    while seq and seq[-1] >= x:\n        seq.pop()\n    return len(seq)",
+            4,
+            "changed_argument",
+        ),
+        (
+            "def means(X):\n    return X.mean(axis=0, keepdims=True)\ndef centred(X):\n    return X - means(X)",
+            2,
+            "wrong_axis",
+        ),
+        ("def centred(X):\n    means = np.mean(X, axis=1)\n    return X - means", 2, "lost_keepdims"),
+        ("def centred(X):\n    m = X.sum(axis=1)[:, None]\n    return X - m", 2, "sum_or_mean"),
+    ],
+)
+def test_the_public_check_points_at_the_line(mark, source, line, name):
+    public = mark(source).public
+    assert public.line == source.split("\n")[line - 1].strip() and f"line {line}:" in public.details[-1].code
+    assert name in (None, public.mistake), public.text()
+
+
+def test_the_fix_is_never_shown_and_the_feedback_repeats(mark):
+    source = PLACE.replace("< x", "<= x")
+    text = mark(source).finding.text()
+    assert "seq[at] < x" not in text and text == mark(source).finding.text()
+
+
+def test_a_slip_is_named_from_the_reference_where_no_edit_mends_it(mark):
+    assert (
+        mark("def centred(X):\n    return X - np.einsum('ij->i', X)[:, None]").public.mistake == "sum_or_mean"
+    )
+
+
+def test_a_mistake_may_be_one_change_to_the_reference(mark):
+    assert mark("def evens(items):\n    return [i for i in items if i & 1]").finding.mistake == "odds"
+
+
+def test_a_slip_in_one_corner_is_told_in_public_and_keeps_most_marks(mark):
+    marked = mark("def place(x, seq):\n    return 0 if x <= seq[0] else sum(i < x for i in seq)")
+    assert "only when `seq` is empty" in marked.public.text() and 6 <= marked.score < 10
+    assert round(sum(group.points for group in marked.groups)) == 10
+
+
+def test_a_bug_in_the_meeting_of_two_corners_is_caught_in_public(mark):
+    assert (
+        mark("def place(x, seq):\n    return 1 if seq == [x] else sum(i < x for i in seq)").public.outcome
+        == "wrong"
+    )
+
+
+@pytest.mark.parametrize(
+    "source",
+    [
+        "def centred(X):\n    return X - X.mean(axis=1, keepdims=True) * (X.shape[0] == X.shape[1] or X.size > 99 or 1 in X.shape)",
+        "def has_twin(items):\n    return False",
+    ],
+)
+def test_an_answer_that_is_wrong_on_most_ordinary_inputs_keeps_a_quarter_at_most(mark, source):
+    assert mark(source).score <= 2.5
+
+
+def test_values_appear_as_python_shows_them(mark):
+    for source in (
+        "def evens(items):\n    return items[:1]",
+        "def evens(items):\n    return ()",
+        "def has_twin(items):\n    return []",
+    ):
+        assert "shape" not in mark(source).finding.text()
+    assert "Yours: False" in mark("def has_twin(items):\n    return False").finding.text()
+
+
+def test_an_edit_that_doubles_a_list_for_ever_does_no_harm(mark):
+    source = "def evens(items):\n    out = [0]\n    for i in range(60):\n        out = out + []\n        out += items[i:i + 1]\n    return out"
+    assert mark(source).finding.outcome == "wrong"
+
+
+def test_the_notebook_points_at_the_line_too_and_leaves_the_function_as_it_was(lab, tmp_path):
+    unzip_handout(lab / "lab-en.zip", tmp_path)
+    path = tmp_path / "lab.ipynb"
+    path.write_bytes(
+        filled_in(json.loads(path.read_bytes()), place=PLACE.replace("< x", "<= x"), flat="place(1, [1])")
+    )
+    document = nbformat.read(path, 4)
+    document.cells = document.cells[:-2]
+    run_all(document, tmp_path)
+    said = shown(document, 'grader.check("place")')
+    assert "line 3: while" in said and "boundary" not in said
+    assert shown(document, "place(1, [1])").strip() == "1"
