@@ -73,7 +73,7 @@ def test_feedback_comes_in_the_handouts_language(grade):
 
 def test_an_exception_shows_only_the_students_frames(grade):
     finding = marked(grade, "row_means", "return np.mean(X, axis=5)").finding
-    assert finding.details[-1].code.split("\n") == [
+    assert finding.details[1].code.split("\n") == [
         "cell 4, line 2: return np.mean(X, axis=5)",
         "AxisError: axis 5 is out of bounds for array of dimension 2",
     ]

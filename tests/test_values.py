@@ -106,7 +106,7 @@ def test_values_survive_the_trip(value):
 def test_any_bytes_give_a_value_or_a_refusal(data):
     with suppress(codec.DecodeError):
         is_right(codec.loads(data), np.zeros(2))
-    for read in (wire.raised, wire.changed):
+    for read in (wire.raised, wire.measures):
         with suppress(Lost):
             read(data)
 

@@ -9,12 +9,9 @@ from fenshu.course.places import AuthorError, Place, blaming, place_of, suggesti
 from fenshu.course.questions import Choice, Group, Number, Question, Value
 from fenshu.course.variants import Function, variant_of
 from fenshu_student.feedback import general
-from fenshu_student.feedback.slips import GUESSES
 from fenshu_student.language import Text
 from fenshu_student.running.forbid import resolved
 
-# A written mistake may well be one of the usual slips, and have its name.
-_GENERAL = set(general.IDS) - set(GUESSES)
 _TAKEN = ("submission", "status", "total", "max", "grader", "np")
 
 
@@ -192,7 +189,7 @@ def _check_variants(assignment: Assignment, source: Source, seen: set[str]) -> N
         function = getattr(source.module, name, None)
         if function is None or not variant_of(function):
             continue
-        if name in seen or name in _GENERAL or name in assignment.questions:
+        if name in seen or name in general.IDS or name in assignment.questions:
             raise AuthorError(source.place(node), f"the name `{name}` is already in use. Rename this one.")
         seen.add(name)
         of, hint = function.variant.of, function.variant.hint

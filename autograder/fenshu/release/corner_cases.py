@@ -13,7 +13,7 @@ MOST_PUBLIC_NUMBERS = 120
 _DRAWS, _MOST_SIZE = 900, 7
 _MOST_PUBLIC, _MOST_HIDDEN = 24, 30
 # An array's shape and values go wrong apart, so its corners need few cases.
-_MOST_FOR_ARRAYS = 8
+_MOST_FOR_ARRAYS = 12
 
 _Found = tuple[str, Case, frozenset[tuple[Corner, ...]]]
 

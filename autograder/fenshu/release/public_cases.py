@@ -64,11 +64,7 @@ def small_cases(
     pool: list[Case] = []
     ordinary: list[Case] = []
     for name, recipe in recipes.items():
-        if (
-            not has_mistakes
-            and not recipe.use
-            and (recipe.cases or recipe.non_contiguous or (is_slow and ordinary))
-        ):
+        if not has_mistakes and not recipe.use and is_slow and ordinary:
             continue
         least, most = recipe.sizes
         count = 3 if recipe.cases or is_slow else _CANDIDATES_PER_GROUP if has_mistakes else 10
@@ -76,8 +72,10 @@ def small_cases(
         drawn = list(drawer.draw(f"public/{name}", recipe, sizes))
         if not ordinary:
             ordinary = drawn[: 2 if is_slow else 3]
-        elif not has_mistakes or recipe.use or any(case.raises for case in drawn[:1]):
-            ordinary += [case for case in drawn[:1] if count_numbers(case.arguments) <= MOST_PUBLIC_NUMBERS]
+        elif not is_slow or recipe.use:
+            # The first is the smallest. A later one is large enough to have a layout, and to reach an extreme.
+            ends = [*drawn[:1], *drawn[1:][-2:-1]]
+            ordinary += [case for case in ends if count_numbers(case.arguments) <= MOST_PUBLIC_NUMBERS]
         pool += [case for case in drawn if count_numbers(case.arguments) <= MOST_PUBLIC_NUMBERS]
     pool = [case for case in pool if not any(case is other for other in ordinary)]
     pool.sort(

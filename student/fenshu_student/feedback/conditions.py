@@ -9,7 +9,7 @@ from fenshu_student.feedback.slips import CORNERS
 
 # Failures that fell at random would all lie in one corner less often than this.
 _MOST_CHANCE = 0.05
-_FEWEST_RIGHT, _LEAST_FAILING = 4, 0.5
+_FEWEST_RIGHT = 4
 
 
 def failing_corners(checks: CallChecks, attempt: Attempt) -> list[Corner]:
@@ -21,19 +21,20 @@ def failing_corners(checks: CallChecks, attempt: Attempt) -> list[Corner]:
         for corner in sorted(checks.corners[case]):
             if corner[0] in CORNERS:
                 members.setdefault(corner, set()).add(case)
-    telling = [
-        corner for corner, cases in members.items() if len(cases & wrong) >= _LEAST_FAILING * len(cases)
-    ]
+    telling = [corner for corner, cases in members.items() if cases & wrong]
     telling.sort(key=lambda corner: CORNERS.index(corner[0]))
-    for count, least in ((1, _LEAST_FAILING), (2, 0.95)):
-        covers = {each: set().union(*map(members.__getitem__, each)) for each in combinations(telling, count)}
-        fitting = [
-            each
-            for each, cases in covers.items()
-            if wrong <= cases
-            and len(wrong) >= least * len(cases)
-            and (len(cases) / len(tried)) ** len(wrong) <= _MOST_CHANCE**count
-        ]
-        if fitting:
+    # There are many pairs, so one fits by chance unless nearly all of its cases fail.
+    sure = [corner for corner in telling if len(members[corner] & wrong) >= 0.95 * len(members[corner])]
+    for choices in (combinations(telling, 1), combinations(sure, 2)):
+        covers = {each: set().union(*map(members.__getitem__, each)) for each in choices}
+        if fitting := [
+            each for each, cases in covers.items() if _explains(cases, wrong, len(tried), len(each))
+        ]:
             return list(min(fitting, key=lambda each: len(covers[each])))
     return []
+
+
+def _explains(cases: set[int], wrong: set[int], tried: int, corners: int) -> bool:
+    """A corner in which most cases pass needs stronger evidence."""
+    most_chance = _MOST_CHANCE ** (corners if 2 * len(wrong) >= len(cases) else 3)
+    return wrong <= cases and (len(cases) / tried) ** len(wrong) <= most_chance

@@ -58,13 +58,12 @@ def explain(checks: CallChecks, attempt: Attempt, language: str, causes: Causes)
     )
     if diagnosis and not finding.mistake:
         finding = replace(finding, headline=diagnosis.hint, mistake=diagnosis.id)
-    if corners and finding.headline == say(language, "wrong"):
-        return replace(finding, headline=slips.only_when(corners, language), mistake=slips.ONLY_IN_A_CORNER)
-    if corners:
-        return replace(finding, mistake=finding.mistake or slips.ONLY_IN_A_CORNER).noting(
-            slips.only_when(corners, language)
-        )
-    return finding
+    if not corners:
+        return finding
+    # What holds for most inputs is worth saying, but is no corner.
+    is_named = finding.mistake or 2 * len(attempt.wrong) > len(attempt.observations)
+    notes = (slips.only_when(corners, language), *finding.notes)
+    return replace(finding, notes=notes, mistake=finding.mistake if is_named else slips.ONLY_IN_A_CORNER)
 
 
 def holds(value: Any, decimals: int, got: Any) -> bool:

@@ -7,7 +7,6 @@ import numpy as np
 
 from fenshu_student.cases.calls import CallChecks
 from fenshu_student.cases.observation import Observation, Raised, Returned
-from fenshu_student.feedback.slips import GUESSES
 from fenshu_student.values.tolerance import Tolerance
 from fenshu_student.values.walk import flattened, is_finite
 
@@ -30,7 +29,6 @@ IDS = (
     "uses_loop",
     "helper_not_called",
     "missing_package",
-    *GUESSES,
 )
 
 # A rule about numbers can hold for one or two cases by chance.

@@ -125,7 +125,3 @@ def only_when(corners: list[tuple[str, ...]], language: str) -> str:
         for kind, *names in corners
     )
     return _say(language, "only_when", corners=_say(language, "either").join(texts))
-
-
-def is_about_corners(text: str, language: str) -> bool:
-    return text.startswith(_say(language, "only_when", corners="\0").partition("\0")[0])

@@ -13,6 +13,7 @@ from fenshu_student.feedback import slips
 from fenshu_student.feedback.phrases import say
 from fenshu_student.feedback.trouble import frame_text
 from fenshu_student.marking.surveys import Candidate, Spoilt, Survey, Surveyor
+from fenshu_student.program.edits import UNLIKELY
 from fenshu_student.program.program import Lesson
 from fenshu_student.questions.function import FunctionChecks
 from fenshu_student.running.runner import Runner
@@ -68,8 +69,6 @@ def with_clue(finding: Finding, clue: Clue | None, checks: Checks, language: str
     written = (each.id for each in getattr(checks, "mistakes", ()))
     is_guess = finding.mistake in ("", *slips.GUESSES) and finding.mistake not in written
     if clue.kind in slips.KINDS and is_guess:
-        if slips.is_about_corners(finding.headline, language):
-            finding = finding.noting(finding.headline)
         return replace(finding, headline=slips.in_line(clue.kind, language), mistake=clue.kind)
     return finding
 
@@ -108,7 +107,9 @@ class _Search:
                 ((line, _),) = Counter(each.line for each in whole).most_common(1)
                 kinds = {each.kind for each in whole if each.line == line}
                 kinds -= {"comparison"} if "boundary" in kinds else set()
-                is_plain = len(kinds) == 1 and len({each.line for each in whole}) == 1
+                # A far-fetched edit finds the line but not the reason.
+                is_telling = rank != UNLIKELY or kinds <= {"dtype", "transposition", "lost_keepdims"}
+                is_plain = is_telling and len(kinds) == 1 and len({each.line for each in whole}) == 1
                 return Clue(line, "line_mends", kinds.pop() if is_plain else "")
         return None
 
