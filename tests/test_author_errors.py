@@ -460,8 +460,8 @@ def test_a_question_with_few_possible_inputs():
         loop="triangle = lambda n: sum(range(n + 1))", slip="triangle = lambda n: n * (n + 1) // 2 or 1"
     )
     assert marks == {"loop": 1, "slip": 0.7}
-    edit(CHECKS, "20", "3")
-    assert_refused(CHECKS, "triangle", "only 4 different cases")
+    edit(CHECKS, "20", "0")
+    assert_refused(CHECKS, "triangle", "only 1 different cases")
 
 
 def test_none_is_a_result_if_the_contract_says_so():

@@ -72,7 +72,7 @@ def small_cases(
         drawn = list(drawer.draw(f"public/{name}", recipe, sizes))
         if not ordinary:
             ordinary = drawn[: 2 if is_slow else 3]
-        elif not is_slow or recipe.use:
+        elif recipe.use or not (is_slow or recipe.cases):
             # The first is the smallest. A later one is large enough to have a layout, and to reach an extreme.
             ends = [*drawn[:1], *drawn[1:][-2:-1]]
             ordinary += [case for case in ends if count_numbers(case.arguments) <= MOST_PUBLIC_NUMBERS]
