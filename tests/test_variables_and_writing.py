@@ -147,6 +147,11 @@ def test_a_wrong_function_costs_no_variable_that_was_computed_with_it(mark):
     assert lost(mark(doubled="def doubled(x):\n    return x ** 2")).keys() == {"doubled"}
 
 
+def test_a_function_that_raises_costs_no_variable_either_and_none_is_given_away(mark):
+    marked = mark(doubled="def doubled(x):\n    return x.nothing", pick="pick = int(doubled(np.ones(1))[0])")
+    assert lost(marked).keys() == {"doubled"} and marked["pick"].public.outcome == "error"
+
+
 def test_the_public_check_of_a_variable_tells_only_its_form(mark, lab):
     right, wrong = (
         mark(mean_fare=f"mean_fare = rides.fare.{way}()")["mean_fare"] for way in ("mean", "median")

@@ -113,7 +113,8 @@ class Marker:
 
     def _try_with_right_helpers(self, standing: Standing) -> None:
         """One bug costs once: a failing answer is also tried with the reference in place of its failing helpers."""
-        for trial in list(standing.trials):
+        # A variable's public finding may quote it, and with right helpers that would be the right answer.
+        for trial in list(standing.trials) if not standing.checks.CHECKS_ONLY_THE_FORM else ():
             if not standing.is_passed and (helped := self._helped(trial)):
                 standing.try_with(helped, trial.is_repaired)
                 if not standing.trials[-1].helpers:
@@ -121,7 +122,7 @@ class Marker:
 
     def _helped(self, trial: Trial) -> InWorker | None:
         checks, runner = trial.attempt.checks, trial.runner
-        if not self._failed or not trial.attempt.observations:
+        if not self._failed or not (trial.attempt.observations or checks.CHECKS_ONLY_THE_FORM):
             return None
         reached = InWorker(runner.playback, runner.position) if runner.relay else runner
         used = _computed_from(trial) if checks.CHECKS_ONLY_THE_FORM else reached.names_reached(checks)
