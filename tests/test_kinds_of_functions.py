@@ -212,7 +212,21 @@ def test_a_right_answer_in_another_style_gets_full_marks(mark, name, source):
         ),
         ("dice", "def dice(n, seed):\n    return np.random.randint(1, 7, n).sum()", 0, 0, "seed"),
         ("draw", "import matplotlib.pyplot as plt\ndef draw(y):\n    plt.plot(y)", 0, 0, "label"),
-        ("Tally", SHARED, 0, 2, "share one list"),
+        ("Tally", SHARED, 7, 9.5, "share one list"),
+        (
+            "Tally",
+            SHARED.replace("seen = []", "def __init__(self, seen=[]):\n        self.seen = seen"),
+            7,
+            9.5,
+            "two_apart",
+        ),
+        (
+            "Tally",
+            "class Tally:\n    def add(self, x):\n        Tally.total = getattr(Tally, 'total', 0) + x\n        return Tally.total",
+            7,
+            9.5,
+            "two_apart",
+        ),
     ],
 )
 def test_a_wrong_answer_loses_its_share_and_is_told_why(mark, name, source, least, most, said):

@@ -11,6 +11,7 @@ from numpy import errstate
 from fenshu_student.cases.case import Trying
 from fenshu_student.cases.observation import Observation, Returned, Stopped
 from fenshu_student.cases.task import Task
+from fenshu_student.running.class_state import ClassState
 from fenshu_student.running.editor import Editor
 from fenshu_student.running.figures import closing_new_figures
 from fenshu_student.running.forbid import Watch
@@ -30,22 +31,20 @@ def observing(
 ) -> Iterator[Observe]:
     """A warning is never an error meanwhile, whatever the notebook has set."""
     watch = Watch(task.forbidden, task.must_call, namespace, places)
+    answer = namespace.get(task.name)
+    state, editor = ClassState(answer), Editor(task, namespace, places)
     with warnings.catch_warnings(), errstate(all="ignore"), watch.installed():
         warnings.simplefilter("ignore")
-        yield partial(
-            _observe,
-            task,
-            namespace.get(task.name),
-            watch,
-            Editor(task, namespace, places),
-            places,
-            let_through,
-        )
+        try:
+            yield partial(_observe, task, answer, state, watch, editor, places, let_through)
+        finally:
+            state.restore()
 
 
 def _observe(
     task: Task,
     answer: Any,
+    state: ClassState,
     watch: Watch,
     editor: Editor,
     places: Places,
@@ -56,6 +55,7 @@ def _observe(
     is_traced: bool = False,
     trying: Trying | None = None,
 ) -> Observation:
+    state.restore()
     copies, steps = laid_out(arguments, layout), Steps(places)
     before = [*map(fingerprint, copies)]
     given = tuple(map(steps.watched, copies)) if is_traced else copies
