@@ -1,8 +1,10 @@
 """Functions and classes of every kind, in a lab that is not the starter's. The answers are synthetic."""
 
+import numpy as np
 import pytest
 
 from authoring import grading, refusal, released
+from fenshu.course import Array, Inputs, Scalar
 
 REFERENCE = '''
 import matplotlib.pyplot as plt
@@ -290,3 +292,10 @@ def test_verify_refuses_what_could_not_be_graded_fairly(tmp_path, body, keywords
     )
     checks = f"from fenshu.course import *\nfrom reference import twice\nf = Question(inputs={{'x': Array('N')}}, {keywords})"
     assert said in refusal(tmp_path, reference, checks)
+
+
+def test_a_length_that_is_only_passed_as_a_number_is_a_dimension():
+    inputs = Inputs({"labels": Array("N", 0, "C-1", int), "classes": Scalar("C", "C", int)})
+    cases = [inputs(np.random.default_rng(seed), 12) for seed in range(30)]
+    assert all(labels.max() < classes for labels, classes in cases)
+    assert len({classes for _, classes in cases}) > 5

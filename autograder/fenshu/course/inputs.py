@@ -71,7 +71,8 @@ class Inputs(metaclass=Declaration):
     @cached_property
     def dimensions(self) -> list[str]:
         """Those whose range names another come last."""
-        names = dict.fromkeys([*self.axis_names, *self.sizes])
+        passed = (name for each in self.arrays if each.low == each.high for name in names_in(each.low))
+        names = dict.fromkeys([*self.axis_names, *self.sizes, *passed])
         return sorted(names, key=lambda name: any(isinstance(b, str) for b in self.sizes.get(name, ())))
 
     @cached_property
