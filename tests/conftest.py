@@ -28,12 +28,21 @@ def mini_bundle(mini_dist):
     return mini_dist / "autograder.zip"
 
 
+def released_here(tmp_path_factory, *assignments):
+    """Releasing the project's own course takes a while, so test processes share the one in dist/."""
+    with FileLock(tmp_path_factory.getbasetemp().parent / "fenshu-release.lock"):
+        fenshu("release", *assignments, cwd=ROOT)
+    return ROOT / "dist"
+
+
 @pytest.fixture(scope="session")
 def dist(tmp_path_factory):
-    """The project's own course, released. That takes a while, so test processes share the one in dist/."""
-    with FileLock(tmp_path_factory.getbasetemp().parent / "fenshu-release.lock"):
-        fenshu("release", cwd=ROOT)
-    return ROOT / "dist"
+    return released_here(tmp_path_factory)
+
+
+@pytest.fixture(scope="session")
+def training_dist(tmp_path_factory):
+    return released_here(tmp_path_factory, "training") / "training"
 
 
 @pytest.fixture(scope="module")

@@ -1,0 +1,16 @@
+"""Pictures, probes and experiments for the lesson, driven by the functions that the student passes in."""
+
+from .baselines import noise_to_templates, two_baselines
+from .descent import losses_by_epoch
+from .forming import templates_form
+from .gradients import gradient_check
+from .sliding import sliding_digit
+
+__all__ = [
+    "gradient_check",
+    "losses_by_epoch",
+    "noise_to_templates",
+    "sliding_digit",
+    "templates_form",
+    "two_baselines",
+]

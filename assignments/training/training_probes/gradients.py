@@ -1,0 +1,59 @@
+"""Holds the student's formula for the gradient against the slopes of their own loss."""
+
+from collections.abc import Callable
+
+import numpy as np
+
+from .drawing import BLUE, GREY, captioned, chart
+from .showing import paragraph, show, speaker
+
+
+def gradient_check(softmax_loss: Callable, numerical_gradient: Callable, language: str = "en") -> None:
+    say, rng = speaker(language), np.random.default_rng(0)
+    W, X, labels = rng.uniform(-1, 1, (3, 4)), rng.uniform(-1, 1, (5, 4)), np.array([0, 1, 2, 2, 0])
+
+    def gradients(strength: float) -> tuple[np.ndarray, np.ndarray]:
+        measured = numerical_gradient(lambda V: softmax_loss(V, X, labels, strength)[0], W.copy())
+        return np.reshape(measured, W.shape), np.reshape(
+            softmax_loss(W.copy(), X, labels, strength)[1], W.shape
+        )
+
+    try:
+        pairs = {strength: gradients(strength) for strength in (0.0, 0.5)}
+    except NotImplementedError:
+        show(paragraph(say("Write softmax_loss first.", "請先完成 softmax_loss。")))
+        return
+    except Exception as error:  # The function may be half written, and Run All should go on.
+        apology = say(
+            "Your softmax_loss gave no loss and dW here: ", "你的 softmax_loss 在這裡沒有給出 loss 和 dW："
+        )
+        show(paragraph(f"{apology}{type(error).__name__}: {error}"))
+        return
+
+    panels, agree = [], []
+    for strength, (measured, derived) in pairs.items():
+        gap, axes = np.abs(measured - derived).max(), chart(2.8, 2.5)
+        axes.axline((0, 0), slope=1, color=GREY, linewidth=1)
+        axes.scatter(measured, derived, color=BLUE, zorder=2)
+        caption = say(
+            f"Strength {strength:g}: gaps up to {gap:.1e}.",
+            f"強度 {strength:g}：最大差距是 {gap:.1e}。",
+        )
+        panels.append(captioned(axes, caption))
+        agree.append(gap < 1e-6)
+    if all(agree):
+        verdict = say(
+            "They agree: your dW is the gradient of your loss.", "兩者一致：你的 dW 確實是你的損失的梯度。"
+        )
+    elif agree[0]:
+        verdict = say(
+            "They agree only without the penalty, so look at its term.",
+            "只有不加懲罰時才一致，請檢查懲罰項。",
+        )
+    else:
+        verdict = say("They differ even without the penalty.", "即使不加懲罰，兩者也不一致。")
+    key = say(
+        "Each dot is one weight: its measured slope across, and your dW up. They should lie on the line.",
+        "每個點是一個權重：橫軸是量到的斜率，縱軸是你的 dW。所有的點都應該落在直線上。",
+    )
+    show(key, "".join(panels), paragraph(verdict))
