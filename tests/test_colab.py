@@ -56,7 +56,7 @@ def test_checks_explain_there(run_on_colab, mini_dist, tmp_path):
     assert "● concept_pick: 'B'" in shown(document, "grader.export()")
 
 
-@pytest.mark.parametrize("assignment", ["pixels", "transforms"])
+@pytest.mark.parametrize("assignment", ["pixels", "transforms", "training"])
 def test_a_solution_runs_there_with_its_demonstrations(run_on_colab, dist, tmp_path, assignment):
     folder = shutil.copytree(dist / assignment / "solution", tmp_path / "solution")
     document = run_on_colab(nbformat.read(folder / f"{assignment}.ipynb", 4), folder)

@@ -1,4 +1,4 @@
-"""The two starter assignments as released, worked under a real kernel away from the course."""
+"""The starters `pixels` and `transforms` as released, worked under a real kernel away from the course."""
 
 import ast
 import csv
@@ -54,6 +54,7 @@ CONTRACT = {
         "least_squares(Z, y)",
     ],
 }
+STARTERS = [*CONTRACT, "training"]
 POINTS = {"pixels": 100, "transforms": 50}
 NOT_ATTEMPTED = {"en": "Not attempted.", "zh-TW": "尚未作答。"}
 SUMMARY, EXPORT = "grader.summary()", "grader.export()"
@@ -216,7 +217,7 @@ def test_the_export_finds_its_notebook_among_copies_and_packs_unsaved_steps(dist
 def test_working_copies_never_overwrite_work(dist, tmp_path):
     command = sys.executable, ROOT / "scripts" / "working_copies.py", dist, tmp_path
     run(*command)
-    folders = {f"{assignment}-{language}" for assignment in CONTRACT for language in NOT_ATTEMPTED}
+    folders = {f"{assignment}-{language}" for assignment in STARTERS for language in NOT_ATTEMPTED}
     assert {path.name for path in tmp_path.iterdir()} == folders
     copy, released = tmp_path / "pixels-en", dist / "pixels" / "student" / "en"
     work = [copy / name for name in ("pixels.ipynb", "pictures.py", "notes.txt", "tests/test_mine.py")]
@@ -257,7 +258,7 @@ def test_the_documented_facts_are_exactly_those_that_the_released_checks_name(di
 
 def test_every_question_and_demonstration_that_the_page_cites_is_released(dist):
     page = (ROOT / "docs" / "starter-course.md").read_text(encoding="utf-8")
-    code = "\n".join(code for assignment in CONTRACT for code in code_of(solution(dist, assignment)))
+    code = "\n".join(code for assignment in STARTERS for code in code_of(solution(dist, assignment)))
     cited = re.findall(r"`(concept_\w+|probes\.\w+)`", page)
     assert cited
     assert [name for name in cited if not re.search(rf"{name}\b", code)] == []

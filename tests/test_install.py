@@ -118,6 +118,7 @@ def test_the_wheel_holds_every_source_and_no_cache(checkout, wheel):
         "fenshu/course/new_assignment/checks.py.txt",
         "fenshu/starter/assignments/transforms/lesson.zh-TW.md",
         "fenshu/starter/solutions/pixels/reference.py",
+        "fenshu/starter/solutions/training/test_digits.csv",
     }
 
 

@@ -150,7 +150,7 @@ WRONG = {
         (GRADIENT.replace("old - 1e-5", "old").replace("2e-5", "1e-5"), MOST, "one side"),
     ],
     "one_hot": [
-        (HOT.replace("not set(y) <= set(range(C))", "y.max() >= C"), SMALL_SHARE, "ValueError"),
+        (HOT.replace("not set(y) <= set(range(C))", "y.max() >= C"), SMALL_SHARE, "negative"),
         ("def one_hot(y, C):\n    return np.eye(C)[y]", A_CORNER, "ValueError"),
     ],
     "softmax_loss": [

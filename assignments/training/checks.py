@@ -142,10 +142,17 @@ class_accuracy = Question(
     },
 )
 
+SIGNAL = {"x": Array("N", -10, 10)}
+
 spectrum = Question(
     points=7,
-    inputs={"x": Array("N", -10, 10)},
-    sizes={"N": (1, 32)},
+    inputs=SIGNAL,
+    # The transform of one or two numbers is real, so it hides most mistakes.
+    sizes={"N": (3, 32)},
+    groups={
+        "size_one": Group(generators.one_or_two_numbers, cases=6, weight=0.5),
+        "long": Group(Inputs(SIGNAL, {"N": (9, 32)}), both("longer rows", "較長的列"), sizes=(1, 24)),
+    },
     tolerance=Tolerance(absolute=1e-6, relative=0),
     forbid=["numpy.fft"],
 )

@@ -55,6 +55,10 @@ def one_or_all(rng: Generator, size: int) -> tuple[int, int, Generator]:
     return size, int(rng.choice([1, size])), np.random.default_rng(rng.integers(1000))
 
 
+def one_or_two_numbers(rng: Generator) -> tuple[np.ndarray]:
+    return (rng.uniform(-10, 10, rng.integers(1, 3)).round(1),)
+
+
 def predictions(rng: Generator, size: int) -> tuple[pd.DataFrame]:
     labels = rng.choice(rng.permutation(10)[: 1 + size // 3], size)
     predicted = np.where(rng.random(size) < 0.6, labels, rng.integers(0, 10, size))

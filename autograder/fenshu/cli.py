@@ -42,7 +42,7 @@ def main() -> None:
 @main.command()
 @click.argument("folder", metavar="DIR", type=click.Path(path_type=Path))
 def init(folder: Path) -> None:
-    """Make a course folder with the two starter assignments.
+    """Make a course folder with the three starter assignments.
 
     It will hold solutions, so keep it, and any repository made from it, private.
     """
