@@ -113,7 +113,7 @@ in_order = Question(
     points=10, inputs={"items": List(Scalar(-99, 99, int))}, forbid=["sorted", "list.sort"], may_change=["items"]
 )
 negate = Question(points=10, inputs={"x": Array("N")}, in_place=["x"])
-turned = Question(points=10, inputs={"z": Array("N", dtype=complex)})
+turned = Question(points=10, inputs={"z": Array("N", dtype=complex)}, tolerance=Tolerance(1e-4, 0))
 square = Question(points=10, inputs={"x": Array("N")}, no_loops=True)
 energy = Question(points=10, inputs={"x": Array("N")}, must_call=["square"])
 dice = Question(points=10, inputs={"n": Scalar(1, 4, int), "seed": Scalar(0, 999, int)}, draws=1000)
@@ -265,6 +265,7 @@ def test_the_handout_states_each_rule_and_holds_the_skeleton_of_a_class(lab):
         "loop over the data costs 50%",
         "must call `square`",
         "same seed must give",
+        "may be off by 0.0001.",
         "an x label, a y label",
         "def add(self, x):",
     ):

@@ -124,7 +124,8 @@ def _of_result(checks: CallChecks, language: str) -> Iterator[str]:
         _USUAL.absolute,
         _USUAL.relative,
     ):
-        yield say(language, "tolerance", tolerance=checks.tolerance)
+        phrase = "tolerance" if checks.tolerance.relative else "absolute_tolerance"
+        yield say(language, phrase, tolerance=checks.tolerance)
 
 
 def _can_change(value: object) -> bool:

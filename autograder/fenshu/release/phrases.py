@@ -53,6 +53,10 @@ say = Phrasebook(
         "A number may be off by {tolerance.absolute:g} plus {tolerance.relative:g} of its size.",
         "容許誤差是 {tolerance.absolute:g} 加上該數的 {tolerance.relative:g} 倍。",
     ),
+    absolute_tolerance=(
+        "A number may be off by {tolerance.absolute:g}.",
+        "容許誤差是 {tolerance.absolute:g}。",
+    ),
     seconds=("Its cases get {seconds:g} s.", "本題的測資限時 {seconds:g} 秒。"),
     in_place=(
         "It must change {names} itself; what it returns is ignored.",
