@@ -49,7 +49,7 @@ def init(folder: Path) -> None:
     from fenshu.course.scaffold import init_course
 
     names = init_course(folder).select(())
-    click.echo(f"Made {folder}, with {' and '.join(names)}. It holds solutions: keep it private.")
+    click.echo(f"Made {folder}, with {', '.join(names)}. It holds solutions: keep it private.")
     click.echo("In that folder, run `fenshu release`, or `fenshu new ID` to write an assignment.")
 
 
