@@ -15,6 +15,7 @@ from fenshu_student.values.walk import flattened
 FEWEST_HIDDEN = 100
 # A figure, or thousands of draws, takes as long as a hundred plain cases.
 FEWEST_IF_SLOW = 8
+_LEAST_ORDINARY_SIZE = 6
 _MOST_DRAWS_FOR_AN_ANSWER = 15
 
 
@@ -39,7 +40,10 @@ def hidden_cases(drawer: Drawer, recipes: Mapping[str, Recipe], wanted: int) -> 
     groups = {}
     for name, recipe in recipes.items():
         count = each if is_slow and name not in drawer.question.groups else recipe.cases or each
-        cases = list(drawer.draw(f"hidden/{name}", recipe, size_schedule(recipe, count)))
+        # Marks follow the ordinary cases, and many a wrong formula is right on two items.
+        is_usual = name == "typical" and name not in drawer.question.groups
+        sizes = [max(size, _LEAST_ORDINARY_SIZE * is_usual) for size in size_schedule(recipe, count)]
+        cases = list(drawer.draw(f"hidden/{name}", recipe, sizes))
         if cases and (name != "non_contiguous" or any(_has_arrays(case) for case in cases)):
             groups[name] = cases
     for name in list(groups):
