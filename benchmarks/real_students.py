@@ -48,6 +48,12 @@ def main(data: Path, every: int, messages: TextIO | None) -> None:
         for row in (each for each in labels if each["assignment"] == name):
             source = (data / "classes" / name / f"{row['submission']}.py").read_text(encoding="utf-8")
             result = grade(source)
+            if (
+                row["label"] == "changes"
+                and result.finding.mistake == "changed_argument"
+                and name == "search"
+            ):
+                continue  # Its handout says that this costs marks.
             (wrong if row["label"] == "wrong" else right).append(result)
             if messages and (row["label"] == "wrong" or result.score != result.points):
                 messages.write(
@@ -76,9 +82,6 @@ def main(data: Path, every: int, messages: TextIO | None) -> None:
 def _graders(course: Path) -> Iterator[tuple[str, Grade]]:
     with tempfile.TemporaryDirectory() as folder:
         copied = Path(shutil.copytree(course, Path(folder, "course")))
-        checks = copied / "assignments/sort_age/checks.py"
-        # That task's contract lets the list be changed.
-        checks.write_text(checks.read_text().replace("inputs=people", "inputs=people, may_change=True"))
         subprocess.run([sys.executable, "-m", "fenshu", "release"], cwd=copied, check=True)
         for path in sorted(copied.glob("dist/*/autograder.zip")):
             with Bundle.unpacked(path) as bundle, Sandbox(bundle.equipment, "landlock") as sandbox:

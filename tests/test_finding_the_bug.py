@@ -24,7 +24,7 @@ def has_twin(items):
     return len(set(items)) != len(items)
 
 def evens(items):
-    """The even items, in order."""
+    """The even items, in order. The list may be changed."""
     return [item for item in items if item % 2 == 0]
 
 def flat(X):
@@ -113,6 +113,13 @@ def test_a_slip_is_named_from_the_reference_where_no_edit_mends_it(mark):
 
 def test_a_mistake_may_be_one_change_to_the_reference(mark):
     assert mark("def evens(items):\n    return [i for i in items if i & 1]").finding.mistake == "odds"
+
+
+def test_what_the_docstring_allows_costs_nothing(mark):
+    assert (
+        mark("def evens(items):\n    items[:] = [i for i in items if i % 2 == 0]\n    return items").score
+        == 10
+    )
 
 
 def test_a_slip_in_one_corner_is_told_in_public_and_keeps_most_marks(mark):

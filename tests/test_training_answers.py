@@ -140,7 +140,7 @@ WRONG = {
         (SHARED, SMALL_SHARE, "on the class"),
         (APPENDS, SMALL_SHARE, "second `fit`"),
         (NEIGHBOURS.replace("RuntimeError", "ValueError"), SMALL_SHARE, "RuntimeError"),
-        (NEIGHBOURS.replace("sorted(each)", "each"), MOST, "predict"),
+        (NEIGHBOURS.replace("sorted(each)", "each"), (0, 0.6), "predict"),
     ],
     "mean_images": [
         ("mean_images = np.array([np.median(train_x[train_y == c], 0) for c in range(10)])", NOTHING, "")

@@ -2,6 +2,7 @@
 
 import ast
 import inspect
+import re
 from collections.abc import Mapping
 from dataclasses import dataclass
 from functools import cached_property
@@ -18,6 +19,9 @@ from fenshu.course.variants import Function, variant_of
 from fenshu_student.program.statements import Statement
 
 Definition = ast.FunctionDef | ast.ClassDef
+_ALLOWS_CHANGES = re.compile(
+    r"\bmay\s+be\s+(changed|modified|mutated)|\byou\s+may\s+(change|modify|mutate)", re.IGNORECASE
+)
 _SEEDS = ("seed", "rng", "random_state")
 # A random answer is called thousands of times for each case.
 _TIMES_FOR_DRAWS = 4
@@ -130,6 +134,13 @@ class Assignment:
 
     def parameters(self, name: str) -> tuple[str, ...]:
         return tuple(each.name for each in self.signature(name))
+
+    def may_change(self, name: str) -> tuple[str, ...]:
+        """The docstring is the contract, so what it allows costs nothing, even if checks.py is silent."""
+        allowed = self.functions[name].may_change
+        if allowed == ():
+            allowed = bool(_ALLOWS_CHANGES.search(getattr(self.reference.module, name).__doc__ or ""))
+        return self.parameters(name) * allowed if isinstance(allowed, bool) else tuple(allowed)
 
     def seed_positions(self, name: str) -> list[int]:
         return [at for at, each in enumerate(self.parameters(name)) if each in _SEEDS]

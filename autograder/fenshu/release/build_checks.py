@@ -61,9 +61,7 @@ def build_checks(assignment: Assignment, name: str, trials: Trials) -> Built:
 def _without_cases(assignment: Assignment, name: str) -> FunctionChecks:
     question, parameters = assignment.functions[name], assignment.parameters(name)
     in_place = tuple(map(parameters.index, question.in_place))
-    allowed = (
-        question.may_change if not isinstance(question.may_change, bool) else parameters * question.may_change
-    )
+    allowed = assignment.may_change(name)
     reference, is_ordered = getattr(assignment.reference.module, name), question.ordered is not False
     fields: dict[str, Any] = {
         "id": name,

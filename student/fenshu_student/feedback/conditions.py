@@ -16,10 +16,12 @@ def failing_corners(checks: CallChecks, attempt: Attempt) -> list[Corner]:
     wrong, tried = set(attempt.wrong), attempt.observations
     if not wrong or attempt.stops or len(tried) - len(wrong) < _FEWEST_RIGHT:
         return []
+    # Nearly anything is right on one item, so saying so would make a wrong answer sound nearly right.
+    is_mostly_wrong = 2 * len(wrong) > len(tried)
     members: dict[Corner, set[int]] = {}
     for case in tried:
         for corner in sorted(checks.corners[case]):
-            if corner[0] in CORNERS:
+            if corner[0] in CORNERS and not (corner[0] == "several" and is_mostly_wrong):
                 members.setdefault(corner, set()).add(case)
     telling = [corner for corner, cases in members.items() if cases & wrong]
     telling.sort(key=lambda corner: CORNERS.index(corner[0]))

@@ -1,5 +1,6 @@
 """Finds the line of the student's own that a failure comes from. It shows where, and never the fix."""
 
+import re
 from collections import Counter
 from collections.abc import Iterable, Iterator
 from contextlib import suppress
@@ -134,7 +135,7 @@ class _Search:
             yield Clue(survey.endless, "line_endless")
         if isinstance(seen, Raised):
             return  # Its traceback shows a line.
-        is_return = survey.last is not None and "return" in survey.last.code
+        is_return = survey.last is not None and bool(re.match(r"(.*: *)?return\b", survey.last.code))
         if isinstance(seen, Returned) and seen.value is None and survey.last:
             yield Clue(survey.last, "line_returns_none" if is_return else "line_falls_off")
         mended, edit = max(self._partial, key=lambda pair: pair[0], default=(0, None))
