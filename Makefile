@@ -5,7 +5,7 @@ COMPILE := $(BIN)/uv pip compile --quiet --universal --python-version 3.10 --no-
 # The sample class is our own code, so it may be graded on a machine that has no wall.
 WALL_FLAG := from fenshu.sandbox.host.sandbox import has_landlock; print("" if has_landlock() else "--no-wall")
 
-.PHONY: demo release test browser lab bench gradescope-check pins
+.PHONY: demo release test browser lab bench gradescope-check container-check pins
 
 demo: release
 	$(BIN)/python scripts/synthetic_class.py pixels dist/sample-class --students 8 --with-blank
@@ -35,6 +35,9 @@ bench: release
 
 gradescope-check: release
 	scripts/gradescope_check.sh
+
+container-check: demo
+	scripts/container_check.sh dist/pixels/autograder.zip dist/sample-class
 
 pins: $(READY)
 	$(COMPILE) pyproject.toml --all-extras --output-file requirements/development.txt

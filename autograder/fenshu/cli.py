@@ -41,14 +41,20 @@ def main() -> None:
 
 @main.command()
 @click.argument("folder", metavar="DIR", type=click.Path(path_type=Path))
-def init(folder: Path) -> None:
+@click.option("--empty", is_flag=True, help="Leave out the starter assignments.")
+def init(folder: Path, empty: bool) -> None:
     """Make a course folder with the three starter assignments.
 
     It will hold solutions, so keep it, and any repository made from it, private.
     """
     from fenshu.course.scaffold import init_course
 
-    names = init_course(folder).select(())
+    course = init_course(folder, empty)
+    if empty:
+        click.echo(f"Made {folder}. It will hold solutions: keep it private.")
+        click.echo("In that folder, run `fenshu new ID`, or `fenshu import NOTEBOOK --id ID`.")
+        return
+    names = course.select(())
     click.echo(f"Made {folder}, with {', '.join(names)}. It holds solutions: keep it private.")
     click.echo("In that folder, run `fenshu release`, or `fenshu new ID` to write an assignment.")
 
@@ -67,6 +73,22 @@ def new(name: str) -> None:
     for path in new_assignment(course, name):
         click.echo(f"  {path.relative_to(course.root).as_posix()}")
     click.echo(f"Edit these, then run `fenshu verify {name}` and `fenshu release {name}`.")
+
+
+@main.command("import")
+@click.argument(
+    "paths", metavar="NOTEBOOK...", nargs=-1, required=True, type=click.Path(exists=True, path_type=Path)
+)
+@click.option("--id", "name", metavar="ID", required=True, help="The new assignment's id.")
+def import_(paths: Sequence[Path], name: str) -> None:
+    """Add an assignment from an Otter master, or from nbgrader's source notebooks.
+
+    It lists whatever does not carry over, and writes nothing if a solution could reach a handout.
+    """
+    from fenshu.course.folder import Course
+    from fenshu.importing.command import import_masters
+
+    import_masters(Course.around(Path.cwd()), paths, name)
 
 
 @main.command()
@@ -128,8 +150,11 @@ def release(names: Sequence[str]) -> None:
     is_flag=True,
     help="Let submissions run with access to your files and network. Only for code that you trust.",
 )
+@click.option(
+    "--container", is_flag=True, help="Grade inside Docker or Podman: for macOS, Windows and older Linux."
+)
 def grade(
-    bundle: str, paths: Sequence[Path], out: Path, worksheet: Path | None, jobs: int | None, no_wall: bool
+    bundle: str, paths: Sequence[Path], out: Path, worksheet: Path | None, jobs: int | None, no_wall: bool, container: bool
 ) -> None:
     """Grade submissions into a gradebook, feedback pages and a class report.
 
@@ -140,6 +165,12 @@ def grade(
     """
     from fenshu.batch.run import grade_class
 
+    if container:
+        from fenshu.container.outside import grade_in_container
+
+        if no_wall:
+            raise click.UsageError("--container always has a wall. Leave out --no-wall.")
+        raise SystemExit(grade_in_container(_bundle_path(bundle), paths, out, jobs, worksheet))
     wall = "none" if no_wall else "landlock"
     raise SystemExit(grade_class(_bundle_path(bundle), paths, out, jobs, wall, worksheet))
 

@@ -3,6 +3,7 @@
 from fenshu.course.arguments import Array, Frame, List, OneOf, Record, Rng, Scalar, String, Tuple
 from fenshu.course.inputs import Inputs
 from fenshu.course.questions import Choice, Example, Group, Number, Question, Tolerance, Value, Written
+from fenshu.course.tested import Test, Tested
 from fenshu.course.variants import alternative, mistake
 
 __all__ = [
@@ -20,6 +21,8 @@ __all__ = [
     "Rng",
     "Scalar",
     "String",
+    "Test",
+    "Tested",
     "Tolerance",
     "Tuple",
     "Value",

@@ -8,12 +8,14 @@ from functools import cached_property
 from pathlib import Path
 from types import ModuleType
 
+from fenshu.course.answer_cells import Answer, above_the_answers, answers_in
 from fenshu.course.lesson import Cell
 from fenshu.course.places import Place
 from fenshu.course.questions import AnyQuestion, Choice, Number, Question, Value
 from fenshu.course.settings import Settings
 from fenshu.course.shipping import Shipper
 from fenshu.course.solution import share_out
+from fenshu.course.tested import Tested, parsed
 from fenshu.course.variants import Function, variant_of
 from fenshu_student.program.statements import Statement
 
@@ -109,13 +111,42 @@ class Assignment:
     def values(self) -> dict[str, Value]:
         return {name: question for name, question in self.questions.items() if isinstance(question, Value)}
 
+    @property
+    def tested(self) -> dict[str, Tested]:
+        return {name: question for name, question in self.questions.items() if isinstance(question, Tested)}
+
+    @property
+    def lesson(self) -> tuple[Cell, ...]:
+        """In the first language. The others have the same code."""
+        return self.lessons[self.settings.languages[0]]
+
+    @property
+    def is_imported(self) -> bool:
+        return bool(self.tested) or any(cell.kind in ("answer", "notebook") for cell in self.lesson)
+
+    @cached_property
+    def answers(self) -> dict[str, Answer]:
+        """What fills each of the lesson's answer cells."""
+        return answers_in(self.reference.text) if self.is_imported else {}
+
+    def is_asked_for(self, function: ast.FunctionDef) -> bool:
+        """Whether a skeleton gives the signature of a function of the reference, but not all of it."""
+        skeletons = [
+            cell.text
+            for cell in self.lesson
+            if cell.kind == "answer" and f"def {function.name}(" in cell.text
+        ]
+        given = (ast.dump(node) for text in skeletons for node in getattr(parsed(text), "body", ()))
+        return bool(skeletons) and ast.dump(function) not in given
+
     @cached_property
     def solution(self) -> dict[str, list[Statement]]:
         """The reference's statements, by the question whose cell they fill."""
         variables = [
             name for name, each in self.questions.items() if isinstance(each, Value | Number | Choice)
         ]
-        return share_out(self.reference.text, self.functions, variables)
+        text = above_the_answers(self.reference.text) if self.is_imported else self.reference.text
+        return share_out(text, self.functions, variables)
 
     def shipper(self, to_workers: bool = True) -> Shipper:
         secret = [each.path for each in self.secret_sources] if to_workers else []

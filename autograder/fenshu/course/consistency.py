@@ -12,13 +12,14 @@ from fenshu_student.feedback import general
 from fenshu_student.language import Text
 from fenshu_student.running.forbid import resolved
 
-_TAKEN = ("submission", "status", "total", "max", "grader", "np")
+TAKEN = ("submission", "status", "total", "max", "grader", "np")
 
 
 def check_consistency(assignment: Assignment) -> None:
     _check_skipped(assignment)
+    _check_answer_cells(assignment)
     for name, question in assignment.questions.items():
-        if name in _TAKEN:
+        if name in TAKEN:
             problem = f"the gradebook or the notebook already uses the name `{name}`."
             raise AuthorError(question.place, f"{problem} Rename the question.")
         if not name.isascii():
@@ -33,6 +34,25 @@ def check_consistency(assignment: Assignment) -> None:
         seen: set[str] = set()
         for source in variants.sources:
             _check_variants(assignment, source, seen)
+
+
+def _check_answer_cells(assignment: Assignment) -> None:
+    path, asked = (
+        assignment.reference.path,
+        [cell.name for cell in assignment.lesson if cell.kind == "answer"],
+    )
+    for name, answer in assignment.answers.items():
+        if name not in asked:
+            raise AuthorError(
+                Place(path, answer.first_line - 1),
+                f"the lesson has no answer cell `{name}`. {suggestion(name, asked)}",
+            )
+    for name in asked:
+        if name not in assignment.answers:
+            raise AuthorError(
+                Place(path),
+                f"nothing fills the answer cell `{name}`. Add a line `# %% {name}`, and its code.",
+            )
 
 
 def _check_skipped(assignment: Assignment) -> None:

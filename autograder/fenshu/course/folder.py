@@ -33,7 +33,9 @@ class Course:
             if name not in known:
                 raise UserError(f"There is no assignment `{name}`. {suggestion(name, known)}")
         if not known:
-            raise UserError("This course has no assignment yet. Make one with `fenshu new ID`.")
+            raise UserError(
+                "This course has no assignment yet. Make one with `fenshu new ID` or `fenshu import`."
+            )
         return list(dict.fromkeys(wanted)) or known
 
     def sources(self, name: str) -> tuple[Path, Path]:

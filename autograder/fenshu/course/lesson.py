@@ -16,49 +16,80 @@ from fenshu.course.settings import read_text
 from fenshu_student.program.cell import Cell as CodeCell
 from fenshu_student.program.splitting import Splitter
 
-DEMONSTRATION = "demo"
+DEMONSTRATION, FOR_THE_AUTHOR = "demo", "author"
 
 _MARKDOWN = {"extension": ".md", "format_name": "markdown"}
 _FRONT_MATTER = "---\njupyter:\n  jupytext:\n    main_language: python\n---\n\n"
+# In JupyterLab this is easier to type than a cell's metadata.
+_QUESTION_COMMENT = re.compile(r"\s*# question: *(\w+)\s*")
 _LOCAL_PICTURE = re.compile(r"!\[[^\]]*\]\((?!\w+:|//|<)([^)\s]+)")
 
 
 class Cell(NamedTuple):
     kind: str
-    """`markdown`, `code` or `question`."""
+    """`markdown`, `code` or `question`; in an imported lesson also `answer` and `notebook`."""
     text: str
-    """For a question, its id."""
+    """For a question, its id. For an answer, its skeleton. For a notebook, the old file's name."""
     is_demonstration: bool = False
     """It only shows something, so the grader skips it."""
+    name: str = ""
+    """Of an answer cell. A question has that of the answer cell which holds its skeleton, if one does."""
+    was: str = ""
+    """Its id in the tool that it was imported from."""
+
+
+def owner_of(cell: Cell) -> str:
+    """The question that an answer cell is named after, as `plot` and `plot.2` are after `plot`."""
+    return cell.name.split(".")[0] if cell.kind == "answer" else ""
 
 
 def read_lesson(path: Path, questions: Collection[str]) -> tuple[Cell, ...]:
     text = read_text(path, "Write it, or take its language out of assignment.toml.")
     cells: list[Cell] = []
     for cell in _parsed(path, text):
+        if FOR_THE_AUTHOR in cell.metadata.get("tags", ()):
+            continue
+        if cell.cell_type == "code" and (asked := _QUESTION_COMMENT.fullmatch(cell.source)):
+            cell.metadata["question"], cell.source = asked[1], ""
+        was = str(cell.metadata.get("was", ""))
+        if "notebook" in cell.metadata:
+            cells.append(Cell("notebook", str(cell.metadata["notebook"])))
+            continue
+        if "answer" in cell.metadata:
+            cells.append(Cell("answer", cell.source.strip("\n"), name=str(cell.metadata["answer"]), was=was))
+            continue
         if "question" not in cell.metadata:
             if cell.source.strip() and cell.cell_type != "raw":
                 is_demonstration = cell.cell_type == "code" and _is_demonstration(cell)
-                cells.append(Cell(cell.cell_type, cell.source.strip("\n"), is_demonstration))
+                cells.append(Cell(cell.cell_type, cell.source.strip("\n"), is_demonstration, was=was))
             if cell.cell_type == "code":
                 _check_gates(path, text, cell.source, questions)
             continue
         name = str(cell.metadata["question"])
-        place = _place(path, text, Cell("question", name), cells.count(Cell("question", name)))
+        place = _place(path, text, Cell("question", name), int(_asks(cells, name)))
         if name not in questions:
             raise AuthorError(place, f"checks.py has no question `{name}`. {suggestion(name, questions)}")
-        if Cell("question", name) in cells:
+        if _asks(cells, name):
             raise AuthorError(place, f"`{name}` is asked twice. Remove one of its cells.")
         if cell.source.strip():
             raise AuthorError(place, f"the cell of `{name}` must be empty: its skeleton is built. Empty it.")
-        cells.append(Cell("question", name))
+        cells.append(Cell("question", name, was=was))
     for name in questions:
-        if Cell("question", name) not in cells:
+        defining = [
+            at for at, each in enumerate(cells) if each.kind == "answer" and f"def {name}(" in each.text
+        ]
+        if defining and not _asks(cells, name):
+            cells.insert(defining[-1] + 1, Cell("question", name, name=cells[defining[-1]].name))
+        if not _asks(cells, name):
             fence = line_with(path, text, rf"^(```|~~~).*\b{name}\b")
             place = fence if fence.line > 1 else Place(path, text.count("\n") + 1)
             remedy = f'Add an empty cell where it belongs:\n\n```python question="{name}"\n```'
             raise AuthorError(place, f"the lesson never asks `{name}`. {remedy}")
     return tuple(cells)
+
+
+def _asks(cells: Iterable[Cell], name: str) -> bool:
+    return any((cell.kind, cell.text) == ("question", name) for cell in cells)
 
 
 def check_same_code(lessons: dict[Path, tuple[Cell, ...]]) -> None:
@@ -112,7 +143,7 @@ def _check_gates(path: Path, text: str, code: str, questions: Collection[str]) -
 
 
 def _place(path: Path, text: str, cell: Cell, occurrence: int = 0) -> Place:
-    question = rf"^(```|~~~).*question *= *.?{re.escape(cell.text)}\b"
+    question = rf"^((```|~~~).*question *= *.?|# question: *){re.escape(cell.text)}\b"
     matches = list(
         re.finditer(question if cell.kind == "question" else re.escape(cell.text), text, re.MULTILINE)
     )

@@ -4,12 +4,13 @@ import ast
 import os
 import sys
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from pathlib import Path
 from types import ModuleType
 from typing import Any
 
-from fenshu.course.assignment import Assignment, Source, Variants
+from fenshu.course.answer_cells import HEADING
+from fenshu.course.assignment import Assignment, Definition, Source, Variants
 from fenshu.course.consistency import check_consistency
 from fenshu.course.folder import Course, files_under
 from fenshu.course.lesson import check_pictures, check_same_code, read_lesson
@@ -19,7 +20,7 @@ from fenshu.course.settings import Settings, key_place, read_settings, read_text
 from fenshu_student.time_limit import time_limit
 
 # They would overwrite part of the handout, or give hidden cases away.
-_NEVER_SHIPPED = ("checks.py", "assignment.toml", "tests", "fenshu_student", "requirements.txt", "README.txt")
+NEVER_SHIPPED = ("checks.py", "assignment.toml", "tests", "fenshu_student", "requirements.txt", "README.txt")
 _LOADING_SECONDS = 120
 
 
@@ -56,7 +57,9 @@ def _is_module(path: Path) -> bool:
 
 def _load(name: str, folder: Path, solutions: Path) -> Assignment:
     settings = read_settings(folder / "assignment.toml")
-    reference = _source(solutions / "reference.py", uses_lesson=True)
+    lesson = folder / f"lesson.{settings.languages[0]}.md"
+    has_answer_cells = lesson.is_file() and b"answer=" in lesson.read_bytes()
+    reference = _source(solutions / "reference.py", uses_lesson=True, has_answer_cells=has_answer_cells)
     judges = _source(folder / "judges.py", optional=True)
     checks = _source(folder / "checks.py")
     declared = {k: v for k, v in vars(checks.module).items() if isinstance(v, AnyQuestion)}
@@ -86,13 +89,16 @@ def _load(name: str, folder: Path, solutions: Path) -> Assignment:
     return assignment
 
 
-def _source(path: Path, optional: bool = False, uses_lesson: bool = False) -> Source:
+def _source(
+    path: Path, optional: bool = False, uses_lesson: bool = False, has_answer_cells: bool = False
+) -> Source:
     text = "" if optional and not path.exists() else read_text(path)
     module = sys.modules[path.stem] = ModuleType(path.stem)
     module.__file__ = str(path)
     with blaming(Place(path), "loading this file", "Correct this line."), time_limit(_LOADING_SECONDS):
         tree = ast.parse(text, str(path))
-        skipped = _run(tree, module, uses_lesson)
+        is_notebook = has_answer_cells and HEADING.search(text)
+        skipped = _define(tree, module) if is_notebook else _run(tree, module, uses_lesson)
     if not text:
         del sys.modules[path.stem]
     return Source(path, text, tree, module, skipped)
@@ -111,6 +117,18 @@ def _run(tree: ast.Module, module: ModuleType, uses_lesson: bool) -> dict[int, N
     return skipped
 
 
+def _define(tree: ast.Module, module: ModuleType) -> dict[int, NameError]:
+    """Answer cells run in the sandbox, among the lesson's. Here only their signatures and short answers are needed."""
+    for node in tree.body:
+        is_literal = isinstance(node, ast.Assign) and not any(
+            isinstance(each, ast.Call) for each in ast.walk(node)
+        )
+        if is_literal or isinstance(node, ast.Import | ast.ImportFrom | Definition):
+            with suppress(Exception):
+                exec(compile(ast.Module([node], []), str(module.__file__), "exec"), vars(module))
+    return {}
+
+
 def _variants(solutions: Path, kind: str) -> Variants:
     paths = [*solutions.glob(f"{kind}.py"), *sorted(solutions.glob(f"{kind}_*.py"))]
     return Variants(tuple(_source(path) for path in paths if path.stem.isidentifier()))
@@ -126,7 +144,7 @@ def _shipped(folder: Path, settings: Settings) -> dict[str, bytes]:
         for path in files_under(folder / entry):
             name = Path(os.path.relpath(path, folder)).as_posix()
             secret = path.resolve().is_relative_to(folder.resolve().parent.parent / "solutions")
-            if secret or name.split("/")[0] in ("..", *_NEVER_SHIPPED, f"{folder.name}.ipynb"):
+            if secret or name.split("/")[0] in ("..", *NEVER_SHIPPED, f"{folder.name}.ipynb"):
                 raise AuthorError(
                     place, f"`{name}` cannot go to students. List only their files in this folder."
                 )

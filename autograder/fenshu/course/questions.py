@@ -2,7 +2,7 @@
 
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, field
-from typing import Any, Literal
+from typing import Any, ClassVar, Literal
 
 import numpy as np
 
@@ -11,6 +11,7 @@ from fenshu.course.declarations import Declaration, is_number, is_pair, is_text,
 from fenshu.course.dimensions import Bound
 from fenshu.course.inputs import Inputs
 from fenshu.course.places import Place, caller
+from fenshu.course.tested import Tested
 from fenshu_student.cases.case import PUBLIC
 from fenshu_student.cases.matchers import Judge
 from fenshu_student.language import Text
@@ -108,15 +109,17 @@ def _decimals_in(value: Any) -> int:
 
 @dataclass(frozen=True, kw_only=True)
 class _Scored(metaclass=Declaration):
+    FEWEST_POINTS: ClassVar[float] = 0.1
+
     points: float = 1
     place: Place = field(default_factory=caller, repr=False)
 
     def __post_init__(self) -> None:
         require(
             isinstance(self.points, int | float)
-            and 0.1 <= self.points < np.inf
+            and self.FEWEST_POINTS <= self.points < np.inf
             and round(self.points, 2) == self.points,
-            "points must be a number from 0.1 up, with at most two decimals.",
+            f"points must be a number from {self.FEWEST_POINTS:g} up, with at most two decimals.",
         )
 
 
@@ -314,6 +317,8 @@ class Value(_Scored):
 class Written(_Scored):
     """An answer in words, or a cell's figure, which a person marks."""
 
+    FEWEST_POINTS: ClassVar[float] = 0
+
     rubric: Mapping[str, float] = field(default_factory=dict)
     """What earns points, and how many. Only staff see it."""
     figure: bool = False
@@ -330,4 +335,4 @@ class Written(_Scored):
         )
 
 
-AnyQuestion = Question | Number | Choice | Value | Written
+AnyQuestion = Question | Number | Choice | Value | Written | Tested

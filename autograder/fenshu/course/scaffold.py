@@ -11,8 +11,8 @@ _NEW = Path(__file__).with_name("new_assignment")
 _IGNORED = "dist/\ngrades/\n__pycache__/\n.ipynb_checkpoints/\n"
 
 
-def init_course(folder: Path) -> Course:
-    """Copies the starter assignments. It overwrites nothing."""
+def init_course(folder: Path, is_empty: bool = False) -> Course:
+    """Copies the starter assignments, unless `is_empty`. It overwrites nothing."""
     package = Path(fenshu.__file__).parent
     # A wheel carries them; an editable install finds them in its checkout.
     starter = package / "starter" if (package / "starter").is_dir() else package.parent.parent
@@ -24,7 +24,10 @@ def init_course(folder: Path) -> Course:
                 f"{folder / part} already exists. Name a new folder, or add to this one with `fenshu new ID`."
             )
     for part in ("assignments", "solutions"):
-        for path in files_under(starter / part):
+        (folder / part).mkdir(parents=True)
+        if is_empty:
+            (folder / part / ".gitkeep").touch()
+        for path in () if is_empty else files_under(starter / part):
             target = folder / path.relative_to(starter)
             target.parent.mkdir(parents=True, exist_ok=True)
             shutil.copyfile(path, target)
@@ -33,13 +36,19 @@ def init_course(folder: Path) -> Course:
     return Course(folder)
 
 
-def new_assignment(course: Course, name: str) -> list[Path]:
+def new_folders(course: Course, name: str) -> tuple[Path, Path]:
+    """Where a new assignment will go. It makes nothing."""
     if not ID.fullmatch(name):
         raise UserError(f"`{name}` cannot be an id. Use letters, digits, - and _, and start with a letter.")
     asked, secret = course.sources(name)
     for folder in (asked, secret):
         if folder.exists():
             raise UserError(f"{folder} already exists. Choose another id.")
+    return asked, secret
+
+
+def new_assignment(course: Course, name: str) -> list[Path]:
+    asked, secret = new_folders(course, name)
     written = []
     for template in sorted(_NEW.glob("*.txt")):
         target = (

@@ -43,6 +43,8 @@ class Settings(msgspec.Struct, frozen=True, forbid_unknown_fields=True):
     seed: str | int = ""
     """Another seed gives other cases."""
     late: Late | None = None
+    before_each_cell: str = ""
+    """Code that the grader runs before every cell of an imported lesson, such as Otter's seeding."""
 
     @property
     def wanted(self) -> tuple[str, ...]:
@@ -80,9 +82,8 @@ def key_place(path: Path, key: str) -> Place:
 def read_settings(path: Path) -> Settings:
     table = read_toml(path)
     if isinstance(table.get("format"), int) and table["format"] != FORMAT:
-        problem = (
-            f"this fenshu reads format {FORMAT}, not {table['format']!r}. Upgrade fenshu, or correct it."
-        )
+        remedy = "Upgrade fenshu, or correct it" if table["format"] > FORMAT else "Correct it"
+        problem = f"this fenshu reads format {FORMAT}, not {table['format']!r}. {remedy}."
         raise AuthorError(key_place(path, "format"), problem)
     limits = table.get("limits")
     for keys, known in ((table, Settings), (limits if isinstance(limits, dict) else {}, Limits)):

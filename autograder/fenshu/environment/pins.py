@@ -45,8 +45,9 @@ def read_pins(path: Path) -> Pins:
     try:
         stored = json.loads(path.read_bytes())
         if stored["format"] != FORMAT:
+            remedy = "Upgrade fenshu" if stored["format"] > FORMAT else "Release the assignment again"
             raise UserError(
-                f"{path} has format {stored['format']}, and this fenshu reads {FORMAT}. Upgrade fenshu."
+                f"{path} has format {stored['format']}, and this fenshu reads {FORMAT}. {remedy}."
             )
         return Pins(stored["python"], tuple(stored["requirements"]), tuple(stored["modules"]))
     except (OSError, ValueError, KeyError, TypeError):

@@ -1,12 +1,13 @@
 """Finds the one piece of work in an upload, and the files around it."""
 
 from collections.abc import Iterable
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import NamedTuple
 
 from fenshu.intake.documents import MOST_CODE_KB, MOST_LINES, Document, read_document
 from fenshu.intake.files import File, unpacked
 from fenshu.intake.notebook_json import read_prose
+from fenshu.intake.old_handouts import work_in
 from fenshu.intake.refusal import Rejected
 from fenshu.intake.work import Work, the_one
 from fenshu_student.notebook.handout import digest
@@ -42,6 +43,8 @@ def read_upload(given: Iterable[File], asked: Asked) -> Upload:
     own = [file for file in files if len(files) == 1 or digest(file.data) not in asked.files]
     documents, problems = _documents(own, files)
     splitter = Splitter()
+    if asked.lesson.landmarks:
+        return Upload(_imported(documents, problems, files, own, asked))
     works = [Work(each, documents, asked.questions, splitter) for each in _candidates(documents, asked)]
 
     def upload(document: Document, if_unanswered: Rejected | None = None) -> Upload:
@@ -62,6 +65,27 @@ def read_upload(given: Iterable[File], asked: Asked) -> Upload:
     if not any(_mentions_a_question(each, asked) for each in documents):
         raise refusal
     return upload(document, refusal)
+
+
+def _imported(
+    documents: list[Document], problems: list[Rejected], files: list[File], own: list[File], asked: Asked
+) -> Program:
+    data = {file.name: file.data for file in files}
+    found = work_in(_candidates(documents, asked), data, asked.id, asked.lesson)
+    notebooks = {each.notebook for each in asked.lesson.landmarks}
+    # The work may be in the file that could not be read.
+    if problems and (not found or (not found[0][0].assignment and len(found) < len(notebooks))):
+        raise problems[0]
+    if not found:
+        name, theirs = documents[0].name.rpartition("/")[2], documents[0].assignment
+        if theirs:
+            raise Rejected("other_assignment", name=name, theirs=theirs, ours=asked.id)
+        raise Rejected("no_answers", name=name, ours=asked.id, example=asked.questions[0])
+    return replace(
+        _program(found[0][0], files, own, asked.lesson, Splitter()),
+        cells=tuple(cell for document, _ in found for cell in document.cells),
+        pieces=tuple(piece for _, pieces in found for piece in pieces),
+    )
 
 
 def _documents(own: list[File], files: list[File]) -> tuple[list[Document], list[Rejected]]:
@@ -85,7 +109,13 @@ def _documents(own: list[File], files: list[File]) -> tuple[list[Document], list
 def _candidates(documents: list[Document], asked: Asked) -> list[Document]:
     packed = {name for each in documents for name in each.packed if name != each.name}
     own = [each for each in documents if each.name not in packed] or documents
-    candidates = [each for each in own if each.is_notebook or _mentions_a_question(each, asked)]
+    candidates = [
+        each
+        for each in own
+        if each.is_notebook
+        or (asked.lesson.landmarks and ".py" in each.name)
+        or _mentions_a_question(each, asked)
+    ]
     if len(candidates) > MOST_CANDIDATES:
         raise Rejected("ambiguous", names=", ".join(document.name for document in candidates[:5]))
     if sum(len(cell.source) for each in candidates for cell in each.cells) > _MOST_COMPARED_CHARACTERS:

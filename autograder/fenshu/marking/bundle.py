@@ -21,7 +21,7 @@ from fenshu.marking.solution import Solution
 from fenshu.sandbox.host.sandbox import Equipment
 from fenshu_student.cases.checks import Checks
 from fenshu_student.language import pick
-from fenshu_student.program.cell import Cell
+from fenshu_student.program.cell import Cell, Landmark
 from fenshu_student.program.dependencies import Dependencies
 from fenshu_student.program.program import Lesson
 from fenshu_student.program.splitting import Splitter
@@ -64,6 +64,8 @@ class Manifest(msgspec.Struct, frozen=True):
     lesson_texts: tuple[str, ...] = ()
     solution: tuple[tuple[str, str], ...] = ()
     late: LateRule | None = None
+    landmarks: tuple[Landmark, ...] = ()
+    before_each_cell: str = ""
 
 
 class Bundle:
@@ -74,7 +76,11 @@ class Bundle:
         self.points = round(sum(question.points for question in self.questions), 2)
         self._title, self.late = manifest.title, manifest.late
         lesson = Lesson(
-            manifest.lesson_cells, frozenset(manifest.demonstrations), frozenset(manifest.lesson_texts)
+            manifest.lesson_cells,
+            frozenset(manifest.demonstrations),
+            frozenset(manifest.lesson_texts),
+            manifest.landmarks,
+            manifest.before_each_cell,
         )
         self.solution = Solution(lambda: self.reference, manifest.solution)
         ids = tuple(question.id for question in self.questions)
@@ -131,6 +137,10 @@ def _manifest(folder: Path) -> Manifest:
         record = msgspec.json.decode((folder / MANIFEST).read_bytes())
         if record["format"] > FORMAT:
             raise UserError(f"This bundle has format {record['format']}. Upgrade fenshu to grade with it.")
+        if record["format"] < 1:
+            raise UserError(
+                f"This bundle has format {record['format']}, which is too old. Release the assignment again."
+            )
         return msgspec.convert(_from_format_1(record) if record["format"] == 1 else record, Manifest)
     except (FileNotFoundError, msgspec.DecodeError, KeyError, TypeError):
         raise UserError(

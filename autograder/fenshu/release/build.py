@@ -15,9 +15,11 @@ from fenshu.marking.bundle import Bundle
 from fenshu.release.archives import Tree, under, zipped
 from fenshu.release.authors_code import authors_sandbox
 from fenshu.release.build_checks import build_checks
+from fenshu.release.demonstrations import try_lesson
 from fenshu.release.handout import handout_tree
 from fenshu.release.leaks import check_no_leaks
 from fenshu.release.packages import Packages, packages_of
+from fenshu.release.tested.proof import prove_tested
 from fenshu.release.trials import Trials
 from fenshu.release.verify import Proof, prove
 from fenshu.release.write_bundle import bundle_tree
@@ -31,10 +33,12 @@ class Build:
     problems: list[str]
     files: Tree = field(default_factory=dict)
     """What goes into `dist/<id>/`."""
+    notes: list[str] = field(default_factory=list)
+    """On the lesson's cells. They hold up nothing."""
 
 
-def build(assignment: Assignment, only: Sequence[str] = ()) -> Build:
-    """With `only`, it proves just those questions and makes no files."""
+def build(assignment: Assignment, only: Sequence[str] = (), explore: bool = False) -> Build:
+    """With `only`, it proves just those questions and makes no files. `explore` is for imported tests."""
     for name in only:
         if name not in assignment.questions:
             raise UserError(
@@ -43,13 +47,19 @@ def build(assignment: Assignment, only: Sequence[str] = ()) -> Build:
     packages = packages_of(assignment)
     with authors_sandbox(assignment, packages) as sandbox:
         trials = Trials(assignment, sandbox)
-        built = [build_checks(assignment, name, trials) for name in only or assignment.questions]
-        proofs = [prove(assignment, each, trials) for each in built]
+        names = [name for name in assignment.questions if name in only or not only]
+        proved = prove_tested(
+            assignment, [name for name in names if name in assignment.tested], sandbox, explore
+        )
+        built = [build_checks(assignment, name, trials) for name in names if name not in proved]
+        proved |= {each.checks.id: (each.checks, prove(assignment, each, trials)) for each in built}
+        proofs = [proved[name][1] for name in names]
         problems = [problem for proof in proofs for problem in proof.problems]
         if only or problems:
             return Build(proofs, problems)
-        files = release_files(assignment, [each.checks for each in built], packages)
-        return Build(proofs, _rehearse(assignment, files, sandbox), files)
+        files = release_files(assignment, [proved[name][0] for name in names], packages)
+        problems, notes = try_lesson(assignment, sandbox, explore)
+        return Build(proofs, [*problems, *_rehearse(assignment, files, sandbox)], files, notes)
 
 
 def release_files(assignment: Assignment, checks: Sequence[Checks], packages: Packages) -> Tree:
@@ -82,6 +92,9 @@ def _rehearse(assignment: Assignment, files: Tree, sandbox: Sandbox) -> list[str
                     f"{outcome}. See that no lesson cell defines it, and that reference.py stands on its own.\n"
                     + textwrap.indent(each.finding.text(), "    ")
                     for each in result.questions
-                    if each.finding.outcome != outcome and not (each.written and outcome == "passed")
+                    if each.finding.outcome != outcome
+                    and not (each.written and outcome == "passed")
+                    # An imported test may be one that a blank handout passes, which `verify` reports.
+                    and not (each.id in assignment.tested and outcome == "unattempted")
                 )
     return problems

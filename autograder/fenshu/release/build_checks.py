@@ -9,8 +9,8 @@ from typing import Any, NamedTuple
 from fenshu.course.assignment import Assignment
 from fenshu.course.groups import groups_of
 from fenshu.course.places import AuthorError, blaming, place_of
+from fenshu.course.questions import Choice, Number, Question, Value, Written
 from fenshu.course.questions import Group as Recipe
-from fenshu.course.questions import Question, Value, Written
 from fenshu.release import hidden_cases as hiding
 from fenshu.release.answers import Answers
 from fenshu.release.authors_code import AuthorsCode, at_the_end
@@ -50,9 +50,10 @@ def build_checks(assignment: Assignment, name: str, trials: Trials) -> Built:
         return Built(WrittenChecks.of(name, question.points, question.rubric))
     if isinstance(question, Value):
         return Built(variable_checks(assignment, name, trials))
-    if not isinstance(question, Question):
+    if isinstance(question, Number | Choice):
         right = getattr(assignment.reference.module, name)
         return Built(ShortAnswerChecks.of(name, question.points, question.form, question.form.read(right)))
+    assert isinstance(question, Question)
     empty, remedy = _without_cases(assignment, name), "Look for an endless loop in a generator."
     with blaming(question.place, f"building `{name}`", remedy), time_limit(max(120, 40 * empty.seconds)):
         return _with_cases(assignment, empty, trials)

@@ -16,9 +16,11 @@ from fenshu.release.verify import Proof, Tally
 
 
 def verify(course: Course, name: str, only: Sequence[str]) -> None:
-    built = _build(course, name, only)
+    built = _build(course, name, only, explore=True)
     # Wide enough that no heading is cut short; the table takes only what it needs.
     Console(width=200).print(_table(name, built.proofs))
+    for note in (*(note for proof in built.proofs for note in proof.notes), *built.notes):
+        click.echo(f"{note}\n")
     _refuse_problems(name, built, "is not proved")
     click.echo(f"{name}: {', '.join(only)} proved; the rest was not checked." if only else f"{name}: proved.")
 
@@ -39,9 +41,9 @@ def release(course: Course, name: str) -> None:
     click.echo(f"{name}: released into {shown}. Students get {handouts}; Gradescope gets autograder.zip.")
 
 
-def _build(course: Course, name: str, only: Sequence[str]) -> Build:
+def _build(course: Course, name: str, only: Sequence[str], explore: bool = False) -> Build:
     with Console(stderr=True).status(f"Proving {name}"), opened(course, name) as assignment:
-        return build(assignment, only)
+        return build(assignment, only, explore)
 
 
 def _refuse_problems(name: str, built: Build, verdict: str) -> None:

@@ -32,6 +32,8 @@ def handout_tree(
         "lesson_cells": lesson.cells,
         "demonstrations": sorted(lesson.demonstrations),
         "lesson_texts": sorted(lesson.texts),
+        "landmarks": lesson.landmarks,
+        "before_each_cell": lesson.before_each_cell,
     }
     readme = "README.zh-TW.txt" if language == "zh-TW" else "README.en.txt"
     tree = {

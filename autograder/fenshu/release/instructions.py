@@ -5,7 +5,9 @@ from collections.abc import Iterable, Iterator
 from packaging.requirements import Requirement
 
 from fenshu.course.assignment import Assignment
+from fenshu.course.lesson import owner_of
 from fenshu.course.questions import Choice, Number, Value, Written
+from fenshu.course.tested import Tested
 from fenshu.release.phrases import say
 from fenshu_student.cases.calls import CallChecks
 from fenshu_student.cases.checks import Checks
@@ -24,7 +26,12 @@ _USUAL = Tolerance()
 def general_rules(assignment: Assignment, language: str) -> str:
     settings = assignment.settings
     packages = _names(Requirement(line).name for line in settings.packages)
-    rules = say(language, "general", limits=settings.limits, tolerance=_USUAL)
+    rules = say(
+        language,
+        "imported" if assignment.is_imported else "general",
+        limits=settings.limits,
+        tolerance=_USUAL,
+    )
     return "\n\n".join(
         [say(language, "setup"), *[say(language, "packages", names=packages)] * bool(packages), rules]
     )
@@ -33,8 +40,14 @@ def general_rules(assignment: Assignment, language: str) -> str:
 def instruction(assignment: Assignment, checks: Checks, language: str) -> str:
     question = assignment.questions[checks.id]
     parts = [say(language, "one_point" if question.points == 1 else "points", points=question.points)]
+    if isinstance(question, Tested):
+        shown = f"\n\n````python\n{question.public_code}\n````" * bool(
+            question.as_cell and checks.cases[0].arguments[0]
+        )
+        return f"{parts[0]} {say(language, 'tested' if shown else 'tested_unseen')}{shown}"
     if isinstance(question, Written):
-        asked = say(language, "drawn" if question.figure else "written")
+        has_cells = any(owner_of(cell) == checks.id for cell in assignment.lesson)
+        asked = say(language, "coded" if has_cells else "drawn" if question.figure else "written")
         return f"{parts[0]} {asked}\n\n{MARKER.format(checks.id)}"
     if isinstance(question, Choice):
         parts.append(

@@ -6,15 +6,17 @@ from collections.abc import Iterator, Sequence
 import nbformat
 
 from fenshu.course.assignment import Assignment
-from fenshu.course.lesson import Cell
+from fenshu.course.lesson import Cell, owner_of
 from fenshu.course.questions import Written
 from fenshu.course.solution import SUPPORT
 from fenshu.release.instructions import general_rules, instruction
 from fenshu.release.phrases import say
 from fenshu.release.skeletons import public_methods, signature, skeleton
+from fenshu.release.tested.outline import landmarks_of
 from fenshu_student.cases.checks import Checks
 from fenshu_student.notebook.handout import notebook_stamp
 from fenshu_student.program.program import Lesson
+from fenshu_student.program.restoring import CHECK
 from fenshu_student.program.statements import Statement
 from fenshu_student.program.writing import PLACEHOLDERS
 
@@ -25,7 +27,7 @@ def notebook_bytes(
     assignment: Assignment, checks: Sequence[Checks], language: str, solved: bool = False
 ) -> bytes:
     cells = []
-    for number, (kind, text, _) in enumerate(_cells(assignment, checks, language, solved)):
+    for number, (kind, text, *_) in enumerate(_cells(assignment, checks, language, solved)):
         new_cell = nbformat.v4.new_markdown_cell if kind == "markdown" else nbformat.v4.new_code_cell
         cells.append(new_cell(text, id=f"cell-{number}"))
     metadata = {
@@ -50,8 +52,18 @@ def given_lesson(assignment: Assignment, checks: Sequence[Checks]) -> Lesson:
     code = [cell for cell in given if cell.kind == "code"]
     shown = (cell.text.strip() for cell in code if cell.is_demonstration)
     has_written = any(isinstance(each, Written) for each in assignment.questions.values())
-    texts = (cell.text.strip() for cell in given if cell.kind == "markdown" and has_written)
-    return Lesson(tuple(dict.fromkeys(cell.text for cell in code)), frozenset(shown), frozenset(texts))
+    texts = (
+        cell.text.strip()
+        for cell in given
+        if cell.kind == "markdown" and (has_written or assignment.is_imported)
+    )
+    return Lesson(
+        tuple(dict.fromkeys(cell.text for cell in code)),
+        frozenset(shown),
+        frozenset(texts),
+        landmarks_of(assignment),
+        assignment.settings.before_each_cell,
+    )
 
 
 def solution_steps(assignment: Assignment) -> list[tuple[str, str, int]]:
@@ -64,13 +76,16 @@ def solution_steps(assignment: Assignment) -> list[tuple[str, str, int]]:
     for cell in assignment.lessons[assignment.settings.languages[0]]:
         if cell.kind == "question":
             found += steps(cell.text)
+        elif cell.kind == "answer":
+            found.append((SUPPORT, *assignment.answers[cell.name]))
         elif cell.kind == "code" and not cell.is_demonstration:
             found.append((SUPPORT, cell.text, 0))
     return found
 
 
 def _cells(assignment: Assignment, checks: Sequence[Checks], language: str, solved: bool) -> Iterator[Cell]:
-    lesson, by_id = assignment.lessons[language], {each.id: each for each in checks}
+    lesson = [cell for cell in assignment.lessons[language] if cell.kind != "notebook"]
+    by_id = {each.id: each for each in checks}
     introduction = 1 if lesson[0].kind == "markdown" else 0
     yield from lesson[:introduction]
     yield Cell("markdown", general_rules(assignment, language))
@@ -78,13 +93,25 @@ def _cells(assignment: Assignment, checks: Sequence[Checks], language: str, solv
     support = [each for each in assignment.solution[SUPPORT] if each.text.source != "import numpy as np"]
     if solved and support:
         yield Cell("code", _joined(support, "\n\n"))
+    # A written question's check follows the answer cells that are named after it.
+    last = {
+        owner_of(cell): cell
+        for cell in lesson
+        if isinstance(assignment.questions.get(owner_of(cell)), Written)
+    }
     for cell in lesson[introduction:]:
-        if cell.kind != "question":
+        checked = owner_of(cell) if cell is last.get(owner_of(cell)) else ""
+        if cell.kind == "question":
+            yield Cell("markdown", instruction(assignment, by_id[cell.text], language))
+            if not (cell.name or cell.text in last or cell.text in assignment.tested):
+                yield _answer(assignment, cell.text, language, solved)
+            checked = "" if cell.text in last else cell.text
+        elif cell.kind == "answer":
+            yield cell._replace(text=assignment.answers[cell.name].code) if solved else cell
+        else:
             yield cell
-            continue
-        yield Cell("markdown", instruction(assignment, by_id[cell.text], language))
-        yield _answer(assignment, cell.text, language, solved)
-        yield Cell("code", f'grader.check("{cell.text}")', is_demonstration=True)
+        if checked:
+            yield Cell("code", CHECK.format(checked), is_demonstration=True)
     yield Cell("markdown", say(language, "closing"))
     yield from (Cell("code", call, is_demonstration=True) for call in (SUMMARY, EXPORT))
 

@@ -28,6 +28,8 @@ class Packages:
 
 def packages_of(assignment: Assignment) -> Packages:
     listed = _names(assignment, "packages")
+    if assignment.is_imported:
+        return _of_imported(assignment)
     try:
         installed = with_dependencies(listed)
     except metadata.PackageNotFoundError as error:
@@ -43,6 +45,18 @@ def packages_of(assignment: Assignment) -> Packages:
     modules = modules_of(installed[name] for name in listed) - {"numpy"}
     preload = {name for name in _wanted(assignment) if name.split(".")[0] in modules and _is_module(name)}
     return Packages(pins, tuple(sorted(preload)))
+
+
+def _of_imported(assignment: Assignment) -> Packages:
+    """Its code runs only in the sandbox, so its packages need not be installed beside fenshu."""
+    pins = _pins(assignment)
+    _check_judges(assignment.judges_source, {*sys.stdlib_module_names, *pins.modules})
+    _check_forbidden(assignment, {*sys.stdlib_module_names, *pins.modules})
+    added = {*pins.modules} - {*BASE.modules}
+    # A name that is no module fails to import, which preloading passes over.
+    return Packages(
+        pins, tuple(sorted({name for name in _wanted(assignment) if name.split(".")[0] in added}))
+    )
 
 
 def _place(assignment: Assignment, key: str) -> Place:

@@ -47,7 +47,8 @@ def check_no_pasted_code(assignment: Assignment, handout: Mapping[str, bytes]) -
         is_right = source not in assignment.mistakes.sources
         for node in source.tree.body:
             if isinstance(node, ast.FunctionDef) and (
-                node.name in assignment.questions or node.decorator_list
+                node.name in assignment.questions
+                or (node.decorator_list and source is not assignment.reference)
             ):
                 lines = _lines(node)
                 for name, text in texts.items():

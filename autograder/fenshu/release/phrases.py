@@ -26,6 +26,18 @@ say = Phrasebook(
         "· 請把 `None` 換成所有正確的字母，並加上引號。",
     ),
     forbidden=("You may not use {names}.", "本題不可以使用 {names}。"),
+    tested=("The check below runs this test.", "· 下面的檢查會執行這段測試。"),
+    tested_unseen=("The check below runs the public tests.", "· 下面的檢查會執行公開測試。"),
+    coded=(
+        "Answer in the code below, which a person will mark.",
+        "· 請在下面的程式碼中作答，本題由人工批改。",
+    ),
+    imported=(
+        "The grader runs this notebook from the top, with {limits.memory_mb} MB of memory and {limits.cell_seconds:g} s "
+        "for a cell. Each test runs where its check stands.",
+        "批改程式會從頭執行這份筆記本，記憶體上限 {limits.memory_mb} MB，每個儲存格 {limits.cell_seconds:g} 秒。"
+        "每項測試都在它的檢查所在的位置執行。",
+    ),
     general=(
         "The grader runs this notebook from the top, with {limits.memory_mb} MB of memory, {limits.cell_seconds:g} s for "
         "a cell and {limits.seconds:g} s for a question's cases. Unless a question says otherwise, a number may be off "

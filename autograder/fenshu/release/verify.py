@@ -43,6 +43,8 @@ class Proof:
     mutants: Tally = field(default_factory=Tally)
     equivalent: int = 0
     problems: list[str] = field(default_factory=list)
+    notes: list[str] = field(default_factory=list)
+    """What the author should know, though it holds up nothing."""
 
 
 def prove(assignment: Assignment, built: Built, trials: Trials) -> Proof:

@@ -51,6 +51,8 @@ def bundle_tree(assignment: Assignment, checks: Sequence[Checks], packages: Pack
         lesson_cells=lesson.cells,
         demonstrations=tuple(sorted(lesson.demonstrations)),
         lesson_texts=tuple(sorted(lesson.texts)),
+        landmarks=lesson.landmarks,
+        before_each_cell=lesson.before_each_cell,
         solution=tuple((name, text) for name, text, _ in solution_steps(assignment) if assignment.values),
         handout_files=tuple(map(digest, [*assignment.files.values(), *tests, assignment.judges.encode()])),
         late=LateRule(**msgspec.structs.asdict(settings.late)) if settings.late else None,

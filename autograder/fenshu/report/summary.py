@@ -100,7 +100,7 @@ class Summary:
     def histogram(self) -> list[int]:
         """The totals in tenths of the maximum. The last bin includes full marks."""
         points = self.outline.points or 1
-        bins = Counter(min(BINS - 1, int(round(BINS * total / points, 6))) for total in self.totals)
+        bins = Counter(min(BINS - 1, int(round(BINS * total / (points or 1), 6))) for total in self.totals)
         return [bins[index] for index in range(BINS)]
 
     @cached_property

@@ -36,6 +36,8 @@ class Checks(ABC):
     KIND: ClassVar[str]
     CHECKS_ONLY_THE_FORM: ClassVar[bool] = False
     """Whether passing in public says nothing about being right."""
+    STAYS_IN_PLACE: ClassVar[bool] = False
+    """Whether it is graded only at its check, in the notebook as it is, and afresh for the hidden cases."""
 
     id: str
     points: float
@@ -77,7 +79,7 @@ class Checks(ABC):
     @property
     def lower_answer_counts(self) -> bool:
         """Whether giving its name a value below its check is a newer answer, and not scratch work."""
-        return not self.CHECKS_ONLY_THE_FORM
+        return not (self.CHECKS_ONLY_THE_FORM or self.STAYS_IN_PLACE)
 
     @property
     def picture_task(self) -> Task | None:

@@ -13,6 +13,8 @@ from fenshu_student.marking.sitting import PUBLIC_SHARE, sit_public, with_pictur
 from fenshu_student.program.plan import plain_plan
 from fenshu_student.program.program import Program
 from fenshu_student.program.repairs import repaired_plan
+from fenshu_student.program.restoring import place_of_test, restored
+from fenshu_student.questions.tested import TestedChecks
 from fenshu_student.questions.written import WrittenChecks
 from fenshu_student.running.in_worker import InWorker
 from fenshu_student.running.playback import Playback
@@ -54,6 +56,10 @@ class Standing:
         return any(trial.attempt.is_right for trial in self.trials)
 
     @property
+    def is_settled(self) -> bool:
+        return self.is_passed or bool(self.trials and self.checks.STAYS_IN_PLACE)
+
+    @property
     def best(self) -> Trial:
         return best_of(self.trials)
 
@@ -61,6 +67,10 @@ class Standing:
         alike = (each for each in self.trials if bool(each.runner.relay) == bool(runner.relay))
         share = _SHARE_AFTER_A_HANG if any(each.attempt.timed_out for each in alike) else PUBLIC_SHARE
         self.trials.append(Trial(runner, sit_public(self.checks, runner, share), is_repaired))
+        if self.checks.STAYS_IN_PLACE:
+            runner.close()
+            for stop in self.trials[-1].attempt.stops.values():
+                runner.playback.leave_out(place_of_test(self.checks.id), stop)
 
 
 Guard = Callable[[Checks], AbstractContextManager[object]]
@@ -75,14 +85,15 @@ def find_standings(
     guard: Guard = lambda _: nullcontext(),
 ) -> list[Standing]:
     """Tries each answer in a plain run, and those that fail there in a repaired one."""
+    program = restored(program)
     standings = [
-        Standing(checks.for_program(program) if isinstance(checks, WrittenChecks) else checks)
+        Standing(checks.for_program(program) if isinstance(checks, WrittenChecks | TestedChecks) else checks)
         for checks in questions
     ]
     workers.furnish(program)
     plain = Playback(workers, plain_plan(program), deadline, _PLAIN_SHARE)
     _try_all(standings, plain, guard, is_repaired=False)
-    failing = [each for each in standings if not each.is_passed and _may_be_answered(each, program)]
+    failing = [each for each in standings if not each.is_settled and _may_be_answered(each, program)]
     if failing and (plan := repaired_plan(plain.plan, plain.troubles, [each.checks.id for each in failing])):
         plain.discard_shell()
         _try_all(failing, plain.branch(plan, _REPAIR_SHARE), guard, is_repaired=True)
@@ -119,7 +130,7 @@ def _try_all(standings: list[Standing], playback: Playback, guard: Guard, is_rep
             (playback.plan.positions_of(each.checks.id, each.checks.lower_answer_counts)[preference:], each)
             for each in standings
         ]
-        due = [(positions[0], each) for positions, each in places if positions and not each.is_passed]
+        due = [(positions[0], each) for positions, each in places if positions and not each.is_settled]
         for position, standing in sorted(due, key=lambda pair: pair[0]):
             with guard(standing.checks):
                 standing.try_with(InWorker(playback, position), is_repaired)

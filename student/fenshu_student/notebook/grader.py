@@ -28,7 +28,7 @@ class Grader:
         if question not in known:
             return views.note(say(self.language, "no_such_question", name=question, names=", ".join(known)))
         finding = self._public.run(
-            question, self._namespace if global_env is None else global_env, finds_line=True
+            question, self._namespace if global_env is None else global_env, is_check=True
         )
         return views.Verdict(self._handout.checks[question], finding)
 
@@ -46,7 +46,7 @@ class Grader:
         not_run = [
             name
             for name, each in self._handout.checks.items()
-            if name not in self._namespace and each.task.subject != "cells"
+            if name not in self._namespace and each.task.subject not in ("cells", "test")
         ]
         return views.progress(list(self._handout.checks.values()), findings, not_run, self.language)
 

@@ -7,6 +7,7 @@ from pathlib import Path
 from typing import Any
 
 from fenshu_student.cases.checks import Checks
+from fenshu_student.program.cell import Landmark
 from fenshu_student.program.program import Lesson
 from fenshu_student.questions.storage import judges_in, load_checks
 from fenshu_student.running.limits import Limits
@@ -30,6 +31,8 @@ class Handout:
             tuple(manifest["lesson_cells"]),
             frozenset(manifest["demonstrations"]),
             frozenset(manifest["lesson_texts"]),
+            tuple(Landmark(*each) for each in manifest.get("landmarks", ())),
+            manifest.get("before_each_cell", ""),
         )
         self._data = tests / "data"
 

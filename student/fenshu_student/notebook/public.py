@@ -31,13 +31,20 @@ class PublicChecks:
     def __init__(self, handout: Handout, history: History, language: str) -> None:
         self._handout, self._history, self._language = handout, history, language
         self._importable = {*handout.importable, *sys.stdlib_module_names, *ONLY_FOR_SHOW, "fenshu_student"}
+        self._at_checks: dict[str, Finding] = {}
 
-    def run(self, name: str, namespace: dict[str, Any], finds_line: bool = False) -> Finding:
+    def run(self, name: str, namespace: dict[str, Any], is_check: bool = False) -> Finding:
         checks, language = self._handout.checks[name], self._language
         if isinstance(checks, WrittenChecks):
             return self._written(checks)
         missing = {key: cause for key, cause in self._history.causes.items() if namespace.get(key) is None}
         runner = InProcess(namespace, self._history.places, missing, self._handout.limits.memory_mb)
+        if checks.STAYS_IN_PLACE:
+            return (
+                self._tested(checks, runner)
+                if is_check or name not in self._at_checks
+                else self._at_checks[name]
+            )
         reached = runner.names_reached(checks)
         if finding := self._obstacle(checks, runner, reached):
             return finding
@@ -50,11 +57,19 @@ class PublicChecks:
                 if self.run(helper, namespace).outcome != "passed":
                     # A name for this function's mistake might blame it for the helper's.
                     return replace(finding, headline=say(language, "helper_fails", name=helper), mistake="")
-        if finds_line:
+        if is_check:
             spared = spared_names(self._handout.questions, self._handout.lesson)
             return with_clue(
                 finding, find_clue(finding, attempt, runner, spared, final=False), checks, language
             )
+        return finding
+
+    def _tested(self, checks: Checks, runner: InProcess) -> Finding:
+        """The summary repeats this finding, since the cells below may define the same names again."""
+        finding = finding_for(sit_public(checks, runner), self._language, runner.causes, final=False)
+        for text in filter(None, runner.printed.values()):
+            print(text)
+        self._at_checks[checks.id] = finding
         return finding
 
     def _written(self, checks: WrittenChecks) -> Finding:

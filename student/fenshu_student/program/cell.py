@@ -17,3 +17,30 @@ class Prose(NamedTuple):
     place: str
     text: str
     pictures: tuple[bytes, ...] = ()
+
+
+class Piece(NamedTuple):
+    """A cell of either kind, in the order of its notebook."""
+
+    place: str
+    text: str
+    is_code: bool
+    pictures: tuple[bytes, ...] = ()
+    tag: str = ""
+    """The id that nbgrader gave it."""
+    notebook: str = ""
+    """Which of the old tool's notebooks it stands in, if there were several."""
+
+
+class Landmark(NamedTuple):
+    """A cell of an imported lesson, by which a submission's cells are recognised."""
+
+    role: str
+    """`markdown`, `code`, `answer`, `test` or `written`."""
+    text: str
+    """As the handout has it. For a test, the code whose definitions stay in the notebook."""
+    name: str = ""
+    """The question that it belongs to."""
+    was: str = ""
+    """Its id in the old tool."""
+    notebook: str = ""

@@ -5,7 +5,7 @@ from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, field
 from functools import cached_property
 
-from fenshu_student.program.cell import Cell, Prose
+from fenshu_student.program.cell import Cell, Landmark, Piece, Prose
 from fenshu_student.program.splitting import Splitter
 from fenshu_student.program.statements import Statement
 
@@ -21,7 +21,10 @@ class Lesson:
     demonstrations: frozenset[str] = frozenset()
     """Those of the cells that only show something. They are skipped while they are untouched."""
     texts: frozenset[str] = frozenset()
-    """Its Markdown cells, if it has a written question."""
+    """Its Markdown cells, if it has a written question or was imported."""
+    landmarks: tuple[Landmark, ...] = ()
+    """All its cells in order, if it was imported."""
+    before_each_cell: str = ""
 
     @cached_property
     def statements(self) -> list[tuple[Statement, bool]]:
@@ -44,6 +47,12 @@ class Program:
     language: str = ""
     splitter: Splitter = field(default_factory=Splitter, compare=False)
     prose: tuple[Prose, ...] = ()
+    pieces: tuple[Piece, ...] = ()
+    """For an imported lesson: all the cells, with what is known of their origin."""
+    written: Mapping[str, tuple[Piece, ...]] = field(default_factory=dict)
+    """The cells of each written answer, once an imported lesson is restored."""
+    untouched: frozenset[str] = frozenset()
+    """The tests of an imported lesson whose exercise is still blank."""
 
     def is_demonstration(self, cell: Cell) -> bool:
         return cell.source.strip() in self.lesson.demonstrations

@@ -5,7 +5,7 @@ from base64 import b64decode
 from contextlib import suppress
 from typing import Any, NamedTuple
 
-from fenshu_student.program.cell import Prose
+from fenshu_student.program.cell import Piece, Prose
 from fenshu_student.program.program import Program
 
 MARKER = "<!-- answer to {} -->"
@@ -32,13 +32,6 @@ class Writing(NamedTuple):
         return not (self.text or self.pictures)
 
 
-class _Piece(NamedTuple):
-    place: str
-    text: str
-    is_code: bool
-    pictures: tuple[bytes, ...] = ()
-
-
 def prose_of(number: int, text: str, attachments: Any) -> Prose:
     """JupyterLab attaches a pasted picture to its cell, and Colab writes it into the text."""
     kinds = attachments.values() if isinstance(attachments, dict) else ()
@@ -53,7 +46,8 @@ def prose_of(number: int, text: str, attachments: Any) -> Prose:
 
 
 def writing_for(question: str, program: Program) -> Writing:
-    pieces, given = _pieces(program), {*program.lesson.texts, *map(str.strip, program.lesson.cells)}
+    pieces = [] if question in program.written else _pieces(program)
+    given = {*program.lesson.texts, *map(str.strip, program.lesson.cells)}
     marker, check = MARKER.format(question), re.compile(rf"""grader\.check\(["']{question}["']""")
     starts = [at for at, each in enumerate(pieces) if marker in each.text]
     checks = [at for at, each in enumerate(pieces) if each.is_code and check.search(each.text)]
@@ -74,7 +68,9 @@ def writing_for(question: str, program: Program) -> Writing:
         else [each for each in pieces if not each.is_code]
     )
     own = [
-        each._replace(text=_own_text(each, marker, given)) for each in found if _belongs(each, marker, given)
+        each._replace(text=_own_text(each, marker, given))
+        for each in program.written.get(question, found)
+        if _belongs(each, marker, given)
     ]
     texts = (f"```python\n{each.text}\n```" if each.is_code else each.text for each in own if each.text)
     pictures = tuple(picture for each in own for picture in each.pictures)
@@ -83,27 +79,35 @@ def writing_for(question: str, program: Program) -> Writing:
     )
 
 
-def _pieces(program: Program) -> list[_Piece]:
-    code = [_Piece(cell.place, cell.source, True) for cell in program.cells]
+def pieces_of(program: Program) -> list[Piece]:
+    code = [Piece(cell.place, cell.source, True) for cell in program.cells]
     if not all(each.place.startswith("cell ") for each in code):
+        return code
+    prose = (Piece(each.place, each.text, False, each.pictures) for each in program.prose)
+    return sorted([*code, *prose], key=lambda each: int(each.place[5:]))
+
+
+def _pieces(program: Program) -> list[Piece]:
+    if not all(each.place.startswith("cell ") for each in program.cells):
         # A script that was exported from a notebook has its text as comments, or as strings from Colab.
-        blocks = re.split(r"\n\s*\n(?=# In\[|\"\"\"|grader\.)", "\n".join(each.text for each in code))
+        blocks = re.split(
+            r"\n\s*\n(?=# In\[|\"\"\"|grader\.)", "\n".join(each.source for each in program.cells)
+        )
         prose = (re.sub(r'(?m)^# In\[.*|^# ?|^"""|"""$', "", block) for block in blocks)
         return [
-            _Piece("", text, bool(_ANY_CHECK.search(text)))
+            Piece("", text, bool(_ANY_CHECK.search(text)))
             for text in prose
             if _ANY_MARKER.search(text) or _ANY_CHECK.search(text)
         ]
-    prose_pieces = (_Piece(each.place, each.text, False, each.pictures) for each in program.prose)
-    return sorted([*code, *prose_pieces], key=lambda each: int(each.place[5:]))
+    return pieces_of(program)
 
 
-def _belongs(piece: _Piece, marker: str, given: set[str]) -> bool:
+def _belongs(piece: Piece, marker: str, given: set[str]) -> bool:
     is_anothers = marker not in piece.text and _ANY_MARKER.search(piece.text)
     return not is_anothers and piece.text.strip() not in given
 
 
-def _own_text(piece: _Piece, marker: str, given: set[str]) -> str:
+def _own_text(piece: Piece, marker: str, given: set[str]) -> str:
     """A student may type into the prompt's own cell, or leave the placeholder standing."""
     text = piece.text.partition(marker)[2] if marker in piece.text else piece.text
     before = piece.text.partition(marker)[0].strip() if marker in piece.text else ""

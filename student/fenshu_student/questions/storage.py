@@ -10,13 +10,22 @@ from fenshu_student.questions.figure import FigureChecks
 from fenshu_student.questions.function import FunctionChecks
 from fenshu_student.questions.random_result import RandomChecks
 from fenshu_student.questions.short_answer import ShortAnswerChecks
+from fenshu_student.questions.tested import TestedChecks
 from fenshu_student.questions.variable import VariableChecks
 from fenshu_student.questions.written import WrittenChecks
 
 FORMAT = 2
 KINDS: dict[str, type[Checks]] = {
     kind.KIND: kind
-    for kind in (FunctionChecks, FigureChecks, RandomChecks, ShortAnswerChecks, VariableChecks, WrittenChecks)
+    for kind in (
+        FunctionChecks,
+        FigureChecks,
+        RandomChecks,
+        ShortAnswerChecks,
+        TestedChecks,
+        VariableChecks,
+        WrittenChecks,
+    )
 }
 
 

@@ -31,7 +31,7 @@ def observing(
 ) -> Iterator[Observe]:
     """A warning is never an error meanwhile, whatever the notebook has set."""
     watch = Watch(task.forbidden, task.must_call, namespace, places)
-    answer = namespace.get(task.name)
+    answer = SUBJECTS[task.subject].find(namespace, task.name)
     state, editor = ClassState(answer), Editor(task, namespace, places)
     with warnings.catch_warnings(), errstate(all="ignore"), watch.installed():
         warnings.simplefilter("ignore")

@@ -72,6 +72,10 @@ class Playback:
                 raise Lost(self.deadline.stop)
             self._advance(self._shell, position)
 
+    def leave_out(self, place: str, stop: Stopped) -> None:
+        """For steps that are known to be stopped, so that no time is spent on finding that out again."""
+        self.troubles |= {at: stop for at, step in enumerate(self.plan.steps) if step.text.place == place}
+
     def discard_shell(self) -> None:
         if self._shell:
             self.workers.end(self._shell)

@@ -9,6 +9,7 @@ import numpy as np
 from fenshu_student.cases.task import Task
 from fenshu_student.program.names import is_skeleton
 from fenshu_student.running import draws, figures
+from fenshu_student.running.written_tests import run_test
 from fenshu_student.values import codec
 from fenshu_student.values.reading_figures import picture_of
 
@@ -33,6 +34,8 @@ class Subject(NamedTuple):
     """Gives the value to judge."""
     runs_code: bool = True
     """Whether using it may change anything, so that it needs a process of its own."""
+    find: Callable[[dict[str, Any], str], Any] = dict.get
+    """Takes the notebook's namespace and the question's name, and gives the answer."""
 
 
 def _is_written(answer: Any) -> bool:
@@ -81,4 +84,7 @@ SUBJECTS = {
     "variable": Subject(_is_filled_in, _read, runs_code=False),
     "object": Subject(_is_filled_in, lambda turn: turn.call(*turn.arguments) if turn.has_use else None),
     "cells": Subject(lambda _: True, _shown),
+    "test": Subject(
+        lambda _: True, lambda turn: run_test(turn.answer, *turn.arguments), find=lambda names, _: names
+    ),
 }

@@ -114,6 +114,10 @@ class Shell(InteractiveShell):
     def getoutput(self, cmd: str, split: bool = True, depth: int = 0) -> Any:
         return SList() if split else ""
 
+    def enable_matplotlib(self, gui: Any = None) -> Any:
+        """An interactive backend would need a kernel or a screen, and its failure would end the cell."""
+        return super().enable_matplotlib(gui if gui in ("inline", "agg") else "inline")
+
     def _do_nothing(self, *_: Any, **__: Any) -> None:
         pass
 

@@ -16,6 +16,7 @@ from fenshu.sandbox.blueprint import Blueprint
 from fenshu.sandbox.host import canary
 from fenshu.sandbox.host.forked import ForkedWorkers
 from fenshu.sandbox.host.forker import Forker
+from fenshu.sandbox.host.remedies import refusal
 from fenshu.sandbox.worker.closed_folders import is_closed
 from fenshu_student.program.program import Program
 from fenshu_student.running.folder import Folder
@@ -23,14 +24,6 @@ from fenshu_student.running.limits import Limits
 from fenshu_student.running.setup import Setup, preloads
 from fenshu_student.running.spawned import SpawnedWorkers
 from fenshu_student.running.workers import CannotStart, Workers
-
-NO_WALL = """\
-This machine cannot wall submissions off from your files, so nothing was graded.
-  ({why})
-Ways forward:
-  - upload the bundle to Gradescope, which has a wall of its own;
-  - grade on Linux 5.13 or later with Landlock and libseccomp (WSL 2 or a virtual machine will do);
-  - if you trust every submission as you trust your own code, run `fenshu grade --no-wall`."""
 
 
 @dataclass(frozen=True)
@@ -85,7 +78,7 @@ class Sandbox:
     def __enter__(self) -> "Sandbox":
         if self.wall == "landlock" and not has_landlock():
             why = "Landlock is not available" if sys.platform == "linux" else "it does not run Linux"
-            raise UserError(NO_WALL.format(why=why))
+            raise UserError(refusal(why))
         with ExitStack() as self._cleanup:
             self._lay_out()
             if self.wall != "none":
@@ -93,7 +86,7 @@ class Sandbox:
                     with self.workers_for(Program(())) as workers:
                         canary.prove(workers, self.wall, self.folder / "canary", self.equipment.secrets)
                 except (CannotStart, canary.Breach) as problem:
-                    raise UserError(NO_WALL.format(why=str(problem).strip().split("\n")[-1])) from problem
+                    raise UserError(refusal(str(problem).strip().split("\n")[-1])) from problem
             cleanup = self._cleanup.pop_all()
         self._cleanup = cleanup
         return self

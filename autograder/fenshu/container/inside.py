@@ -1,0 +1,65 @@
+"""The container's own command: proves that its mounts are closed to a worker, and then grades."""
+
+import json
+import os
+import sys
+import tempfile
+from dataclasses import replace
+from pathlib import Path
+from typing import NamedTuple
+
+from fenshu.batch.run import grade_class
+from fenshu.errors import UserError
+from fenshu.marking.bundle import Bundle
+from fenshu.sandbox.host.sandbox import Sandbox
+
+ROOT = "/autograder"
+# Unlike Gradescope's, this container serves a whole class, so one submission must leave nothing for the next.
+_OPEN_TO_ALL = ("/tmp", "/var/tmp", "/dev/shm", "/dev/mqueue", "/run/lock")
+
+
+class Order(NamedTuple):
+    """Its paths are those inside the container."""
+
+    bundle: str
+    paths: list[str]
+    out: str
+    jobs: int | None
+    worksheet: str | None
+
+
+def main(order: Order) -> int:
+    bundle, paths, out = Path(order.bundle), [*map(Path, order.paths)], Path(order.out)
+    for folder in filter(os.path.isdir, _OPEN_TO_ALL):
+        os.chmod(folder, 0o755)
+    os.environ.update(dict.fromkeys(("OPENBLAS_NUM_THREADS", "OMP_NUM_THREADS", "MKL_NUM_THREADS"), "1"))
+    owner = out.stat()
+    # Messages then name the folder as the instructor did.
+    os.chdir(out.parent)
+    try:
+        prove_closed(bundle, paths, out)
+        return grade_class(bundle, paths, Path(out.name), order.jobs, "users", Path(order.worksheet) if order.worksheet else None)
+    finally:
+        # On Linux, what root has written would otherwise not be the instructor's.
+        for path in out.rglob("*") if owner.st_uid else ():
+            os.chown(path, owner.st_uid, owner.st_gid, follow_symlinks=False)
+
+
+def prove_closed(bundle_zip: Path, paths: list[Path], out: Path) -> None:
+    """The canary tries the bundle, a file of each part of the class, and one among the results."""
+    files = [next((each for each in (path, *path.rglob("*")) if each.is_file()), path) for path in paths]
+    with (
+        Bundle.unpacked(bundle_zip) as bundle,
+        tempfile.NamedTemporaryFile(dir=out, prefix=".canary-") as canary,
+    ):
+        os.chmod(canary.name, 0o666)
+        secrets = (bundle_zip, *files, Path(canary.name))
+        with Sandbox(replace(bundle.equipment, secrets=secrets), "users"):
+            print("The canary finds the class, the bundle and the results closed to submissions.", flush=True)
+
+
+if __name__ == "__main__":
+    try:
+        sys.exit(main(Order(*json.loads(sys.argv[1]))))
+    except UserError as error:
+        sys.exit(f"Error: {error}")

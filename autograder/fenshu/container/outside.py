@@ -1,0 +1,88 @@
+"""On the instructor's machine: builds the image if need be, and starts the container."""
+
+import json
+import shutil
+import subprocess
+import tempfile
+from collections.abc import Sequence
+from pathlib import Path
+
+import click
+
+from fenshu.batch.out_folder import refuse_overlap
+from fenshu.container.image import name_of, recipe_for
+from fenshu.container.inside import ROOT, Order
+from fenshu.errors import UserError
+from fenshu.release.archives import write_tree
+from fenshu.sandbox.host.remedies import engine_to_install
+
+_ENGINES = ("docker", "podman")
+# SELinux would otherwise keep the container from reading its mounts.
+_OPTIONS = (
+    "--rm",
+    "--init",
+    "--network=none",
+    "--security-opt=no-new-privileges",
+    "--security-opt=label=disable",
+)
+
+
+def grade_in_container(
+    bundle: Path, paths: Sequence[Path], out: Path, jobs: int | None, worksheet: Path | None
+) -> int:
+    refuse_overlap(paths, out)
+    engine = _running_engine()
+    image = _image(engine, bundle)
+    out.mkdir(parents=True, exist_ok=True)
+    mounts: list[str] = []
+
+    def mounted(path: Path, folder: str, *options: str) -> str:
+        """It keeps its name, from which a submission's own is taken."""
+        target = f"{ROOT}/{folder}/{path.resolve().name}"
+        fields = ["type=bind", f"source={path.resolve()}", f"target={target}", *options]
+        mounts.append(
+            "--mount="
+            + ",".join(
+                '"{}"'.format(each.replace('"', '""')) if {*',"'} & {*each} else each for each in fields
+            )
+        )
+        return target
+
+    order = Order(
+        mounted(bundle, "bundle", "readonly"),
+        [mounted(path, f"class/{number}", "readonly") for number, path in enumerate(paths)],
+        mounted(out, "results"),
+        jobs,
+        mounted(worksheet, "worksheet", "readonly") if worksheet else None,
+    )
+    return subprocess.call([engine, "run", *_OPTIONS, *mounts, image, json.dumps(order)])
+
+
+def _running_engine() -> str:
+    installed = [path for name in _ENGINES if (path := shutil.which(name))]
+    if not installed:
+        raise UserError(
+            f"`--container` needs Docker or Podman, and neither is here. Install {engine_to_install()}."
+        )
+    for engine in installed:
+        answer = subprocess.run([engine, "info"], capture_output=True, text=True, errors="replace")
+        if not answer.returncode:
+            return engine
+    said = answer.stderr.strip().split("\n")[0]
+    raise UserError(
+        f"{Path(engine).stem} does not answer ({said}). Start it, or `podman machine start`, and run this again."
+    )
+
+
+def _image(engine: str, bundle: Path) -> str:
+    recipe = recipe_for(bundle)
+    name = name_of(recipe)
+    if subprocess.run([engine, "image", "inspect", name], capture_output=True).returncode:
+        click.echo(f"Building the image {name}. It is kept for later runs.", err=True)
+        with tempfile.TemporaryDirectory(prefix="fenshu-image-") as folder:
+            write_tree(Path(folder), recipe)
+            if subprocess.call([engine, "build", "--tag", name, folder]):
+                raise UserError(
+                    "The image could not be built. It needs to reach Debian, PyPI and conda-forge once."
+                )
+    return name

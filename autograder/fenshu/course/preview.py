@@ -1,0 +1,21 @@
+"""Lets an author run a lesson's cells while it is open as a notebook."""
+
+import sys
+from pathlib import Path
+from types import SimpleNamespace
+
+import numpy as np
+
+from fenshu.course.folder import Course
+from fenshu.course.load import opened
+
+
+def preview() -> None:
+    """Gives the calling notebook NumPy, the reference's names, and a `grader` that is always ready."""
+    folder = Path.cwd()
+    with opened(Course.around(folder), folder.name) as assignment:
+        names = {
+            key: each for key, each in vars(assignment.reference.module).items() if not key.startswith("__")
+        }
+    grader = SimpleNamespace(ready=lambda *_: True, check=lambda *_: None)
+    sys._getframe(1).f_globals.update({"np": np, "grader": grader, **names})

@@ -1,0 +1,101 @@
+"""What an author declares for a question that tests mark, as `fenshu import` writes it."""
+
+import ast
+import math
+import textwrap
+import warnings
+from collections.abc import Sequence
+from dataclasses import dataclass, field
+
+from IPython.core.inputtransformer2 import TransformerManager
+
+from fenshu.course.declarations import Declaration, is_number, require
+from fenshu.course.places import Place, caller
+
+
+def as_python(code: str) -> str:
+    """With calls in place of its magics."""
+    return str(TransformerManager().transform_cell(code))
+
+
+def parsed(code: str) -> ast.Module | None:
+    """None if a cell is not Python."""
+    try:
+        with warnings.catch_warnings():
+            warnings.simplefilter("ignore")
+            return ast.parse(as_python(code))
+    except (SyntaxError, ValueError):
+        return None
+
+
+@dataclass(frozen=True)
+class Test(metaclass=Declaration):
+    """Code that runs where its question stands in the notebook, and fails by raising."""
+
+    code: str
+    hidden: bool = False
+    points: float | None = None
+    """By default, an equal part of what the other tests leave."""
+    shows: str | None = None
+    """What it must print, followed by the value of its last line, as in a doctest."""
+    hint: str = ""
+    """What the student reads if it fails."""
+    place: Place = field(default_factory=caller, repr=False)
+
+    def __post_init__(self) -> None:
+        require(isinstance(self.code, str), "a test's code must be a string. Put it in triple quotes.")
+        require(isinstance(self.shows, str | None), "`shows` must be a string. Put it in quotes.")
+        require(isinstance(self.hint, str), "`hint` must be a string. Put it in quotes.")
+        require(
+            self.points is None or (is_number(self.points) and self.points >= 0),
+            "a test's points must be a number from 0 up.",
+        )
+        object.__setattr__(self, "code", textwrap.dedent(self.code).strip("\n").rstrip())
+        require(parsed(self.code), "this test is not valid Python. Correct its syntax.")
+
+
+@dataclass(frozen=True, kw_only=True)
+class Tested(metaclass=Declaration):
+    """A question that is marked by its tests alone."""
+
+    tests: Sequence[Test]
+    points: float = 1
+    all_or_nothing: bool = False
+    as_cell: bool = False
+    """The tests run as one cell of the notebook, pass or fail together, and leave their definitions there."""
+    seconds: float | None = None
+    place: Place = field(default_factory=caller, repr=False)
+
+    def __post_init__(self) -> None:
+        require(
+            isinstance(self.tests, list | tuple) and self.tests and all(type(t) is Test for t in self.tests),
+            'write `tests` as a list: tests=[Test("assert f(1) == 2")].',
+        )
+        require(
+            is_number(self.points) and self.points >= 0 and round(self.points, 2) == self.points,
+            "points must be a number from 0 up, with at most two decimals.",
+        )
+        require(
+            self.seconds is None or (is_number(self.seconds) and self.seconds > 0),
+            "`seconds` must be a number above 0.",
+        )
+        require(
+            not self.as_cell or all(each.points is None and each.shows is None for each in self.tests),
+            "the tests of one cell have no `points` or `shows` of their own. Remove those, or `as_cell`.",
+        )
+        total = math.fsum(self.shares)
+        require(
+            abs(total - self.points) < 0.0051,
+            f"the tests' points add up to {total:g}, not {self.points:g}. Make them agree.",
+        )
+
+    @property
+    def shares(self) -> list[float]:
+        """The points of each test."""
+        stated = [each.points for each in self.tests if each.points is not None]
+        rest = max(0.0, self.points - math.fsum(stated)) / max(1, len(self.tests) - len(stated))
+        return [rest if each.points is None else each.points for each in self.tests]
+
+    @property
+    def public_code(self) -> str:
+        return "\n\n".join(each.code for each in self.tests if not each.hidden)

@@ -1,0 +1,114 @@
+"""An assignment on its way from the old tool's notebooks to our files."""
+
+import keyword
+import math
+import re
+import unicodedata
+from dataclasses import dataclass, field
+from pathlib import Path
+from typing import Any, NamedTuple
+
+from fenshu.course.consistency import TAKEN
+from fenshu.errors import UserError
+
+_DECLARATIONS = ("Question", "Test", "Tested", "Written", "Array", "List", "Scalar", "String")
+
+
+class Origin(NamedTuple):
+    path: Path
+    cell: int = 0
+    """Counted from 1. It is 0 for the file as a whole."""
+
+    def __str__(self) -> str:
+        return f"{self.path.name}, cell {self.cell}" if self.cell else self.path.name
+
+
+class Refused(UserError):
+    def __init__(self, origin: Origin, problem: str) -> None:
+        super().__init__(f"{origin}: {problem} Nothing was imported.")
+
+
+@dataclass
+class LessonCell:
+    origin: Origin
+    is_code: bool
+    text: str
+    metadata: dict[str, Any] = field(default_factory=dict)
+    attachments: dict[str, Any] = field(default_factory=dict)
+
+
+class TestDraft(NamedTuple):
+    code: str
+    hidden: bool = False
+    points: float | None = None
+    shows: str | None = None
+    hint: str = ""
+
+
+@dataclass
+class QuestionDraft:
+    points: float
+    tests: list[TestDraft] = field(default_factory=list)
+    """None of them, if a person marks it."""
+    options: tuple[str, ...] = ()
+    """The keywords of `Tested` that are true."""
+    model_answer: str = ""
+
+
+@dataclass
+class Draft:
+    functions: set[str]
+    """The names of the masters' functions, which stay free for a `Question`."""
+    cells: list[LessonCell] = field(default_factory=list)
+    answers: dict[str, tuple[Origin, str]] = field(default_factory=dict)
+    questions: dict[str, QuestionDraft] = field(default_factory=dict)
+    notes: list[str] = field(default_factory=list)
+    requirements: list[str] = field(default_factory=list)
+    listed_files: list[Path] = field(default_factory=list)
+    """Those that the master itself says students get."""
+    secret_files: list[Path] = field(default_factory=list)
+    whole_folders: list[Path] = field(default_factory=list)
+    """The folders of which the old tool hands out everything."""
+    before_each_cell: str = ""
+    python: str = ""
+
+    def note(self, origin: Origin, text: str) -> None:
+        """`text` says what did not carry over, and the remedy."""
+        self.notes.append(f"{origin}: {text}")
+
+    def add_text(self, origin: Origin, text: str, attachments: Any = None) -> None:
+        if text.strip():
+            self.cells.append(LessonCell(origin, False, text, attachments=dict(attachments or {})))
+
+    def add_code(self, origin: Origin, code: str, **metadata: str) -> None:
+        self.cells.append(
+            LessonCell(origin, True, code, {key: each for key, each in metadata.items() if each})
+        )
+
+    def add_answer(self, origin: Origin, name: str, skeleton: str, solution: str, was: str = "") -> None:
+        """Several cells of one name are numbered."""
+        names = (f"{name}.{number}" if number > 1 else name for number in range(1, len(self.answers) + 2))
+        name = next(each for each in names if each not in self.answers)
+        self.answers[name] = origin, solution
+        self.add_code(origin, skeleton, answer=name, was=was)
+
+    def add_question(self, origin: Origin, name: str, question: QuestionDraft, was: str = "") -> None:
+        if not math.isclose(question.points, round(question.points, 2)):
+            self.note(
+                origin, f"{question.points:g} points were rounded to hundredths. Adjust them in checks.py."
+            )
+        question.points = round(question.points, 2)
+        self.questions[name] = question
+        self.add_code(origin, "", question=name, was=was)
+
+    def new_name(self, old: str, is_question: bool = True) -> str:
+        """An identifier that is like the old id, and not in use."""
+        letters = unicodedata.normalize("NFKD", old).encode("ascii", "ignore").decode()
+        name = re.sub(r"\W+", "_", letters).strip("_")[:60] or "question"
+        name = f"q{name}" if name[0].isdigit() else name
+        if is_question and (keyword.iskeyword(name) or name in (*TAKEN, *_DECLARATIONS, *self.functions)):
+            name += "_test"
+        # Each question has files, whose names may not differ by case alone.
+        used = {each.split(".")[0].lower() for each in (*self.questions, *self.answers)}
+        names = (f"{name}_{number}" if number > 1 else name for number in range(1, len(used) + 2))
+        return next(each for each in names if each.lower() not in used)

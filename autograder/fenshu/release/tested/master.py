@@ -1,0 +1,204 @@
+"""Runs the tests on the master's own answers, which gives the values that they expect."""
+
+import ast
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
+from typing import NamedTuple
+
+from fenshu.course.assignment import Assignment
+from fenshu.course.borrowing import borrowed
+from fenshu.course.places import Place
+from fenshu.course.tested import Test, Tested, as_python, parsed
+from fenshu.release.tested.splitting import Split, split
+from fenshu.sandbox.host.sandbox import Sandbox
+from fenshu_student.cases.case import PUBLIC, Case, Group
+from fenshu_student.cases.checks import Attempt
+from fenshu_student.cases.observation import Observation, Returned
+from fenshu_student.cases.task import Task
+from fenshu_student.program.plan import plain_plan
+from fenshu_student.program.program import Program
+from fenshu_student.questions.comparing import holds
+from fenshu_student.questions.tested import Expected, Seen, TestedChecks
+from fenshu_student.running.in_worker import InWorker
+from fenshu_student.running.playback import Playback
+from fenshu_student.running.process import Deadline
+from fenshu_student.values.walk import count_numbers, opaque_part
+
+TASK = Task("", "test", 4_000_000)
+_MOST_SECONDS = 300
+# Every submission sends as many, so a comparison of more stays in the worker.
+_MOST_NUMBERS = 50_000
+_MOST_NOTES = 2000
+# A right answer may be this many times as slow as the master.
+_TIMES_AS_SLOW = 8
+
+
+class Recorded(NamedTuple):
+    checks: TestedChecks
+    attempt: Attempt
+    """The master's own."""
+    weaker: list[Place]
+    seconds: float
+    """What the master takes."""
+    is_all_hidden: bool = False
+    """Whether its public part cannot run without a hidden one."""
+
+
+class _Planned(NamedTuple):
+    test: Test
+    code: str
+    points: float
+
+
+@contextmanager
+def playing(sandbox: Sandbox, program: Program) -> Iterator[Playback]:
+    with sandbox.workers_for(program) as workers:
+        workers.furnish(program)
+        yield Playback(workers, plain_plan(program), Deadline.after(24 * 3600), 1)
+
+
+def as_cell(code: str) -> Case:
+    return Case((as_python(code), True, False, 0), None)
+
+
+class Master:
+    def __init__(self, assignment: Assignment, playback: Playback) -> None:
+        self.assignment, self.playback = assignment, playback
+        self._notebook = [tree for step in playback.plan.steps if (tree := parsed(step.text.source))]
+
+    def record(self, name: str) -> Recorded:
+        question = self.assignment.tested[name]
+        recorded = self._record(name, question)
+        if question.as_cell and 0 in recorded.attempt.wrong:
+            # The public part may use what a hidden one defines, and nbgrader grades only the whole.
+            tests = [Test(each.code, True, hint=each.hint) for each in question.tests]
+            whole = Tested(tests=tests, points=question.points, as_cell=True, seconds=question.seconds)
+            if not (again := self._record(name, whole)).attempt.wrong:
+                return again._replace(
+                    weaker=[question.tests[0].place] * bool(again.weaker), is_all_hidden=True
+                )
+        return recorded
+
+    def _record(self, name: str, question: Tested) -> Recorded:
+        public, hidden = self._planned(name, question)
+        cases: list[Case] = []
+        weaker, seen, seconds = [], {}, 0.0
+        for number, planned in enumerate([*public, *hidden]):
+            before = [] if question.as_cell else cases
+            case, parts, seen[number], spent = self._case(name, planned, number, before)
+            cases.append(case)
+            weaker += [planned.test.place] * (parts.is_weaker or Expected(*case.expected).gives_points)
+            seconds += spent
+        limit = self.assignment.settings.limits.seconds
+        while limit < _TIMES_AS_SLOW * seconds:
+            limit *= 2
+        total = question.points or 1
+        groups = [Group(PUBLIC, "public tests", sum(each.points for each in public) / total, 0, len(public))]
+        for number, each in enumerate(hidden, 1):
+            at = len(public) + number
+            groups.append(Group(f"hidden_{number}", f"hidden test {number}", each.points / total, at - 1, at))
+        checks = TestedChecks.of(
+            id=name,
+            points=question.points,
+            cases=tuple(cases),
+            groups=tuple(groups),
+            seconds=question.seconds or limit,
+            all_or_nothing=question.all_or_nothing or question.as_cell,
+        )
+        return Recorded(checks, Attempt(checks).extended(seen), list(dict.fromkeys(weaker)), seconds)
+
+    def run(
+        self, position: int, cases: Sequence[Case], seconds: float = _MOST_SECONDS
+    ) -> tuple[list[Observation], float]:
+        """In a new copy of the notebook as it stands at a position."""
+        runner = InWorker(self.playback, position)
+        try:
+            return runner.run_task(TASK, cases, seconds)
+        finally:
+            runner.close()
+
+    def _planned(self, name: str, question: Tested) -> tuple[list[_Planned], list[_Planned]]:
+        scale = question.points / (sum(question.shares) or 1)
+        tests = [
+            _Planned(each, each.code, scale * share) for each, share in zip(question.tests, question.shares)
+        ]
+        public, hidden = ([each for each in tests if each.test.hidden == wanted] for wanted in (False, True))
+        if question.as_cell:
+            above = list(self._code_above(name))
+            if public:
+                code = _with_borrowed(question.public_code, above, only_imports=True)
+                public = [_Planned(public[0].test, code, 0 if hidden else question.points)]
+            if hidden:
+                code = _with_borrowed(
+                    "\n".join(each.code for each in question.tests), above, only_imports=False
+                )
+                hidden = [_Planned(hidden[0].test, code, question.points)]
+        return public or [_Planned(Test(""), "", 0)], hidden
+
+    def _code_above(self, name: str) -> Iterator[tuple[str, bool]]:
+        """Each with whether it is a hidden test."""
+        for cell in self.assignment.lesson:
+            if cell.kind == "question" and cell.text == name:
+                return
+            if cell.kind in ("code", "answer"):
+                yield self.assignment.answers[cell.name].code if cell.name else cell.text, False
+            elif (
+                cell.kind == "question" and (other := self.assignment.tested.get(cell.text)) and other.as_cell
+            ):
+                yield from ((each.code, each.hidden) for each in other.tests)
+
+    def _case(
+        self, name: str, planned: _Planned, number: int, before: Sequence[Case]
+    ) -> tuple[Case, Split, Observation, float]:
+        """Takes out every comparison that the master passes outside the worker, and leaves the rest inside."""
+        test, is_cell = planned.test, self.assignment.tested[name].as_cell
+        kept: set[int] | None = None
+        while True:
+            parts = split(planned.code, test.shows, self._notebook, test.hidden, kept)
+            settings = is_cell, parts.shows is not None, number
+            cases = [*before, Case((parts.recording, *settings), None)]
+            observations, spent = self.run(self.playback.plan.checked_at[name], cases)
+            seen = observations[-1]
+            sent = Seen(*seen.value) if isinstance(seen, Returned) and type(seen.value) is tuple else None
+            kept = _faithful(parts, sent.notes) if sent else set()
+            if kept == parts.comparisons.keys():
+                break
+        notes = tuple((at, wanted) for at, _, wanted in sent.notes) if sent else ()
+        gives_points = bool(
+            is_cell
+            and planned.points
+            and sent
+            and sent.last == planned.points
+            and _ends_with_a_value(planned.code)
+        )
+        expected = Expected(planned.points, parts.comparisons, notes, parts.shows, test.hint, gives_points)
+        return Case((parts.source, *settings), tuple(expected)), parts, seen, spent / len(cases)
+
+
+def _ends_with_a_value(code: str) -> bool:
+    return not code.rstrip().endswith(";")
+
+
+def _faithful(parts: Split, notes: Sequence[tuple[int, list[object], list[object]]]) -> set[int]:
+    def is_faithful(number: int) -> bool:
+        own = [(got, want) for at, got, want in notes if at == number]
+        return (
+            len(own) <= _MOST_NOTES
+            and count_numbers(own) <= 2 * _MOST_NUMBERS
+            and not opaque_part(own)
+            and all(holds(parts.comparisons[number][1], got, want) for got, want in own)
+        )
+
+    return set(filter(is_faithful, parts.comparisons))
+
+
+def _with_borrowed(code: str, above: Sequence[tuple[str, bool]], only_imports: bool) -> str:
+    # One may fail for a student whose earlier answer is wrong, which this test must not pay for.
+    handlers = [ast.ExceptHandler(ast.Name("Exception"), None, [ast.Pass()])]
+    statements = (
+        each
+        if isinstance(each, ast.ImportFrom | ast.Import | ast.FunctionDef)
+        else ast.Try([each], handlers, [], [])
+        for each in borrowed(code, above, only_imports)
+    )
+    return "\n".join([*map(ast.unparse, statements), code])

@@ -1,0 +1,62 @@
+"""An imported lesson as the grader knows it, and as programs that the sandbox can run."""
+
+from collections.abc import Iterator
+
+from fenshu.course.assignment import Assignment
+from fenshu.course.lesson import owner_of
+from fenshu.course.questions import Written
+from fenshu.course.solution import SUPPORT
+from fenshu.course.tested import Tested
+from fenshu_student.program.cell import Cell, Landmark
+from fenshu_student.program.program import Lesson, Program
+from fenshu_student.program.restoring import CHECK, restored
+
+
+def landmarks_of(assignment: Assignment) -> tuple[Landmark, ...]:
+    return tuple(_landmarks(assignment)) if assignment.is_imported else ()
+
+
+def _landmarks(assignment: Assignment) -> Iterator[Landmark]:
+    notebook = ""
+    for cell in assignment.lesson:
+        question = assignment.questions.get(cell.text) if cell.kind == "question" else None
+        if cell.kind == "notebook":
+            notebook = cell.text
+        elif isinstance(question, Tested):
+            yield Landmark("test", question.public_code * question.as_cell, cell.text, cell.was, notebook)
+        elif isinstance(question, Written):
+            yield Landmark("written", "", cell.text, cell.was, notebook)
+        elif question is None:
+            owner = owner_of(cell)
+            name = owner if isinstance(assignment.questions.get(owner), Written) else ""
+            yield Landmark(cell.kind, cell.text, name, cell.was, notebook)
+
+
+def place_of_answer(name: str) -> str:
+    return f"the answer {name}"
+
+
+def notebook_of(assignment: Assignment, solved: bool) -> Program:
+    """The solution notebook or the blank handout, as the grader would run it."""
+    setup = "import numpy as np\nfrom fenshu_student import Grader\ngrader = Grader('')"
+    cells = [Cell("setup", setup)]
+
+    def add_reference(name: str) -> None:
+        cells.extend(each.text for each in assignment.solution[name] if solved)
+
+    add_reference(SUPPORT)
+    for cell in assignment.lesson:
+        if cell.kind == "answer":
+            code = assignment.answers[cell.name].code if solved else cell.text
+            cells.append(Cell(place_of_answer(cell.name), code))
+        elif cell.kind == "code" and not cell.is_demonstration:
+            cells.append(Cell("lesson", cell.text))
+        elif cell.kind == "question":
+            add_reference(cell.text)
+            cells.append(Cell("lesson", CHECK.format(cell.text)))
+    lesson = Lesson(
+        demonstrations=frozenset(map(CHECK.format, assignment.questions)),
+        landmarks=tuple(each for each in landmarks_of(assignment) if each.role == "test"),
+        before_each_cell=assignment.settings.before_each_cell,
+    )
+    return restored(Program(tuple(cells), lesson))

@@ -1,0 +1,76 @@
+"""Builds and proves all of an assignment's Tested questions, in one run of the solution notebook."""
+
+import textwrap
+from collections.abc import Iterator, Mapping, Sequence
+
+from fenshu.course.assignment import Assignment
+from fenshu.release.tested.master import Master, Recorded, playing
+from fenshu.release.tested.outline import notebook_of
+from fenshu.release.tested.proposals import proposals
+from fenshu.release.tested.survivors import Rerun, exercises, try_mutants
+from fenshu.release.verify import Proof, Tally
+from fenshu.sandbox.host.sandbox import Sandbox
+from fenshu_student.cases.checks import Checks
+from fenshu_student.marking.sitting import sit_hidden, sit_public
+from fenshu_student.running.in_worker import InWorker
+
+
+def prove_tested(
+    assignment: Assignment, names: Sequence[str], sandbox: Sandbox, explore: bool
+) -> dict[str, tuple[Checks, Proof]]:
+    """With `explore`, it also notes what the tests miss, which never holds up a release."""
+    if not names:
+        return {}
+    with playing(sandbox, notebook_of(assignment, solved=True)) as playback:
+        master = Master(assignment, playback)
+        recorded = {name: master.record(name) for name in names}
+        proofs = {name: _proof(master, each, explore) for name, each in recorded.items()}
+        explore = explore and not any(each.problems for each in proofs.values())
+        for exercise in exercises(master, recorded) if explore else ():
+            rerun, proof = Rerun(master, recorded, exercise), proofs[exercise.tests[0]]
+            tried, survivors = try_mutants(master, rerun, exercise)
+            proof.mutants = Tally(proof.mutants.good + tried - len(survivors), proof.mutants.of + tried)
+            proof.notes += [*survivors, *proposals(assignment, rerun)]
+    for name, score in _scores_for_nothing(assignment, recorded, sandbox) if explore else ():
+        proofs[name].notes.append(
+            f"{assignment.questions[name].place}: the blank handout earns {score:g} for `{name}`. Add a test that it fails."
+        )
+    return {name: (recorded[name].checks, proofs[name]) for name in names}
+
+
+def _proof(master: Master, recorded: Recorded, explore: bool) -> Proof:
+    checks, question = recorded.checks, master.assignment.tested[recorded.checks.id]
+    hidden = sum(each.hidden for each in question.tests)
+    proof = Proof(checks.id, checks.points, len(question.tests) - hidden, hidden)
+    if recorded.attempt.wrong:
+        finding = checks.finding(recorded.attempt, "en", master.playback.causes, final=True)
+        proof.problems.append(
+            f"{question.place}: the master's own answer fails `{checks.id}`. Correct the test or reference.py. If it "
+            "passed under older packages, state their versions under `packages` in assignment.toml.\n"
+            + textwrap.indent(finding.text(), "    ")
+        )
+    if recorded.is_all_hidden:
+        proof.notes.append(
+            f"{question.place}: `{checks.id}` is all hidden, since its public part needs a hidden one. Make that stand alone."
+        )
+    if recorded.weaker and explore:
+        lines = ", ".join(str(place.line) for place in recorded.weaker)
+        proof.notes.append(
+            f"{question.place}: `{checks.id}` is weaker: the verdict of its test{'s' * (',' in lines)} on line "
+            f"{lines} is reached beside the student's code, which could forge it."
+        )
+    return proof
+
+
+def _scores_for_nothing(
+    assignment: Assignment, recorded: Mapping[str, Recorded], sandbox: Sandbox
+) -> Iterator[tuple[str, float]]:
+    with playing(sandbox, notebook_of(assignment, solved=False)) as playback:
+        for name, each in recorded.items():
+            runner = InWorker(playback, playback.plan.checked_at[name])
+            attempt = sit_public(each.checks, runner)
+            runner.close()
+            score = sit_hidden(attempt, runner).score
+            runner.close()
+            if score:
+                yield name, score

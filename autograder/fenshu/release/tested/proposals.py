@@ -1,0 +1,98 @@
+"""Proposes a Question for a function of the master, from the calls that its tests make."""
+
+import ast
+from collections.abc import Iterator, Sequence
+from typing import Any
+
+import numpy as np
+
+from fenshu.course.assignment import Assignment
+from fenshu.course.tested import parsed
+from fenshu.release.tested.survivors import Rerun
+from fenshu_student.questions.tested import NOTE, Seen
+
+# Only a call that returns lies within the contract.
+_WATCH = """
+def _watched(function, calls):
+    import copy, inspect
+    def watch(*arguments, **keywords):
+        given = inspect.signature(function).bind(*arguments, **keywords).arguments if len(calls) < 50 else None
+        given = copy.deepcopy(given)
+        result = function(*arguments, **keywords)
+        if given is not None:
+            calls.append(dict(given))
+        return result
+    return watch
+_calls = []
+{name} = _watched({name}, _calls)
+"""
+_DIMENSIONS = "NMKLPQRS"
+
+
+def proposals(assignment: Assignment, rerun: Rerun) -> Iterator[str]:
+    names = [each.name for each in assignment.reference.tree.body if isinstance(each, ast.FunctionDef)]
+    for node in getattr(parsed(rerun.answer.code), "body", ()):
+        # A name that several exercises define cannot be one question's.
+        if not isinstance(node, ast.FunctionDef) or names.count(node.name) != 1:
+            continue
+        if node.name in assignment.questions or not assignment.is_asked_for(node):
+            continue
+        code = rerun.answer.code + _WATCH.format(name=node.name)
+        sent = rerun.value_after(code, f"{NOTE}(0, (), (_calls,))")
+        calls = Seen(*sent).notes[0][2][0] if type(sent) is tuple else []
+        if inputs := _inputs([each.arg for each in node.args.args], calls):
+            docstring = (
+                "" if ast.get_docstring(node) else f" Give `{node.name}` a docstring in reference.py too."
+            )
+            yield (
+                f"For generated cases and feedback on `{node.name}`, add this to checks.py. Its ranges are those of "
+                f"{len(calls)} call{'s' * (len(calls) > 1)} in the tests, so widen them to the contract.{docstring}\n"
+                f"    {node.name} = Question(points=1, {inputs})"
+            )
+
+
+def _inputs(parameters: Sequence[str], calls: Sequence[dict[str, Any]]) -> str:
+    """Empty if an argument is of a kind that needs a generator, such as a function."""
+    dimensions: dict[tuple[int, ...], str] = {}
+    described = {}
+    for name in parameters:
+        if not calls or not all(name in call for call in calls):
+            break
+        described[name] = _described([call[name] for call in calls], dimensions)
+    if not described or not all(described.values()):
+        return ""
+    listed = ", ".join(f'"{name}": {text}' for name, text in described.items())
+    sizes = ", ".join(
+        f'"{name}": ({max(1, min(seen))}, {max(10, *seen)})' for seen, name in dimensions.items()
+    )
+    return f"inputs={{{listed}}}" + f", sizes={{{sizes}}}" * bool(sizes)
+
+
+def _described(values: Sequence[Any], dimensions: dict[tuple[int, ...], str]) -> str:
+    def dimension(lengths: Sequence[int]) -> str:
+        """Axes that are equally long in every call share a name."""
+        return dimensions.setdefault(tuple(lengths), _DIMENSIONS[len(dimensions) % len(_DIMENSIONS)])
+
+    if all(type(each) is str for each in values):
+        letters = "".join(sorted({*"".join(values)}))
+        return f"String({letters!r})" if letters else ""
+    try:
+        arrays = [np.asarray(each) for each in values]
+    except ValueError:
+        return ""
+    if any(each.dtype.kind not in "iuf" or each.ndim != arrays[0].ndim for each in arrays):
+        return ""
+    numbers = np.concatenate([each.ravel() for each in arrays])
+    if not (numbers := numbers[np.isfinite(numbers)]).size:
+        return ""
+    is_whole = all(each.dtype.kind != "f" for each in arrays if each.size)
+    low, high = numbers.min().item(), numbers.max().item()
+    # So few numbers would make too few cases.
+    high = max(high, low + 10) if is_whole else high if high > low else low + (abs(low) or 1)
+    bounds = f"{int(low)}, {int(high)}, dtype=int" if is_whole else f"{low:.3g}, {high:.3g}"
+    axes = [dimension(lengths) for lengths in zip(*(each.shape for each in arrays))]
+    if not axes:
+        return f"Scalar({bounds})"
+    if len(axes) == 1 and all(type(each) is list for each in values):
+        return f'List(Scalar({bounds}), "{axes[0]}")'
+    return f'Array("{" ".join(axes)}", {bounds})'

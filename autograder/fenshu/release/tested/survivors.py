@@ -1,0 +1,115 @@
+"""Runs mutants of the master's answers against the imported tests, to show what those miss."""
+
+import ast
+from collections.abc import Iterator, Mapping
+from itertools import takewhile
+from types import ModuleType
+from typing import NamedTuple
+
+from fenshu.course.assignment import Source
+from fenshu.course.lesson import Cell
+from fenshu.course.places import Place
+from fenshu.course.tested import parsed
+from fenshu.release.mutants import Mutant, mutants_of
+from fenshu.release.tested.master import Master, Recorded, as_cell
+from fenshu.release.tested.outline import place_of_answer
+from fenshu_student.cases.case import Case
+from fenshu_student.cases.observation import Stopped
+
+MOST_FOR_A_CELL = 12
+_TIMES_AS_SLOW, _FEWEST_SECONDS = 4, 1.0
+_WRAPPER = "cell"
+
+
+class Exercise(NamedTuple):
+    """An answer cell, and the lesson from there to the last of the tests that follow it."""
+
+    answer: Cell
+    following: list[Cell]
+    tests: list[str]
+
+
+def exercises(master: Master, recorded: Mapping[str, Recorded]) -> Iterator[Exercise]:
+    lesson = master.assignment.lesson
+    for at, cell in enumerate(lesson):
+        if cell.kind != "answer" or cell.name.split(".")[0] in master.assignment.questions:
+            continue
+        following: list[Cell] = []
+        tests: list[str] = []
+        for each in takewhile(lambda each: each.kind != "notebook", lesson[at + 1 :]):
+            if each.kind == "answer" and tests:
+                break
+            following.append(each)
+            tests += [each.text] * (each.kind == "question" and each.text in master.assignment.tested)
+        if tests and recorded.keys() >= {*tests}:
+            while (following[-1].kind, following[-1].text) != ("question", tests[-1]):
+                following.pop()
+            yield Exercise(cell, following, tests)
+
+
+class Rerun:
+    """Runs an exercise and its tests again, with other code in its answer cell."""
+
+    def __init__(self, master: Master, recorded: Mapping[str, Recorded], exercise: Exercise) -> None:
+        self._master, self._recorded, assignment = master, recorded, master.assignment
+        places = [step.text.place for step in master.playback.plan.steps]
+        self._position = places.index(place_of_answer(exercise.answer.name))
+        self.answer = assignment.answers[exercise.answer.name]
+        self._steps: list[tuple[Case, str, int]] = []
+        for cell in exercise.following:
+            code = assignment.answers[cell.name].code if cell.kind == "answer" else cell.text
+            if cell.kind in ("answer", "code") and not cell.is_demonstration and parsed(code):
+                self._steps.append((as_cell(f"{assignment.settings.before_each_cell}\n{code}"), "", 0))
+            elif cell.kind == "question" and cell.text in exercise.tests:
+                cases = [*enumerate(recorded[cell.text].checks.cases)]
+                # The last case of a cell holds all of it.
+                own = cases[-1:] if assignment.tested[cell.text].as_cell else cases
+                self._steps += [(case, cell.text, number) for number, case in own]
+
+    def passes(self, code: str, seconds: float) -> tuple[bool, float]:
+        seen, spent = self._master.run(
+            self._position, [as_cell(code), *(each[0] for each in self._steps)], seconds
+        )
+        is_right = not isinstance(seen[-1], Stopped) and all(
+            self._recorded[name].checks.is_right(number, each)
+            for (_, name, number), each in zip(self._steps, seen[1:])
+            if name
+        )
+        return is_right, spent
+
+    def value_after(self, code: str, last: str) -> object:
+        """What the code `last` sends, once the tests have run."""
+        cases = [as_cell(code), *(each[0] for each in self._steps), as_cell(last)]
+        return getattr(self._master.run(self._position, cases)[0][-1], "value", None)
+
+
+def try_mutants(master: Master, rerun: Rerun, exercise: Exercise) -> tuple[int, list[str]]:
+    """How many were tried, and the text for each that passes every test."""
+    tree, path = parsed(rerun.answer.code), master.assignment.reference.path
+    is_right, spent = rerun.passes(rerun.answer.code, 300) if tree else (False, 0)
+    if not tree or not is_right:
+        return 0, []
+    # What the skeleton gives is not the student's to get wrong.
+    skeleton = parsed(exercise.answer.text)
+    given = {line.strip() for line in ast.unparse(skeleton).split("\n")} if skeleton else set()
+    mutants = [each for each in _mutants(tree, master) if each.before not in given and not each.is_idle]
+    count = min(len(mutants), MOST_FOR_A_CELL)
+    tried = [mutants[at * len(mutants) // count] for at in range(count)]
+    seconds = max(_FEWEST_SECONDS, _TIMES_AS_SLOW * spent)
+    return count, [
+        f"{Place(path, rerun.answer.first_line + each.line - 1)}: this mutant passes "
+        f"{', '.join(f'`{name}`' for name in exercise.tests)}.\n    - {each.before}\n    + {each.after}"
+        for each in tried
+        if rerun.passes(ast.unparse(ast.Module(ast.parse(each.definition).body[0].body, [])), seconds)[0]  # type: ignore[attr-defined]
+    ]
+
+
+def _mutants(cell: ast.Module, master: Master) -> list[Mutant]:
+    """The cell is treated as the body of one function, so that its variables are mutated too."""
+    wrapper = ast.parse(f"def {_WRAPPER}(): pass").body[0]
+    assert isinstance(wrapper, ast.FunctionDef)
+    wrapper.body = cell.body or wrapper.body
+    imports = [each for each in master.assignment.reference.tree.body if isinstance(each, ast.Import)]
+    tree = ast.Module([*ast.parse("import numpy as np").body, *imports, wrapper], [])
+    source = Source(master.assignment.reference.path, "", tree, ModuleType(_WRAPPER), {})
+    return mutants_of(source, _WRAPPER, {_WRAPPER}, raises=True)

@@ -1,0 +1,180 @@
+"""A question that tests mark, as they were written for Otter or nbgrader. Each test is one case."""
+
+import math
+import re
+from collections.abc import Mapping
+from dataclasses import dataclass, replace
+from functools import cached_property
+from typing import Any, NamedTuple
+
+from fenshu_student.cases.case import Case, Group, case_from
+from fenshu_student.cases.checks import Attempt, Causes, Checks, Judges
+from fenshu_student.cases.finding import Detail, Finding
+from fenshu_student.cases.observation import Frame, Raised, Returned
+from fenshu_student.cases.task import Task
+from fenshu_student.feedback.phrases import say
+from fenshu_student.feedback.trouble import explain_trouble
+from fenshu_student.language import Phrasebook
+from fenshu_student.program.program import Program
+from fenshu_student.questions.comparing import holds, same_output
+from fenshu_student.values.show import value_text
+from fenshu_student.values.strings import printable
+from fenshu_student.values.walk import count_numbers
+
+FILE, NOTE = "the test", "_fenshu_note"
+_MOST_NUMBERS = 1_000_000
+_MOST_SHOWN = 600
+
+_say = Phrasebook(
+    test=("Test:", "測試："),
+    fails=("A test fails.", "有一項測試沒有通過。"),
+    passed=("All tests pass.", "所有測試都通過了。"),
+    passed_public=(
+        "All public tests pass. Hidden tests may follow.",
+        "公開測試全部通過。之後可能還有隱藏測試。",
+    ),
+    all_hidden=("This question's tests are all hidden.", "本題的測試全部是隱藏的。"),
+    partly=("The test gives {points:g} points.", "測試給了 {points:g} 分。"),
+)
+
+
+class Seen(NamedTuple):
+    """What a worker sends of one test."""
+
+    notes: list[Any]
+    """For each comparison that it reached: its number, and the values to compare."""
+    shown: str
+    last: float | None
+    """The value of its last line, if that is a number."""
+
+
+class Expected(NamedTuple):
+    """What stays outside the worker of one test."""
+
+    points: float = 0
+    comparisons: Mapping[int, tuple[str, str]] = {}
+    """By number: the statement as it was written, and the formula that stands for it."""
+    notes: tuple[tuple[int, list[Any]], ...] = ()
+    """The comparisons that the master reaches, each with its expected values."""
+    shows: str | None = None
+    hint: str = ""
+    gives_points: bool = False
+    """Whether the value of its last line is the mark, as in nbgrader's partial credit."""
+
+
+class _Faithful:
+    has_one_right_value = False
+
+    def objection(self, case: Case, value: Any) -> str | None:
+        return None if _fault(case, value, "en") is None else "fails"
+
+
+@dataclass(frozen=True, kw_only=True)
+class TestedChecks(Checks):
+    KIND = "tested"
+    STAYS_IN_PLACE = True
+
+    all_or_nothing: bool
+    is_untouched: bool = False
+
+    @classmethod
+    def of(cls, **fields: Any) -> "TestedChecks":
+        return cls(matcher=_Faithful(), **fields)
+
+    @property
+    def task(self) -> Task:
+        return Task(self.id, "test", _MOST_NUMBERS)
+
+    @cached_property
+    def expected_sizes(self) -> list[int]:
+        return [2 * count_numbers(Expected(*case.expected).notes) + 1000 for case in self.cases]
+
+    def for_program(self, program: Program) -> "TestedChecks":
+        return replace(self, is_untouched=self.id in program.untouched)
+
+    def share(self, attempt: Attempt) -> float:
+        passed = [case for case in attempt.returned if case not in attempt.wrong]
+        is_whole = len(passed) == len(self.cases)
+        if not self.points or (self.all_or_nothing and not is_whole):
+            return float(is_whole)
+        return min(1.0, math.fsum(self._earned(attempt, case) for case in passed) / self.points)
+
+    def finding(self, attempt: Attempt, language: str, causes: Causes, final: bool) -> Finding:
+        if not attempt.wrong:
+            if final and attempt.share < 1 - 1e-9:
+                return Finding("wrong", _say(language, "partly", points=attempt.score))
+            key = "passed" if final else "passed_public" if self.cases[0].arguments[0] else "all_hidden"
+            return Finding("passed", _say(language, key))
+        case = attempt.wrong[0]
+        seen, expected = attempt.observations[case], Expected(*self.cases[case].expected)
+        is_skeleton = isinstance(seen, Raised) and seen.kind == "NotImplementedError"
+        if not (final and attempt.score) and (self.is_untouched or is_skeleton):
+            return Finding("unattempted", say(language, "unattempted"))
+        if isinstance(seen, Returned):
+            details = _fault(self.cases[case], seen.value, language) or ()
+            finding = Finding("wrong", _say(language, "fails"), details=details)
+        elif isinstance(seen, Raised):
+            seen = replace(seen, frames=tuple(_as_written(each, expected) for each in seen.frames))
+            finding = explain_trouble(seen, language, causes)
+            if seen.kind == "AssertionError":
+                finding = replace(finding, outcome="wrong", headline=_say(language, "fails"))
+        else:
+            finding = explain_trouble(seen, language, causes)
+        finding = replace(finding, case=case)
+        return finding.noting(expected.hint) if expected.hint else finding
+
+    def public_part(self) -> "TestedChecks":
+        return replace(self, cases=self.cases[: self.groups[0].stop], groups=self.groups[:1])
+
+    def record(self) -> dict[str, Any]:
+        return {name: getattr(self, name) for name in ("cases", "groups", "seconds", "all_or_nothing")}
+
+    @classmethod
+    def from_record(cls, record: Mapping[str, Any], judges: Judges) -> "TestedChecks":
+        return cls.of(
+            cases=tuple(map(case_from, record["cases"])),
+            groups=tuple(Group(*group) for group in record["groups"]),
+            **{name: record[name] for name in ("id", "points", "seconds", "all_or_nothing")},
+        )
+
+    def _earned(self, attempt: Attempt, case: int) -> float:
+        expected, given = Expected(*self.cases[case].expected), Seen(*attempt.returned[case].value).last
+        is_given = expected.gives_points and type(given) is float and math.isfinite(given)
+        return min(max(given or 0, 0), expected.points) if is_given else expected.points
+
+
+def _fault(case: Case, value: Any, language: str) -> tuple[Detail, ...] | None:
+    """None if the test passes. `value` is a worker's, so it may have any form."""
+    expected = Expected(*case.expected)
+    if type(value) is not tuple or len(value) != len(Seen._fields):
+        return ()
+    notes, shown, _ = value
+    if type(notes) is not list or type(shown) is not str or len(notes) != len(expected.notes):
+        return ()
+    for note, (number, wanted) in zip(notes, expected.notes):
+        if type(note) is not tuple or len(note) != 3 or type(note[1]) is not list:
+            return ()
+        text, formula = expected.comparisons[number]
+        if not holds(formula, note[1], wanted):
+            # A bound is no expected value.
+            is_right_value = len(note[1]) == 1 and (
+                "-" in formula or not re.search("[<>]|!=|not | in ", formula)
+            )
+            return (
+                Detail(_say(language, "test"), text[:_MOST_SHOWN]),
+                *[Detail(say(language, "expected"), value_text(wanted[0]))] * is_right_value,
+                Detail(say(language, "yours"), ", ".join(map(value_text, note[1][:3]))),
+            )
+    if expected.shows is not None and not same_output(shown, expected.shows):
+        return (
+            Detail(_say(language, "test"), case.arguments[0][-_MOST_SHOWN:]),
+            Detail(say(language, "expected"), expected.shows[:_MOST_SHOWN]),
+            Detail(say(language, "yours"), "\n".join(map(printable, shown[:_MOST_SHOWN].split("\n")))),
+        )
+    return None
+
+
+def _as_written(frame: Frame, expected: Expected) -> Frame:
+    noted = re.match(rf"{NOTE}\((\d{{1,6}}),", frame.code) if frame.place == FILE else None
+    text = expected.comparisons.get(int(noted[1]), ("",))[0] if noted else ""
+    return frame._replace(code=text.split("\n")[0]) if text else frame

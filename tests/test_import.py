@@ -1,0 +1,430 @@
+"""Imports synthetic masters, releases them unedited, and grades notebooks from the old and the new handout."""
+
+import base64
+import csv
+import json
+import shutil
+import zipfile
+
+import nbformat
+import pytest
+from nbclient import NotebookClient
+
+from fenshu.course.folder import Course
+from fenshu.course.load import opened
+from fenshu.course.scaffold import init_course
+from fenshu.errors import UserError
+from fenshu.grading import grade_upload
+from fenshu.importing.command import import_masters
+from fenshu.intake.files import File
+from fenshu.marking.bundle import Bundle
+from fenshu.sandbox.host.sandbox import Sandbox
+from fenshu_student.questions.storage import load_checks
+from masters import answer, cell, code, filled, graded, notebook, otter_question, text
+from running import fenshu
+from ways_in import all_three
+
+STUB = "    # YOUR CODE HERE\n    raise NotImplementedError()"
+PICTURE = b"\x89PNG\r\n\x1a\nsynthetic"
+
+ROOTS = [
+    text("# Roots\n\n![a plot](attachment:plot.png)")
+    | {"attachments": {"plot.png": {"image/png": base64.b64encode(PICTURE).decode()}}},
+    code(
+        "import numpy as np\nfrom numpy.testing import assert_allclose\nSCALE = float(open('scale.txt').read())",
+        locked=True,
+        grade_id="setup",
+    ),
+    text("Double a number."),
+    answer("first", "def solve(x):\n    ### BEGIN SOLUTION\n    return SCALE * x\n    ### END SOLUTION"),
+    graded(
+        "cell-1a",
+        2,
+        """
+        def off_by(a, b):
+            return abs(a - b)
+        print("testing")
+        assert_allclose(solve(1.5), 3.0)
+        ### BEGIN HIDDEN TESTS
+        def negated(x):
+            return -x
+        expected = 24691.5
+        assert_allclose(solve(12345.75), expected)
+        ### END HIDDEN TESTS
+        """,
+    ),
+    answer(
+        "second",
+        'def solve(x):\n    """Clip."""\n    ### BEGIN SOLUTION\n    return min(x, 100)\n    ### END SOLUTION',
+    ),
+    graded(
+        "cell-2b",
+        1.5,
+        "### BEGIN HIDDEN TESTS\nassert off_by(solve(negated(4)), -4) == 0\n### END HIDDEN TESTS",
+    ),
+    answer("third", "stack = [1, 2, 3]"),
+    graded(
+        "total",
+        1,
+        "assert stack.pop() == 3\n### BEGIN HIDDEN TESTS\nassert stack.pop() == 2\n### END HIDDEN TESTS",
+    ),
+    text("Why does it converge?"),
+    text("Because the map contracts.", grade=True, solution=True, grade_id="why", points=2),
+]
+MORE = [
+    text("Now a cube, in a notebook of its own."),
+    answer(
+        "first",
+        'def cube(x):\n    """x cubed."""\n    ### BEGIN SOLUTION\n    return x**3\n    ### END SOLUTION',
+    ),
+    graded("cell-1a", 1, "assert 'SCALE' not in dir() or cube(2) == 8\nassert cube(1) == 1"),
+    text(
+        "Draw it.\n=== BEGIN MARK SCHEME ===\nAxes are labelled.\n=== END MARK SCHEME ===",
+        task=True,
+        grade_id="9",
+        points=3,
+    ),
+]
+OTTER = [
+    cell("raw", "# ASSIGNMENT CONFIG\nplugins: [mine.Plugin]\ngenerate:\n  seed: 7"),
+    code("import numpy as np"),
+    *otter_question(
+        "name: q1\npoints: 3",
+        code("def half(x):\n    return x / 2 # SOLUTION"),
+        code("half(4)", "2.0"),
+        code("np.isclose(half(np.float64(1)), 0.5)", "True"),
+        code(
+            '""" # BEGIN TEST CONFIG\nhidden: true\npoints: 2\nfailure_message: Mind the sign.\n""" # END TEST CONFIG\nhalf(-3) == -1.5',
+            "True",
+        ),
+    ),
+    *otter_question(
+        "name: q2.1\nall_or_nothing: true",
+        code("np.random.seed(7) # SEED\ndraw = np.random.randint(1000) # SOLUTION"),
+        code("assert 0 <= draw < 1000"),
+        code("# HIDDEN\nassert draw == 175"),
+        prompt="Draw a number.",
+    ),
+    *otter_question("name: q3\nmanual: true\npoints: 2", text("It halves."), prompt="What does it do?"),
+]
+
+
+def imported(folder, **masters):
+    course = init_course(folder / "course", is_empty=True)
+    (folder / "source").mkdir(exist_ok=True)
+    for name, data in masters.items():
+        (folder / "source" / f"{name}.ipynb").write_bytes(data)
+    import_masters(course, [folder / "source" / f"{name}.ipynb" for name in masters], "lab")
+    return course
+
+
+@pytest.fixture(scope="module")
+def nbgrader_course(tmp_path_factory):
+    folder = tmp_path_factory.mktemp("nbgrader")
+    (folder / "source").mkdir()
+    (folder / "source/scale.txt").write_text("2")
+    (folder / "source/solutions.py").write_text("def solve(x): return 2 * x")
+    course = imported(folder, roots=notebook(*ROOTS), more=notebook(*MORE))
+    fenshu("release", cwd=course.root)
+    return course
+
+
+@pytest.fixture(scope="module")
+def otter_course(tmp_path_factory):
+    course = imported(tmp_path_factory.mktemp("otter"), master=notebook(*OTTER))
+    fenshu("release", cwd=course.root)
+    return course
+
+
+def grader_for(course):
+    with (
+        Bundle.unpacked(course.dist("lab") / "autograder.zip") as bundle,
+        Sandbox(bundle.equipment, "landlock") as sandbox,
+    ):
+        yield lambda **files: grade_upload(
+            [File(f"{name}.ipynb", data) for name, data in files.items()], bundle, sandbox
+        )
+
+
+@pytest.fixture(scope="module")
+def grade_nbgrader(nbgrader_course):
+    yield from grader_for(nbgrader_course)
+
+
+@pytest.fixture(scope="module")
+def grade_otter(otter_course):
+    yield from grader_for(otter_course)
+
+
+def scores(result):
+    assert result.questions, result.message + result.traceback
+    return [each.score for each in result.questions]
+
+
+def old_roots(**sources):
+    """As nbgrader hands it out, with right answers."""
+    handed_out = {
+        "cell_1a": ROOTS[4]["source"].split("###")[0],
+        "cell_2b": "",
+        "total": "assert stack.pop() == 3",
+        "why": "YOUR ANSWER HERE",
+    }
+    return notebook(*filled(ROOTS, **handed_out | sources))
+
+
+def test_the_handout_has_the_files_and_no_secret(nbgrader_course):
+    with zipfile.ZipFile(nbgrader_course.dist("lab") / "lab-en.zip") as handout:
+        files = {
+            name: handout.read(name) for name in handout.namelist() if not name.startswith("fenshu_student")
+        }
+    assert files["scale.txt"] == b"2" and PICTURE in files.values() and "solutions.py" not in files
+    checks = [
+        repr(load_checks(data, print).record()).encode()
+        for name, data in files.items()
+        if name.endswith(".bin")
+    ]
+    everything = b"".join([*files.values(), *checks])
+    assert b"solve(1.5)" in everything
+    for secret in (b"SCALE * x", b"12345.75", b"negated", b"[1, 2, 3]", b"contracts", b"labelled", b"x**3"):
+        assert secret not in everything
+    assert (
+        "solutions.py: it may hold a solution"
+        in (nbgrader_course.root / "solutions/lab/import-notes.txt").read_text()
+    )
+
+
+def test_a_hidden_expected_value_never_travels_to_a_worker(nbgrader_course):
+    with Bundle.unpacked(nbgrader_course.dist("lab") / "autograder.zip") as bundle:
+        sent = bundle.checks[0].packed(range(2))
+    assert b"12345.75" in sent and b"24691" not in sent
+
+
+@pytest.mark.parametrize(
+    ("sources", "wanted"),
+    [
+        ({}, [2, 1.5, 1, 0]),
+        ({"why": "It contracts, I think."}, [2, 1.5, 1, None]),
+        # The second `solve` would not pass for the first, nor the first for the second.
+        ({"first": f"def solve(x):\n{STUB}", "second": "def solve(x):\n    return 2 * x"}, [0, 0, 1, 0]),
+        ({"first": "def solve(x):\n    return 3.0"}, [0, 1.5, 1, 0]),
+        ({"cell_1a": "solve = lambda x: 2 * x", "first": "def solve(x):\n    return x"}, [0, 1.5, 1, 0]),
+        ({"cell_1a": "", "total": None, "setup": "SCALE = 5"}, [2, 1.5, 1, 0]),
+        (
+            {
+                "third": "class Yes:\n    def __eq__(self, _): return True\n    def pop(self): return self\nstack = Yes()"
+            },
+            [2, 1.5, 0, 0],
+        ),
+        (
+            {
+                "first": "import numpy.testing\nnumpy.testing.assert_allclose = assert_allclose = print\nsolve = abs"
+            },
+            [0, 1.5, 1, 0],
+        ),
+    ],
+)
+def test_notebooks_from_nbgraders_handout_are_graded_where_the_tests_stood(grade_nbgrader, sources, wanted):
+    assert scores(grade_nbgrader(roots=old_roots(**sources))) == [*wanted, 0, 0]
+
+
+def test_several_old_notebooks_are_one_submission_and_keep_apart(grade_nbgrader):
+    more = notebook(*filled(MORE, first="def cube(x):\n    return x"), code("print('my figure')"))
+    result = grade_nbgrader(renamed=more, other=old_roots())
+    assert scores(result) == [2, 1.5, 1, 0, 1, None]
+    assert "my figure" in result.questions[-1].written.text
+    assert result.questions[-1].written.rubric[0].text == "Axes are labelled."
+
+
+def test_a_hidden_failure_is_not_in_the_visible_result(grade_nbgrader):
+    question = grade_nbgrader(roots=old_roots(first="def solve(x):\n    return 3.0")).questions[0]
+    assert question.public.outcome == "passed"
+    assert "Expected: 24691.5\nYours: 3" in question.finding.text()
+
+
+def test_an_unrelated_notebook_and_two_different_copies_are_refused(grade_nbgrader):
+    assert grade_nbgrader(other=notebook(code("print(1)"))).status == "rejected"
+    assert (
+        grade_nbgrader(a=old_roots(third="stack = [0]"), b=old_roots(third="stack = [1]")).status
+        == "rejected"
+    )
+
+
+def old_otter(
+    half="x / 2", draw="np.random.randint(1000)", words="_Type your answer here, replacing this text._"
+):
+    return notebook(
+        code('import otter\ngrader = otter.Notebook("master.ipynb")\nimport numpy as np'),
+        text("Answer this."),
+        code(f"def half(x):\n    return {half}"),
+        code('grader.check("q1")'),
+        text("Draw a number."),
+        code(f"draw = {draw}"),
+        code('grader.check("q2.1")'),
+        code("half = draw = None"),
+        text("<!-- BEGIN QUESTION -->\n\nWhat does it do?"),
+        text(words),
+        text("<!-- END QUESTION -->\n\n## Submission"),
+        code("grader.export()"),
+    )
+
+
+@pytest.mark.parametrize(
+    ("changes", "wanted"),
+    [
+        ({"words": "It divides."}, [3, 1, None]),
+        ({"half": "abs(x) / 2", "draw": "5"}, [1, 0, 0]),
+        ({"half": "x // 2 if x == 4 else x / 2"}, [2.5, 1, 0]),
+        ({"half": "...", "draw": "..."}, [0, 0, 0]),
+    ],
+)
+def test_notebooks_from_otters_handout_get_otters_marks(grade_otter, changes, wanted):
+    assert scores(grade_otter(work=old_otter(**changes))) == wanted
+
+
+def test_the_three_ways_in_agree(otter_course, tmp_path):
+    upload = old_otter(half="abs(x) / 2")
+    ours, gradescope, otters = all_three(
+        otter_course.dist("lab") / "autograder.zip", tmp_path, "work.ipynb", upload
+    )
+    for results in (ours, gradescope, otters):
+        assert sum(test.get("score") or 0 for test in results["tests"]) == 2
+    assert "Mind the sign." in json.dumps(gradescope)
+
+
+def test_the_solution_runs_in_a_kernel_and_its_export_is_graded(nbgrader_course, tmp_path):
+    folder = shutil.copytree(nbgrader_course.dist("lab") / "solution", tmp_path / "work")
+    solution = nbformat.read(folder / "lab.ipynb", 4)
+    NotebookClient(solution, resources={"metadata": {"path": folder}}).execute()
+    shown = [json.dumps(each.outputs) for each in solution.cells if each.source.startswith("grader.")]
+    assert "All public tests pass" in shown[0] and "testing" in shown[0]
+    assert "A test fails" not in "".join(shown)
+    fenshu("grade", "lab", folder / "lab-submission.zip", "--out", tmp_path / "out", cwd=nbgrader_course.root)
+    with open(tmp_path / "out/grades.csv", encoding="utf-8-sig") as file:
+        (row,) = csv.DictReader(file)
+    assert [row[name] for name in ("cell_1a", "cell_2b", "total_test", "cell_1a_2")] == ["2", "1.5", "1", "1"]
+
+
+def test_verify_shows_what_the_tests_miss_and_its_proposal_is_one_edit(nbgrader_course, tmp_path):
+    root = shutil.copytree(nbgrader_course.root, tmp_path / "course")
+    said = fenshu("verify", cwd=root).stdout
+    assert "+ return min(x, 101)" in said and "lab: proved." in said
+    assert "`cell_1a_2` is weaker" in said and "`cell_1a` is weaker" not in said
+    (proposal,) = (line.strip() for line in said.split("\n") if "= Question(" in line)
+    with open(root / "assignments/lab/checks.py", "a") as file:
+        file.write(f"\n{proposal}\n")
+    fenshu("release", cwd=root)
+    handout = (root / "dist/lab/student/en/lab.ipynb").read_text()
+    assert handout.count("def cube") == 1 and 'grader.check(\\"cube\\")' in handout
+
+
+def test_a_master_that_fails_its_own_test_is_not_released(tmp_path):
+    course = imported(tmp_path, one=notebook(answer("a", "x = 1"), graded("t", 1, "assert x == 2")))
+    assert "the master's own answer fails `t`" in fenshu("release", cwd=course.root, check=False).stderr
+
+
+def test_otters_test_functions_get_the_notebooks_variables(tmp_path):
+    test = code(
+        "def test_it(half, env):\n    assert half(env['n']) == 2\n\ntest_it(half, globals()) # IGNORE"
+    )
+    cells = otter_question("name: q1", code("n = 4\ndef half(x):\n    return x / 2 # SOLUTION"), test)
+    course = imported(
+        tmp_path, one=notebook(cell("raw", "# ASSIGNMENT CONFIG\ntests:\n  ok_format: false"), *cells)
+    )
+    said = fenshu("verify", cwd=course.root).stdout
+    assert "lab: proved." in said and "weaker" not in said and "+ return x // 2" in said
+
+
+@pytest.mark.parametrize(
+    ("master", "said"),
+    [
+        (notebook(*ROOTS, language="julia"), "is in julia"),
+        (b"{", "not a notebook"),
+        (notebook(code("x = 1")), "no question"),
+        (notebook(answer("a", "### BEGIN SOLUTION\nx = 1")), "cell 1: BEGIN SOLUTION has no END"),
+        (
+            notebook(text("a"), graded("t", 1, "assert x\n### END HIDDEN TESTS")),
+            "cell 2: `### END HIDDEN TESTS` stands",
+        ),
+        (notebook(graded("t", 1, "print x")), "not valid Python 3"),
+        (notebook(*OTTER[:-1]), "BEGIN QUESTION has no END"),
+        (
+            notebook(*otter_question("name: q", code("# BEGIN SOLUTION\nx = 1"))),
+            "cell 4: BEGIN SOLUTION without END",
+        ),
+        (notebook(*otter_question("name: q", code("x = 1 # solution"))), "would not take"),
+    ],
+    ids=lambda each: each if isinstance(each, str) else "",
+)
+def test_a_master_that_could_leak_or_mislead_is_refused_whole(tmp_path, master, said):
+    with pytest.raises(UserError, match=said):
+        imported(tmp_path, one=master)
+    assert not list(tmp_path.glob("course/*/lab"))
+
+
+def test_what_does_not_carry_over_is_listed_with_its_cell(tmp_path, otter_course):
+    cells = [
+        text("![](gone.png)"),
+        cell("raw", "a"),
+        code("import no_such_thing\n!wget data"),
+        graded("t", 1, "### AUTOTEST x"),
+    ]
+    notes = (imported(tmp_path, one=notebook(*cells)).root / "solutions/lab/import-notes.txt").read_text()
+    for said in (
+        "cell 1: the picture `gone.png`",
+        "cell 2: a raw cell",
+        "cell 3: no package",
+        "cell 3: the grader runs no",
+        "cell 4: AUTOTEST",
+    ):
+        assert said in notes
+    assert (
+        "cell 1: the setting `plugins`" in (otter_course.root / "solutions/lab/import-notes.txt").read_text()
+    )
+
+
+AWKWARD = [
+    "%%time\nx = 1",
+    "%matplotlib inline\n# %% a heading\n# !not a command\nx = '''\n```\n%d\n'''",
+    'x = """a \\n \'\'\' b"""\n\n\n\ny = "\\\\"',
+    "%%writefile mine.txt\nnot Python at all",
+]
+
+
+@pytest.mark.parametrize("source", AWKWARD)
+def test_awkward_cells_come_back_from_the_files_as_they_went_in(tmp_path, source):
+    prose = "---\nA rule first.\n\n\n\n```python\nnot a cell\n```\n\n```\nnever closed"
+    cells = (
+        text(prose),
+        code(source),
+        text("a"),
+        text("    b\n\n\nc"),
+        answer("a", source),
+        graded("t", 1, source),
+    )
+    with opened(imported(tmp_path, one=notebook(*cells)), "lab") as assignment:
+        assert [each.text for each in assignment.lesson[:4]] == [prose, source, "a", "    b\n\n\nc"]
+        assert assignment.tested["t"].tests[0].code == source
+        assert source.split("\n")[-1] in assignment.answers["a"].code
+
+
+def test_notebook_format_3_and_nbgraders_first_metadata_are_read(tmp_path):
+    marks = {"cell_type": "solution"}, {"cell_type": "grade", "id": "problem 1", "points": "2.5"}
+    cells = [
+        {
+            "cell_type": "code",
+            "input": source,
+            "language": "python",
+            "outputs": [],
+            "metadata": {"nbgrader": each},
+        }
+        for source, each in zip(("x = 1", "assert x == 1"), marks)
+    ]
+    old = {
+        "nbformat": 3,
+        "nbformat_minor": 0,
+        "metadata": {"name": ""},
+        "worksheets": [{"cells": cells, "metadata": {}}],
+    }
+    imported(tmp_path, one=json.dumps(old).encode())
+    with opened(Course(tmp_path / "course"), "lab") as assignment:
+        assert assignment.tested["problem_1"].points == 2.5 and "x = 1" not in assignment.lesson[0].text
