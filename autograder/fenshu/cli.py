@@ -154,7 +154,13 @@ def release(names: Sequence[str]) -> None:
     "--container", is_flag=True, help="Grade inside Docker or Podman: for macOS, Windows and older Linux."
 )
 def grade(
-    bundle: str, paths: Sequence[Path], out: Path, worksheet: Path | None, jobs: int | None, no_wall: bool, container: bool
+    bundle: str,
+    paths: Sequence[Path],
+    out: Path,
+    worksheet: Path | None,
+    jobs: int | None,
+    no_wall: bool,
+    container: bool,
 ) -> None:
     """Grade submissions into a gradebook, feedback pages and a class report.
 

@@ -38,7 +38,14 @@ def main(order: Order) -> int:
     os.chdir(out.parent)
     try:
         prove_closed(bundle, paths, out)
-        return grade_class(bundle, paths, Path(out.name), order.jobs, "users", Path(order.worksheet) if order.worksheet else None)
+        return grade_class(
+            bundle,
+            paths,
+            Path(out.name),
+            order.jobs,
+            "users",
+            Path(order.worksheet) if order.worksheet else None,
+        )
     finally:
         # On Linux, what root has written would otherwise not be the instructor's.
         for path in out.rglob("*") if owner.st_uid else ():

@@ -61,7 +61,9 @@ def split(
     shows = None if is_claim else shows
     own = {each.name for each in splitter.dependence.functions}
     is_weaker = any(_gives_a_verdict(node, own) for node in ast.walk(trees[0]))
-    is_weaker = is_weaker or bool(python.strip() not in ("", "pass") and not splitter.comparisons and shows is None)
+    is_weaker = is_weaker or bool(
+        python.strip() not in ("", "pass") and not splitter.comparisons and shows is None
+    )
     # A test of which nothing is taken out keeps its lines, for tracebacks.
     is_same = not (splitter.comparisons or is_claim)
     source, recording = (python.strip() if is_same else ast.unparse(tree) for tree in trees)
