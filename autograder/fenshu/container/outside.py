@@ -1,15 +1,17 @@
 """On the instructor's machine: builds the image if need be, and starts the container."""
 
 import json
+import os
 import shutil
 import subprocess
 import tempfile
 from collections.abc import Sequence
+from hashlib import sha256
 from pathlib import Path
 
 import click
 
-from fenshu.batch.out_folder import refuse_overlap
+from fenshu.batch.overlap import refuse_overlap
 from fenshu.container.image import name_of, recipe_for
 from fenshu.container.inside import ROOT, Order
 from fenshu.errors import UserError
@@ -50,12 +52,17 @@ def grade_in_container(
 
     order = Order(
         mounted(bundle, "bundle", "readonly"),
-        [mounted(path, f"class/{number}", "readonly") for number, path in enumerate(paths)],
+        [mounted(path, f"class/{_digest(path)}", "readonly") for path in dict.fromkeys(paths)],
         mounted(out, "results"),
         jobs,
         mounted(worksheet, "worksheet", "readonly") if worksheet else None,
     )
     return subprocess.call([engine, "run", *_OPTIONS, *mounts, image, json.dumps(order)])
+
+
+def _digest(path: Path) -> str:
+    """The gradebook tells uploads apart by where they came from, so each path keeps one place in the container."""
+    return sha256(os.fsencode(path.resolve())).hexdigest()[:12]
 
 
 def _running_engine() -> str:

@@ -63,7 +63,7 @@ class Worksheet:
         """Moodle skips a row whose grade is empty, so it keeps what it has for anyone without a total."""
         members = self.members(grade.record for grade in grades)
         totals = {
-            each.id: number(grade.total * self.maximum / grade.points)
+            each.id: number(grade.total * self.maximum / (grade.points or 1))
             for grade in grades
             if grade.total is not None
             for each in members.get(grade.key, ())

@@ -16,6 +16,7 @@ from fenshu.release.listing import listed
 from fenshu.release.notebooks import given_lesson, solution_steps
 from fenshu.release.packages import Packages
 from fenshu.release.rendering import render
+from fenshu.release.tested.outline import with_hidden_imports
 from fenshu_student.cases.case import PUBLIC
 from fenshu_student.cases.checks import Checks
 from fenshu_student.notebook.handout import digest
@@ -51,7 +52,7 @@ def bundle_tree(assignment: Assignment, checks: Sequence[Checks], packages: Pack
         lesson_cells=lesson.cells,
         demonstrations=tuple(sorted(lesson.demonstrations)),
         lesson_texts=tuple(sorted(lesson.texts)),
-        landmarks=lesson.landmarks,
+        landmarks=with_hidden_imports(assignment),
         before_each_cell=lesson.before_each_cell,
         solution=tuple((name, text) for name, text, _ in solution_steps(assignment) if assignment.values),
         handout_files=tuple(map(digest, [*assignment.files.values(), *tests, assignment.judges.encode()])),

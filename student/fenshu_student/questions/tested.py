@@ -116,6 +116,8 @@ class TestedChecks(Checks):
         elif isinstance(seen, Raised):
             seen = replace(seen, frames=tuple(_as_written(each, expected) for each in seen.frames))
             finding = explain_trouble(seen, language, causes)
+            if seen.frames and seen.frames[-1].place == FILE:
+                finding = replace(finding, line="")  # It is no line of the student's.
             if seen.kind == "AssertionError":
                 finding = replace(finding, outcome="wrong", headline=_say(language, "fails"))
         else:

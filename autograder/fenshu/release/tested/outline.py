@@ -1,13 +1,16 @@
 """An imported lesson as the grader knows it, and as programs that the sandbox can run."""
 
-from collections.abc import Iterator
+import ast
+from collections.abc import Iterable, Iterator
 
 from fenshu.course.assignment import Assignment
+from fenshu.course.borrowing import names_read
 from fenshu.course.lesson import owner_of
 from fenshu.course.questions import Written
 from fenshu.course.solution import SUPPORT
-from fenshu.course.tested import Tested
+from fenshu.course.tested import Tested, parsed
 from fenshu_student.program.cell import Cell, Landmark
+from fenshu_student.program.names import bound_names
 from fenshu_student.program.program import Lesson, Program
 from fenshu_student.program.restoring import CHECK, restored
 
@@ -30,6 +33,31 @@ def _landmarks(assignment: Assignment) -> Iterator[Landmark]:
             owner = owner_of(cell)
             name = owner if isinstance(assignment.questions.get(owner), Written) else ""
             yield Landmark(cell.kind, cell.text, name, cell.was, notebook)
+
+
+def with_hidden_imports(assignment: Assignment) -> tuple[Landmark, ...]:
+    """For the bundle. Under nbgrader, an answer may use a module that only a hidden test above it imports."""
+
+    def statements(codes: Iterable[str]) -> list[ast.stmt]:
+        return [each for tree in map(parsed, codes) if tree for each in tree.body]
+
+    answers = statements(each.code for each in assignment.answers.values())
+    given = statements(each.text for each in assignment.lesson if each.kind in ("code", "answer"))
+    wanted = {name for each in answers for name in names_read(each)} - {
+        name for each in given for name in bound_names(each)
+    }
+
+    def completed(landmark: Landmark) -> Landmark:
+        question = assignment.tested[landmark.name]
+        hidden = statements(each.code for each in question.tests if each.hidden and question.as_cell)
+        imports = (
+            each
+            for each in hidden
+            if isinstance(each, ast.Import | ast.ImportFrom) and bound_names(each) & wanted
+        )
+        return landmark._replace(text="\n".join([*map(ast.unparse, imports), landmark.text]))
+
+    return tuple(completed(each) if each.role == "test" else each for each in landmarks_of(assignment))
 
 
 def place_of_answer(name: str) -> str:

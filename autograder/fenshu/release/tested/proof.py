@@ -51,7 +51,7 @@ def _proof(master: Master, recorded: Recorded, explore: bool) -> Proof:
         )
     if recorded.is_all_hidden:
         proof.notes.append(
-            f"{question.place}: `{checks.id}` is all hidden, since its public part needs a hidden one. Make that stand alone."
+            f"{question.place}: `{checks.id}` is all hidden, as its public part needs a hidden one. Make that stand alone."
         )
     if recorded.weaker and explore:
         lines = ", ".join(str(place.line) for place in recorded.weaker)

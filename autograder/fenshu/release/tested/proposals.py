@@ -63,7 +63,8 @@ def _inputs(parameters: Sequence[str], calls: Sequence[dict[str, Any]]) -> str:
         return ""
     listed = ", ".join(f'"{name}": {text}' for name, text in described.items())
     sizes = ", ".join(
-        f'"{name}": ({max(1, min(seen))}, {max(10, *seen)})' for seen, name in dimensions.items()
+        f'"{name}": ({max(1, min(*seen, max(10, *seen) // 2))}, {max(10, *seen)})'
+        for seen, name in dimensions.items()
     )
     return f"inputs={{{listed}}}" + f", sizes={{{sizes}}}" * bool(sizes)
 
