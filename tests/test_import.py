@@ -326,7 +326,9 @@ def test_otters_test_functions_get_the_notebooks_variables(tmp_path):
     test = code(
         "def test_it(half, env):\n    assert half(env['n']) == 2\n\ntest_it(half, globals()) # IGNORE"
     )
-    cells = otter_question("name: q1", code("n = 4\ndef half(x):\n    return x / 2 # SOLUTION"), test)
+    cells = otter_question(
+        "name: q1", code("%matplotlib notebook\nn = 4\ndef half(x):\n    return x / 2 # SOLUTION"), test
+    )
     course = imported(
         tmp_path, one=notebook(cell("raw", "# ASSIGNMENT CONFIG\ntests:\n  ok_format: false"), *cells)
     )

@@ -40,11 +40,7 @@ class PublicChecks:
         missing = {key: cause for key, cause in self._history.causes.items() if namespace.get(key) is None}
         runner = InProcess(namespace, self._history.places, missing, self._handout.limits.memory_mb)
         if checks.STAYS_IN_PLACE:
-            return (
-                self._tested(checks, runner)
-                if is_check or name not in self._at_checks
-                else self._at_checks[name]
-            )
+            return self._tested(checks, runner, is_check)
         reached = runner.names_reached(checks)
         if finding := self._obstacle(checks, runner, reached):
             return finding
@@ -64,12 +60,15 @@ class PublicChecks:
             )
         return finding
 
-    def _tested(self, checks: Checks, runner: InProcess) -> Finding:
-        """The summary repeats this finding, since the cells below may define the same names again."""
+    def _tested(self, checks: Checks, runner: InProcess, is_check: bool) -> Finding:
+        """The summary repeats the check's finding, since the cells below may define the same names again."""
+        if not is_check and checks.id in self._at_checks:
+            return self._at_checks[checks.id]
         finding = finding_for(sit_public(checks, runner), self._language, runner.causes, final=False)
-        for text in filter(None, runner.printed.values()):
-            print(text)
-        self._at_checks[checks.id] = finding
+        if is_check:
+            self._at_checks[checks.id] = finding
+            for text in filter(None, runner.printed.values()):
+                print(text)
         return finding
 
     def _written(self, checks: WrittenChecks) -> Finding:
