@@ -24,6 +24,9 @@ diff "$IMAGES/inside/grades.csv" "$IMAGES/outside/grades.csv"
 
 # With the mounts' folder opened, the canary must refuse to grade.
 chmod 755 "$IMAGES"/fenshu-grader-*/autograder
-if grade "$1" "$2" --out "$IMAGES/open" --container 2>&1 | tee "$IMAGES/refusal" >/dev/null; then exit 1; fi
+if grade "$1" "$2" --out "$IMAGES/open" --container >"$IMAGES/refusal" 2>&1; then
+    echo "It graded, though the mounts were open to a worker." >&2
+    exit 1
+fi
 grep "a worker can read /autograder/" "$IMAGES/refusal"
 echo "container-check passed."
