@@ -1,0 +1,90 @@
+"""An imported lesson as the grader knows it, and as programs that the sandbox can run."""
+
+import ast
+from collections.abc import Iterable, Iterator
+
+from fenshu.course.assignment import Assignment
+from fenshu.course.borrowing import names_read
+from fenshu.course.lesson import owner_of
+from fenshu.course.questions import Written
+from fenshu.course.solution import SUPPORT
+from fenshu.course.tested import Tested, parsed
+from fenshu_student.program.cell import Cell, Landmark
+from fenshu_student.program.names import bound_names
+from fenshu_student.program.program import Lesson, Program
+from fenshu_student.program.restoring import CHECK, restored
+
+
+def landmarks_of(assignment: Assignment) -> tuple[Landmark, ...]:
+    return tuple(_landmarks(assignment)) if assignment.is_imported else ()
+
+
+def _landmarks(assignment: Assignment) -> Iterator[Landmark]:
+    notebook = ""
+    for cell in assignment.lesson:
+        question = assignment.questions.get(cell.text) if cell.kind == "question" else None
+        if cell.kind == "notebook":
+            notebook = cell.text
+        elif isinstance(question, Tested):
+            yield Landmark("test", question.public_code * question.as_cell, cell.text, cell.was, notebook)
+        elif isinstance(question, Written):
+            yield Landmark("written", "", cell.text, cell.was, notebook)
+        elif question is None:
+            owner = owner_of(cell)
+            name = owner if isinstance(assignment.questions.get(owner), Written) else ""
+            yield Landmark(cell.kind, cell.text, name, cell.was, notebook)
+
+
+def with_hidden_imports(assignment: Assignment) -> tuple[Landmark, ...]:
+    """For the bundle. Under nbgrader, an answer may use a module that only a hidden test above it imports."""
+
+    def statements(codes: Iterable[str]) -> list[ast.stmt]:
+        return [each for tree in map(parsed, codes) if tree for each in tree.body]
+
+    answers = statements(each.code for each in assignment.answers.values())
+    given = statements(each.text for each in assignment.lesson if each.kind in ("code", "answer"))
+    wanted = {name for each in answers for name in names_read(each)} - {
+        name for each in given for name in bound_names(each)
+    }
+
+    def completed(landmark: Landmark) -> Landmark:
+        question = assignment.tested[landmark.name]
+        hidden = statements(each.code for each in question.tests if each.hidden and question.as_cell)
+        imports = (
+            each
+            for each in hidden
+            if isinstance(each, ast.Import | ast.ImportFrom) and bound_names(each) & wanted
+        )
+        return landmark._replace(text="\n".join([*map(ast.unparse, imports), landmark.text]))
+
+    return tuple(completed(each) if each.role == "test" else each for each in landmarks_of(assignment))
+
+
+def place_of_answer(name: str) -> str:
+    return f"the answer {name}"
+
+
+def notebook_of(assignment: Assignment, solved: bool) -> Program:
+    """The solution notebook or the blank handout, as the grader would run it."""
+    setup = "import numpy as np\nfrom fenshu_student import Grader\ngrader = Grader('')"
+    cells = [Cell("setup", setup)]
+
+    def add_reference(name: str) -> None:
+        cells.extend(each.text for each in assignment.solution[name] if solved)
+
+    add_reference(SUPPORT)
+    for cell in assignment.lesson:
+        if cell.kind == "answer":
+            code = assignment.answers[cell.name].code if solved else cell.text
+            cells.append(Cell(place_of_answer(cell.name), code))
+        elif cell.kind == "code" and not cell.is_demonstration:
+            cells.append(Cell("lesson", cell.text))
+        elif cell.kind == "question":
+            add_reference(cell.text)
+            cells.append(Cell("lesson", CHECK.format(cell.text)))
+    lesson = Lesson(
+        demonstrations=frozenset(map(CHECK.format, assignment.questions)),
+        landmarks=tuple(each for each in landmarks_of(assignment) if each.role == "test"),
+        before_each_cell=assignment.settings.before_each_cell,
+    )
+    return restored(Program(tuple(cells), lesson))
