@@ -18,6 +18,7 @@ from fenshu.grading import grade_upload
 from fenshu.importing.command import import_masters
 from fenshu.intake.files import File
 from fenshu.marking.bundle import Bundle
+from fenshu.release import commands
 from fenshu.sandbox.host.sandbox import Sandbox
 from fenshu_student.questions.storage import load_checks
 from masters import answer, cell, code, filled, graded, notebook, otter_question, text
@@ -125,14 +126,14 @@ def nbgrader_course(tmp_path_factory):
     (folder / "source/scale.txt").write_text("2")
     (folder / "source/solutions.py").write_text("def solve(x): return 2 * x")
     course = imported(folder, roots=notebook(*ROOTS), more=notebook(*MORE))
-    fenshu("release", cwd=course.root)
+    commands.release(course, "lab")
     return course
 
 
 @pytest.fixture(scope="module")
 def otter_course(tmp_path_factory):
     course = imported(tmp_path_factory.mktemp("otter"), master=notebook(*OTTER))
-    fenshu("release", cwd=course.root)
+    commands.release(course, "lab")
     return course
 
 
@@ -304,25 +305,27 @@ def test_the_solution_runs_in_a_kernel_and_its_export_is_graded(nbgrader_course,
     assert [row[name] for name in ("cell_1a", "cell_2b", "total_test", "cell_1a_2")] == ["2", "1.5", "1", "1"]
 
 
-def test_verify_shows_what_the_tests_miss_and_its_proposal_is_one_edit(nbgrader_course, tmp_path):
+def test_verify_shows_what_the_tests_miss_and_its_proposal_is_one_edit(nbgrader_course, tmp_path, capsys):
     root = shutil.copytree(nbgrader_course.root, tmp_path / "course")
-    said = fenshu("verify", cwd=root).stdout
+    commands.verify(Course(root), "lab", ())
+    said = capsys.readouterr().out
     assert "+ return min(x, 101)" in said and "lab: proved." in said
     assert "`cell_1a_2` is weaker" in said and "`cell_1a` is weaker" not in said
     (proposal,) = (line.strip() for line in said.split("\n") if "= Question(" in line)
     with open(root / "assignments/lab/checks.py", "a") as file:
         file.write(f"\n{proposal}\n")
-    fenshu("release", cwd=root)
+    commands.release(Course(root), "lab")
     handout = (root / "dist/lab/student/en/lab.ipynb").read_text()
     assert handout.count("def cube") == 1 and 'grader.check(\\"cube\\")' in handout
 
 
 def test_a_master_that_fails_its_own_test_is_not_released(tmp_path):
     course = imported(tmp_path, one=notebook(answer("a", "x = 1"), graded("t", 1, "assert x == 2")))
-    assert "the master's own answer fails `t`" in fenshu("release", cwd=course.root, check=False).stderr
+    with pytest.raises(UserError, match="the master's own answer fails `t`"):
+        commands.release(course, "lab")
 
 
-def test_otters_test_functions_get_the_notebooks_variables(tmp_path):
+def test_otters_test_functions_get_the_notebooks_variables(tmp_path, capsys):
     test = code(
         "def test_it(half, env):\n    assert half(env['n']) == 2\n\ntest_it(half, globals()) # IGNORE"
     )
@@ -332,8 +335,9 @@ def test_otters_test_functions_get_the_notebooks_variables(tmp_path):
     course = imported(
         tmp_path, one=notebook(cell("raw", "# ASSIGNMENT CONFIG\ntests:\n  ok_format: false"), *cells)
     )
-    said = fenshu("verify", cwd=course.root).stdout
-    assert "lab: proved." in said and "weaker" not in said and "+ return x // 2" in said
+    commands.verify(course, "lab", ["q1"])
+    said = capsys.readouterr().out
+    assert "q1 proved" in said and "weaker" not in said and "+ return x // 2" in said
 
 
 @pytest.mark.parametrize(
