@@ -2,8 +2,10 @@ import os
 
 os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
 
+from contextlib import suppress
+
 import pytest
-from filelock import FileLock
+from filelock import FileLock, Timeout
 from hypothesis import settings
 
 from fenshu.grading import grade_upload
@@ -30,8 +32,15 @@ def mini_bundle(mini_dist):
 
 def released_here(tmp_path_factory, *assignments):
     """Releasing the project's own course takes a while, so test processes share the one in dist/."""
-    with FileLock(tmp_path_factory.getbasetemp().parent / "fenshu-release.lock"):
-        fenshu("release", *assignments, cwd=ROOT)
+    names = sorted(path.name for path in (ROOT / "assignments").iterdir())
+    # Each process first takes those that no other is busy with.
+    for patience in (0, -1):
+        for name in names:
+            with (
+                suppress(Timeout),
+                FileLock(tmp_path_factory.getbasetemp().parent / f"{name}.lock", timeout=patience),
+            ):
+                fenshu("release", name, cwd=ROOT)
     return ROOT / "dist"
 
 

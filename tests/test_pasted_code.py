@@ -19,7 +19,7 @@ LONG = "top = X.max(axis=axis)\n    powers = np.exp(X - top)\n    return powers 
 def refused_in(body, text):
     """The kinds of file in which this text counts as a copy of this body."""
     code = f"def f(X, W, axis, predictions):\n    'Contract.'\n    {body}\n"
-    source = Source(Path("reference.py"), code, ast.parse(code), None)
+    source = Source(Path("reference.py"), code, ast.parse(code), None, {})
     assignment = SimpleNamespace(
         secret_sources=[source], mistakes=SimpleNamespace(sources=()), questions=["f"]
     )

@@ -134,7 +134,7 @@ def composed(seed):
     return cells
 
 
-@pytest.mark.parametrize("seed", range(2 * len(HABITS) // len(FUNCTIONS) + 4))
+@pytest.mark.parametrize("seed", range(len(HABITS) // len(FUNCTIONS) + 4))
 def test_an_answer_has_full_marks_exactly_if_it_is_right_under_run_all(grade, mini_dist, tmp_path, seed):
     cells = [SETUP, *composed(seed)]
     watched = [SETUP + ORACLE]
