@@ -62,9 +62,15 @@ class Requests:
         (descriptor,) = socket.recv_fds(self._end.connection, 1, 1)[1]
         draws = random.getstate()
         self._bookmarks.share_open_files()
+        waiting, holding = os.pipe()
         if _fork():
-            os.close(descriptor)
+            for each in (descriptor, waiting, holding):
+                os.close(each)
             return
+        # The parent is paused once the copy replies. If it still held the socket, the copy's end would go unseen.
+        os.close(holding)
+        os.read(waiting, 1)
+        os.close(waiting)
         random.setstate(draws)  # Python has just reseeded it.
         self._end.connection.close()
         self._end.connection = socket.socket(socket.AF_UNIX, socket.SOCK_STREAM, 0, descriptor)
