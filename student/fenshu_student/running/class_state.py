@@ -19,6 +19,8 @@ class ClassState:
         self._containers = _with_copies(values + [each for given in defaults for each in given])
 
     def restore(self) -> None:
+        if not isinstance(self._answer, type):
+            return
         now = _attributes(self._answer)
         for name in now.keys() - self._attributes.keys():
             type.__delattr__(self._answer, name)

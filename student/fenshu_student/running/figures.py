@@ -1,8 +1,7 @@
 """Catches the matplotlib figures that an answer draws, whether it shows, closes or returns them."""
 
 import sys
-from collections.abc import Callable, Iterator
-from contextlib import contextmanager
+from collections.abc import Callable, Sequence
 from typing import Any
 
 from fenshu_student.values.plots import Plots
@@ -11,16 +10,15 @@ shown: list[tuple[str, Any]] = []
 """In a worker: the latest figures that cells have shown, each after the place of its cell."""
 
 
-@contextmanager
-def closing_new_figures() -> Iterator[None]:
+def open_figures() -> Sequence[int]:
     pyplot = sys.modules.get("matplotlib.pyplot")
-    before = pyplot.get_fignums() if pyplot else []
-    try:
-        yield
-    finally:
-        if pyplot := sys.modules.get("matplotlib.pyplot"):
-            for number in set(pyplot.get_fignums()).difference(before):
-                pyplot.close(number)
+    return pyplot.get_fignums() if pyplot else ()
+
+
+def close_figures(kept: Sequence[int]) -> None:
+    for number in open_figures():
+        if number not in kept:
+            sys.modules["matplotlib.pyplot"].close(number)
 
 
 def figure_of(draw: Callable[[], Any]) -> Any:

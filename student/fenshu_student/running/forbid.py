@@ -53,18 +53,16 @@ class Watch:
             for undo in reversed(self._undo):
                 undo()
 
-    @contextmanager
-    def case(self) -> Iterator[None]:
+    def __enter__(self) -> None:
+        """Surrounds one case."""
         self.called.clear()
-        if not self._methods:
-            yield
-            return
-        earlier = sys.getprofile()
-        sys.setprofile(self._profile)
-        try:
-            yield
-        finally:
-            sys.setprofile(earlier)
+        if self._methods:
+            self._earlier_profile = sys.getprofile()
+            sys.setprofile(self._profile)
+
+    def __exit__(self, *_: object) -> None:
+        if self._methods:
+            sys.setprofile(self._earlier_profile)
 
     def _forbid(self, name: str, owner: Any, original: Any) -> None:
         if isinstance(original, ModuleType):

@@ -34,6 +34,8 @@ def laid_out(arguments: Sequence[Any], layout: str = "C") -> tuple[Any, ...]:
 
 
 def _copied(value: Any, layout: str) -> Any:
+    if type(value) is np.ndarray and layout == "C":  # Most arguments are, and this is much quicker.
+        return value.copy()
     return type_of(value).copied(value, layout, lambda part: _copied(part, layout))
 
 
