@@ -72,6 +72,11 @@ class Checks(ABC):
         """How many arguments the reference takes when it stands in for this answer; 0 if it never may."""
         return 0
 
+    @property
+    def may_share_a_worker(self) -> bool:
+        """Whether its cases run nothing but the answer, so that a self-contained one disturbs no other."""
+        return False
+
     def share(self, attempt: "Attempt") -> float:
         """The part of the points that an attempt earns."""
         return math.fsum(group.weight for group in self.groups if attempt.passes(group))
@@ -126,7 +131,7 @@ class Checks(ABC):
 def pack_arguments(cases: Sequence[Case]) -> bytes:
     """What a worker gets of these cases, which is never what is expected."""
     return codec.dumps(
-        [(case.arguments, case.layout, case.use, case.is_traced, case.trying) for case in cases]
+        [[[*case.arguments], case.layout, case.use, case.is_traced, case.trying] for case in cases]
     )
 
 

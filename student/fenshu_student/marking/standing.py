@@ -1,7 +1,7 @@
 """Finds where in a notebook each answer is graded. Only public cases decide, so it is no second try."""
 
-from collections.abc import Callable, Iterable, Sequence
-from contextlib import AbstractContextManager, nullcontext
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from contextlib import AbstractContextManager, nullcontext, suppress
 from dataclasses import dataclass, field
 from typing import NamedTuple
 
@@ -18,7 +18,7 @@ from fenshu_student.questions.tested import TestedChecks
 from fenshu_student.questions.written import WrittenChecks
 from fenshu_student.running.in_worker import InWorker
 from fenshu_student.running.playback import Playback
-from fenshu_student.running.process import Deadline
+from fenshu_student.running.process import Deadline, Lost
 from fenshu_student.running.workers import Workers
 
 # These are parts of the time that is left: for the plain run's cells, and then for the repaired run's.
@@ -50,6 +50,7 @@ class Standing:
 
     checks: Checks
     trials: list[Trial] = field(default_factory=list)
+    makeups: set[str] = field(default_factory=set)
 
     @property
     def is_passed(self) -> bool:
@@ -62,6 +63,9 @@ class Standing:
     @property
     def best(self) -> Trial:
         return best_of(self.trials)
+
+    def has_failed_as(self, makeup: str) -> bool:
+        return makeup in self.makeups and all(trial.attempt.observations for trial in self.trials)
 
     def try_with(self, runner: InWorker, is_repaired: bool) -> None:
         alike = (each for each in self.trials if bool(each.runner.relay) == bool(runner.relay))
@@ -131,9 +135,29 @@ def _try_all(standings: list[Standing], playback: Playback, guard: Guard, is_rep
             for each in standings
         ]
         due = [(positions[0], each) for positions, each in places if positions and not each.is_settled]
-        for position, standing in sorted(due, key=lambda pair: pair[0]):
+        due.sort(key=lambda pair: pair[0])
+        for standing, runner in _runners(due, playback):
             with guard(standing.checks):
-                standing.try_with(InWorker(playback, position), is_repaired)
+                standing.try_with(runner, is_repaired)
+
+
+def _runners(due: list[tuple[int, Standing]], playback: Playback) -> Iterator[tuple[Standing, InWorker]]:
+    """A copy of the shell costs more than an answer's cases, so self-contained answers wait to share one."""
+    waiting = []
+    for position, standing in due:
+        runner = InWorker(playback, position)
+        if not (makeup := runner.makeup(standing.checks)):
+            yield standing, runner
+        elif not standing.has_failed_as(makeup):
+            standing.makeups.add(makeup)
+            waiting.append((standing, runner, makeup))
+    shared = None
+    if len(waiting) > 1:
+        with suppress(Lost):
+            shared = playback.workers.copy_for_cases(playback.shell_at(due[-1][0]))
+    for standing, alone, makeup in waiting:
+        runner = InWorker(playback, alone.position, shared=shared)
+        yield standing, runner if shared and runner.makeup(standing.checks) == makeup else alone
 
 
 def _may_be_answered(standing: Standing, program: Program) -> bool:

@@ -21,8 +21,11 @@ from fenshu_student.questions.fair_share import bounded
 from fenshu_student.questions.rules import Rules
 from fenshu_student.values.compare import difference
 from fenshu_student.values.tolerance import Tolerance
+from fenshu_student.values.walk import everything_in
 
 _Self = TypeVar("_Self", bound="FunctionChecks")
+# The methods of these depend on nothing else, as those of a table or of the author's code may.
+_PLAIN = {np.ndarray, int, float, complex, bool, str, type(None), list, tuple, dict, set, frozenset}
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -57,6 +60,11 @@ class FunctionChecks(CallChecks):
     @property
     def arity(self) -> int:
         return self.stand_in_arity
+
+    @cached_property
+    def may_share_a_worker(self) -> bool:
+        given = (part for case in self.cases for part in everything_in((case.arguments, case.use)))
+        return self.task.subject == "function" and all(type(part) in _PLAIN for part in given)
 
     def broken_rules(self, attempt: Attempt) -> list[BrokenRule]:
         return self.rules.broken_by(attempt, self.parameters)

@@ -44,7 +44,11 @@ class _Caller:
     """A class has thousands of cases for each student, so a plain one pays for nothing that it does not use."""
 
     def __init__(
-        self, task: Task, namespace: dict[str, Any], places: Places, let_through: tuple[type[BaseException], ...]
+        self,
+        task: Task,
+        namespace: dict[str, Any],
+        places: Places,
+        let_through: tuple[type[BaseException], ...],
     ) -> None:
         self._task, self._subject, self._places = task, SUBJECTS[task.subject], places
         self._let_through = let_through
@@ -62,7 +66,9 @@ class _Caller:
         before = [*map(fingerprint, copies)]
         given = tuple(map(steps.watched, copies)) if steps else copies
         call = partial(laid_out([use])[0], self._answer) if use else self._call
-        run: Callable[[], Any] = partial(self._subject.use, Turn(self._task, self._answer, call, given, arguments, bool(use)))
+        run: Callable[[], Any] = partial(
+            self._subject.use, Turn(self._task, self._answer, call, given, arguments, bool(use))
+        )
         if steps:
             run = steps.counting(count_numbers(arguments))(run)
         if trying:

@@ -21,11 +21,16 @@ _LOOKING = Stopped("timeout", 5)
 class InWorker:
     """The worker stays from one run to the next, and is made again if it was lost."""
 
-    def __init__(self, playback: Playback, position: int, relay: Relay | None = None) -> None:
-        """With a `relay`, the reference answers the calls to some of the student's other functions."""
+    def __init__(
+        self, playback: Playback, position: int, relay: Relay | None = None, shared: Worker | None = None
+    ) -> None:
+        """With a `relay`, the reference answers the calls to some of the student's other functions.
+
+        `shared` is a copy in which the answer stands just as it does at the position. It serves while it lasts.
+        """
         self.playback, self.position, self.relay = playback, position, relay
         self._workers = playback.workers
-        self._copy: Worker | None = None
+        self._copy = self._shared = shared
         self._needs_threads = False
         self._observer = Observer(self._workers.limits.memory_mb, relay)
 
@@ -37,6 +42,13 @@ class InWorker:
         with suppress(Lost), self._looking() as shell:
             return bool(wire.ask(shell, bool, "has_answer", *checks.task))
         return True  # Running it will say what went wrong.
+
+    def makeup(self, checks: Checks) -> str:
+        """Equal wherever a self-contained answer stands alike, and empty for any other answer."""
+        if self._workers.CAN_COPY and checks.may_share_a_worker:
+            with suppress(Lost), self._looking() as shell:
+                return str(wire.ask(shell, str, "makeup", checks.id))
+        return ""
 
     def names_reached(self, checks: Checks) -> set[str]:
         with suppress(Lost), self._looking() as shell:
@@ -71,7 +83,7 @@ class InWorker:
         return Run(seen, max(0.0, seconds - (worker.allowance - worker.spent)) if worker else seconds)
 
     def close(self) -> None:
-        if self._copy:
+        if self._copy and self._copy is not self._shared:
             self._workers.end(self._copy)
 
     @contextmanager
@@ -93,12 +105,10 @@ class InWorker:
             return
         shell = self.playback.shell_at(self.position)
         if SUBJECTS[task.subject].runs_code and not self._needs_threads:
-            self._copy = self._workers.copy(shell)
+            self._copy = self._workers.copy_for_cases(shell)
         worker = self._copy or self.playback.shell_at(self.position)
         with self._workers.running(worker):
             worker.allow(_LOOKING, self.playback.deadline)
-            if worker is self._copy:
-                self._workers.confine(worker)
             if self.relay and self.relay is not self.playback.relay:
                 worker.request("replace", dict(self.relay.arities))
             yield worker

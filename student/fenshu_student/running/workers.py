@@ -5,6 +5,7 @@ from abc import ABC, abstractmethod
 from collections.abc import Iterator, Mapping
 from contextlib import contextmanager
 from pathlib import Path
+from typing import ClassVar
 
 from fenshu_student.cases.observation import MOST_WRITTEN_MB, Stopped
 from fenshu_student.program.program import Program
@@ -22,6 +23,8 @@ class CannotStart(Exception):
 
 
 class Workers(ABC):
+    CAN_COPY: ClassVar[bool] = False
+
     def __init__(self, folder: Folder, given: Path, limits: Limits) -> None:
         """`given` holds what ships beside the notebook."""
         self.limits, self.alive = limits, set[Worker]()
@@ -62,8 +65,9 @@ class Workers(ABC):
         """Another worker in the same state, or None where the system cannot make one."""
         return None
 
-    def confine(self, worker: Worker) -> None:  # noqa: B027
-        """Prepares a running copy for answering cases, after which it is never copied."""
+    def copy_for_cases(self, worker: Worker) -> Worker | None:
+        """A copy that gets memory of its own, and is never copied again."""
+        return None
 
     @contextmanager
     def running(self, worker: Worker) -> Iterator[None]:

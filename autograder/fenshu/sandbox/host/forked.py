@@ -25,6 +25,8 @@ _FORKING = Stopped("timeout", 10)
 class ForkedWorkers(Workers):
     """Only the one worker that is being watched ever runs. The rest of its group is stopped."""
 
+    CAN_COPY = True
+
     def __init__(self, folder: Folder, given: Path, limits: Limits, forker: Forker) -> None:
         super().__init__(folder, given, limits)
         self._forker = forker
@@ -60,9 +62,11 @@ class ForkedWorkers(Workers):
             self._is_forking = False
         return copy if copy in self.alive else None
 
-    def confine(self, worker: Worker) -> None:
-        self._confined.add(worker)
-        worker.request("confine", self._footprints[worker].bytes_in_use)
+    def copy_for_cases(self, worker: Worker) -> Worker | None:
+        if copy := self.copy(worker):
+            self._confined.add(copy)
+            copy.request("confine", self._footprints[copy].bytes_in_use)
+        return copy
 
     def inspect(self, worker: Worker) -> None:
         super().inspect(worker)

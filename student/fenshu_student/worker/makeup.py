@@ -1,0 +1,131 @@
+"""Tells whether a function is self-contained, and all that its results then depend on.
+
+Such a function reaches only constants, functions like itself, and the parts of a few libraries that keep no
+state. It changes nothing but its arguments, so it gives the same results wherever its makeup is the same.
+"""
+
+import builtins
+import sys
+from collections.abc import Iterator
+from dis import opmap
+from hashlib import sha256
+from types import CodeType, FunctionType, ModuleType
+from typing import Any
+
+import numpy
+
+from fenshu_student.running.places import Places
+from fenshu_student.worker import unattended
+
+_CONSTANTS = (int, float, complex, bool, str, bytes, type(None))
+_LIBRARIES = {
+    "builtins",
+    "numpy",
+    "math",
+    "cmath",
+    "itertools",
+    "collections",
+    "functools",
+    "operator",
+    "heapq",
+}
+_CHANGING_STEPS = {
+    opmap[name] for name in ("STORE_GLOBAL", "DELETE_GLOBAL", "STORE_ATTR", "DELETE_ATTR", "IMPORT_NAME")
+}
+# What those libraries have for chance, settings, files and looking things up by name.
+_NOT_SELF_CONTAINED = (
+    "__", "random", "matlib", "seterr", "setbufsize", "set_printoptions", "ctypes", "testing",
+    "open", "save", "load", "dump", "tofile", "fromfile", "fromregex", "genfromtxt", "memmap",
+    "eval", "exec", "globals", "vars", "getattr", "setattr", "delattr",
+)  # fmt: skip
+_MOST_PARTS = 500
+# Cells that hold more than this leave an answer less memory.
+_MEMORY_STEP_KB = 150_000
+
+
+class _ReachesFurther(Exception):
+    pass
+
+
+def makeup_of(answer: Any, places: Places) -> str:
+    """Empty unless the answer is self-contained."""
+    try:
+        parts = [*_Walk(places).parts(answer, ())]
+    except (_ReachesFurther, RecursionError, ValueError):
+        return ""
+    return sha256(ascii([parts, _settings()]).encode()).hexdigest()
+
+
+def _settings() -> list[Any]:
+    import resource  # Only a system that can fork gets here.
+
+    memory = resource.getrusage(resource.RUSAGE_SELF).ru_maxrss // _MEMORY_STEP_KB
+    most_digits = getattr(sys, "get_int_max_str_digits", int)()
+    return [sys.getrecursionlimit(), most_digits, sys.gettrace(), numpy.get_printoptions(), memory]
+
+
+class _Walk:
+    def __init__(self, places: Places) -> None:
+        self._places, self._seen = places, set[tuple[int, tuple[str, ...]]]()
+
+    def parts(self, value: Any, names: tuple[str, ...]) -> Iterator[Any]:
+        """`names` are all those that the code which holds the value uses, as globals or as attributes."""
+        if type(value) in _CONSTANTS:
+            yield value
+            return
+        is_students = type(value) is FunctionType and self._places.is_students(value.__code__.co_filename)
+        yield (value.__code__.co_filename, hash(value.__code__)) if is_students else id(value)
+        if (key := (id(value), () if is_students else names)) in self._seen:
+            return
+        self._seen.add(key)
+        if len(self._seen) > _MOST_PARTS:
+            raise _ReachesFurther
+        if is_students:
+            yield from self._of_function(value)
+        elif type(value) is tuple:
+            yield from (part for item in value for part in self.parts(item, names))
+        elif type(value) is ModuleType and _is_stateless(value.__name__):
+            yield from self._looked_up(names, vars(value))
+        elif not _is_from_a_library(value):
+            raise _ReachesFurther
+
+    def _of_function(self, function: FunctionType) -> Iterator[Any]:
+        codes = [function.__code__]
+        for code in codes:  # The list grows as it is read.
+            codes += (each for each in code.co_consts if isinstance(each, CodeType))
+        names = tuple(name for code in codes for name in code.co_names)
+        if (
+            function.__closure__
+            or vars(function)
+            or any(name.startswith(_NOT_SELF_CONTAINED) for name in names)
+            or any(not _CHANGING_STEPS.isdisjoint(code.co_code[::2]) for code in codes)
+        ):
+            raise _ReachesFurther
+        for default in (*(function.__defaults__ or ()), *(function.__kwdefaults__ or {}).values()):
+            yield from self.parts(default, names)
+        yield from self._looked_up(names, function.__globals__)
+        yield from self._looked_up(names, vars(builtins))
+
+    def _looked_up(self, names: tuple[str, ...], space: dict[str, Any]) -> Iterator[Any]:
+        for name in names:
+            if name in space:
+                yield name
+                yield from self.parts(space[name], names)
+
+
+def _is_stateless(name: str) -> bool:
+    words = name.split(".")
+    return words[0].lstrip("_") in _LIBRARIES and not any(
+        word.startswith(_NOT_SELF_CONTAINED) for word in words
+    )
+
+
+def _is_from_a_library(value: Any) -> bool:
+    """Whether it is one of their own functions or classes, and not an object that the notebook made."""
+    try:
+        module, name = "numpy" if type(value) is numpy.ufunc else value.__module__, value.__name__
+        if module == unattended.__name__:  # A worker's own `print` only discards.
+            return True
+        return _is_stateless(f"{module}.{name}") and vars(sys.modules[module]).get(name) is value
+    except Exception:  # The student's own class can raise anything.
+        return False

@@ -1,0 +1,85 @@
+"""Self-contained answers share one copy of the shell. That may save time, and may never change a grade."""
+
+import pytest
+
+from fenshu_student.running.places import Places
+from fenshu_student.worker.makeup import makeup_of
+from mini import ANSWERS, POINTS, notebook
+
+SETUP = 'import numpy as np\nfrom fenshu_student import Grader\ngrader = Grader("mini")'
+
+
+def makeup(*cells):
+    places, namespace = Places([]), {}
+    for number, cell in enumerate(["import numpy as np", *cells]):
+        places.cells[f"<cell {number}>"] = "cell", 0
+        exec(compile(cell, f"<cell {number}>", "exec"), namespace)
+    return makeup_of(namespace["f"], places)
+
+
+@pytest.mark.parametrize(
+    "source",
+    [
+        "def f(x):\n    return np.linalg.norm(np.exp(x), axis=0)",
+        "from math import sqrt\nSCALE = (2, 0.5)\ndef f(x, k=1):\n    return [sqrt(v) * SCALE[k] for v in x]",
+        "def g(n):\n    return n and f(n - 1)\ndef f(n):\n    return g(n)",
+    ],
+)
+def test_a_function_of_its_arguments_alone_is_self_contained(source):
+    assert makeup(source) == makeup(source, "scratch = [1]") != ""
+
+
+@pytest.mark.parametrize(
+    "source",
+    [
+        "seen = []\ndef f(x):\n    seen.append(x)",
+        "def f(x, seen=[]):\n    seen.append(x)",
+        "def f(x):\n    global last\n    last = x",
+        "def f(x):\n    np.pi = 3",
+        "def f(x):\n    return np.random.rand()",
+        "from numpy.random import rand\ndef f(x):\n    return rand()",
+        "from numpy import seterr as quiet\ndef f(x):\n    quiet(all='raise')",
+        "import os\ndef f(x):\n    return os.getcwd()",
+        "def f(x):\n    import os",
+        "def f(x):\n    return open(x).read()",
+        "def f(x):\n    return eval('y')",
+        "import functools\n@functools.cache\ndef f(x):\n    return x",
+        "def make():\n    calls = []\n    return lambda x: calls.append(x)\nf = make()",
+        "W = np.ones(3)\ndef f(x):\n    return W @ x",
+    ],
+)
+def test_one_that_reaches_any_state_is_not(source):
+    assert makeup(source) == ""
+
+
+@pytest.mark.parametrize(
+    "below", ["K = 2", "globals()['K'] = 1.0", "def g():\n    return K", "g.__defaults__ = (1,)", "abs = max"]
+)
+def test_a_change_to_anything_that_it_reaches_shows(below):
+    source = "K = 1\ndef g(step=0):\n    return K + step\ndef f(x):\n    return abs(x) * g()"
+    assert makeup(source) != makeup(source, below)
+
+
+def scores(grade, below="pass", **replaced):
+    """`below` runs after the first answer's check, and before the other answers."""
+    answers = ANSWERS | {"positive_total": "def positive_total(x):\n    return x[x > 0].sum()"} | replaced
+    cells = [cell for name, text in answers.items() for cell in (text, f'grader.check("{name}")')]
+    result = grade(notebook(SETUP, *cells[:2], below, *cells[2:]), "work.ipynb")
+    return {each.id: each.score for each in result.questions}
+
+
+@pytest.mark.parametrize("below", ["np.where = None", "np.where = np.sum", "globals()['ZERO'] = 1"])
+def test_an_answer_is_graded_as_it_stood_at_its_check(grade, below):
+    answer = "ZERO = 0\ndef positive_part(x):\n    return np.where(x > 0, x, ZERO)"
+    assert scores(grade, below, positive_part=answer) == POINTS
+
+
+def test_a_mend_below_the_check_is_no_second_try_at_hidden_cases(grade):
+    most = max(case.arguments[0].size for case in grade.bundle.checks[0].public_part().cases)
+    answer = f"MOST = {most}\ndef positive_part(x):\n    return np.maximum(x, 0) + (x.size > MOST)"
+    assert 0 < scores(grade, "globals()['MOST'] = 10**9", positive_part=answer)["positive_part"] < 2
+
+
+def test_an_answer_that_ends_the_shared_copy_costs_no_other(grade):
+    answer = "def positive_part(x):\n    return np.ones(10**10)"
+    assert scores(grade, positive_part=answer) == POINTS | {"positive_part": 0}
