@@ -34,7 +34,7 @@ def marked(grade, question, body, language="en", **others):
         ("row_means", "return np.median(X, axis=1)", ""),
         ("row_means", "return X.max(0)", ""),
         ("row_means", "return X.nothing", ""),
-        ("positive_total", "return 0", ""),
+        ("positive_total", "return 0 * x.size", ""),
     ],
 )
 def test_names_a_mistake_only_when_it_fits(grade, question, body, mistake):

@@ -30,6 +30,10 @@ def evens(items):
 def flat(X):
     """The rows, end to end."""
     return X.reshape(-1)
+
+def nearest(X):
+    """The first row that is nearest to the origin."""
+    return np.sqrt((X**2).sum(axis=1)).argmin()
 '''
 CHECKS = """
 from fenshu.course import *
@@ -42,6 +46,7 @@ centred = Question(points=10, inputs={"X": Array("N D")})
 has_twin = Question(points=10, inputs=lambda rng, size: (rng.integers(0, 300, size).tolist(),))
 evens = Question(points=10, inputs={"items": List(Scalar(-99, 99, int))})
 flat = Question(inputs={"X": Array("N D")})
+nearest = Question(inputs={"X": Array("N D", -9, 9, int)})
 """
 MISTAKES = """
 from fenshu.course import mistake
@@ -173,3 +178,38 @@ def test_the_notebook_points_at_the_line_too_and_leaves_the_function_as_it_was(l
     said = shown(document, 'grader.check("place")')
     assert "line 3: while" in said and "boundary" not in said
     assert shown(document, "place(1, [1])").strip() == "1"
+
+
+@pytest.mark.parametrize(
+    ("source", "name"),
+    [
+        (
+            "def centred(X):\n    m = X.sum(0, keepdims=True)\n    return X - m / np.ones_like(X).sum(0, keepdims=True)",
+            "wrong_axis",
+        ),
+        ("def centred(X):\n    s, n = X.sum(1)[:, None], X.shape[1]\n    return (X - s) / n", "brackets"),
+        (
+            "def centred(X):\n    if X.shape[0] == 2:\n        return X\n    return X - X.mean(1)[:, None]",
+            "needless_condition",
+        ),
+        (
+            "def centred(X):\n    return np.fmax(np.apply_along_axis(lambda r: r - r.mean(), 1, X), X - X)",
+            "off_by_function",
+        ),
+        ("def place(x, seq):\n    return len(set(seq))", "unused_argument"),
+        ("def flat(X):\n    return np.array(sorted(X.flat))", "misplaced"),
+        ("def flat(X):\n    return np.delete(X, X.size - X.ndim // X.ndim)", "cut_short"),
+        ("def flat(X):\n    return np.pad(X.ravel(), X.ndim)", "too_long"),
+    ],
+)
+def test_a_fault_is_named_for_what_it_is(mark, source, name):
+    assert mark(source).finding.mistake == name, mark(source).finding.text()
+
+
+def test_a_count_that_is_one_too_low_has_lost_no_fraction(mark):
+    source = "def place(x, seq):\n    return max(sum(map(x.__gt__, seq)) - len('a'), 0)"
+    assert mark(source).finding.mistake != "truncated"
+
+
+def test_a_fault_that_needs_much_data_is_seen_in_public(mark):
+    assert mark("def flat(X):\n    return X.ravel()[:200]").public.outcome == "wrong"

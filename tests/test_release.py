@@ -7,11 +7,16 @@ import zipfile
 import nbformat
 import pytest
 
+from fenshu.course.folder import Course
+from fenshu.course.load import opened
 from fenshu.marking.bundle import Bundle
 from fenshu.release.archives import read_tree
+from fenshu.release.sources import question_digests
 from fenshu_student.notebook.handout import Handout
 from mini import cells, notebook
 from running import copy_of_mini_course, fenshu
+
+FUNCTIONS = ["positive_part", "positive_total", "row_means", "long_vector"]
 
 
 @pytest.fixture
@@ -68,6 +73,48 @@ def test_a_fixed_test_changes_no_other_question_and_grades_old_handouts(released
         name for name in old.namelist() if name.startswith("checks/") and old.read(name) != new.read(name)
     ]
     assert changed == ["checks/row_means.bin"]
+
+
+@pytest.mark.parametrize(
+    ("file", "old", "new", "again"),
+    [
+        ("solutions/mini/reference.py", "np.mean(X, axis=1)", "X.mean(axis=1)", ["row_means"]),
+        (
+            "solutions/mini/reference.py",
+            "def positive_part(x)",
+            "def positive_part(x=0)",
+            ["positive_part", "positive_total"],
+        ),
+        ("solutions/mini/alternatives.py", "/ len(row)", "/ 2", ["row_means"]),
+        ("assignments/mini/checks.py", 'Array("N D")', 'Array("N D", -9, 9)', ["row_means"]),
+        ("assignments/mini/lesson.en.md", "# Mini", "# The mini", []),
+        (
+            "solutions/mini/reference.py",
+            "import numpy as np",
+            "import numpy as np\nnp.seterr(all='ignore')",
+            FUNCTIONS,
+        ),
+    ],
+)
+def test_an_edit_changes_the_digest_of_just_the_questions_that_it_can_reach(tmp_path, file, old, new, again):
+    def digests():
+        with opened(Course(course), "mini") as assignment:
+            return question_digests(assignment)
+
+    course = copy_of_mini_course(tmp_path)
+    before = digests()
+    edit(course / file, old, new)
+    assert [name for name, digest in digests().items() if digest != before[name]] == again
+
+
+def test_a_release_that_keeps_unchanged_questions_gives_the_bytes_of_a_whole_one(released, mini_dist):
+    stamp = released / "dist/mini/release.json"
+    record = json.loads(stamp.read_bytes())
+    stamp.write_text(
+        json.dumps(record | {"source": "", "questions": record["questions"] | {"row_means": ""}})
+    )
+    assert "3 of 4 functions are unchanged" in fenshu("release", cwd=released).stdout
+    assert read_tree(released / "dist/mini") == read_tree(mini_dist)
 
 
 def test_the_skeleton_is_the_signature_and_the_docstring(mini_dist):

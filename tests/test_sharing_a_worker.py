@@ -21,7 +21,7 @@ def makeup(*cells):
     "source",
     [
         "def f(x):\n    return np.linalg.norm(np.exp(x), axis=0)",
-        "from math import sqrt\nSCALE = (2, 0.5)\ndef f(x, k=1):\n    return [sqrt(v) * SCALE[k] for v in x]",
+        "from math import sqrt\nSCALE = 0.5\ndef f(x, k=1):\n    return [sqrt(v) * SCALE * k for v in x]",
         "def g(n):\n    return n and f(n - 1)\ndef f(n):\n    return g(n)",
     ],
 )

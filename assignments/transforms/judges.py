@@ -43,13 +43,20 @@ class _Quadratic:
         x1, x2 = abs(x1), abs(x2)
         return _PRECISION * (1e-3 + a + (b + d * x1 + e * x2) * x1 + (c + f * x2) * x2)
 
+    def polynomial(self) -> str:
+        terms = zip(self._weights, ("", " x1", " x2", " x1²", " x1 x2", " x2²"))
+        text = " + ".join(f"{weight * self._scale:.6g}{name}" for weight, name in terms if weight)
+        return text.replace("+ -", "- ") or "0"
+
     def complaint(self, point: Point, place: _Place, sign: int) -> Text:
         shown = "({:.7g}, {:.7g})".format(*(round(x, 10) + 0.0 for x in point))
         score = f"{self.score(*point) * self._scale + 0.0:.4g}"
         en, zh = {1: ("positive", "正數"), 0: ("zero", "零"), -1: ("negative", "負數")}[sign]
         return {
-            "en": f"The point {shown} lies {place.en}, so its score must be {en}. Yours is {score}.",
-            "zh-TW": f"點 {shown} 位於{place.zh}，分數應該是{zh}；你的權重算出 {score}。",
+            "en": f"Your weights give the score {self.polynomial()}. "
+            f"The point {shown} lies {place.en}, so its score must be {en}. Yours is {score}.",
+            "zh-TW": f"你的權重代表的分數是 {self.polynomial()}。"
+            f"點 {shown} 位於{place.zh}，分數應該是{zh}；你的權重算出 {score}。",
         }
 
 

@@ -235,12 +235,13 @@ def _bundle_path(bundle: str) -> Path:
     if bundle.endswith(".zip") or Path(bundle).name != bundle:
         raise UserError(f"There is no file {bundle}. Give an autograder.zip, or an assignment's id.")
     from fenshu.course.folder import Course
-    from fenshu.release.publish import fingerprint, is_current
+    from fenshu.release.publish import is_current
+    from fenshu.release.sources import source_digest
 
     course = Course.around(Path.cwd())
     (name,) = course.select([bundle])
     # An id means the assignment as it stands, never a stale release of it.
-    if not is_current(course.dist(name), fingerprint(course, name)):
+    if not is_current(course.dist(name), source_digest(course, name)):
         from fenshu.release import commands
 
         commands.release(course, name)

@@ -1,6 +1,6 @@
 """Text in the student's language."""
 
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
 
 Text = str | Mapping[str, str]
 """One string, or a string for each language."""
@@ -10,6 +10,10 @@ def pick(text: Text, language: str) -> str:
     if isinstance(text, str):
         return text
     return text.get(language) or next(iter(text.values()))
+
+
+def in_backticks(names: Iterable[str]) -> str:
+    return ", ".join(f"`{name}`" for name in names)
 
 
 class Phrasebook:

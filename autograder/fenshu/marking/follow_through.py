@@ -7,7 +7,7 @@ from typing import Any
 from fenshu_student.cases.checks import Attempt
 from fenshu_student.cases.observation import Observation, Returned, Stopped
 from fenshu_student.questions.variable import VariableChecks
-from fenshu_student.running import channel
+from fenshu_student.running import channel, wire
 from fenshu_student.running.observer import Observer
 from fenshu_student.running.process import Deadline, Lost, Worker
 from fenshu_student.running.workers import Workers
@@ -48,10 +48,8 @@ class FollowThrough:
         stop = Stopped("timeout", self._workers.limits.cell_seconds)
         for at, (name, source) in enumerate(self._steps[: self._last[checks.id] + 1]):
             worker.allow(stop, self._deadline)
-            worker.request("run", ("reference", source), 0)
-            while (kind := worker.receive()[0]) != channel.REPLY:
-                if name == checks.id and kind == channel.RAISED:
-                    return stop
+            if not wire.run_reference(worker, source) and name == checks.id:
+                return stop
             if name in theirs and at == self._last[name]:
                 worker.request("assign")
                 worker.send(channel.DATA, codec.dumps({name: theirs[name]}))

@@ -2,7 +2,7 @@
 
 import traceback
 from collections.abc import Iterator, Sequence
-from contextlib import contextmanager
+from contextlib import closing, contextmanager
 from typing import Any
 
 from fenshu.marking.doubt import Doubt
@@ -13,6 +13,7 @@ from fenshu.marking.solution import Solution
 from fenshu.marking.write_up import written_up
 from fenshu_student.cases.checks import Checks
 from fenshu_student.cases.finding import Finding
+from fenshu_student.language import in_backticks
 from fenshu_student.marking.locating import Clue, find_clue, spared_names, with_clue
 from fenshu_student.marking.sitting import sit_hidden, sit_public
 from fenshu_student.marking.standing import Standing, Trial, best_of, find_standings
@@ -77,27 +78,24 @@ class Marker:
                 finding = self._finding(final, final=True)
                 finding = self._with_line(finding, final, questions, final=True)
                 if followed:
-                    finding = finding.noting(say(self._language, "followed", names=_listed(followed)))
+                    finding = finding.noting(say(self._language, "followed", names=in_backticks(followed)))
                 results[name] = written_up(final, visible[name], finding, self._language)
         return [results.get(checks.id) or self._fault(checks) for checks in questions]
 
     def _with_line(self, finding: Finding, trial: Trial, questions: Sequence[Checks], final: bool) -> Finding:
-        runner = trial.runner
-        if (
-            finding.case is None
-            or finding.outcome == "pending"
-            or not self._finds_lines
-            or self._lines_until.has_passed
-        ):
+        if finding.case is None or finding.outcome == "pending" or not self._finds_lines:
             return finding
-        # A worker of its own, so that nothing which an edit does can reach the graded calls.
-        apart = InWorker(runner.playback, runner.position, runner.relay and runner.relay.anew())
-        spared = spared_names((each.id for each in questions), runner.playback.plan.program.lesson)
-        key = trial.attempt.checks.id, runner, finding.case
-        if key not in self._clues:  # The hidden cases often show the same call again.
-            self._clues[key] = find_clue(finding, trial.attempt, apart, spared, final)
-        apart.close()
-        return with_clue(finding, self._clues[key], trial.attempt.checks, self._language)
+        runner, checks = trial.runner, trial.attempt.checks
+        key = checks.id, runner, finding.case
+        # The hidden cases often show the same call again.
+        if key not in self._clues and not self._lines_until.has_passed:
+            spared = spared_names((each.id for each in questions), runner.playback.plan.program.lesson)
+            # A worker of its own, so that nothing which an edit does can reach the graded calls.
+            with closing(
+                InWorker(runner.playback, runner.position, runner.relay and runner.relay.anew())
+            ) as apart:
+                self._clues[key] = find_clue(finding, trial.attempt, apart, spared, final)
+        return with_clue(finding, self._clues.get(key), checks, self._language)
 
     def _in_lesson_order(self, standings: list[Standing]) -> Iterator[Standing]:
         """Only earlier functions are ever replaced, so two answers cannot earn marks by calling each other."""
@@ -121,21 +119,23 @@ class Marker:
                     standing.trials.pop()
 
     def _helped(self, trial: Trial) -> InWorker | None:
-        checks, runner = trial.attempt.checks, trial.runner
-        if not self._failed or not (trial.attempt.observations or checks.CHECKS_ONLY_THE_FORM):
+        checks, runner, playback = trial.attempt.checks, trial.runner, trial.runner.playback
+        if not self._failed:
             return None
-        reached = InWorker(runner.playback, runner.position) if runner.relay else runner
-        used = _computed_from(trial) if checks.CHECKS_ONLY_THE_FORM else reached.names_reached(checks)
+        if checks.CHECKS_ONLY_THE_FORM:
+            # A variable was computed when its cell ran, so the cells run again.
+            relay = self._relay_for(_computed_from(trial), checks)
+            playback = Playback(self._workers, playback.plan, self._deadline, 0.5, relay)
+        elif trial.attempt.observations:
+            unhelped = InWorker(playback, runner.position) if runner.relay else runner
+            relay = self._relay_for(unhelped.names_reached(checks), checks)
+        else:
+            return None
+        return InWorker(playback, runner.position, relay) if relay.arities else None
+
+    def _relay_for(self, used: set[str], checks: Checks) -> Relay:
         arities = {name: arity for name, arity in self._failed.items() if name in used}
-        relay = Relay(self._reference, arities, 3 * checks.seconds)
-        if not arities:
-            return None
-        if not checks.CHECKS_ONLY_THE_FORM:
-            return InWorker(runner.playback, runner.position, relay)
-        # A variable was computed when its cell ran, so the cells run again.
-        return InWorker(
-            Playback(self._workers, runner.playback.plan, self._deadline, 0.5, relay), runner.position, relay
-        )
+        return Relay(self._reference, arities, 3 * checks.seconds)
 
     def _followed_through(self, trial: Trial) -> tuple[Trial, list[str]]:
         """Also gives the wrong variables that it was judged from."""
@@ -196,7 +196,7 @@ class Marker:
         finding = trial.finding(self._language, final)
         if self._doubt and self._doubt.covers(trial, finding):
             return self._doubt.pending(finding, self._language)
-        names = _listed(trial.helpers)
+        names = in_backticks(trial.helpers)
         return finding.noting(say(self._language, "helped", names=names)) if names else finding
 
     @contextmanager
@@ -224,10 +224,6 @@ def _is_settled(trial: Trial) -> bool:
 
 def _computed_from(trial: Trial) -> set[str]:
     return Dependencies(trial.runner.playback.plan.program.statements, [trial.attempt.checks.id]).names
-
-
-def _listed(names: list[str]) -> str:
-    return ", ".join(f"`{name}`" for name in names)
 
 
 def _finished(trial: Trial) -> Trial:

@@ -3,6 +3,7 @@
 import io
 import zipfile
 from collections.abc import Mapping
+from hashlib import sha256
 from pathlib import Path
 
 import fenshu_student
@@ -38,3 +39,7 @@ def write_tree(folder: Path, tree: Mapping[str, bytes]) -> None:
     for name, data in tree.items():
         (folder / name).parent.mkdir(parents=True, exist_ok=True)
         (folder / name).write_bytes(data)
+
+
+def digests(tree: Tree) -> dict[str, str]:
+    return {name: sha256(data).hexdigest() for name, data in sorted(tree.items())}

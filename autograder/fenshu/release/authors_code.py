@@ -20,11 +20,11 @@ from fenshu_student.cases.task import Task
 from fenshu_student.marking.sitting import DRAWING_FACTOR
 from fenshu_student.program.plan import plain_plan
 from fenshu_student.program.program import Program
+from fenshu_student.questions.variable import MOST_NUMBERS
 from fenshu_student.running.in_worker import InWorker
 from fenshu_student.running.playback import Playback
 from fenshu_student.running.process import Deadline
 
-MOST_NUMBERS = 4_000_000
 ONLY_WHAT_STUDENTS_MAY = (
     "It may use only what students may: list packages under `packages` and data under `files`."
 )

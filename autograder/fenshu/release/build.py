@@ -2,7 +2,7 @@
 
 import tempfile
 import textwrap
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 from pathlib import Path
 
@@ -37,8 +37,16 @@ class Build:
     """On the lesson's cells. They hold up nothing."""
 
 
-def build(assignment: Assignment, only: Sequence[str] = (), explore: bool = False) -> Build:
-    """With `only`, it proves just those questions and makes no files. `explore` is for imported tests."""
+def build(
+    assignment: Assignment,
+    only: Sequence[str] = (),
+    explore: bool = False,
+    unchanged: Mapping[str, Checks] = {},
+) -> Build:
+    """With `only`, it proves just those questions and makes no files. `explore` is for imported tests.
+
+    `unchanged` holds checks that an earlier release has proved.
+    """
     for name in only:
         if name not in assignment.questions:
             raise UserError(
@@ -51,6 +59,7 @@ def build(assignment: Assignment, only: Sequence[str] = (), explore: bool = Fals
         proved = prove_tested(
             assignment, [name for name in names if name in assignment.tested], sandbox, explore
         )
+        proved |= {name: (checks, Proof(name, checks.points)) for name, checks in unchanged.items()}
         built = [build_checks(assignment, name, trials) for name in names if name not in proved]
         proved |= {each.checks.id: (each.checks, prove(assignment, each, trials)) for each in built}
         proofs = [proved[name][1] for name in names]

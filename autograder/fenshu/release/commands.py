@@ -1,22 +1,26 @@
 """`verify` and `release`, as the terminal sees them."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
 
 import click
 from rich import box
 from rich.console import Console
 from rich.table import Table
 
+from fenshu.course.assignment import Assignment
 from fenshu.course.folder import Course
 from fenshu.course.load import opened
 from fenshu.errors import UserError
 from fenshu.release.build import Build, build
-from fenshu.release.publish import fingerprint, is_current, publish
+from fenshu.release.publish import is_current, publish, still_proved
+from fenshu.release.sources import question_digests, source_digest
 from fenshu.release.verify import Proof, Tally
 
 
 def verify(course: Course, name: str, only: Sequence[str]) -> None:
-    built = _build(course, name, only, explore=True)
+    with _proving(course, name) as assignment:
+        built = build(assignment, only, explore=True)
     # Wide enough that no heading is cut short; the table takes only what it needs.
     Console(width=200).print(_table(name, built.proofs))
     for note in (*(note for proof in built.proofs for note in proof.notes), *built.notes):
@@ -26,24 +30,32 @@ def verify(course: Course, name: str, only: Sequence[str]) -> None:
 
 
 def release(course: Course, name: str) -> None:
-    folder, source = course.dist(name), fingerprint(course, name)
+    folder, source = course.dist(name), source_digest(course, name)
     shown = folder.relative_to(course.root).as_posix()
     if is_current(folder, source):
         click.echo(f"{name}: {shown} is up to date.")
         return
-    built = _build(course, name, ())
+    with _proving(course, name) as assignment:
+        questions = question_digests(assignment)
+        unchanged = still_proved(folder, questions)
+        built = build(assignment, unchanged=unchanged)
     _refuse_problems(name, built, "was not released")
-    if kept := publish(folder, built.files, source):
+    if kept := publish(folder, built.files, source, questions):
         click.echo(
             f"{name}: files in {shown} had been changed or added, so that folder is kept as {kept.name}."
+        )
+    if unchanged:
+        click.echo(
+            f"{name}: {len(unchanged)} of {len(questions)} functions are unchanged, and keep their cases."
         )
     handouts = " and ".join(file for file in built.files if file.startswith(f"{name}-"))
     click.echo(f"{name}: released into {shown}. Students get {handouts}; Gradescope gets autograder.zip.")
 
 
-def _build(course: Course, name: str, only: Sequence[str], explore: bool = False) -> Build:
+@contextmanager
+def _proving(course: Course, name: str) -> Iterator[Assignment]:
     with Console(stderr=True).status(f"Proving {name}"), opened(course, name) as assignment:
-        return build(assignment, only, explore)
+        yield assignment
 
 
 def _refuse_problems(name: str, built: Build, verdict: str) -> None:

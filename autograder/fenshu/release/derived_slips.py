@@ -27,6 +27,8 @@ _UNTOLD = (
     "swapped",
     "comparison",
     "and_or",
+    "needless_condition",
+    "unused_argument",
 )
 
 

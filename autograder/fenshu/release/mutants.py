@@ -7,6 +7,7 @@ from collections.abc import Iterator
 from typing import NamedTuple
 
 from fenshu.course.assignment import Definition, Source
+from fenshu_student.program.expression_edits import changed
 
 _OPERATORS: dict[type[ast.AST], tuple[type[ast.AST], ...]] = {
     ast.Add: (ast.Sub,),
@@ -41,7 +42,17 @@ _OPPOSITES = dict(_PAIRS + [pair[::-1] for pair in _PAIRS])
 _CONVERSIONS = {"asarray", "array", "bool", "dict", "float", "int", "list", "tuple", "item", "tolist"}
 # How a file is opened or a line is printed is no part of a result.
 _PLUMBING = {"open", "print"}
-_SAME_ANYWAY = r"\.copy\(\)|, (axis=None|reverse=False|keepdims=False|ddof=0)"
+# Two lines say the same if these turn them into the same text.
+_SAME_ANYWAY = {
+    r"\.copy\(\)|, (axis=None|reverse=False|keepdims=False|ddof=0|dtype=(np\.)?int(64)?\b)": "",
+    r"[*/](=? -?1\b(?!\.\d))": r"*\1",
+    r"(reshape\(.*)-2": r"\1-1",
+    # This is the guard against dividing 0 by 0.
+    r"(/ np\.where\((\w+) == 0(\.0)?, )[12](\.0)?(?=, \2\))": r"\1",
+    r"(/ np\.where\((\w+) (>|!=) 0(\.0)?, \2, )[12](\.0)?(?=\))": r"\1",
+}
+# And these, in a function that goes on to ask only for an order.
+_SAME_ORDER = {r"\bmean\(": "sum(", r"np\.sqrt|[()]": ""}
 _TO_FLOAT = re.compile(r"(?:np\.(?:as)?array\((\w+), dtype=|(\w+)\.astype\()(?:float|np\.float64)\)")
 
 
@@ -58,12 +69,11 @@ class Mutant(NamedTuple):
     @property
     def is_idle(self) -> bool:
         """Whether it plainly says the same as the line that it came from."""
-        return len(
-            {
-                re.sub(_SAME_ANYWAY, "", re.sub(r"[*/](=? -?1\b(?!\.\d))", r"*\1", line))
-                for line in (self.before, self.after)
-            }
-        ) == 1 or ("reshape(" in self.before and self.after.replace("-2", "-1") == self.before)
+        is_for_order = re.search(r"\barg(min|max|sort|partition)\(", self.definition)
+        lines = [self.before, self.after]
+        for pattern, same in (_SAME_ANYWAY | (_SAME_ORDER if is_for_order else {})).items():
+            lines = [re.sub(pattern, same, line) for line in lines]
+        return lines[0] == lines[1]
 
 
 def mutants_of(reference: Source, question: str, questions: set[str], raises: bool = False) -> list[Mutant]:
@@ -138,20 +148,12 @@ def _mutable_nodes(definition: Definition, raises: bool) -> list[ast.AST]:
     return nodes
 
 
-def _changed(node: ast.AST, **fields: object) -> ast.AST:
-    changed = copy.copy(node)
-    vars(changed).update(fields)
-    return changed
-
-
 def _replacements(node: ast.AST, imported: set[str]) -> Iterator[ast.AST]:
     match node:
         case ast.BinOp(op=operator) | ast.BoolOp(op=operator) | ast.AugAssign(op=operator):
-            yield from (_changed(node, op=other()) for other in _OPERATORS.get(type(operator), ()))
+            yield from (changed(node, op=other()) for other in _OPERATORS.get(type(operator), ()))
         case ast.Compare(ops=[comparison, *rest]):
-            yield from (
-                _changed(node, ops=[other(), *rest]) for other in _OPERATORS.get(type(comparison), ())
-            )
+            yield from (changed(node, ops=[other(), *rest]) for other in _OPERATORS.get(type(comparison), ()))
         case ast.UnaryOp(ast.USub(), ast.Constant(1)):
             yield ast.Constant(0)
         case ast.UnaryOp(operand=operand) | ast.Attribute(operand, "T"):
@@ -161,12 +163,12 @@ def _replacements(node: ast.AST, imported: set[str]) -> Iterator[ast.AST]:
         case ast.Constant(int(number) | float(number)):
             yield ast.Constant(number + 1)
         case ast.Attribute(attr=name) if name in _OPPOSITES:
-            yield _changed(node, attr=_OPPOSITES[name])
+            yield changed(node, attr=_OPPOSITES[name])
         case ast.Name(name, ast.Load()) if name in ("max", "min", "all", "any"):
-            yield _changed(node, id=_OPPOSITES[name])
+            yield changed(node, id=_OPPOSITES[name])
         case ast.Call(function, arguments, keywords):
             for keyword in keywords:
-                yield _changed(node, keywords=[other for other in keywords if other is not keyword])
+                yield changed(node, keywords=[other for other in keywords if other is not keyword])
             name = getattr(function, "attr", getattr(function, "id", ""))
             is_method = (
                 isinstance(function, ast.Attribute) and ast.unparse(function).split(".")[0] not in imported

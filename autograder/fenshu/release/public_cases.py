@@ -20,6 +20,7 @@ from fenshu_student.values.show import call_text, value_text
 from fenshu_student.values.walk import count_numbers
 
 _CANDIDATES_PER_GROUP = 30
+_MOST_NUMBERS_IF_LARGE = 4000
 
 
 def examples(answers: Answers) -> list[Case]:
@@ -73,15 +74,26 @@ def small_cases(
         if not ordinary:
             ordinary = drawn[: 2 if is_slow else 3]
         elif recipe.use or not (is_slow or recipe.cases):
-            # The first is the smallest. A later one is large enough to have a layout, and to reach an extreme.
-            ends = [*drawn[:1], *drawn[1:][-2:-1]]
+            # The first is the smallest. Later ones are large enough to have each layout, or to reach an extreme.
+            ends = [*drawn[:1], *drawn[1:][-5 if recipe.non_contiguous else -3 : -1]]
             ordinary += [case for case in ends if count_numbers(case.arguments) <= MOST_PUBLIC_NUMBERS]
+        if not is_slow:
+            ordinary += _largest(drawer, name, recipe)
         pool += [case for case in drawn if count_numbers(case.arguments) <= MOST_PUBLIC_NUMBERS]
     pool = [case for case in pool if not any(case is other for other in ordinary)]
     pool.sort(
         key=lambda case: (count_numbers(case.arguments), len(call_text("", case.arguments, case.layout)))
     )
     return ordinary, pool
+
+
+def _largest(drawer: Drawer, name: str, recipe: Recipe) -> list[Case]:
+    """Some faults show only on much data. A student should still learn of them before the deadline."""
+    sizes = [recipe.sizes[1]] * (4 if recipe.cases else 1)
+    drawn = {
+        count_numbers(case.arguments): case for case in drawer.draw(f"public/large/{name}", recipe, sizes)
+    }
+    return [drawn[size] for size in sorted(drawn) if size <= _MOST_NUMBERS_IF_LARGE][-2:]
 
 
 def public_cases(

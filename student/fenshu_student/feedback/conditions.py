@@ -10,6 +10,8 @@ from fenshu_student.feedback.slips import CORNERS
 # Failures that fell at random would all lie in one corner less often than this.
 _MOST_CHANCE = 0.05
 _FEWEST_RIGHT = 4
+# These hold for nearly every input that is not trivial.
+USUAL = ("several", "over_one")
 
 
 def failing_corners(checks: CallChecks, attempt: Attempt) -> list[Corner]:
@@ -21,7 +23,7 @@ def failing_corners(checks: CallChecks, attempt: Attempt) -> list[Corner]:
     members: dict[Corner, set[int]] = {}
     for case in tried:
         for corner in sorted(checks.corners[case]):
-            if corner[0] in CORNERS and not (corner[0] == "several" and is_mostly_wrong):
+            if corner[0] in CORNERS and not (corner[0] in USUAL and is_mostly_wrong):
                 members.setdefault(corner, set()).add(case)
     telling = [corner for corner, cases in members.items() if cases & wrong]
     telling.sort(key=lambda corner: CORNERS.index(corner[0]))
@@ -39,4 +41,6 @@ def failing_corners(checks: CallChecks, attempt: Attempt) -> list[Corner]:
 def _explains(cases: set[int], wrong: set[int], tried: int, corners: int) -> bool:
     """A corner in which most cases pass needs stronger evidence."""
     most_chance = _MOST_CHANCE ** (corners if 2 * len(wrong) >= len(cases) else 3)
+    if corners > 1 and 3 * len(cases) > 2 * tried:  # Two broad ones take in nearly anything.
+        return False
     return wrong <= cases and (len(cases) / tried) ** len(wrong) <= most_chance

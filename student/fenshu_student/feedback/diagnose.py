@@ -9,6 +9,7 @@ from fenshu_student.cases.observation import Observation
 from fenshu_student.cases.traces import Trace, likeness
 from fenshu_student.feedback import slips
 from fenshu_student.feedback.general import general_diagnosis
+from fenshu_student.feedback.patterns import pattern_in
 from fenshu_student.feedback.phrases import say
 from fenshu_student.language import pick
 
@@ -63,6 +64,9 @@ def diagnose(checks: CallChecks, attempt: Attempt, language: str) -> Diagnosis |
         return Diagnosis(best.mistake.id, pick(best.mistake.hint, language), best.same_value or best.shared)
     if kind := checks.slips and checks.slips.get(checks.signature(attempt)):
         return Diagnosis(kind, slips.as_if(kind, language), wrong)
+    if pattern := pattern_in(checks, attempt):
+        name, fields = pattern
+        return Diagnosis(name, say(language, name, **fields), wrong)
     return None
 
 

@@ -13,7 +13,7 @@ from fenshu_student.cases.checks import Attempt, Causes
 from fenshu_student.cases.finding import Detail, Finding
 from fenshu_student.cases.observation import Raised, Returned, Stopped
 from fenshu_student.feedback import slips
-from fenshu_student.feedback.conditions import failing_corners
+from fenshu_student.feedback.conditions import USUAL, failing_corners
 from fenshu_student.feedback.diagnose import diagnose
 from fenshu_student.feedback.phrases import say
 from fenshu_student.feedback.trouble import explain_trouble
@@ -61,7 +61,8 @@ def explain(checks: CallChecks, attempt: Attempt, language: str, causes: Causes)
     if not corners:
         return finding
     # What holds for most inputs is worth saying, but is no corner.
-    is_named = finding.mistake or 2 * len(attempt.wrong) > len(attempt.observations)
+    is_usual = 2 * len(attempt.wrong) > len(attempt.observations) or any(each[0] in USUAL for each in corners)
+    is_named = finding.mistake or is_usual
     notes = (slips.only_when(corners, language), *finding.notes)
     return replace(finding, notes=notes, mistake=finding.mistake if is_named else slips.ONLY_IN_A_CORNER)
 

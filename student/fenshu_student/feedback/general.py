@@ -22,6 +22,7 @@ IDS = (
     "wrong_sign",
     "off_by_factor",
     "off_by_constant",
+    "off_by_function",
     "truncated",
     "lost_precision",
     "changed_argument",
@@ -32,7 +33,18 @@ IDS = (
 )
 
 # A rule about numbers can hold for one or two cases by chance.
-_FEWEST_CASES = 3
+FEWEST_CASES = 3
+
+_FORMULAS: dict[str, Callable[[np.ndarray], np.ndarray]] = {
+    "r ** 2": np.square,
+    "sqrt(r)": np.sqrt,
+    "log(r)": np.log,
+    "exp(r)": np.exp,
+    "abs(r)": np.abs,
+    "max(r, 0)": lambda right: np.maximum(right, 0),
+    "1 - r": lambda right: 1 - right,
+    "1 / r": lambda right: 1 / right,
+}
 
 Named = tuple[str, dict[str, Any]]
 
@@ -101,7 +113,7 @@ def _rearranged(checks: CallChecks, failing: list[_Seen]) -> Named | None:
 
 def _miscalculated(checks: CallChecks, values: Mapping[int, Any], failing: list[_Seen]) -> Named | None:
     """The right shape, with numbers that follow from the right ones by a simple rule."""
-    if not checks.matcher.has_one_right_value or len(failing) < _FEWEST_CASES:
+    if not checks.matcher.has_one_right_value or len(failing) < FEWEST_CASES:
         return None
     every: list[_Seen] = []
     for case, value in values.items():
@@ -124,11 +136,14 @@ def _miscalculated(checks: CallChecks, values: Mapping[int, Any], failing: list[
                 return "off_by_factor", {"factor": f"{operator} {name}"}
     largest, smallest = np.argmax(np.abs(want)), np.argmin(np.abs(want))
     factor, offset = got[largest] / want[largest], got[smallest] - want[smallest]
-    varied = len(np.unique(want)) >= _FEWEST_CASES
+    varied = len(np.unique(want)) >= FEWEST_CASES
     if varied and abs(factor - 1) > 1e-3 and factor != 0 and explained_by(want * factor):
         return "off_by_factor", {"factor": f"× {factor:.4g}"}
     if varied and abs(offset) > 1e-3 and explained_by(want + offset):
         return "off_by_constant", {"offset": f"{offset:+.4g}"}
+    for formula, function in _FORMULAS.items() if varied else ():
+        if explained_by(function(want)):
+            return "off_by_function", {"formula": formula}
     wrong = {seen.case for seen in failing}
     if _is_truncated(
         *(np.concatenate([seen[part] for seen in every if seen.case in wrong]) for part in (1, 2))
@@ -141,10 +156,15 @@ def _miscalculated(checks: CallChecks, values: Mapping[int, Any], failing: list[
 
 
 def _is_truncated(got: np.ndarray, want: np.ndarray) -> bool:
-    """A constant 0 or 1 is near every share between them, so the answers must vary."""
-    return len(np.unique(got)) > 1 and any(
-        ((got == cut(want - 1e-9)) | (got == cut(want + 1e-9))).all()
-        for cut in (np.trunc, np.floor, np.round)
+    """A constant 0 or 1 is near every share between them, so the answers must vary. Counts have no fractions."""
+    has_fractions = bool((np.abs(want - want.round()) > 1e-6).any())
+    return (
+        has_fractions
+        and len(np.unique(got)) > 1
+        and any(
+            ((got == cut(want - 1e-9)) | (got == cut(want + 1e-9))).all()
+            for cut in (np.trunc, np.floor, np.round)
+        )
     )
 
 

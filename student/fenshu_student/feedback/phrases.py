@@ -38,6 +38,10 @@ say = Phrasebook(
         "This call returns from that line. The fault is there, or on the way to it.",
         "這次呼叫是從那一行回傳的。問題在那一行，或在走到那裡的路上。",
     ),
+    line_unused=(
+        "The function never reads a parameter that this line gives it.",
+        "這一行給了函式一個參數，函式卻從來沒有讀取它。",
+    ),
     line_changed_argument=("That line changes the argument.", "那一行改動了引數。"),
     line_uses_loop=("That line starts a loop.", "迴圈從那一行開始。"),
     # Marks
@@ -289,6 +293,23 @@ say = Phrasebook(
     off_by_constant=(
         "Your result is always off by {offset}. Look for a term too many or too few.",
         "你的結果都差了 {offset}。請檢查是不是多算或少算了一項。",
+    ),
+    off_by_function=(
+        "Where the right result is `r`, yours is always `{formula}`. Look for a step too many or too few.",
+        "若正確答案是 `r`，你的結果都是 `{formula}`。請檢查是不是多做或少做了一個步驟。",
+    ),
+    cut_short=(
+        "What you return is right as far as it goes, but some is missing at one end.",
+        "你回傳的部分都正確，但開頭或結尾少了一些。",
+    ),
+    too_long=(
+        "The right result is in what you return, with more before or after it.",
+        "你回傳的內容包含正確答案，但前面或後面多了一些。",
+    ),
+    misplaced=("The right values are all there, but in other places.", "該有的值都有，但排列的位置不對。"),
+    some_columns=(
+        "Every column is right except {columns}, counting from 0.",
+        "除了第 {columns} 行（column，從 0 算起）以外，每一行都正確。",
     ),
     truncated=(
         "The fractions are lost. Were the values rounded, or stored in an integer array?",

@@ -56,6 +56,17 @@ _SLIPS = {
         "請檢查題目要的是這個值，還是它的平方。",
     ),
     "indentation": ("Check which block the line belongs in.", "請檢查這一行該放在哪一層縮排。"),
+    "index_or_value": (
+        "Check whether a value or its position is asked for.",
+        "請檢查題目要的是數值，還是它的位置。",
+    ),
+    "brackets": ("Check what is worked out first, and the brackets.", "請檢查運算的先後順序和括號。"),
+    "order_of_steps": ("Check which of two steps should come first.", "請檢查兩個步驟該先做哪一個。"),
+    "needless_condition": (
+        "Check whether that condition belongs there at all.",
+        "請檢查那個條件是不是真的需要。",
+    ),
+    "unused_argument": ("One of the parameters is never used.", "有一個參數從頭到尾都沒有用到。"),
     "overwritten": ("Check whether the earlier value should be kept.", "請檢查先前的值是不是該保留下來。"),
 }
 _CORNERS = {
@@ -107,8 +118,10 @@ _say = Phrasebook(
 
 KINDS, CORNERS = tuple(_SLIPS), tuple(_CORNERS)
 ONLY_IN_A_CORNER = "only_in_a_corner"
-GUESSES = (*KINDS, ONLY_IN_A_CORNER)
-"""The diagnoses that give way to what an edit of the student's own code shows."""
+
+
+def hint(kind: str, language: str) -> str:
+    return _say(language, kind)
 
 
 def in_line(kind: str, language: str) -> str:

@@ -10,11 +10,11 @@ from typing import NamedTuple
 from fenshu_student.cases.checks import Attempt, Checks
 from fenshu_student.cases.finding import Detail, Finding
 from fenshu_student.cases.observation import Frame, Raised, Returned
-from fenshu_student.feedback import slips
+from fenshu_student.feedback import patterns, slips
 from fenshu_student.feedback.phrases import say
 from fenshu_student.feedback.trouble import frame_text
 from fenshu_student.marking.surveys import Candidate, Spoilt, Survey, Surveyor
-from fenshu_student.program.edits import UNLIKELY
+from fenshu_student.program.expression_edits import UNLIKELY
 from fenshu_student.program.program import Lesson
 from fenshu_student.questions.function import FunctionChecks
 from fenshu_student.running.runner import Runner
@@ -22,6 +22,8 @@ from fenshu_student.values.strings import printable
 
 MOST_TRIED, MOST_CASES = 700, 32
 _MOST_SURVIVORS, _SECONDS = 40, 3.0
+# These diagnoses give way to what the student's own code shows.
+_GUESSES = ("", *slips.KINDS, slips.ONLY_IN_A_CORNER, *patterns.IDS)
 
 
 class Clue(NamedTuple):
@@ -68,10 +70,32 @@ def with_clue(finding: Finding, clue: Clue | None, checks: Checks, language: str
         line=printable(clue.line.code),
     )
     written = (each.id for each in getattr(checks, "mistakes", ()))
-    is_guess = finding.mistake in ("", *slips.GUESSES) and finding.mistake not in written
+    is_guess = finding.mistake in _GUESSES and finding.mistake not in written
     if clue.kind in slips.KINDS and is_guess:
-        return replace(finding, headline=slips.in_line(clue.kind, language), mistake=clue.kind)
+        headline = (slips.in_line if clue.reason == "line_mends" else slips.hint)(clue.kind, language)
+        return replace(finding, headline=headline, mistake=clue.kind)
     return finding
+
+
+def _returns(line: Frame | None) -> bool:
+    return line is not None and bool(re.match(r"(.*: *)?return\b", line.code))
+
+
+def _clue_from(mending: list[Candidate]) -> Clue:
+    """The line that most of these edits share, and their kind if they agree on it."""
+    # A slip inside a branch that could be left out is still on its own line.
+    precise = [each for each in mending if each.kind != "needless_condition"] or mending
+    ((line, _),) = Counter(each.line for each in precise).most_common(1)
+    kinds = {each.kind for each in mending if each.line == line}
+    if "boundary" in kinds:
+        kinds -= {"comparison", "needless_condition"}
+    # Many an edit mends only by keeping a branch from running.
+    if "needless_condition" in kinds:
+        return Clue(line, "line_mends", "needless_condition")
+    # A far-fetched edit finds the line but not the reason.
+    is_telling = mending[0].rank != UNLIKELY or kinds <= {"dtype", "transposition", "lost_keepdims"}
+    is_plain = is_telling and len(kinds) == 1 and all(each.line == line for each in mending)
+    return Clue(line, "line_mends", kinds.pop() if is_plain else "")
 
 
 class _Search:
@@ -105,13 +129,7 @@ class _Search:
         edits = sorted(edits, key=lambda each: each.rank)[:MOST_TRIED]
         for rank in sorted({each.rank for each in edits}):
             if whole := self._repairs([each for each in edits if each.rank == rank]):
-                ((line, _),) = Counter(each.line for each in whole).most_common(1)
-                kinds = {each.kind for each in whole if each.line == line}
-                kinds -= {"comparison"} if "boundary" in kinds else set()
-                # A far-fetched edit finds the line but not the reason.
-                is_telling = rank != UNLIKELY or kinds <= {"dtype", "transposition", "lost_keepdims"}
-                is_plain = is_telling and len(kinds) == 1 and len({each.line for each in whole}) == 1
-                return Clue(line, "line_mends", kinds.pop() if is_plain else "")
+                return _clue_from(whole)
         return None
 
     def _repairs(self, edits: list[Candidate]) -> list[Candidate]:
@@ -135,7 +153,7 @@ class _Search:
             yield Clue(survey.endless, "line_endless")
         if isinstance(seen, Raised):
             return  # Its traceback shows a line.
-        is_return = survey.last is not None and bool(re.match(r"(.*: *)?return\b", survey.last.code))
+        is_return = _returns(survey.last)
         if isinstance(seen, Returned) and seen.value is None and survey.last:
             yield Clue(survey.last, "line_returns_none" if is_return else "line_falls_off")
         mended, edit = max(self._partial, key=lambda pair: pair[0], default=(0, None))
@@ -146,7 +164,10 @@ class _Search:
             yield from (
                 Clue(line, "line_only_failing") for line in survey.visited if line not in on_right_paths
             )
-        if survey.last and is_return and len({each.last for each in self._surveys.values()}) > 1:
+        if survey.unused:
+            yield Clue(survey.unused, "line_unused", "unused_argument")
+        exits = {each.last for case, each in self._surveys.items() if case in self._attempt.returned}
+        if survey.last and is_return and len(exits) > 1:
             yield Clue(survey.last, "line_returns")
 
     def _passed(self, edits: list[Candidate] | list[None], cases: list[int]) -> list[set[int]]:

@@ -31,6 +31,8 @@ class Survey(NamedTuple):
     """The first line after which an argument had changed."""
     endless: Frame | None
     loop: Frame | None
+    unused: Frame | None
+    """The `def` of an answer that never reads one of its parameters."""
     rounds: int
     edits: list[Candidate]
 
@@ -86,8 +88,9 @@ def _survey(sent: Any) -> Survey:
         Candidate(number, lines[line], expect(str, kind), expect(int, rank))
         for number, (line, kind, rank) in enumerate(sent["edits"])
     ]
-    last, changing, endless, loop = (
-        lines[sent[key]] if sent[key] >= 0 else None for key in ("last", "changing", "endless", "loop")
+    last, changing, endless, loop, unused = (
+        lines[sent[key]] if sent[key] >= 0 else None
+        for key in ("last", "changing", "endless", "loop", "unused")
     )
     return Survey(
         [lines[line] for line in sent["visited"]],
@@ -95,6 +98,7 @@ def _survey(sent: Any) -> Survey:
         changing,
         endless,
         loop,
+        unused,
         min(expect(int, sent["rounds"]), MOST_ROUNDS),
         edits,
     )

@@ -17,6 +17,7 @@ from fenshu_student.cases.task import Task
 from fenshu_student.cases.traces import Trace, digest
 from fenshu_student.feedback.explain import explain
 from fenshu_student.feedback.phrases import say
+from fenshu_student.language import in_backticks
 from fenshu_student.questions.fair_share import bounded
 from fenshu_student.questions.rules import Rules
 from fenshu_student.values.compare import difference
@@ -89,9 +90,7 @@ class FunctionChecks(CallChecks):
         if attempt.wrong and (
             right := [name for name in self.parts if not self._of_part(attempt, name).wrong]
         ):
-            finding = finding.noting(
-                say(language, "right_parts", names=", ".join(f"`{name}`" for name in right))
-            )
+            finding = finding.noting(say(language, "right_parts", names=in_backticks(right)))
         earned, by_groups = self._earned(attempt, self.is_bounded), self._earned(attempt, False)
         if final and earned != by_groups and not self.parts:
             finding = finding.noting(

@@ -4,6 +4,7 @@ from collections.abc import Sequence
 from typing import NamedTuple
 
 from fenshu_student.cases.checks import Attempt, BrokenRule
+from fenshu_student.language import in_backticks
 
 KEPT_IF_ARGUMENT_CHANGED = 0.8
 KEPT_IF_RULE_BROKEN = 0.5
@@ -36,6 +37,6 @@ class Rules(NamedTuple):
             for name in self.must_call
         }
         if unused := [name for name, cases in idle.items() if 2 * len(cases) > len(returned)]:
-            names = ", ".join(f"`{name}`" for name in unused)
+            names = in_backticks(unused)
             broken.append(BrokenRule("helper_not_called", KEPT_IF_RULE_BROKEN, idle[unused[0]], names))
         return broken

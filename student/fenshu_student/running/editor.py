@@ -12,7 +12,7 @@ from types import CodeType, FrameType, FunctionType
 from typing import Any
 
 from fenshu_student.cases.task import Task
-from fenshu_student.program.edits import TICK, Edit, edits_of
+from fenshu_student.program.edits import TICK, Edit, edits_of, unused_parameters
 from fenshu_student.program.statements import UNPARSABLE
 from fenshu_student.running.places import Places
 from fenshu_student.running.reach import names_reached
@@ -61,7 +61,13 @@ class Editor:
         """Where a call goes. A line is given by its position under `lines`."""
         files = {function.__code__.co_filename for function in self._functions}
         visited: dict[int, None] = {}
-        found = {"last": -1, "changing": -1, "endless": -1, "loop": -1}
+        found = {
+            "last": -1,
+            "changing": -1,
+            "endless": -1,
+            "loop": -1,
+            "unused": self._with_unused_parameter(),
+        }
 
         def on_event(frame: FrameType, event: str, _: Any) -> Any:
             if frame.f_code.co_filename not in files:
@@ -99,6 +105,12 @@ class Editor:
         )
         lines = [self._places.frame(*line) for line in self._lines]
         return found | {"visited": [*visited], "rounds": self._rounds.total(), "edits": edits, "lines": lines}
+
+    def _with_unused_parameter(self) -> int:
+        for function, (node, _) in self._functions.items():
+            if function is self._namespace.get(self._task.name) and unused_parameters(node):
+                return self._line(function.__code__.co_filename, node.lineno)
+        return -1
 
     def _tick(self, line: int) -> None:
         self._rounds[line] += 1

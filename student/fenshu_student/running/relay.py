@@ -42,10 +42,8 @@ class Reference:
             self._worker = self._workers.start_apart()
             self._worker.allow(Stopped("timeout", 2 * self._workers.limits.cell_seconds), self._deadline)
             for statement in self._statements():
-                self._worker.request("run", ("reference", statement), 0)
                 # One that fails here is none that an answer needs, or the release would have said so.
-                while self._worker.receive()[0] != channel.REPLY:
-                    pass
+                wire.run_reference(self._worker, statement)
         return self._worker
 
 

@@ -19,6 +19,12 @@ def ask(worker: Worker, kind: type, action: str, *arguments: Any) -> Any:
     return reply(worker, kind)
 
 
+def run_reference(worker: Worker, statement: str) -> bool:
+    """Runs one statement of the solution, and says whether that went without an error."""
+    worker.request("run", ("reference", statement), 0)
+    return not [*iter(lambda: worker.receive()[0], channel.REPLY)]
+
+
 def reply(worker: Worker, kind: type) -> Any:
     sent, payload = worker.receive()
     if sent != channel.REPLY:

@@ -1,0 +1,97 @@
+"""Digests of what a release is made from, and of what each function's proof rests on."""
+
+import ast
+import json
+import re
+import sys
+from collections.abc import Collection
+from hashlib import sha256
+from importlib import metadata
+from pathlib import Path
+from typing import Any, NamedTuple
+
+import fenshu
+from fenshu.course.assignment import Assignment, Definition
+from fenshu.course.folder import Course
+from fenshu.course.settings import read_settings
+from fenshu.release.archives import digests, read_tree, student_package
+from fenshu.release.mutants import own_definitions
+from fenshu_student.program.statements import UNPARSABLE
+
+# Code that uses one of these can reach a definition without naming it.
+_REACH_ANYTHING = {"globals", "locals", "vars", "getattr", "eval", "exec", "inspect", "__dict__"}
+
+
+class _Part(NamedTuple):
+    file: str
+    text: str
+    name: str = ""
+    """If it has one, it matters only to code that mentions that."""
+
+
+def source_digest(course: Course, name: str) -> str:
+    settings = read_settings(course.sources(name)[0] / "assignment.toml")
+    return _digest([[digests(read_tree(each)) for each in course.sources(name)], _tools(settings.packages)])
+
+
+def question_digests(assignment: Assignment) -> dict[str, str]:
+    """Each covers all the sources but the lessons, and the definitions that the question has no way to reach."""
+    files = {
+        f"{folder.parent.name}/{name}": data
+        for folder in (assignment.folder, assignment.reference.path.parent)
+        for name, data in read_tree(folder).items()
+        if not re.fullmatch(r"lesson\.[\w-]+\.md|equivalents\.toml", name)
+    }
+    variants = {
+        name: {*assignment.mistakes.of(name), *assignment.alternatives.of(name)}
+        for name in assignment.questions
+    }
+    declared = set(assignment.questions).union(*variants.values())
+    code = {name for name in files if name.endswith(".py") and name.partition("/")[2] not in assignment.files}
+    parts = [part for name in sorted(code) for part in _parts(name, files[name], declared)]
+    common = digests({name: data for name, data in files.items() if name not in code})
+    tools = _tools(assignment.settings.packages)
+
+    def digest(name: str) -> str:
+        reached = _reached(parts, {name, *variants[name]})
+        own = [each.name for each in own_definitions(assignment.reference, name, set(assignment.questions))]
+        return _digest([name, reached, own, assignment.equivalents.get(name), common, tools])
+
+    return {} if assignment.is_imported else {name: digest(name) for name in assignment.functions}
+
+
+def _parts(file: str, data: bytes, declared: Collection[str]) -> list[_Part]:
+    try:
+        tree = ast.parse(data)
+    except UNPARSABLE:
+        return [_Part(file, data.decode("latin-1"))]
+    return [_Part(file, ast.unparse(node), _only_defines(node, declared)) for node in tree.body]
+
+
+def _only_defines(node: ast.stmt, declared: Collection[str]) -> str:
+    if isinstance(node, Definition) and (node.name in declared or not node.decorator_list):
+        return node.name
+    target = ast.unparse(node.targets[0]) if isinstance(node, ast.Assign) and len(node.targets) == 1 else ""
+    return target if target in declared else ""
+
+
+def _reached(parts: list[_Part], names: set[str]) -> list[_Part]:
+    kept: set[_Part] = set()
+    while found := {each for each in parts if not each.name or each.name in names} - kept:
+        kept |= found
+        names = names.union(*(re.findall(r"\w+", each.text) for each in found))
+    return [each for each in parts if each in kept or names & _REACH_ANYTHING]
+
+
+def _tools(packages: Collection[str]) -> list[Any]:
+    """fenshu, Python and the packages."""
+    own = {
+        key: data for key, data in read_tree(Path(fenshu.__file__).parent).items() if "starter/" not in key
+    }
+    installed = metadata.distributions() if packages else [metadata.distribution("numpy")]
+    versions = sorted(f"{each.name} {each.version}" for each in installed)
+    return [digests(own), digests(student_package()), sys.version_info[:2], versions]
+
+
+def _digest(value: Any) -> str:
+    return sha256(json.dumps(value).encode()).hexdigest()
