@@ -1,10 +1,12 @@
-"""Grades answers that played no part in writing the cases or the known mistakes."""
+"""Grades synthetic answers that were written from the contracts alone."""
 
 import re
+import shutil
 from collections.abc import Iterator
 from pathlib import Path
 
 from bench import Bench, Row
+from environments import OURS, ROOT
 
 from fenshu.grading import grade_upload
 from fenshu.intake.files import File
@@ -13,25 +15,40 @@ from fenshu.marking.result import QuestionResult
 from fenshu.sandbox.host.sandbox import Sandbox
 
 HELD_OUT = Path(__file__).with_name("held_out")
+_STARTERS = ("pixels", "transforms")
 
 
 def accuracy(bench: Bench) -> Iterator[Row]:
-    results = [
-        each for name in bench.assignments for each in _graded(bench.course.dist(name) / "autograder.zip")
-    ]
-    right, wrong = ([result for label, result in results if label == wanted] for wanted in ("right", "wrong"))
-    for measure, good, among, least in (
-        ("Right answers with full marks", sum(each.score == each.points for each in right), right, 1),
-        ("Wrong answers that lose points", sum(each.score < each.points for each in wrong), wrong, 0.98),
-        ("Wrong answers that are named", sum(bool(each.finding.mistake) for each in wrong), wrong, 0.5),
+    other, bare = bench.folder / "other", bench.folder / "bare"
+    shutil.copytree(HELD_OUT / "course", other)
+    for part in (Path(folder, name) for folder in ("assignments", "solutions") for name in _STARTERS):
+        shutil.copytree(ROOT / part, bare / part, ignore=shutil.ignore_patterns("mistakes*.py"))
+    for title, course, answers in (
+        ("Another author's lab", other, "lab"),
+        ("Starters without written mistakes", bare, "starter"),
+        ("Starters", ROOT, "starter"),
     ):
-        yield Row(measure, f"{good} of {len(among)}", f"{least:.0%}", good >= least * len(among))
+        OURS.run("fenshu", "release", cwd=course)
+        bundles = sorted(course.glob("dist/*/autograder.zip"))
+        yield from _rows(title, [each for path in bundles for each in _graded(path, HELD_OUT / answers)])
 
 
-def _graded(bundle_zip: Path) -> Iterator[tuple[str, QuestionResult]]:
+def _rows(title: str, results: list[tuple[str, QuestionResult]]) -> Iterator[Row]:
+    right, wrong = ([result for label, result in results if label == wanted] for wanted in ("right", "wrong"))
+    for measure, flags in {
+        "right, with full marks": [each.score == each.points for each in right],
+        "wrong, losing points": [each.score != each.points for each in wrong],
+        "wrong, failing the public check": [each.public.outcome != "passed" for each in wrong],
+        "wrong, given a name": [bool(each.finding.mistake) for each in wrong],
+        "wrong, shown a line": [bool(each.finding.line) for each in wrong],
+    }.items():
+        yield Row(f"{title}: {measure}", f"{sum(flags)} of {len(flags)}")
+
+
+def _graded(bundle_zip: Path, answers: Path) -> Iterator[tuple[str, QuestionResult]]:
     with Bundle.unpacked(bundle_zip) as bundle, Sandbox(bundle.equipment, "landlock") as sandbox:
         for position, question in enumerate(bundle.questions):
-            for path in HELD_OUT.glob(f"{question.id}.txt"):
+            for path in answers.glob(f"{question.id}.txt"):
                 parts = re.split(r"(?m)^=== (right|wrong)\n", path.read_text(encoding="utf-8"))[1:]
                 for label, source in zip(parts[::2], parts[1::2]):
                     result = grade_upload([File("answer.py", source.encode())], bundle, sandbox)

@@ -8,8 +8,10 @@ from pathlib import Path
 from typing import NamedTuple
 
 import click
+import nbformat
 from environments import OURS, ROOT
 from graders import Fenshu, Graded, Nbgrader, Otter
+from peer_notebooks import answers_only
 from plain_tests import PlainTest, plain_tests
 
 from fenshu.course.folder import Course
@@ -42,21 +44,21 @@ class Bench:
     sizes: Sizes
     folder: Path
 
-    def notebooks(self, count: int, loops: float = 0) -> list[Path]:
-        folder = self.folder / f"class-{loops}"
+    def notebooks(self, count: int, messy: bool) -> list[Path]:
+        """Whole handouts as a class leaves them, or else just their text and answers."""
+        folder = self.folder / ("messy" if messy else "answers")
         if len(list(folder.glob("*.ipynb"))) < count:
-            script = ROOT / "scripts" / "synthetic_class.py"
+            options = "--students", count, *["--messy"] * messy
             OURS.run(
                 "python",
-                script,
+                ROOT / "scripts/synthetic_class.py",
                 self.bundle.id,
                 folder,
-                "--students",
-                count,
-                "--loops",
-                loops,
+                *options,
                 cwd=self.course.root,
             )
+            for path in [] if messy else folder.glob("*.ipynb"):
+                nbformat.write(answers_only(path, self.bundle.asked.lesson.cells), path)
         return sorted(folder.glob("*.ipynb"))[:count]
 
     def confirm(self, grader: str, graded: Graded, notebooks: list[Path]) -> str:
@@ -73,10 +75,10 @@ class Bench:
                 raise click.ClickException(f"{grader} gave {path.name} {total:g} of {self.bundle.points:g}.")
         return f"{sum(caught)} of {len(caught)}"
 
-    def grade_class(self, count: int, cores: int, loops: float = 0) -> Graded:
+    def grade_class(self, count: int, cores: int, messy: bool) -> Graded:
         if cores > len(os.sched_getaffinity(0)):
             raise click.ClickException(f"This measure needs {cores} cores. Choose others with --measure.")
-        notebooks = self.notebooks(count, loops)
+        notebooks = self.notebooks(count, messy)
         graded = Fenshu(self.folder, self.bundle_zip).grade(notebooks, cores)
         self.confirm("fenshu", graded, notebooks)
         return graded
@@ -87,11 +89,11 @@ class Bench:
 
     @cached_property
     def otter(self) -> Otter:
-        return Otter(self.folder, self._tests, self.bundle.handout.cells)
+        return Otter(self.folder, self._tests)
 
     @cached_property
     def nbgrader(self) -> Nbgrader:
-        return Nbgrader(self.folder, self._tests, self.bundle.handout.cells)
+        return Nbgrader(self.folder, self._tests, self.bundle.asked.lesson.cells)
 
     @cached_property
     def _tests(self) -> dict[str, PlainTest]:
@@ -100,4 +102,5 @@ class Bench:
 
 
 def has_mistakes(notebook: Path) -> bool:
-    return int(notebook.stem.rpartition("-")[2]) % 3 == 0
+    number = int(notebook.stem.rpartition("-")[2])
+    return number % 3 == 0 or (notebook.parent.name == "messy" and number % 50 == 0)

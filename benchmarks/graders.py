@@ -18,6 +18,8 @@ from plain_tests import PlainTest
 from fenshu.environment.interpreter import python_for
 from fenshu.environment.pins import FILE, read_pins
 
+# This is nbgrader's own limit for a cell. Otter gets it for a notebook.
+MOST_SECONDS = 30
 _OTTER_TEST = """\
 from otter.test_files import test_case
 
@@ -49,11 +51,11 @@ def _column(path: Path, key: str, value: str) -> dict[str, float]:
 
 class Fenshu:
     def __init__(self, folder: Path, bundle: Path) -> None:
-        self._folder, self._bundle = folder, bundle
+        self._folder, self._bundle, self._out = folder, bundle, _new_folder(folder)
 
     def grade(self, notebooks: Sequence[Path], cores: int) -> Graded:
-        """Into a new folder, so that there is no cached result."""
-        uploads, out = _new_folder(self._folder), _new_folder(self._folder)
+        """Each call adds to this grader's own folder, which starts with no cached result."""
+        uploads, out = _new_folder(self._folder), self._out
         for path in notebooks:
             (uploads / path.name).hardlink_to(path)
         command = ("fenshu", "grade", self._bundle, uploads, "--out", out, "--jobs", cores)
@@ -82,8 +84,8 @@ class RunAutograder:
 
 
 class Otter:
-    def __init__(self, folder: Path, tests: Mapping[str, PlainTest], lesson_cells: Collection[str]) -> None:
-        self._folder, self._lesson_cells = _new_folder(folder), lesson_cells
+    def __init__(self, folder: Path, tests: Mapping[str, PlainTest]) -> None:
+        self._folder = _new_folder(folder)
         self._environment = lean("otter", ROOT / "requirements/bench-otter.txt")
         self.title = f"Otter {self._environment.version('otter_grader')}"
         (self._folder / "tests").mkdir()
@@ -92,27 +94,18 @@ class Otter:
             (self._folder / "tests" / f"{name}.py").write_text(text, encoding="utf-8")
         self._environment.run("otter", "generate", "--output-path", "autograder.zip", cwd=self._folder)
 
-    def grade(self, notebooks: Sequence[Path], as_uploaded: bool = False) -> Graded:
+    def grade(self, notebooks: Sequence[Path]) -> Graded:
         script, out = Path(__file__).with_name("otter_warm.py"), self._folder / "warm.json"
-        arguments = (
-            self._folder / "autograder.zip",
-            out,
-            *(notebooks if as_uploaded else map(self._converted, notebooks)),
-        )
+        arguments = self._folder / "autograder.zip", out, MOST_SECONDS, *notebooks
         self._environment.run("python", script, *arguments, cwd=self._folder, cores=1)
         return Graded(**json.loads(out.read_bytes()))
 
     def grade_one(self, notebook: Path) -> Graded:
         out = _new_folder(self._folder)
-        arguments = ("--autograder", "autograder.zip", "--output-dir", out, self._converted(notebook))
+        arguments = ("--autograder", "autograder.zip", "--output-dir", out, notebook)
         timing = self._environment.run("otter", "run", *arguments, cwd=self._folder)
         tests = json.loads((out / "results.json").read_bytes())["tests"]
         return Graded(timing.seconds, {notebook.stem: sum(test.get("score", 0) for test in tests)})
-
-    def _converted(self, notebook: Path) -> Path:
-        path = _new_folder(self._folder) / notebook.name
-        nbformat.write(answers_only(notebook, self._lesson_cells), path)
-        return path
 
 
 class Nbgrader:

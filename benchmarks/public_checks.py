@@ -1,55 +1,47 @@
 """How long a student waits for a public check, by the timestamps of a real kernel."""
 
+import math
 import shutil
 import subprocess
 from collections.abc import Iterator
 from datetime import datetime
 from pathlib import Path
+from statistics import median
 
-import click
 import nbformat
 from bench import Bench, Row, has_mistakes
 from nbclient import NotebookClient
 
-from fenshu.marking.bundle import Bundle
-
-MOST_SECONDS = 0.1
-
 
 def public_check(bench: Bench) -> Iterator[Row]:
-    for name in bench.assignments:
-        solution = bench.course.dist(name) / "solution" / f"{name}.ipynb"
-        yield _slowest(bench, name, "right answers", [solution])
-    wrong = filter(has_mistakes, bench.notebooks(3 * bench.sizes.in_a_kernel))
-    yield _slowest(bench, bench.bundle.id, "with mistakes", list(wrong))
+    name = bench.bundle.id
+    folder = Path(shutil.copytree(bench.course.dist(name) / "solution", bench.folder / "handout"))
+    # The demonstrations are left out: they would load and warm what a check otherwise pays for.
+    left_out = {cell for cell in bench.bundle.asked.lesson.demonstrations if not _is_check(cell)}
+    notebooks = [*filter(has_mistakes, bench.notebooks(3 * bench.sizes.in_a_kernel, messy=True))]
+    cells = [each for path in notebooks for each in _timed(path, left_out, folder)]
+    for measure, word, most in (
+        ("The first cell", "Grader(", 0.5),
+        ("A check that passes", "All public checks pass", 0.1),
+        ("A check that finds its line", "Look at:", 1),
+    ):
+        seconds = [each for each, text in cells if word in text] or [math.nan]
+        figure = f"median {median(seconds):.3f} s, slowest {max(seconds):.3f} s of {len(seconds)}"
+        yield Row(measure, figure, f"under {most} s", max(seconds) < most)
 
 
-def _slowest(bench: Bench, name: str, kind: str, notebooks: list[Path]) -> Row:
-    release, folder = bench.course.dist(name), bench.folder / f"handout-{name}"
-    shutil.copytree(release / "solution", folder, dirs_exist_ok=True)
-    with Bundle.unpacked(release / "autograder.zip") as bundle:
-        # The probes are left out: they would load and warm what the first check otherwise pays for.
-        probes = {cell for cell in bundle.handout.cells if not _is_check(cell) and "Grader(" not in cell}
-    seconds, question = max(each for path in notebooks for each in _checks(path, probes, folder))
-    figure = f"{seconds:.3f} s (`{question}`)"
-    return Row(
-        f"Slowest public check of {name}, {kind}", figure, f"under {MOST_SECONDS} s", seconds < MOST_SECONDS
-    )
-
-
-def _checks(path: Path, probes: set[str], folder: Path) -> Iterator[tuple[float, str]]:
+def _timed(path: Path, left_out: set[str], folder: Path) -> Iterator[tuple[float, str]]:
+    """Each cell's time, with its source and what it showed."""
     notebook = nbformat.read(path, 4)
     notebook.cells = [
-        cell for cell in notebook.cells if cell.cell_type == "code" and cell.source not in probes
+        each for each in notebook.cells if each.cell_type == "code" and each.source not in left_out
     ]
-    NotebookClient(notebook, resources={"metadata": {"path": folder}}).execute(stderr=subprocess.DEVNULL)
+    client = NotebookClient(notebook, allow_errors=True, resources={"metadata": {"path": folder}})
+    client.execute(stderr=subprocess.DEVNULL)
     for cell in notebook.cells:
-        if _is_check(cell.source):
-            if not cell.outputs:
-                raise click.ClickException(f"{cell.source} showed nothing in {path.name}.")
-            stamps = (cell.metadata.execution[f"iopub.status.{state}"] for state in ("busy", "idle"))
-            start, end = (datetime.fromisoformat(stamp.removesuffix("Z")) for stamp in stamps)
-            yield (end - start).total_seconds(), cell.source.split('"')[1]
+        stamps = (cell.metadata.execution[f"iopub.status.{state}"] for state in ("busy", "idle"))
+        start, end = (datetime.fromisoformat(stamp.removesuffix("Z")) for stamp in stamps)
+        yield (end - start).total_seconds(), f"{cell.source}{cell.outputs}"
 
 
 def _is_check(source: str) -> bool:

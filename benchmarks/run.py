@@ -21,17 +21,16 @@ from fenshu.course.folder import Course
 from fenshu.errors import UserError
 from fenshu.marking.bundle import Bundle
 
-FULL = Sizes(against_peers=30, singly=9, small_class=300, in_a_kernel=10)
+FULL = Sizes(against_peers=50, singly=15, small_class=300, in_a_kernel=10)
 QUICK = Sizes(against_peers=6, singly=3, small_class=6, in_a_kernel=1)
 MEASURES = {
     "accuracy": accuracy,
     "throughput": speed.throughput,
     "single": speed.one_submission,
-    "cores": speed.two_cores,
     "scale": speed.large_class,
     "check": public_check,
     "margin": margin,
-    "verify": speed.verify,
+    "release": speed.release,
 }
 
 

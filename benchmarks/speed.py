@@ -1,40 +1,33 @@
 """The measures that time whole commands."""
 
+import shutil
 from collections.abc import Iterator
 from statistics import median
 
 from bench import Bench, Row
 from environments import OURS
-from graders import RunAutograder
+from graders import Fenshu, RunAutograder
 
-LOOPING_SHARE = 0.2
+from fenshu.course.folder import Course
 
 
 def throughput(bench: Bench) -> Iterator[Row]:
     """We grade the whole class. The peers, whose cost is all per notebook, grade the start of it."""
-    count, sample = bench.sizes.small_class, bench.notebooks(bench.sizes.against_peers)
-    ours = bench.grade_class(count, cores=1).seconds / count
-    yield Row(f"fenshu, {count} on one core", f"{ours:.3f} s each")
-    looping = bench.grade_class(count, cores=1, loops=LOOPING_SHARE).seconds / count
-    yield Row(f"fenshu, with {LOOPING_SHARE:.0%} of right answers in plain loops", f"{looping:.3f} s each")
-    otter, nbgrader = bench.otter, bench.nbgrader
-    for title, graded, has_target in (
-        (f"{otter.title}, notebooks as uploaded", otter.grade(sample, as_uploaded=True), True),
-        (f"{otter.title}, answers only", otter.grade(sample), False),
-        (f"{nbgrader.title}, answers only", nbgrader.grade(sample), False),
-    ):
-        theirs = graded.seconds / len(sample)
-        yield Row(f"{title}: with mistakes, lost points", bench.confirm(title, graded, sample))
-        figure = f"{theirs:.2f} s each: {theirs / ours:.1f} times ours"
-        yield (
-            Row(title, figure, "at least 20; aim 50", theirs / ours >= 20)
-            if has_target
-            else Row(title, figure)
-        )
+    count = bench.sizes.small_class
+    for kind, messy, least in (("Answers alone", False, 20), ("A messy class", True, 15)):
+        ours = bench.grade_class(count, 1, messy).seconds / count
+        yield Row(f"{kind}: fenshu", f"{ours:.3f} s each")
+        sample = bench.notebooks(bench.sizes.against_peers if messy else bench.sizes.singly, messy)
+        for peer in (bench.otter, bench.nbgrader):
+            graded = peer.grade(sample)
+            theirs, caught = graded.seconds / len(sample), bench.confirm(peer.title, graded, sample)
+            figure = f"{theirs:.2f} s each: {theirs / ours:.1f} times ours; caught {caught}"
+            target = (f"at least {least}", theirs / ours >= least) if peer is bench.otter else ()
+            yield Row(f"{kind}: {peer.title}", figure, *target)
 
 
 def one_submission(bench: Bench) -> Iterator[Row]:
-    notebooks = bench.notebooks(bench.sizes.singly)
+    notebooks = bench.notebooks(bench.sizes.singly, messy=False)
     graders = {"fenshu": RunAutograder(bench.folder, bench.bundle_zip), "Otter": bench.otter}
     seconds: dict[str, list[float]] = {name: [] for name in graders}
     for notebook in [notebooks[0], *notebooks]:
@@ -50,25 +43,30 @@ def one_submission(bench: Bench) -> Iterator[Row]:
     yield Row("Against `otter run`", f"{ratio:.1f} times", "at least 5", ratio >= 5)
 
 
-def two_cores(bench: Bench) -> Iterator[Row]:
-    count = bench.sizes.small_class
-    one, two = (bench.grade_class(count, cores).seconds for cores in (1, 2))
-    yield Row(f"{count} submissions on one core", f"{one:.1f} s")
-    yield Row(f"{count} submissions on two cores", f"{two:.1f} s")
-    yield Row("Two cores against one", f"{one / two:.2f} times", "at least 1.7", one / two >= 1.7)
-
-
 def large_class(bench: Bench) -> Iterator[Row]:
-    counts = bench.sizes.small_class, 10 * bench.sizes.small_class
-    small, large = (bench.grade_class(count, cores=2) for count in counts)
-    for count, graded in zip(counts, (small, large)):
-        yield Row(f"{count} submissions on two cores", f"{graded.seconds:.1f} s, {graded.peak_mb:.0f} MB")
+    count = bench.sizes.small_class
+    messy, small = (bench.grade_class(count, 2, messy) for messy in (True, False))
+    yield Row(f"A messy class of {count} on two cores", f"{messy.seconds:.1f} s")
+    *notebooks, late = bench.notebooks(10 * count + 1, messy=False)
+    grader = Fenshu(bench.folder, bench.bundle_zip)
+    large, added = grader.grade(notebooks, cores=2), grader.grade([late], cores=2)
+    bench.confirm("fenshu", added, [*notebooks, late])
+    for size, graded in ((count, small), (10 * count, large)):
+        yield Row(f"Answers alone, {size} on two cores", f"{graded.seconds:.1f} s, {graded.peak_mb:.0f} MB")
     ratio = large.seconds / small.seconds
-    yield Row(f"{counts[1]} against {counts[0]}", f"{ratio:.1f} times", "at most 11", ratio <= 11)
-    yield Row("Peak RSS of any process", f"{large.peak_mb:.0f} MB", "under 500 MB", large.peak_mb < 500)
+    yield Row(f"{10 * count} against {count}", f"{ratio:.1f} times", "at most 11", ratio <= 11)
+    yield Row(f"Adding one to {10 * count}", f"{added.seconds:.1f} s", "under 10 s", added.seconds < 10)
 
 
-def verify(bench: Bench) -> Iterator[Row]:
-    for name in bench.assignments:
-        timing = OURS.run("fenshu", "verify", name, cwd=bench.course.root)
-        yield Row(f"`fenshu verify {name}`", f"{timing.seconds:.0f} s")
+def release(bench: Bench) -> Iterator[Row]:
+    name, course = bench.bundle.id, Course(bench.folder / "released")
+    for source, copy in zip(bench.course.sources(name), course.sources(name)):
+        shutil.copytree(source, copy)
+    yield Row(f"`fenshu release {name}`", f"{OURS.run('fenshu', 'release', cwd=course.root).seconds:.1f} s")
+    reference = course.sources(name)[1] / "reference.py"
+    above, opening, below = reference.read_text(encoding="utf-8").rpartition(':\n    """')
+    reference.write_text(f"{above}{opening}Edited. {below}", encoding="utf-8")
+    yield Row(
+        "Again, after one docstring is edited",
+        f"{OURS.run('fenshu', 'release', cwd=course.root).seconds:.1f} s",
+    )

@@ -7,10 +7,19 @@ import re
 from pathlib import Path
 
 import click
+from nbformat.v4 import new_code_cell
 
 from fenshu.course.assignment import Assignment, Source, Variants
 from fenshu.course.folder import Course
 from fenshu.course.load import opened
+from fenshu.marking.bundle import Bundle
+
+LOOPING_SHARE, TRIED_SHARE, PLOTTING_SHARE, ONE_ENDLESS_IN = 0.2, 0.3, 0.5, 50
+_PLOT = """import matplotlib.pyplot as plt
+xs = np.linspace(-3, 3, 100)
+plt.plot(xs, np.maximum(xs, 0), label="scratch")
+plt.legend()
+plt.show()"""
 
 
 def cell_for(source: Source, name: str, question: str, questions: set[str]) -> str | None:
@@ -70,23 +79,33 @@ def right_answer(rng: random.Random, reference: str, alternatives: list[str], lo
     return rng.choice([reference, *(cell for cell in alternatives if cell not in looping)])
 
 
-def filled(handout: bytes, answers: dict[str, str]) -> str:
-    notebook = json.loads(handout)
+def scratch_work(rng: random.Random, calls: dict[str, str]) -> dict[str, list[str]]:
+    """The cells below each question's check."""
+    cells = {name: [call] * (rng.random() < TRIED_SHARE) for name, call in calls.items()}
+    cells[rng.choice(list(cells))] += [_PLOT] * (rng.random() < PLOTTING_SHARE)
+    return cells
+
+
+def filled(handout: bytes, answers: dict[str, str], scratch: dict[str, list[str]]) -> str:
+    notebook, cells = json.loads(handout), []
     for cell in notebook["cells"]:
         text = "".join(cell["source"])
+        cells.append(cell)
+        if checked := re.fullmatch(r'grader\.check\("(\w+)"\)', text):
+            cells += (new_code_cell(source, id=f"own-{len(cells)}") for source in scratch.get(checked[1], ()))
         for question, answer in answers.items():
             if cell["cell_type"] == "code" and text.startswith((f"def {question}(", f"{question} = None")):
                 cell["source"] = answer.splitlines(keepends=True)
-    return json.dumps(notebook, indent=1, ensure_ascii=False)
+    return json.dumps(notebook | {"cells": cells}, indent=1, ensure_ascii=False)
 
 
 @click.command(help=__doc__)
 @click.argument("name", metavar="ID")
 @click.argument("out", type=click.Path(path_type=Path))
 @click.option("--students", default=8, help="How many. Every third makes one or two mistakes.")
-@click.option("--loops", default=0.0, help="The share of right answers that loop where NumPy need not.")
+@click.option("--messy", is_flag=True, help="With answers in loops, scratch cells, plots and endless loops.")
 @click.option("--with-blank", is_flag=True, help="Add an untouched handout and a cut-off upload.")
-def main(name: str, out: Path, students: int, loops: float, with_blank: bool) -> None:
+def main(name: str, out: Path, students: int, messy: bool, with_blank: bool) -> None:
     course = Course.around(Path.cwd())
     with opened(course, name) as assignment:
         right, other, wrong = (
@@ -94,21 +113,29 @@ def main(name: str, out: Path, students: int, loops: float, with_blank: bool) ->
         )
         short = [question for question in assignment.questions if question not in assignment.functions]
         concepts = {each: f"{each} = {getattr(assignment.reference.module, each)!r}" for each in short}
+    with Bundle.unpacked(course.dist(name) / "autograder.zip") as bundle:
+        calls = {each.id: each.call_text(0) for each in bundle.checks if each.id in right}
     handouts = [path.read_bytes() for path in sorted(course.dist(name).glob(f"student/*/{name}.ipynb"))]
     out.mkdir(parents=True, exist_ok=True)
     for number in range(1, students + 1):
         rng = random.Random(number)
-        answers = {each: right_answer(rng, right[each][0], other[each], loops) for each in right}
+        answers = {
+            each: right_answer(rng, right[each][0], other[each], LOOPING_SHARE * messy) for each in right
+        }
         if number % 3 == 0:
             open_to_error = [each for each in wrong if wrong[each]]
             answers |= {
                 each: rng.choice(wrong[each]) for each in rng.choices(open_to_error, k=rng.randint(1, 2))
             }
+        scratch = scratch_work(rng, calls) if messy else {}
+        if messy and number % ONE_ENDLESS_IN == 0:
+            stuck = rng.choice(list(right))
+            answers[stuck], scratch = f"def {stuck}(*arguments):\n    while True:\n        pass", {}
         # No two cells are alike, so that no cache can help a benchmark.
         answers = {
             each: f"{text}\n# synthetic student {number}" for each, text in (answers | concepts).items()
         }
-        notebook = filled(handouts[number % len(handouts)], answers)
+        notebook = filled(handouts[number % len(handouts)], answers, scratch)
         (out / f"synthetic-{number:04}.ipynb").write_text(notebook, encoding="utf-8")
     if with_blank:
         (out / "synthetic-blank.ipynb").write_bytes(handouts[0])
