@@ -12,6 +12,8 @@ import nbformat
 from bench import Bench, Row, has_mistakes
 from nbclient import NotebookClient
 
+from fenshu_student.feedback.phrases import say
+
 
 def public_check(bench: Bench) -> Iterator[Row]:
     name = bench.bundle.id
@@ -20,12 +22,12 @@ def public_check(bench: Bench) -> Iterator[Row]:
     left_out = {cell for cell in bench.bundle.asked.lesson.demonstrations if not _is_check(cell)}
     notebooks = [*filter(has_mistakes, bench.notebooks(3 * bench.sizes.in_a_kernel, messy=True))]
     cells = [each for path in notebooks for each in _timed(path, left_out, folder)]
-    for measure, word, most in (
-        ("The first cell", "Grader(", 0.5),
-        ("A check that passes", "All public checks pass", 0.1),
-        ("A check that finds its line", "Look at:", 1),
+    for measure, words, most in (
+        ("The first cell", ["Grader("], 0.5),
+        ("A check that passes", say.phrases["passed_public"], 0.1),
+        ("A check that finds its line", say.phrases["look_at"], 1),
     ):
-        seconds = [each for each, text in cells if word in text] or [math.nan]
+        seconds = [each for each, text in cells if any(word in text for word in words)] or [math.nan]
         figure = f"median {median(seconds):.3f} s, slowest {max(seconds):.3f} s of {len(seconds)}"
         yield Row(measure, figure, f"under {most} s", max(seconds) < most)
 
