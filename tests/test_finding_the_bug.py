@@ -7,6 +7,7 @@ import pytest
 
 from authoring import filled_in, grading, released
 from kernels import run_all, shown, unzip_handout
+from running import ROOT
 
 REFERENCE = '''
 import numpy as np
@@ -213,3 +214,11 @@ def test_a_count_that_is_one_too_low_has_lost_no_fraction(mark):
 
 def test_a_fault_that_needs_much_data_is_seen_in_public(mark):
     assert mark("def flat(X):\n    return X.ravel()[:200]").public.outcome == "wrong"
+
+
+def test_the_readme_shows_this_lab_and_its_feedback(mark):
+    readme = (ROOT / "README.md").read_text(encoding="utf-8")
+    reference, declaration = readme.split("```python\n")[1].split("```")[0].split("\n\n")
+    assert reference in REFERENCE and declaration in CHECKS
+    said = mark("def centred(X):\n    means = X.mean(axis=1)\n    return X - means").public.text()
+    assert said.startswith(readme.split("```text\n")[1].split("```")[0])
