@@ -28,7 +28,6 @@ def main() -> None:
     orders, replies = _private_pipes()
     setup: Setup = pickle.load(orders)
     tempfile.tempdir = str(setup.scratch)
-    _take_long_turns()
     tasks: SimpleQueue[Task | None] = SimpleQueue()
     threading.Thread(target=_listen, args=(orders, tasks, setup.scratch), daemon=True).start()
     for reply in _work(setup, iter(tasks.get, None)):
@@ -61,12 +60,6 @@ def _result(task: Task, bundle: Bundle, sandbox: Sandbox, cache: Cache) -> tuple
         return fault(bundle, task.fault), False
     cached = cache.get(task.upload)
     return cached or grade_upload(kept_files(cache.places, task.upload), bundle, sandbox), cached is not None
-
-
-def _take_long_turns() -> None:
-    """Otherwise every result that a worker sends takes the core from it, which costs a third of the time."""
-    with suppress(AttributeError, OSError):
-        os.sched_setscheduler(0, os.SCHED_BATCH, os.sched_param(0))
 
 
 def _private_pipes() -> tuple[BinaryIO, BinaryIO]:

@@ -4,7 +4,7 @@ import os
 import shutil
 import sys
 import tempfile
-from contextlib import ExitStack
+from contextlib import ExitStack, suppress
 from dataclasses import dataclass
 from functools import cached_property
 from pathlib import Path
@@ -81,6 +81,7 @@ class Sandbox:
             raise UserError(refusal(why))
         with ExitStack() as self._cleanup:
             self._lay_out()
+            self._take_long_turns()
             if self.wall != "none":
                 try:
                     with self.workers_for(Program(())) as workers:
@@ -140,6 +141,13 @@ class Sandbox:
         if self._user:
             self.folder.chmod(0o711)
             os.chown(self._private.root, self._user, self._user)
+
+    def _take_long_turns(self) -> None:
+        """Otherwise each result that a worker sends takes the core from it, which costs a third of the time."""
+        with suppress(AttributeError, OSError):
+            before = os.sched_getscheduler(0), os.sched_getparam(0)
+            os.sched_setscheduler(0, os.SCHED_BATCH, os.sched_param(0))
+            self._cleanup.callback(os.sched_setscheduler, 0, *before)
 
     def _remove(self) -> None:
         if self._private.root.exists():
