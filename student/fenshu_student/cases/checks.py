@@ -130,9 +130,16 @@ class Checks(ABC):
 
 def pack_arguments(cases: Sequence[Case]) -> bytes:
     """What a worker gets of these cases, which is never what is expected."""
-    return codec.dumps(
-        [[[*case.arguments], case.layout, case.use, case.is_traced, case.trying] for case in cases]
-    )
+    # The search for a line sends the same few arguments for hundreds of edits.
+    distinct = {id(case.arguments): [*case.arguments] for case in cases}
+    places = {key: at for at, key in enumerate(distinct)}
+    rows = [[places[id(case.arguments)], case.layout, case.use, case.is_traced, case.trying] for case in cases]
+    return codec.dumps([[*distinct.values()], rows])
+
+
+def unpack_arguments(data: bytearray) -> list[list[Any]]:
+    arguments, rows = codec.loads(data, math.inf)
+    return [[arguments[at], *rest] for at, *rest in rows]
 
 
 @dataclass(frozen=True)

@@ -23,7 +23,7 @@ from fenshu_student.values.code import Code
 from fenshu_student.values.walk import count_numbers, fingerprint, laid_out
 
 Observe = Callable[[Sequence[Any], str, Code | None, bool, Trying | None], Observation]
-"""Takes what `pack_arguments` gives of a case."""
+"""Takes what `unpack_arguments` gives of a case."""
 
 
 @contextmanager

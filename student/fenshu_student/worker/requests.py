@@ -9,6 +9,7 @@ from dataclasses import astuple
 from math import inf
 from typing import Any, NoReturn
 
+from fenshu_student.cases.checks import unpack_arguments
 from fenshu_student.cases.observation import Observation, Raised, Returned
 from fenshu_student.cases.task import Task
 from fenshu_student.program.cell import Cell
@@ -93,7 +94,7 @@ class Requests:
         )
 
     def observe(self, *fields: Any) -> None:
-        task, cases = Task(*fields), loads(self._end.receive(), inf)
+        task, cases = Task(*fields), unpack_arguments(self._end.receive())
         with observing(task, self._namespace, self._shell.places) as observe:
             for case in cases:
                 self._send(observe(*case), task.most_numbers, task.is_strict)
