@@ -26,6 +26,7 @@ def canvas_comments(path, attachments):
             pieces = name.rpartition("/")[2].split("_")
             ids = tuple(piece for piece in pieces if piece.isdigit())[:2]
             if ids in attachments and not pieces[-1].startswith("link"):
+                assert ids[0] not in comments
                 comments[ids[0]] = attachments[ids], archive.read(name)
     return comments
 
@@ -40,13 +41,17 @@ def moodle_grades(path, words, maximum):
     return {id: float(text) for id, text in given.items() if text and 0 <= float(text) <= maximum}
 
 
-def moodle_feedback(path):
-    """`importziplib.php`: the file that each participant id gets."""
+def moodle_feedback(path, groups=None):
+    """`importziplib.php`: the file that each participant id gets.
+
+    `groups` has the members of each group id, by which current versions read a group assignment's numbers.
+    """
     files = {}
     with zipfile.ZipFile(path) as archive:
         for name in archive.namelist():
-            pieces = name.split("/")[0].split("_", 4)
-            if pieces[2:4] == ["assignsubmission", "file"] and pieces[1].isdigit():
-                assert pieces[1] not in files
-                files[pieces[1]] = archive.read(name).decode()
+            for pieces in (step.split("_", 4) for step in name.split("/")):
+                if pieces[2:4] == ["assignsubmission", "file"] and pieces[1].isdigit():
+                    for participant in [pieces[1]] if groups is None else groups.get(pieces[1], ()):
+                        assert participant not in files
+                        files[participant] = archive.read(name).decode()
     return files

@@ -247,7 +247,8 @@ def test_brightspace(download):
         "Luc Roy_103": {"pixels.ipynb": "d"},
     }
     times = [str(one.time) for one in submissions.values()]
-    assert times == ["2026-03-02 09:05:00", "None", "2026-03-01 23:59:00"] and list(ignored) == ["index.html"]
+    assert times == ["2026-03-02 09:05:00", "2026-03-02 14:05:00", "2026-03-01 23:59:00"]
+    assert list(ignored) == ["index.html"]
 
 
 def test_downloads_in_a_folder_are_split(tmp_path):

@@ -1,5 +1,6 @@
 """A results folder from one run to the next, with real grading of synthetic uploads."""
 
+import re
 import shutil
 import zipfile
 
@@ -118,8 +119,13 @@ def test_namesakes_keep_their_keys_and_a_match_by_name_goes_to_a_person(give, ca
 def test_an_archive_of_several_people_is_refused_but_one_students_copies_are_not(give, out):
     with pytest.raises(UserError, match="several people's work: .*alice.*bob.* Unpack it"):
         give({"class.zip": {"class/alice/mini.ipynb": GOOD, "class/bob/mini.ipynb": GOOD}})
+    own = [re.sub(r"\b[xX]\b", name, RIGHT).replace("[5, 0]", f"[5, {at}]") for at, name in enumerate("abc")]
+    with pytest.raises(UserError, match="several people's work: 0.py, 1.py, 2.py"):
+        give({"class.zip": {f"{at}.py": work for at, work in enumerate(own)}})
     assert not out.exists()
-    assert give({"mei.zip": {"mei/mini.ipynb": GOOD, "mei/old/mini (1) copy.ipynb": GOOD}}) == {"mei": "10"}
+    assert give(
+        {"mei.zip": {"mei/mini.ipynb": GOOD, "mei/old/mini (1) copy.ipynb": GOOD, "mei/1.py": WRONG}}
+    ) == {"mei": "10"}
 
 
 def test_staff_marks_outlast_regrades_and_are_flagged_when_the_answer_changes(give, out, capsys):
@@ -150,11 +156,12 @@ def test_a_cut_off_chinese_notebook_is_refused_in_chinese(give, mini_dist, out):
     assert '<html lang="zh-TW">' in page and "迷你作業" in page and "檔案被截斷" in page
 
 
-def test_a_folder_of_format_1_keeps_its_students_without_their_uploads(give, tmp_path, out):
+def test_a_folder_of_format_1_keeps_its_students_without_their_uploads(give, tmp_path, out, capsys):
     zipfile.ZipFile(ROOT / "tests/stored/format-1.zip").extractall(tmp_path / "old")
     (tmp_path / "old/grades").rename(out)
     (out / "submissions/right/feedback.html").write_text("A comment by hand")
     assert give({"late.ipynb": GOOD}) == {"late": "10", "right": "10", "wrong": "7.5"}
+    assert re.search(r"right, wrong \(not regraded\).* Give its download again", capsys.readouterr().out)
     assert [row["submission"] for row in rows(out / "changes.csv")] == ["late"]
     assert "You average the columns." in (out / "submissions/wrong/feedback.html").read_text(encoding="utf-8")
     assert (out / ".fenshu/format-1/right/feedback.html").read_text() == "A comment by hand"

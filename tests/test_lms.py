@@ -1,6 +1,9 @@
 """What goes back to Canvas and Moodle, as their importers would read it."""
 
+import csv
 import io
+import itertools
+import re
 import zipfile
 
 import nbformat
@@ -9,8 +12,10 @@ import pytest
 import importers
 from fenshu.errors import UserError
 from fenshu.intake.downloads.submission import Attachment
+from fenshu.intake.downloads.times import time_if_certain
 from fenshu.lms.moodle import Worksheet
-from gradebooks import OUTLINE, published, result_with, student
+from fenshu.lms.pdf import text_as_pdf
+from gradebooks import OUTLINE, published, result_with, student, table
 
 ENGLISH = "Participant ", "Identifier", "Grade", "Last modified (grade)"
 SHEETS = {
@@ -34,7 +39,7 @@ GROUPS = (
     'Identifier,"Full name",Status,Group,Grade,"Maximum Grade","Grade can be changed","Last modified (submission)","Last modified (grade)"\n'
     + "".join(
         f"Participant {id},Name {id},Submitted,{group},,100.00,Yes,-,-\n"
-        for id, group in ((1, "Group B"), (2, "Group A"), (3, "Group A"), (4, "Group C"))
+        for id, group in ((1, "Owls"), (2, "Foxes"), (3, "Foxes"), (4, "Bees"))
     )
 )
 
@@ -44,7 +49,7 @@ def publish_marked(out, records, unmarked=(), **options):
     out.mkdir(exist_ok=True)
     marks = (f"{each.key},why,1.5,for {each.key}\n" for each in records if each.key not in unmarked)
     (out / "marks.csv").write_text("submission,question,score,comment\n" + "".join(marks), encoding="utf-8")
-    published(
+    return published(
         out,
         OUTLINE,
         [(each, result_with(score=max(0, 3 - at))) for at, each in enumerate(records)],
@@ -60,21 +65,88 @@ def test_moodle_gets_final_marks_in_any_language(tmp_path, words):
     files = importers.moodle_feedback(tmp_path / "feedback.zip")
     assert files.keys() == {"11", "12"} and "for mei" in files["11"] and "for mei" not in files["12"]
     if words == ENGLISH:
-        assert ",'=1+1,-,- see me" in (tmp_path / "moodle.csv").read_text(encoding="utf-8")
+        assert table(tmp_path / "moodle.csv")[1][-2:] == ["'=1+1", "-"]
     Worksheet(tmp_path / "moodle.csv").date_uploads(records)
-    assert str(records[0].uploads[0].time) == ("None" if "ID" in words else "2026-03-02 10:15:00")
+    assert str(records[0].uploads[0].time) == "2026-03-02 10:15:00"
 
 
-def test_each_member_of_a_group_gets_its_mark_and_nobody_else_does(tmp_path, capsys):
-    records = [student("a", "Group A", "1", "moodle"), student("b", "Group B", "4", "moodle")]
-    publish_marked(tmp_path, records)
+@pytest.mark.parametrize("words", SHEETS, ids=["en", "de", "zh_tw"])
+def test_a_worksheets_columns_may_stand_in_any_order(tmp_path, words):
+    text = SHEETS[words].lstrip("\ufeff")
+    lines = list(csv.reader(io.StringIO(text), delimiter=";" if ";" in text else ","))
+    path, grades = tmp_path / "sheet.csv", []
+    for step, shift in itertools.product((1, -1), range(len(lines[0]))):
+        with path.open("w", encoding="utf-8", newline="") as file:
+            csv.writer(file).writerows((line[shift:] + line[:shift])[::step] for line in lines)
+        mei = student("mei", "Mei O_Chen", "11", "moodle")
+        grades = grades or publish_marked(tmp_path / "out", [mei]).grades
+        worksheet = Worksheet(path)
+        worksheet.date_uploads([mei])
+        path.write_bytes(worksheet.filled(grades, worksheet.roster([mei])))
+        assert importers.moodle_grades(path, words, 5) == {"11": 4.5}
+        assert str(mei.uploads[0].time) == "2026-03-02 10:15:00"
+
+
+@pytest.mark.parametrize(
+    ("text", "meant"),
+    [
+        ("lunes, 2 de marzo de 2026, 22:15", "03-02 22:15"),
+        ("lundi 2 mars 2026, 22:15", "03-02 22:15"),
+        ("понедельник, 2 марта 2026, 22:15", "03-02 22:15"),
+        ("maanantaina 2. maaliskuuta 2026, 22.15", "03-02 22:15"),
+        ("Thứ Hai, 2 tháng 3 2026, 10:15 PM", "03-02 22:15"),
+        ("2026년 3월 2일 월요일 오후 10:15", "03-02 22:15"),
+        ("Δευτέρα, 2 Μαρτίου 2026, 12:15 π.μ.", "03-02 00:15"),
+        ("petak, 2. listopada 2026, 22:15", "10-02 22:15"),
+        ("poniedziałek, 2 listopada 2026, 22:15", "11-02 22:15"),
+        ("2 listopada 2026, 22:15", None),
+        ("3/2/2026 22:15", None),
+    ],
+)
+def test_a_time_of_submission_is_read_in_any_language_if_it_is_certain(text, meant):
+    time = time_if_certain(text)
+    assert (time and f"{time:%m-%d %H:%M}") == meant
+
+
+def test_without_a_worksheet_no_page_is_named_for_moodle(tmp_path, capsys):
+    publish_marked(tmp_path, [student("a", "Foxes", "1", "moodle")])
     assert importers.moodle_feedback(tmp_path / "feedback.zip") == {}
     assert "Give --worksheet" in capsys.readouterr().err
+
+
+@pytest.mark.parametrize(
+    ("foxes", "owls", "bees", "current", "older"),
+    [
+        ("71", "72", "73", "1234", "1234"),
+        ("71", "72", None, "123", ""),
+        ("1", "72", "4", "14", "234"),
+        ("2", "4", None, "23", "2"),
+    ],
+)
+def test_each_member_of_a_group_gets_its_feedback_and_nobody_else_does(
+    tmp_path, capsys, foxes, owls, bees, current, older
+):
+    """A group without an id here handed in nothing, and its id is 3."""
+    ids, members = {"Foxes": foxes, "Owls": owls, "Bees": bees}, {"Foxes": "23", "Owls": "1", "Bees": "4"}
+    records = [student(name, name, id, "moodle") for name, id in ids.items() if id]
     publish_marked(tmp_path, records, worksheet=GROUPS.encode())
-    assert importers.moodle_grades(tmp_path / "moodle.csv", ENGLISH, 100) == {"1": 70, "2": 90, "3": 90}
-    assert "scaled from 5" in capsys.readouterr().err
-    files = importers.moodle_feedback(tmp_path / "feedback.zip")
-    assert {id: "for a<" in page for id, page in files.items()} == {"1": False, "2": True, "3": True}
+    marks = importers.moodle_grades(tmp_path / "moodle.csv", ENGLISH, 100)
+    assert marks == {"1": 70, "2": 90, "3": 90} | ({"4": 50} if bees else {})
+    told = capsys.readouterr().err
+    assert "scaled from 5" in told and ("`submissions` folder" in told) == (older != "1234")
+    for groups, reached in [({id or "3": members[name] for name, id in ids.items()}, current), (None, older)]:
+        files = importers.moodle_feedback(tmp_path / "feedback.zip", groups)
+        files = {id: page for id, page in files.items() if id in ("1", "2", "3", "4")}
+        assert "".join(sorted(files)) == reached
+        assert all(id in members[re.search(r">for (\w+)<", page)[1]] for id, page in files.items())
+
+
+def test_a_folder_that_fits_two_groups_marks_neither(tmp_path, capsys):
+    sheet = GROUPS.replace("Owls", "A/1").replace("Bees", "A1").replace("Foxes", "A.1")
+    records = [student("a", "A.1", "71", "moodle"), student("b", "A1", "72", "moodle")]
+    publish_marked(tmp_path, records, worksheet=sheet.encode())
+    assert importers.moodle_grades(tmp_path / "moodle.csv", ENGLISH, 100) == {"2": 90, "3": 90}
+    assert "no row for b" in capsys.readouterr().err
 
 
 def test_another_assignments_worksheet_gives_nobody_a_mark(tmp_path, capsys):
@@ -99,6 +171,7 @@ def test_canvas_gets_feedback_of_the_type_that_each_student_gave(tmp_path, capsy
         ("52", "902"): "lab.zip",
         ("53", "903"): "lab.py",
         ("54", "904"): "lab.pdf",
+        ("55", "905"): "lab.docx",
     }
     records = [
         student(f"s{id}", "team_2", id, attachment=Attachment(int(at), name))
@@ -109,6 +182,7 @@ def test_canvas_gets_feedback_of_the_type_that_each_student_gave(tmp_path, capsy
         "51": 4.5,
         "52": 3.5,
         "54": 1.5,
+        "55": 1.5,
     }
     comments = dict(importers.canvas_comments(tmp_path / "feedback.zip", names).values())
     notebook = nbformat.reads(comments.pop("lab.ipynb").decode(), 4)
@@ -116,4 +190,37 @@ def test_canvas_gets_feedback_of_the_type_that_each_student_gave(tmp_path, capsy
     assert "4.5 / 5" in notebook.cells[0].source and "for s51" in notebook.cells[0].source
     assert b"for s52" in zipfile.ZipFile(io.BytesIO(comments.pop("lab.zip"))).read("feedback.html")
     assert all(line.startswith(b"#") for line in comments.pop("lab.py").splitlines())
-    assert not comments and "will not take the feedback of s54" in capsys.readouterr().err
+    pdf = comments.pop("lab.pdf")
+    assert pdf.startswith(b"%PDF") and b"for s54".hex().encode() in pdf
+    assert not comments and "feedback of s55 under the name of their own file" in capsys.readouterr().err
+
+
+def test_a_pdf_is_whole_or_not_written():
+    pdf = text_as_pdf("Très bien (1)\n做得很好\n" * 40)
+    start = int(pdf.split()[-2])
+    offsets = re.findall(rb"(\d{10}) 00000 n", pdf[start:])
+    assert pdf[start:].startswith(b"xref") and len(offsets) == pdf.count(b"endobj")
+    assert all(pdf[int(at) :].startswith(b"%d 0 obj" % number) for number, at in enumerate(offsets, 1))
+    assert b"/Count 2" in pdf and pdf.count("做得很好".encode("utf-16-be").hex().encode()) == 40
+    assert text_as_pdf("잘했어요") is None
+
+
+def test_members_of_a_canvas_group_share_feedback_only_if_it_is_the_same(tmp_path, capsys):
+    attachments = {
+        ("1", "901"): "lab.py",
+        ("2", "901"): "lab.py",
+        ("3", "902"): "lab.py",
+        ("4", "902"): "lab.py",
+    }
+    records = [student(f"s{id}", "x", id, attachment=Attachment(int(at), "lab.py")) for id, at in attachments]
+    marks = "submission,question,score\ns1,why,2\ns2,why,2\ns3,why,2\ns4,why,0\n"
+    (tmp_path / "marks.csv").write_text(marks)
+    published(tmp_path, OUTLINE, [(each, result_with()) for each in records])
+    assert importers.canvas_gradebook(tmp_path / "canvas.csv", OUTLINE.title) == {
+        "1": 5,
+        "2": 5,
+        "3": 5,
+        "4": 3,
+    }
+    assert list(importers.canvas_comments(tmp_path / "feedback.zip", attachments)) == ["1"]
+    assert "none for s3, s4" in capsys.readouterr().err

@@ -7,6 +7,7 @@ import pytest
 from fenshu.gradebook.records import Outline
 from fenshu.marking.bundle import Listed
 from fenshu.marking.result import GroupResult, QuestionResult, Result
+from fenshu.report.feedback_page import Feedback
 from fenshu_student.cases.finding import Detail, Finding
 from gradebooks import chromium, published, student, table
 
@@ -212,3 +213,27 @@ def test_the_report_leads_to_feedback_in_the_students_language(site, page):
 def test_a_traceback_is_for_staff_only(site):
     holders = [path.name for path in site.rglob("*.html") if b"SECRET TRACE" in path.read_bytes()]
     assert holders == ["report.html"]
+
+
+def test_only_pages_that_would_differ_are_made_again(tmp_path, monkeypatch):
+    made, html = [], Feedback.html
+    monkeypatch.setattr(Feedback, "html", lambda self: made.append(self.grade.key) or html(self))
+
+    def remade(outline=OUTLINE, results=CLASS[:3]):
+        made.clear()
+        published(tmp_path, outline, results)
+        return sorted(made)
+
+    everyone, page = remade(), tmp_path / "submissions/ace/feedback.html"
+    first, archive = page.read_bytes(), (tmp_path / "feedback.zip").read_bytes()
+    assert remade() == [] and (tmp_path / "feedback.zip").read_bytes() == archive
+    for spoil in (page.unlink, lambda: page.write_text("edited")):
+        spoil()
+        assert remade() == ["ace"] and page.read_bytes() == first
+    (tmp_path / "marks.csv").write_text("submission,question,score,comment\nace,relu,,Neat\n")
+    assert remade() == ["ace"] and b"Neat" in page.read_bytes()
+    assert remade(results=[(student("ace", "Ace", "001"), CLASS[3][1]), *CLASS[1:3]]) == ["ace"]
+    remade()
+    monkeypatch.setattr("fenshu.batch.publish.source_digest", lambda: "another version")
+    assert remade() == everyone
+    assert remade(Outline({"en": "Renamed"}, QUESTIONS)) == everyone

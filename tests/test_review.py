@@ -11,6 +11,7 @@ import pytest
 from PIL import Image
 from playwright.sync_api import expect
 
+from fenshu.batch.amend import write_files
 from fenshu.gradebook.places import Places
 from fenshu.review.app import make_app
 from fenshu.review.desk import Desk, alias
@@ -162,14 +163,48 @@ def test_saves_from_two_reviews_at_once_are_all_kept(tmp_path):
     published(tmp_path, OUTLINE, [(student(key, system=""), result_with()) for key in keys])
     apps = [make_app(Desk(Places(tmp_path)), "token") for _ in range(2)]
 
-    def save(at):
-        client, name = apps[at % 2].test_client(), alias(keys[at])
-        page = client.get(f"/token/question/why/{name}").text
-        seen = dict(re.findall(r'data-(version|answer)="(\w+)"', page))
-        return client.post(
-            f"/token/student/{name}/mark/why", json={"score": "1", "comment": keys[at], **seen}
-        ).status_code
-
     with ThreadPoolExecutor(4) as threads:
-        assert set(threads.map(save, range(20))) == {200}
+        statuses = threads.map(lambda at: save_mark(apps[at % 2], keys[at], "why", "1", keys[at]), range(20))
+        assert set(statuses) == {200}
     assert marks(tmp_path) == {(key, "why"): ("1", key) for key in keys}
+
+
+def save_mark(app, key, question, score, comment=""):
+    client, name = app.test_client(), alias(key)
+    page = client.get(f"/token/student/{name}").text
+    form = re.search(rf'/mark/{question}"\s+data-version="(\w+)" data-answer="([^"]+)"', page)
+    saved = {"score": score, "comment": comment, "version": form[1], "answer": form[2]}
+    return client.post(f"/token/student/{name}/mark/{question}", json=saved).status_code
+
+
+@pytest.mark.parametrize(
+    ("answer", "settled"),
+    [
+        ({"put_back": ""}, {"mei_1": "3", "lin_2": "4", "ana_3": "1"}),
+        ({}, {"mei_1": "2", "lin_2": "2", "ana_3": "5"}),
+    ],
+)
+def test_a_stale_spreadsheet_sends_no_old_mark_to_the_lms(out, capsys, answer, settled):
+    stale = (
+        "submission,question,score,comment\nmei_1,why,1,\nlin_2,why,1,\nlin_2,row_means,1,\nana_3,why,1,\n"
+    )
+    (out / "marks.csv").write_text(stale)
+    app = make_app(Desk(Places(out)), "token")
+    for change in [
+        ("mei_1", "why", "1.5"),
+        ("mei_1", "why", "2"),
+        ("lin_2", "row_means", ""),
+        ("ana_3", "why", "0"),
+        ("ana_3", "total", "1"),
+    ]:
+        assert save_mark(app, *change) == 200
+    (out / "marks.csv").write_text(stale.replace("ana_3,why,1", "ana_3,why,2"))
+    write_files(out)
+    assert set(totals(out).values()) == {"pending"} and len(rows(out / "canvas.csv")) == 1
+    assert (
+        "ana_3 (mark undone): marks.csv has lost what the review saved for: total." in capsys.readouterr().out
+    )
+    app.test_client().post("/token/lost", data=answer)
+    write_files(out)
+    assert totals(out) == settled and marks(out)["ana_3", "why"] == ("2", "")
+    assert "mark undone" not in capsys.readouterr().out

@@ -6,22 +6,16 @@ from dataclasses import dataclass
 from importlib import metadata
 from pathlib import Path
 
-import msgspec
-
 import fenshu
 import fenshu_student
 from fenshu.environment.interpreter import Python
+from fenshu.errors import UserError
 from fenshu.gradebook.places import Places
+from fenshu.gradebook.records import Upload
+from fenshu.gradebook.store import holds_result, read_result, result_bytes
 from fenshu.gradebook.uploads import digest
 from fenshu.intake.files import File
 from fenshu.marking.result import Result
-
-VERSION = 1
-
-
-class _Stored(msgspec.Struct):
-    version: int
-    result: Result
 
 
 @dataclass(frozen=True)
@@ -32,13 +26,20 @@ class Cache:
 
     def get(self, upload: str) -> Result | None:
         try:
-            stored = msgspec.json.decode(self._path(upload).read_bytes(), type=_Stored)
-        except (FileNotFoundError, msgspec.DecodeError, UnicodeError):
+            return read_result(self._path(upload))
+        except UserError:  # A damaged entry only means grading anew.
             return None
-        return stored.result if stored.version == VERSION else None
 
     def put(self, upload: str, result: Result) -> None:
-        self.places.write(self._path(upload), msgspec.json.encode(_Stored(VERSION, result)))
+        self.places.write(self._path(upload), result_bytes(result))
+
+    def confirms(self, upload: Upload) -> bool:
+        """Whether the ledger has the very result that grading it would give."""
+        scores = upload.scores
+        return scores is not None and all(
+            holds_result(path, scores)
+            for path in (self._path(upload.files), self.places.result(scores.result))
+        )
 
     def drop_other_graders(self) -> None:
         for folder in self.places.cache.glob("*"):
@@ -52,8 +53,16 @@ class Cache:
 def grader_digest(bundle_zip: Path, wall: str, python: Python) -> str:
     own = f"{sys.version} {metadata.version('numpy')}" if python.executable == sys.executable else ""
     versions = f"{own} {python.differences} {wall}"
-    files = [File("bundle", bundle_zip.read_bytes()), File("versions", versions.encode())]
+    return digest(
+        [File("bundle", bundle_zip.read_bytes()), File("versions", f"{versions} {source_digest()}".encode())]
+    )
+
+
+def source_digest() -> str:
+    """Of fenshu's own code and templates."""
+    files = []
     for package in (fenshu, fenshu_student):
         root = Path(package.__path__[0])
-        files += [File(str(path.relative_to(root.parent)), path.read_bytes()) for path in root.rglob("*.py")]
+        paths = (path for path in root.rglob("*") if path.suffix in (".py", ".j2", ".css"))
+        files += [File(str(path.relative_to(root.parent)), path.read_bytes()) for path in paths]
     return digest(files)

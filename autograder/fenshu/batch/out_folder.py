@@ -4,7 +4,7 @@ import hashlib
 import itertools
 import os
 import shutil
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from contextlib import contextmanager, suppress
 from pathlib import Path
 
@@ -28,6 +28,8 @@ class State(msgspec.Struct):
     assignment: str
     written: dict[str, list[str]] = {}
     """The digests that each of our files may have if nobody edited it, by its path in the folder."""
+    made_from: dict[str, str] = {}
+    """A digest of each student's file together with all that it was made from."""
     standings: dict[str, Standing] | None = None
     """The marks of the last run that finished."""
     shows: str = ""
@@ -71,6 +73,20 @@ class OutFolder:
                 draft.write_bytes(content)
         self._staged[name] = digest, draft
 
+    def stage_made(self, name: str, basis: bytes, make: Callable[[], bytes]) -> bytes:
+        """Stages and returns what `make` gives. It is not called if the file there was made from `basis`."""
+        made_from = self._state.made_from
+        with suppress(FileNotFoundError):
+            content = (self.places.out / name).read_bytes()
+            digest = _digest(content)
+            if made_from.get(name) == _digest(basis + digest.encode()):
+                self._staged[name] = digest, None
+                return content
+        content = make()
+        self.stage(name, content)
+        made_from[name] = _digest(basis + self._staged[name][0].encode())
+        return content
+
     def publish(self) -> list[Path]:
         """Puts the staged files in place, and removes our others. Returns where edited ones were moved."""
         written, staged = self._state.written, self._staged
@@ -90,6 +106,7 @@ class OutFolder:
                 path.unlink(missing_ok=True)
                 with suppress(OSError):  # The folder may hold someone's notes.
                     path.parent.rmdir()
+        self._state.made_from = {name: each for name, each in self._state.made_from.items() if name in staged}
         self._state.written, self._staged = digests, {}
         return edited
 

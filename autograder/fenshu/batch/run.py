@@ -77,7 +77,7 @@ def _grade_class(
                 ledger = _add_uploads(places, bundle, submissions, ignored, worksheet)
                 if worksheet_file:
                     places.write(places.worksheet, worksheet_file.read_bytes())
-                reused = _grade_uploads(ledger, pool, places)
+                reused = _grade_uploads(ledger, pool, cache)
                 summary = publish(folder, ledger, reused)
                 cache.drop_other_graders()
     return 1 if summary.count("grader_fault") else 0
@@ -142,11 +142,13 @@ def _add_uploads(
     return ledger
 
 
-def _grade_uploads(ledger: Ledger, pool: Pool, places: Places) -> int:
+def _grade_uploads(ledger: Ledger, pool: Pool, cache: Cache) -> int:
     """Every upload is graded, so that staff can choose any. Returns how many results the cache had."""
+    places = cache.places
     uploads = [upload for record in ledger.records for upload in record.uploads if upload.files]
-    distinct = list(dict.fromkeys(upload.files for upload in uploads))
-    scores, reused = {}, set()
+    scores = {upload.files: upload.scores for upload in uploads if cache.confirms(upload)}
+    reused = set(scores)
+    distinct = list(dict.fromkeys(upload.files for upload in uploads if upload.files not in scores))
     with terminal.progress_bar(len(distinct)) as advance:
         for files, result, is_from_cache in pool.grade(distinct):
             scores[files] = keep_result(places, result)

@@ -55,8 +55,10 @@ def _concerns(grade: Grade, outline: Outline, repeated: set[str]) -> Iterator[tu
     if grade.status == "grader_fault":
         yield "grader fault", "The grader failed, so there is no total. The next run tries it again."
     elif grade.status == "pending":
-        unmarked = (question for question, mark in grade.marks.items() if mark.score is None)
-        yield "pending", f"A person has yet to mark: {', '.join(unmarked)}."
+        if unmarked := [
+            id for id, mark in grade.marks.items() if mark.score is None and id not in grade.lost
+        ]:
+            yield "pending", f"A person has yet to mark: {', '.join(unmarked)}."
     elif grade.status == "rejected":
         messages = messages_by_language(grade.scores.message, outline)
         yield "rejected", messages.get("en") or grade.scores.message
@@ -64,6 +66,12 @@ def _concerns(grade: Grade, outline: Outline, repeated: set[str]) -> Iterator[tu
         yield "blank", "No question was attempted. The notebook may have been handed in unsaved."
     elif grade.total == 0 and not grade.staff and not grade.late_cost:
         yield "no marks", "Some questions were attempted, but none earned a mark."
+    if grade.lost:
+        yield (
+            "mark undone",
+            f"marks.csv has lost what the review saved for: {', '.join(grade.lost)}. Was an older copy saved over "
+            "it? `fenshu review` puts that back, or confirms the file.",
+        )
     if grade.key in repeated:
         yield "same student", "Another row has this student, so canvas.csv holds neither. Remove one."
     if record.is_id_in_doubt:

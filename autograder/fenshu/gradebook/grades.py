@@ -22,6 +22,13 @@ class StaffMark(msgspec.Struct, frozen=True, gc=False):
     criteria: tuple[int, ...] | None = None
     """The positions of the rubric's criteria that were met, if the mark was given by them."""
     is_from_review: bool = False
+    replaced: tuple[tuple[float | None, str], ...] = ()
+    """The scores and comments that its row had before the review changed it."""
+
+    @property
+    def is_empty(self) -> bool:
+        """It only remembers that the review took a mark back."""
+        return self.score is None and not self.comment
 
 
 class Choice(msgspec.Struct, frozen=True):
@@ -37,7 +44,7 @@ class StaffMarks(msgspec.Struct):
     marks: dict[str, dict[str, StaffMark]] = {}
     choices: dict[str, Choice] = {}
     missing: list[tuple[str, str, StaffMark]] = []
-    """Marks that the review saved and `marks.csv` no longer has, with their key and question. They do not count."""
+    """Marks that the review saved and `marks.csv` has since lost, with their key and question."""
 
 
 @dataclass(frozen=True)
@@ -73,6 +80,8 @@ class Grade:
     marks: Mapping[str, Mark]
     """With the staff's scores in place of the grader's."""
     staff: Mapping[str, StaffMark]
+    lost: Mapping[str, StaffMark]
+    """What the review saved and `marks.csv` has since lost. Where the scores differ, neither counts."""
     choice: Choice | None
     days_late: int | None
     late_cost: float
@@ -100,24 +109,36 @@ class Grade:
 
 def gradebook(results: Results, staff_marks: StaffMarks, lateness: Lateness) -> list[Grade]:
     grades, points = [], results.outline.points
+    all_lost: dict[str, dict[str, StaffMark]] = {}
+    for key, question, mark in staff_marks.missing:
+        all_lost.setdefault(key, {})[question] = mark
     for record in results.records:
         choice = staff_marks.choices.get(record.key)
         upload = None if record.is_removed else counted_upload(record, choice)
         if upload is None or upload.scores is None:
             continue
-        staff = staff_marks.marks.get(record.key, {})
+        staff = {id: each for id, each in staff_marks.marks.get(record.key, {}).items() if not each.is_empty}
+        lost = all_lost.get(record.key, {})
+        disputed = {
+            id for id, each in lost.items() if each.score != (staff[id].score if id in staff else None)
+        }
+        staff = {id: each for id, each in staff.items() if id not in disputed}
         marks = _marks(upload, upload.scores, staff, results.outline)
+        for id in disputed & marks.keys():
+            marks[id] = msgspec.structs.replace(marks[id], score=None, outcome="pending")
         days = lateness.days(record.key, upload.time)
         cost = lateness.rule.cost(days, points) if lateness.rule and days else 0.0
         scores = [mark.score for mark in marks.values() if mark.score is not None]
         total: float | None = None
         if TOTAL in staff and staff[TOTAL].score is not None:
             total, cost = staff[TOTAL].score, 0.0
-        elif len(scores) == len(results.outline.questions):
+        elif len(scores) == len(results.outline.questions) and TOTAL not in disputed:
             total = max(0.0, round(sum(scores) - cost, 2))
         status = "graded" if total is not None else _why_no_total(upload.scores, marks)
         grades.append(
-            Grade(record, upload, upload.scores, status, total, points, marks, staff, choice, days, cost)
+            Grade(
+                record, upload, upload.scores, status, total, points, marks, staff, lost, choice, days, cost
+            )
         )
     return grades
 

@@ -77,6 +77,9 @@ class Places:
     def unfinished(self) -> Path:
         return self.private / "unfinished"
 
+    def result(self, id: str) -> Path:
+        return self.results / f"{id}.json"
+
     def new_draft(self) -> Path:
         return self.unfinished / uuid.uuid4().hex
 

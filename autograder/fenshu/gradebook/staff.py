@@ -1,6 +1,6 @@
 """Joins the staff's files to the ledger. The review page and a running regrade both come through here."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
 from contextlib import contextmanager
 from datetime import datetime
 
@@ -44,24 +44,10 @@ class Staff:
         self._places, self._ledger = places, ledger
         records = {record.key: record for record in ledger.records}
         self._file = MarksFile(places.marks, records, ledger.outline)
-        self.lateness = Lateness(ledger.outline.late, read_extensions(places.extensions, records))
+        extensions, self.date_assumption = read_extensions(places.extensions, records, ledger.outline.late)
+        self.lateness = Lateness(ledger.outline.late, extensions)
         before = read_stored(places.decisions, StaffMarks) or StaffMarks()
-        self._marks = StaffMarks(choices=dict(before.choices))
-        for (key, question), entry in self._file.entries.items():
-            mark = before.marks.get(key, {}).get(question)
-            if mark is None or (mark.score, mark.comment) != entry:
-                mark = self._on_present_answer(records[key], question, entry)
-            if mark:
-                self._marks.marks.setdefault(key, {})[question] = mark
-        # A spreadsheet that was open during the review saves its old rows over the new ones.
-        known = [
-            (key, question, mark) for key, theirs in before.marks.items() for question, mark in theirs.items()
-        ]
-        self._marks.missing = [
-            (key, question, mark)
-            for key, question, mark in [*before.missing, *known]
-            if mark.is_from_review and not self._file.has_row(key, question)
-        ]
+        self._marks = self._as_in_file(before, records)
         if self._marks != before:
             self._save()
 
@@ -71,18 +57,13 @@ class Staff:
         results = [
             each.scores and each.scores.result for record in self._ledger.records for each in record.uploads
         ]
-        marks = msgspec.json.encode((self._marks.marks, self._marks.choices), order="sorted")
+        marks = msgspec.json.encode(self._marks, order="sorted")
         return short_digest((marks, sorted(self.lateness.extensions.items()), results))
 
-    @property
-    def missing(self) -> int:
-        """How many marks that the review saved have gone from `marks.csv`."""
-        return len(self._marks.missing)
-
-    def settle_missing(self, put_back: bool) -> None:
+    def settle_lost(self, put_back: bool) -> None:
+        """Of the marks that the review saved and `marks.csv` has since lost."""
         self.note_history()
-        outline, missing = self._ledger.outline, self._marks.missing
-        kept = [each for each in missing if put_back and each[1] in (*outline.questions, TOTAL)]
+        kept = self._marks.missing if put_back else []
         if kept:
             entries = {(key, question): Entry(mark.score, mark.comment) for key, question, mark in kept}
             self._places.write_for_good(self._places.marks, self._file.bytes_with(entries))
@@ -103,15 +84,17 @@ class Staff:
 
     def mark(self, record: Record, question: str, entry: Entry, criteria: tuple[int, ...] | None) -> None:
         self.note_history(record)  # A hand edit that this replaces is kept too.
-        self._places.write_for_good(
-            self._places.marks, self._file.bytes_with({(record.key, question): entry})
-        )
-        theirs = self._marks.marks.setdefault(record.key, {})
-        theirs.pop(question, None)
-        if entry != Entry() and (mark := self._on_present_answer(record, question, entry)):
-            theirs[question] = msgspec.structs.replace(mark, criteria=criteria, is_from_review=True)
-        if not theirs:
-            del self._marks.marks[record.key]
+        at, marks = (record.key, question), self._marks
+        earlier = [mark for *where, mark in marks.missing if tuple(where) == at]
+        earlier += filter(None, [marks.marks.get(record.key, {}).get(question)])
+        rows = [*(Entry(*row) for mark in earlier for row in mark.replaced), self._file.row(*at)]
+        replaced = tuple(dict.fromkeys(row for row in rows if row is not None and row != entry))
+        self._places.write_for_good(self._places.marks, self._file.bytes_with({at: entry}))
+        marks.missing = [each for each in marks.missing if each[:2] != at]
+        if mark := _on_present_answer(record, question, entry, marks):
+            marks.marks.setdefault(record.key, {})[question] = msgspec.structs.replace(
+                mark, criteria=criteria, is_from_review=True, replaced=replaced
+            )
         self._save()
         self.note_history(record)
 
@@ -127,13 +110,34 @@ class Staff:
         self._save()
         self.note_history(record)
 
-    def _on_present_answer(self, record: Record, question: str, entry: Entry) -> StaffMark | None:
-        """None for a student who has no result yet. Their mark is tied to the first that they get."""
-        upload = counted_upload(record, self._marks.choices.get(record.key))
-        if upload is None or upload.scores is None:
-            return None
-        mark = upload.scores.marks.get(question)
-        return StaffMark(*entry, upload.files, mark.answer if mark else "")
+    def _as_in_file(self, before: StaffMarks, records: Mapping[str, Record]) -> StaffMarks:
+        """A mark whose row is unchanged keeps what is known of it, such as the answer that it was for."""
+        known = [(key, id, mark) for key, theirs in before.marks.items() for id, mark in theirs.items()]
+        marks = StaffMarks(choices=dict(before.choices))
+        for key, question, mark in [*known, *before.missing]:
+            if key not in records or question not in (*self._ledger.outline.questions, TOTAL):
+                continue
+            row = self._file.row(key, question)
+            if (row or Entry()) == (mark.score, mark.comment):
+                marks.marks.setdefault(key, {})[question] = mark
+            # A spreadsheet that was open during the review saves its old rows over the new ones.
+            elif mark.is_from_review and (row is None or row in mark.replaced):
+                marks.missing.append((key, question, mark))
+        for (key, question), entry in self._file.entries.items():
+            if question not in marks.marks.get(key, {}) and (
+                new := _on_present_answer(records[key], question, entry, before)
+            ):
+                marks.marks.setdefault(key, {})[question] = new
+        return marks
 
     def _save(self) -> None:
         self._places.write_for_good(self._places.decisions, msgspec.json.encode(self._marks))
+
+
+def _on_present_answer(record: Record, question: str, entry: Entry, marks: StaffMarks) -> StaffMark | None:
+    """None for a student who has no result yet. Their mark is tied to the first that they get."""
+    upload = counted_upload(record, marks.choices.get(record.key))
+    if upload is None or upload.scores is None:
+        return None
+    mark = upload.scores.marks.get(question)
+    return StaffMark(*entry, upload.files, mark.answer if mark else "")

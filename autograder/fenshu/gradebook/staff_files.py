@@ -11,9 +11,13 @@ from typing import NamedTuple
 from fenshu.errors import UserError
 from fenshu.gradebook.records import TOTAL, Outline, number
 from fenshu.gradebook.tables import Line, Table, csv_bytes, guarded, plain, read_number, read_table, unguarded
-from fenshu.intake.downloads.times import read_time
+from fenshu.intake.downloads.times import Order, readings_of, shared_orders
+from fenshu.marking.late import LateRule
 
 MARK_COLUMNS = ("submission", "question", "score", "comment")
+# A spreadsheet leaves this form as it is.
+_DATE_ADVICE = "Write it like 2026-03-09T23:59."
+_LONGEST_USUAL_EXTENSION_DAYS = 120
 
 
 class Entry(NamedTuple):
@@ -78,9 +82,9 @@ class MarksFile:
                 raise table.problem(line, str(error)) from None
             self._lines[at].append(line)
 
-    def has_row(self, key: str, question: str) -> bool:
+    def row(self, key: str, question: str) -> Entry | None:
         """A row with no score and no comment counts too: that is how a mark is taken back."""
-        return (key, question) in self._lines
+        return self.entries.get((key, question), Entry()) if (key, question) in self._lines else None
 
     def bytes_with(self, changes: Mapping[tuple[str, str], Entry]) -> bytes:
         """The file with these marks changed. The other rows, and any further columns, stay."""
@@ -106,25 +110,68 @@ class MarksFile:
         return csv_bytes([*lines.values(), *added], table.delimiter)
 
 
-def read_extensions(path: Path, keys: Iterable[str]) -> dict[str, datetime]:
+class Extensions(NamedTuple):
+    dates: dict[str, datetime]
+    assumption: str = ""
+    """How dates were read that could have the day or the month first, if the file does not say."""
+
+
+class _Extension(NamedTuple):
+    line: Line
+    key: str
+    text: str
+    readings: dict[Order, datetime]
+
+
+def read_extensions(path: Path, keys: Iterable[str], rule: LateRule | None) -> Extensions:
     table, students = _table(path, ("submission", "due"), ("submission", "due")), Names("submission", keys)
-    dates: dict[str, datetime] = {}
+    rows = []
     for line, row in _rows(table):
         try:
-            key, due = students.find(row["submission"]), _due(row["due"])
-            if dates.setdefault(key, due) != due:
-                raise ValueError(f"`{key}` already has another date above. Keep one.")
+            key, text = students.find(row["submission"]), row["due"]
+            rows.append(_Extension(line, key, text, _readings(text, rule)))
         except ValueError as error:
             raise table.problem(line, str(error)) from None
-    return dates
+    order, assumption = _order(table, rows, rule)
+    dates: dict[str, datetime] = {}
+    for line, key, _, readings in rows:
+        due = readings.get(order) or next(iter(readings.values()))
+        if dates.setdefault(key, due) != due:
+            raise table.problem(line, f"`{key}` already has another date above. Keep one.")
+    return Extensions(dates, assumption)
 
 
-def _due(text: str) -> datetime:
+def _order(table: Table, rows: Sequence[_Extension], rule: LateRule | None) -> tuple[Order, str]:
+    """The one that the other dates show, or else the only one that puts them soon after the due time."""
+    unclear = [row for row in rows if len({*row.readings.values()}) > 1]
+    shown = shared_orders(row.readings for row in rows)
+    if not unclear or len(shown) == 1:
+        return next(iter(shown), "day"), ""
+    likely = [
+        order for order in shown if rule and all(_is_near(row.readings[order], rule) for row in unclear)
+    ]
+    line, _, text, readings = unclear[0]
+    if len(likely) != 1:
+        raise table.problem(line, f"`{text}` could have the day or the month first. {_DATE_ADVICE}")
+    due = readings[likely[0]]
+    return likely[0], (
+        f"{table.path}, line {line.number}: `{text}` is read as {due.day} {due:%B %Y}, with the {likely[0]} first "
+        "in every such date. The other order would not fall soon after the due time."
+    )
+
+
+def _readings(text: str, rule: LateRule | None) -> dict[Order, datetime]:
     try:
-        return read_time(text)
+        readings = readings_of(text)
     except ValueError as error:
-        # A spreadsheet leaves this form as it is.
-        raise ValueError(f"`{text}` {error}. Write it like 2026-03-09T23:59.") from None
+        raise ValueError(f"`{text}` {error}. {_DATE_ADVICE}") from None
+    if rule and all(abs(each.year - rule.due.year) > 1 for each in readings.values()):
+        raise ValueError(f"`{text}` seems to be years from the due time. {_DATE_ADVICE}")
+    return readings
+
+
+def _is_near(extension: datetime, rule: LateRule) -> bool:
+    return 0 <= (extension.date() - rule.due.date()).days <= _LONGEST_USUAL_EXTENSION_DAYS
 
 
 def _may_be_one_number(score: str, comment: str) -> bool:

@@ -47,20 +47,36 @@ def save_ledger(places: Places, ledger: Ledger) -> None:
     places.write_for_good(places.ledger, msgspec.json.encode(ledger))
 
 
+def result_bytes(result: Result) -> bytes:
+    return msgspec.json.encode(_StoredResult(VERSION, result))
+
+
+def read_result(path: Path) -> Result | None:
+    stored = read_stored(path, _StoredResult)
+    return stored.result if stored else None
+
+
+def holds_result(path: Path, scores: Scores) -> bool:
+    """Whether the file is there, undamaged, with the result that these scores were taken from."""
+    try:
+        return _id(path.read_bytes()) == scores.result
+    except FileNotFoundError:
+        return False
+
+
 def keep_result(places: Places, result: Result) -> Scores:
     """It is stored under its own digest, so a regrade never changes one that the ledger still names."""
-    data = msgspec.json.encode(_StoredResult(VERSION, result))
-    id = hashlib.sha256(data).hexdigest()[:32]
-    path = places.results / f"{id}.json"
-    if not path.exists() or path.read_bytes() != data:
+    data = result_bytes(result)
+    scores = Scores.of(_id(data), result)
+    if not holds_result(path := places.result(scores.result), scores):
         places.write(path, data)
-    return Scores.of(id, result)
+    return scores
 
 
 def load_result(places: Places, scores: Scores) -> Result:
-    path = places.results / f"{scores.result}.json"
-    if stored := read_stored(path, _StoredResult):
-        return stored.result
+    path = places.result(scores.result)
+    if result := read_result(path):
+        return result
     raise UserError(f"{path} is missing. Run `fenshu grade` again.")
 
 
@@ -69,3 +85,7 @@ def drop_unused_results(places: Places, ledger: Ledger) -> None:
     for path in places.results.glob("*.json"):
         if path.stem not in used:
             path.unlink()
+
+
+def _id(data: bytes) -> str:
+    return hashlib.sha256(data).hexdigest()[:32]

@@ -1,16 +1,19 @@
 """Canvas's gradebook import, and the files that "Re-Upload Submissions" takes."""
 
 import io
-import json
 import re
 import zipfile
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from pathlib import PurePosixPath
+
+import msgspec
 
 from fenshu.gradebook.concerns import repeated_students
 from fenshu.gradebook.grades import Grade
 from fenshu.gradebook.records import Outline, Record, number
 from fenshu.gradebook.tables import spreadsheet
+from fenshu.intake.downloads.submission import Attachment
+from fenshu.lms.pdf import text_as_pdf
 from fenshu.lms.zips import add_file
 
 
@@ -30,33 +33,42 @@ def canvas_csv(grades: Sequence[Grade], outline: Outline) -> bytes | None:
     return spreadsheet(lines)
 
 
-def comment_file(record: Record, page: bytes, text: str) -> tuple[str, bytes] | None:
-    """Canvas shows it under the name of the student's own file, so it must be of that file's type."""
-    attachment = max((each.attachment for each in record.uploads if each.attachment), default=None)
-    if attachment is None or record.is_id_in_doubt:
-        return None
+def newest_attachment(record: Record) -> Attachment | None:
+    """Canvas takes a comment only for a file of the submission that it now holds."""
+    return max((each.attachment for each in record.uploads if each.attachment), default=None)
+
+
+def comment_file(
+    record: Record, attachment: Attachment, page: bytes, text: Callable[[], str]
+) -> dict[str, bytes]:
+    """Canvas shows it under the name of the student's own file, so it must be of that file's type.
+
+    It is empty if we cannot write that type.
+    """
     suffix = PurePosixPath(attachment.name).suffix.lower()
+    data: bytes | None = None
     if suffix == ".ipynb":
-        data = _notebook(text)
+        data = _notebook(text())
     elif suffix == ".zip":
         data = _zip(page)
     elif suffix in (".py", ".txt"):
-        data = "".join(f"# {line}\n" for line in text.splitlines()).encode(errors="replace")
+        data = "".join(f"# {line}\n" for line in text().splitlines()).encode(errors="replace")
     elif suffix in (".html", ".htm"):
         data = page
-    else:
-        return None
+    elif suffix == ".pdf":
+        data = text_as_pdf(text())
     # Canvas takes the first two numbers between underscores for the ids.
     name = re.sub(r"[\W_]", "", record.names) or "anon"
-    return f"{'x' * name.isdigit()}{name}_{record.students[0].id}_{attachment.id}_feedback{suffix}", data
+    path = f"{'x' * name.isdigit()}{name}_{record.students[0].id}_{attachment.id}_feedback{suffix}"
+    return {path: data} if data else {}
 
 
 def _notebook(text: str) -> bytes:
     """The text is indented into one block of code, so nothing in it is read as Markdown or HTML."""
-    source = [f"    {line}\n" for line in text.splitlines()]
+    source = [f"    {line}\n" for line in text.encode(errors="replace").decode().splitlines()]
     cell = {"cell_type": "markdown", "id": "feedback", "metadata": {}, "source": source}
     notebook = {"cells": [cell], "metadata": {}, "nbformat": 4, "nbformat_minor": 5}
-    return json.dumps(notebook, indent=1, ensure_ascii=False).encode(errors="replace")
+    return msgspec.json.format(msgspec.json.encode(notebook), indent=1)
 
 
 def _zip(page: bytes) -> bytes:

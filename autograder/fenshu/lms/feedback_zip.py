@@ -1,42 +1,91 @@
 """`feedback.zip`: everyone's feedback, named so that the system that it came from takes it back."""
 
-import re
-from collections.abc import Sequence
+from collections import defaultdict
+from collections.abc import Callable, Sequence
 from zipfile import ZipFile
 
 from fenshu.gradebook.concerns import repeated_students
 from fenshu.gradebook.grades import Grade
 from fenshu.gradebook.records import Record
-from fenshu.lms.canvas import comment_file
-from fenshu.lms.moodle import Worksheet
+from fenshu.lms.canvas import comment_file, newest_attachment
+from fenshu.lms.moodle import Roster
+from fenshu.lms.moodle_feedback import addresses, feedback_path
 from fenshu.lms.zips import add_file
 
-_GROUP = re.compile(
-    r"(?i)(?<![a-z])(group|groupe|groep|gruppe|gruppo|grupo|team|équipe|equipo)(?![a-z])|[組组隊]"
+_BY_HAND = "Send each their page from the `submissions` folder."
+_NO_ID = f"Canvas gets no feedback for {{}}, whose id is in doubt or in two rows. {_BY_HAND}"
+_NO_FILE = f"Canvas takes feedback only in return for a file, and has none from {{}}. {_BY_HAND}"
+_OTHER_TYPE = (
+    "Canvas would show the feedback of {} under the name of their own file, and fenshu cannot write it "
+    f"in that file's format. {_BY_HAND}"
+)
+_UNLIKE_GROUP = (
+    "Canvas shows a feedback file to the whole group, so it gets none for {}, whose marks or comments "
+    f"differ within their group. {_BY_HAND}"
+)
+_NO_WORKSHEET = (
+    "Moodle will take nothing from feedback.zip for {}. Give --worksheet: only that tells students' ids from "
+    "groups', which Moodle could take for someone else's."
+)
+_NOT_CURRENT = (
+    "A current Moodle will take no feedback for {}: the group has no id, or one that an older Moodle would "
+    f"take for another student's. {_BY_HAND}"
+)
+_NOT_OLDER = (
+    "A Moodle too old to take feedback by group will miss members of {}, whose ids a current Moodle could "
+    "take for other groups'. If its preview lacks them, send their page from the `submissions` folder."
 )
 
 
 class FeedbackZip:
-    def __init__(self, archive: ZipFile, grades: Sequence[Grade], worksheet: Worksheet | None) -> None:
+    def __init__(self, archive: ZipFile, grades: Sequence[Grade], roster: Roster | None) -> None:
         self._archive, self._repeated = archive, repeated_students(grades)
-        records = [grade.record for grade in grades if grade.record.system == "moodle"]
-        self._participants: dict[str, list[str]] = {}
-        if worksheet:
-            members = worksheet.members(records)
-            self._participants = {key: [each.id for each in theirs] for key, theirs in members.items()}
-        elif not any(_GROUP.search(record.names) or not record.students[0].id for record in records):
-            # Under a group's id, Moodle would give the page to whichever student has that number.
-            self._participants = {record.key: [record.students[0].id] for record in records}
-        self.unplaced: list[Record] = []
-        """Those of Canvas or Moodle whose page is in the zip under a name that neither takes."""
+        self._addresses = addresses([grade.record for grade in grades], roster) if roster else None
+        # Where Canvas grades a group's members one by one, each has a row, with the same attachment.
+        self._sharing: dict[int, list[Grade]] = defaultdict(list)
+        for grade in grades:
+            if not grade.record.is_id_in_doubt and (attachment := newest_attachment(grade.record)):
+                self._sharing[attachment.id].append(grade)
+        self.missed: dict[str, list[Record]] = defaultdict(list)
+        """Those whom their system will not reach, by a sentence that says why. It has `{}` for their keys."""
 
-    def add(self, record: Record, page: bytes, text: str) -> None:
-        name = re.sub(r"[\W_]+", " ", record.names).strip() or "Participant"
-        ids = self._participants.get(record.key, ())
-        files = [(f"{name}_{id}_assignsubmission_file_/feedback.html", page) for id in ids]
-        if record.key not in self._repeated and (comment := comment_file(record, page, text)):
-            files.append(comment)
-        if not files and record.system in ("canvas", "anonymous_canvas", "moodle"):
-            self.unplaced.append(record)
-        for path, data in files or [(f"{record.key}/feedback.html", page)]:
+    def add(self, grade: Grade, page: bytes, text: Callable[[], str]) -> None:
+        record, files = grade.record, {}
+        if record.system == "moodle":
+            files = dict.fromkeys(self._for_moodle(record), page)
+        elif record.system in ("canvas", "anonymous_canvas"):
+            files = self._for_canvas(grade, page, text)
+        for path, data in (files or {f"{record.key}/feedback.html": page}).items():
             add_file(self._archive, path, data)
+
+    def _for_moodle(self, record: Record) -> list[str]:
+        if self._addresses is None:
+            self.missed[_NO_WORKSHEET].append(record)
+        elif address := self._addresses.get(record.key):
+            if not address.reaches_current:
+                self.missed[_NOT_CURRENT].append(record)
+            elif not address.reaches_older:
+                self.missed[_NOT_OLDER].append(record)
+            return [feedback_path(record, id) for id in address.ids]
+        return []
+
+    def _for_canvas(self, grade: Grade, page: bytes, text: Callable[[], str]) -> dict[str, bytes]:
+        record = grade.record
+        if record.is_id_in_doubt or record.key in self._repeated:
+            reason = _NO_ID
+        elif (attachment := newest_attachment(record)) is None:
+            reason = _NO_FILE
+        elif any(_told(each) != _told(grade) for each in self._sharing[attachment.id]):
+            reason = _UNLIKE_GROUP
+        elif files := comment_file(record, attachment, page, text):
+            # Canvas gives one member's file to them all.
+            return files if grade is self._sharing[attachment.id][0] else {}
+        else:
+            reason = _OTHER_TYPE
+        self.missed[reason].append(record)
+        return {}
+
+
+def _told(grade: Grade) -> object:
+    staff = {question: (mark.score, mark.comment) for question, mark in grade.staff.items()}
+    return grade.scores.result, grade.total, staff

@@ -2,7 +2,9 @@
 
 from dataclasses import replace
 from functools import partial
-from typing import Any, NamedTuple
+from typing import NamedTuple
+
+import msgspec
 
 from fenshu.gradebook.concerns import messages_by_language
 from fenshu.gradebook.grades import Grade, StaffMark
@@ -106,7 +108,7 @@ class Feedback:
             blocks.append(f"{heading}\n{told}")
         return "\n\n".join(blocks)
 
-    def results_json(self) -> dict[str, Any]:
+    def results_json(self) -> bytes:
         result = self._result
         if self.grade.marks:
             marked = Result.of([self._as_marked(each) for each in self.answers], self.language)
@@ -117,7 +119,7 @@ class Feedback:
             results["score"] = self.grade.total
         elif "score" in results:  # As on Gradescope, it leaves out the written answers.
             results["score"] = max(0, round(results["score"] - self.grade.late_cost, 2))
-        return results
+        return msgspec.json.format(msgspec.json.encode(results))
 
     def refusals(self) -> dict[str, list[str]]:
         """A heading and why there is no total, by language. Such an upload may not tell which is theirs."""

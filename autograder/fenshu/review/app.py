@@ -186,10 +186,10 @@ def download(name: str, upload: int) -> Reply:
     return flask.send_file(data, as_attachment=True, download_name=f"{name}-{upload}.zip")
 
 
-@routes.post("/missing")
-def settle_missing() -> Reply:
+@routes.post("/lost")
+def settle_lost() -> Reply:
     with _desk().opened() as view:
-        view.staff.settle_missing(put_back="put_back" in request.form)
+        view.staff.settle_lost(put_back="put_back" in request.form)
     return redirect(url_for(".everyone"), 303)
 
 

@@ -6,7 +6,7 @@ from collections import defaultdict
 from fenshu.intake.downloads.entries import Entry, without_clashes
 from fenshu.intake.downloads.layout import Layout
 from fenshu.intake.downloads.submission import Ignored, Student, Submission
-from fenshu.intake.downloads.times import time_if_certain
+from fenshu.intake.downloads.times import times_if_certain
 
 # A name may hold ` - ` itself, so the time is known by its year and by the clock that follows.
 _NAME = re.compile(
@@ -27,9 +27,10 @@ def read_brightspace(entries: list[Entry]) -> Layout | None:
             layout.ignored.append(Ignored(entry.place, "Brightspace's list of the students' comments"))
         else:
             layout.strays.append(entry)
-    for (student, when), files in attempts.items():
+    times = times_if_certain(_CLOCK.sub(r"\1:\2", when) for _, when in attempts)
+    for ((student, _), files), time in zip(attempts.items(), times):
         parts = without_clashes(part for entry, name in files for part in entry.parts(name))
-        key, time = f"{student.name}_{student.id}", time_if_certain(_CLOCK.sub(r"\1:\2", when))
+        key = f"{student.name}_{student.id}"
         layout.submissions.append(
             Submission(key, files[0][0].place, parts, (student,), "brightspace", time=time)
         )

@@ -1,0 +1,55 @@
+"""What a run tells staff after the grades: each thing that it could not do, with the remedy."""
+
+from collections.abc import Iterator, Mapping, Sequence
+from pathlib import Path
+
+from fenshu.gradebook.grades import Grade
+from fenshu.gradebook.places import Places
+from fenshu.gradebook.records import Outline, Record, number
+from fenshu.gradebook.staff import Staff
+from fenshu.lms.moodle import Roster, Worksheet
+from fenshu.report.terminal import MOST_LINES
+
+
+def about_edits(edited: Sequence[Path], places: Places) -> Iterator[str]:
+    for path in edited:
+        yield f"A file that was edited since the last run is kept as {path}."
+    if edited:
+        yield f"Marks and comments count only if they are in {places.marks}. `fenshu review` puts them there."
+
+
+def about_lateness(grades: Sequence[Grade], staff: Staff, places: Places) -> Iterator[str]:
+    if staff.lateness.rule is None:
+        if staff.lateness.extensions:
+            yield f"{places.extensions} has no effect, since assignment.toml has no [late] rule."
+        return
+    if staff.date_assumption:
+        yield staff.date_assumption
+    if untimed := [grade.record for grade in grades if grade.days_late is None]:
+        remedy = " Moodle's times are in a fresh --worksheet." * any(
+            each.system == "moodle" for each in untimed
+        )
+        yield f"The late rule was not applied where the time of submission is unknown: {_keys(untimed)}.{remedy}"
+
+
+def about_worksheet(
+    grades: Sequence[Grade], outline: Outline, worksheet: Worksheet, roster: Roster
+) -> Iterator[str]:
+    if worksheet.maximum != outline.points:
+        scale = f"from {number(outline.points)} to the worksheet's maximum of {number(worksheet.maximum)}"
+        yield f"The totals in moodle.csv are scaled {scale}."
+    records = (grade.record for grade in grades if grade.record.system in ("moodle", ""))
+    if absent := [record for record in records if record.key not in roster.members]:
+        yield (
+            f"The worksheet has no row for {_keys(absent)}. Give a newer one, or enter their marks and send "
+            "their pages by hand."
+        )
+
+
+def about_feedback(missed: Mapping[str, Sequence[Record]]) -> Iterator[str]:
+    return (sentence.format(_keys(records)) for sentence, records in missed.items())
+
+
+def _keys(records: Sequence[Record]) -> str:
+    rest = len(records) - MOST_LINES
+    return ", ".join(each.key for each in records[:MOST_LINES]) + f" and {rest} more" * (rest > 0)

@@ -1,0 +1,70 @@
+"""Finds the columns of Moodle's worksheet. Its headings are in the teacher's language, so its cells tell."""
+
+import re
+from collections import Counter
+from collections.abc import Sequence
+
+from fenshu.gradebook.tables import plain, read_number
+
+IDENTIFIER = re.compile(r"([^\W\d][^\d,;\t]*)([0-9]+)")
+"""The word for a participant, and their id."""
+
+Columns = Sequence[Sequence[str]]
+
+
+def identifier_column(columns: Columns) -> int | None:
+    """The one in which most cells are one word and a number, as in `Participant 11`."""
+
+    def rank(at: int) -> tuple[int, int]:
+        found = {match.groups() for match in map(IDENTIFIER.fullmatch, columns[at]) if match}
+        words = Counter(word for word, _ in found)
+        word, count = words.most_common(1)[0] if words else ("", 0)
+        # Away from its place, its long word tells it from user names such as `s1024`.
+        return count, len(word) if at else 1000
+
+    best = max(range(len(columns)), key=rank)
+    return best if rank(best)[0] else None
+
+
+def grade_columns(header: Sequence[str], columns: Columns) -> tuple[int, int] | None:
+    """Those of the grade, which is empty or a number, and of its maximum, which is one number for all."""
+    numbers = [{read_number(cell) if cell else "" for cell in set(cells)} for cells in columns]
+    grades = [at for at, values in enumerate(numbers) if None not in values]
+    maxima = [at for at in grades if len(numbers[at]) == 1 and all(numbers[at])]
+
+    def rank(pair: tuple[int, int]) -> tuple[int, bool, bool]:
+        grade, maximum = pair
+        # "Grade" is also a part of "Maximum grade", "Grade can be changed" and "Last modified (grade)".
+        mentions = sum(_mentions(heading, header[grade]) for heading in header)
+        return mentions, _mentions(header[maximum], header[grade]), maximum == grade + 1
+
+    pairs = [(grade, maximum) for grade in grades for maximum in maxima if grade != maximum]
+    best = max(reversed(pairs), key=rank, default=None)
+    if best is None:
+        return None
+    is_named, *is_tied = rank(best)
+    return best if any(is_tied) or (is_named and {*maxima} <= {*best}) else None
+
+
+def time_column(header: Sequence[str], columns: Columns, grade: int) -> int | None:
+    """That of "Last modified (submission)". Its heading starts like that of "Last modified (grade)"."""
+    dated = [at for at, cells in enumerate(columns) if all(map(_is_time, cells))]
+    pairs = [(one, other) for one in dated for other in dated if one < other]
+    pair = max(pairs, key=lambda pair: _shared_start(*(header[at] for at in pair)), default=dated)
+    left = [at for at in pair if not _mentions(header[at], header[grade]) and {*columns[at]} != {"-"}]
+    # Where neither the headings nor the cells tell, only Moodle's own order can.
+    return left[0] if len(left) == 1 or (left and grade + 2 < left[0]) else None
+
+
+def _is_time(cell: str) -> bool:
+    return cell == "-" or bool(
+        len(cell) < 100 and re.search(r"\d\s?[:.h]\s?\d\d", cell) and not read_number(cell)
+    )
+
+
+def _mentions(heading: str, word: str) -> bool:
+    return plain(word) not in ("", plain(heading)) and plain(word) in plain(heading)
+
+
+def _shared_start(one: str, other: str) -> int:
+    return next((at for at, (mine, theirs) in enumerate(zip(one, other)) if mine != theirs), len(one))
