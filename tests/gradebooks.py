@@ -33,11 +33,11 @@ def student(key, name="", id="", system="canvas", **upload):
 
 
 def published(out, outline, results, ignored=(), worksheet=None):
-    """`results` pairs each record with the result of its one upload."""
+    """`results` pairs each record with the result of its newest upload."""
     places = Places(out)
     with OutFolder.claimed(places, "synthetic") as folder:
         for record, result in results:
-            record.uploads[0].scores = keep_result(places, result)
+            record.uploads[-1].scores = keep_result(places, result)
         if worksheet:
             places.worksheet.write_bytes(worksheet)
         records = sorted((record for record, _ in results), key=lambda record: record.key)

@@ -1,15 +1,18 @@
 """The spreadsheets, pages and terminal text of a synthetic class."""
 
 import re
+from dataclasses import replace
+from datetime import datetime, timezone
 
 import pytest
 
 from fenshu.gradebook.records import Outline
 from fenshu.marking.bundle import Listed
+from fenshu.marking.late import LateRule
 from fenshu.marking.result import GroupResult, QuestionResult, Result
 from fenshu.report.feedback_page import Feedback
 from fenshu_student.cases.finding import Detail, Finding
-from gradebooks import chromium, published, student, table
+from gradebooks import chromium, published, student, table, totals
 
 QUESTIONS = {
     "softmax": Listed("softmax", 6, hints={"overflows": "Subtract the maximum."}),
@@ -237,3 +240,30 @@ def test_only_pages_that_would_differ_are_made_again(tmp_path, monkeypatch):
     monkeypatch.setattr("fenshu.batch.publish.source_digest", lambda: "another version")
     assert remade() == everyone
     assert remade(Outline({"en": "Renamed"}, QUESTIONS)) == everyone
+
+
+@pytest.mark.parametrize(
+    ("body", "quoted", "marked"),
+    [
+        ("\ty = x\n\treturn\ty", "return y", ["    return  y"]),
+        ("  return " + "9" * 400, "return " + "9" * 293, ["  return " + "9" * 400]),
+        ("  if x:\n    return x\n  return x", "return x", []),
+        ("\n  return x", "", []),
+    ],
+)
+def test_the_line_at_fault_is_marked_only_if_it_is_certain(tmp_path, body, quoted, marked):
+    relu = replace(answer("relu", 0), finding=Finding("wrong", "", line=quoted), code=f"def relu(x):\n{body}")
+    published(tmp_path, OUTLINE, [(student("a"), graded(SOFTMAX, relu))])
+    page = (tmp_path / "submissions/a/feedback.html").read_text(encoding="utf-8")
+    assert re.findall(r"<mark[^>]*>(.*?)</mark>", page) == marked
+
+
+def test_an_untimed_upload_does_not_undo_lateness_and_a_rejected_one_costs_nothing(tmp_path, capsys):
+    outline = Outline(OUTLINE.titles, QUESTIONS, LateRule(datetime(2026, 3, 1, tzinfo=timezone.utc), 10))
+    late, again = {"system": "moodle", "time": datetime(2026, 3, 2, 12)}, student("again", system="moodle")
+    again.uploads += student("again", **late).uploads
+    again.uploads.reverse()
+    published(tmp_path, outline, [(again, CLASS[0][1]), (student("pdf", **late), CLASS[-2][1])])
+    assert totals(tmp_path) == {"again": "8", "pdf": "rejected"}
+    printed = capsys.readouterr()
+    assert "as late as the one before: again" in printed.err and printed.out.count("lateness") == 1

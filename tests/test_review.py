@@ -65,7 +65,8 @@ def test_it_answers_only_on_loopback_and_only_with_the_token(out, browser):
         )
         assert {each.laddr for each in sockets} == {("127.0.0.1", url.port)}
         for path in ("/", "/wrong/", "/wrong/update", "/static/marking.js"):
-            assert page.request.get(f"http://{url.netloc}{path}").status == 403
+            reply = page.request.get(f"http://{url.netloc}{path}")
+            assert reply.status == 403 and url.path.strip("/") not in reply.text()
         assert page.request.get(address, headers={"Host": "elsewhere.invalid"}).status == 400
         assert page.request.get(address).status == 200
 

@@ -25,11 +25,13 @@ def about_lateness(grades: Sequence[Grade], staff: Staff, places: Places) -> Ite
         return
     if staff.date_assumption:
         yield staff.date_assumption
-    if untimed := [grade.record for grade in grades if grade.days_late is None]:
-        remedy = " Moodle's times are in a fresh --worksheet." * any(
-            each.system == "moodle" for each in untimed
-        )
-        yield f"The late rule was not applied where the time of submission is unknown: {_keys(untimed)}.{remedy}"
+    untimed = [grade for grade in grades if grade.upload.time is None]
+    if free := [grade.record for grade in untimed if grade.days_late is None]:
+        yield f"The late rule was not applied where the time of submission is unknown: {_keys(free)}."
+    if charged := [grade.record for grade in untimed if grade.days_late]:
+        yield f"The newest upload has no time, so it counts as late as the one before: {_keys(charged)}."
+    if any(grade.record.system == "moodle" for grade in untimed):
+        yield "Moodle's times of submission are in its worksheet. Give a fresh one with --worksheet."
 
 
 def about_worksheet(

@@ -70,7 +70,7 @@ def _concerns(grade: Grade, outline: Outline, repeated: set[str]) -> Iterator[tu
         yield (
             "mark undone",
             f"marks.csv has lost what the review saved for: {', '.join(grade.lost)}. Was an older copy saved over "
-            "it? `fenshu review` puts that back, or confirms the file.",
+            "it? Choose between them on the first page of `fenshu review`.",
         )
     if grade.key in repeated:
         yield "same student", "Another row has this student, so canvas.csv holds neither. Remove one."
@@ -90,7 +90,7 @@ def _concerns(grade: Grade, outline: Outline, repeated: set[str]) -> Iterator[tu
         yield "newer upload", "The newest upload is blank or was rejected, so an earlier one counts."
     elif not grade.choice and upload.doubt:
         yield "which upload", f"{upload.doubt} Choose the one that counts."
-    if outline.late and upload.late and upload.time is None:
+    if outline.late and upload.late and grade.days_late is None:
         yield "late", "Canvas calls it late but gives no time, so nothing was taken off."
     if not upload.files:
         yield (

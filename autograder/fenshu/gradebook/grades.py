@@ -1,5 +1,6 @@
 """From results, staff marks and lateness to grades. Nothing here reads a file or the clock."""
 
+import itertools
 from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, field
 from datetime import datetime
@@ -126,8 +127,8 @@ def gradebook(results: Results, staff_marks: StaffMarks, lateness: Lateness) -> 
         marks = _marks(upload, upload.scores, staff, results.outline)
         for id in disputed & marks.keys():
             marks[id] = msgspec.structs.replace(marks[id], score=None, outcome="pending")
-        days = lateness.days(record.key, upload.time)
-        cost = lateness.rule.cost(days, points) if lateness.rule and days else 0.0
+        days = _days_late(record, upload, lateness)
+        cost = lateness.rule.cost(days, points) if lateness.rule and days and marks else 0.0
         scores = [mark.score for mark in marks.values() if mark.score is not None]
         total: float | None = None
         if TOTAL in staff and staff[TOTAL].score is not None:
@@ -153,6 +154,14 @@ def counted_upload(record: Record, choice: Choice | None) -> Upload | None:
         return is_chosen, is_readable and not upload.scores.is_blank, is_readable
 
     return max((each for each in reversed(record.uploads) if each.scores), key=rank, default=None)
+
+
+def _days_late(record: Record, upload: Upload, lateness: Lateness) -> int | None:
+    """An upload whose time is unknown is at least as late as those before it."""
+    if upload.time:
+        return lateness.days(record.key, upload.time)
+    earlier = itertools.takewhile(lambda each: each is not upload, record.uploads)
+    return max(filter(None, (lateness.days(record.key, each.time) for each in earlier)), default=None)
 
 
 def _marks(

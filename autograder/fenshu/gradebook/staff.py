@@ -60,6 +60,9 @@ class Staff:
         marks = msgspec.json.encode(self._marks, order="sorted")
         return short_digest((marks, sorted(self.lateness.extensions.items()), results))
 
+    def row(self, key: str, question: str) -> Entry | None:
+        return self._file.row(key, question)
+
     def settle_lost(self, put_back: bool) -> None:
         """Of the marks that the review saved and `marks.csv` has since lost."""
         self.note_history()

@@ -1,12 +1,17 @@
 """What the HTML pages share. Every value is escaped."""
 
+import re
+from collections.abc import Sequence
 from typing import Any
 from urllib.parse import quote
 
 from jinja2 import Environment, PackageLoader, StrictUndefined
+from markupsafe import Markup, escape
 
 from fenshu.gradebook.records import Mark, number
 from fenshu.report.prose import is_picture, prose
+from fenshu_student.cases.observation import MOST_TEXT
+from fenshu_student.values.strings import printable
 
 environment = Environment(
     loader=PackageLoader("fenshu.report"),
@@ -32,6 +37,17 @@ def tone(mark: Mark) -> str:
     return "unattempted" if mark.outcome == "unattempted" else "failed"
 
 
+def _position_of(lines: Sequence[str], quoted: str) -> int | None:
+    """Of the line that a finding quotes. Of two equal lines, marking either could mislead."""
+    found = [at for at, line in enumerate(lines) if quoted and printable(line.strip()[:MOST_TEXT]) == quoted]
+    return found[0] if len(found) == 1 else None
+
+
+def _with_code(message: str) -> Markup:
+    """A message for the terminal has its names between backticks."""
+    return Markup(re.sub(r"`([^`]+)`", r"<code>\1</code>", escape(message)))
+
+
 def _percent(part: float, whole: float) -> str:
     return f"{100 * part / whole:.1f}%" if whole else "0%"
 
@@ -40,6 +56,8 @@ environment.filters.update(
     number=number,
     tone=tone,
     prose=prose,
+    with_code=_with_code,
+    position_of=_position_of,
     percent_of=_percent,
     feedback_link=lambda key: f"submissions/{quote(key, safe='')}/feedback.html",
 )

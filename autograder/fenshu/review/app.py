@@ -12,6 +12,7 @@ import msgspec
 from flask import abort, redirect, request, url_for
 from flask.typing import ResponseReturnValue as Reply
 from jinja2 import ChoiceLoader, PackageLoader
+from werkzeug.exceptions import HTTPException
 
 from fenshu.batch.amend import write_files
 from fenshu.errors import UserError
@@ -60,7 +61,14 @@ def make_app(desk: Desk, token: str) -> flask.Flask:
     @app.before_request
     def check_token() -> None:
         if not secrets.compare_digest(request.path.split("/")[1].encode(errors="replace"), token.encode()):
-            abort(403, "Open the address that `fenshu review` printed.")
+            abort(403, "Open the address that `fenshu review` printed. It is a new one at each start.")
+
+    @app.errorhandler(HTTPException)
+    def refuse(error: HTTPException) -> Reply:
+        """The page has no links, since any would hold the token."""
+        if request.is_json:
+            return {"problem": f"Not saved. {error.description}"}, error.code or 500
+        return pages.render("refusal.html.j2", _templates, error=error), error.code or 500
 
     @app.after_request
     def add_headers(response: flask.Response) -> flask.Response:
@@ -159,7 +167,7 @@ def save(name: str, question: str) -> Reply:
         grade = view.mark(grade, question, Entry(score, comment), saved.criteria, saved.version)
         return {
             "version": mark_version(grade, question),
-            "total": number(grade.total) or grade.status.replace("_", " "),
+            "total": number(grade.total),
             "score": number(grade.marks[question].score) if question in grade.marks else "",
         }
 

@@ -79,7 +79,7 @@ class MarkForm {
     this.form.dataset.version = reply.version;
     this.saved = content;
     this.form.querySelector(".outdated")?.remove();
-    document.querySelector("#total")?.replaceChildren(reply.total);
+    document.querySelector("#total")?.replaceChildren(reply.total || "–");
     this.form.closest("article")?.querySelector(".score")?.replaceChildren(reply.score || "–");
     return this.tell("Saved", true);
   }
