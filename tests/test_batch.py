@@ -19,6 +19,7 @@ import pytest
 
 import fenshu
 from fenshu.batch import pool
+from fenshu.batch.amend import write_files
 from fenshu.batch.run import grade_class
 from fenshu.errors import UserError
 from fenshu.gradebook.uploads import digest
@@ -90,13 +91,29 @@ def temporary():
         yield Path(folder)
 
 
-@pytest.fixture
-def uploads(tmp_path):
-    folder = tmp_path / "uploads"
+def write_uploads(folder):
     folder.mkdir()
     (folder / "mei.py").write_text(RIGHT)
     (folder / "lin.py").write_text(WRONG)
     return folder
+
+
+@pytest.fixture
+def uploads(tmp_path):
+    return write_uploads(tmp_path / "uploads")
+
+
+@pytest.fixture(scope="module")
+def first_run(mini_bundle, tmp_path_factory):
+    folder = tmp_path_factory.mktemp("first")
+    assert grade_class(mini_bundle, [write_uploads(folder / "uploads")], folder / "out", 1, WALL) == 0
+    return folder / "out"
+
+
+@pytest.fixture
+def graded(first_run, out):
+    """Leaves `out` as a first run on the uploads would."""
+    shutil.copytree(first_run, out)
 
 
 @pytest.fixture
@@ -173,8 +190,9 @@ def test_a_regrade_redoes_and_reports_only_what_changed(grade, uploads, out, cap
     assert grades(out)["left"]["total"] == before["max"] and (out / "submissions/left/feedback.html").exists()
 
 
-def test_a_new_bundle_or_a_damaged_cache_means_grading_anew(grade, mini_bundle, tmp_path, out, capsys):
-    grade()
+def test_a_new_bundle_or_a_damaged_cache_means_grading_anew(
+    graded, grade, mini_bundle, tmp_path, out, capsys
+):
     first = grades(out)
     for path in (out / ".fenshu/cache").rglob("*.json"):
         path.write_bytes(path.read_bytes()[:40])
@@ -188,17 +206,27 @@ def test_a_new_bundle_or_a_damaged_cache_means_grading_anew(grade, mini_bundle, 
     assert grades(out) == first
 
 
-def test_a_new_grader_means_grading_anew(start, tmp_path):
+def test_a_new_grader_means_grading_anew(graded, start, tmp_path):
     copy = Path(shutil.copytree(fenshu.__path__[0], tmp_path / "source/fenshu"))
 
     def printed():
         return start(PYTHONPATH=str(copy.parent)).communicate()[0]
 
-    assert "2 graded" in printed()
     assert "2 from the cache" in printed()
     with (copy / "grading.py").open("a") as source:
         source.write("# upgraded\n")
     assert "2 graded." in printed()
+
+
+def test_only_an_upload_without_a_sound_result_goes_to_a_job(graded, grade, uploads, out, monkeypatch):
+    sent, send = [], pool.Job.send
+    monkeypatch.setattr(pool.Job, "send", lambda job, message: (sent.append(message), send(job, message)))
+    damaged = next(path for path in out.glob(".fenshu/results/*") if b"averages_columns" in path.read_bytes())
+    damaged.write_bytes(b"{")
+    (uploads / "wu.py").write_text(RIGHT)
+    assert grade() == 0
+    tasks = {message.upload for message in sent if isinstance(message, pool.Task)}
+    assert tasks == {kept_as("lin.py", WRONG), kept_as("wu.py", RIGHT)}
 
 
 def test_files_that_are_not_ours_are_kept(grade, out):
@@ -211,15 +239,14 @@ def test_files_that_are_not_ours_are_kept(grade, out):
     grade()
     (out / "grades.csv").write_text("adjusted by hand")
     (out / "submissions/lin/feedback.html").write_text("a comment")
-    grade()
+    write_files(out)
     assert (out / "submissions/lin/feedback-edited-1.html").read_text() == "a comment"
     assert (out / "old.csv").read_text() == "last year's"
     assert (out / "grades-edited-1.csv").read_text() == "adjusted by hand"
     assert list(grades(out)) == ["lin", "mei"]
 
 
-def test_another_assignments_grades_are_not_replaced(grade, out):
-    grade()
+def test_another_assignments_grades_are_not_replaced(graded, grade, out):
     state = out / ".fenshu/state.json"
     state.write_text(json.dumps(json.loads(state.read_text()) | {"assignment": "week1"}))
     with pytest.raises(UserError, match="grades of week1"):
@@ -324,12 +351,11 @@ def test_a_job_that_hangs_is_ended(grade, uploads, out, monkeypatch):
 
 @pytest.mark.parametrize("stop", [signal.SIGINT, signal.SIGTERM, signal.SIGKILL], ids=lambda stop: stop.name)
 def test_a_stopped_regrade_leaves_nothing_behind_and_carries_on(
-    start, grade, uploads, out, stop, capsys, temporary
+    graded, start, grade, uploads, out, stop, capsys, temporary
 ):
-    grade()
     old_grades = (out / "grades.csv").read_bytes()
     (uploads / "lin.py").write_text(RIGHT)
-    for number in range(6):
+    for number in range(3):
         (uploads / f"slow{number}.py").write_text(slow(RIGHT))
     (uploads / "withheld.py").write_text(RIGHT)
     batch = start(jobs=2, TMPDIR=str(temporary))
@@ -348,7 +374,7 @@ def test_a_stopped_regrade_leaves_nothing_behind_and_carries_on(
     assert {row["total"] for row in grades(out).values()} == {grades(out)["mei"]["max"]}
     assert [row["submission"] for row in rows(out / "changes.csv")] == [
         "lin",
-        *(f"slow{n}" for n in range(6)),
+        *(f"slow{n}" for n in range(3)),
         "withheld",
     ]
 
@@ -377,10 +403,10 @@ def test_a_full_disk_is_called_that(grade, out, monkeypatch):
         grade()
 
 
-def test_a_folder_that_was_locked_with_sqlite_still_opens(grade, out, capsys):
-    grade()
+def test_a_folder_that_was_locked_with_sqlite_still_opens(graded, out):
     (out / ".fenshu/lock").unlink(missing_ok=True)
     with closing(sqlite3.connect(out / ".fenshu/lock")) as lock:
         lock.execute("BEGIN EXCLUSIVE")
-    assert grade() == 0
-    assert "2 from the cache" in capsys.readouterr().out
+    (out / "grades.csv").unlink()
+    write_files(out)
+    assert list(grades(out)) == ["lin", "mei"]

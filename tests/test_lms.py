@@ -20,7 +20,7 @@ from gradebooks import OUTLINE, published, result_with, student, table
 ENGLISH = "Participant ", "Identifier", "Grade", "Last modified (grade)"
 SHEETS = {
     ENGLISH: (
-        'Identifier,"Full name","ID number",Status,Grade,"Maximum Grade","Grade can be changed","Last modified (submission)","Online text","Last modified (grade)","Feedback comments"\n'
+        'Identifier,"Full name","Marker 1",Status,Grade,"Maximum Grade","Grade can be changed","Last modified (submission)","Online text","Last modified (grade)","Feedback comments"\n'
         '"Participant 11","Mei O\'Chen",5,Submitted,,5.00,Yes,"Monday, 2 March 2026, 10:15 AM",=1+1,-,"- see me"\n'
         '"Participant 12","Lin Wu",5,Submitted,5.00,5.00,Yes,-,,-,\n'
         '"Participant 13","No Show",5,"No submission",,5.00,Yes,-,,-,\n'

@@ -170,6 +170,12 @@ def test_saves_from_two_reviews_at_once_are_all_kept(tmp_path):
     assert marks(tmp_path) == {(key, "why"): ("1", key) for key in keys}
 
 
+def test_a_mistake_in_the_staffs_file_is_shown_as_text(out):
+    (out / "marks.csv").write_text("submission,question,score\n<b>,why,1\n")
+    reply = make_app(Desk(Places(out)), "token").test_client().get("/token/")
+    assert reply.status_code == 409 and "line 2: there is no submission <code>&lt;b&gt;</code>" in reply.text
+
+
 def save_mark(app, key, question, score, comment=""):
     client, name = app.test_client(), alias(key)
     page = client.get(f"/token/student/{name}").text

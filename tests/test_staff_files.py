@@ -82,6 +82,8 @@ def test_any_comment_is_read_as_it_was_saved(tmp_path_factory, comment, delimite
         ("2026-03-09 08:00 UTC+8", "2026-03-09 08:00:00+08:00"),
         ("3/9/2026 23:59", None),
         ("March 9", None),
+        ("46090", None),
+        ("115/3/9", None),
         ("2026-03-09 08:00 XYZ", None),
         ("", None),
     ],

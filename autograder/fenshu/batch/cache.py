@@ -6,6 +6,8 @@ from dataclasses import dataclass
 from importlib import metadata
 from pathlib import Path
 
+import msgspec
+
 import fenshu
 import fenshu_student
 from fenshu.environment.interpreter import Python
@@ -31,7 +33,9 @@ class Cache:
             return None
 
     def put(self, upload: str, result: Result) -> None:
-        self.places.write(self._path(upload), result_bytes(result))
+        # Reading turns a score of 2 into 2.0, and `confirms` compares the bytes with those of a result once read.
+        as_read = msgspec.json.decode(msgspec.json.encode(result), type=Result)
+        self.places.write(self._path(upload), result_bytes(as_read))
 
     def confirms(self, upload: Upload) -> bool:
         """Whether the ledger has the very result that grading it would give."""

@@ -144,6 +144,11 @@ def gradebook(results: Results, staff_marks: StaffMarks, lateness: Lateness) -> 
     return grades
 
 
+def written_questions(grades: Iterable[Grade], outline: Outline) -> list[str]:
+    written = {id for grade in grades for id, mark in grade.scores.marks.items() if mark.is_written}
+    return [id for id in outline.questions if id in written]
+
+
 def counted_upload(record: Record, choice: Choice | None) -> Upload | None:
     """The one that staff chose, or the newest with work in it, or the newest that could be read."""
 

@@ -11,7 +11,7 @@ from fenshu.gradebook.grades import Grade
 from fenshu.gradebook.records import Record, number
 from fenshu.gradebook.tables import csv_bytes, guarded, plain, read_number, read_table
 from fenshu.intake.downloads.times import times_if_certain
-from fenshu.lms.moodle_columns import IDENTIFIER, grade_columns, identifier_column, time_column
+from fenshu.lms.moodle_columns import IDENTIFIER, grade_columns, identifier_column, is_time, time_column
 
 _FEWEST_COLUMNS = 6
 
@@ -58,8 +58,8 @@ class Worksheet:
         found = grade_columns(self._header, self._columns)
         if found is None:
             raise UserError(
-                f"{path} has no column of grades followed by their maximum. In Moodle, set the assignment's "
-                "grade type to Point, with simple direct grading, and download the worksheet again."
+                f"{path} needs a column of grades, and one with the same maximum in every row. In Moodle, set "
+                "the assignment's grade type to Point, with simple direct grading, and download it again."
             )
         self._grade = found[0]
         self.maximum = read_number(self._columns[found[1]][0]) or 0
@@ -138,8 +138,9 @@ class Worksheet:
 
 
 def _is_of_a_participant(cells: list[str]) -> bool:
-    filled = [cell.strip() for cell in cells if cell.strip()]
-    return len(cells) >= _FEWEST_COLUMNS and len(filled) > 3 and any(map(IDENTIFIER.fullmatch, filled))
+    cells = [cell.strip() for cell in cells]
+    is_split = len(cells) >= _FEWEST_COLUMNS and not re.search(r"[;\t]", cells[0])
+    return is_split and any(map(IDENTIFIER.fullmatch, cells)) and any(map(is_time, cells))
 
 
 def _as_text(cell: str) -> str:

@@ -9,18 +9,20 @@ from fenshu.gradebook.tables import plain, read_number
 IDENTIFIER = re.compile(r"([^\W\d][^\d,;\t]*)([0-9]+)")
 """The word for a participant, and their id."""
 
+_CLOCK = re.compile(r"\d\s?[:.h]\s?\d\d")
+
 Columns = Sequence[Sequence[str]]
 
 
 def identifier_column(columns: Columns) -> int | None:
     """The one in which most cells are one word and a number, as in `Participant 11`."""
 
-    def rank(at: int) -> tuple[int, int]:
+    def rank(at: int) -> tuple[int, bool, int]:
         found = {match.groups() for match in map(IDENTIFIER.fullmatch, columns[at]) if match}
         words = Counter(word for word, _ in found)
         word, count = words.most_common(1)[0] if words else ("", 0)
-        # Away from its place, its long word tells it from user names such as `s1024`.
-        return count, len(word) if at else 1000
+        # Away from its first place, its long word tells it from user names such as `s1024`.
+        return count, at == 0, len(word)
 
     best = max(range(len(columns)), key=rank)
     return best if rank(best)[0] else None
@@ -48,18 +50,17 @@ def grade_columns(header: Sequence[str], columns: Columns) -> tuple[int, int] | 
 
 def time_column(header: Sequence[str], columns: Columns, grade: int) -> int | None:
     """That of "Last modified (submission)". Its heading starts like that of "Last modified (grade)"."""
-    dated = [at for at, cells in enumerate(columns) if all(map(_is_time, cells))]
+    dated = [at for at, cells in enumerate(columns) if any(cells) and all(map(is_time, filter(None, cells)))]
     pairs = [(one, other) for one in dated for other in dated if one < other]
     pair = max(pairs, key=lambda pair: _shared_start(*(header[at] for at in pair)), default=dated)
-    left = [at for at in pair if not _mentions(header[at], header[grade]) and {*columns[at]} != {"-"}]
+    left = [at for at in pair if not _mentions(header[at], header[grade]) and {*columns[at]} - {"-", ""}]
     # Where neither the headings nor the cells tell, only Moodle's own order can.
     return left[0] if len(left) == 1 or (left and grade + 2 < left[0]) else None
 
 
-def _is_time(cell: str) -> bool:
-    return cell == "-" or bool(
-        len(cell) < 100 and re.search(r"\d\s?[:.h]\s?\d\d", cell) and not read_number(cell)
-    )
+def is_time(cell: str) -> bool:
+    """Moodle writes `-` where there is none."""
+    return cell == "-" or bool(len(cell) < 100 and _CLOCK.search(cell) and read_number(cell) is None)
 
 
 def _mentions(heading: str, word: str) -> bool:

@@ -4,6 +4,7 @@ from collections.abc import Sequence
 from datetime import date
 
 from fenshu.gradebook.concerns import identical_work
+from fenshu.gradebook.grades import written_questions
 from fenshu.gradebook.history import Change
 from fenshu.report.pages import render
 from fenshu.report.summary import Summary
@@ -18,6 +19,7 @@ def report_html(
         outline=summary.outline,
         grades={grade.key: grade for grade in summary.grades},
         costly=sorted((tally for tally in summary.tallies if tally.lost > 0), key=lambda tally: -tally.lost),
+        written=written_questions(summary.grades, summary.outline),
         needing=len({grade.key for grades in summary.concerns.values() for grade in grades}),
         identical=identical_work(summary.grades),
         ignored=ignored,

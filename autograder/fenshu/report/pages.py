@@ -45,7 +45,7 @@ def _position_of(lines: Sequence[str], quoted: str) -> int | None:
 
 def _with_code(message: str) -> Markup:
     """A message for the terminal has its names between backticks."""
-    return Markup(re.sub(r"`([^`]+)`", r"<code>\1</code>", escape(message)))
+    return Markup(re.sub(r"`([^`]+)`", r"<code>\1</code>", str(escape(message))))
 
 
 def _percent(part: float, whole: float) -> str:

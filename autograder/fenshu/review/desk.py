@@ -9,7 +9,7 @@ from pathlib import Path
 from fenshu.batch.out_folder import load_state
 from fenshu.errors import UserError
 from fenshu.gradebook.concerns import Concern, concerns_of
-from fenshu.gradebook.grades import Grade
+from fenshu.gradebook.grades import Grade, written_questions
 from fenshu.gradebook.places import Places
 from fenshu.gradebook.records import TOTAL, Ledger, number, short_digest
 from fenshu.gradebook.staff import Staff, staff_lock
@@ -60,10 +60,7 @@ class View:
 
     @cached_property
     def written(self) -> list[str]:
-        """The ids of the written questions."""
-        marks = (grade.scores.marks for grade in self.grades.values())
-        written = {id for each in marks for id, mark in each.items() if mark.is_written}
-        return [id for id in self.outline.questions if id in written]
+        return written_questions(self.grades.values(), self.outline)
 
     def queue(self, question: str) -> dict[str, bool]:
         """Whether each answer that is not blank waits for a mark. The order of aliases tells nothing of names."""

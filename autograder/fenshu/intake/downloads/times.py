@@ -25,6 +25,8 @@ def readings_of(text: str) -> dict[Order, datetime]:
     A ValueError says why there is none.
     """
     text = " ".join(text.split())
+    if re.fullmatch(r"\d{5}([.,]\d+)?", text):
+        raise ValueError("is a spreadsheet's count of days, from a cell that is not formatted as a date")
     numbers = _YEAR_LAST.search(text)
     if numbers is None:
         return dict.fromkeys(ORDERS, _read(text))
