@@ -56,10 +56,8 @@ class Cache:
 
 def grader_digest(bundle_zip: Path, wall: str, python: Python) -> str:
     own = f"{sys.version} {metadata.version('numpy')}" if python.executable == sys.executable else ""
-    versions = f"{own} {python.differences} {wall}"
-    return digest(
-        [File("bundle", bundle_zip.read_bytes()), File("versions", f"{versions} {source_digest()}".encode())]
-    )
+    versions = f"{own} {python.differences} {wall} {source_digest()}"
+    return digest([File("bundle", bundle_zip.read_bytes()), File("versions", versions.encode())])
 
 
 def source_digest() -> str:

@@ -88,7 +88,7 @@ class Staff:
     def mark(self, record: Record, question: str, entry: Entry, criteria: tuple[int, ...] | None) -> None:
         self.note_history(record)  # A hand edit that this replaces is kept too.
         at, marks = (record.key, question), self._marks
-        earlier = [mark for *where, mark in marks.missing if tuple(where) == at]
+        earlier = [mark for key, id, mark in marks.missing if (key, id) == at]
         earlier += filter(None, [marks.marks.get(record.key, {}).get(question)])
         rows = [*(Entry(*row) for mark in earlier for row in mark.replaced), self._file.row(*at)]
         replaced = tuple(dict.fromkeys(row for row in rows if row is not None and row != entry))

@@ -77,9 +77,9 @@ class Answer(NamedTuple):
 def answers_of(grade: Grade, result: Result, outline: Outline) -> list[Answer]:
     """With a stand-in for each question that the result lacks."""
     graded = {each.id: each for each in result.questions}
+    finding = Finding("pending", _say(result.language, "pending"))
     answers = []
     for id, listed in outline.questions.items():
-        finding = Finding("pending", _say(result.language, "pending"))
         question = graded.get(id) or QuestionResult(id, None, listed.points, finding, finding)
         mark = grade.marks.get(id) or Mark(None, listed.points, "pending")
         answers.append(Answer(question, mark, grade.staff.get(id)))
