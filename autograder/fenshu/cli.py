@@ -1,6 +1,7 @@
 """The `fenshu` command. Each command imports what it needs, so that `grade` and `--help` start at once."""
 
 import os
+import sys
 from collections.abc import Callable, Sequence
 from pathlib import Path
 from typing import Any
@@ -37,6 +38,8 @@ def main() -> None:
     # Before NumPy loads: small arrays gain nothing from threads, and sums must not depend on their number.
     for variable in ("OPENBLAS_NUM_THREADS", "OMP_NUM_THREADS", "MKL_NUM_THREADS"):
         os.environ[variable] = "1"
+    # Beside JupyterLab, nbformat would spend a second on loading this checker of URLs, which it never uses.
+    sys.modules.setdefault("rfc3987_syntax", None)  # type: ignore[arg-type]
 
 
 @main.command()
