@@ -76,6 +76,10 @@ class Checks(ABC):
         """The part of the points that an attempt earns."""
         return math.fsum(group.weight for group in self.groups if attempt.passes(group))
 
+    def rounded(self, score: float) -> float:
+        """Down to hundredths, so that no fault is rounded away."""
+        return math.floor(score * 100 + 1e-6) / 100
+
     @property
     def lower_answer_counts(self) -> bool:
         """Whether giving its name a value below its check is a newer answer, and not scratch work."""
@@ -172,5 +176,4 @@ class Attempt:
 
     @property
     def score(self) -> float:
-        """Rounded down to hundredths, so that no fault is rounded away."""
-        return math.floor(self.checks.points * self.share * 100 + 1e-6) / 100
+        return self.checks.rounded(self.checks.points * self.share)

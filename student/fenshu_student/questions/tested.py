@@ -99,6 +99,10 @@ class TestedChecks(Checks):
             return float(is_whole)
         return min(1.0, math.fsum(self._earned(attempt, case) for case in passed) / self.points)
 
+    def rounded(self, score: float) -> float:
+        """To the nearest hundredth, as the old tools show it, but never up to full marks."""
+        return round(score, 2) if round(score, 2) < self.points else super().rounded(score)
+
     def finding(self, attempt: Attempt, language: str, causes: Causes, final: bool) -> Finding:
         if not attempt.wrong:
             if final and attempt.share < 1 - 1e-9:
