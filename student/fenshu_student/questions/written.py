@@ -68,7 +68,7 @@ class WrittenChecks(Checks):
     def finding(self, attempt: Attempt, language: str, causes: Causes, final: bool) -> Finding:
         if self.writing.is_blank:
             return Finding("unattempted", say(language, "unattempted"))
-        if final:
+        if final and self.points:  # With no points to give, it must not hold up the total.
             return Finding("pending", say(language, "written_pending"))
         return Finding("passed", say(language, "written_read", count=len(self.writing.text)))
 
