@@ -120,6 +120,10 @@ class Assignment:
         return {name: question for name, question in self.questions.items() if isinstance(question, Tested)}
 
     @property
+    def marked_by_tests(self) -> list[str]:
+        return [name for name, question in self.tested.items() if not question.by_hand]
+
+    @property
     def lesson(self) -> tuple[Cell, ...]:
         """In the first language. The others have the same code."""
         return self.lessons[self.settings.languages[0]]

@@ -12,6 +12,8 @@ from IPython.core.inputtransformer2 import TransformerManager
 from fenshu.course.declarations import Declaration, is_number, require
 from fenshu.course.places import Place, caller
 
+TEST_FILES = "test_files"
+
 
 def as_python(code: str) -> str:
     """With calls in place of its magics."""
@@ -40,6 +42,8 @@ class Test(metaclass=Declaration):
     """What it must print, followed by the value of its last line, as in a doctest."""
     hint: str = ""
     """What the student reads if it fails."""
+    files: Sequence[str] = ()
+    """Secret files of the folder `test_files` beside reference.py, which lie beside the notebook while it runs."""
     place: Place = field(default_factory=caller, repr=False)
 
     def __post_init__(self) -> None:
@@ -50,6 +54,11 @@ class Test(metaclass=Declaration):
             self.points is None or (is_number(self.points) and self.points >= 0),
             "a test's points must be a number from 0 up.",
         )
+        require(
+            isinstance(self.files, list | tuple) and all(isinstance(each, str) for each in self.files),
+            'write `files` as a list: files=["expected.npy"].',
+        )
+        require(self.hidden or not self.files, "a public test would hand out its `files`. Add `hidden=True`.")
         object.__setattr__(self, "code", textwrap.dedent(self.code).strip("\n").rstrip())
         require(parsed(self.code), "this test is not valid Python. Correct its syntax.")
 
@@ -63,6 +72,8 @@ class Tested(metaclass=Declaration):
     all_or_nothing: bool = False
     as_cell: bool = False
     """The tests run as one cell of the notebook, pass or fail together, and leave their definitions there."""
+    by_hand: bool = False
+    """Its tests give no verdict, and a person marks it."""
     seconds: float | None = None
     place: Place = field(default_factory=caller, repr=False)
 

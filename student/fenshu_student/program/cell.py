@@ -44,3 +44,5 @@ class Landmark(NamedTuple):
     was: str = ""
     """Its id in the old tool."""
     notebook: str = ""
+    by_hand: bool = False
+    """For a test: whether a person marks its exercise instead."""

@@ -8,8 +8,8 @@ from fenshu_student.program.cell import Landmark, Piece
 from fenshu_student.program.writing import MARKER
 
 _CHECK = re.compile(r"""^[^#\n]*\bgrader\.check\(\s*["']([^"'\n]+)["']""", re.MULTILINE)
-# Otter adds these to the text around a manually marked question.
-_OTTERS_OWN = re.compile(r"<!-- (?:BEGIN|END) QUESTION -->|_Points:_ [\d.]+")
+# Otter adds these to the text around a question.
+_OTTERS_OWN = re.compile(r"<!-- END QUESTION -->|<!--\s*BEGIN QUESTION[^>]{0,2000}>|_Points:_ [\d.]+")
 _LEAST_LIKENESS = 0.6
 _MOST_COMPARED = 40
 

@@ -59,7 +59,11 @@ class _Notebook:
         self._spans = {
             each.name: self._span(number) for number, each in enumerate(landmarks) if each.role == "written"
         }
-        self.written = {name: tuple(self._own(span)) for name, span in self._spans.items()}
+        self._exercises = dict(self._exercise_of_each_test())
+        by_hand = {
+            each.name: self._exercises.get(each, range(len(pieces))) for each in landmarks if each.by_hand
+        }
+        self.written = {name: tuple(self._own(span)) for name, span in ({**self._spans, **by_hand}).items()}
 
     def cells(self) -> Iterator[Cell]:
         texts = {at: _without_otter(piece.text) for at, piece in enumerate(self._pieces) if piece.is_code}
@@ -85,18 +89,23 @@ class _Notebook:
 
     def untouched(self) -> Iterator[str]:
         """The tests above which every skeleton of their exercise is still blank, with no other code beside it."""
-        is_blank, is_past_a_test = False, True
+        for test, exercise in self._exercises.items():
+            code = {plain(self._pieces[at].text) for at in exercise if self._pieces[at].is_code}
+            yield from [test.name] * (code <= self._given)
+
+    def _exercise_of_each_test(self) -> Iterator[tuple[Landmark, list[int]]]:
+        """The pieces that stand in or beside the nearest skeletons above it, if there are any."""
+        exercise: set[int] | None = None
+        is_past_a_test = True
         for number, landmark in enumerate(self._landmarks):
             if landmark.role == "answer":
-                at = self._sure.get(number)
-                near = gap(self._found, number, number, len(self._pieces))
-                code = [self._pieces[each] for each in {at, *near} if each is not None]
-                texts = {plain(each.text) for each in code if each.is_code}
-                is_blank = (is_blank or is_past_a_test) and texts <= self._given
+                exercise = set() if exercise is None or is_past_a_test else exercise
+                exercise.update(gap(self._found, number, number, len(self._pieces)))
+                exercise.update([self._sure[number]] if number in self._sure else ())
                 is_past_a_test = False
-            elif landmark.role == "test":
+            elif landmark.role == "test" and exercise is not None:
                 is_past_a_test = True
-                yield from [landmark.name] * is_blank
+                yield landmark, sorted(exercise)
 
     def _position(self, number: int) -> int:
         """The piece below which a test runs. If its cell is gone, that is the last one before what followed it."""
@@ -119,7 +128,20 @@ class _Notebook:
                     for each in (self._pieces[prompt], self._landmarks[number - 1])
                 )
                 span = [prompt] * (next(words) > next(words)) + span
+        if not any(self._landmarks[each].was for each in own):
+            span += range(max(span, default=count) + 1, self._end_of_given(own[-1]))
         return [*takewhile(lambda at: at == span[0] or not _ends_a_question(self._pieces[at]), span)]
+
+    def _end_of_given(self, number: int) -> int:
+        """Past the given code that follows a landmark. A task has no cell for its answer, so that may stand there."""
+        given = takewhile(
+            lambda each: self._landmarks[each].role == "code", range(number + 1, len(self._landmarks))
+        )
+        last = max(given, default=number)
+        following = self._landmarks[last + 1 : last + 2]
+        if any(each.role == "answer" for each in following):
+            return self._found.get(last, -1) + 1
+        return gap(self._found, last, last, len(self._pieces)).stop
 
     def _own(self, span: Sequence[int]) -> Iterator[Piece]:
         for piece in (self._pieces[at] for at in span):

@@ -1,10 +1,13 @@
 """Runs an imported test beside the answers, and collects the values that it would have compared."""
 
 import ast
+import importlib
 import io
 import linecache
+from collections.abc import Mapping
 from contextlib import nullcontext, redirect_stdout
 from numbers import Real
+from pathlib import Path
 from typing import Any
 
 import numpy as np
@@ -16,8 +19,19 @@ _MOST_PRINTED = 20_000
 _SCALARS = (type(None), bool, int, float, complex, str)
 
 
-def run_test(namespace: dict[str, Any], source: str, is_cell: bool, shows: bool, _number: int) -> Any:
+def run_test(
+    namespace: dict[str, Any],
+    source: str,
+    is_cell: bool,
+    shows: bool,
+    _number: int,
+    files: Mapping[str, np.ndarray] = {},
+) -> Any:
     """A cell runs in the notebook's own namespace, and any other test in a copy of it."""
+    for name, data in files.items():
+        Path(name).parent.mkdir(parents=True, exist_ok=True)
+        Path(name).write_bytes(data.tobytes())
+        importlib.invalidate_caches()
     notes: list[tuple[int, list[Any], list[Any]]] = []
 
     def note(comparison: int, values: tuple[Any, ...], expected: tuple[Any, ...] = ()) -> None:

@@ -3,22 +3,25 @@
 import ast
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
-from typing import NamedTuple
+from typing import Any, NamedTuple
+
+import numpy as np
 
 from fenshu.course.assignment import Assignment
 from fenshu.course.borrowing import borrowed
-from fenshu.course.places import Place
-from fenshu.course.tested import Test, Tested, as_python, parsed
+from fenshu.course.folder import files_under
+from fenshu.course.places import AuthorError, Place
+from fenshu.course.tested import TEST_FILES, Test, Tested, as_python, parsed
 from fenshu.release.tested.splitting import Split, split
 from fenshu.sandbox.host.sandbox import Sandbox
 from fenshu_student.cases.case import PUBLIC, Case, Group
 from fenshu_student.cases.checks import Attempt
-from fenshu_student.cases.observation import Observation, Returned
+from fenshu_student.cases.observation import Observation, Raised, Returned, Stopped
 from fenshu_student.cases.task import Task
 from fenshu_student.program.plan import plain_plan
 from fenshu_student.program.program import Program
 from fenshu_student.questions.comparing import holds
-from fenshu_student.questions.tested import Expected, Seen, TestedChecks
+from fenshu_student.questions.tested import NOTE, Expected, Seen, TestedChecks
 from fenshu_student.running.in_worker import InWorker
 from fenshu_student.running.playback import Playback
 from fenshu_student.running.process import Deadline
@@ -61,6 +64,15 @@ def as_cell(code: str) -> Case:
     return Case((as_python(code), True, False, 0), None)
 
 
+def sending(expression: str) -> str:
+    """A statement that sends a value of the master's out of the worker."""
+    return f"{NOTE}(0, (), ({expression},))"
+
+
+def values_sent(seen: Returned) -> list[Any]:
+    return [value for _, _, (value,) in Seen(*seen.value).notes]
+
+
 class Master:
     def __init__(self, assignment: Assignment, playback: Playback) -> None:
         self.assignment, self.playback = assignment, playback
@@ -71,7 +83,7 @@ class Master:
         recorded = self._record(name, question)
         if question.as_cell and 0 in recorded.attempt.wrong:
             # The public part may use what a hidden one defines, and nbgrader grades only the whole.
-            tests = [Test(each.code, True, hint=each.hint) for each in question.tests]
+            tests = [Test(each.code, True, hint=each.hint, files=each.files) for each in question.tests]
             whole = Tested(tests=tests, points=question.points, as_cell=True, seconds=question.seconds)
             if not (again := self._record(name, whole)).attempt.wrong:
                 return again._replace(
@@ -117,6 +129,35 @@ class Master:
         finally:
             runner.close()
 
+    def with_borrowed(self, name: str, code: str, only_imports: bool = False) -> str:
+        """The code of a question's test, below what it uses of the hidden tests above."""
+        # One may fail for a student whose earlier answer is wrong, which this test must not pay for.
+        handlers = [ast.ExceptHandler(ast.Name("Exception"), None, [ast.Pass()])]
+        statements = (
+            each
+            if isinstance(each, ast.ImportFrom | ast.Import | ast.FunctionDef)
+            else ast.Try([each], handlers, [], [])
+            for each in borrowed(code, self._code_above(name), only_imports)
+        )
+        return "\n".join([*map(ast.unparse, statements), code])
+
+    def sent_by(self, name: str, code: str) -> list[Any] | Raised | Stopped:
+        """What code that runs in place of a question's tests sends through `sending`."""
+        (seen,), _ = self.run(self.playback.plan.checked_at[name], [as_cell(self.with_borrowed(name, code))])
+        return values_sent(seen) if isinstance(seen, Returned) else seen
+
+    def _files(self, tests: Sequence[Test]) -> dict[str, np.ndarray]:
+        folder = self.assignment.reference.path.with_name(TEST_FILES)
+        present = {each.relative_to(folder).as_posix(): each for each in files_under(folder)}
+        files = {}
+        for name, place in ((name, test.place) for test in tests for name in test.files):
+            if name not in present:
+                raise AuthorError(
+                    place, f"`{name}` is not in {TEST_FILES} beside reference.py. Put it there."
+                )
+            files[name] = np.frombuffer(present[name].read_bytes(), np.uint8)
+        return files
+
     def _planned(self, name: str, question: Tested) -> tuple[list[_Planned], list[_Planned]]:
         scale = question.points / (sum(question.shares) or 1)
         tests = [
@@ -124,14 +165,11 @@ class Master:
         ]
         public, hidden = ([each for each in tests if each.test.hidden == wanted] for wanted in (False, True))
         if question.as_cell:
-            above = list(self._code_above(name))
             if public:
-                code = _with_borrowed(question.public_code, above, only_imports=True)
+                code = self.with_borrowed(name, question.public_code, only_imports=True)
                 public = [_Planned(public[0].test, code, 0 if hidden else question.points)]
             if hidden:
-                code = _with_borrowed(
-                    "\n".join(each.code for each in question.tests), above, only_imports=False
-                )
+                code = self.with_borrowed(name, "\n".join(each.code for each in question.tests))
                 hidden = [_Planned(hidden[0].test, code, question.points)]
         return public or [_Planned(Test(""), "", 0)], hidden
 
@@ -151,11 +189,13 @@ class Master:
         self, name: str, planned: _Planned, number: int, before: Sequence[Case]
     ) -> tuple[Case, Split, Observation, float]:
         """Takes out every comparison that the master passes outside the worker, and leaves the rest inside."""
-        test, is_cell = planned.test, self.assignment.tested[name].as_cell
+        test, question = planned.test, self.assignment.tested[name]
+        is_cell = question.as_cell
+        files = self._files(question.tests if is_cell and test.hidden else [test])
         kept: set[int] | None = None
         while True:
             parts = split(planned.code, test.shows, self._notebook, test.hidden, kept)
-            settings = is_cell, parts.shows is not None, number
+            settings = is_cell, parts.shows is not None, number, files
             cases = [*before, Case((parts.recording, *settings), None)]
             observations, spent = self.run(self.playback.plan.checked_at[name], cases)
             seen = observations[-1]
@@ -190,15 +230,3 @@ def _faithful(parts: Split, notes: Sequence[tuple[int, list[object], list[object
         )
 
     return set(filter(is_faithful, parts.comparisons))
-
-
-def _with_borrowed(code: str, above: Sequence[tuple[str, bool]], only_imports: bool) -> str:
-    # One may fail for a student whose earlier answer is wrong, which this test must not pay for.
-    handlers = [ast.ExceptHandler(ast.Name("Exception"), None, [ast.Pass()])]
-    statements = (
-        each
-        if isinstance(each, ast.ImportFrom | ast.Import | ast.FunctionDef)
-        else ast.Try([each], handlers, [], [])
-        for each in borrowed(code, above, only_imports)
-    )
-    return "\n".join([*map(ast.unparse, statements), code])

@@ -26,7 +26,8 @@ def _landmarks(assignment: Assignment) -> Iterator[Landmark]:
         if cell.kind == "notebook":
             notebook = cell.text
         elif isinstance(question, Tested):
-            yield Landmark("test", question.public_code * question.as_cell, cell.text, cell.was, notebook)
+            code = question.public_code * question.as_cell
+            yield Landmark("test", code, cell.text, cell.was, notebook, question.by_hand)
         elif isinstance(question, Written):
             yield Landmark("written", "", cell.text, cell.was, notebook)
         elif question is None:

@@ -19,6 +19,7 @@ def prove_tested(
     assignment: Assignment, names: Sequence[str], sandbox: Sandbox, explore: bool
 ) -> dict[str, tuple[Checks, Proof]]:
     """With `explore`, it also notes what the tests miss, which never holds up a release."""
+    names = [name for name in names if name in assignment.marked_by_tests]
     if not names:
         return {}
     with playing(sandbox, notebook_of(assignment, solved=True)) as playback:

@@ -9,7 +9,6 @@ import numpy as np
 from fenshu.course.assignment import Assignment
 from fenshu.course.tested import parsed
 from fenshu.release.tested.survivors import Rerun
-from fenshu_student.questions.tested import NOTE, Seen
 
 # Only a call that returns lies within the contract.
 _WATCH = """
@@ -38,8 +37,7 @@ def proposals(assignment: Assignment, rerun: Rerun) -> Iterator[str]:
         if node.name in assignment.questions or not assignment.is_asked_for(node):
             continue
         code = rerun.answer.code + _WATCH.format(name=node.name)
-        sent = rerun.value_after(code, f"{NOTE}(0, (), (_calls,))")
-        calls = Seen(*sent).notes[0][2][0] if type(sent) is tuple else []
+        calls = rerun.value_after(code, "_calls") or []
         if inputs := _inputs([each.arg for each in node.args.args], calls):
             docstring = (
                 "" if ast.get_docstring(node) else f" Give `{node.name}` a docstring in reference.py too."

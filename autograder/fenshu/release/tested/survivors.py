@@ -4,17 +4,17 @@ import ast
 from collections.abc import Iterator, Mapping
 from itertools import takewhile
 from types import ModuleType
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 from fenshu.course.assignment import Source
 from fenshu.course.lesson import Cell
 from fenshu.course.places import Place
 from fenshu.course.tested import parsed
 from fenshu.release.mutants import Mutant, mutants_of
-from fenshu.release.tested.master import Master, Recorded, as_cell
+from fenshu.release.tested.master import Master, Recorded, as_cell, sending, values_sent
 from fenshu.release.tested.outline import place_of_answer
 from fenshu_student.cases.case import Case
-from fenshu_student.cases.observation import Stopped
+from fenshu_student.cases.observation import Returned, Stopped
 
 MOST_FOR_A_CELL = 12
 _TIMES_AS_SLOW, _FEWEST_SECONDS = 4, 1.0
@@ -40,7 +40,9 @@ def exercises(master: Master, recorded: Mapping[str, Recorded]) -> Iterator[Exer
             if each.kind == "answer" and tests:
                 break
             following.append(each)
-            tests += [each.text] * (each.kind == "question" and each.text in master.assignment.tested)
+            tests += [each.text] * (
+                each.kind == "question" and each.text in master.assignment.marked_by_tests
+            )
         if tests and recorded.keys() >= {*tests}:
             while (following[-1].kind, following[-1].text) != ("question", tests[-1]):
                 following.pop()
@@ -77,10 +79,11 @@ class Rerun:
         )
         return is_right, spent
 
-    def value_after(self, code: str, last: str) -> object:
-        """What the code `last` sends, once the tests have run."""
-        cases = [as_cell(code), *(each[0] for each in self._steps), as_cell(last)]
-        return getattr(self._master.run(self._position, cases)[0][-1], "value", None)
+    def value_after(self, code: str, expression: str) -> Any:
+        """Once the tests have run. It is None if it cannot be had."""
+        cases = [as_cell(code), *(each[0] for each in self._steps), as_cell(sending(expression))]
+        seen = self._master.run(self._position, cases)[0][-1]
+        return values_sent(seen)[0] if isinstance(seen, Returned) else None
 
 
 def try_mutants(master: Master, rerun: Rerun, exercise: Exercise) -> tuple[int, list[str]]:
