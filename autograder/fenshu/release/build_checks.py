@@ -11,6 +11,7 @@ from fenshu.course.groups import groups_of
 from fenshu.course.places import AuthorError, blaming, place_of
 from fenshu.course.questions import Choice, Number, Question, Value, Written
 from fenshu.course.questions import Group as Recipe
+from fenshu.course.tested import Tested
 from fenshu.release import hidden_cases as hiding
 from fenshu.release.answers import Answers
 from fenshu.release.authors_code import AuthorsCode, at_the_end
@@ -46,6 +47,8 @@ class Built(NamedTuple):
 
 def build_checks(assignment: Assignment, name: str, trials: Trials) -> Built:
     question = assignment.questions[name]
+    if isinstance(question, Tested):  # Only one that is marked by hand comes here.
+        return Built(WrittenChecks.of(name, question.points, {}))
     if isinstance(question, Written):
         return Built(WrittenChecks.of(name, question.points, question.rubric))
     if isinstance(question, Value):

@@ -41,6 +41,8 @@ def instruction(assignment: Assignment, checks: Checks, language: str) -> str:
     question = assignment.questions[checks.id]
     parts = [say(language, "one_point" if question.points == 1 else "points", points=question.points)]
     if isinstance(question, Tested):
+        if question.by_hand:
+            return f"{parts[0]} {say(language, 'tested_by_hand')}"
         shown = f"\n\n````python\n{question.public_code}\n````" * bool(
             question.as_cell and checks.cases[0].arguments[0]
         )

@@ -28,6 +28,7 @@ say = Phrasebook(
     forbidden=("You may not use {names}.", "本題不可以使用 {names}。"),
     tested=("The check below runs this test.", "· 下面的檢查會執行這段測試。"),
     tested_unseen=("The check below runs the public tests.", "· 下面的檢查會執行公開測試。"),
+    tested_by_hand=("A person marks your answer above.", "· 上面的作答由人工批改。"),
     coded=(
         "Answer in the code below, which a person will mark.",
         "· 請在下面的程式碼中作答，本題由人工批改。",
