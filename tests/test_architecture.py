@@ -23,7 +23,7 @@ MAY_IMPORT = {
     "review": {"intake", "marking", "gradebook", "lms", "report", "batch"},
     "course": {"environment"},
     "release": GRADING | {"course", "grading"},
-    "importing": {"course", "environment"},
+    "importing": {"course", "environment", "release"},
     "container": GRADING | {"batch", "release"},
     "cli": {"container", "importing", "course", "release", "batch", "review"},
     "__main__": {"cli"},

@@ -15,7 +15,9 @@ from fenshu.course.load import opened
 from fenshu.course.scaffold import init_course
 from fenshu.errors import UserError
 from fenshu.grading import grade_upload
-from fenshu.importing.command import import_masters
+from fenshu.importing.command import import_masters, read_draft
+from fenshu.importing.python_2 import as_python_3
+from fenshu.importing.writing import write_assignment
 from fenshu.intake.files import File
 from fenshu.marking.bundle import Bundle
 from fenshu.release import commands
@@ -110,12 +112,68 @@ OTTER = [
 ]
 
 
-def imported(folder, **masters):
+def old_question(name, more=""):
+    return text(f"Answer {name}.\n\n```\nBEGIN QUESTION\nname: {name}\n{more}```")
+
+
+CONFIG = """
+c = get_config()
+c.ClearSolutions.begin_solution_delimeter = "DEBUT"
+c.ClearSolutions.end_solution_delimeter = "FIN"
+c.ClearSolutions.code_stub = dict(python="pass  # À vous")
+c.ClearHiddenTests.begin_test_delimeter = "DEBUT CACHE"
+c.ClearHiddenTests.end_test_delimeter = "FIN CACHE"
+c.CourseDirectory.ignore = ["*.corrige"]
+"""
+FLAWED = [
+    answer("a", 'def tenth(x):\n    # DEBUT\n    print "dividing"\n    return x * 0.1\n    # FIN'),
+    graded(
+        "partly",
+        2,
+        """
+        assert tenth(10) == 1
+        assert tenth(3) == 0.3
+        BIG = 70
+        # DEBUT CACHE
+        for x in (30, 6):
+            assert abs(tenth(x) - x / 10) < 1e-9
+            assert (tenth(x) ==
+                    x / 10)
+        # FIN CACHE
+        """,
+    ),
+    graded("auto", 1, "### AUTOTEST tenth(BIG); [tenth(0)]\n### HASHED AUTOTEST tenth(4321)"),
+    answer("b", "root = 2"),
+    graded("stale", 3, "assert root == 1.41"),
+    text("Plot it.", task=True, grade_id="plot", points=4),
+    code("# Your code here."),
+    code("colour = 'red'"),
+    text("The end."),
+]
+BEFORE_4 = [
+    text("```\nBEGIN ASSIGNMENT\nautograder_files: [key.txt]\n```"),
+    old_question("q1", "points: 2\n"),
+    code("def third(x):\n    return x / 3 # SOLUTION"),
+    code("## Test ##\nthird(3)", "1.0"),
+    code("## Test ##\nthird(1)", "0.333"),
+    code("# HIDDEN TEST\nthird(-6)", "-2.0"),
+    code("## Hidden Test ##\nthird(9) == float(open('key.txt').read())", "True"),
+    old_question("q2", "manual: true\n"),
+    text("Think.\n**SOLUTION:** It divides by three."),
+]
+
+
+def imported(folder, is_tried=False, **masters):
+    """The trial run changes nothing for a master that passes its own tests, so most are spared it."""
     course = init_course(folder / "course", is_empty=True)
     (folder / "source").mkdir(exist_ok=True)
     for name, data in masters.items():
         (folder / "source" / f"{name}.ipynb").write_bytes(data)
-    import_masters(course, [folder / "source" / f"{name}.ipynb" for name in masters], "lab")
+    paths = [folder / "source" / f"{name}.ipynb" for name in masters]
+    if is_tried:
+        import_masters(course, paths, "lab")
+    else:
+        write_assignment(read_draft(course, paths), course, "lab")
     return course
 
 
@@ -133,6 +191,17 @@ def nbgrader_course(tmp_path_factory):
 @pytest.fixture(scope="module")
 def otter_course(tmp_path_factory):
     course = imported(tmp_path_factory.mktemp("otter"), master=notebook(*OTTER))
+    commands.release(course, "lab")
+    return course
+
+
+@pytest.fixture(scope="module")
+def flawed_course(tmp_path_factory):
+    folder = tmp_path_factory.mktemp("flawed")
+    (folder / "nbgrader_config.py").write_text(CONFIG, encoding="utf-8")
+    (folder / "source").mkdir()
+    (folder / "source/key.txt").write_text("3.0000")
+    course = imported(folder, is_tried=True, flawed=notebook(*FLAWED), before=notebook(*BEFORE_4))
     commands.release(course, "lab")
     return course
 
@@ -157,6 +226,11 @@ def grade_otter(otter_course):
     yield from grader_for(otter_course)
 
 
+@pytest.fixture(scope="module")
+def grade_flawed(flawed_course):
+    yield from grader_for(flawed_course)
+
+
 def scores(result):
     assert result.questions, result.message + result.traceback
     return [each.score for each in result.questions]
@@ -173,18 +247,23 @@ def old_roots(**sources):
     return notebook(*filled(ROOTS, **handed_out | sources))
 
 
-def test_the_handout_has_the_files_and_no_secret(nbgrader_course):
-    with zipfile.ZipFile(nbgrader_course.dist("lab") / "lab-en.zip") as handout:
+def handout_of(course):
+    """Its files, and all that can be read in them."""
+    with zipfile.ZipFile(course.dist("lab") / "lab-en.zip") as handout:
         files = {
             name: handout.read(name) for name in handout.namelist() if not name.startswith("fenshu_student")
         }
-    assert files["scale.txt"] == b"2" and PICTURE in files.values() and "solutions.py" not in files
     checks = [
         repr(load_checks(data, print).record()).encode()
         for name, data in files.items()
         if name.endswith(".bin")
     ]
-    everything = b"".join([*files.values(), *checks])
+    return files, b"".join([*files.values(), *checks])
+
+
+def test_the_handout_has_the_files_and_no_secret(nbgrader_course):
+    files, everything = handout_of(nbgrader_course)
+    assert files["scale.txt"] == b"2" and PICTURE in files.values() and "solutions.py" not in files
     assert b"solve(1.5)" in everything
     for secret in (b"SCALE * x", b"12345.75", b"negated", b"[1, 2, 3]", b"contracts", b"labelled", b"x**3"):
         assert secret not in everything
@@ -319,7 +398,77 @@ def test_verify_shows_what_the_tests_miss_and_its_proposal_is_one_edit(nbgrader_
     assert handout.count("def cube") == 1 and 'grader.check(\\"cube\\")' in handout
 
 
-def test_a_master_that_fails_its_own_test_is_not_released(tmp_path):
+def test_what_the_master_fails_is_listed_and_its_secrets_stay_out_of_the_handout(flawed_course):
+    notes = (flawed_course.root / "solutions/lab/import-notes.txt").read_text()
+    for said in (
+        "flawed.ipynb, cell 1: its `print`",
+        "flawed.ipynb, cell 2: the master fails `assert tenth(3) == 0.3`",
+        "flawed.ipynb, cell 2: the master fails `assert tenth(x) == x / 10`",
+        "flawed.ipynb, cell 5: the master fails its tests (AssertionError), so a person marks `stale`",
+        "before.ipynb, cell 2: the master fails `third(1)`",
+    ):
+        assert said in notes
+    _, everything = handout_of(flawed_course)
+    assert "pass  # À vous".encode() in everything and b"tenth(4321)" in everything
+    for secret in (b"x * 0.1", b"(30, 6)", b"432.1", b"x / 3", b"third(-6)", b"3.0000", b"by three"):
+        assert secret not in everything
+
+
+@pytest.mark.parametrize(
+    ("tenth", "third", "own", "wanted"),
+    [
+        ("x / 10", "x / 3", False, [2, 1, 0, 0, 2, 0]),
+        ("x / 10 if x < 100 else 0.0", "abs(x) / 3", True, [2, 0, None, None, 1.33, 0]),
+        ("1.0", "x / 3 if x < 0 else 0", False, [0, 0, 0, 0, 0.67, 0]),
+    ],
+)
+def test_what_the_master_fails_is_not_held_against_students(grade_flawed, tenth, third, own, wanted):
+    root = "root = 1.4" if own else "pass  # À vous"
+    flawed = filled(FLAWED, a=f"def tenth(x):\n    return {tenth}", b=root, partly="", auto="")
+    # The work for the task stands in the given cell below its own.
+    flawed[-2] = code("colour = 'red'" + "\nprint(colour)" * own)
+    before = notebook(
+        text("Answer q1.\n\n<!--\nBEGIN QUESTION\nname: q1\npoints: 2\n-->"),
+        code(f"def third(x):\n    return {third}"),
+        code('grader.check("q1")'),
+        text("<!-- BEGIN QUESTION -->\n\nAnswer q2.\n\n<!--\nBEGIN QUESTION\nname: q2\nmanual: true\n-->"),
+        text("It is worth no points, so this holds up no total."),
+    )
+    assert scores(grade_flawed(flawed=notebook(*flawed), before=before)) == wanted
+
+
+def test_nbgraders_config_is_read_without_running_it(tmp_path):
+    header = 'c.IncludeHeaderFooter.header = "top.ipynb"\nraise SystemExit'
+    (tmp_path / "nbgrader_config.py").write_text(CONFIG + header, encoding="utf-8")
+    (tmp_path / "top.ipynb").write_bytes(notebook(code("NAME = ''")))
+    (tmp_path / "source").mkdir()
+    for name, content in {"a.corrige": "1", "helper.py": "# DEBUT\nx = 1\n# FIN", "data.txt": "1"}.items():
+        (tmp_path / "source" / name).write_text(content)
+    course = imported(tmp_path, one=notebook(*FLAWED))
+    with opened(course, "lab") as assignment:
+        assert [*assignment.files] == ["data.txt"] and assignment.lesson[0].text == "NAME = ''"
+    (tmp_path / "nbgrader_config.py").write_text("c.ClearSolutions.begin_solution_delimeter = WORD")
+    with pytest.raises(UserError, match="Write out the value on line 1"):
+        read_draft(course, [tmp_path / "source"])
+
+
+@pytest.mark.parametrize(
+    ("old", "new"),
+    [
+        ('print "a %s" % (x,\n  y)  # why', 'print("a %s" % (x,\n  y))  # why'),
+        (
+            "%time f()\nfor i in xrange(2): print i,; print\n",
+            "%time f()\nfor i in range(2): print(i,); print()\n",
+        ),
+        ("print (1)\nx = 'print 2'", "print (1)\nx = 'print 2'"),
+        ("print 1\nexec x", "print 1\nexec x"),
+    ],
+)
+def test_python_2_is_rewritten_only_where_that_makes_it_valid(old, new):
+    assert as_python_3(old) == new
+
+
+def test_a_reference_that_fails_a_test_is_not_released(tmp_path):
     course = imported(tmp_path, one=notebook(answer("a", "x = 1"), graded("t", 1, "assert x == 2")))
     with pytest.raises(UserError, match="the master's own answer fails `t`"):
         commands.release(course, "lab")
@@ -351,13 +500,15 @@ def test_otters_test_functions_get_the_notebooks_variables(tmp_path, capsys):
             notebook(text("a"), graded("t", 1, "assert x\n### END HIDDEN TESTS")),
             "cell 2: `### END HIDDEN TESTS` stands",
         ),
-        (notebook(graded("t", 1, "print x")), "not valid Python 3"),
+        (notebook(graded("t", 1, "exec x")), "not valid Python 3"),
         (notebook(*OTTER[:-1]), "BEGIN QUESTION has no END"),
         (
             notebook(*otter_question("name: q", code("# BEGIN SOLUTION\nx = 1"))),
             "cell 4: BEGIN SOLUTION without END",
         ),
         (notebook(*otter_question("name: q", code("x = 1 # solution"))), "would not take"),
+        (notebook(text("```\nBEGIN QUESTION\nname: q")), "cell 1: its block of settings is never closed"),
+        (notebook(code("# HIDDEN TEST\nx"), old_question("q")), "cell 1: this test belongs to no question"),
     ],
     ids=lambda each: each if isinstance(each, str) else "",
 )
@@ -372,7 +523,7 @@ def test_what_does_not_carry_over_is_listed_with_its_cell(tmp_path, otter_course
         text("![](gone.png)"),
         cell("raw", "a"),
         code("import no_such_thing\n!wget data"),
-        graded("t", 1, "### AUTOTEST x"),
+        graded("t", 1, "assert x"),
     ]
     notes = (imported(tmp_path, one=notebook(*cells)).root / "solutions/lab/import-notes.txt").read_text()
     for said in (
@@ -380,7 +531,6 @@ def test_what_does_not_carry_over_is_listed_with_its_cell(tmp_path, otter_course
         "cell 2: a raw cell",
         "cell 3: no package",
         "cell 3: the grader runs no",
-        "cell 4: AUTOTEST",
     ):
         assert said in notes
     assert (

@@ -43,16 +43,23 @@ class TestDraft(NamedTuple):
     points: float | None = None
     shows: str | None = None
     hint: str = ""
+    files: tuple[str, ...] = ()
 
 
 @dataclass
 class QuestionDraft:
     points: float
     tests: list[TestDraft] = field(default_factory=list)
-    """None of them, if a person marks it."""
+    """None of them, for a written answer."""
     options: tuple[str, ...] = ()
     """The keywords of `Tested` that are true."""
     model_answer: str = ""
+    left_out: list[TestDraft] = field(default_factory=list)
+    """The tests that the master fails. They stay in checks.py as a comment."""
+
+    @property
+    def is_by_hand(self) -> bool:
+        return not self.tests or "by_hand" in self.options
 
 
 @dataclass
@@ -67,18 +74,40 @@ class Draft:
     listed_files: list[Path] = field(default_factory=list)
     """Those that the master itself says students get."""
     secret_files: list[Path] = field(default_factory=list)
+    """Those that the old tool keeps from students."""
+    graders_files: list[Path] = field(default_factory=list)
+    """Those that it keeps from students, and gives to the tests."""
+    markers: list[str] = field(default_factory=list)
+    """The course's own words for the start and the end of what is secret."""
     whole_folders: list[Path] = field(default_factory=list)
     """The folders of which the old tool hands out everything."""
     before_each_cell: str = ""
     python: str = ""
+    packages: dict[str, str] = field(default_factory=dict)
+    """Each requirement, by its package."""
+    files: dict[str, bytes] = field(default_factory=dict)
+    """What students get, by its path beside the notebook."""
+    test_files: dict[str, bytes] = field(default_factory=dict)
+    """What only hidden tests get."""
+    # Neither tool limits a notebook as closely as fenshu's defaults do.
+    cell_seconds: int = 60
+    memory_mb: int = 500
 
     def note(self, origin: Origin, text: str) -> None:
         """`text` says what did not carry over, and the remedy."""
-        self.notes.append(f"{origin}: {text}")
+        if (line := f"{origin}: {text}") not in self.notes:
+            self.notes.append(line)
 
     def add_text(self, origin: Origin, text: str, attachments: Any = None) -> None:
         if text.strip():
             self.cells.append(LessonCell(origin, False, text, attachments=dict(attachments or {})))
+
+    def add_raw(self, origin: Origin, text: str) -> None:
+        self.note(
+            origin,
+            "a raw cell became a block of plain text. Rewrite it in the lesson if it should look otherwise.",
+        )
+        self.add_text(origin, f"````text\n{text}\n````")
 
     def add_code(self, origin: Origin, code: str, **metadata: str) -> None:
         self.cells.append(
@@ -100,6 +129,19 @@ class Draft:
         question.points = round(question.points, 2)
         self.questions[name] = question
         self.add_code(origin, "", question=name, was=was)
+
+    def leave_to_a_person(self, name: str, why: str) -> None:
+        if not self.questions[name].is_by_hand:
+            self.questions[name].options += ("by_hand",)
+            remedy = "Correct its tests or reference.py, and remove `by_hand` in checks.py."
+            self.note(self.origin_of(name), f"{why}, so a person marks `{name}`. {remedy}")
+
+    def solved(self, cell: LessonCell) -> str:
+        """Its code as the master has it."""
+        return self.answers[cell.metadata["answer"]][1] if "answer" in cell.metadata else cell.text
+
+    def origin_of(self, question: str) -> Origin:
+        return next(each.origin for each in self.cells if each.metadata.get("question") == question)
 
     def new_name(self, old: str, is_question: bool = True) -> str:
         """An identifier that is like the old id, and not in use."""

@@ -9,6 +9,7 @@ from urllib.parse import quote, unquote
 
 from fenshu.course.folder import files_under
 from fenshu.course.load import NEVER_SHIPPED
+from fenshu.course.tested import TEST_FILES
 from fenshu.importing.draft import Draft, LessonCell, Origin
 from fenshu.importing.notebooks import MARKER
 
@@ -22,11 +23,10 @@ _LOOKS_SECRET = re.compile(
 )
 
 
-def gather_files(draft: Draft, masters: Collection[Path], course: Path) -> dict[str, bytes]:
-    """By their path beside the notebook. It points the lesson's pictures at them."""
-    files: dict[str, bytes] = {}
+def gather_files(draft: Draft, masters: Collection[Path], course: Path) -> None:
+    """It also points the lesson's pictures at their files."""
     for cell in (each for each in draft.cells if not each.is_code):
-        _gather_pictures(cell, draft, files)
+        _gather_pictures(cell, draft)
     shown = "\n".join(each.text for each in draft.cells)
     tests = (test.code for each in draft.questions.values() for test in each.tests)
     used = "\n".join([shown, *(code for _, code in draft.answers.values()), *tests])
@@ -36,9 +36,9 @@ def gather_files(draft: Draft, masters: Collection[Path], course: Path) -> dict[
             "the master lists this file, which is missing. Add it to the assignment's folder and to `files`.",
         )
     for folder in dict.fromkeys(each.parent for each in masters):
-        _gather_folder(folder, draft, files, masters, course, (shown, used))
+        _gather_folder(folder, draft, masters, course, (shown, used))
     for cell in (each for each in draft.cells if each.is_code):
-        code = draft.answers[cell.metadata["answer"]][1] if "answer" in cell.metadata else cell.text
+        code = draft.solved(cell)
         for name in re.findall(r"""["'](\.\./[^"'\n]+)["']""", code):
             draft.note(
                 cell.origin,
@@ -51,13 +51,43 @@ def gather_files(draft: Draft, masters: Collection[Path], course: Path) -> dict[
                 cell.origin,
                 "the grader runs no shell command and has no network. Ship what this fetches under `files`.",
             )
-    return files
+    _gather_for_tests(draft, masters)
+    _give_to_tests(draft)
+
+
+def _gather_for_tests(draft: Draft, masters: Collection[Path]) -> None:
+    for path in (each.resolve() for each in draft.graders_files):
+        folder = next((each.parent for each in masters if path.is_relative_to(each.parent)), None)
+        if folder and path.exists():
+            draft.test_files |= {
+                each.relative_to(folder).as_posix(): each.read_bytes() for each in files_under(path)
+            }
+        else:
+            remedy = (
+                f"Put it in `{TEST_FILES}` beside reference.py, and list it under a hidden Test's `files`."
+            )
+            draft.note(Origin(path), f"this file for the grader is not beside the master. {remedy}")
+        for cell in (
+            each for each in draft.cells if each.is_code and _is_mentioned(path, draft.solved(each))
+        ):
+            problem = f"only hidden tests get `{path.name}`."
+            draft.note(cell.origin, f"{problem} If this cell needs it, copy it in and list it under `files`.")
+
+
+def _give_to_tests(draft: Draft) -> None:
+    """A test that names one of the grader's files gets them all, since a module among them may read another."""
+    for name, question in draft.questions.items():
+        for at, test in enumerate(question.tests):
+            if any(_is_mentioned(path, test.code) for path in draft.graders_files):
+                question.tests[at] = test._replace(hidden=True, files=tuple(draft.test_files))
+                if not test.hidden:
+                    problem = "a public test needs a secret file, so it is hidden."
+                    draft.note(draft.origin_of(name), f"{problem} Add a public Test in checks.py.")
 
 
 def _gather_folder(
     folder: Path,
     draft: Draft,
-    files: dict[str, bytes],
     masters: Collection[Path],
     course: Path,
     texts: tuple[str, str],
@@ -70,7 +100,7 @@ def _gather_folder(
         used += module.read_text(encoding="utf-8", errors="replace")
     models = "\n".join(each.model_answer for each in draft.questions.values())
     listed = {each for path in draft.listed_files for each in files_under(Path(os.path.normpath(path)))}
-    secret = {each for path in draft.secret_files for each in files_under(path)}
+    secret = {each for path in (*draft.secret_files, *draft.graders_files) for each in files_under(path)}
     wanted, unused = sorted(each for each in listed if each.is_relative_to(folder)), []
     for entry in sorted(each for each in folder.iterdir() if not each.name.startswith((".", "__pycache__"))):
         if (is_whole or _is_mentioned(entry, used)) and not course.is_relative_to(entry):
@@ -98,6 +128,7 @@ def _gather_folder(
             )
         elif (
             MARKER.search(data[:5_000_000].decode("latin-1"))
+            or any(each.encode() in data for each in draft.markers)
             or (path.suffix == ".ipynb" and (b'"nbgrader"' in data or not is_needed))
             or (not is_needed and (_LOOKS_SECRET.search(name) or path.name in models))
         ):
@@ -105,7 +136,7 @@ def _gather_folder(
                 Origin(path),
                 "it may hold a solution, so students do not get it. If they should, copy it in and list it under `files`.",
             )
-        elif files.setdefault(name, data) != data:
+        elif draft.files.setdefault(name, data) != data:
             draft.note(
                 Origin(path), "another file has the same name. Rename this one, and list it under `files`."
             )
@@ -119,7 +150,7 @@ def _is_mentioned(path: Path, text: str) -> bool:
     return bool(re.search(rf"(?<![\w-]){name}(?!\w)", text) or (path.suffix == ".py" and is_imported))
 
 
-def _gather_pictures(cell: LessonCell, draft: Draft, files: dict[str, bytes]) -> None:
+def _gather_pictures(cell: LessonCell, draft: Draft) -> None:
     def shipped(found: re.Match[str]) -> str:
         before, target = found[1] or found[3], unquote((found[2] or found[4]).strip("<>"))
         if _ELSEWHERE.match(target):
@@ -140,7 +171,7 @@ def _gather_pictures(cell: LessonCell, draft: Draft, files: dict[str, bytes]) ->
             ".pdf",
         ):
             data = path.read_bytes()
-            if name.split("/")[0] in ("", "..", *_OURS) or files.get(name, data) != data:
+            if name.split("/")[0] in ("", "..", *_OURS) or draft.files.get(name, data) != data:
                 name = f"pictures/{cell.origin.path.stem}-{cell.origin.cell}-{path.name}"
         else:
             draft.note(
@@ -148,7 +179,7 @@ def _gather_pictures(cell: LessonCell, draft: Draft, files: dict[str, bytes]) ->
                 f"the picture `{target}` is missing, so it is only a link. Add it to the folder and to `files`.",
             )
             return found[0].removeprefix("!")
-        files[name] = data
+        draft.files[name] = data
         return before + quote(name)
 
     cell.text = _PICTURE.sub(shipped, cell.text)

@@ -2,7 +2,6 @@
 
 import ast
 import math
-import re
 from collections.abc import Iterator
 from itertools import groupby
 from pathlib import Path
@@ -11,21 +10,47 @@ from typing import Any, NamedTuple
 from fenshu.course.borrowing import borrowed
 from fenshu.course.tested import parsed
 from fenshu.importing.draft import Draft, Origin, QuestionDraft, Refused, TestDraft
-
-_SOLUTION, _HIDDEN, _SCHEME = "SOLUTION", "HIDDEN TESTS", "MARK SCHEME"
-_REGIONS = rf"({_SOLUTION}|HIDDEN TESTS?|{_SCHEME})"
-# nbgrader wants capitals. A marker in small letters that has a line to itself is surely meant as one too.
-_MARKER = re.compile(rf".*(BEGIN|END) {_REGIONS}.*|(?i:\W*(BEGIN|END)[ _]+{_REGIONS}\W*)")
-_CODE_STUB = ("# YOUR CODE HERE", "raise NotImplementedError()")
-_TEXT_STUB = ("YOUR ANSWER HERE",)
-_AUTOTEST = re.compile(r"^\s*#+ *(HASHED +)?AUTOTEST\b", re.MULTILINE)
+from fenshu.importing.nbgrader_config import HIDDEN, SCHEME, SOLUTION, TEXT_STUB, Config, config_for
+from fenshu.importing.nbgrader_regions import Line, handed_out, lines_of, within
+from fenshu.importing.notebooks import read_master
 
 
-class _Line(NamedTuple):
-    text: str
-    region: str
-    is_marker: bool = False
-    begins: bool = False
+class _Cell(NamedTuple):
+    origin: Origin
+    kind: str
+    lines: list[Line]
+    attachments: Any
+    marks: Any
+    """Its nbgrader metadata."""
+
+    def has(self, region: str) -> bool:
+        return any(each.region == region for each in self.lines)
+
+    def is_marked(self, flag: str) -> bool:
+        # Before its first schema, nbgrader wrote `cell_type` and `id`.
+        return bool(self.marks.get(flag)) or self.marks.get("cell_type") == flag
+
+    @property
+    def id(self) -> str:
+        return str(self.marks.get("grade_id") or self.marks.get("id") or "")
+
+    @property
+    def label(self) -> str:
+        return self.id or f"cell {self.origin.cell}"
+
+    @property
+    def points(self) -> float:
+        if not (self.is_marked("grade") or self.is_marked("task")):
+            return 0
+        try:
+            points = float(self.marks.get("points") or 0)
+        except (TypeError, ValueError):
+            points = math.nan
+        if not 0 <= points < math.inf:
+            raise Refused(
+                self.origin, f"its points are {self.marks['points']!r}. Make them a number from 0 up."
+            )
+        return points
 
 
 def has_grading(notebook: Any) -> bool:
@@ -33,92 +58,103 @@ def has_grading(notebook: Any) -> bool:
 
 
 def read_nbgrader(path: Path, notebook: Any, draft: Draft) -> None:
+    config = config_for(path)
     draft.whole_folders.append(path.parent)
+    draft.secret_files += (each for pattern in config.ignored for each in path.parent.rglob(pattern))
+    draft.markers += config.markers
+    task = ""
+    for cell in (
+        *_added(config.header, config, draft),
+        *_cells(path, notebook, config),
+        *_added(config.footer, config, draft),
+    ):
+        is_answer = cell.is_marked("solution") or cell.has(SOLUTION)
+        if task and _is_room_for_a_task(cell):
+            _add_answer(cell, task, config, draft, was="")
+            continue
+        if cell.has(SOLUTION) and not cell.is_marked("solution"):
+            draft.note(
+                cell.origin,
+                "it has a solution, but is not marked as an answer. Students get a skeleton: check it in the lesson.",
+            )
+        task = ""
+        if cell.is_marked("task"):
+            task = _read_task(cell, config, draft)
+        elif cell.kind == "code" and is_answer:
+            _read_answer(cell, config, draft)
+        elif cell.kind == "code" and (cell.is_marked("grade") or cell.has(HIDDEN)):
+            _read_test(cell, draft)
+        elif cell.is_marked("grade") or is_answer:
+            _read_writing(cell, config, draft)
+        else:
+            _read_given(cell, draft)
+
+
+def _cells(path: Path, notebook: Any, config: Config) -> Iterator[_Cell]:
     for number, cell in enumerate(notebook.cells, 1):
-        _read_cell(Origin(path, number), cell, draft)
+        origin, marks = Origin(path, number), cell.metadata.get("nbgrader") or {}
+        yield _Cell(
+            origin, cell.cell_type, [*lines_of(origin, cell.source, config)], cell.get("attachments"), marks
+        )
 
 
-def _read_cell(origin: Origin, cell: Any, draft: Draft) -> None:
-    marks, lines = cell.metadata.get("nbgrader") or {}, list(_lines(origin, cell.source))
-    regions, is_code = {each.region for each in lines}, cell.cell_type == "code"
-    # Before its first schema, nbgrader wrote `cell_type` and `id`.
-    is_graded = bool(marks.get("grade")) or marks.get("cell_type") == "grade"
-    is_solution = bool(marks.get("solution")) or marks.get("cell_type") == "solution"
-    was = str(marks.get("grade_id") or marks.get("id") or "")
-    old = was or f"cell {origin.cell}"
-    if _SOLUTION in regions and not is_solution:
+def _added(path: Path | None, config: Config, draft: Draft) -> Iterator[_Cell]:
+    """The cells of the course's header or footer."""
+    if path and path.is_file():
+        yield from _cells(path, read_master(path), config)
+    elif path:
         draft.note(
-            origin,
-            "it has a solution, but is not marked as an answer. Students get a skeleton: check it in the lesson.",
+            Origin(path),
+            "nbgrader's config adds this notebook, which is missing. Copy its cells to the lesson.",
         )
-    is_solution = is_solution or _SOLUTION in regions
-    if is_graded and not is_solution and _AUTOTEST.search(cell.source):
-        draft.note(
-            origin,
-            "AUTOTEST lines do not carry over, so a person marks this cell. In checks.py, make it Tested.",
-        )
-        draft.add_question(
-            origin, draft.new_name(old), QuestionDraft(_points(origin, marks), model_answer=cell.source)
-        )
-    elif marks.get("task"):
-        shown = _shown(lines, _CODE_STUB if is_code else _TEXT_STUB)
-        draft.add_code(origin, shown) if is_code else draft.add_text(origin, shown, cell.get("attachments"))
-        question = QuestionDraft(
-            _points(origin, marks), model_answer=_within(lines, _SCHEME, _SOLUTION, _HIDDEN)
-        )
-        draft.add_question(origin, draft.new_name(old), question)
-    elif is_code and is_solution:
-        name, skeleton = (
-            draft.new_name(old, is_graded),
-            _shown(lines if _SOLUTION in regions else None, _CODE_STUB),
-        )
-        if is_graded:
-            draft.add_question(
-                origin, name, QuestionDraft(_points(origin, marks), model_answer=_within(lines, _SCHEME))
-            )
-        if _HIDDEN in regions:
-            draft.note(
-                origin,
-                "hidden tests in an answer cell mark nothing. They are in reference.py: move them to checks.py.",
-            )
-        solution = _within(lines, "", _SOLUTION, _HIDDEN)
-        if needed := borrowed(solution, _code_so_far(draft, origin)):
-            draft.note(
-                origin,
-                "it needs part of a hidden test, so reference.py has a copy. Put in the lesson what students need.",
-            )
-        draft.add_answer(origin, name, skeleton, "\n".join([*map(ast.unparse, needed), solution]), was)
-    elif is_code and (is_graded or _HIDDEN in regions):
-        if not is_graded:
-            draft.note(
-                origin,
-                "it has hidden tests, but no points. It is a question of 0 points: set them in checks.py.",
-            )
-        question = QuestionDraft(
-            _points(origin, marks) * is_graded, _tests(origin, lines, draft), ("as_cell",)
-        )
-        draft.add_question(origin, draft.new_name(old), question, was)
-    elif is_graded or is_solution:
-        template = _shown(lines, _TEXT_STUB) if _SOLUTION in regions else ""
-        if template.strip() != _TEXT_STUB[0]:
-            draft.add_text(origin, template.replace(_TEXT_STUB[0], "…"), cell.get("attachments"))
-        if not is_graded:
-            draft.note(
-                origin, "this answer has no points, so it is a written question of 0. Set them in checks.py."
-            )
-        if cell.get("attachments"):
-            draft.note(
-                origin, "the model answer's pictures do not carry over. Keep the master for whoever marks it."
-            )
-        model_answer = _within(lines, _SOLUTION, _SCHEME, *[""] * (_SOLUTION not in regions))
-        draft.add_question(
-            origin,
-            draft.new_name(old),
-            QuestionDraft(_points(origin, marks) * is_graded, model_answer=model_answer),
-            was,
-        )
+
+
+def _is_room_for_a_task(cell: _Cell) -> bool:
+    """A task only asks. The work goes below it, in a cell that has no code, or no points of its own."""
+    if cell.kind != "code" or cell.is_marked("locked"):
+        return False
+    if cell.is_marked("grade"):
+        return cell.is_marked("solution") and not cell.points
+    return not cell.is_marked("solution") and all(
+        not each.region and each.text.lstrip()[:1] in ("", "#") for each in cell.lines
+    )
+
+
+def _read_task(cell: _Cell, config: Config, draft: Draft) -> str:
+    """Gives the question's name."""
+    if cell.kind == "code":
+        draft.add_code(cell.origin, handed_out(cell.lines, config.code_stub))
     else:
-        _read_given(origin, cell, lines, was * bool(marks.get("locked")), draft)
+        draft.add_text(cell.origin, handed_out(cell.lines, config.text_stub), cell.attachments)
+    name, model_answer = draft.new_name(cell.label), within(cell.lines, SCHEME, SOLUTION, HIDDEN)
+    draft.add_question(cell.origin, name, QuestionDraft(cell.points, model_answer=model_answer))
+    return name
+
+
+def _read_answer(cell: _Cell, config: Config, draft: Draft) -> None:
+    name = draft.new_name(cell.label, cell.is_marked("grade"))
+    if cell.is_marked("grade"):
+        draft.add_question(
+            cell.origin, name, QuestionDraft(cell.points, model_answer=within(cell.lines, SCHEME))
+        )
+    _add_answer(cell, name, config, draft, cell.id)
+
+
+def _add_answer(cell: _Cell, name: str, config: Config, draft: Draft, was: str) -> None:
+    if cell.has(HIDDEN):
+        draft.note(
+            cell.origin,
+            "hidden tests in an answer cell mark nothing. They are in reference.py: move them to checks.py.",
+        )
+    solution = within(cell.lines, "", SOLUTION, HIDDEN)
+    if needed := borrowed(solution, _code_so_far(draft, cell.origin)):
+        draft.note(
+            cell.origin,
+            "it needs part of a hidden test, so reference.py has a copy. Put in the lesson what students need.",
+        )
+    is_all_solution = cell.is_marked("solution") and not cell.has(SOLUTION)
+    skeleton = config.code_stub if is_all_solution else handed_out(cell.lines, config.code_stub)
+    draft.add_answer(cell.origin, name, skeleton, "\n".join([*map(ast.unparse, needed), solution]), was)
 
 
 def _code_so_far(draft: Draft, origin: Origin) -> Iterator[tuple[str, bool]]:
@@ -127,99 +163,78 @@ def _code_so_far(draft: Draft, origin: Origin) -> Iterator[tuple[str, bool]]:
         if "question" in cell.metadata:
             yield from ((each.code, each.hidden) for each in draft.questions[cell.metadata["question"]].tests)
         else:
-            yield draft.answers[cell.metadata["answer"]][1] if "answer" in cell.metadata else cell.text, False
+            yield draft.solved(cell), False
 
 
-def _read_given(origin: Origin, cell: Any, lines: list[_Line], was: str, draft: Draft) -> None:
-    text = _within(lines, "")
-    if any(each.region for each in lines):
+def _read_writing(cell: _Cell, config: Config, draft: Draft) -> None:
+    template = handed_out(cell.lines, config.text_stub) if cell.has(SOLUTION) else config.text_stub
+    if template.strip() != TEXT_STUB:
+        draft.add_text(cell.origin, template.replace(TEXT_STUB, "…"), cell.attachments)
+    if not cell.is_marked("grade"):
         draft.note(
-            origin,
+            cell.origin, "this answer has no points, so it is a written question of 0. Set them in checks.py."
+        )
+    if cell.attachments:
+        draft.note(
+            cell.origin,
+            "the model answer's pictures do not carry over. Keep the master for whoever marks it.",
+        )
+    model_answer = within(cell.lines, SOLUTION, SCHEME, *[""] * (not cell.has(SOLUTION)))
+    question = QuestionDraft(cell.points, model_answer=model_answer)
+    draft.add_question(cell.origin, draft.new_name(cell.label), question, cell.id)
+
+
+def _read_given(cell: _Cell, draft: Draft) -> None:
+    text = within(cell.lines, "")
+    if any(each.region for each in cell.lines):
+        draft.note(
+            cell.origin,
             "its hidden part belongs to no question, and was left out. Add it to a rubric in checks.py.",
         )
     if not text.strip():
         return
-    if cell.cell_type == "code":
-        draft.add_code(origin, text, was=was)
-    elif cell.cell_type == "raw":
-        draft.note(
-            origin,
-            "a raw cell became a block of plain text. Rewrite it in the lesson if it should look otherwise.",
-        )
-        draft.add_text(origin, f"````text\n{text}\n````")
+    if cell.kind == "code":
+        draft.add_code(cell.origin, text, was=cell.id * cell.is_marked("locked"))
+    elif cell.kind == "raw":
+        draft.add_raw(cell.origin, text)
     else:
-        draft.add_text(origin, text, cell.get("attachments"))
+        draft.add_text(cell.origin, text, cell.attachments)
 
 
-def _lines(origin: Origin, source: str) -> Iterator[_Line]:
-    region = ""
-    for text in source.split("\n"):
-        if not (marker := _MARKER.fullmatch(text)):
-            yield _Line(text, region)
-            continue
-        side, name = (each.upper() for each in marker.groups() if each)
-        name = _HIDDEN if name.startswith("HIDDEN") else name
-        if region != ("" if side == "BEGIN" else name):
-            problem = f"inside BEGIN {region}" if region else f"with no BEGIN {name} above it"
-            raise Refused(origin, f"`{text.strip()}` stands {problem}. Balance the markers.")
-        yield _Line(text, name, True, side == "BEGIN")
-        region = name if side == "BEGIN" else ""
-    if region:
-        raise Refused(origin, f"BEGIN {region} has no END {region}. Balance the markers.")
+def _read_test(cell: _Cell, draft: Draft) -> None:
+    if not cell.is_marked("grade"):
+        draft.note(
+            cell.origin,
+            "it has hidden tests, but no points. It is a question of 0 points: set them in checks.py.",
+        )
+    question = QuestionDraft(cell.points, _tests(cell, draft), ("as_cell",))
+    draft.add_question(cell.origin, draft.new_name(cell.label), question, cell.id)
 
 
-def _shown(lines: list[_Line] | None, stub: tuple[str, ...]) -> str:
-    """What nbgrader hands out. Without lines, the whole cell is the solution."""
-    shown = list(stub) if lines is None else []
-    for line in lines or ():
-        if line.begins and line.region == _SOLUTION:
-            indent = line.text[: len(line.text) - len(line.text.lstrip())]
-            shown += [indent + each for each in stub]
-        elif not line.region:
-            shown.append(line.text)
-    return "\n".join(shown)
-
-
-def _within(lines: list[_Line], *regions: str) -> str:
-    return "\n".join(each.text for each in lines if each.region in regions and not each.is_marker)
-
-
-def _points(origin: Origin, marks: Any) -> float:
-    try:
-        points = float(marks.get("points") or 0)
-    except (TypeError, ValueError):
-        points = math.nan
-    if not 0 <= points < math.inf:
-        raise Refused(origin, f"its points are {marks['points']!r}. Make them a number from 0 up.")
-    return points
-
-
-def _tests(origin: Origin, lines: list[_Line], draft: Draft) -> list[TestDraft]:
-    lines = [each for each in lines if not each.is_marker and each.region != _SCHEME]
+def _tests(cell: _Cell, draft: Draft) -> list[TestDraft]:
+    lines = [each for each in cell.lines if not each.is_marker and each.region != SCHEME]
     whole = "\n".join(each.text for each in lines)
     if not parsed(whole):
-        raise Refused(origin, "this test is not valid Python 3. Correct its syntax.")
+        raise Refused(cell.origin, "this test is not valid Python 3. Correct its syntax.")
     runs = [
         TestDraft("\n".join(each.text for each in run), is_hidden)
-        for is_hidden, run in groupby(lines, lambda each: each.region == _HIDDEN)
+        for is_hidden, run in groupby(lines, lambda each: each.region == HIDDEN)
     ]
     runs = [each for each in runs if each.code.strip()] or [TestDraft("pass")]
-    if not whole.lstrip().startswith("%%") and all(map(_stands_alone, runs)) or len(runs) == 1:
+    is_divisible = not whole.lstrip().startswith("%%")
+    if len(runs) == 1 or (is_divisible and all(map(_stands_alone, runs))):
         return runs
-    # A hidden part lies inside a statement, so all from that statement on is hidden.
-    first = next(at for at, each in enumerate(lines) if each.region == _HIDDEN)
-    for cut in range(first, 0, -1):
-        parts = (lines[:cut], False), (lines[cut:], True)
-        runs = [TestDraft("\n".join(each.text for each in part), is_hidden) for part, is_hidden in parts]
-        if all(map(_stands_alone, runs)) and not whole.lstrip().startswith("%%"):
-            break
-    else:
-        runs = [TestDraft(whole, True)]
     draft.note(
-        origin,
+        cell.origin,
         "a hidden test stands inside a statement, so all from there on is hidden. Add a public Test in checks.py.",
     )
-    return runs
+    first = next(at for at, each in enumerate(lines) if each.region == HIDDEN)
+    for cut in range(first, 0, -1) if is_divisible else ():
+        parts = (lines[:cut], False), (lines[cut:], True)
+        runs = [TestDraft("\n".join(each.text for each in part), is_hidden) for part, is_hidden in parts]
+        if all(map(_stands_alone, runs)):
+            return runs
+    return [TestDraft(whole, True)]
 
 
 def _stands_alone(test: TestDraft) -> bool:

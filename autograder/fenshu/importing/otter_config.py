@@ -47,6 +47,16 @@ class Config(NamedTuple):
     """The pattern of the line that sets the seed, and what students get in its place."""
 
 
+def settings_in(origin: Origin, text: str) -> dict[str, Any]:
+    try:
+        config = yaml.safe_load(text) or {}
+    except yaml.YAMLError:
+        config = None
+    if not isinstance(config, dict):
+        raise Refused(origin, "its settings are not YAML of the form `key: value`. Correct them.")
+    return config
+
+
 def read_config(origin: Origin, config: dict[str, Any], draft: Draft) -> Config:
     folder = origin.path.parent
     if config.get("config_file"):
@@ -61,12 +71,7 @@ def read_config(origin: Origin, config: dict[str, Any], draft: Draft) -> Config:
     draft.listed_files += (
         folder / each for key in ("files", "student_files") for each in config.get(key) or ()
     )
-    for each in config.get("autograder_files") or ():
-        draft.secret_files.append(folder / each)
-        draft.note(
-            origin,
-            f"`{each}` is secret, and a worker reads no secret file. Put what the tests need into checks.py.",
-        )
+    draft.graders_files += (folder / each for each in config.get("autograder_files") or ())
     if version := re.match(r"3\.\d+", str(config.get("python_version", ""))):
         draft.python = version[0]
     generate, seed = _section(config, "generate"), _section(config, "seed")

@@ -3,7 +3,7 @@
 import ast
 import re
 import sys
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterator
 from importlib import metadata
 from pathlib import Path
 
@@ -27,24 +27,11 @@ _KNOWN = {name: name for name in _SAME_NAME.split()} | {
     "sklearn": "scikit-learn",
     "yaml": "pyyaml",
 }
-# For names that today's packages have dropped: the last versions that had them.
-_DROPPED = {
-    r"\b(np|numpy)\.(float|int|complex|object|str|asscalar|alen)\b": ("numpy==1.23.5", "scipy==1.11.4"),
-    r"\b(np|numpy)\.(infty|Inf|Infinity|NaN|NINF|float_|complex_|product|cumproduct|alltrue|mat|asfarray|math|round_)\b": (
-        "numpy==1.26.4",
-        "scipy==1.11.4",
-    ),
-    r"(\bintegrate\.|integrate import .*\b)(simps|trapz|cumtrapz|quadrature|romberg)\b|interp2d|scipy\.misc\b": (
-        "numpy==1.26.4",
-        "scipy==1.11.4",
-    ),
-}
-_PYTHON_FOR_THOSE = "3.11"
 _OLD_TOOLS = ("otter-grader", "nbgrader")
 
 
-def packages_for(draft: Draft, files: Mapping[str, bytes], master: Path) -> list[str]:
-    wanted: dict[str, str] = {}
+def choose_packages(draft: Draft, master: Path) -> None:
+    wanted, files = draft.packages, [*draft.files, *draft.test_files]
     for line in draft.requirements:
         try:
             name = resolve.parsed(line).name
@@ -58,7 +45,7 @@ def packages_for(draft: Draft, files: Mapping[str, bytes], master: Path) -> list
             wanted[_KNOWN.get(name, name)] = _KNOWN[name] if _KNOWN.get(name, name) != name else line
     written = (
         each
-        for _, code in _code(draft, files)
+        for _, code in _code(draft)
         for each in re.findall(r"^%%(?:write)?file +(\w+)", code, re.MULTILINE)
     )
     present = {
@@ -70,39 +57,23 @@ def packages_for(draft: Draft, files: Mapping[str, bytes], master: Path) -> list
     }
     installed = metadata.packages_distributions()
     unknown: dict[str, Origin] = {}
-    for origin, module in _imports(draft, files):
+    for origin, module in _imports(draft):
         if module not in present:
             if name := _KNOWN.get(module) or installed.get(module, [""])[0]:
                 wanted.setdefault(resolve.parsed(name).name, name)
             else:
                 unknown.setdefault(module, origin)
-    _hold_back(draft, files, wanted)
-    modules = _settle(draft, wanted, master)
+    modules = _settle(draft, master)
     for module in (each for each in unknown if each not in modules):
         draft.note(
             unknown[module],
             f"no package is known for `import {module}`. List it under `packages`, or its file under `files`.",
         )
-    return sorted(wanted.values())
 
 
-def _hold_back(draft: Draft, files: Mapping[str, bytes], wanted: dict[str, str]) -> None:
-    """A master that was written for older packages is graded on those, unless it states its own versions."""
-    if draft.python or any(wanted.get(name, name) != name for name in ("numpy", "scipy")):
-        return
-    for pattern, (numpy, scipy) in _DROPPED.items():
-        for origin, code in _code(draft, files):
-            if found := re.search(pattern, re.sub("#.*", "", code)):
-                draft.python = _PYTHON_FOR_THOSE
-                wanted |= {"numpy": numpy} | ({"scipy": scipy} if "scipy" in wanted else {})
-                problem = f"`{found[0]}` is gone from today's packages, so it gets Python {draft.python} and {numpy}."
-                return draft.note(
-                    origin, f"{problem} Update that code, and remove the versions from assignment.toml."
-                )
-
-
-def _settle(draft: Draft, wanted: dict[str, str], master: Path) -> tuple[str, ...]:
+def _settle(draft: Draft, master: Path) -> tuple[str, ...]:
     """Drops the versions, and then the packages, that cannot be had. Gives the modules of what remains."""
+    wanted = draft.packages
     if draft.python and not re.fullmatch(r"3\.[1-9][0-9]", draft.python):
         draft.note(
             Origin(master),
@@ -137,7 +108,7 @@ def _settle(draft: Draft, wanted: dict[str, str], master: Path) -> tuple[str, ..
     return modules([*wanted.values()])
 
 
-def _code(draft: Draft, files: Mapping[str, bytes]) -> Iterator[tuple[Origin, str]]:
+def _code(draft: Draft) -> Iterator[tuple[Origin, str]]:
     for cell in (each for each in draft.cells if each.is_code):
         yield cell.origin, cell.text
         if question := draft.questions.get(cell.metadata.get("question", "")):
@@ -145,13 +116,13 @@ def _code(draft: Draft, files: Mapping[str, bytes]) -> Iterator[tuple[Origin, st
     yield from draft.answers.values()
     yield from (
         (Origin(Path(name)), data.decode(errors="replace"))
-        for name, data in files.items()
+        for name, data in (draft.files | draft.test_files).items()
         if name.endswith(".py")
     )
 
 
-def _imports(draft: Draft, files: Mapping[str, bytes]) -> Iterator[tuple[Origin, str]]:
-    for origin, code in _code(draft, files):
+def _imports(draft: Draft) -> Iterator[tuple[Origin, str]]:
+    for origin, code in _code(draft):
         # The body of `%%time` is code too.
         tree = parsed(re.sub(r"\A\s*%%.*", "", code))
         for node in ast.walk(tree) if tree else ():

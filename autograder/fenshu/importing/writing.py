@@ -5,37 +5,65 @@ import json
 import re
 import textwrap
 import warnings
-from collections.abc import Collection, Sequence
+from collections.abc import Sequence
+from pathlib import Path
 
 import jupytext
 import nbformat
 
 from fenshu.course.answer_cells import answers_in, as_text
-from fenshu.course.tested import as_python, parsed
+from fenshu.course.folder import Course
+from fenshu.course.tested import TEST_FILES, as_python, parsed
 from fenshu.importing.draft import Draft, LessonCell, QuestionDraft, TestDraft
+
+NOTES = "import-notes.txt"
 
 _WIDTH = 110
 _MARKDOWN = {"extension": ".md", "format_name": "markdown"}
-# Neither tool limits a test's time as closely as fenshu's defaults do.
-_LIMITS = "[limits]\nseconds = 10  # A question whose master is slow gets more.\ncell_seconds = 60\nmemory_mb = 500\n"
 
 
-def settings_text(draft: Draft, name: str, files: Collection[str], packages: Sequence[str]) -> str:
+def _files(draft: Draft, course: Course, name: str) -> dict[Path, bytes]:
+    asked, secret = course.sources(name)
+    texts = {
+        asked / "assignment.toml": _settings_text(draft, name),
+        asked / "lesson.en.md": _lesson_text(draft),
+        asked / "checks.py": _checks_text(draft),
+        secret / "reference.py": _reference_text(draft),
+    }
+    if draft.notes:
+        texts[secret / NOTES] = "\n".join(draft.notes) + "\n"
+    return (
+        {path: text.encode() for path, text in texts.items()}
+        | {asked / key: data for key, data in draft.files.items()}
+        | {secret / TEST_FILES / key: data for key, data in draft.test_files.items()}
+    )
+
+
+def write_assignment(draft: Draft, course: Course, name: str) -> list[Path]:
+    files = _files(draft, course, name)
+    for path, data in files.items():
+        path.parent.mkdir(parents=True, exist_ok=True)
+        path.write_bytes(data)
+    return list(files)
+
+
+def _settings_text(draft: Draft, name: str) -> str:
     texts = (each.text for each in draft.cells[:6] if not each.is_code)
     titles = (found[1].strip() for text in texts if (found := re.search(r"^# +(.+)", text, re.MULTILINE)))
     settings = {
         "format": 1,
         "title": next(titles, name),
         "languages": ["en"],
-        "files": sorted({each.split("/")[0] for each in files}),
-        "packages": list(packages),
+        "files": sorted({each.split("/")[0] for each in draft.files}),
+        "packages": sorted(draft.packages.values()),
     }
     settings |= {key: value for key in ("python", "before_each_cell") if (value := getattr(draft, key))}
     lines = (f"{key} = {json.dumps(value, ensure_ascii=False)}\n" for key, value in settings.items())
-    return f"{''.join(lines)}\n{_LIMITS}"
+    limits = f"cell_seconds = {draft.cell_seconds}\nmemory_mb = {draft.memory_mb}\n"
+    return f"{''.join(lines)}\n[limits]\nseconds = 10  # A question whose master is slow gets more.\n{limits}"
 
 
-def lesson_text(draft: Draft) -> str:
+def _lesson_text(draft: Draft) -> str:
     metadata = {"jupytext": {"main_language": "python", "notebook_metadata_filter": "-all"}}
     with warnings.catch_warnings():
         warnings.simplefilter("ignore")
@@ -52,7 +80,7 @@ def _notebook_cell(cell: LessonCell) -> nbformat.NotebookNode:
     return nbformat.v4.new_markdown_cell(text, metadata={"region_name": "region"} if needs_region else {})
 
 
-def reference_text(draft: Draft) -> str:
+def _reference_text(draft: Draft) -> str:
     answers = {name: _storable(draft, name) for name in draft.answers}
     trees = filter(None, map(parsed, answers.values()))
     used = {node.id for tree in trees for node in ast.walk(tree) if isinstance(node, ast.Name)}
@@ -97,7 +125,7 @@ def _storable(draft: Draft, name: str) -> str:
     return textwrap.indent(code, "#> ")
 
 
-def checks_text(draft: Draft) -> str:
+def _checks_text(draft: Draft) -> str:
     kinds = {"Tested" if each.tests else "Written" for each in draft.questions.values()}
     # The names that `verify` proposes are imported too, so that taking up a proposal is one edit.
     names = sorted(
@@ -116,14 +144,19 @@ def _declaration(name: str, question: QuestionDraft) -> str:
         tests = _call(
             "tests=[", [_test(each) for each in question.tests], "]", 4, is_open=len(question.tests) > 1
         )
-        return _call(
-            f"{name} = Tested(", [points, *(f"{each}=True" for each in question.options), tests], ")", 0
+        left_out = "".join(f"{textwrap.dedent(' ' * 8 + _test(each))},\n" for each in question.left_out)
+        options = (f"{each}=True" for each in question.options)
+        return _comment("Left out, since the master fails it:", left_out) + _call(
+            f"{name} = Tested(", [points, *options, tests], ")", 0
         )
     if model and question.points:
         rubric = _call("rubric={", [f"{_literal(model, '')}: {question.points:g}"], "}", 4)
         return _call(f"{name} = Written(", [points, rubric], ")", 0)
-    comment = textwrap.indent(f"The model answer:\n{model}\n", "# ", lambda _: True) if model else ""
-    return re.sub(r"(?m) +$", "", f"{comment}{name} = Written({points})")
+    return f"{_comment('The model answer:', model)}{name} = Written({points})"
+
+
+def _comment(heading: str, text: str) -> str:
+    return "".join(f"# {line}".rstrip() + "\n" for line in [heading, *text.splitlines()]) if text else ""
 
 
 def _test(test: TestDraft) -> str:
@@ -133,6 +166,7 @@ def _test(test: TestDraft) -> str:
     arguments += [
         f"{key}={_literal(text, '')}" for key, text in (("shows", test.shows), ("hint", test.hint)) if text
     ]
+    arguments += [f"files={json.dumps(test.files, ensure_ascii=False)}"] * bool(test.files)
     return _call("Test(", arguments, ")", 8)
 
 
