@@ -105,6 +105,11 @@ def _cells(assignment: Assignment, checks: Sequence[Checks], language: str, solv
             yield Cell("markdown", instruction(assignment, by_id[cell.text], language))
             if not (cell.name or cell.text in last or cell.text in assignment.tested):
                 yield _answer(assignment, cell.text, language, solved)
+            # No check runs this test, and the cells below may need what it defines.
+            if (tested := assignment.tested.get(cell.text)) and tested.by_hand and tested.as_cell:
+                yield from [Cell("code", tested.public_code, is_demonstration=True)] * bool(
+                    tested.public_code
+                )
             checked = "" if cell.text in last else cell.text
         elif cell.kind == "answer":
             yield cell._replace(text=assignment.answers[cell.name].code) if solved else cell
