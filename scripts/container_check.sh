@@ -2,7 +2,7 @@
 # Grades a class with `fenshu grade --container` in the bare root of gradescope_check.sh, and without it.
 # The two must give the same grades.
 #
-#   scripts/container_check.sh BUNDLE CLASS
+#   scripts/container_check.sh BUNDLE CLASS [WORKSHEET]
 #
 #   BARE_ROOT   default build/debian-bookworm, which `make gradescope-check` makes
 set -euo pipefail
@@ -18,9 +18,11 @@ printf '#!/bin/sh\nexec "%s" "%s" "$@"\n' "$project/.venv/bin/python" "$project/
 chmod +x "$IMAGES/docker"
 grade() { PATH=$IMAGES:$PATH "$project/.venv/bin/fenshu" grade "$@"; }
 
-grade "$1" "$2" --out "$IMAGES/inside" --container
-grade "$1" "$2" --out "$IMAGES/outside" >/dev/null
-diff "$IMAGES/inside/grades.csv" "$IMAGES/outside/grades.csv"
+grade "$1" "$2" ${3:+--worksheet "$3"} --out "$IMAGES/inside" --container
+grade "$1" "$2" ${3:+--worksheet "$3"} --out "$IMAGES/outside" >/dev/null
+for file in grades.csv ${3:+moodle.csv}; do
+    diff "$IMAGES/inside/$file" "$IMAGES/outside/$file"
+done
 
 # With the mounts' folder opened, the canary must refuse to grade.
 chmod 755 "$IMAGES"/fenshu-grader-*/autograder
