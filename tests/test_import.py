@@ -108,6 +108,9 @@ OTTER = [
         code("# HIDDEN\nassert draw == 175"),
         prompt="Draw a number.",
     ),
+    *otter_question(
+        "name: free", code("spare = 1 # SOLUTION"), code("assert 'spare' in dir()"), prompt="Set it."
+    ),
     *otter_question("name: q3\nmanual: true\npoints: 2", text("It halves."), prompt="What does it do?"),
 ]
 
@@ -147,8 +150,10 @@ FLAWED = [
     graded("stale", 3, "assert root == 1.41"),
     text("Plot it.", task=True, grade_id="plot", points=4),
     code("# Your code here."),
+    text("Choose a colour."),
     code("colour = 'red'"),
-    text("The end."),
+    text("Explain it.", task=True, grade_id="explain", points=1),
+    text("A line.", grade=True, solution=True, grade_id="room", points=0),
 ]
 BEFORE_4 = [
     text("```\nBEGIN ASSIGNMENT\nautograder_files: [key.txt]\n```"),
@@ -330,17 +335,24 @@ def test_an_unrelated_notebook_and_two_different_copies_are_refused(grade_nbgrad
 
 
 def old_otter(
-    half="x / 2", draw="np.random.randint(1000)", words="_Type your answer here, replacing this text._"
+    half="x / 2",
+    draw="np.random.randint(1000)",
+    words="_Type your answer here, replacing this text._",
+    scratch="half = draw = None",
 ):
     return notebook(
-        code('import otter\ngrader = otter.Notebook("master.ipynb")\nimport numpy as np'),
+        code('# Initialize Otter\nimport otter\ngrader = otter.Notebook("master.ipynb")'),
+        code("import numpy as np"),
         text("Answer this."),
-        code(f"def half(x):\n    return {half}"),
+        code(f"def half(x):\n    {'return ' * (half != '...')}{half}"),
         code('grader.check("q1")'),
         text("Draw a number."),
         code(f"draw = {draw}"),
         code('grader.check("q2.1")'),
-        code("half = draw = None"),
+        text("Set it."),
+        code("spare = ..."),
+        code('grader.check("free")'),
+        code(scratch),
         text("<!-- BEGIN QUESTION -->\n\nWhat does it do?"),
         text(words),
         text("<!-- END QUESTION -->\n\n## Submission"),
@@ -351,10 +363,12 @@ def old_otter(
 @pytest.mark.parametrize(
     ("changes", "wanted"),
     [
-        ({"words": "It divides."}, [3, 1, None]),
-        ({"half": "abs(x) / 2", "draw": "5"}, [1, 0, 0]),
-        ({"half": "x // 2 if x == 4 else x / 2"}, [2.5, 1, 0]),
-        ({"half": "...", "draw": "..."}, [0, 0, 0]),
+        ({"words": "It divides."}, [3, 1, 1, None]),
+        ({"half": "abs(x) / 2", "draw": "5"}, [1, 0, 1, 0]),
+        ({"half": "x // 2 if x == 4 else x / 2"}, [2.5, 1, 1, 0]),
+        ({"half": "...", "draw": "..."}, [0, 0, 1, 0]),
+        # Only a handout with nothing done in it gets no points for what its skeletons pass.
+        ({"half": "...", "draw": "...", "scratch": ""}, [0, 0, 0, 0]),
     ],
 )
 def test_notebooks_from_otters_handout_get_otters_marks(grade_otter, changes, wanted):
@@ -367,7 +381,7 @@ def test_the_three_ways_in_agree(otter_course, tmp_path):
         otter_course.dist("lab") / "autograder.zip", tmp_path, "work.ipynb", upload
     )
     for results in (ours, gradescope, otters):
-        assert sum(test.get("score") or 0 for test in results["tests"]) == 2
+        assert sum(test.get("score") or 0 for test in results["tests"]) == 3
     assert "Mind the sign." in json.dumps(gradescope)
 
 
@@ -410,6 +424,7 @@ def test_what_the_master_fails_is_listed_and_its_secrets_stay_out_of_the_handout
         assert said in notes
     _, everything = handout_of(flawed_course)
     assert "pass  # À vous".encode() in everything and b"tenth(4321)" in everything
+    assert b'"assert root == 1.41"' in everything
     for secret in (b"x * 0.1", b"(30, 6)", b"432.1", b"x / 3", b"third(-6)", b"3.0000", b"by three"):
         assert secret not in everything
 
@@ -417,16 +432,23 @@ def test_what_the_master_fails_is_listed_and_its_secrets_stay_out_of_the_handout
 @pytest.mark.parametrize(
     ("tenth", "third", "own", "wanted"),
     [
-        ("x / 10", "x / 3", False, [2, 1, 0, 0, 2, 0]),
-        ("x / 10 if x < 100 else 0.0", "abs(x) / 3", True, [2, 0, None, None, 1.33, 0]),
-        ("1.0", "x / 3 if x < 0 else 0", False, [0, 0, 0, 0, 0.67, 0]),
+        ("x / 10", "x / 3", False, [2, 1, 0, 0, 0, 2, 0]),
+        ("x / 10 if x < 100 else 0.0", "abs(x) / 3", True, [2, 0, None, None, None, 1.33, 0]),
+        ("1.0", "x / 3 if x < 0 else 0", False, [0, 0, 0, 0, 0, 0.67, 0]),
     ],
 )
 def test_what_the_master_fails_is_not_held_against_students(grade_flawed, tenth, third, own, wanted):
     root = "root = 1.4" if own else "pass  # À vous"
-    flawed = filled(FLAWED, a=f"def tenth(x):\n    return {tenth}", b=root, partly="", auto="")
-    # The work for the task stands in the given cell below its own.
-    flawed[-2] = code("colour = 'red'" + "\nprint(colour)" * own)
+    flawed = filled(
+        FLAWED,
+        a=f"def tenth(x):\n    return {tenth}",
+        b=root,
+        partly="",
+        auto="",
+        room="It is straight." if own else "YOUR ANSWER HERE",
+    )
+    # The work for the task stands in a given cell further down.
+    flawed[-3] = code("colour = 'red'" + "\nprint(colour)" * own)
     before = notebook(
         text("Answer q1.\n\n<!--\nBEGIN QUESTION\nname: q1\npoints: 2\n-->"),
         code(f"def third(x):\n    return {third}"),

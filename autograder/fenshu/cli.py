@@ -83,7 +83,8 @@ def new(name: str) -> None:
 def import_(paths: Sequence[Path], name: str) -> None:
     """Add an assignment from an Otter master, or from nbgrader's source notebooks.
 
-    It lists whatever does not carry over, and writes nothing if a solution could reach a handout.
+    It runs the master against its own tests, lists whatever does not carry over, and writes nothing if a
+    solution could reach a handout.
     """
     from fenshu.course.folder import Course
     from fenshu.importing.command import import_masters

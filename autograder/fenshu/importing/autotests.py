@@ -68,7 +68,7 @@ def fill_in_autotests(draft: Draft, name: str, master: Master) -> None:
     measured = iter(sent)
 
     def asserting(line: re.Match[str]) -> str:
-        statements = [*setup]
+        statements = [setup.pop()] if setup else []
         for snippet, (_, kind, values) in zip(_snippets(line, templates, name), measured):
             pairs = zip(snippet.checks[kind], values)
             statements += (f"assert {each} == {value!r}, {message!r}" for (each, message), value in pairs)

@@ -12,12 +12,12 @@ from fenshu.release.tested.master import Master, sending
 from fenshu_student.cases.checks import Attempt
 from fenshu_student.cases.observation import Raised
 
-_LEFT_OUT = "# The master fails this: "
+_LEFT_OUT = "# Not graded: "
 _ASSERTION = re.compile(r"assert\w*|eq_|ok_")
 _CATCHING = f"try:\n    pass\nexcept Exception:\n    {sending('{}')}"
 
 # The number of a test, and a statement in it.
-_Check = tuple[int, ast.stmt]
+_Placed = tuple[int, ast.stmt]
 
 
 def leave_out_what_fails(draft: Draft, name: str, attempt: Attempt, master: Master) -> None:
@@ -64,10 +64,9 @@ def _leave_out_checks(question: QuestionDraft, declared: Tested, name: str, mast
     codes = [each.code for each in declared.tests]
     if any(_LEFT_OUT in each or each.startswith("%%") for each in codes):
         return []
-    checks, failing = _failing(codes, name, master)
-    if 2 * sum(
-        any(each is node for _, failed in failing for node in ast.walk(failed)) for each in checks
-    ) > len(checks):
+    checks, failing = _tried_one_by_one(codes, name, master)
+    lost = {node for _, each in failing for node in ast.walk(each)}.intersection(checks)
+    if 2 * len(lost) > len(checks):
         return []
     trimmed = [
         _without(code, [each for number, each in failing if number == at]) for at, code in enumerate(codes)
@@ -78,7 +77,9 @@ def _leave_out_checks(question: QuestionDraft, declared: Tested, name: str, mast
     return [ast.unparse(each) for _, each in failing]
 
 
-def _failing(codes: Sequence[str], name: str, master: Master) -> tuple[list[ast.stmt], list[_Check]]:
+def _tried_one_by_one(
+    codes: Sequence[str], name: str, master: Master
+) -> tuple[list[ast.stmt], list[_Placed]]:
     """All the cell's assertions, and the statements that the master cannot pass."""
     originals, watched = ([parsed(each) or ast.Module([], []) for each in codes] for _ in range(2))
     candidates = [(at, each) for at, tree in enumerate(originals) for each, _ in _candidates(tree)]
@@ -107,10 +108,9 @@ def _candidates(tree: ast.Module) -> Iterator[tuple[ast.stmt, list[ast.stmt]]]:
 
 def _assertions_in(statement: ast.stmt) -> Iterator[tuple[ast.stmt, list[ast.stmt]]]:
     # Under `try` or `with`, an assertion may be meant to fail.
-    for each in statement.body if isinstance(statement, ast.For | ast.While | ast.If) else ():
-        if _is_assertion(each):
-            yield each, statement.body  # type: ignore[attr-defined]
-        yield from _assertions_in(each)
+    if isinstance(statement, ast.For | ast.While | ast.If):
+        for each in statement.body:
+            yield from [(each, statement.body)] if _is_assertion(each) else _assertions_in(each)
 
 
 def _is_assertion(statement: ast.stmt) -> bool:

@@ -70,7 +70,7 @@ def read_nbgrader(path: Path, notebook: Any, draft: Draft) -> None:
     ):
         is_answer = cell.is_marked("solution") or cell.has(SOLUTION)
         if task and _is_room_for_a_task(cell):
-            _add_answer(cell, task, config, draft, was="")
+            _join_task(cell, task, config, draft)
             continue
         if cell.has(SOLUTION) and not cell.is_marked("solution"):
             draft.note(
@@ -111,13 +111,17 @@ def _added(path: Path | None, config: Config, draft: Draft) -> Iterator[_Cell]:
 
 def _is_room_for_a_task(cell: _Cell) -> bool:
     """A task only asks. The work goes below it, in a cell that has no code, or no points of its own."""
-    if cell.kind != "code" or cell.is_marked("locked"):
-        return False
     if cell.is_marked("grade"):
         return cell.is_marked("solution") and not cell.points
-    return not cell.is_marked("solution") and all(
-        not each.region and each.text.lstrip()[:1] in ("", "#") for each in cell.lines
-    )
+    is_plain = cell.kind == "code" and not (cell.is_marked("locked") or cell.is_marked("solution"))
+    return is_plain and all(not each.region and each.text.lstrip()[:1] in ("", "#") for each in cell.lines)
+
+
+def _join_task(cell: _Cell, task: str, config: Config, draft: Draft) -> None:
+    if cell.kind == "code":
+        _add_answer(cell, task, config, draft, was="")
+    else:
+        draft.questions[task].model_answer += "\n" + _add_template(cell, config, draft)
 
 
 def _read_task(cell: _Cell, config: Config, draft: Draft) -> str:
@@ -167,21 +171,25 @@ def _code_so_far(draft: Draft, origin: Origin) -> Iterator[tuple[str, bool]]:
 
 
 def _read_writing(cell: _Cell, config: Config, draft: Draft) -> None:
-    template = handed_out(cell.lines, config.text_stub) if cell.has(SOLUTION) else config.text_stub
-    if template.strip() != TEXT_STUB:
-        draft.add_text(cell.origin, template.replace(TEXT_STUB, "…"), cell.attachments)
     if not cell.is_marked("grade"):
         draft.note(
             cell.origin, "this answer has no points, so it is a written question of 0. Set them in checks.py."
         )
+    question = QuestionDraft(cell.points, model_answer=_add_template(cell, config, draft))
+    draft.add_question(cell.origin, draft.new_name(cell.label), question, cell.id)
+
+
+def _add_template(cell: _Cell, config: Config, draft: Draft) -> str:
+    """Adds what students see of a written answer's cell, and gives the rest."""
+    template = handed_out(cell.lines, config.text_stub) if cell.has(SOLUTION) else config.text_stub
+    if template.strip() != TEXT_STUB:
+        draft.add_text(cell.origin, template.replace(TEXT_STUB, "…"), cell.attachments)
     if cell.attachments:
         draft.note(
             cell.origin,
             "the model answer's pictures do not carry over. Keep the master for whoever marks it.",
         )
-    model_answer = within(cell.lines, SOLUTION, SCHEME, *[""] * (not cell.has(SOLUTION)))
-    question = QuestionDraft(cell.points, model_answer=model_answer)
-    draft.add_question(cell.origin, draft.new_name(cell.label), question, cell.id)
+    return within(cell.lines, SOLUTION, SCHEME, *[""] * (not cell.has(SOLUTION)))
 
 
 def _read_given(cell: _Cell, draft: Draft) -> None:

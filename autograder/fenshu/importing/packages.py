@@ -14,9 +14,10 @@ from fenshu.importing.draft import Draft, Origin
 
 # A module's name is no proof that the package of that name is the right one, so only these are taken on trust.
 _SAME_NAME = """
-    altair astropy autograd bokeh cvxpy datascience h5py hypothesis imageio ipympl ipywidgets jax joblib lmfit mock
-    mpmath networkx plotchecker nltk numba numexpr openpyxl pandas patsy pint plotly pytest requests scipy seaborn shapely
-    statsmodels sympy tabulate testfixtures torch uncertainties xarray
+    altair astropy autograd bokeh control cvxpy datascience folium geopandas gmpy2 h5py hypothesis imageio
+    ipympl ipywidgets jax joblib lmfit lxml mock mpmath networkx nltk numba numdifftools numexpr openpyxl
+    pandas patsy pint plotchecker plotly pyarrow pycodestyle pytest pytz requests scipy seaborn shapely
+    statsmodels sympy tabulate testfixtures torch uncertainties xarray xlrd
 """
 _KNOWN = {name: name for name in _SAME_NAME.split()} | {
     "bs4": "beautifulsoup4",

@@ -1,5 +1,6 @@
 """Runs the master against its own tests, and adapts the draft until that passes."""
 
+import re
 from collections.abc import Iterator
 from contextlib import contextmanager
 from copy import deepcopy
@@ -22,15 +23,20 @@ from fenshu.release.packages import packages_of
 from fenshu.release.tested.master import Master, playing
 from fenshu.release.tested.outline import notebook_of
 from fenshu_student.cases.observation import Observation, Raised, Stopped
+from fenshu_student.running.workers import CannotStart
 
 _OLDER_PYTHON = "3.11"
-# The last versions before NumPy 2, and those before `np.float` and `DataFrame.append` went.
+# The last versions before NumPy 2, and those before `np.float`, `DataFrame.append` and the style `seaborn` went.
 _OLDER_PACKAGES = (
     {"numpy": "1.26.4", "scipy": "1.11.4"},
-    {"numpy": "1.23.5", "scipy": "1.10.1", "pandas": "1.5.3", "matplotlib": "3.6.3"},
+    {"numpy": "1.23.5", "scipy": "1.10.1", "pandas": "1.5.3", "matplotlib": "3.7.5"},
 )
-# What code raises when a package has dropped a name, or has become stricter.
-_SIGNS_OF_AGE = ("AttributeError", "ImportError", "TypeError", "ValueError", "OSError")
+# What code raises when a package has dropped a name.
+_DROPPED = re.compile(
+    r"AttributeError: (module '|.*removed)|ImportError|OSError: .*style|No module named '(\w+\.|imp'|distutils)"
+)
+# What it raises when one has become stricter. A lesson may raise these on purpose, so they need a failing test.
+_STRICTER = re.compile(r"AttributeError|TypeError|ValueError")
 _MORE_SECONDS, _MORE_MEMORY_MB = 300, 2000
 
 
@@ -40,9 +46,11 @@ class _Outcome(NamedTuple):
     """What went wrong in the failing tests, and in any cell."""
 
     @property
-    def sign_of_age(self) -> Raised | None:
-        errors = (each for each in self.troubles if isinstance(each, Raised))
-        return next((each for each in errors if each.kind in _SIGNS_OF_AGE), None)
+    def sign_of_age(self) -> str:
+        """An error that older packages may not raise, if there is one."""
+        errors = [f"{each.kind}: {each.message}" for each in self.troubles if isinstance(each, Raised)]
+        signs = [*filter(_DROPPED.search, errors), *filter(_STRICTER.match, errors * bool(self.failing))]
+        return signs[0].split("\n")[0].rstrip(". ") if signs else ""
 
     @property
     def badness(self) -> tuple[int, int]:
@@ -61,6 +69,9 @@ def try_master(draft: Draft, name: str) -> None:
                 pass
     except AuthorError as error:
         draft.note(origin, f"it could not be run, and `fenshu release` will say the same. {error}")
+    except CannotStart as error:
+        said = str(error).strip().split("\n")[-1]
+        draft.note(origin, f"its packages do not start ({said}). State other versions in assignment.toml.")
     # To Python those lines are comments, which any answer would pass.
     for question in with_autotests(draft):
         draft.leave_to_a_person(question, "the master could not fill in its AUTOTEST lines")
@@ -103,11 +114,8 @@ def _choose_limits(draft: Draft, name: str) -> _Outcome:
 def _choose_versions(draft: Draft, name: str, outcome: _Outcome, origin: Origin) -> _Outcome:
     """A master that was written for older packages is graded on those, unless it states its own versions."""
     error, today = outcome.sign_of_age, deepcopy(draft)
-    if (
-        not error
-        or draft.python
-        or any(draft.packages.get(each, each) != each for each in ("numpy", "scipy"))
-    ):
+    states_versions = any(draft.packages.get(each, each) != each for each in ("numpy", "scipy"))
+    if not error or draft.python or states_versions:
         return outcome
     for versions in _OLDER_PACKAGES:
         older = deepcopy(today)
@@ -119,16 +127,16 @@ def _choose_versions(draft: Draft, name: str, outcome: _Outcome, origin: Origin)
         if (then := _outcome(older, name)).badness < outcome.badness:
             outcome, draft.python, draft.packages = then, older.python, older.packages
     if draft.python:
-        said = f"{error.kind}: {error.message}".split("\n")[0].rstrip(". ")
         draft.note(
             origin,
-            f"today's packages raise {said}. It gets Python {draft.python} and {draft.packages['numpy']}. "
+            f"today's packages raise {error}. It gets Python {draft.python} and {draft.packages['numpy']}. "
             "Update that code, and remove the versions from assignment.toml.",
         )
     return outcome
 
 
 def _has_its_environment(draft: Draft) -> bool:
+    """It builds the environment if need be."""
     try:
         pins = resolve.pins_for(draft.python or BASE.python, sorted(draft.packages.values()))
     except resolve.Unresolvable:

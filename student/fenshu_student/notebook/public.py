@@ -19,6 +19,7 @@ from fenshu_student.notebook.last_run import code_cells, last_run, text_cells
 from fenshu_student.notebook.phrases import say
 from fenshu_student.program.program import Program
 from fenshu_student.program.repairs import ONLY_FOR_SHOW
+from fenshu_student.program.restoring import restored
 from fenshu_student.questions.written import WrittenChecks
 from fenshu_student.running.in_process import InProcess
 
@@ -75,7 +76,7 @@ class PublicChecks:
         """A kernel never sees text cells, so they are read from the saved notebook."""
         _, saved, _ = last_run(self._handout.folder, self._history.ran, ())
         program = Program(tuple(code_cells(saved)), self._handout.lesson, prose=tuple(text_cells(saved)))
-        checks = checks.for_program(program)
+        checks = checks.for_program(restored(program))
         if checks.writing.is_blank:
             return Finding("unattempted", say(self._language, "not_saved"))
         return checks.finding(Attempt(checks), self._language, {}, final=False)

@@ -53,6 +53,8 @@ class Program:
     """The cells of each written answer, once an imported lesson is restored."""
     untouched: frozenset[str] = frozenset()
     """The tests of an imported lesson whose exercise is still blank."""
+    is_blank: bool = False
+    """Whether it is an imported lesson's handout, with nothing done in it."""
 
     def is_demonstration(self, cell: Cell) -> bool:
         return cell.source.strip() in self.lesson.demonstrations

@@ -18,6 +18,7 @@ _OTTERS_GRADER = re.compile(r"^grader *= *otter\.Notebook\(.*\) *$", re.MULTILIN
 _IMPORT_OF_OTTER = re.compile(r"^import otter *$", re.MULTILINE)
 _OUR_GRADER = 'grader = __import__("fenshu_student").Grader("")'
 _OLD_PLACEHOLDERS = re.compile(r"YOUR ANSWER HERE|_?Type your answer here, replacing this text\._?")
+_NO_WORK = re.compile(r"^(#.*|import otter|grader(\.\w+| = otter\.Notebook)\([^()]*\))$", re.MULTILINE)
 _END_OF_QUESTION = "<!-- END QUESTION -->"
 
 
@@ -46,6 +47,7 @@ def restored(program: Program) -> Program:
         cells=tuple(cells),
         written={name: own for each in notebooks for name, own in each.written.items()},
         untouched=frozenset(name for each in notebooks for name in each.untouched()),
+        is_blank=not program.modules and all(each.is_blank for each in notebooks),
     )
 
 
@@ -86,6 +88,17 @@ class _Notebook:
             if at in texts:
                 yield Cell(piece.place, texts[at])
             yield from below[at]
+
+    @property
+    def is_blank(self) -> bool:
+        """Whether it has skeletons to fill in, and no code of the student's own."""
+        tests = {at for number, at in self._sure.items() if self._landmarks[number].role == "test"}
+        code = (
+            each.text
+            for at, each in enumerate(self._pieces)
+            if each.is_code and not (at in tests and each.tag) and plain(_NO_WORK.sub("", each.text))
+        )
+        return bool(self._exercises) and all(plain(each) in self._given for each in code)
 
     def untouched(self) -> Iterator[str]:
         """The tests above which every skeleton of their exercise is still blank, with no other code beside it."""
@@ -133,15 +146,12 @@ class _Notebook:
         return [*takewhile(lambda at: at == span[0] or not _ends_a_question(self._pieces[at]), span)]
 
     def _end_of_given(self, number: int) -> int:
-        """Past the given code that follows a landmark. A task has no cell for its answer, so that may stand there."""
-        given = takewhile(
-            lambda each: self._landmarks[each].role == "code", range(number + 1, len(self._landmarks))
-        )
-        last = max(given, default=number)
-        following = self._landmarks[last + 1 : last + 2]
-        if any(each.role == "answer" for each in following):
-            return self._found.get(last, -1) + 1
-        return gap(self._found, last, last, len(self._pieces)).stop
+        """Past the given cells below a landmark. A task has no cell for its answer, which may stand among them."""
+        roles = [each.role for each in self._landmarks[number + 1 :]]
+        count = len([*takewhile(lambda role: role in ("code", "markdown"), roles)])
+        if count < len(roles):  # What stands just above the next exercise may belong to it.
+            return max(self._found.get(number + each, -1) for each in range(count + 1)) + 1
+        return len(self._pieces)
 
     def _own(self, span: Sequence[int]) -> Iterator[Piece]:
         for piece in (self._pieces[at] for at in span):

@@ -76,6 +76,8 @@ class TestedChecks(Checks):
 
     all_or_nothing: bool
     is_untouched: bool = False
+    is_in_a_blank_handout: bool = False
+    """Then it earns nothing, even if the skeleton passes."""
 
     @classmethod
     def of(cls, **fields: Any) -> "TestedChecks":
@@ -90,9 +92,13 @@ class TestedChecks(Checks):
         return [2 * count_numbers(Expected(*case.expected).notes) + 1000 for case in self.cases]
 
     def for_program(self, program: Program) -> "TestedChecks":
-        return replace(self, is_untouched=self.id in program.untouched)
+        return replace(
+            self, is_untouched=self.id in program.untouched, is_in_a_blank_handout=program.is_blank
+        )
 
     def share(self, attempt: Attempt) -> float:
+        if self.is_in_a_blank_handout:
+            return 0
         passed = [case for case in attempt.returned if case not in attempt.wrong]
         is_whole = len(passed) == len(self.cases)
         if not self.points or (self.all_or_nothing and not is_whole):
@@ -104,6 +110,8 @@ class TestedChecks(Checks):
         return round(score, 2) if round(score, 2) < self.points else super().rounded(score)
 
     def finding(self, attempt: Attempt, language: str, causes: Causes, final: bool) -> Finding:
+        if final and self.is_in_a_blank_handout:
+            return Finding("unattempted", say(language, "unattempted"))
         if not attempt.wrong:
             if final and attempt.share < 1 - 1e-9:
                 return Finding("wrong", _say(language, "partly", points=attempt.score))

@@ -21,6 +21,10 @@ def landmarks_of(assignment: Assignment) -> tuple[Landmark, ...]:
 
 def _landmarks(assignment: Assignment) -> Iterator[Landmark]:
     notebook = ""
+    # If the skeletons are the whole solution, an untouched handout must not count as blank.
+    is_all_given = all(
+        each.text == assignment.answers[each.name].code for each in assignment.lesson if each.kind == "answer"
+    )
     for cell in assignment.lesson:
         question = assignment.questions.get(cell.text) if cell.kind == "question" else None
         if cell.kind == "notebook":
@@ -30,6 +34,8 @@ def _landmarks(assignment: Assignment) -> Iterator[Landmark]:
             yield Landmark("test", code, cell.text, cell.was, notebook, question.by_hand)
         elif isinstance(question, Written):
             yield Landmark("written", "", cell.text, cell.was, notebook)
+        elif cell.kind == "answer" and is_all_given and owner_of(cell) not in assignment.questions:
+            yield Landmark("code", cell.text, notebook=notebook)
         elif question is None:
             owner = owner_of(cell)
             name = owner if isinstance(assignment.questions.get(owner), Written) else ""

@@ -34,7 +34,8 @@ def prove_tested(
             proof.notes += [*survivors, *proposals(assignment, rerun)]
     for name, score in _scores_for_nothing(assignment, recorded, sandbox) if explore else ():
         proofs[name].notes.append(
-            f"{assignment.questions[name].place}: the blank handout earns {score:g} for `{name}`. Add a test that it fails."
+            f"{assignment.questions[name].place}: an untouched skeleton earns {score:g} for `{name}`. "
+            "Add a test that it fails."
         )
     return {name: (recorded[name].checks, proofs[name]) for name in names}
 
