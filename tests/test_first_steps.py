@@ -9,8 +9,11 @@ import pytest
 from nbclient import NotebookClient
 
 from fenshu.container.image import name_of, recipe_for
+from fenshu.course.folder import Course
+from fenshu.course.scaffold import init_course, new_assignment
 from fenshu.errors import UserError
 from fenshu.marking.bundle import Bundle
+from fenshu.release import commands
 from fenshu.sandbox.host.remedies import refusal, system_of
 from running import ROOT, fenshu
 
@@ -19,10 +22,13 @@ OLD_BUNDLE = ROOT / "tests/stored/format-1.zip"
 
 @pytest.fixture
 def lesson(tmp_path):
-    fenshu("init", tmp_path, "--empty")
-    assert not list(tmp_path.glob("*/[a-z]*"))
-    fenshu("new", "week1", cwd=tmp_path)
+    new_assignment(init_course(tmp_path, is_empty=True), "week1")
     return tmp_path / "assignments/week1/lesson.en.md"
+
+
+def test_an_empty_course_has_no_assignment(tmp_path):
+    fenshu("init", tmp_path, "--empty")
+    assert Course.around(tmp_path).root == tmp_path and not list(tmp_path.glob("*/[a-z]*"))
 
 
 def test_a_lesson_is_run_and_saved_as_a_notebook(lesson):
@@ -32,7 +38,7 @@ def test_a_lesson_is_run_and_saved_as_a_notebook(lesson):
     NotebookClient(notebook, resources={"metadata": {"path": lesson.parent}}).execute()
     assert "-15" in json.dumps([each.get("outputs") for each in notebook.cells])
     jupytext.write(notebook, lesson)
-    fenshu("release", cwd=lesson.parent)
+    commands.release(Course.around(lesson.parent), "week1")
     handout = (lesson.parents[2] / "dist/week1/student/en/week1.ipynb").read_text()
     assert "concept_shift = None" in handout and "preview" not in handout
 
@@ -40,8 +46,8 @@ def test_a_lesson_is_run_and_saved_as_a_notebook(lesson):
 def test_a_broken_demonstration_is_not_released(lesson):
     lesson.write_text(lesson.read_text().replace("print(center_columns(", "print(centre_columns("))
     line = lesson.read_text().split("\n").index('if grader.ready("center_columns"):') + 1
-    done = fenshu("release", cwd=lesson.parent, check=False)
-    assert done.returncode == 1 and f"lesson.en.md:{line}: this demonstration raises NameError" in done.stderr
+    with pytest.raises(UserError, match=f"lesson.en.md:{line}: this demonstration raises NameError"):
+        commands.release(Course.around(lesson.parent), "week1")
 
 
 def test_an_older_bundle_is_not_told_to_upgrade(tmp_path):

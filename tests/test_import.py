@@ -13,8 +13,10 @@ from nbclient import NotebookClient
 from fenshu.course.folder import Course
 from fenshu.course.load import opened
 from fenshu.course.scaffold import init_course
+from fenshu.course.settings import read_settings
 from fenshu.errors import UserError
 from fenshu.grading import grade_upload
+from fenshu.importing import trial
 from fenshu.importing.command import import_masters, read_draft
 from fenshu.importing.python_2 import as_python_3
 from fenshu.importing.writing import write_assignment
@@ -22,6 +24,7 @@ from fenshu.intake.files import File
 from fenshu.marking.bundle import Bundle
 from fenshu.release import commands
 from fenshu.sandbox.host.sandbox import Sandbox
+from fenshu_student.cases.observation import Raised
 from fenshu_student.questions.storage import load_checks
 from masters import answer, cell, code, filled, graded, notebook, otter_question, text
 from running import fenshu
@@ -457,6 +460,31 @@ def test_what_the_master_fails_is_not_held_against_students(grade_flawed, tenth,
         text("It is worth no points, so this holds up no total."),
     )
     assert scores(grade_flawed(flawed=notebook(*flawed), before=before)) == wanted
+
+
+@pytest.mark.parametrize(
+    ("error", "failing", "last_to_work", "wanted"),
+    [
+        (Raised("AttributeError", "module 'numpy' has no attribute 'infty'"), [], "1.26.4", "numpy==1.26.4"),
+        (Raised("ValueError", "an inhomogeneous shape"), ["t"], "1.23.5", "numpy==1.23.5"),
+        (Raised("ValueError", "an inhomogeneous shape"), [], "1.23.5", None),
+        (Raised("ImportError", "cannot import name 'nothing'"), [], "", None),
+    ],
+)
+def test_older_packages_are_chosen_only_if_they_help(
+    tmp_path, monkeypatch, error, failing, last_to_work, wanted
+):
+    # Real environments would take minutes to build.
+    def outcome(draft, _):
+        version = draft.packages.get("numpy", "numpy==2").removeprefix("numpy==")
+        return trial.Outcome([], []) if version <= last_to_work else trial.Outcome(failing, [error])
+
+    monkeypatch.setattr(trial, "_outcome", outcome)
+    monkeypatch.setattr(trial, "_has_its_environment", lambda _: True)
+    course = imported(tmp_path, is_tried=True, one=notebook(graded("t", 1, "pass")))
+    settings = read_settings(course.root / "assignments/lab/assignment.toml")
+    assert next((each for each in settings.packages if each.startswith("numpy")), None) == wanted
+    assert (settings.python == "3.11") == bool(wanted)
 
 
 def test_nbgraders_config_is_read_without_running_it(tmp_path):

@@ -40,7 +40,7 @@ _STRICTER = re.compile(r"AttributeError|TypeError|ValueError")
 _MORE_SECONDS, _MORE_MEMORY_MB = 300, 2000
 
 
-class _Outcome(NamedTuple):
+class Outcome(NamedTuple):
     failing: list[str]
     troubles: list[Observation]
     """What went wrong in the failing tests, and in any cell."""
@@ -50,7 +50,7 @@ class _Outcome(NamedTuple):
         """An error that older packages may not raise, if there is one."""
         errors = [f"{each.kind}: {each.message}" for each in self.troubles if isinstance(each, Raised)]
         signs = [*filter(_DROPPED.search, errors), *filter(_STRICTER.match, errors * bool(self.failing))]
-        return signs[0].split("\n")[0].rstrip(". ") if signs else ""
+        return re.split(r"\n| \(", signs[0])[0].rstrip(". ") if signs else ""
 
     @property
     def badness(self) -> tuple[int, int]:
@@ -90,7 +90,7 @@ def _master_of(draft: Draft, name: str) -> Iterator[Master]:
             yield Master(assignment, playback)
 
 
-def _outcome(draft: Draft, name: str) -> _Outcome:
+def _outcome(draft: Draft, name: str) -> Outcome:
     with _master_of(draft, name) as master:
         attempts = {
             question: master.record(question).attempt for question in master.assignment.marked_by_tests
@@ -98,10 +98,10 @@ def _outcome(draft: Draft, name: str) -> _Outcome:
         master.playback.shell_at(len(master.playback.plan.steps))
     in_tests = (each.observations[case] for each in attempts.values() for case in each.wrong)
     failing = [question for question, attempt in attempts.items() if attempt.wrong]
-    return _Outcome(failing, [*master.playback.troubles.values(), *in_tests])
+    return Outcome(failing, [*master.playback.troubles.values(), *in_tests])
 
 
-def _choose_limits(draft: Draft, name: str) -> _Outcome:
+def _choose_limits(draft: Draft, name: str) -> Outcome:
     outcome = _outcome(draft, name)
     stops = {each.reason for each in outcome.troubles if isinstance(each, Stopped)}
     if "out_of_memory" in stops:
@@ -111,7 +111,7 @@ def _choose_limits(draft: Draft, name: str) -> _Outcome:
     return _outcome(draft, name) if stops & {"out_of_memory", "cell_timeout"} else outcome
 
 
-def _choose_versions(draft: Draft, name: str, outcome: _Outcome, origin: Origin) -> _Outcome:
+def _choose_versions(draft: Draft, name: str, outcome: Outcome, origin: Origin) -> Outcome:
     """A master that was written for older packages is graded on those, unless it states its own versions."""
     error, today = outcome.sign_of_age, deepcopy(draft)
     states_versions = any(draft.packages.get(each, each) != each for each in ("numpy", "scipy"))
