@@ -71,7 +71,8 @@ def read_config(origin: Origin, config: dict[str, Any], draft: Draft) -> Config:
     draft.listed_files += (
         folder / each for key in ("files", "student_files") for each in config.get(key) or ()
     )
-    draft.graders_files += (folder / each for each in config.get("autograder_files") or ())
+    for_grader = (folder / each for each in config.get("autograder_files") or ())
+    draft.graders_files += (each for each in for_grader if each not in draft.listed_files)
     if version := re.match(r"3\.\d+", str(config.get("python_version", ""))):
         draft.python = version[0]
     generate, seed = _section(config, "generate"), _section(config, "seed")
