@@ -48,7 +48,9 @@ def build(assignment: Assignment, only: Sequence[str] = (), explore: bool = Fals
     with authors_sandbox(assignment, packages) as sandbox:
         trials = Trials(assignment, sandbox)
         names = [name for name in assignment.questions if name in only or not only]
-        proved = prove_tested(assignment, names, sandbox, explore)
+        proved = prove_tested(
+            assignment, [name for name in names if name in assignment.tested], sandbox, explore
+        )
         built = [build_checks(assignment, name, trials) for name in names if name not in proved]
         proved |= {each.checks.id: (each.checks, prove(assignment, each, trials)) for each in built}
         proofs = [proved[name][1] for name in names]
