@@ -18,6 +18,7 @@ _OTTERS_GRADER = re.compile(r"^grader *= *otter\.Notebook\(.*\) *$", re.MULTILIN
 _IMPORT_OF_OTTER = re.compile(r"^import otter *$", re.MULTILINE)
 _OUR_GRADER = 'grader = __import__("fenshu_student").Grader("")'
 _OLD_PLACEHOLDERS = re.compile(r"YOUR ANSWER HERE|_?Type your answer here, replacing this text\._?")
+_NO_WORK = re.compile(r"^(#.*|import otter|grader(\.\w+| = otter\.Notebook)\([^()]*\))$", re.MULTILINE)
 _END_OF_QUESTION = "<!-- END QUESTION -->"
 
 
@@ -46,6 +47,7 @@ def restored(program: Program) -> Program:
         cells=tuple(cells),
         written={name: own for each in notebooks for name, own in each.written.items()},
         untouched=frozenset(name for each in notebooks for name in each.untouched()),
+        is_blank=not program.modules and all(each.is_blank for each in notebooks),
     )
 
 
@@ -59,7 +61,11 @@ class _Notebook:
         self._spans = {
             each.name: self._span(number) for number, each in enumerate(landmarks) if each.role == "written"
         }
-        self.written = {name: tuple(self._own(span)) for name, span in self._spans.items()}
+        self._exercises = dict(self._exercise_of_each_test())
+        by_hand = {
+            each.name: self._exercises.get(each, range(len(pieces))) for each in landmarks if each.by_hand
+        }
+        self.written = {name: tuple(self._own(span)) for name, span in ({**self._spans, **by_hand}).items()}
 
     def cells(self) -> Iterator[Cell]:
         texts = {at: _without_otter(piece.text) for at, piece in enumerate(self._pieces) if piece.is_code}
@@ -83,20 +89,36 @@ class _Notebook:
                 yield Cell(piece.place, texts[at])
             yield from below[at]
 
+    @property
+    def is_blank(self) -> bool:
+        """Whether it has skeletons to fill in, and no code of the student's own."""
+        tests = {at for number, at in self._sure.items() if self._landmarks[number].role == "test"}
+        code = (
+            each.text
+            for at, each in enumerate(self._pieces)
+            if each.is_code and not (at in tests and each.tag) and plain(_NO_WORK.sub("", each.text))
+        )
+        return bool(self._exercises) and all(plain(each) in self._given for each in code)
+
     def untouched(self) -> Iterator[str]:
         """The tests above which every skeleton of their exercise is still blank, with no other code beside it."""
-        is_blank, is_past_a_test = False, True
+        for test, exercise in self._exercises.items():
+            code = {plain(self._pieces[at].text) for at in exercise if self._pieces[at].is_code}
+            yield from [test.name] * (code <= self._given)
+
+    def _exercise_of_each_test(self) -> Iterator[tuple[Landmark, list[int]]]:
+        """The pieces that stand in or beside the nearest skeletons above it, if there are any."""
+        exercise: set[int] | None = None
+        is_past_a_test = True
         for number, landmark in enumerate(self._landmarks):
             if landmark.role == "answer":
-                at = self._sure.get(number)
-                near = gap(self._found, number, number, len(self._pieces))
-                code = [self._pieces[each] for each in {at, *near} if each is not None]
-                texts = {plain(each.text) for each in code if each.is_code}
-                is_blank = (is_blank or is_past_a_test) and texts <= self._given
+                exercise = set() if exercise is None or is_past_a_test else exercise
+                exercise.update(gap(self._found, number, number, len(self._pieces)))
+                exercise.update([self._sure[number]] if number in self._sure else ())
                 is_past_a_test = False
-            elif landmark.role == "test":
+            elif landmark.role == "test" and exercise is not None:
                 is_past_a_test = True
-                yield from [landmark.name] * is_blank
+                yield landmark, sorted(exercise)
 
     def _position(self, number: int) -> int:
         """The piece below which a test runs. If its cell is gone, that is the last one before what followed it."""
@@ -119,7 +141,17 @@ class _Notebook:
                     for each in (self._pieces[prompt], self._landmarks[number - 1])
                 )
                 span = [prompt] * (next(words) > next(words)) + span
+        if not any(self._landmarks[each].was for each in own):
+            span += range(max(span, default=count) + 1, self._end_of_given(own[-1]))
         return [*takewhile(lambda at: at == span[0] or not _ends_a_question(self._pieces[at]), span)]
+
+    def _end_of_given(self, number: int) -> int:
+        """Past the given cells below a landmark. A task has no cell for its answer, which may stand among them."""
+        roles = [each.role for each in self._landmarks[number + 1 :]]
+        count = len([*takewhile(lambda role: role in ("code", "markdown"), roles)])
+        if count < len(roles):  # What stands just above the next exercise may belong to it.
+            return max(self._found.get(number + each, -1) for each in range(count + 1)) + 1
+        return len(self._pieces)
 
     def _own(self, span: Sequence[int]) -> Iterator[Piece]:
         for piece in (self._pieces[at] for at in span):

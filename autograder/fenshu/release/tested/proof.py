@@ -19,6 +19,7 @@ def prove_tested(
     assignment: Assignment, names: Sequence[str], sandbox: Sandbox, explore: bool
 ) -> dict[str, tuple[Checks, Proof]]:
     """With `explore`, it also notes what the tests miss, which never holds up a release."""
+    names = [name for name in names if name in assignment.marked_by_tests]
     if not names:
         return {}
     with playing(sandbox, notebook_of(assignment, solved=True)) as playback:
@@ -33,7 +34,8 @@ def prove_tested(
             proof.notes += [*survivors, *proposals(assignment, rerun)]
     for name, score in _scores_for_nothing(assignment, recorded, sandbox) if explore else ():
         proofs[name].notes.append(
-            f"{assignment.questions[name].place}: the blank handout earns {score:g} for `{name}`. Add a test that it fails."
+            f"{assignment.questions[name].place}: an untouched skeleton earns {score:g} for `{name}`. "
+            "Add a test that it fails."
         )
     return {name: (recorded[name].checks, proofs[name]) for name in names}
 
