@@ -1,5 +1,6 @@
 """Interrupts an endless loop in this process and leaves the process alive, on any system."""
 
+import ctypes
 import signal
 import sys
 import threading
@@ -18,7 +19,7 @@ class TimeIsUp(BaseException):
 @contextmanager
 def time_limit(seconds: float) -> Iterator[None]:
     if threading.current_thread() is not threading.main_thread():
-        yield  # Only the main thread receives signals.
+        yield from _in_another_thread(seconds)
         return
     done, expired = threading.Event(), threading.Event()
     tracer = sys.gettrace()
@@ -31,7 +32,9 @@ def time_limit(seconds: float) -> Iterator[None]:
 
     def interrupt(_: int, frame: FrameType | None) -> None:
         if not expired.is_set():
-            raise KeyboardInterrupt
+            # The signal is the user's, or that of a limit around this one.
+            (previous if callable(previous) else signal.default_int_handler)(signal.SIGINT, frame)
+            return
         inside = [each for each in _stack(frame) if each not in outside]
         leaving = frame is not None and frame.f_globals.get("__name__") in (__name__, "contextlib")
         if done.is_set() or leaving:
@@ -63,6 +66,25 @@ def time_limit(seconds: float) -> Iterator[None]:
         watcher.join()
         sys.settrace(tracer)
         signal.signal(signal.SIGINT, previous)
+
+
+def _in_another_thread(seconds: float) -> Iterator[None]:
+    """Only the main thread receives signals. Another can be stopped between two steps of Python."""
+    done, thread = threading.Event(), ctypes.c_ulong(threading.get_ident())
+
+    def watch() -> None:
+        wait = seconds
+        while not done.wait(wait):
+            wait = _REPEAT_SECONDS
+            ctypes.pythonapi.PyThreadState_SetAsyncExc(thread, ctypes.py_object(TimeIsUp))
+
+    watcher = threading.Thread(target=watch, daemon=True)
+    watcher.start()
+    try:
+        yield
+    finally:
+        done.set()
+        watcher.join()
 
 
 def _stack(frame: FrameType | None) -> Iterator[FrameType]:
