@@ -81,8 +81,9 @@ def test_the_student_package_imports_one_way_and_nothing_trusted_imports_the_wor
 def test_the_student_package_needs_only_numpy_and_what_a_kernel_has():
     allowed = {"fenshu_student", "numpy", "IPython", "psutil", "traitlets", *sys.stdlib_module_names}
     for path in (ROOT / "student").rglob("*.py"):
-        # These are imported only for a question that deals in tables or figures.
+        # These are imported only for a question that deals in tables or figures, or for a lesson with sliders.
         optional = {
+            "showing.py": {"ipywidgets"},
             "tables.py": {"pandas"},
             "figures.py": {"matplotlib"},
             "reading_figures.py": {"matplotlib"},

@@ -1,12 +1,20 @@
-"""The part of fenshu that travels in the handout: checks, comparison and feedback."""
+"""The part of fenshu that travels in the handout: checks, comparison, feedback, and help for demonstrations."""
 
+from importlib import import_module
 from typing import Any
+
+_MODULE_OF = {
+    "Grader": "grader",
+    "AnswerFailed": "safe_calls",
+    "call_safely": "safe_calls",
+    "demonstration": "safe_calls",
+    "live": "showing",
+    "picture": "showing",
+}
 
 
 def __getattr__(name: str) -> Any:
-    # The grading path never needs it.
-    if name == "Grader":
-        from fenshu_student.notebook.grader import Grader
-
-        return Grader
+    # The grading path never needs these.
+    if name in _MODULE_OF:
+        return getattr(import_module(f"fenshu_student.notebook.{_MODULE_OF[name]}"), name)
     raise AttributeError(f"module {__name__!r} has no attribute {name!r}")

@@ -97,6 +97,8 @@ class Assignment:
     equivalents: Mapping[str, Mapping[str, str]]
     """For each question, the mutated lines that change nothing, and why."""
     judges_source: Source
+    docstrings: Mapping[str, Mapping[str, str]]
+    """For each language, the docstrings that are translated."""
 
     @property
     def judges(self) -> str:

@@ -12,6 +12,7 @@ from typing import Any
 from fenshu.course.answer_cells import HEADING
 from fenshu.course.assignment import Assignment, Definition, Source, Variants
 from fenshu.course.consistency import check_consistency
+from fenshu.course.docstrings import read_docstrings
 from fenshu.course.folder import Course, files_under
 from fenshu.course.lesson import check_pictures, check_same_code, read_lesson
 from fenshu.course.places import AuthorError, Place, blaming, suggestion
@@ -84,6 +85,9 @@ def _load(name: str, folder: Path, solutions: Path) -> Assignment:
         alternatives=_variants(solutions, "alternatives"),
         equivalents=_equivalents(solutions / "equivalents.toml", order),
         judges_source=judges,
+        docstrings={
+            language: read_docstrings(folder / f"docstrings.{language}.toml", reference) for language in paths
+        },
     )
     check_consistency(assignment)
     return assignment

@@ -17,5 +17,6 @@ def preview() -> None:
         names = {
             key: each for key, each in vars(assignment.reference.module).items() if not key.startswith("__")
         }
-    grader = SimpleNamespace(ready=lambda *_: True, check=lambda *_: None)
+        language = assignment.settings.languages[0]
+    grader = SimpleNamespace(ready=lambda *_: True, check=lambda *_: None, language=language, is_authors=True)
     sys._getframe(1).f_globals.update({"np": np, "grader": grader, **names})

@@ -18,7 +18,7 @@ _SETUP = """\
 import numpy as np
 from fenshu_student import Grader
 grader = Grader("")
-grader.ready = lambda *_: True"""
+grader.ready, grader.is_authors = lambda *_: True, True"""
 # A student's kernel has the network, other programs and widgets, which the sandbox lacks.
 _DENIED = {"PermissionError", "URLError", "gaierror", "ConnectionError"}
 _ONLY_IN_A_KERNEL = re.compile(r"'(ipywidgets|ipykernel|google)\b")

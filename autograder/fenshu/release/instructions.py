@@ -23,18 +23,18 @@ from fenshu_student.values.walk import every_part
 _USUAL = Tolerance()
 
 
-def general_rules(assignment: Assignment, language: str) -> str:
-    settings = assignment.settings
-    packages = _names(Requirement(line).name for line in settings.packages)
-    rules = say(
-        language,
-        "imported" if assignment.is_imported else "general",
-        limits=settings.limits,
-        tolerance=_USUAL,
-    )
+def before_setup(assignment: Assignment, language: str) -> str:
+    packages = _names(Requirement(line).name for line in assignment.settings.packages)
     return "\n\n".join(
-        [say(language, "setup"), *[say(language, "packages", names=packages)] * bool(packages), rules]
+        [say(language, "setup"), *[say(language, "packages", names=packages)] * bool(packages)]
     )
+
+
+def closing(assignment: Assignment, language: str) -> str:
+    """The general rules stand here, where they begin to matter, and not before the lesson."""
+    key = "imported" if assignment.is_imported else "general"
+    rules = say(language, key, limits=assignment.settings.limits, tolerance=_USUAL)
+    return f"{say(language, 'closing')}\n\n{rules}"
 
 
 def instruction(assignment: Assignment, checks: Checks, language: str) -> str:

@@ -9,8 +9,7 @@ from fenshu.course.assignment import Assignment
 from fenshu.course.lesson import Cell, owner_of
 from fenshu.course.questions import Written
 from fenshu.course.solution import SUPPORT
-from fenshu.release.instructions import general_rules, instruction
-from fenshu.release.phrases import say
+from fenshu.release.instructions import before_setup, closing, instruction
 from fenshu.release.skeletons import public_methods, signature, skeleton
 from fenshu.release.tested.outline import landmarks_of
 from fenshu_student.cases.checks import Checks
@@ -88,7 +87,7 @@ def _cells(assignment: Assignment, checks: Sequence[Checks], language: str, solv
     by_id = {each.id: each for each in checks}
     introduction = 1 if lesson[0].kind == "markdown" else 0
     yield from lesson[:introduction]
-    yield Cell("markdown", general_rules(assignment, language))
+    yield Cell("markdown", before_setup(assignment, language))
     yield Cell("code", _setup(assignment, language))
     support = [each for each in assignment.solution[SUPPORT] if each.text.source != "import numpy as np"]
     if solved and support:
@@ -112,7 +111,7 @@ def _cells(assignment: Assignment, checks: Sequence[Checks], language: str, solv
             yield cell
         if checked:
             yield Cell("code", CHECK.format(checked), is_demonstration=True)
-    yield Cell("markdown", say(language, "closing"))
+    yield Cell("markdown", closing(assignment, language))
     yield from (Cell("code", call, is_demonstration=True) for call in (SUMMARY, EXPORT))
 
 
@@ -148,7 +147,8 @@ def _answer(assignment: Assignment, name: str, language: str, solved: bool) -> C
         )
     definition = reference.definition(name) if name in assignment.functions else None
     if not solved:
-        return Cell("code", skeleton(reference, definition) if definition else f"{name} = None")
+        translated = assignment.docstrings[language]
+        return Cell("code", skeleton(reference, definition, translated) if definition else f"{name} = None")
     return Cell("code", _joined(assignment.solution[name], "\n"))
 
 

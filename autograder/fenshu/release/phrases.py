@@ -4,10 +4,8 @@ from fenshu_student.language import Phrasebook
 
 say = Phrasebook(
     setup=(
-        "Run this cell first. It needs the rest of the handout's folder beside this notebook; `README.txt` there "
-        "says what to install, and how to work on Colab.",
-        "請先執行下面的儲存格。講義資料夾裡的其他檔案必須和這份筆記本放在一起；"
-        "要安裝哪些套件、如何在 Colab 上使用，請見其中的 `README.txt`。",
+        "Run this cell first, each time you open the notebook. If it fails, or on Colab, see the handout's `README.txt`.",
+        "每次開啟筆記本，都請先執行下面的儲存格。如果執行失敗，或是在 Colab 上作答，請見講義裡的 `README.txt`。",
     ),
     packages=(
         "Besides NumPy and the standard library, your answers may import {names}.",

@@ -3,6 +3,7 @@
 import ast
 import copy
 import textwrap
+from collections.abc import Mapping
 
 from fenshu.course.assignment import Definition, Source
 from fenshu.course.places import AuthorError
@@ -11,13 +12,18 @@ from fenshu_student.program.names import bound_names
 _KEPT_DECORATORS = ("property", "staticmethod", "classmethod")
 
 
-def skeleton(reference: Source, definition: Definition) -> str:
+def skeleton(
+    reference: Source, definition: Definition, translated: Mapping[str, str], prefix: str = ""
+) -> str:
+    name = prefix + definition.name
     header = ast.unparse(signature(reference, definition)).rsplit("\n", 1)[0]
-    contract = (ast.get_docstring(definition) or "").replace("\\", "\\\\").replace('"""', '\\"\\"\\"')
+    contract = translated.get(name) or ast.get_docstring(definition) or ""
+    contract = contract.replace("\\", "\\\\").replace('"""', '\\"\\"\\"')
     ending = "\n" if "\n" in contract else " " * contract.endswith('"')
     docstring = [f'"""{contract}{ending}"""'] if contract else []
     if isinstance(definition, ast.ClassDef):
-        body = "\n\n".join([*docstring, *(skeleton(reference, each) for each in public_methods(definition))])
+        methods = (skeleton(reference, each, translated, f"{name}.") for each in public_methods(definition))
+        body = "\n\n".join([*docstring, *methods])
     else:
         body = "\n".join([*docstring, "raise NotImplementedError"])
     return f"{header}\n{textwrap.indent(body, '    ')}"

@@ -66,10 +66,13 @@ class Finding:
 
 
 def paragraph(text: str) -> str:
+    return f'<p style="margin:.35em 0;overflow-wrap:anywhere">{marked_up(text)}</p>'
+
+
+def marked_up(text: str) -> str:
     """Text between backticks becomes code."""
     pieces = escape(text).split("`")
-    marked = "".join(f"<code>{piece}</code>" if i % 2 else piece for i, piece in enumerate(pieces))
-    return f'<p style="margin:.35em 0;overflow-wrap:anywhere">{marked}</p>'
+    return "".join(f"<code>{piece}</code>" if i % 2 else piece for i, piece in enumerate(pieces))
 
 
 def picture_url(data: object) -> str:

@@ -1,6 +1,7 @@
 """The notebook's `grader`. It needs only NumPy and what a kernel has, so it works on Colab as it is."""
 
 import sys
+from functools import partial
 from typing import Any
 
 from IPython.core.getipython import get_ipython
@@ -9,6 +10,7 @@ from IPython.display import display
 from fenshu_student.notebook import views
 from fenshu_student.notebook.handout import this_handout
 from fenshu_student.notebook.history import History
+from fenshu_student.notebook.not_run import NotRun, names_in_gates
 from fenshu_student.notebook.phrases import listed, say
 from fenshu_student.notebook.public import PublicChecks
 
@@ -21,6 +23,8 @@ class Grader:
         self._shell: Any = get_ipython()
         self._history = History.of(self._shell)
         self._public = PublicChecks(self._handout, self._history, language)
+        self._not_run = NotRun(self._handout, self._history, language)
+        self._history.before_cell = partial(self._not_run.import_for, namespace=self._namespace)
 
     def check(self, question: str, global_env: dict[str, Any] | None = None) -> views.View:
         """Runs the question's public cases."""
@@ -33,20 +37,29 @@ class Grader:
         return views.Verdict(self._handout.checks[question], finding)
 
     def ready(self, *questions: str) -> bool:
-        """Whether these questions pass their public checks. If not, it shows which to finish first."""
-        unfinished = [
-            name for name in questions if self._public.run(name, self._namespace).outcome != "passed"
-        ]
-        if unfinished:
-            display(views.note(say(self.language, "finish_first", names=listed(unfinished, self.language))))
-        return not unfinished
+        """Whether these questions pass their public checks. If not, it shows what to run or finish first."""
+        language, cell = self.language, self._history.running
+        advice = self._not_run.advice(
+            {*questions, *names_in_gates(cell)}, self._namespace, above=cell.strip().replace("'", '"')
+        )
+        unfinished = []
+        for name in questions if not advice else ():
+            if self._public.run(name, self._namespace).outcome != "passed":
+                unfinished.append(name)
+                advice += self._public.waiting.get(name, ())
+        if advice:
+            display(views.note(say(language, "waiting"), *dict.fromkeys(advice)))
+        elif unfinished:
+            display(views.note(say(language, "finish_first", names=listed(unfinished, language))))
+        return not (advice or unfinished)
 
     def summary(self) -> views.View:
         findings = {name: self._public.run(name, self._namespace) for name in self._handout.questions}
         not_run = [
             name
             for name, each in self._handout.checks.items()
-            if name not in self._namespace and each.task.subject not in ("cells", "test")
+            if name in self._public.waiting
+            or (name not in self._namespace and each.task.subject not in ("cells", "test"))
         ]
         return views.progress(list(self._handout.checks.values()), findings, not_run, self.language)
 

@@ -3,6 +3,7 @@
 import os
 import sys
 import time
+from collections.abc import Callable
 from typing import Any, NamedTuple
 
 from fenshu_student.cases.observation import Cause, Frame
@@ -25,6 +26,10 @@ class History:
         self.causes: dict[str, Cause] = {}
         """For each name, the failure of the last cell that should have defined it."""
         self.files_read: set[str] = set()
+        self.running = ""
+        """The source of the cell that is running."""
+        self.before_cell: Callable[[str], None] = lambda _: None
+        """It is given each cell's source before that runs."""
         self._defined_in: dict[str, set[str]] = {}
         self._is_showing = False
         self._number = 0
@@ -60,6 +65,8 @@ class History:
     def _before_cell(self, info: Any) -> None:
         # What only a demonstration reads, such as a large data set, is no part of the answers.
         self._is_showing = "grader.ready" in info.raw_cell
+        self.running = info.raw_cell
+        self.before_cell(info.raw_cell)
 
     def _after_cell(self, result: Any) -> None:
         if result is None or result.info is None:

@@ -32,6 +32,42 @@ say = Phrasebook(
         "This runs on your own code. Finish {names} first, then run this cell again.",
         "這裡會用到你寫的程式。請先完成 {names}，再重新執行這個儲存格。",
     ),
+    waiting=(
+        "This needs a cell that has not run since the kernel started.",
+        "這裡要用到的儲存格，在核心（kernel）啟動之後還沒有執行過。",
+    ),
+    run_answer=(
+        "Run the cell that holds your answer to `{name}`, then this one again.",
+        "請先執行 `{name}` 的作答儲存格，再重新執行這一格。",
+    ),
+    run_cell=(
+        "`{name}` comes from the cell above that starts with `{start}`. Run that cell, then this one again.",
+        "`{name}` 來自上方以 `{start}` 開頭的儲存格。請先執行它，再重新執行這一格。",
+    ),
+    then_the_answer=(
+        "Before this check, run the cell of `{name}` again too: it failed for want of that.",
+        "`{name}` 的儲存格就是因此而失敗的，檢查之前也請重新執行它。",
+    ),
+    call_raised=("Your `{name}` raised `{error}`.", "你的 `{name}` 引發了例外：`{error}`。"),
+    raised_at=(" See `{frame}`.", "請看 `{frame}`。"),
+    call_stopped=(
+        "Your `{name}` was still running after {seconds:g} s, so it was stopped.",
+        "過了 {seconds:g} 秒，你的 `{name}` 還沒結束，所以被中止了。",
+    ),
+    too_slow=(
+        "This took over {seconds:g} s, so it was stopped.",
+        "這一格執行超過 {seconds:g} 秒，所以被中止了。",
+    ),
+    unusable=(
+        "What your code returned could not be used here: `{error}`.",
+        "你的程式回傳的結果在這裡無法使用：`{error}`。",
+    ),
+    call_printed=("Your `{name}` printed:", "你的 `{name}` 印出了："),
+    call_flooded=(
+        "Your `{name}` printed more than is shown here. It will run faster without its `print`.",
+        "你的 `{name}` 印出的內容太多，這裡只顯示開頭。拿掉 `print` 會跑得比較快。",
+    ),
+    run_again=("Run this cell again to use its controls.", "重新執行這個儲存格，就能再操作滑桿和按鈕。"),
     no_such_question=(
         "There is no question `{name}`. The questions are: {names}.",
         "沒有 `{name}` 這一題。題目有：{names}。",

@@ -2,7 +2,7 @@
 
 import dis
 import sys
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from dataclasses import replace
 from importlib.util import find_spec
 from types import FunctionType, ModuleType
@@ -10,12 +10,14 @@ from typing import Any
 
 from fenshu_student.cases.checks import Attempt, Checks
 from fenshu_student.cases.finding import Detail, Finding
+from fenshu_student.cases.observation import Raised
 from fenshu_student.feedback.trouble import explain_cause, finding_for
 from fenshu_student.marking.locating import find_clue, spared_names, with_clue
 from fenshu_student.marking.sitting import sit_public, with_picture
 from fenshu_student.notebook.handout import Handout, this_handout
 from fenshu_student.notebook.history import History
 from fenshu_student.notebook.last_run import code_cells, last_run, text_cells
+from fenshu_student.notebook.not_run import NotRun
 from fenshu_student.notebook.phrases import say
 from fenshu_student.program.program import Program
 from fenshu_student.program.repairs import ONLY_FOR_SHOW
@@ -32,9 +34,13 @@ class PublicChecks:
         self._handout, self._history, self._language = handout, history, language
         self._importable = {*handout.importable, *sys.stdlib_module_names, *ONLY_FOR_SHOW, "fenshu_student"}
         self._at_checks: dict[str, Finding] = {}
+        self._not_run = NotRun(handout, history, language)
+        self.waiting: dict[str, list[str]] = {}
+        """For each question that could not be checked until another cell has run: which to run."""
 
     def run(self, name: str, namespace: dict[str, Any], is_check: bool = False) -> Finding:
         checks, language = self._handout.checks[name], self._language
+        self.waiting.pop(name, None)
         if isinstance(checks, WrittenChecks):
             return self._written(checks)
         missing = {key: cause for key, cause in self._history.causes.items() if namespace.get(key) is None}
@@ -43,8 +49,12 @@ class PublicChecks:
             return self._tested(checks, runner, is_check)
         reached = runner.names_reached(checks)
         if finding := self._obstacle(checks, runner, reached):
-            return finding
+            cause = self._history.causes.get(name)
+            waits = cause and self._waits(name, [cause.trouble], (), namespace, is_to_rerun=True)
+            return waits or finding
         attempt = sit_public(checks, runner)
+        if finding := self._waits(name, attempt.observations, reached, namespace):
+            return finding
         finding = _with_printed(finding_for(attempt, language, missing, final=False), runner, language)
         finding = with_picture(finding, checks, runner)
         if attempt.observations and finding.outcome not in ("passed", "timeout"):
@@ -64,12 +74,32 @@ class PublicChecks:
         """The summary repeats the check's finding, since the cells below may define the same names again."""
         if not is_check and checks.id in self._at_checks:
             return self._at_checks[checks.id]
-        finding = finding_for(sit_public(checks, runner), self._language, runner.causes, final=False)
+        attempt = sit_public(checks, runner)
+        if waits := self._waits(checks.id, attempt.observations, (), runner.namespace):
+            return waits
+        finding = finding_for(attempt, self._language, runner.causes, final=False)
         if is_check:
             self._at_checks[checks.id] = finding
             for text in filter(None, runner.printed.values()):
                 print(text)
         return finding
+
+    def _waits(
+        self,
+        name: str,
+        seen: Iterable[Any],
+        reached: Iterable[str],
+        namespace: dict[str, Any],
+        is_to_rerun: bool = False,
+    ) -> Finding | None:
+        """Says which cells to run, if the answer missed a name that one of them would define."""
+        missed = {each.missing for each in seen if isinstance(each, Raised)} - {""}
+        check = f'grader.check("{name}")'
+        if not missed or not self._not_run.advice(missed, namespace, check):
+            return None
+        advice = self.waiting[name] = self._not_run.advice({*missed, *reached}, namespace, check)
+        advice += [say(self._language, "then_the_answer", name=name)] * is_to_rerun
+        return Finding("unattempted", say(self._language, "waiting"), notes=tuple(advice))
 
     def _written(self, checks: WrittenChecks) -> Finding:
         """A kernel never sees text cells, so they are read from the saved notebook."""

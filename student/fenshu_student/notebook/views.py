@@ -55,6 +55,12 @@ def note(*paragraphs: str) -> View:
     return View("\n".join(paragraphs), _paragraphs(paragraphs))
 
 
+def quotation(heading: str, text: str) -> View:
+    return View(
+        f"{heading}\n{text}", f'{paragraph(heading)}<pre style="margin:0">{escape(text)}</pre>', _GREY
+    )
+
+
 def progress(
     checks: Sequence[Checks], findings: Mapping[str, Finding], not_run: Sequence[str], language: str
 ) -> View:

@@ -1,0 +1,80 @@
+"""After a restart: which cell would define a missing name, and the lesson's imports that need no asking."""
+
+import builtins
+from collections.abc import Iterable, Sequence
+from contextlib import suppress
+from typing import Any
+
+from fenshu_student.notebook.handout import Handout
+from fenshu_student.notebook.history import History
+from fenshu_student.notebook.last_run import code_cells, last_run
+from fenshu_student.notebook.phrases import say
+from fenshu_student.program.cell import Cell
+from fenshu_student.program.splitting import Splitter
+from fenshu_student.program.statements import Statement
+
+_LONGEST_QUOTE = 60
+
+
+class NotRun:
+    def __init__(self, handout: Handout, history: History, language: str) -> None:
+        self._handout, self._history, self._language = handout, history, language
+
+    def advice(self, names: Iterable[str], namespace: dict[str, Any], above: str) -> list[str]:
+        """A sentence for each cell to run. It is an answer's, or stands above the first that holds `above`."""
+        missing = self._missing(names, namespace)
+        answers = [name for name in self._handout.questions if name in missing and self._is_a_name(name)]
+        missing -= {*answers}
+        sentences = []
+        for source, defined in self._cells_above(above) if missing else ():
+            if wanted := sorted(missing & defined):
+                missing -= defined
+                start = source.strip().partition("\n")[0].replace("`", "'")
+                start = start[:_LONGEST_QUOTE] + "…" * (len(start) > _LONGEST_QUOTE)
+                sentences.append(say(self._language, "run_cell", name=wanted[0], start=start))
+        return sentences + [say(self._language, "run_answer", name=name) for name in answers]
+
+    def import_for(self, source: str, namespace: dict[str, Any]) -> None:
+        """Runs those of the lesson's imports that a demonstration is about to miss."""
+        if "grader.ready" not in source and source.strip() not in self._handout.lesson.demonstrations:
+            return
+        statements = _statements(source)
+        missing = self._missing((name for each in statements for name in each.reads), namespace)
+        missing -= {name for each in statements for name in each.binds}
+        for statement, _ in self._handout.lesson.statements if missing else ():
+            if statement.is_import and statement.binds & missing:
+                missing -= statement.binds
+                with suppress(Exception):  # Its own cell will show the error, and the advice names that cell.
+                    exec(statement.text.source, namespace)
+
+    def _missing(self, names: Iterable[str], namespace: dict[str, Any]) -> set[str]:
+        return {*names} - namespace.keys() - vars(builtins).keys() - self._history.causes.keys()
+
+    def _is_a_name(self, question: str) -> bool:
+        return self._handout.checks[question].task.subject not in ("cells", "test")
+
+    def _cells_above(self, text: str) -> list[tuple[str, set[str]]]:
+        """Those that have not run, each with the names that it defines."""
+        saved = code_cells(last_run(self._handout.folder, self._history.ran, ()).notebook)
+        ran = {each.source.strip() for each in self._history.ran}
+        sources = _before([cell.source for cell in saved], text) or _before(self._handout.lesson.cells, text)
+        return [
+            (source, {name for each in _statements(source) for name in each.binds})
+            for source in sources
+            if source.strip() not in ran
+        ]
+
+
+def names_in_gates(source: str) -> set[str]:
+    """The names that a cell's `if grader.ready(...)` statements use, and that the cell does not define."""
+    statements = _statements(source)
+    used = {name for each in statements if each.is_gate for name in each.reads}
+    return used - {name for each in statements for name in each.binds}
+
+
+def _statements(source: str) -> list[Statement]:
+    return Splitter().split(Cell("", source))
+
+
+def _before(sources: Sequence[str], text: str) -> Sequence[str]:
+    return sources[: next((at for at, each in enumerate(sources) if text in each.replace("'", '"')), 0)]

@@ -1,0 +1,185 @@
+"""Lets a demonstration call a student's function, which may be blank, raise, hang, print or change its arguments."""
+
+import inspect
+import math
+import sys
+import threading
+from collections.abc import Callable, Collection, Iterator
+from contextlib import contextmanager, nullcontext, redirect_stderr, redirect_stdout
+from functools import partial, wraps
+from typing import Any
+
+import numpy as np
+from IPython.core.getipython import get_ipython
+from IPython.display import display
+
+from fenshu_student.cases.finding import marked_up
+from fenshu_student.feedback.trouble import frame_text
+from fenshu_student.notebook import views
+from fenshu_student.notebook.phrases import say
+from fenshu_student.time_limit import TimeIsUp, time_limit
+
+SECONDS = 30
+_MOST_PRINTED, _MOST_PRINTED_LINES = 500, 5
+
+
+class AnswerFailed(Exception):
+    """Its text tells the student, in their language, what went wrong. Backticks in it mark code."""
+
+    @property
+    def html(self) -> str:
+        return marked_up(str(self))
+
+
+class _ThisThread(threading.local):
+    """JupyterLab may redraw a slider in one thread while a cell runs in another."""
+
+    running = ""
+    """The name of the student's function that is running. After an error, it names the one at fault."""
+    printed: dict[str, str] | None = None
+    """The start of what each function has printed, or None outside a demonstration."""
+
+
+_now = _ThisThread()
+
+
+def demonstration(
+    show: Callable[..., Any] | None = None, *, seconds: float = SECONDS, may_change: Collection[str] = ()
+) -> Any:
+    """Decorates a function that is given the student's functions as arguments.
+
+    They get copies of their own arguments, except those named in `may_change`, and little of what they
+    print is shown. After an error or `seconds`, the student reads a note in place of a traceback.
+    """
+    if show is None:
+        return partial(demonstration, seconds=seconds, may_change=may_change)
+
+    @wraps(show)
+    def safe(*arguments: Any, **keywords: Any) -> Any:
+        given = inspect.signature(show).bind(*arguments, **keywords)
+        for name, value in given.arguments.items():
+            if inspect.isroutine(value) or isinstance(value, partial | np.ufunc):
+                given.arguments[name] = _watched(value, name, copies=name not in may_change)
+        try:
+            return guarded(partial(show, *given.args, **given.kwargs), seconds)
+        except AnswerFailed as failure:
+            display(explained(failure))
+            return None
+
+    return safe
+
+
+def call_safely(function: Callable[..., Any], *arguments: Any, seconds: float = SECONDS) -> Any:
+    """What the function returns for copies of the arguments. If it gives nothing, this raises AnswerFailed."""
+    name = getattr(function, "__name__", "")
+    # A lambda is the author's own, so the name to report is that of whatever it calls.
+    watched = _watched(function, name if name.isidentifier() else "", copies=True)
+    return guarded(partial(watched, *arguments), seconds)
+
+
+def guarded(action: Callable[[], Any], seconds: float, shows_printed: bool = True) -> Any:
+    """Runs it under a time limit, and turns whatever goes wrong into AnswerFailed."""
+    outer = _now.running
+    try:
+        with _muffled(shows_printed), time_limit(seconds) if seconds < math.inf else nullcontext():
+            return action()
+    except AnswerFailed:
+        raise
+    except (Exception, SystemExit, TimeIsUp) as error:
+        raise AnswerFailed(_what_happened(error, _now.running, seconds)) from error
+    finally:
+        _now.running = outer
+
+
+def explained(failure: AnswerFailed) -> views.View:
+    """The note for a student. An author, whose answers are right, gets the error itself."""
+    if getattr(_grader(), "is_authors", False):
+        raise failure.__cause__ if isinstance(failure.__cause__, Exception) else failure
+    return views.note(str(failure))
+
+
+def notebook_language() -> str:
+    return getattr(_grader(), "language", "en")
+
+
+def _grader() -> Any:
+    return getattr(get_ipython(), "user_ns", {}).get("grader")
+
+
+def _watched(function: Callable[..., Any], name: str, copies: bool) -> Callable[..., Any]:
+    def call(*arguments: Any, **keywords: Any) -> Any:
+        if copies:
+            arguments, keywords = tuple(map(_copied, arguments)), keywords and _copied(keywords)
+        outer, _now.running = _now.running, name
+        value = function(*arguments, **keywords)
+        _now.running = outer
+        return value
+
+    call.__name__ = name
+    return call
+
+
+def _copied(value: Any) -> Any:
+    """Only data is copied. A generator of random numbers must go on from where the last call left it."""
+    if isinstance(value, np.ndarray):
+        return value.copy()
+    if type(value) in (list, tuple, set):
+        return type(value)(map(_copied, value))
+    if type(value) is dict:
+        return {key: _copied(each) for key, each in value.items()}
+    return value.copy() if hasattr(value, "iloc") else value
+
+
+def _what_happened(error: BaseException, name: str, seconds: float) -> str:
+    language = notebook_language()
+    if isinstance(error, TimeIsUp):
+        return say(language, "call_stopped" if name else "too_slow", name=name, seconds=seconds)
+    if isinstance(error, NotImplementedError) and name:
+        return say(language, "finish_first", names=f"`{name}`")
+    summary = f"{type(error).__name__}: {error}"[:200].replace("`", "'")
+    if not name:
+        return say(language, "unusable", error=summary)
+    history = getattr(get_ipython(), "fenshu_history", None)
+    frames = history.places.describe(error).frames if history else ()
+    in_cells = [frame_text(each, language) for each in frames if each.place.startswith("cell ")]
+    where = say(language, "raised_at", frame=in_cells[-1]) if in_cells else ""
+    return say(language, "call_raised", name=name, error=summary) + where
+
+
+@contextmanager
+def _muffled(shows_printed: bool) -> Iterator[None]:
+    if _now.printed is not None:
+        yield
+        return
+    printed = _now.printed = {}
+    try:
+        with redirect_stdout(_Stream(sys.stdout)), redirect_stderr(_Stream(sys.stderr)):
+            yield
+    finally:
+        _now.printed = None
+        for name, text in printed.items() if shows_printed else ():
+            lines = text.strip().splitlines()
+            is_cut = len(text) >= _MOST_PRINTED or len(lines) > _MOST_PRINTED_LINES
+            heading = say(notebook_language(), "call_flooded" if is_cut else "call_printed", name=name)
+            display(views.quotation(heading, "\n".join(lines[:_MOST_PRINTED_LINES] + ["…"] * is_cut)))
+
+
+class _Stream:
+    """Keeps the start of what a student's function writes, and passes everything else on."""
+
+    def __init__(self, stream: Any) -> None:
+        self._stream = stream
+
+    def write(self, text: str) -> int:
+        if not _now.running or _now.printed is None:
+            return int(self._stream.write(text) or 0)
+        if len(kept := _now.printed.get(_now.running, "")) < _MOST_PRINTED:
+            _now.printed[_now.running] = (kept + text)[:_MOST_PRINTED]
+        return len(text)
+
+    def flush(self) -> None:
+        if not _now.running:
+            self._stream.flush()
+
+    def __getattr__(self, name: str) -> Any:
+        return getattr(self._stream, name)
