@@ -23,10 +23,10 @@ from fenshu_student.worker.modules import OnlyListed, installed_folders
 from fenshu_student.worker.requests import Requests
 from fenshu_student.worker.shell import Shell
 
-# These are imported once here, and not in every copy. A lesson's own modules use the last two.
+# These are imported once here, and not in every copy. A lesson's own modules use the last three.
 _COMMON = """
     collections copy functools heapq itertools math operator typing numpy.linalg numpy.ma numpy.typing
-    multiprocessing.queues fenshu_student.language fenshu_student.time_limit
+    multiprocessing.queues fenshu_student.language fenshu_student.time_limit fenshu_student.notebook.showing
 """
 
 
