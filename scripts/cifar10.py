@@ -87,7 +87,7 @@ def main() -> None:
         nargs="?",
         metavar="PATH",
         help="an official archive, or images in train/<class>/ and test/<class>/, as a tar or a folder "
-        "(default: download the official archive, 170 MB, into ~/.cache/fenshu)",
+        "(default: download the official archive, 170 MB, into ~/.cache/fenshu; run again to resume)",
     )
     path = parser.parse_args().path
     started = time.monotonic()

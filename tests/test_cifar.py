@@ -166,16 +166,19 @@ def test_an_archive_cut_short_is_reported(cifar, tmp_path, kept):
 def server(tmp_path, monkeypatch):
     class Handler(BaseHTTPRequestHandler):
         def do_GET(self):
-            served.requests += 1
-            self.send_response(served.status)
-            self.send_header("Content-Length", str(len(content)))
+            asked = self.headers["Range"]
+            start = int(asked[len("bytes=") : -1]) if asked and served.resumes else 0
+            served.starts.append(start)
+            self.send_response(416 if start >= len(served.body) else 206 if start else served.status)
+            self.send_header("Content-Length", str(len(served.body[start:])))
             self.end_headers()
-            self.wfile.write(served.body)
+            self.wfile.write(served.body[start:][: served.breaks.pop(0) if served.breaks else None])
 
     monkeypatch.setenv("no_proxy", "127.0.0.1")
     content = as_tar(official("binary"), tmp_path / "served").read_bytes()
     with HTTPServer(("127.0.0.1", 0), Handler) as served:
-        served.requests, served.status, served.body = 0, 200, content
+        served.starts, served.status, served.body = [], 200, content
+        served.resumes, served.breaks = True, []  # Each break is the bytes that one connection carries.
         served.url = f"http://127.0.0.1:{served.server_port}/cifar-10-binary.tar.gz"
         served.md5 = hashlib.md5(content).hexdigest()
         threading.Thread(target=served.serve_forever, args=(0.01,), daemon=True).start()
@@ -185,9 +188,9 @@ def server(tmp_path, monkeypatch):
 
 def test_a_download_shows_progress_and_is_repeated_only_if_damaged(cifar, tmp_path, server, capsys):
     archive = cifar.download(tmp_path / "cache", server.url, server.md5)
-    assert "100%" in capsys.readouterr().err
+    assert "100%" in capsys.readouterr().out
     assert cifar.download(tmp_path / "cache", server.url, server.md5) == archive
-    assert server.requests == 1
+    assert server.starts == [0]
     archive.write_bytes(b"damaged")
     cifar.download(tmp_path / "cache", server.url, server.md5)
     assert np.array_equal(cifar.load(archive).test.images, IMAGES[20:])
@@ -199,6 +202,23 @@ def test_a_failed_download_leaves_nothing_behind(cifar, tmp_path, server, status
     with pytest.raises(cifar.CifarError, match=complaint):
         cifar.download(tmp_path / "cache", server.url, server.md5)
     assert list((tmp_path / "cache").iterdir()) == []
+
+
+@pytest.mark.parametrize(("resumes", "last_start"), [(True, 3000), (False, 0)])
+def test_a_download_goes_on_from_where_it_broke(cifar, tmp_path, server, resumes, last_start):
+    server.breaks = [1000, 2000, 0]
+    with pytest.raises(cifar.CifarError, match="connection broke.* are kept"):
+        cifar.download(tmp_path / "cache", server.url, server.md5)
+    server.resumes = resumes
+    archive = cifar.download(tmp_path / "cache", server.url, server.md5)
+    assert server.starts == [0, 1000, 3000, last_start]
+    assert archive.read_bytes() == server.body and list(archive.parent.iterdir()) == [archive]
+
+
+def test_a_download_that_was_stopped_at_its_last_byte_is_kept(cifar, tmp_path, server):
+    (tmp_path / "cifar-10-binary.tar.gz.part").write_bytes(server.body)
+    assert cifar.download(tmp_path, server.url, server.md5).read_bytes() == server.body
+    assert server.starts == [len(server.body)]
 
 
 @pytest.mark.parametrize(("name", "power"), [("L1", 1), ("L2", 2)])

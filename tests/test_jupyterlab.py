@@ -124,7 +124,7 @@ def test_a_student_answers_explores_renames_exports_unsaved_and_is_graded(dist, 
         page.goto(address_of(handout.name))
         notebook = Notebook(page, handout)
         notebook.run("Grader(")
-        notebook.run("import pixel_probes")
+        expect(page.locator(".jp-MarkdownOutput img").first).to_have_js_property("naturalWidth", 660)
         notebook.run("def l1_distance")
         expect(notebook.run('check("l1_distance")')).to_contain_text("Not attempted")
         expect(notebook.run("probes.moved_cat")).to_contain_text("Finish l1_distance first")
@@ -143,6 +143,8 @@ def test_a_student_answers_explores_renames_exports_unsaved_and_is_graded(dist, 
         expect(probe).to_contain_text("5,640")
         expect(picture).not_to_have_attribute("src", unmoved)
 
+        expect(probe.locator(".fenshu-still")).to_be_hidden()
+
         notebook.run("concept_photo_numbers = None", "concept_photo_numbers = 800 * 600 * 3")
         notebook.run("concept_chance = None", "concept_chance = 50")
         notebook.rename(handout.name, "my answers.ipynb")
@@ -154,8 +156,17 @@ def test_a_student_answers_explores_renames_exports_unsaved_and_is_graded(dist, 
             receipt.get_by_role("link", name="Download pixels-submission.zip").click()
         upload = tmp_path / download.value.suggested_filename
         download.value.save_as(upload)
+        assert handout.with_name("my answers.ipynb").read_bytes() == untouched
 
-    assert handout.with_name("my answers.ipynb").read_bytes() == untouched
+        page.keyboard.press("ControlOrMeta+s")
+        expect(page.locator(".lm-DockPanel-tabBar .jp-mod-dirty")).to_have_count(0)
+        # A copy gets a kernel of its own, as the notebook would on the next day.
+        shutil.copy(handout.with_name("my answers.ipynb"), handout.with_name("tomorrow.ipynb"))
+        page.goto(address_of("tomorrow.ipynb"))
+        expect(page.locator(".fenshu-still")).to_be_visible()
+        expect(page.locator(".fenshu-still")).to_contain_text("Run this cell again")
+        expect(page.get_by_text("model not found")).to_be_hidden()
+
     assert zipfile.ZipFile(upload).namelist() == ["pixels.ipynb"]
     fenshu("grade", dist / "pixels" / "autograder.zip", upload, "--out", tmp_path / "grades")
     with (tmp_path / "grades" / "findings.csv").open(encoding="utf-8-sig") as file:

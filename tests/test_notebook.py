@@ -111,6 +111,22 @@ def test_a_failing_helper_is_blamed_rather_than_its_caller(handout):
     )
 
 
+def test_a_check_names_the_students_own_cell_that_has_not_run_but_not_one_below_it(handout):
+    answers = {
+        "row_means": "def row_means(X):\n    return X.mean(AXIS)",
+        "long_vector": "def long_vector():\n    return v",
+    }
+    saved = filled(handout, positive_part="# Settings\nAXIS = 1", concept_pick="v = [3, 4]", **answers)
+    nbformat.write(saved, handout)
+    setup = next(cell.source for cell in saved.cells if "Grader(" in cell.source)
+    saved.cells = list(map(new_code_cell, [setup, *answers.values(), *map(check, answers)]))
+    run_all(saved, handout.parent)
+    assert "`AXIS` comes from the cell above that starts with `# Settings`" in shown(
+        saved, check("row_means")
+    )
+    assert "NameError" in shown(saved, check("long_vector"))
+
+
 def test_on_colab_the_export_says_how_to_download(handout):
     """Colab itself is not available; its shell is known by this name."""
     document = filled(handout)

@@ -8,40 +8,18 @@ import runpy
 from pathlib import Path
 from types import SimpleNamespace
 
-import ipywidgets as widgets
 import matplotlib.text
 import numpy as np
 import pytest
 from PIL import Image
+from scipy.spatial.distance import cdist
+
+from pages import Page
 
 ROOT = Path(__file__).resolve().parents[1]
 FOLDER = ROOT / "assignments" / "pixels"
 ANSWERS = runpy.run_path(str(ROOT / "solutions" / "pixels" / "reference.py"))
 reference = SimpleNamespace(**ANSWERS)
-
-
-class Page:
-    """What the last probe displayed."""
-
-    def __init__(self):
-        self.shown = None
-
-    def widgets(self, under=None):
-        under = under or self.shown
-        yield under
-        for child in getattr(under, "children", ()):
-            yield from self.widgets(child)
-
-    def set(self, description, value):
-        next(w for w in self.widgets() if getattr(w, "description", "") == description).value = value
-
-    @property
-    def html(self):
-        return self.shown.children[-1].value if isinstance(self.shown, widgets.Widget) else self.shown.data
-
-    @property
-    def text(self):
-        return " ".join(re.sub("<[^>]*>", " ", self.html).split())
 
 
 @pytest.fixture
@@ -52,9 +30,7 @@ def probes(monkeypatch):
 
 @pytest.fixture
 def page(probes, monkeypatch):
-    page = Page()
-    monkeypatch.setattr(probes.showing, "display", lambda shown: setattr(page, "shown", shown))
-    return page
+    return Page(monkeypatch, probes.showing)
 
 
 def test_the_moved_cat_is_farther_from_itself_than_the_cat_is_from_the_dog():
@@ -69,9 +45,9 @@ def test_the_moved_cat_is_farther_from_itself_than_the_cat_is_from_the_dog():
 @pytest.mark.parametrize(("control", "value"), [("Shift", 1), ("Flip", True)])
 def test_probe_a_is_fooled_by_a_shift_or_a_flip(probes, page, control, value):
     probes.moved_cat(reference.l1_distance, "en")
-    assert "neighbour is the cat" in page.text
+    assert "neighbour is the cat" in page.text and "farther from itself" not in page.text
     page.set(control, value)
-    assert "neighbour is the dog" in page.text
+    assert "neighbour is the dog" in page.text and "farther from itself" in page.text
 
 
 def test_probe_a_brightens_the_cat_farther_from_itself_than_the_dog_is(probes, page):
@@ -81,11 +57,16 @@ def test_probe_a_brightens_the_cat_farther_from_itself_than_the_dog_is(probes, p
     assert to_cat > cat_to_dog
 
 
-def test_probe_b_follows_pixels_and_biases(probes, page):
+def test_probe_b_draws_the_biases_and_the_ship_can_beat_the_dogs_largest(probes, page):
     probes.four_pixels(reference.linear_scores, "en")
     assert "1.30 0.30 -1.30 Highest score: cat" in page.text
-    page.set("b", -1)
+    page.set("Bias b", -1)
     assert page.text.endswith("cat = dog")
+    page.set("Bias b", 0)
+    dogs = page.named("Bias b")[1]
+    dogs.value = dogs.max
+    assert page.text.endswith("Highest score: dog")
+    assert [figure.axes[0].patches[0].get_width() for figure in page.figures[-3:]] == [0, dogs.max, 0]
     for pixel, value in zip(["x₁", "x₂", "x₃", "x₄"], [0, 0, 1, 1]):
         page.set(pixel, value)
     assert page.text.endswith("Highest score: ship")
@@ -132,22 +113,54 @@ def test_a_probe_shows_the_students_error_as_text_and_recovers(probes, page):
 
 def test_the_digits_give_the_three_known_figures(probes, page):
     probes.digits_l1(reference.knn_predict, "en", seconds=math.inf)
-    assert "Yours gets 95.2%, a match" in page.text
+    assert "Yours gets 96.6%, a match" in page.text
     probes.digits_l2(reference.l2_distance, reference.knn_vote, "en", seconds=math.inf)
-    assert "Yours gets 96.0%, a match" in page.text
+    assert "Yours gets 97.3%, a match" in page.text
     probes.digits_shifted(reference.knn_predict, "en", seconds=math.inf)
-    assert "Yours gets 53.8%, a match" in page.text
+    assert "Yours gets 53.9%, a match" in page.text
+
+
+def test_the_handout_holds_none_of_the_digits_on_which_training_is_graded(probes):
+    given = np.concatenate([part.images for part in probes.digits.load_digits()]).reshape(-1, 64)
+    secret = np.loadtxt(ROOT / "solutions/training/test_digits.csv", np.uint8, delimiter=",")
+    assert len(given) == 1297
+    assert not {row.tobytes() for row in given} & {row.tobytes() for row in secret[:, 1:]}
+
+
+def test_the_figures_that_staff_are_given_for_all_the_digits_hold():
+    known = np.loadtxt(ROOT / "assignments/training/data/digits.csv", int, delimiter=",")
+    secret = np.loadtxt(ROOT / "solutions/training/test_digits.csv", int, delimiter=",")
+    moved = np.pad(secret[:, 1:].reshape(-1, 8, 8), [(0, 0), (0, 0), (1, 0)])[..., :8].reshape(-1, 64)
+    rights = [
+        np.sum(known[cdist(queries, known[:, 1:], metric).argmin(axis=1), 0] == secret[:, 0])
+        for queries, metric in [
+            (secret[:, 1:], "cityblock"),
+            (secret[:, 1:], "euclidean"),
+            (moved, "cityblock"),
+        ]
+    ]
+    assert [right / 5 for right in rights] == [95.2, 96.0, 53.8]
+
+
+def test_a_leftover_print_does_not_flood_the_digits(probes, page, capsys):
+    def l2_distance(a, b):
+        print("checking")
+        return 0
+
+    probes.digits_l2(l2_distance, reference.knn_vote, "en", seconds=0)
+    assert "checking" not in capsys.readouterr().out
+    assert "Your l2_distance printed more" in page.text and page.text.count("checking") == 5
 
 
 def test_a_wrong_classifier_is_told_which_figure_it_missed(probes, page):
     probes.digits_l1(lambda train_x, train_y, queries, k: [3] * len(queries), "en", seconds=math.inf)
-    assert re.search("should get 95.2% right. Yours gets .*does not match", page.text)
+    assert re.search("should get 96.6% right. Yours gets .*does not match", page.text)
 
 
 def test_a_slow_classifier_is_stopped_and_not_judged(probes, page):
     probes.digits_l1(reference.knn_predict, "en", seconds=0)
     assert "cannot be compared yet" in page.text
-    assert "after 10 of 500 images" in page.text
+    assert "after 10 of 297 images" in page.text
 
 
 def test_k_is_chosen_without_the_test_images(probes, page):
@@ -158,7 +171,7 @@ def test_k_is_chosen_without_the_test_images(probes, page):
         return reference.knn_predict(train_x, train_y, queries, k)
 
     probes.choose_k(watched, "en", seconds=math.inf)
-    assert "These 297 validation images choose k = 1." in page.text
+    assert "These 200 validation images choose k = 1." in page.text
     assert seen == {image.tobytes() for image in probes.digits.load_digits()[0].images}
 
 
@@ -181,7 +194,7 @@ def test_the_cifar_section_reads_a_folder_and_explains_a_wrong_path(probes, page
 
 
 def test_chinese_stays_in_the_captions_and_out_of_the_figures(probes, page, monkeypatch):
-    drawn = []
+    drawn, page.renders = [], True
     draw = matplotlib.text.Text.draw
     monkeypatch.setattr(matplotlib.text.Text, "draw", lambda t, on: (drawn.append(t.get_text()), draw(t, on)))
     monkeypatch.setattr(
@@ -193,7 +206,9 @@ def test_chinese_stays_in_the_captions_and_out_of_the_figures(probes, page, monk
     for call in calls:
         eval(call, ANSWERS | {"probes": probes, "grader": SimpleNamespace(language="zh-TW")})
         assert re.search("[一-鿿]", page.text), call
-        assert "出錯" not in page.text, call
+        assert "Error" not in page.text, call
+        labels = [getattr(each, "description", "") for each in page.controls()]
+        assert not re.search("[A-Za-z]{2}", " ".join(labels)), call
     assert drawn
     assert set("".join(drawn)) <= {*map(chr, range(128)), "−"}
 

@@ -1,6 +1,5 @@
 """The `training` lesson under a real kernel, and what its text and probes claim."""
 
-import doctest
 import importlib
 import re
 import shutil
@@ -12,6 +11,7 @@ import pandas as pd
 import pytest
 
 from kernels import filled, run_all, shown, unzip_handout
+from pages import Page
 from running import ROOT
 
 ASSIGNMENT = ROOT / "assignments" / "training"
@@ -43,7 +43,50 @@ def test_the_blank_chinese_handout_runs_and_opens_on_a_picture(training_dist, tm
     run_quietly(document, path.parent)
     assert shown(document, "grader.summary()").count("○") == 13
     first = next(cell.outputs[0] for cell in document.cells if cell.get("outputs"))
+    assert "](opening.png)" in document.cells[0].source
+    assert any(
+        cell.source.startswith("def one_hot") and "就引發 ValueError" in cell.source
+        for cell in document.cells
+    )
     assert first.data["text/html"].count("<img") == 3 and "學出來的模板" in first.data["text/html"]
+
+
+def test_after_a_restart_a_check_says_which_cell_to_run(training_dist, tmp_path):
+    folder = shutil.copytree(training_dist / "solution", tmp_path / "solution")
+    document = nbformat.read(folder / "training.ipynb", 4)
+
+    def cell(text):
+        return next(
+            each.source for each in document.cells if each.cell_type == "code" and text in each.source
+        )
+
+    setup, means, check = cell("Grader("), cell("mean_images ="), 'grader.check("mean_images")'
+    sources = [setup, means, check, cell("def softmax_loss"), 'grader.check("softmax_loss")']
+    sources += [
+        cell("probes.templates_form"),
+        "grader.summary()",
+        cell("def spectrum"),
+        cell("probes.sliding"),
+    ]
+    sources += [
+        setup.replace('"en"', '"zh-TW"'),
+        "grader.check('softmax_loss')",
+        cell("digits = "),
+        means,
+        check + " ",
+    ]
+    document.cells = list(map(nbformat.v4.new_code_cell, sources))
+    run_all(document, folder, allow_errors=True)
+    assert "`train_x` comes from the cell above that starts with `digits = np.loadtxt(" in shown(
+        document, check
+    )
+    assert shown(document, 'grader.check("softmax_loss")').startswith("○")
+    assert "your answer to `one_hot`" in shown(document, 'grader.check("softmax_loss")')
+    assert "your answer to `sgd_step`" in shown(document, sources[5])
+    assert "softmax_loss: not run yet" in shown(document, "grader.summary()")
+    assert "0.0 between the magnitudes" in str(document.cells[8].outputs)
+    assert "請先執行 `one_hot` 的作答儲存格" in shown(document, "grader.check('softmax_loss')")
+    assert shown(document, check + " ").startswith("●")
 
 
 @pytest.fixture(scope="module")
@@ -61,25 +104,18 @@ def probes(monkeypatch):
     return importlib.import_module("training_probes")
 
 
-def test_the_examples_in_the_docstrings_are_true(reference):
-    runner, parser = doctest.DocTestRunner(), doctest.DocTestParser()
-    for name, value in list(reference.items()):
-        if getattr(value, "__module__", None) == "reference":
-            runner.run(parser.get_doctest(value.__doc__ or "", dict(reference), name, None, 0))
-    assert runner.tries >= 10 and runner.failures == 0
-    assert reference["spectrum"](np.array([0.0, 1, 0, 0])) == pytest.approx([1, -1j, -1, 1j])
-    assert reference["digits_model"].predict(reference["train_x"][:3]).tolist() == [0, 1, 2]
+@pytest.fixture
+def page(probes, monkeypatch):
+    return Page(monkeypatch, probes.showing)
 
 
-def test_the_templates_form_as_the_lesson_says(probes, reference, monkeypatch):
-    boxes = []
-    monkeypatch.setattr(probes.showing, "display", boxes.append)
+def test_the_templates_form_as_the_lesson_says(probes, reference, page):
     probes.templates_form(*(reference[name] for name in ("softmax_loss", "sgd_step", "sample_batch")))
-    top, _, strength, page = boxes[0].children
+    top, _, strength, _ = page.outputs[0].children
     step, play = top.children
 
     def accuracy():
-        return float(re.search(r"([\d.]+)% of the validation", page.value)[1])
+        return float(re.search(r"([\d.]+)% of the validation", page.text)[1])
 
     assert accuracy() < 20
     play.value = play.max
@@ -91,7 +127,7 @@ def test_the_templates_form_as_the_lesson_says(probes, reference, monkeypatch):
 
 def test_the_run_that_invites_overfitting_overfits(probes, reference):
     functions = (reference[name] for name in ("softmax_loss", "sgd_step", "sample_batch"))
-    train, validation = probes.losses_by_epoch(*functions, images=100, strength=0)
+    train, validation = probes.descent.losses_by_epoch(*functions, images=100, strength=0)
     assert len(train) == 50 and validation[-1] > 4 * train[-1]
     assert train[-1] / train[24] < 0.7 < 0.85 < validation[-1] / validation[24]
 
@@ -101,15 +137,13 @@ def test_the_run_that_invites_overfitting_overfits(probes, reference):
     [
         (lambda dW, W, strength: dW - strength * W, "only without the penalty"),
         (lambda dW, W, strength: 0 * dW, "even without the penalty"),
-        (lambda dW, W, strength: None, "gave no loss and dW"),
+        (lambda dW, W, strength: None, "could not be used"),
     ],
 )
-def test_the_gradient_check_says_where_to_look(probes, reference, monkeypatch, spoil, said):
+def test_the_gradient_check_says_where_to_look(probes, reference, page, spoil, said):
     def spoilt(W, X, labels, strength):
         loss, dW = reference["softmax_loss"](W, X, labels, strength)
         return loss, spoil(dW, W, strength)
 
-    pages = []
-    monkeypatch.setattr(probes.showing, "display", pages.append)
     probes.gradient_check(spoilt, reference["numerical_gradient"])
-    assert said in pages[0].data
+    assert said in page.text

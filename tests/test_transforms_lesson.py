@@ -9,10 +9,11 @@ from pathlib import Path
 from string import Formatter
 from types import SimpleNamespace
 
-import ipywidgets as widgets
 import numpy as np
 import pytest
 from scipy.optimize import linprog, minimize
+
+from pages import Page
 
 ROOT = Path(__file__).parents[1]
 ASSIGNMENT = ROOT / "assignments" / "transforms"
@@ -34,20 +35,8 @@ ref = SimpleNamespace(**runpy.run_path(str(ROOT / "solutions" / "transforms" / "
 
 
 @pytest.fixture
-def shown(monkeypatch):
-    """Everything that the probes display."""
-    outputs = []
-    monkeypatch.setattr(probes.showing, "display", lambda *objects: outputs.extend(objects))
-    return outputs
-
-
-def plain_text(html):
-    return re.sub("<[^>]*>", "", html).replace("\N{NO-BREAK SPACE}", " ")
-
-
-def caption(shown):
-    last = shown[-1]
-    return plain_text(last.children[-1].value if isinstance(last, widgets.VBox) else last.data)
+def page(monkeypatch):
+    return Page(monkeypatch, probes.showing)
 
 
 def lesson(language):
@@ -112,18 +101,19 @@ def test_every_caption_has_the_same_blanks_in_both_languages():
 
 @pytest.mark.filterwarnings("error::UserWarning")  # Matplotlib warns of a missing glyph.
 @pytest.mark.parametrize("language", LANGUAGES)
-def test_every_demonstration_draws_and_names_the_functions_it_waits_for(language, shown, monkeypatch):
+def test_every_demonstration_draws_and_names_the_functions_it_waits_for(language, page, monkeypatch):
     monkeypatch.setitem(sys.modules, "transform_probes", probes)
-    waited_for = set()
+    waited_for, page.renders = set(), language == "zh-TW"
     grader = SimpleNamespace(language=language, ready=lambda *names: waited_for.update(names) or True)
     namespace = {**vars(ref), "grader": grader}
     for source in [source for question, source in code_cells(language) if "question" not in question]:
-        shown.clear()
+        page.outputs.clear()
         waited_for.clear()
         exec(source, namespace)
-        image = shown[0].children[-2].value if isinstance(shown[0], widgets.VBox) else shown[0].data
-        assert bytes(image).startswith(b"\x89PNG"), source
-        assert bool(re.search("[一-鿿]", caption(shown))) == (language == "zh-TW")
+        assert "data:image/png;base64," in page.html, source
+        labels = [getattr(each, "description", "") for each in page.controls()]
+        assert language == "en" or not re.search("[A-Za-z]{2}", " ".join(labels)), source
+        assert bool(re.search("[一-鿿]", page.text)) == (language == "zh-TW")
         used = set(re.findall(r"(?<![.\w])\w+(?=,)", source)) & set(vars(ref))
         # These three are drawn even when wrong or unwritten.
         assert used - waited_for <= {"tilted_ellipse_weights", "parabola_weights", "lift_line"}, source
@@ -148,61 +138,69 @@ def test_pla_gets_its_promised_margin_wherever_it_should_succeed():
         (ref.pla, "gave up with mistakes left"),
         (endless_pla, "so it was stopped"),
         (pla_that_swallows_exceptions, "so it was stopped"),
-        (pla_that_asserts, "ValueError: &lt;b&gt;not separable&lt;/b&gt;"),
+        (pla_that_asserts, "ValueError: <b>not separable</b>"),
         (pla_that_returns_none, "did not return"),
     ],
 )
-def test_any_right_pla_fails_safely_in_x_and_succeeds_in_z(pla, report, shown, capsys):
+def test_any_right_pla_fails_safely_in_x_and_succeeds_in_z(pla, report, page, capsys):
     probes.pla_in_x(pla, ref.predict_in_z, ref.error_rate, "en")
-    few, everything = caption(shown).split("60 points")
+    del page.outputs[1:]  # A note on what it printed may follow.
+    few, everything = page.text.split("60 points")
     assert few.count("separated them") == 2
     assert report in everything
     probes.pla_in_z(pla, ref.phi_circle, ref.predict_in_z, ref.error_rate, "en")
-    assert "separated them: Ein = 0.00" in caption(shown)
+    del page.outputs[2:]
+    assert "separated them: Ein = 0.00" in page.text
     assert capsys.readouterr().out == ""
 
 
-def test_the_presets_pass_through_every_kind_of_boundary(shown):
+def test_the_presets_pass_through_every_kind_of_boundary(page):
     probes.side_by_side(ref.phi_circle, ref.predict_in_z, ref.error_rate, ref.boundary_kind, "en")
-    buttons, sliders, image, _ = shown[0].children
-    verdicts, pictures = [], set()
+    buttons, sliders, _ = page.outputs[0].children
+    verdicts = []
     for button in buttons.children:
         button.click()
-        verdicts.append(re.search(r"says (\w+), and Ein = (\d\.\d\d)", caption(shown)).groups())
-        pictures.add(bytes(image.value))
+        verdicts.append(re.search(r"says (\w+), and Ein = (\d\.\d\d)", page.text).groups())
     assert [kind for kind, _ in verdicts] == ["circle", "circle", "ellipse", "hyperbola", "constant"]
     assert [verdicts[index][1] for index in (0, 1, 4)] == ["0.00", "1.00", "0.50"]
-    assert len(pictures) == 5
+    assert len(page.figures) == 5, "the first button changes nothing, and each other draws once"
     sliders.children[0].value = -0.5
-    assert "says ellipse" in caption(shown)
-    assert len(shown) == 1
+    assert "says ellipse" in page.text
+    assert len(page.outputs) == 1
 
 
-def test_a_slider_shows_the_students_own_verdict_or_error(shown):
+def test_positive_is_orange_as_in_the_other_lessons(page):
+    probes.any_quadratic(ref.phi2, [1, 0, 0, 0, 0, 0], "en")
+    regions = page.figures[0].axes[0].collections[0]
+    (colour,) = [fill for fill, path in zip(regions.get_facecolor(), regions.get_paths()) if len(path)]
+    assert colour[0] > colour[2] and "positive in the orange" in page.text
+
+
+def test_a_slider_shows_the_students_own_verdict_or_error(page):
     def boundary_kind(w):
         return "<i>blob</i>" if w[0] > 0 else 1 / 0
 
     probes.side_by_side(ref.phi_circle, ref.predict_in_z, ref.error_rate, boundary_kind, "en")
-    assert "&lt;i&gt;blob&lt;/i&gt;" in caption(shown)
-    shown[0].children[1].children[0].value = -1.0
-    assert "ZeroDivisionError" in caption(shown)
+    assert "&lt;i&gt;blob&lt;/i&gt;" in page.html
+    page.set("w₀", -1.0)
+    assert "ZeroDivisionError" in page.text
 
 
-def test_an_unwritten_curve_shows_its_target_and_what_to_finish(shown):
+def test_an_unwritten_curve_shows_its_target_and_what_to_finish(page):
     def unwritten():
         raise NotImplementedError
 
     probes.parabola(ref.phi2, unwritten, "en")
-    assert "Finish parabola_weights" in caption(shown)
+    assert "Finish parabola_weights" in page.text
 
 
 @pytest.mark.parametrize("weights", [[1, 2, 3], "abc", [1, 2, 3, 4, 5, np.nan], None])
-def test_bad_example_weights_are_explained(weights, shown):
+def test_bad_example_weights_are_explained(weights, page):
     probes.any_quadratic(ref.phi2, weights, "en")
-    assert "six finite numbers" in caption(shown)
+    assert "six finite numbers" in page.text
 
 
-def test_each_dashed_target_is_the_boundary_of_the_right_weights(shown, monkeypatch):
+def test_each_dashed_target_is_the_boundary_of_the_right_weights(page, monkeypatch):
     targets = []
     monkeypatch.setattr(probes.curves, "outline", lambda axes, points: targets.append(points))
     for probe, function, arguments in [
@@ -225,9 +223,9 @@ def test_the_worked_ellipse_is_expanded_correctly(language):
     assert np.array(rows, dtype=float) @ ref.phi2(points).T == pytest.approx(np.array([*terms, sum(terms)]))
 
 
-def test_least_squares_does_far_better_after_phi2(shown):
+def test_least_squares_does_far_better_after_phi2(page):
     probes.least_squares_in_z(ref.least_squares, ref.phi2, ref.predict_in_z, ref.error_rate, "en")
-    line, quadratic = map(float, re.findall(r"Ein = (\d\.\d\d)", caption(shown)))
+    line, quadratic = map(float, re.findall(r"Ein = (\d\.\d\d)", page.text))
     assert quadratic < line - 0.15
 
 

@@ -7,6 +7,9 @@ def l1_distance(a, b):
     a, b: arrays of the same shape and dtype (uint8, int64 or float64), with 1 to 4
         dimensions and up to 3,072 values, of magnitude up to 1e6.
     Returns: one number, the true distance whatever the dtype.
+
+    >>> l1_distance(np.array([1, 7]), np.array([4, 3]))
+    7.0
     """
     difference = np.subtract(a, b, dtype=np.float64)
     return float(np.abs(difference).sum())
@@ -18,6 +21,9 @@ def l2_distance(a, b):
     a, b: arrays of the same shape and dtype (uint8, int64 or float64), with 1 to 4
         dimensions and up to 3,072 values, of magnitude up to 1e6.
     Returns: one number, the true distance whatever the dtype.
+
+    >>> l2_distance(np.array([1, 7]), np.array([4, 3]))
+    5.0
     """
     difference = np.subtract(a, b, dtype=np.float64)
     return float(np.sqrt(np.square(difference).sum()))
@@ -32,6 +38,10 @@ def knn_vote(distances, labels, k):
     Ties: of equal distances, the lower index is nearer; of labels with equally many
         votes, the smallest label wins.
     Returns: one label.
+
+    >>> distances, labels = np.array([0.5, 9.0, 2.0, 1.0]), np.array([4, 4, 7, 7])
+    >>> knn_vote(distances, labels, 3)
+    7
     """
     nearest = np.argsort(np.asarray(distances), kind="stable")[: int(k)]
     return int(np.bincount(np.asarray(labels, dtype=int)[nearest]).argmax())
@@ -48,6 +58,10 @@ def knn_predict(train_x, train_y, queries, k):
     Ties: as in knn_vote. Of equal distances, the lower index is nearer; of labels with
         equally many votes, the smallest label wins.
     Returns: (M,) labels.
+
+    >>> train_x, train_y = np.array([[0, 0], [9, 9]]), np.array([4, 7])
+    >>> knn_predict(train_x, train_y, np.array([[8, 6], [1, 2]]), 1)
+    array([7, 4])
     """
     train = np.asarray(train_x, dtype=np.float64)
     pixel_axes = tuple(range(1, train.ndim))
@@ -63,6 +77,10 @@ def linear_scores(X, W, b):
     All are float64 of magnitude up to 1e3; N, D and C are 1 to 50. One more check
     uses CIFAR-10's sizes, D = 3,072 and C = 10.
     Returns: (N, C) scores.
+
+    >>> W, b = np.array([[1.0, 0.0], [0.0, 1.0], [1.0, 1.0]]), np.array([0.0, 0.0, 0.5])
+    >>> linear_scores(np.array([[2.0, 3.0]]), W, b)
+    array([[2. , 3. , 5.5]])
     """
     return np.asarray(X) @ np.asarray(W).T + np.asarray(b)
 
@@ -76,6 +94,9 @@ def bias_trick(X, W, b):
     Returns: the pair (X1, W1), of shapes (N, D + 1) and (C, D + 1), such that X1 times
         the transpose of W1 gives the scores. The first D columns are those of X and W,
         and the constant 1 comes last in each row of X1.
+
+    >>> bias_trick(np.array([[2.0, 3.0]]), np.array([[4.0, 5.0]]), np.array([6.0]))
+    (array([[2., 3., 1.]]), array([[4., 5., 6.]]))
     """
     return np.column_stack([X, np.ones(len(X))]), np.column_stack([W, b])
 
@@ -86,6 +107,9 @@ def softmax(scores):
     scores: (C,) for one image or (N, C) for a batch; float64 or int64, of magnitude up
         to 1e4. Rows may lie far apart. N is 1 to 500 and C is 1 to 100.
     Returns: probabilities of the same shape, which sum to 1 along the last axis.
+
+    >>> softmax(np.array([2.0, 0.0, -1.0])).round(3)
+    array([0.844, 0.114, 0.042])
     """
     scores = np.asarray(scores)
     powers = np.exp(scores - scores.max(axis=-1, keepdims=True))
@@ -99,6 +123,10 @@ def cross_entropy(scores, labels):
         1e4. Rows may lie far apart. N is 1 to 500 and C is 1 to 100.
     labels: (N,) ints in 0..C-1, the right class of each row.
     Returns: one number, accurate even when the right class trails by thousands.
+
+    >>> scores = np.array([[2.0, 0.0, -1.0], [2.0, 0.0, -1.0]])
+    >>> round(cross_entropy(scores, np.array([0, 1])), 2)  # (0.17 + 2.17) / 2
+    1.17
     """
     scores = np.asarray(scores)
     shifted = scores - scores.max(axis=1, keepdims=True)
@@ -116,6 +144,10 @@ def hinge_loss(scores, labels, margin=1.0):
     labels: (N,) ints in 0..C-1, the right class of each row.
     margin: a number in 0..1e3; 1.0 when it is left out.
     Returns: one number.
+
+    >>> scores = np.array([[2.0, 0.0, -1.0], [2.0, 0.0, -1.0]])
+    >>> hinge_loss(scores, np.array([0, 1]))  # (0 + 3) / 2
+    1.5
     """
     scores = np.asarray(scores)
     right = np.arange(len(scores)), np.asarray(labels)
@@ -130,6 +162,9 @@ def l2_penalty(W, strength):
     W: (C, D) float64 of magnitude up to 1e3; C and D are 1 to 50.
     strength: a number in 0..1e3.
     Returns: one number.
+
+    >>> l2_penalty(np.array([[1.0, -3.0]]), 0.5)
+    5.0
     """
     return float(strength * np.square(W).sum())
 
@@ -139,6 +174,9 @@ def relu(x):
 
     x: a float64 array of any shape, of magnitude up to 1e3.
     Returns: an array of the same shape; x itself stays as it was.
+
+    >>> relu(np.array([-2.0, 0.0, 3.0]))
+    array([0., 0., 3.])
     """
     return np.maximum(0.0, x)
 
@@ -152,6 +190,12 @@ def mlp_forward(X, layers):
         "in" is D. N and every width are 1 to 50.
     There is a ReLU between layers, and none after the last.
     Returns: (N, out), the last layer's scores.
+
+    >>> first = np.array([[1.0], [-1.0]]), np.array([0.0, 0.0])
+    >>> last = np.array([[1.0, 1.0]]), np.array([-4.0])
+    >>> mlp_forward(np.array([[3.0], [-5.0]]), [first, last])
+    array([[-1.],
+           [ 1.]])
     """
     *hidden, last = layers
     for W, b in hidden:
@@ -165,6 +209,11 @@ def collapse_linear(layers):
     layers: a list of 1 to 6 pairs (W, b), in the order in which they apply. W is
         (out, in) and b is (out,), float64 of magnitude up to 1e3. Widths are 1 to 50.
     Returns: the pair (W, b), of shapes (last out, first in) and (last out,).
+
+    >>> first = np.array([[2.0]]), np.array([1.0])
+    >>> last = np.array([[3.0]]), np.array([4.0])
+    >>> collapse_linear([first, last])
+    (array([[6.]]), array([7.]))
     """
     W, b = (np.array(part) for part in layers[0])
     for next_W, next_b in layers[1:]:
@@ -179,6 +228,10 @@ def xor_network():
         output, W (1, 2) and b (1,). With a ReLU between them, the output must be
         positive on (0, 1) and (1, 0), and negative on (0, 0) and (1, 1). Zero is
         neither. Any finite weights that do this are right.
+
+    >>> np.sign(mlp_forward(np.array([[0.0, 1.0], [1.0, 1.0]]), xor_network()))
+    array([[ 1.],
+           [-1.]])
     """
     hidden = np.array([[1.0, 1.0], [1.0, 1.0]]), np.array([-0.5, -1.5])
     output = np.array([[1.0, -3.0]]), np.array([-0.25])

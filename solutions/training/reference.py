@@ -115,7 +115,10 @@ def sample_batch(n, size, rng):
 
     n: an int from 1 to 50. size: an int from 1 to n. rng: the NumPy generator to draw from.
 
-    For example, sample_batch(5, 2, np.random.default_rng(0)) may give array([3, 0]), but never array([3, 3]).
+    For example, sample_batch(5, 2, rng) may give array([3, 0]), but never array([3, 3]).
+
+    >>> np.sort(sample_batch(3, 3, np.random.default_rng(0)))
+    array([0, 1, 2])
     """
     return rng.permutation(n)[:size]
 
@@ -170,7 +173,8 @@ def spectrum(x):
 
     x: (N,), float64 of magnitude up to 10. N is 1 to 32.
 
-    For example, spectrum(np.array([0.0, 1.0, 0.0, 0.0])) gives 1, -1j, -1 and 1j.
+    >>> spectrum(np.array([0.0, 1.0, 0.0, 0.0])).round(6) + 0
+    array([ 1.+0.j,  0.-1.j, -1.+0.j,  0.+1.j])
     """
     n = np.arange(len(x))
     return np.exp(-2j * np.pi * np.outer(n, n) / len(x)) @ x

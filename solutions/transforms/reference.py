@@ -8,6 +8,9 @@ def phi_circle(X):
        N is 1 to 500, and magnitudes are up to 1e6.
 
     Returns an (N, 3) array whose columns are, in this order: 1, x1², x2².
+
+    >>> phi_circle(np.array([[2.0, -3.0]]))
+    array([[1., 4., 9.]])
     """
     return np.column_stack([np.ones(len(X)), np.square(X)])
 
@@ -21,6 +24,10 @@ def predict_in_z(Z, w):
 
     Returns an (N,) array: +1 for each row whose inner product with w is positive,
     and -1 for every other row. A score of exactly 0 gives -1.
+
+    >>> Z = np.array([[1.0, 1.0], [1.0, 2.0], [1.0, 3.0]])
+    >>> predict_in_z(Z, np.array([2.0, -1.0]))
+    array([ 1, -1, -1])
     """
     return np.where(np.asarray(Z) @ w > 0, 1, -1)
 
@@ -32,6 +39,9 @@ def error_rate(predicted, y):
 
     Returns one number from 0 to 1 (not a percentage): the share of positions at
     which the two arrays differ.
+
+    >>> error_rate(np.array([1, 1, -1, -1]), np.array([1, -1, -1, -1]))
+    0.25
     """
     return float(np.mean(np.asarray(predicted) != np.asarray(y)))
 
@@ -48,6 +58,9 @@ def boundary_kind(w):
       "hyperbola"  an open curve with two branches
       "constant"   no boundary at all: every point of the plane gets the same label
     Which side of the curve is positive does not matter.
+
+    >>> boundary_kind(np.array([0.6, -1.0, -2.0]))
+    'ellipse'
     """
     w0, w1, w2 = w
     if np.sign(w1) != np.sign(w2):
@@ -65,6 +78,9 @@ def phi2(X):
 
     Returns an (N, 6) array whose columns are, in this order:
     1, x1, x2, x1², x1·x2, x2².
+
+    >>> phi2(np.array([[2.0, 3.0]]))
+    array([[1., 2., 3., 4., 6., 9.]])
     """
     x1, x2 = np.asarray(X).T
     return np.column_stack([np.ones(len(X)), x1, x2, x1**2, x1 * x2, x2**2])
@@ -79,6 +95,10 @@ def circle_weights(center, radius):
     Returns a (6,) array of weights, in the order of phi2's columns. The score must be
     positive inside the circle, zero on it and negative outside.
     Any positive multiple of a right answer is right.
+
+    >>> w = circle_weights(np.array([1.0, 0.0]), 2.0)
+    >>> np.sign(phi2(np.array([[1.0, 0.0], [3.0, 0.0], [4.0, 0.0]])) @ w)
+    array([ 1.,  0., -1.])
     """
     a, b = center
     return np.array([radius**2 - a**2 - b**2, 2 * a, 2 * b, -1.0, 0.0, -1.0])
@@ -90,6 +110,9 @@ def tilted_ellipse_weights():
     Returns a (6,) array of weights, in the order of phi2's columns. The score must be
     positive OUTSIDE the ellipse, zero on it and negative inside.
     Any positive multiple of a right answer is right.
+
+    >>> np.sign(phi2(np.array([[0.0, 0.0], [3.5, -0.5]])) @ tilted_ellipse_weights())
+    array([ 1., -1.])
     """
     return np.array([33.0, -20.0, -4.0, 3.0, 2.0, 3.0])
 
@@ -100,6 +123,9 @@ def parabola_weights():
     Returns a (6,) array of weights, in the order of phi2's columns. The score must be
     positive above the parabola (where x2 is larger), zero on it and negative below.
     Any positive multiple of a right answer is right.
+
+    >>> np.sign(phi2(np.array([[0.0, 2.0], [0.0, 0.0]])) @ parabola_weights())
+    array([ 1., -1.])
     """
     return np.array([-1.0, 0.0, 1.0, 2.0, 0.0, 0.0])
 
@@ -113,6 +139,10 @@ def lift_line(w):
     Returns a (6,) array of weights, in the order of phi2's columns, whose score has
     the same sign as the line's at every point of the plane.
     Any positive multiple of a right answer is right.
+
+    >>> w = lift_line(np.array([1.0, 1.0, -2.0]))
+    >>> np.sign(phi2(np.array([[3.0, 0.0], [0.0, 3.0]])) @ w)
+    array([ 1., -1.])
     """
     return np.concatenate([w, np.zeros(3)])
 
@@ -130,6 +160,10 @@ def pla(Z, y):
     Returns a (d,) array of weights under which every row's score has the sign of its
     label. A score of exactly 0 is a mistake for either label. Any such weights are
     right.
+
+    >>> Z, y = np.array([[1.0, 2.0], [1.0, -1.0]]), np.array([1, -1])
+    >>> np.sign(Z @ pla(Z, y))
+    array([ 1., -1.])
     """
     Z, y = np.asarray(Z), np.asarray(y)
     w = np.zeros(Z.shape[1])
@@ -153,6 +187,10 @@ def least_squares(Z, y):
 
     Returns the (d,) array of weights that minimises the sum, over the rows, of the
     squared difference between the row's score and its target.
+
+    >>> Z = np.array([[1.0, 0.0], [1.0, 1.0], [1.0, 2.0]])
+    >>> least_squares(Z, np.array([1.0, 3.0, 5.0])).round(6)
+    array([1., 2.])
     """
     return np.linalg.lstsq(Z, y)[0]
 

@@ -1,30 +1,19 @@
 """Small figures. They hold no words, which would need a CJK font: those go in the captions."""
 
-import io
-from dataclasses import dataclass
-
 import numpy as np
 from matplotlib.axes import Axes
 from matplotlib.colors import LinearSegmentedColormap
 from matplotlib.figure import Figure
 
+from fenshu_student import picture
+
 ORANGE, BLUE, GREEN, GREY = "#d55e00", "#0072b2", "#009e73", "#777777"
 CLASS_COLOURS = (ORANGE, BLUE, GREEN)
 SIGNED = LinearSegmentedColormap.from_list("signed", ["#56a8dc", "white", "#f0964b"])
-_PIXELS_PER_INCH = 100
 
 
-@dataclass(frozen=True)
-class Panel:
-    caption: str
-    png: bytes
-    width: int
-
-
-def panel(axes: Axes, caption: str) -> Panel:
-    png = io.BytesIO()
-    axes.figure.savefig(png, format="png", dpi=1.5 * _PIXELS_PER_INCH, facecolor="white")
-    return Panel(caption, png.getvalue(), round(axes.figure.get_figwidth() * _PIXELS_PER_INCH))
+def panel(axes: Axes, caption: str) -> str:
+    return picture(axes.figure, caption)
 
 
 def chart(x_label: str = "", y_label: str = "", width: float = 3.0) -> Axes:
@@ -36,14 +25,14 @@ def chart(x_label: str = "", y_label: str = "", width: float = 3.0) -> Axes:
     return axes
 
 
-def picture(
+def tile(
     image: np.ndarray,
     caption: str,
     width: float = 1.8,
     white: float = 255,
     signed: bool = False,
     numbers: bool = False,
-) -> Panel:
+) -> str:
     """An image, with `white` as its largest value. If `signed`, orange is positive and blue negative."""
     axes = Figure(figsize=(width, width * image.shape[0] / image.shape[1])).add_axes((0, 0, 1, 1))
     axes.imshow(image, cmap=SIGNED if signed else "gray", vmin=-white if signed else 0, vmax=white)

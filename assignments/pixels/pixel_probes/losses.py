@@ -6,8 +6,10 @@ from collections.abc import Callable, Sequence
 import ipywidgets as widgets
 import numpy as np
 
+from fenshu_student import demonstration, live
+
 from .drawing import BLUE, CLASS_COLOURS, GREY, ORANGE, chart, panel
-from .showing import View, choice, paragraph, probe, row, show, slider, table
+from .showing import choice, page, paragraph, row, show, slider, table
 from .words import class_names, speaker
 
 
@@ -27,6 +29,7 @@ def loss_curve(language: str) -> None:
     show([panel(axes, caption)])
 
 
+@demonstration
 def loss_table(cross_entropy: Callable, hinge_loss: Callable, language: str) -> None:
     say = speaker(language)
     examples = {
@@ -46,6 +49,7 @@ def loss_table(cross_entropy: Callable, hinge_loss: Callable, language: str) -> 
     show(html=table(header, rows))
 
 
+@demonstration
 def scores_to_loss(softmax: Callable, cross_entropy: Callable, hinge_loss: Callable, language: str) -> None:
     say = speaker(language)
     names = class_names(say)
@@ -55,10 +59,10 @@ def scores_to_loss(softmax: Callable, cross_entropy: Callable, hinge_loss: Calla
     scale = slider(say("Scale α", "倍率 α"), 1, 0, 5, 0.1)
     right = choice(say("Right class", "正確類別"), names)
 
-    def view() -> View:
+    def view() -> str:
         unscaled = np.array([control.value for control in sliders])
         scores, label = scale.value * unscaled + 0.0, right.index
-        probabilities = np.asarray(softmax(scores.copy()))
+        probabilities = np.asarray(softmax(scores))
         bars = chart()
         bars.bar(range(3), probabilities, color=CLASS_COLOURS, tick_label=["$p_0$", "$p_1$", "$p_2$"])
         bars.set(ylim=(0, 1))
@@ -101,11 +105,12 @@ def scores_to_loss(softmax: Callable, cross_entropy: Callable, hinge_loss: Calla
                 "The right class is tied for the lead, so no α brings either to 0.",
                 "正確類別並列第一，所以不管 α 多大，損失都降不到 0。",
             )
-        return panels, numbers + paragraph(losses + trend, strong=True)
+        return page(panels, numbers + paragraph(losses + trend, strong=True))
 
-    probe(row(widgets.VBox(sliders), widgets.VBox([scale, right])), [*sliders, scale, right], view, say)
+    live(view, row(widgets.VBox(sliders), widgets.VBox([scale, right])))
 
 
+@demonstration
 def price_of_scale(cross_entropy: Callable, l2_penalty: Callable, language: str) -> None:
     say = speaker(language)
     # With one input of value 1, the weights are the scores.
@@ -129,12 +134,13 @@ def price_of_scale(cross_entropy: Callable, l2_penalty: Callable, language: str)
     show([panel(axes, caption)], paragraph(verdict, strong=True))
 
 
+@demonstration
 def softmax_twice(softmax: Callable, cross_entropy: Callable, language: str) -> None:
     say = speaker(language)
     rows = []
     for lead in (0, 2, 5, 20):
         scores = np.array([lead] + [0] * 9, dtype=float)
-        once, twice = (_loss_of(cross_entropy, fed, 0) for fed in (scores, softmax(scores.copy())))
+        once, twice = (_loss_of(cross_entropy, fed, 0) for fed in (scores, softmax(scores)))
         rows.append((lead, f"{once:.3f}", f"{twice:.3f}"))
     header = [
         say("Lead over nine other classes", "領先其他九類的分數"),

@@ -1,23 +1,31 @@
 """Runs a classifier that may be slow, and compares what it achieves with a known figure."""
 
+import math
+import sys
 import time
 from collections.abc import Callable
 
 import numpy as np
-from tqdm.auto import tqdm
+from tqdm import tqdm
+
+from fenshu_student import call_safely, demonstration
 
 from .showing import paragraph
 from .words import Say
+
+experiment = demonstration(seconds=math.inf)
+"""The student may give an experiment any time, so `predict_for` limits each batch instead."""
 
 
 def predict_for(seconds: float, predict: Callable, queries: np.ndarray, at_once: int = 10) -> np.ndarray:
     """`predict`'s answers for as many of the first queries as time allows, and at least one batch."""
     deadline = time.monotonic() + seconds
     answers = []
-    with tqdm(total=len(queries), leave=False, delay=1) as progress:
+    # The bar is text, since a widget would show an error once the notebook is reopened.
+    with tqdm(total=len(queries), leave=False, delay=1, file=sys.stdout) as progress:
         for start in range(0, len(queries), at_once):
             batch = queries[start : start + at_once]
-            answers.append(np.asarray(predict(batch.copy())))
+            answers.append(np.asarray(call_safely(predict, batch)))
             progress.update(len(batch))
             if time.monotonic() >= deadline:
                 break

@@ -7,8 +7,8 @@ from matplotlib.patches import Circle
 from pictures import shift_right
 
 from .digits import WHITE, Labelled, load_digits
-from .drawing import BLUE, GREY, ORANGE, Panel, chart, panel, picture
-from .measuring import accuracy, against_fact, out_of_time, predict_for
+from .drawing import BLUE, GREY, ORANGE, chart, panel, tile
+from .measuring import accuracy, against_fact, experiment, out_of_time, predict_for
 from .showing import paragraph, show, table
 from .words import Say, speaker
 
@@ -34,27 +34,28 @@ def vote_picture(language: str) -> None:
 
 def some_digits() -> None:
     train, _ = load_digits()
-    show([picture(train.images[i], str(train.labels[i]), width=0.65, white=WHITE) for i in range(10)])
+    show([tile(train.images[i], str(train.labels[i]), width=0.65, white=WHITE) for i in range(10)])
 
 
 def _classifier(knn_predict: Callable, train: Labelled, k: int) -> Callable:
-    return lambda queries: knn_predict(train.images.copy(), train.labels.copy(), queries, k)
+    return lambda queries: knn_predict(train.images, train.labels, queries, k)
 
 
-def _first_errors(test: Labelled, predicted: np.ndarray, say: Say) -> list[Panel]:
+def _first_errors(test: Labelled, predicted: np.ndarray, say: Say) -> list[str]:
     wrong = np.flatnonzero(predicted != test.labels[: len(predicted)])[:7]
     caption = say("{} read as {}", "{} 被認成 {}")
-    return [picture(test.images[i], caption.format(test.labels[i], predicted[i]), 0.9, WHITE) for i in wrong]
+    return [tile(test.images[i], caption.format(test.labels[i], predicted[i]), 0.9, WHITE) for i in wrong]
 
 
+@experiment
 def choose_k(knn_predict: Callable, language: str, seconds: float = SECONDS) -> None:
     say = speaker(language)
-    train, validation = load_digits()[0].split(1000)
+    train, validation = load_digits()[0].split(800)
 
-    def with_every_k(queries: np.ndarray) -> np.ndarray:
-        return np.column_stack([_classifier(knn_predict, train, k)(queries.copy()) for k in CANDIDATE_KS])
-
-    predicted = predict_for(seconds, with_every_k, validation.images)
+    classifiers = [_classifier(knn_predict, train, k) for k in CANDIDATE_KS]
+    predicted = predict_for(
+        seconds, lambda queries: np.column_stack([each(queries) for each in classifiers]), validation.images
+    )
     scores = [accuracy(column, validation.labels) for column in predicted.T]
     best = CANDIDATE_KS[int(np.argmax(scores))]
     results = table(
@@ -69,14 +70,16 @@ def choose_k(knn_predict: Callable, language: str, seconds: float = SECONDS) -> 
     show(html=results + paragraph(verdict, strong=True) + unfinished)
 
 
+@experiment
 def digits_l1(knn_predict: Callable, language: str, seconds: float = SECONDS) -> None:
     say = speaker(language)
     train, test = load_digits()
     predicted = predict_for(seconds, _classifier(knn_predict, train, 1), test.images)
     fact = say("One neighbour under L1", "用 L1 距離找一個鄰居")
-    show(_first_errors(test, predicted, say), against_fact(fact, "95.2%", predicted, test.labels, say))
+    show(_first_errors(test, predicted, say), against_fact(fact, "96.6%", predicted, test.labels, say))
 
 
+@experiment
 def digits_l2(l2_distance: Callable, knn_vote: Callable, language: str, seconds: float = SECONDS) -> None:
     say = speaker(language)
     train, test = load_digits()
@@ -87,9 +90,10 @@ def digits_l2(l2_distance: Callable, knn_vote: Callable, language: str, seconds:
 
     predicted = predict_for(seconds, lambda queries: [label_of(query) for query in queries], test.images)
     fact = say("One neighbour under L2", "用 L2 距離找一個鄰居")
-    show(html=against_fact(fact, "96.0%", predicted, test.labels, say))
+    show(html=against_fact(fact, "97.3%", predicted, test.labels, say))
 
 
+@experiment
 def digits_shifted(knn_predict: Callable, language: str, seconds: float = SECONDS) -> None:
     say = speaker(language)
     train, test = load_digits()
@@ -99,4 +103,4 @@ def digits_shifted(knn_predict: Callable, language: str, seconds: float = SECOND
         "With the test images moved one pixel right, one neighbour under L1",
         "測試影像右移一個像素後，用 L1 距離找一個鄰居",
     )
-    show(_first_errors(moved, predicted, say), against_fact(fact, "53.8%", predicted, test.labels, say))
+    show(_first_errors(moved, predicted, say), against_fact(fact, "53.9%", predicted, test.labels, say))

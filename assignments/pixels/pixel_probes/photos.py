@@ -6,8 +6,8 @@ from pathlib import Path
 import cifar
 import numpy as np
 
-from .drawing import picture
-from .measuring import accuracy, out_of_time, predict_for
+from .drawing import tile
+from .measuring import accuracy, experiment, out_of_time, predict_for
 from .showing import paragraph, show
 from .words import speaker
 
@@ -25,6 +25,7 @@ _CHINESE_NAMES = {
 }
 
 
+@experiment
 def cifar_subset(
     knn_predict: Callable,
     source: str | Path,
@@ -38,9 +39,12 @@ def cifar_subset(
     try:
         data = cifar.load(cifar.download() if source == "download" else source, train, test)
     except cifar.CifarError as error:
-        show(
-            html=paragraph(say("CIFAR-10 was not loaded. ", "無法載入 CIFAR-10。") + str(error), strong=True)
+        advice = say(
+            "Run this cell again to go on with a download, or set cifar_source to the path of a copy.",
+            "重新執行這個儲存格，就會從中斷的地方繼續下載；也可以把 cifar_source 設成手邊資料的路徑。",
         )
+        heading = paragraph(say("CIFAR-10 was not loaded.", "無法載入 CIFAR-10。"), strong=True)
+        show(html=heading + paragraph(str(error)) + paragraph(advice) * (source == "download"))
         return
     # Shuffled, so that a run cut short has still met every class.
     order = np.random.default_rng(0).permutation(len(data.test.labels))
@@ -51,7 +55,7 @@ def cifar_subset(
     )
     names = [say(name, _CHINESE_NAMES.get(name, name)) for name in data.classes]
     examples = [
-        picture(query, f"{'✓' if guess == label else '✗'} {names[label]} → {names[int(guess)]}", width=1.1)
+        tile(query, f"{'✓' if guess == label else '✗'} {names[label]} → {names[int(guess)]}", width=1.1)
         for query, label, guess in zip(queries, labels, predicted[:6])
     ]
     score, known = accuracy(predicted, labels), len(data.train.labels)

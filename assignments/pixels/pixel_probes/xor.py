@@ -7,8 +7,10 @@ import ipywidgets as widgets
 import numpy as np
 from matplotlib.axes import Axes
 
-from .drawing import BLUE, GREY, ORANGE, Panel, chart, grid, panel, shade
-from .showing import View, choice, paragraph, probe, row, show, slider, table
+from fenshu_student import demonstration, live
+
+from .drawing import BLUE, GREY, ORANGE, chart, grid, panel, shade
+from .showing import choice, page, paragraph, row, show, slider, table
 from .words import speaker
 
 Layers = list[tuple[np.ndarray, np.ndarray]]
@@ -49,9 +51,7 @@ RINGS = Puzzle(
 
 
 def _run(mlp_forward: Callable, points: np.ndarray, layers: Layers) -> np.ndarray:
-    return np.asarray(
-        mlp_forward(points.copy(), [(np.array(W, float), np.array(b, float)) for W, b in layers])
-    )
+    return np.asarray(mlp_forward(points, [(np.array(W, float), np.array(b, float)) for W, b in layers]))
 
 
 def _plane(mlp_forward: Callable, layers: Layers, letter: str, span: tuple[float, float]) -> Axes:
@@ -61,7 +61,7 @@ def _plane(mlp_forward: Callable, layers: Layers, letter: str, span: tuple[float
     return axes
 
 
-def _with_points(axes: Axes, points: np.ndarray, positive: np.ndarray, caption: str) -> Panel:
+def _with_points(axes: Axes, points: np.ndarray, positive: np.ndarray, caption: str) -> str:
     axes.scatter(*points[positive].T, color=ORANGE, edgecolors="white", s=70, zorder=3)
     axes.scatter(*points[~positive].T, color=BLUE, edgecolors="white", marker="s", s=60, zorder=3)
     return panel(axes, caption)
@@ -84,13 +84,14 @@ def relu_picture(language: str) -> None:
     )
 
 
+@demonstration
 def one_line(mlp_forward: Callable, language: str) -> None:
     say = speaker(language)
     data = choice(say("Data", "資料"), ["XOR", say("Rings", "同心圓")])
     deep = widgets.Checkbox(description=say("Add the hidden layer", "加上隱藏層"), indent=False)
     w1, w2, b = (slider(name, start, -4, 4, 0.05) for name, start in [("w₁", 1), ("w₂", 1), ("b", -0.4)])
 
-    def view() -> View:
+    def view() -> str:
         puzzle = (XOR, RINGS)[data.index]
         line = [(np.array([[w1.value, w2.value]]), np.array([b.value]))]
         layers = puzzle.hidden + line if deep.value else line
@@ -111,11 +112,12 @@ def one_line(mlp_forward: Callable, language: str) -> None:
             verdict += say(
                 "Circles belong on orange, squares on blue.", "圓形要落在橘色區，方形要落在藍色區。"
             )
-        return panels, paragraph(verdict, strong=True)
+        return page(panels, paragraph(verdict, strong=True))
 
-    probe(row(widgets.VBox([w1, w2, b]), widgets.VBox([data, deep])), [data, deep, w1, w2, b], view, say)
+    live(view, row(widgets.VBox([w1, w2, b]), widgets.VBox([data, deep])))
 
 
+@demonstration
 def your_xor(xor_network: Callable, mlp_forward: Callable, language: str) -> None:
     say = speaker(language)
     layers = xor_network()

@@ -1,15 +1,15 @@
 """Pictures, probes and experiments for the lesson, driven by the functions that the student passes in."""
 
 from .baselines import noise_to_templates, two_baselines
-from .descent import losses_by_epoch
+from .descent import plot_a_run
 from .forming import templates_form
 from .gradients import gradient_check
 from .sliding import sliding_digit
 
 __all__ = [
     "gradient_check",
-    "losses_by_epoch",
     "noise_to_templates",
+    "plot_a_run",
     "sliding_digit",
     "templates_form",
     "two_baselines",

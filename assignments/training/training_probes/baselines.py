@@ -4,6 +4,8 @@ from typing import Any
 
 import numpy as np
 
+from fenshu_student import call_safely, demonstration
+
 from .descent import noise
 from .digits import split_digits
 from .drawing import tiles
@@ -34,6 +36,7 @@ def noise_to_templates(language: str = "en") -> None:
     )
 
 
+@demonstration
 def two_baselines(NearestNeighbour: Any, mean_images: Any, language: str = "en") -> None:
     say, (training, validation) = speaker(language), split_digits()
     means = np.asarray(mean_images, float)
@@ -47,8 +50,8 @@ def two_baselines(NearestNeighbour: Any, mean_images: Any, language: str = "en")
 
     def accuracy(X: np.ndarray, y: np.ndarray) -> float:
         model = NearestNeighbour(1)
-        model.fit(X, y)
-        return np.mean(np.asarray(model.predict(validation.pixels)) == validation.labels)
+        call_safely(model.fit, X, y)
+        return np.mean(np.asarray(call_safely(model.predict, validation.pixels)) == validation.labels)
 
     by_image, by_mean = accuracy(*training), accuracy(means.round().astype(np.int64), np.arange(10))
     show(

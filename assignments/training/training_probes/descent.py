@@ -6,6 +6,8 @@ from typing import NamedTuple
 
 import numpy as np
 
+from fenshu_student import demonstration
+
 from .digits import Digits, split_digits
 
 _BATCH = 50
@@ -44,3 +46,15 @@ def losses_by_epoch(
         np.array([learner.cross_entropy(weights, training) for weights in epochs]),
         np.array([learner.cross_entropy(weights, validation) for weights in epochs]),
     )
+
+
+@demonstration(may_change=["sgd_step"])
+def plot_a_run(
+    plot_losses: Callable,
+    softmax_loss: Callable,
+    sgd_step: Callable,
+    sample_batch: Callable,
+    images: int,
+    strength: float,
+) -> None:
+    plot_losses(*losses_by_epoch(softmax_loss, sgd_step, sample_batch, images, strength))

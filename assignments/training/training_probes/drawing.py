@@ -1,29 +1,15 @@
 """Small figures as HTML. They hold no words, which would need a CJK font: those go in the captions."""
 
-import base64
-import io
-from html import escape
-
 import numpy as np
 from matplotlib.axes import Axes
 from matplotlib.colors import LinearSegmentedColormap
 from matplotlib.figure import Figure
 from matplotlib.patches import Rectangle
 
+from fenshu_student import picture
+
 ORANGE, BLUE, GREY = "#d55e00", "#0072b2", "#777777"
 _SIGNED = LinearSegmentedColormap.from_list("signed", [BLUE, "white", ORANGE])
-_PIXELS_PER_INCH = 100
-
-
-def captioned(axes: Axes, caption: str) -> str:
-    png, width = io.BytesIO(), round(axes.figure.get_figwidth() * _PIXELS_PER_INCH)
-    axes.figure.savefig(png, format="png", dpi=1.5 * _PIXELS_PER_INCH, facecolor="white")
-    source = f"data:image/png;base64,{base64.b64encode(png.getvalue()).decode()}"
-    return (
-        f'<div style="display:inline-block;vertical-align:top;width:{width}px;max-width:100%;margin:0 12px 10px 0">'
-        f'<img src="{source}" alt="{escape(caption)}" style="display:block;width:100%;margin:0">'
-        f'<div style="line-height:1.4">{escape(caption)}</div></div>'
-    )
 
 
 def tiles(images: np.ndarray, caption: str, signed: bool = False, numbered: bool = True) -> str:
@@ -43,7 +29,7 @@ def tiles(images: np.ndarray, caption: str, signed: bool = False, numbered: bool
     axes.set(yticks=[], xlim=(-0.6, 9 * count - 1.4), ylim=(7.6, -0.6))
     axes.tick_params(length=0)
     axes.spines[:].set_visible(False)
-    return captioned(axes, caption)
+    return picture(axes.figure, caption)
 
 
 def chart(width: float, height: float = 1.9) -> Axes:

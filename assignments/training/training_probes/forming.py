@@ -7,10 +7,12 @@ from typing import NamedTuple
 import ipywidgets as widgets
 import numpy as np
 
+from fenshu_student import demonstration, live, picture
+
 from .descent import Learner
 from .digits import split_digits
-from .drawing import BLUE, GREY, ORANGE, captioned, chart, tiles
-from .showing import choice, paragraph, probe, speaker
+from .drawing import BLUE, GREY, ORANGE, chart, tiles
+from .showing import choice, paragraph, speaker
 
 # Most of the change comes early, so the steps shown spread out.
 STEPS = (0, 1, 2, 3, 5, 10, 15, 20, 30, 50, 75, 100, 150, 200, 300, 400)
@@ -29,9 +31,10 @@ def _curves(moments: list[Moment], now: int, caption: str) -> str:
     axes.axvline(now, color=GREY)
     axes.set_xticks(range(len(STEPS)), STEPS)
     axes.set_ylim(bottom=0)
-    return captioned(axes, caption)
+    return picture(axes.figure, caption)
 
 
+@demonstration(may_change=["sgd_step"])
 def templates_form(
     softmax_loss: Callable, sgd_step: Callable, sample_batch: Callable, language: str = "en"
 ) -> None:
@@ -73,4 +76,4 @@ def templates_form(
         )
         return tiles(weights, colours, signed=True) + paragraph(verdict) + _curves(moments, step.index, lines)
 
-    probe([widgets.HBox([step, play]), rate, strength], [step, rate, strength], view, say)
+    live(view, widgets.Box([step, play], layout={"flex_flow": "row wrap"}), rate, strength)

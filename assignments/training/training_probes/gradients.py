@@ -4,32 +4,22 @@ from collections.abc import Callable
 
 import numpy as np
 
-from .drawing import BLUE, GREY, captioned, chart
+from fenshu_student import demonstration, picture
+
+from .drawing import BLUE, GREY, chart
 from .showing import paragraph, show, speaker
 
 
+@demonstration
 def gradient_check(softmax_loss: Callable, numerical_gradient: Callable, language: str = "en") -> None:
     say, rng = speaker(language), np.random.default_rng(0)
     W, X, labels = rng.uniform(-1, 1, (3, 4)), rng.uniform(-1, 1, (5, 4)), np.array([0, 1, 2, 2, 0])
 
     def gradients(strength: float) -> tuple[np.ndarray, np.ndarray]:
-        measured = numerical_gradient(lambda V: softmax_loss(V, X, labels, strength)[0], W.copy())
-        return np.reshape(measured, W.shape), np.reshape(
-            softmax_loss(W.copy(), X, labels, strength)[1], W.shape
-        )
+        measured = numerical_gradient(lambda V: softmax_loss(V, X, labels, strength)[0], W)
+        return np.reshape(measured, W.shape), np.reshape(softmax_loss(W, X, labels, strength)[1], W.shape)
 
-    try:
-        pairs = {strength: gradients(strength) for strength in (0.0, 0.5)}
-    except NotImplementedError:
-        show(paragraph(say("Write softmax_loss first.", "請先完成 softmax_loss。")))
-        return
-    except Exception as error:  # The function may be half written, and Run All should go on.
-        apology = say(
-            "Your softmax_loss gave no loss and dW here: ", "你的 softmax_loss 在這裡沒有給出 loss 和 dW："
-        )
-        show(paragraph(f"{apology}{type(error).__name__}: {error}"))
-        return
-
+    pairs = {strength: gradients(strength) for strength in (0.0, 0.5)}
     panels, agree = [], []
     for strength, (measured, derived) in pairs.items():
         gap, axes = np.abs(measured - derived).max(), chart(2.8, 2.5)
@@ -39,7 +29,7 @@ def gradient_check(softmax_loss: Callable, numerical_gradient: Callable, languag
             f"Strength {strength:g}: gaps up to {gap:.1e}.",
             f"強度 {strength:g}：最大差距是 {gap:.1e}。",
         )
-        panels.append(captioned(axes, caption))
+        panels.append(picture(axes.figure, caption))
         agree.append(gap < 1e-6)
     if all(agree):
         verdict = say(

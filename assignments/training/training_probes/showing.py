@@ -1,4 +1,4 @@
-"""Puts text and probes on the page, in the student's language."""
+"""Puts text and controls on the page, in the student's language."""
 
 from collections.abc import Callable, Sequence
 from html import escape
@@ -25,22 +25,3 @@ def show(*blocks: str) -> None:
 def choice(label: str, options: Sequence[float], value: float) -> widgets.ToggleButtons:
     style = {"description_width": "70px", "button_width": "60px"}
     return widgets.ToggleButtons(options=options, value=value, description=label, style=style)
-
-
-def probe(
-    controls: Sequence[widgets.Widget], inputs: Sequence[widgets.Widget], view: Callable[[], str], say: Say
-) -> None:
-    """Shows the controls above `view()`, and redraws it in place whenever an input changes."""
-    page = widgets.HTML()
-
-    def redraw(_change: object = None) -> None:
-        try:
-            page.value = view()
-        except Exception as error:  # In a widget's callback, a traceback would go unseen.
-            apology = say("Your function failed at this setting: ", "你的函式在這組設定下出錯了：")
-            page.value = paragraph(f"{apology}{type(error).__name__}: {error}")
-
-    for widget in inputs:
-        widget.observe(redraw, "value")
-    redraw()
-    display(widgets.VBox([*controls, page]))

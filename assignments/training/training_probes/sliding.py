@@ -5,11 +5,14 @@ from collections.abc import Callable
 import ipywidgets as widgets
 import numpy as np
 
+from fenshu_student import demonstration, live
+
 from .digits import split_digits
 from .drawing import tiles
-from .showing import paragraph, probe, speaker
+from .showing import paragraph, speaker
 
 
+@demonstration
 def sliding_digit(spectrum: Callable, language: str = "en") -> None:
     say, digit = speaker(language), split_digits()[0].pixels[3].reshape(8, 8).astype(float)
     shift = widgets.IntSlider(1, min=0, max=7, description=say("shift", "平移"))
@@ -33,4 +36,4 @@ def sliding_digit(spectrum: Callable, language: str = "en") -> None:
             + paragraph(verdict)
         )
 
-    probe([shift], [shift], view, say)
+    live(view, shift)

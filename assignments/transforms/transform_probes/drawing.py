@@ -6,7 +6,7 @@ import numpy as np
 from matplotlib.axes import Axes
 from matplotlib.figure import Figure
 
-BLUE, ORANGE, INK = "#1565c0", "#d84a05", "#222222"
+BLUE, ORANGE, INK = "#0072b2", "#d55e00", "#222222"
 _PALE_BLUE, _PALE_ORANGE = "#d9e9fb", "#fdeadb"
 _GRID_STEPS = 90
 
@@ -38,10 +38,10 @@ class Plane(NamedTuple):
         axes.axvline(0, color="#aaaaaa", linewidth=0.6, zorder=1)
 
     def shade(self, axes: Axes, scores: np.ndarray) -> None:
-        """Colours the view by the sign of each grid point's score, and draws the boundary."""
+        """Colours the view orange where a grid point's score is positive and blue elsewhere, and draws the boundary."""
         across, up = self.grid().T.reshape(2, _GRID_STEPS, _GRID_STEPS)
         heights = scores.reshape(across.shape) / (np.abs(scores).max() or 1)
-        axes.contourf(across, up, heights, [-2, 0, 2], colors=[_PALE_ORANGE, _PALE_BLUE], zorder=0)
+        axes.contourf(across, up, heights, [-2, 0, 2], colors=[_PALE_BLUE, _PALE_ORANGE], zorder=0)
         if heights.min() < 0 < heights.max():
             axes.contour(across, up, heights, [0], colors=INK, linewidths=1.5)
 
@@ -62,8 +62,8 @@ def panels(count: int) -> tuple[Figure, list[Axes]]:
 def scatter(axes: Axes, points: np.ndarray, labels: np.ndarray, predicted: np.ndarray | None = None) -> None:
     """Circles for +1, crosses for -1, and a box around each point that is predicted wrongly."""
     size = 26 if len(points) <= 150 else 11
-    axes.scatter(*points[labels == 1].T, size, facecolors="none", edgecolors=BLUE, zorder=3)
-    axes.scatter(*points[labels == -1].T, size, marker="x", color=ORANGE, zorder=3)
+    axes.scatter(*points[labels == 1].T, size, facecolors="none", edgecolors=ORANGE, zorder=3)
+    axes.scatter(*points[labels == -1].T, size, marker="x", color=BLUE, zorder=3)
     if predicted is not None:
         wrong = points[np.asarray(predicted) != labels]
         axes.scatter(*wrong.T, 3 * size, marker="s", facecolors="none", edgecolors=INK, linewidths=0.6)

@@ -4,19 +4,21 @@ from functools import partial
 
 import numpy as np
 
-from .calling import Function, ask_for_weights, in_batches, quietly
+from fenshu_student import demonstration
+
 from .datasets import island, noisy_oval, polynomial_features
 from .drawing import X_PLANE, panels, scatter
 from .showing import still
 from .two_spaces import both_spaces
-from .words import say, what_happened
+from .weights import Function, ask_for_weights, in_batches
+from .words import say
 
 # A line separates the first two of these beginnings of the data, but not the whole.
 POINT_COUNTS = (4, 8, 60)
 _PATIENCE_SECONDS = 1
 
 
-@quietly()
+@demonstration
 def pla_in_x(pla: Function, predict_in_z: Function, error_rate: Function, language: str) -> None:
     """Gives pla more and more points. A right pla may never end on the last set, so it is stopped."""
     all_points, all_labels = island()
@@ -25,40 +27,38 @@ def pla_in_x(pla: Function, predict_in_z: Function, error_rate: Function, langua
     for axes, count in zip(row, POINT_COUNTS):
         points, labels = all_points[:count], all_labels[:count]
         plain = polynomial_features(points, 1)
-        attempt = ask_for_weights(pla, plain.copy(), labels.copy(), count=3, seconds=_PATIENCE_SECONDS)
+        w, report = ask_for_weights(pla, plain, labels, count=3, language=language, seconds=_PATIENCE_SECONDS)
         X_PLANE.draw(axes, f"$N = {count}$")
-        if attempt.weights is None:
+        if w is None:
             scatter(axes, points, labels)
-            report = what_happened(attempt, "pla", language)
         else:
-            predicted = np.asarray(predict_in_z(plain, attempt.weights))
-            X_PLANE.shade(axes, polynomial_features(X_PLANE.grid(), 1) @ attempt.weights)
+            predicted = np.asarray(predict_in_z(plain, w))
+            X_PLANE.shade(axes, polynomial_features(X_PLANE.grid(), 1) @ w)
             scatter(axes, points, labels, predicted)
             report = _pla_report(float(error_rate(predicted, labels)), language)
         reports.append(say("with_points", language, count=count) + report)
     still(figure, "<br>".join([*reports, say("no_line_exists", language)]))
 
 
-@quietly()
+@demonstration
 def pla_in_z(
     pla: Function, phi_circle: Function, predict_in_z: Function, error_rate: Function, language: str
 ) -> None:
     points, labels = island()
     transformed = np.asarray(phi_circle(points), dtype=float)
-    attempt = ask_for_weights(pla, transformed.copy(), labels.copy(), count=3)
-    if attempt.weights is None:
+    w, report = ask_for_weights(pla, transformed, labels, count=3, language=language)
+    if w is None:
         figure, (axes,) = panels(1)
         X_PLANE.draw(axes)
         scatter(axes, points, labels)
-        report = what_happened(attempt, "pla", language)
     else:
-        predicted = np.asarray(predict_in_z(transformed, attempt.weights))
-        figure = both_spaces(phi_circle, attempt.weights, predicted)
+        predicted = np.asarray(predict_in_z(transformed, w))
+        figure = both_spaces(phi_circle, w, predicted)
         report = _pla_report(float(error_rate(predicted, labels)), language)
     still(figure, say("with_points", language, count=len(points)) + report)
 
 
-@quietly()
+@demonstration
 def least_squares_in_z(
     least_squares: Function, phi2: Function, predict_in_z: Function, error_rate: Function, language: str
 ) -> None:

@@ -7,10 +7,12 @@ import ipywidgets as widgets
 import numpy as np
 from matplotlib.axes import Axes
 
-from .calling import Function
+from fenshu_student import demonstration, live
+
 from .datasets import NOISE, noisy_oval, polynomial_features
 from .drawing import INK, X_PLANE, panels, scatter
-from .showing import Picture, live, slider
+from .showing import captioned, row, slider
+from .weights import Function
 from .words import say
 
 DEGREES = range(1, 9)
@@ -43,6 +45,7 @@ def fit(least_squares: Function, predict_in_z: Function, error_rate: Function, s
     return Fit(weights[0], *np.mean(errors, axis=0))
 
 
+@demonstration
 def price_of_degree(
     least_squares: Function, predict_in_z: Function, error_rate: Function, language: str
 ) -> None:
@@ -50,7 +53,8 @@ def price_of_degree(
     def fits(size: int) -> dict[int, Fit]:
         return {degree: fit(least_squares, predict_in_z, error_rate, size, degree) for degree in DEGREES}
 
-    def draw(degree: int, size: int) -> Picture:
+    def view() -> str:
+        degree, size = (each.value for each in sliders)
         chosen = fits(size)[degree]
         figure, (left, right) = panels(2)
         X_PLANE.draw(left, f"$Q = {degree}$")
@@ -60,11 +64,15 @@ def price_of_degree(
         right.set_title(f"$N = {size}$")
         best = min(DEGREES, key=lambda each: fits(size)[each].e_out)
         figures = {"count": len(chosen.weights), "e_in": chosen.e_in, "e_out": chosen.e_out}
-        return figure, say("tradeoff", language, degree=degree, best=best, trials=_TRIALS, **figures)
+        return captioned(
+            figure, say("tradeoff", language, degree=degree, best=best, trials=_TRIALS, **figures)
+        )
 
-    degree = slider(widgets.IntSlider, say("degree", language), value=6, min=DEGREES[0], max=DEGREES[-1])
-    size = slider(widgets.SelectionSlider, say("training_size", language), options=TRAINING_SIZES)
-    live(draw, [degree, size], language)
+    sliders = [
+        slider(widgets.IntSlider, say("degree", language), value=6, min=DEGREES[0], max=DEGREES[-1]),
+        slider(widgets.SelectionSlider, say("training_size", language), options=TRAINING_SIZES),
+    ]
+    live(view, row(sliders))
 
 
 def _draw_errors(axes: Axes, fits: list[Fit], chosen: Fit) -> None:

@@ -6,10 +6,12 @@ import ipywidgets as widgets
 import numpy as np
 from matplotlib.figure import Figure
 
-from .calling import Function, in_batches, quietly
+from fenshu_student import demonstration, live
+
 from .datasets import RADIUS, island, polynomial_features
 from .drawing import INK, X_PLANE, X_TITLE, Z_PLANE, Z_TITLE, Plane, outline, panels, scatter, unit_circle
-from .showing import Picture, live, slider, still
+from .showing import captioned, preset_buttons, row, slider, still
+from .weights import Function, in_batches
 from .words import WORDS, say
 
 PRESETS = [(0.6, -1, -1), (-0.6, 1, 1), (0.6, -1, -2), (0.6, -1, 2), (0.6, 1, 2)]
@@ -28,6 +30,7 @@ def the_problem(language: str) -> None:
     still(figure, say("the_problem", language))
 
 
+@demonstration
 def journey(phi_circle: Function, language: str) -> None:
     """Slides every point, and the circle between the classes, from X to Z."""
     points, labels = island()
@@ -36,8 +39,10 @@ def journey(phi_circle: Function, language: str) -> None:
     def on_the_way(start: np.ndarray, share: float) -> np.ndarray:
         return (1 - share) * start + share * np.asarray(phi_circle(start))[:, 1:]
 
-    def draw(percent: int) -> Picture:
-        share = percent / 100
+    progress = slider(widgets.IntSlider, say("progress", language), value=100, step=5)
+
+    def view() -> str:
+        percent, share = progress.value, progress.value / 100
         figure, (left, right) = panels(2)
         X_PLANE.draw(left, X_TITLE)
         scatter(left, points, labels)
@@ -46,12 +51,12 @@ def journey(phi_circle: Function, language: str) -> None:
         Plane(letter, 1.1 - share / 2, (share / 2, share / 2)).draw(right, title)
         scatter(right, on_the_way(points, share), labels)
         outline(right, on_the_way(ring, share)[: 51 if percent == 100 else None])  # The quarters coincide.
-        return figure, say("journey_done" if percent == 100 else "journey", language)
+        return captioned(figure, say("journey_done" if percent == 100 else "journey", language))
 
-    live(draw, [slider(widgets.IntSlider, "X → Z (%)", value=100, step=5)], language)
+    live(view, progress)
 
 
-@quietly()
+@demonstration
 def best_line(phi_circle: Function, predict_in_z: Function, error_rate: Function, language: str) -> None:
     """Compares the best of many lines in X with one line in Z."""
     points, labels = island()
@@ -91,6 +96,7 @@ def both_spaces(phi_circle: Function, w: np.ndarray, predicted: np.ndarray) -> F
     return figure
 
 
+@demonstration
 def side_by_side(
     phi_circle: Function, predict_in_z: Function, error_rate: Function, boundary_kind: Function, language: str
 ) -> None:
@@ -101,12 +107,13 @@ def side_by_side(
         for label, weight in zip(["w₀", "w₁", "w₂"], PRESETS[0])
     ]
 
-    def draw(*weights: float) -> Picture:
-        w = np.array(weights)
+    def view() -> str:
+        w = np.array([each.value for each in sliders])
         predicted = np.asarray(predict_in_z(np.asarray(phi_circle(points)), w))
         kind = str(boundary_kind(w))
         verdict = say("verdict", language, kind=kind, error=float(error_rate(predicted, labels)))
         meaning = say(f"kind_{kind}", language) if f"kind_{kind}" in WORDS else ""
-        return both_spaces(phi_circle, w, predicted), f"{verdict}<br>{meaning}"
+        return captioned(both_spaces(phi_circle, w, predicted), f"{verdict}<br>{meaning}")
 
-    live(draw, sliders, language, presets={f"({a:g}, {b:g}, {c:g})": (a, b, c) for a, b, c in PRESETS})
+    presets = {f"({a:g}, {b:g}, {c:g})": (a, b, c) for a, b, c in PRESETS}
+    live(view, preset_buttons(presets, sliders), row(sliders))

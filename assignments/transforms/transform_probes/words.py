@@ -3,15 +3,13 @@
 from html import escape
 from typing import Any
 
-from .calling import Attempt
-
 _E_IN, _E_OUT = "<i>E</i><sub>in</sub>", "<i>E</i><sub>out</sub>"
 
 WORDS = {
     "the_problem": {
-        "en": "Blue ○ is +1 and orange × is −1. Left: three lines try, and each has both kinds on one side. "
+        "en": "Orange ○ is +1 and blue × is −1. Left: three lines try, and each has both kinds on one side. "
         "Right: one circle is enough.",
-        "zh-TW": "藍色 ○ 是 +1，橘色 × 是 −1。左：三條直線都失敗了，總有一側混著兩種點。右：一個圓就夠了。",
+        "zh-TW": "橘色 ○ 是 +1，藍色 × 是 −1。左：三條直線都失敗了，總有一側混著兩種點。右：一個圓就夠了。",
     },
     "journey": {
         "en": "Each point keeps its label and heads for where your <code>phi_circle</code> puts it.",
@@ -48,8 +46,8 @@ WORDS = {
         "zh-TW": "沒有邊界。Z 空間的直線整條都在灰色地帶，而沒有任何點到得了那裡。",
     },
     "any_quadratic": {
-        "en": "The score is positive in the blue region and negative in the orange one.",
-        "zh-TW": "藍色區域的分數為正，橘色區域的分數為負。",
+        "en": "The score is positive in the orange region and negative in the blue one.",
+        "zh-TW": "橘色區域的分數為正，藍色區域的分數為負。",
     },
     "six_numbers": {
         "en": "Nothing to draw: the weights must be a list of six finite numbers.",
@@ -57,30 +55,14 @@ WORDS = {
     },
     "your_boundary": {
         "en": "Green dashes: the target. Black: the boundary from your <code>{name}</code>, "
-        "if any is in view. The score is positive where it is blue.",
+        "if any is in view. The score is positive where it is orange.",
         "zh-TW": "綠色虛線是目標；黑線是你的 <code>{name}</code> 畫出的邊界（如果在畫面內），"
-        "藍色區域的分數為正。",
+        "橘色區域的分數為正。",
     },
     "target_only": {"en": "Green dashes: the target. ", "zh-TW": "綠色虛線是目標。"},
-    "unwritten": {
-        "en": "Finish <code>{name}</code>, then run this cell again to see your boundary.",
-        "zh-TW": "完成 <code>{name}</code> 之後再執行這一格，就能看到你的邊界。",
-    },
-    "stopped": {
-        "en": "Your <code>{name}</code> was still running when its time ran out, so it was stopped.",
-        "zh-TW": "時間到了，你的 <code>{name}</code> 還沒結束，所以被中止了。",
-    },
-    "raised": {
-        "en": "Your <code>{name}</code> stopped with <code>{error}</code>.",
-        "zh-TW": "你的 <code>{name}</code> 引發例外而停止：<code>{error}</code>。",
-    },
     "not_weights": {
         "en": "Your <code>{name}</code> did not return one finite weight for each column.",
         "zh-TW": "你的 <code>{name}</code> 沒有為每個特徵各回傳一個有限的權重。",
-    },
-    "probe_failed": {
-        "en": "Your functions could not draw this setting: <code>{error}</code>",
-        "zh-TW": "你的函式畫不出這組設定：<code>{error}</code>",
     },
     "with_points": {"en": "<b>Trained on {count} points.</b> ", "zh-TW": "<b>{count} 個點</b>："},
     "pla_separated": {
@@ -101,6 +83,10 @@ WORDS = {
         "zh-TW": "同一個 <code>least_squares</code> 用了兩次。直接用原始輸入（左），"
         "{E_in} = <b>{line:.2f}</b>；先經過你的 <code>phi2</code>（右），{E_in} = <b>{quadratic:.2f}</b>。",
     },
+    "progress": {"en": "X → Z (%)", "zh-TW": "搬移進度（%）"},
+    "center_across": {"en": "Centre x₁", "zh-TW": "圓心 x₁"},
+    "center_up": {"en": "Centre x₂", "zh-TW": "圓心 x₂"},
+    "radius": {"en": "Radius", "zh-TW": "半徑"},
     "degree": {"en": "Degree Q", "zh-TW": "次數 Q"},
     "training_size": {"en": "Points N", "zh-TW": "資料量 N"},
     "tradeoff": {
@@ -121,8 +107,3 @@ def say(key: str, language: str, **values: Any) -> str:
     safe = {name: escape(value) if isinstance(value, str) else value for name, value in values.items()}
     unbreakable = WORDS[key][language].replace(" = ", "\N{NO-BREAK SPACE}=\N{NO-BREAK SPACE}")
     return unbreakable.format(E_in=_E_IN, E_out=_E_OUT, **safe)
-
-
-def what_happened(attempt: Attempt, name: str, language: str) -> str:
-    """Why a call gave no weights."""
-    return say(attempt.outcome, language, name=name, error=attempt.error)
