@@ -10,7 +10,7 @@ from typing import Any
 
 from fenshu_student.cases.checks import Attempt, Checks
 from fenshu_student.cases.finding import Detail, Finding
-from fenshu_student.cases.observation import Raised
+from fenshu_student.cases.observation import Observation, Raised
 from fenshu_student.feedback.trouble import explain_cause, finding_for
 from fenshu_student.marking.locating import find_clue, spared_names, with_clue
 from fenshu_student.marking.sitting import sit_public, with_picture
@@ -53,7 +53,7 @@ class PublicChecks:
             waits = cause and self._waits(name, [cause.trouble], (), namespace, is_to_rerun=True)
             return waits or finding
         attempt = sit_public(checks, runner)
-        if finding := self._waits(name, attempt.observations, reached, namespace):
+        if finding := self._waits(name, attempt.observations.values(), reached, namespace):
             return finding
         finding = _with_printed(finding_for(attempt, language, missing, final=False), runner, language)
         finding = with_picture(finding, checks, runner)
@@ -75,7 +75,7 @@ class PublicChecks:
         if not is_check and checks.id in self._at_checks:
             return self._at_checks[checks.id]
         attempt = sit_public(checks, runner)
-        if waits := self._waits(checks.id, attempt.observations, (), runner.namespace):
+        if waits := self._waits(checks.id, attempt.observations.values(), (), runner.namespace):
             return waits
         finding = finding_for(attempt, self._language, runner.causes, final=False)
         if is_check:
@@ -87,7 +87,7 @@ class PublicChecks:
     def _waits(
         self,
         name: str,
-        seen: Iterable[Any],
+        seen: Iterable[Observation],
         reached: Iterable[str],
         namespace: dict[str, Any],
         is_to_rerun: bool = False,

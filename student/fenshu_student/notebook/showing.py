@@ -34,7 +34,7 @@ def picture(figure: Any, caption: str = "") -> str:
     width, height = (round(inches * _PIXELS_PER_INCH) for inches in figure.get_size_inches())
     source = f"data:image/png;base64,{base64.b64encode(png.getvalue()).decode()}"
     return (
-        f'<div style="display:inline-block;vertical-align:top;width:{width}px;max-width:100%;margin:0 12px 8px 0">'
+        f'<div style="display:inline-block;vertical-align:top;width:100%;max-width:{width}px;margin:0 12px 8px 0">'
         f'<img src="{source}" alt="{escape(caption)}" '
         f'style="display:block;width:100%;aspect-ratio:{width}/{height};margin:0">'
         f'<div style="line-height:1.4;text-align:center">{escape(caption)}</div></div>'
@@ -68,7 +68,7 @@ def live(view: Callable[[], str], *controls: Any, seconds: float = SECONDS) -> N
     for each in inputs:
         each.observe(redraw, "value")
     redraw()
-    still = f'{_STILL_STYLE}<div class="fenshu-still">{views.note(run_again)._repr_html_()}{page.value}</div>'
+    still = f'{_STILL_STYLE}<div class="fenshu-still">{page.value}{views.note(run_again)._repr_html_()}</div>'
     display(Panel([*controls, page]), HTML(still))
 
 
