@@ -9,6 +9,7 @@ import numpy as np
 import pandas as pd
 import pytest
 
+from authoring import refusal
 from fenshu.course.folder import Course
 from fenshu.course.load import opened
 from fenshu.course.places import AuthorError
@@ -65,6 +66,14 @@ def test_an_author_gets_the_error_itself(page, monkeypatch):
     set_grader(monkeypatch, is_authors=True)
     with pytest.raises(AttributeError):
         demonstration(lambda total: total([1]).typo)(sum)
+
+
+def test_verify_refuses_a_guarded_demonstration_that_is_broken(tmp_path):
+    reference = 'def double(x):\n    """Twice x."""\n    return 2 * x\n'
+    checks = 'from fenshu.course import *\ndouble = Question(inputs={"x": Array("N")})'
+    define = "from fenshu_student import demonstration\n@demonstration\ndef show(double):\n    double(1).typo"
+    lesson = ["?double", define, 'if grader.ready("double"):\n    show(double)']
+    assert "this demonstration raises AttributeError" in refusal(tmp_path, reference, checks, lesson)
 
 
 def test_a_flood_is_cut_and_the_authors_own_words_are_not(page, capsys):
