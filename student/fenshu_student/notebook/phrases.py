@@ -45,7 +45,7 @@ say = Phrasebook(
         "`{name}` 來自上方以 `{start}` 開頭的儲存格。請先執行它，再重新執行這一格。",
     ),
     then_the_answer=(
-        "Before this check, run the cell of `{name}` again too: it failed for want of that.",
+        "The cell of `{name}` failed for that reason, so run it again too before you check.",
         "`{name}` 的儲存格就是因此而失敗的，檢查之前也請重新執行它。",
     ),
     call_raised=("Your `{name}` raised `{error}`.", "你的 `{name}` 引發了例外：`{error}`。"),

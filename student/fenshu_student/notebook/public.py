@@ -48,10 +48,11 @@ class PublicChecks:
         if checks.STAYS_IN_PLACE:
             return self._tested(checks, runner, is_check)
         reached = runner.names_reached(checks)
+        failed = [cause.trouble] if (cause := self._history.causes.get(name)) else []
+        if finding := self._waits(name, failed, (), namespace, is_to_rerun=True):
+            return finding
         if finding := self._obstacle(checks, runner, reached):
-            cause = self._history.causes.get(name)
-            waits = cause and self._waits(name, [cause.trouble], (), namespace, is_to_rerun=True)
-            return waits or finding
+            return finding
         attempt = sit_public(checks, runner)
         if finding := self._waits(name, attempt.observations.values(), reached, namespace):
             return finding

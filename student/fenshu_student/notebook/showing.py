@@ -34,7 +34,8 @@ def picture(figure: Any, caption: str = "") -> str:
     width, height = (round(inches * _PIXELS_PER_INCH) for inches in figure.get_size_inches())
     source = f"data:image/png;base64,{base64.b64encode(png.getvalue()).decode()}"
     return (
-        f'<div style="display:inline-block;vertical-align:top;width:100%;max-width:{width}px;margin:0 12px 8px 0">'
+        '<div style="display:inline-block;vertical-align:top;margin:0 12px 8px 0;'
+        f'width:calc(100% - 12px);max-width:{width}px">'
         f'<img src="{source}" alt="{escape(caption)}" '
         f'style="display:block;width:100%;aspect-ratio:{width}/{height};margin:0">'
         f'<div style="line-height:1.4;text-align:center">{escape(caption)}</div></div>'
