@@ -1,6 +1,6 @@
 """What the handout says above each answer: its points, and every rule that the grader enforces."""
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterator
 
 from packaging.requirements import Requirement
 
@@ -11,6 +11,7 @@ from fenshu.course.tested import Tested
 from fenshu.release.phrases import say
 from fenshu_student.cases.calls import CallChecks
 from fenshu_student.cases.checks import Checks
+from fenshu_student.language import in_backticks
 from fenshu_student.program.writing import MARKER
 from fenshu_student.questions.function import FunctionChecks
 from fenshu_student.questions.random_result import RandomChecks
@@ -24,7 +25,7 @@ _USUAL = Tolerance()
 
 
 def before_setup(assignment: Assignment, language: str) -> str:
-    packages = _names(Requirement(line).name for line in assignment.settings.packages)
+    packages = in_backticks(Requirement(line).name for line in assignment.settings.packages)
     return "\n\n".join(
         [say(language, "setup"), *[say(language, "packages", names=packages)] * bool(packages)]
     )
@@ -89,17 +90,17 @@ def _of_function(checks: FunctionChecks, language: str) -> Iterator[str]:
         if at in changeable and at not in checks.rules.may_change
     ]
     if checks.in_place:
-        yield say(language, "in_place", names=_names(checks.parameters[at] for at in checks.in_place))
+        yield say(language, "in_place", names=in_backticks(checks.parameters[at] for at in checks.in_place))
     if kept:
-        yield say(language, "unchanged", names=_names(kept), cost=f"{1 - KEPT_IF_ARGUMENT_CHANGED:.0%}")
+        yield say(language, "unchanged", names=in_backticks(kept), cost=f"{1 - KEPT_IF_ARGUMENT_CHANGED:.0%}")
     if checks.forbidden:
-        yield say(language, "forbidden", names=_names(checks.forbidden))
+        yield say(language, "forbidden", names=in_backticks(checks.forbidden))
     if checks.rules.must_call:
-        yield say(language, "must_call", names=_names(checks.rules.must_call), cost=cost)
+        yield say(language, "must_call", names=in_backticks(checks.rules.must_call), cost=cost)
     if any(case.is_traced for case in checks.cases):
         yield say(language, "no_loops", cost=cost)
     if raised := sorted({case.raises for case in checks.cases} - {""}):
-        yield say(language, "raises", names=_names(raised))
+        yield say(language, "raises", names=in_backticks(raised))
     if checks.parts:
         shares = (
             f"`{name}` {weight / sum(checks.parts.values()):.0%}" for name, weight in checks.parts.items()
@@ -145,7 +146,3 @@ def _of_result(checks: CallChecks, language: str) -> Iterator[str]:
 
 def _can_change(value: object) -> bool:
     return isinstance(value, list | dict | set | Table) or bool(getattr(value, "shape", ()))
-
-
-def _names(names: Iterable[str]) -> str:
-    return ", ".join(f"`{name}`" for name in names)

@@ -40,7 +40,7 @@ def question_digests(assignment: Assignment) -> dict[str, str]:
         f"{folder.parent.name}/{name}": data
         for folder in (assignment.folder, assignment.reference.path.parent)
         for name, data in read_tree(folder).items()
-        if not re.fullmatch(r"lesson\.[\w-]+\.md|equivalents\.toml", name)
+        if not re.fullmatch(r"lesson\.[\w-]+\.md|(equivalents|docstrings\.[\w-]+)\.toml", name)
     }
     variants = {
         name: {*assignment.mistakes.of(name), *assignment.alternatives.of(name)}

@@ -137,7 +137,9 @@ def pack_arguments(cases: Sequence[Case]) -> bytes:
     # The search for a line sends the same few arguments for hundreds of edits.
     distinct = {id(case.arguments): [*case.arguments] for case in cases}
     places = {key: at for at, key in enumerate(distinct)}
-    rows = [[places[id(case.arguments)], case.layout, case.use, case.is_traced, case.trying] for case in cases]
+    rows = [
+        [places[id(case.arguments)], case.layout, case.use, case.is_traced, case.trying] for case in cases
+    ]
     return codec.dumps([[*distinct.values()], rows])
 
 
