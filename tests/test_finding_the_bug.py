@@ -81,7 +81,7 @@ def mark(lab):
         (PLACE.replace("at += 1", "pass"), 3, None),
         (PLACE.replace("return at", "print(at)"), 5, "no_return"),
         (
-            "def place(x, seq):\n    for at, item in enumerate(seq):\n        if x <= item:\n            return at",
+            "def place(x, seq):\n    for at, item in enumerate(seq):\n        if x <= item:\n            return at\n    'The docstring.'",
             2,
             "no_return",
         ),

@@ -159,12 +159,18 @@ class Editor:
             and min(part.lineno for part in [each, *each.decorator_list]) == code.co_firstlineno  # type: ignore[attr-defined]
             and (each.end_lineno or 0) - each.lineno < _MOST_LINES
         )
+        # Students often write above the docstring, which is then no line to point at.
+        function.body = [each for each in function.body if not _is_text(each)]
         for node in list(ast.walk(function)):
             if isinstance(node, ast.For | ast.While | ast.FunctionDef):
                 line = -1 if isinstance(node, ast.FunctionDef) else self._line(code.co_filename, node.lineno)
                 tick = ast.Expr(ast.Call(ast.Name(TICK, ast.Load()), [ast.Constant(line)], []))
                 node.body.insert(0, ast.fix_missing_locations(ast.copy_location(tick, node)))
         return function
+
+
+def _is_text(statement: ast.stmt) -> bool:
+    return isinstance(statement, ast.Expr) and isinstance(statement.value, ast.Constant)
 
 
 def _compiled(node: ast.FunctionDef, function: FunctionType) -> CodeType:
