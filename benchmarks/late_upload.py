@@ -18,7 +18,7 @@ from zipfile import ZipFile
 import click
 
 from fenshu.batch.cache import Cache
-from fenshu.gradebook.places import Places
+from fenshu.gradebook.places import ResultPaths
 from fenshu.gradebook.store import existing_ledger, load_result
 from fenshu.gradebook.uploads import digest, kept_files
 from fenshu.intake.files import File
@@ -34,7 +34,7 @@ def timed_grade(bundle: Path, uploads: Path, out: Path) -> str:
     return f"{time.perf_counter() - start:.1f} s ({cpu() - used:.1f} s of CPU)"
 
 
-def write_class(sample: Places, download: Path, places: Places, students: int) -> None:
+def write_class(sample: ResultPaths, download: Path, places: ResultPaths, students: int) -> None:
     """Every upload and every result differs from the others, as in a real class."""
     (grader,) = sample.cache.iterdir()
     uploads = [record.uploads[0] for record in existing_ledger(sample).records]
@@ -59,7 +59,7 @@ def main(bundle: Path, folder: Path, students: list[int]) -> None:
         late = shutil.copy(max(folder.glob("*.ipynb")), scratch / "late_LATE_999_990000_late.ipynb")
         for count in students:
             download, out = scratch / f"{count}.zip", scratch / str(count)
-            write_class(Places(scratch / "sample"), download, Places(out), count)
+            write_class(ResultPaths(scratch / "sample"), download, ResultPaths(out), count)
             print(f"Taking in {count} cached uploads: {timed_grade(bundle, download, out)}")
             print(f"Adding one to {count}: {timed_grade(bundle, late, out)}")
 

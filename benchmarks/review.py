@@ -15,8 +15,8 @@ from playwright.sync_api import sync_playwright
 
 from fenshu.batch.out_folder import OutFolder
 from fenshu.batch.publish import publish
-from fenshu.gradebook.places import Places
-from fenshu.gradebook.records import Ledger, Outline, Record, Upload
+from fenshu.gradebook.places import ResultPaths
+from fenshu.gradebook.records import KeptUpload, Ledger, Outline, StudentRecord
 from fenshu.gradebook.staff import now
 from fenshu.gradebook.store import VERSION, keep_result
 from fenshu.marking.bundle import Listed
@@ -34,10 +34,10 @@ def synthetic_result(number: int) -> Result:
 def write_gradebook(out: Path, students: int) -> None:
     """Half of the written answers have a mark already."""
     questions = {each.id: Listed(each.id, each.points) for each in synthetic_result(0).questions}
-    with OutFolder.claimed(places := Places(out), "synthetic") as folder, redirect_stdout(StringIO()):
+    with OutFolder.claimed(places := ResultPaths(out), "synthetic") as folder, redirect_stdout(StringIO()):
         scores = (keep_result(places, synthetic_result(number)) for number in range(students))
         records = [
-            Record(f"s{at}", uploads=[Upload(1, str(at), "", now(), scores=each)])
+            StudentRecord(f"s{at}", uploads=[KeptUpload(1, str(at), "", now(), scores=each)])
             for at, each in enumerate(scores)
         ]
         marks = (f"{record.key},why,2,Half right\n" for record in records[::2])

@@ -12,8 +12,8 @@ from playwright.sync_api import sync_playwright
 
 from fenshu.batch.out_folder import OutFolder
 from fenshu.batch.publish import publish
-from fenshu.gradebook.places import Places
-from fenshu.gradebook.records import Ledger, Outline, Record, Upload
+from fenshu.gradebook.places import ResultPaths
+from fenshu.gradebook.records import KeptUpload, Ledger, Outline, StudentRecord
 from fenshu.gradebook.staff import now
 from fenshu.gradebook.store import VERSION, keep_result
 from fenshu.intake.downloads.submission import Student
@@ -28,13 +28,13 @@ OUTLINE = Outline(
 
 
 def student(key, name="", id="", system="canvas", **upload):
-    uploads = [Upload(1, f"files of {key}", key, now(), **upload)]
-    return Record(key, key, system, (Student(name, id),) if system else (), uploads=uploads)
+    uploads = [KeptUpload(1, f"files of {key}", key, now(), **upload)]
+    return StudentRecord(key, key, system, (Student(name, id),) if system else (), uploads=uploads)
 
 
 def published(out, outline, results, ignored=(), worksheet=None):
     """`results` pairs each record with the result of its newest upload."""
-    places = Places(out)
+    places = ResultPaths(out)
     with OutFolder.claimed(places, "synthetic") as folder:
         for record, result in results:
             record.uploads[-1].scores = keep_result(places, result)

@@ -5,7 +5,7 @@ import sys
 
 from running import ROOT, run
 
-# Each part of `fenshu` may import `fenshu_student`, `errors`, itself, and these.
+# Each part of `fenshu` may import `fenshu_student`, `errors`, `zips`, itself, and these.
 GRADING = {"environment", "intake", "sandbox", "marking"}
 MAY_IMPORT = {
     "environment": set(),
@@ -29,6 +29,7 @@ MAY_IMPORT = {
     "__main__": {"cli"},
     "__init__": set(),
     "errors": set(),
+    "zips": set(),
 }
 # Each part of `fenshu_student` may import those before it.
 LAYERS = [
@@ -60,7 +61,7 @@ def test_the_framework_imports_one_way():
     for path in package.rglob("*.py"):
         part = path.relative_to(package).parts[0].removesuffix(".py")
         used = {name.split(".")[1] for name in imported_by(path) if name.startswith("fenshu.")}
-        assert used <= MAY_IMPORT[part] | {part, "errors"}, path
+        assert used <= MAY_IMPORT[part] | {part, "errors", "zips"}, path
 
 
 def test_the_student_package_imports_one_way_and_nothing_trusted_imports_the_worker():

@@ -9,6 +9,7 @@ import pytest
 
 from fenshu.course.folder import Course
 from fenshu.course.load import opened
+from fenshu.environment.pins import BASE
 from fenshu.marking.bundle import Bundle
 from fenshu.release.archives import read_tree
 from fenshu.release.sources import question_digests
@@ -87,6 +88,7 @@ def test_a_fixed_test_changes_no_other_question_and_grades_old_handouts(released
         ),
         ("solutions/mini/alternatives.py", "/ len(row)", "/ 2", ["row_means"]),
         ("assignments/mini/checks.py", 'Array("N D")', 'Array("N D", -9, 9)', ["row_means"]),
+        ("assignments/mini/checks.py", 'Array("N D")', '(rows := Array("N D"))', FUNCTIONS),
         ("assignments/mini/lesson.en.md", "# Mini", "# The mini", []),
         (
             "solutions/mini/reference.py",
@@ -99,7 +101,7 @@ def test_a_fixed_test_changes_no_other_question_and_grades_old_handouts(released
 def test_an_edit_changes_the_digest_of_just_the_questions_that_it_can_reach(tmp_path, file, old, new, again):
     def digests():
         with opened(Course(course), "mini") as assignment:
-            return question_digests(assignment)
+            return question_digests(assignment, BASE)
 
     course = copy_of_mini_course(tmp_path)
     before = digests()
@@ -113,8 +115,10 @@ def test_a_release_that_keeps_unchanged_questions_gives_the_bytes_of_a_whole_one
     stamp.write_text(
         json.dumps(record | {"source": "", "questions": record["questions"] | {"row_means": ""}})
     )
+    (released / "dist/mini/solution/.git").mkdir()
     assert "3 of 4 functions are unchanged" in fenshu("release", cwd=released).stdout
     assert read_tree(released / "dist/mini") == read_tree(mini_dist)
+    assert (released / "dist/mini.edited-1/solution/.git").exists(), "hidden work is kept"
 
 
 def test_the_skeleton_is_the_signature_and_the_docstring(mini_dist):

@@ -12,7 +12,7 @@ from PIL import Image
 from playwright.sync_api import expect
 
 from fenshu.batch.amend import write_files
-from fenshu.gradebook.places import Places
+from fenshu.gradebook.places import ResultPaths
 from fenshu.review.app import make_app
 from fenshu.review.desk import Desk, alias
 from gradebooks import OUTLINE, chromium, published, result_with, reviewing, rows, student, totals
@@ -162,7 +162,7 @@ def test_two_tabs_and_a_hand_edit_lose_nothing(out, browser):
 def test_saves_from_two_reviews_at_once_are_all_kept(tmp_path):
     keys = [f"s{at}" for at in range(20)]
     published(tmp_path, OUTLINE, [(student(key, system=""), result_with()) for key in keys])
-    apps = [make_app(Desk(Places(tmp_path)), "token") for _ in range(2)]
+    apps = [make_app(Desk(ResultPaths(tmp_path)), "token") for _ in range(2)]
 
     with ThreadPoolExecutor(4) as threads:
         statuses = threads.map(lambda at: save_mark(apps[at % 2], keys[at], "why", "1", keys[at]), range(20))
@@ -172,7 +172,7 @@ def test_saves_from_two_reviews_at_once_are_all_kept(tmp_path):
 
 def test_a_mistake_in_the_staffs_file_is_shown_as_text(out):
     (out / "marks.csv").write_text("submission,question,score\n<b>,why,1\n")
-    reply = make_app(Desk(Places(out)), "token").test_client().get("/token/")
+    reply = make_app(Desk(ResultPaths(out)), "token").test_client().get("/token/")
     assert reply.status_code == 409 and "line 2: there is no submission <code>&lt;b&gt;</code>" in reply.text
 
 
@@ -196,7 +196,7 @@ def test_a_stale_spreadsheet_sends_no_old_mark_to_the_lms(out, capsys, answer, s
         "submission,question,score,comment\nmei_1,why,1,\nlin_2,why,1,\nlin_2,row_means,1,\nana_3,why,1,\n"
     )
     (out / "marks.csv").write_text(stale)
-    app = make_app(Desk(Places(out)), "token")
+    app = make_app(Desk(ResultPaths(out)), "token")
     for change in [
         ("mei_1", "why", "1.5"),
         ("mei_1", "why", "2"),

@@ -3,18 +3,18 @@
 import pytest
 
 from fenshu_student.running.places import Places
-from fenshu_student.worker.makeup import makeup_of
+from fenshu_student.worker.self_contained import digest_of
 from mini import ANSWERS, POINTS, notebook
 
 SETUP = 'import numpy as np\nfrom fenshu_student import Grader\ngrader = Grader("mini")'
 
 
-def makeup(*cells):
+def digest(*cells):
     places, namespace = Places([]), {}
     for number, cell in enumerate(["import numpy as np", *cells]):
         places.cells[f"<cell {number}>"] = "cell", 0
         exec(compile(cell, f"<cell {number}>", "exec"), namespace)
-    return makeup_of(namespace["f"], places)
+    return digest_of(namespace["f"], places)
 
 
 @pytest.mark.parametrize(
@@ -26,7 +26,7 @@ def makeup(*cells):
     ],
 )
 def test_a_function_of_its_arguments_alone_is_self_contained(source):
-    assert makeup(source) == makeup(source, "scratch = [1]") != ""
+    assert digest(source) == digest(source, "scratch = [1]") != ""
 
 
 @pytest.mark.parametrize(
@@ -49,7 +49,7 @@ def test_a_function_of_its_arguments_alone_is_self_contained(source):
     ],
 )
 def test_one_that_reaches_any_state_is_not(source):
-    assert makeup(source) == ""
+    assert digest(source) == ""
 
 
 @pytest.mark.parametrize(
@@ -57,7 +57,7 @@ def test_one_that_reaches_any_state_is_not(source):
 )
 def test_a_change_to_anything_that_it_reaches_shows(below):
     source = "K = 1\ndef g(step=0):\n    return K + step\ndef f(x):\n    return abs(x) * g()"
-    assert makeup(source) != makeup(source, below)
+    assert digest(source) != digest(source, below)
 
 
 def scores(grade, below="pass", **replaced):
@@ -72,6 +72,14 @@ def scores(grade, below="pass", **replaced):
 def test_an_answer_is_graded_as_it_stood_at_its_check(grade, below):
     answer = "ZERO = 0\ndef positive_part(x):\n    return np.where(x > 0, x, ZERO)"
     assert scores(grade, below, positive_part=answer) == POINTS
+
+
+@pytest.mark.parametrize(
+    "below", ["np.array = [1, 2]", "import sys\nwith open('log', 'w') as sys.stdout:\n    pass"]
+)
+def test_a_later_slip_that_reaches_it_only_through_a_library_costs_nothing(grade, below):
+    answer = "def positive_part(x):\n    print(x)\n    return np.maximum(np.pad(x, 0), 0)"
+    assert scores(grade, below, positive_part=answer)["positive_part"] == 2
 
 
 def test_a_mend_below_the_check_is_no_second_try_at_hidden_cases(grade):

@@ -7,13 +7,13 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from fenshu.errors import UserError
-from fenshu.gradebook.staff_files import Entry, MarksFile, read_extensions
+from fenshu.gradebook.staff_files import MarksFile, StaffEntry, read_extensions
 from fenshu.marking.late import LateRule
 from gradebooks import OUTLINE
 
 KEYS = ["Mei Chen_11", "王小明_12", "007"]
 HEADER = "submission,question,score,comment\n"
-MARKS = {("Mei Chen_11", "why"): Entry(1.5, "Good, but short"), ("007", "row_means"): Entry(3)}
+MARKS = {("Mei Chen_11", "why"): StaffEntry(1.5, "Good, but short"), ("007", "row_means"): StaffEntry(3)}
 
 
 def read(path, text):
@@ -57,7 +57,7 @@ def test_saving_a_mark_keeps_the_rest_of_the_file(tmp_path):
     file = read(
         tmp_path / "marks.csv", "Lab 1\nSubmission;Question;Score;Marker\n7;why;1;Ann\n王小明_12;why;2;Bo\n"
     )
-    assert file.bytes_with({("007", "why"): Entry(0.5, "=1+1")}).decode("utf-8-sig").splitlines() == [
+    assert file.bytes_with({("007", "why"): StaffEntry(0.5, "=1+1")}).decode("utf-8-sig").splitlines() == [
         "Lab 1",
         "Submission;Question;Score;Marker;comment",
         "007;why;0,5;Ann;'=1+1",
@@ -68,8 +68,8 @@ def test_saving_a_mark_keeps_the_rest_of_the_file(tmp_path):
 @given(st.text("=-'\";, \n5a好").map(str.strip), st.sampled_from(",;"))
 def test_any_comment_is_read_as_it_was_saved(tmp_path_factory, comment, delimiter):
     path = tmp_path_factory.getbasetemp() / "marks.csv"
-    saved = read(path, HEADER.replace(",", delimiter)).bytes_with({("007", "why"): Entry(1, comment)})
-    assert read(path, saved).entries == {("007", "why"): Entry(1, comment)}
+    saved = read(path, HEADER.replace(",", delimiter)).bytes_with({("007", "why"): StaffEntry(1, comment)})
+    assert read(path, saved).entries == {("007", "why"): StaffEntry(1, comment)}
 
 
 @pytest.mark.parametrize(

@@ -12,7 +12,7 @@ from nbclient import NotebookClient
 
 from fenshu import cli, course
 from fenshu.course.groups import _TITLES
-from fenshu.course.settings import Limits, Settings
+from fenshu.course.settings import LimitSettings, Settings
 from fenshu_student.feedback import general
 from running import ROOT, run
 
@@ -100,9 +100,9 @@ def test_the_reference_has_every_command_and_option():
 
 def test_the_reference_has_every_setting():
     assert rows("assignment.toml").keys() == {*Settings.__struct_fields__}
-    assert rows("[limits]").keys() == {*Limits.__struct_fields__}
+    assert rows("[limits]").keys() == {*LimitSettings.__struct_fields__}
     for key, row in rows("[limits]").items():
-        assert row.startswith(f" `{getattr(Limits(), key):g}` |")
+        assert row.startswith(f" `{getattr(LimitSettings(), key):g}` |")
 
 
 @pytest.mark.parametrize("name", course.__all__)

@@ -10,7 +10,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 from hypothesis.extra import numpy as arrays
 
-from fenshu_student.cases.case import Case, Group
+from fenshu_student.cases.case import Case, CaseGroup
 from fenshu_student.cases.checks import Attempt
 from fenshu_student.cases.matchers import Close
 from fenshu_student.cases.observation import Returned
@@ -57,7 +57,7 @@ def framed(header):
 
 def checks_expecting(*values):
     cases = tuple(Case((1,), value) for value in values)
-    groups = (Group("public", "", 1, 0, len(cases)),)
+    groups = (CaseGroup("public", "", 1, 0, len(cases)),)
     common = {"matcher": Close(Tolerance()), "tolerance": Tolerance(), "seconds": 1}
     return FunctionChecks(id="f", points=1, parameters=("x",), cases=cases, groups=groups, **common)
 

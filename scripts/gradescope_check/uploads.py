@@ -8,7 +8,7 @@ from typing import Any, NamedTuple
 
 from fenshu.marking.bundle import Bundle
 from fenshu_student.feedback.phrases import say
-from fenshu_student.marking.sitting import PUBLIC_SHARE
+from fenshu_student.marking.sitting import PUBLIC_TIME_SHARE
 from fenshu_student.questions.function import FunctionChecks
 
 Results = dict[str, Any]
@@ -85,7 +85,7 @@ def uploads_for(release: Path, bundle: Bundle, home: Path) -> Iterator[Upload]:
 
     hangs = [_HANGS.format(name=name, earlier=first) for name in ["forever", *functions]]
     timeouts = {
-        say(language, "timeout", limit=f"{each.seconds * PUBLIC_SHARE:g}") for each in functions.values()
+        say(language, "timeout", limit=f"{each.seconds * PUBLIC_TIME_SHARE:g}") for each in functions.values()
     }
     timeouts.add(say(language, "total_timeout", limit=f"{bundle.equipment.limits.total_seconds:g}"))
     yield Upload(

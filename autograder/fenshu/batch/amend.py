@@ -7,8 +7,8 @@ from pathlib import Path
 from fenshu.batch.out_folder import OutFolder
 from fenshu.batch.publish import publish
 from fenshu.errors import UserError
-from fenshu.gradebook.places import Places
-from fenshu.gradebook.records import Ledger, Record
+from fenshu.gradebook.places import ResultPaths
+from fenshu.gradebook.records import Ledger, StudentRecord
 from fenshu.gradebook.staff import Staff, staff_lock
 from fenshu.gradebook.staff_files import Names
 from fenshu.gradebook.store import existing_ledger
@@ -16,32 +16,32 @@ from fenshu.gradebook.store import existing_ledger
 
 def write_files(out: Path) -> None:
     """Brings the CSVs and the pages up to the staff's files."""
-    with _amended(Places(out)):
+    with _amended(ResultPaths(out)):
         pass
 
 
 def remove(out: Path, keys: Sequence[str], undo: bool) -> None:
-    with _amended(Places(out)) as ledger:
+    with _amended(ResultPaths(out)) as ledger:
         for record in _records(ledger, keys):
             record.is_removed = not undo
 
 
 def choose(out: Path, key: str, upload: int | None) -> None:
-    places = Places(out)
+    places = ResultPaths(out)
     with _amended(places) as ledger, staff_lock(places):
         (record,) = _records(ledger, [key])
         Staff(places, ledger).choose(record, upload)
 
 
 @contextmanager
-def _amended(places: Places) -> Iterator[Ledger]:
+def _amended(places: ResultPaths) -> Iterator[Ledger]:
     with OutFolder.claimed(places) as folder:
         ledger = existing_ledger(places)
         yield ledger
         publish(folder, ledger)
 
 
-def _records(ledger: Ledger, keys: Sequence[str]) -> list[Record]:
+def _records(ledger: Ledger, keys: Sequence[str]) -> list[StudentRecord]:
     records = {record.key: record for record in ledger.records}
     names = Names("submission", records)
     try:

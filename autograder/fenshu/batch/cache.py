@@ -12,8 +12,8 @@ import fenshu
 import fenshu_student
 from fenshu.environment.interpreter import Python
 from fenshu.errors import UserError
-from fenshu.gradebook.places import Places
-from fenshu.gradebook.records import Upload
+from fenshu.gradebook.places import ResultPaths
+from fenshu.gradebook.records import KeptUpload
 from fenshu.gradebook.store import holds_result, read_result, result_bytes
 from fenshu.gradebook.uploads import digest
 from fenshu.intake.files import File
@@ -22,7 +22,7 @@ from fenshu.marking.result import Result
 
 @dataclass(frozen=True)
 class Cache:
-    places: Places
+    places: ResultPaths
     grader: str
     """From `grader_digest`."""
 
@@ -37,7 +37,7 @@ class Cache:
         as_read = msgspec.json.decode(msgspec.json.encode(result), type=Result)
         self.places.write(self._path(upload), result_bytes(as_read))
 
-    def confirms(self, upload: Upload) -> bool:
+    def confirms(self, upload: KeptUpload) -> bool:
         """Whether the ledger has the very result that grading it would give."""
         scores = upload.scores
         return scores is not None and all(
@@ -56,12 +56,12 @@ class Cache:
 
 def grader_digest(bundle_zip: Path, wall: str, python: Python) -> str:
     own = f"{sys.version} {metadata.version('numpy')}" if python.executable == sys.executable else ""
-    versions = f"{own} {python.differences} {wall} {source_digest()}"
+    versions = f"{own} {python.differences} {wall} {own_code_digest()}"
     return digest([File("bundle", bundle_zip.read_bytes()), File("versions", versions.encode())])
 
 
-def source_digest() -> str:
-    """Of fenshu's own code and templates."""
+def own_code_digest() -> str:
+    """Digests fenshu's own code and templates."""
     files = []
     for package in (fenshu, fenshu_student):
         root = Path(package.__path__[0])

@@ -14,7 +14,7 @@ from typing import BinaryIO
 import msgspec
 
 from fenshu.batch.cache import Cache
-from fenshu.batch.messages import Reply, Setup, Task
+from fenshu.batch.messages import JobSetup, Order, Reply
 from fenshu.errors import UserError
 from fenshu.gradebook.uploads import kept_files
 from fenshu.grading import fault, grade_upload
@@ -26,9 +26,9 @@ from fenshu_student.values.strings import printable
 
 def main() -> None:
     orders, replies = _private_pipes()
-    setup: Setup = pickle.load(orders)
+    setup: JobSetup = pickle.load(orders)
     tempfile.tempdir = str(setup.scratch)
-    tasks: SimpleQueue[Task | None] = SimpleQueue()
+    tasks: SimpleQueue[Order | None] = SimpleQueue()
     threading.Thread(target=_listen, args=(orders, tasks, setup.scratch), daemon=True).start()
     for reply in _work(setup, iter(tasks.get, None)):
         with suppress(BrokenPipeError):  # The listener is about to end this process.
@@ -36,7 +36,7 @@ def main() -> None:
             replies.flush()
 
 
-def _work(setup: Setup, tasks: Iterator[Task]) -> Iterator[Reply]:
+def _work(setup: JobSetup, tasks: Iterator[Order]) -> Iterator[Reply]:
     parent = os.getppid()
     try:
         bundle = Bundle(setup.bundle_folder)
@@ -54,7 +54,7 @@ def _work(setup: Setup, tasks: Iterator[Task]) -> Iterator[Reply]:
         yield Reply(refusal="\n".join(map(printable, str(error).splitlines())))
 
 
-def _result(task: Task, bundle: Bundle, sandbox: Sandbox, cache: Cache) -> tuple[Result, bool]:
+def _result(task: Order, bundle: Bundle, sandbox: Sandbox, cache: Cache) -> tuple[Result, bool]:
     """The result, and whether the cache had it."""
     if task.fault:
         return fault(bundle, task.fault), False
@@ -71,7 +71,7 @@ def _private_pipes() -> tuple[BinaryIO, BinaryIO]:
     return pipes
 
 
-def _listen(orders: BinaryIO, tasks: SimpleQueue[Task | None], scratch: Path) -> None:
+def _listen(orders: BinaryIO, tasks: SimpleQueue[Order | None], scratch: Path) -> None:
     """The pipe closes unannounced only if the main process was killed. Then nobody else will tidy up."""
     try:
         while task := pickle.load(orders):

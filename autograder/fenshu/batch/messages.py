@@ -11,7 +11,7 @@ from fenshu.batch.cache import Cache
 from fenshu.marking.result import Result
 
 
-class Setup(NamedTuple):
+class JobSetup(NamedTuple):
     """The first message to a job. Tasks follow, and None says that there are no more."""
 
     bundle_folder: Path
@@ -22,7 +22,7 @@ class Setup(NamedTuple):
     """Holds every temporary file of the batch."""
 
 
-class Task(NamedTuple):
+class Order(NamedTuple):
     upload: str
     """The id of its kept files."""
     fault: str = ""
@@ -48,7 +48,7 @@ def _path(text: str) -> Path:
     return Path(text)
 
 
-def pickled(message: Setup | Task | None) -> bytes:
+def pickled(message: JobSetup | Order | None) -> bytes:
     data = io.BytesIO()
     _Pickler(data, 5).dump(message)
     return data.getvalue()

@@ -4,21 +4,21 @@ from collections.abc import Iterator, Mapping, Sequence
 from pathlib import Path
 
 from fenshu.gradebook.grades import Grade
-from fenshu.gradebook.places import Places
-from fenshu.gradebook.records import Outline, Record, number
+from fenshu.gradebook.places import ResultPaths
+from fenshu.gradebook.records import Outline, StudentRecord, number
 from fenshu.gradebook.staff import Staff
 from fenshu.lms.moodle import Roster, Worksheet
 from fenshu.report.terminal import MOST_LINES
 
 
-def about_edits(edited: Sequence[Path], places: Places) -> Iterator[str]:
+def about_edits(edited: Sequence[Path], places: ResultPaths) -> Iterator[str]:
     for path in edited:
         yield f"A file that was edited since the last run is kept as {path}."
     if edited:
         yield f"Marks and comments count only if they are in {places.marks}. `fenshu review` puts them there."
 
 
-def about_lateness(grades: Sequence[Grade], staff: Staff, places: Places) -> Iterator[str]:
+def about_lateness(grades: Sequence[Grade], staff: Staff, places: ResultPaths) -> Iterator[str]:
     if staff.lateness.rule is None:
         if staff.lateness.extensions:
             yield f"{places.extensions} has no effect, since assignment.toml has no [late] rule."
@@ -48,10 +48,10 @@ def about_worksheet(
         )
 
 
-def about_feedback(missed: Mapping[str, Sequence[Record]]) -> Iterator[str]:
+def about_feedback(missed: Mapping[str, Sequence[StudentRecord]]) -> Iterator[str]:
     return (sentence.format(_keys(records)) for sentence, records in missed.items())
 
 
-def _keys(records: Sequence[Record]) -> str:
+def _keys(records: Sequence[StudentRecord]) -> str:
     rest = len(records) - MOST_LINES
     return ", ".join(each.key for each in records[:MOST_LINES]) + f" and {rest} more" * (rest > 0)

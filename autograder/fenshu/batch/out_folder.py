@@ -14,8 +14,8 @@ from filelock import FileLock, Timeout
 from fenshu.errors import UserError
 from fenshu.gradebook.format_1 import ledger_of_format_1
 from fenshu.gradebook.grades import Lateness, Results, StaffMarks, gradebook
-from fenshu.gradebook.history import Standing, note_standings, standing_of
-from fenshu.gradebook.places import CLASS_FILES, Places
+from fenshu.gradebook.history import Snapshot, note_standings, standing_of
+from fenshu.gradebook.places import CLASS_FILES, ResultPaths
 from fenshu.gradebook.staff import now, staff_lock
 from fenshu.gradebook.store import read_stored, save_ledger
 from fenshu.report import terminal
@@ -30,7 +30,7 @@ class State(msgspec.Struct):
     """The digests that each of our files may have if nobody edited it, by its path in the folder."""
     made_from: dict[str, str] = {}
     """A digest of each student's file together with all that it was made from."""
-    standings: dict[str, Standing] | None = None
+    standings: dict[str, Snapshot] | None = None
     """The marks of the last run that finished."""
     shows: str = ""
     """A digest of the ledger and the staff's decisions that the files show."""
@@ -39,13 +39,13 @@ class State(msgspec.Struct):
 
 
 class OutFolder:
-    def __init__(self, places: Places, state: State) -> None:
+    def __init__(self, places: ResultPaths, state: State) -> None:
         self.places, self._state = places, state
         self._staged: dict[str, tuple[str, Path | None]] = {}
 
     @classmethod
     @contextmanager
-    def claimed(cls, places: Places, assignment: str | None = None) -> Iterator["OutFolder"]:
+    def claimed(cls, places: ResultPaths, assignment: str | None = None) -> Iterator["OutFolder"]:
         """For this run alone. Without an assignment, the folder must hold grades already."""
         _refuse_foreign_files(places, load_state(places, assignment))
         places.private.mkdir(parents=True, exist_ok=True)
@@ -59,7 +59,7 @@ class OutFolder:
             yield folder
 
     @property
-    def last_standings(self) -> dict[str, Standing] | None:
+    def last_standings(self) -> dict[str, Snapshot] | None:
         return self._state.standings
 
     def stage(self, name: str, content: bytes | Path) -> None:
@@ -110,7 +110,7 @@ class OutFolder:
         self._state.written, self._staged = digests, {}
         return edited
 
-    def finish(self, standings: dict[str, Standing], shows: str) -> None:
+    def finish(self, standings: dict[str, Snapshot], shows: str) -> None:
         """Last of all, so that a run cut short before it reports the same changes when it is resumed."""
         self._state.standings, self._state.shows = standings, shows
         self._save()
@@ -146,7 +146,7 @@ class OutFolder:
         self.places.write_for_good(self.places.state, msgspec.json.encode(self._state))
 
 
-def load_state(places: Places, assignment: str | None = None) -> State:
+def load_state(places: ResultPaths, assignment: str | None = None) -> State:
     state = read_stored(places.state, State, VERSION)
     if state is None:
         if assignment is None:
@@ -159,14 +159,14 @@ def load_state(places: Places, assignment: str | None = None) -> State:
     return state
 
 
-def _refuse_foreign_files(places: Places, state: State) -> None:
+def _refuse_foreign_files(places: ResultPaths, state: State) -> None:
     for name in CLASS_FILES:
         if name not in state.written and os.path.lexists(path := places.out / name):
             raise UserError(f"fenshu has no record of writing {path}. Move it away, or choose another --out.")
 
 
 @contextmanager
-def _only_run(places: Places) -> Iterator[None]:
+def _only_run(places: ResultPaths) -> Iterator[None]:
     try:
         held = FileLock(places.private / "lock", timeout=0).acquire()
     except Timeout as error:

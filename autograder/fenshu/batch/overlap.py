@@ -5,11 +5,11 @@ from collections.abc import Sequence
 from pathlib import Path
 
 from fenshu.errors import UserError
-from fenshu.gradebook.places import Places
+from fenshu.gradebook.places import ResultPaths
 
 
 def refuse_overlap(paths: Sequence[Path], out: Path) -> None:
-    places = Places(out.resolve())
+    places = ResultPaths(out.resolve())
     for path in paths:
         real = path.resolve()
         if real == places.out or real.is_relative_to(places.submissions):
@@ -31,7 +31,7 @@ def why_no_submission(path: Path, out: Path, bundle_zip: Path) -> str:
 
 
 def _holds_only_results(folder: Path, out: Path) -> bool:
-    if folder == out or os.path.exists(Places(folder).state):
+    if folder == out or os.path.exists(ResultPaths(folder).state):
         return True
     return out.is_relative_to(folder) and all(
         _holds_only_results(child, out) for child in folder.iterdir() if not child.name.startswith(".")

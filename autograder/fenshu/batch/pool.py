@@ -14,7 +14,7 @@ import msgspec
 
 import fenshu
 import fenshu_student
-from fenshu.batch.messages import Reply, Setup, Task, pickled
+from fenshu.batch.messages import JobSetup, Order, Reply, pickled
 from fenshu.errors import UserError
 from fenshu.marking.result import Result
 from fenshu_student.running.interpreter import command, own_variables
@@ -38,7 +38,7 @@ def usable_cores() -> int:
 
 
 class Job:
-    def __init__(self, setup: Setup) -> None:
+    def __init__(self, setup: JobSetup) -> None:
         # In a session of its own, Ctrl-C reaches only the main process.
         self._process = subprocess.Popen(
             command(setup.python, [fenshu, fenshu_student], "fenshu.batch.job"),
@@ -51,7 +51,7 @@ class Job:
         self._orders, self._replies = self._process.stdin, self._process.stdout
         self.send(setup)
 
-    def send(self, message: Setup | Task | None) -> None:
+    def send(self, message: JobSetup | Order | None) -> None:
         with suppress(BrokenPipeError):  # `receive` will say how it died.
             self._orders.write(pickled(message))
             self._orders.flush()
@@ -91,7 +91,7 @@ class Job:
 class Pool:
     """Each job has a thread here that feeds it. No job outlasts the block."""
 
-    def __init__(self, setup: Setup, size: int) -> None:
+    def __init__(self, setup: JobSetup, size: int) -> None:
         self._setup = setup
         self._size = size
         self._jobs: list[Job] = []
@@ -126,7 +126,7 @@ class Pool:
             job.receive()
 
     def grade(self, uploads: Sequence[str]) -> Iterator[Graded]:
-        """In the order in which they finish."""
+        """Yields the results in the order in which they finish."""
         waiting: SimpleQueue[str | None] = SimpleQueue()
         finished: SimpleQueue[Graded | Exception] = SimpleQueue()
         for upload in [*uploads, *[None] * self._size]:
@@ -142,12 +142,12 @@ class Pool:
     def _feed(self, slot: int, uploads: Iterator[str], finished: SimpleQueue[Graded | Exception]) -> None:
         try:
             for upload in uploads:
-                finished.put(self._grade(slot, Task(upload)))
+                finished.put(self._grade(slot, Order(upload)))
             self._jobs[slot].finish()
         except Exception as error:
             finished.put(error)
 
-    def _grade(self, slot: int, task: Task) -> Graded:
+    def _grade(self, slot: int, task: Order) -> Graded:
         self._jobs[slot].send(task)
         try:
             reply = self._jobs[slot].receive()

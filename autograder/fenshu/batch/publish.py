@@ -6,11 +6,11 @@ from zipfile import ZipFile
 import msgspec
 
 from fenshu.batch import notices
-from fenshu.batch.cache import source_digest
+from fenshu.batch.cache import own_code_digest
 from fenshu.batch.out_folder import OutFolder
 from fenshu.gradebook.history import changes_between, events, standing_of
 from fenshu.gradebook.places import CLASS_FILES
-from fenshu.gradebook.records import Ledger, Record
+from fenshu.gradebook.records import Ledger, StudentRecord
 from fenshu.gradebook.staff import Staff, now, staff_lock
 from fenshu.gradebook.store import drop_unused_results, load_result, save_ledger
 from fenshu.lms.canvas import canvas_csv
@@ -67,9 +67,9 @@ def publish(folder: OutFolder, ledger: Ledger, reused: int = 0) -> Summary:
 
 def _stage_feedback(
     folder: OutFolder, summary: Summary, roster: Roster | None
-) -> Mapping[str, Sequence[Record]]:
+) -> Mapping[str, Sequence[StudentRecord]]:
     """Holds one whole result at a time. Returns those whose feedback their system will not take."""
-    common = source_digest().encode() + msgspec.json.encode(summary.outline)
+    common = own_code_digest().encode() + msgspec.json.encode(summary.outline)
     draft = folder.places.new_draft()
     with ZipFile(draft, "w") as archive:
         everyone = FeedbackZip(archive, summary.grades, roster)

@@ -10,15 +10,15 @@ from pathlib import Path
 import msgspec
 
 from fenshu.batch.cache import Cache, grader_digest
-from fenshu.batch.messages import Setup
+from fenshu.batch.messages import JobSetup
 from fenshu.batch.out_folder import OutFolder
 from fenshu.batch.overlap import refuse_overlap, why_no_submission
 from fenshu.batch.pool import Pool, usable_cores
 from fenshu.batch.publish import publish
 from fenshu.errors import UserError
 from fenshu.gradebook.admission import admit, known_to_canvas
-from fenshu.gradebook.places import Places
-from fenshu.gradebook.records import Ledger, Outline, Record
+from fenshu.gradebook.places import ResultPaths
+from fenshu.gradebook.records import Ledger, Outline, StudentRecord
 from fenshu.gradebook.staff import Staff, now, staff_lock
 from fenshu.gradebook.store import VERSION, keep_result, load_ledger, save_ledger
 from fenshu.gradebook.uploads import keep_upload
@@ -48,7 +48,7 @@ def grade_class(
     """Returns the exit code: 0 if every submission has a result, 1 after a fault of ours."""
     on_sigterm = signal.signal(signal.SIGTERM, signal.default_int_handler)
     try:
-        return _grade_class(bundle_zip, paths, Places(out), jobs or usable_cores(), wall, worksheet)
+        return _grade_class(bundle_zip, paths, ResultPaths(out), jobs or usable_cores(), wall, worksheet)
     except KeyboardInterrupt:
         terminal.print_notice("Stopped before the class files were updated. The same command carries on.")
         return INTERRUPTED
@@ -59,7 +59,12 @@ def grade_class(
 
 
 def _grade_class(
-    bundle_zip: Path, paths: Sequence[Path], places: Places, jobs: int, wall: str, worksheet_file: Path | None
+    bundle_zip: Path,
+    paths: Sequence[Path],
+    places: ResultPaths,
+    jobs: int,
+    wall: str,
+    worksheet_file: Path | None,
 ) -> int:
     known = earlier.records if (earlier := load_ledger(places)) else []
     submissions, ignored = _find(paths, places, bundle_zip, known)
@@ -71,7 +76,7 @@ def _grade_class(
             terminal.print_notice(python.notice)
         cache = Cache(places, grader_digest(bundle_zip, wall, python))
         size = max(1, min(jobs, len(submissions) + len(known)))
-        with Pool(Setup(bundle.folder, wall, python.executable, cache, scratch), size) as pool:
+        with Pool(JobSetup(bundle.folder, wall, python.executable, cache, scratch), size) as pool:
             pool.start()
             with OutFolder.claimed(places, bundle.id) as folder:
                 ledger = _add_uploads(places, bundle, submissions, ignored, worksheet)
@@ -84,7 +89,7 @@ def _grade_class(
 
 
 def _find(
-    paths: Sequence[Path], places: Places, bundle_zip: Path, known: Sequence[Record]
+    paths: Sequence[Path], places: ResultPaths, bundle_zip: Path, known: Sequence[StudentRecord]
 ) -> tuple[list[Submission], list[Ignored]]:
     if not paths and not places.state.exists():
         raise UserError(f"{places.out} holds no grades yet. Give the uploads as a PATH.")
@@ -119,7 +124,7 @@ def _read(one: Submission, bundle: Bundle, most_people: int) -> list[File] | Rej
 
 
 def _add_uploads(
-    places: Places,
+    places: ResultPaths,
     bundle: Bundle,
     submissions: Sequence[Submission],
     ignored: Sequence[Ignored],

@@ -10,8 +10,8 @@ from pathlib import Path
 from types import ModuleType
 
 from fenshu.course.answer_cells import Answer, above_the_answers, answers_in
-from fenshu.course.lesson import Cell
-from fenshu.course.places import Place
+from fenshu.course.lesson import LessonCell
+from fenshu.course.places import SourceLine
 from fenshu.course.questions import AnyQuestion, Choice, Number, Question, Value
 from fenshu.course.settings import Settings
 from fenshu.course.shipping import Shipper
@@ -49,14 +49,8 @@ class Source:
         found = [node for node in self.tree.body if isinstance(node, Definition) and node.name == name]
         return found[-1] if found else None
 
-    def place(self, node: ast.stmt) -> Place:
-        return Place(self.path, node.lineno)
-
-    def segment(self, node: ast.stmt) -> str:
-        first = min([node.lineno, *(each.lineno for each in getattr(node, "decorator_list", ()))])
-        if isinstance(node, ast.FunctionDef | ast.ClassDef):
-            return "\n".join(self.text.split("\n")[first - 1 : node.end_lineno])
-        return ast.get_source_segment(self.text, node) or ""
+    def place(self, node: ast.stmt) -> SourceLine:
+        return SourceLine(self.path, node.lineno)
 
 
 @dataclass(frozen=True)
@@ -87,8 +81,8 @@ class Assignment:
     folder: Path
     settings: Settings
     questions: Mapping[str, AnyQuestion]
-    """In the lesson's order."""
-    lessons: Mapping[str, tuple[Cell, ...]]
+    """The questions come in the lesson's order."""
+    lessons: Mapping[str, tuple[LessonCell, ...]]
     files: Mapping[str, bytes]
     """What ships beside the notebook, by relative path."""
     reference: Source
@@ -126,8 +120,8 @@ class Assignment:
         return [name for name, question in self.tested.items() if not question.by_hand]
 
     @property
-    def lesson(self) -> tuple[Cell, ...]:
-        """In the first language. The others have the same code."""
+    def lesson(self) -> tuple[LessonCell, ...]:
+        """Gives the cells in the first language. The others have the same code."""
         return self.lessons[self.settings.languages[0]]
 
     @property
@@ -163,7 +157,7 @@ class Assignment:
         return Shipper((self.folder, self.reference.path.parent), secret)
 
     def signature(self, name: str) -> list[inspect.Parameter]:
-        """Of what a case's arguments are given to."""
+        """Lists the parameters of the function that receives a case's arguments."""
         use = self.functions[name].use
         return [*inspect.signature(use or getattr(self.reference.module, name)).parameters.values()][
             bool(use) :

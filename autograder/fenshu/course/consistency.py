@@ -5,7 +5,7 @@ import inspect
 
 from fenshu.course.assignment import Assignment, Source
 from fenshu.course.inputs import Inputs
-from fenshu.course.places import AuthorError, Place, blaming, place_of, suggestion
+from fenshu.course.places import AuthorError, SourceLine, blaming, place_of, suggestion
 from fenshu.course.questions import Choice, Group, Number, Question, Value
 from fenshu.course.variants import Function, variant_of
 from fenshu_student.feedback import general
@@ -44,13 +44,13 @@ def _check_answer_cells(assignment: Assignment) -> None:
     for name, answer in assignment.answers.items():
         if name not in asked:
             raise AuthorError(
-                Place(path, answer.first_line - 1),
+                SourceLine(path, answer.first_line - 1),
                 f"the lesson has no answer cell `{name}`. {suggestion(name, asked)}",
             )
     for name in asked:
         if name not in assignment.answers:
             raise AuthorError(
-                Place(path),
+                SourceLine(path),
                 f"nothing fills the answer cell `{name}`. Add a line `# %% {name}`, and its code.",
             )
 
@@ -62,7 +62,7 @@ def _check_skipped(assignment: Assignment) -> None:
     for line, error in assignment.reference.skipped.items():
         if line not in lines:
             remedy = "Correct this line. Only the answer to a Value may use the lesson's names."
-            with blaming(Place(assignment.reference.path, line), "loading this file", remedy):
+            with blaming(SourceLine(assignment.reference.path, line), "loading this file", remedy):
                 raise error
 
 
@@ -222,7 +222,7 @@ def _check_variants(assignment: Assignment, source: Source, seen: set[str]) -> N
         _check_languages(assignment, hint or "", place_of(function))
 
 
-def _check_languages(assignment: Assignment, text: Text, place: Place) -> None:
+def _check_languages(assignment: Assignment, text: Text, place: SourceLine) -> None:
     for language in assignment.settings.languages:
         if not isinstance(text, str) and language not in text:
             raise AuthorError(place, f'this text has no "{language}". Add it.')

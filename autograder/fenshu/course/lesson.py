@@ -11,7 +11,7 @@ from urllib.parse import unquote
 
 import jupytext
 
-from fenshu.course.places import AuthorError, Place, line_with, suggestion
+from fenshu.course.places import AuthorError, SourceLine, line_with, suggestion
 from fenshu.course.settings import read_text
 from fenshu_student.program.cell import Cell as CodeCell
 from fenshu_student.program.splitting import Splitter
@@ -25,7 +25,7 @@ _QUESTION_COMMENT = re.compile(r"\s*# question: *(\w+)\s*")
 _LOCAL_PICTURE = re.compile(r"!\[[^\]]*\]\((?!\w+:|//|<)([^)\s]+)")
 
 
-class Cell(NamedTuple):
+class LessonCell(NamedTuple):
     kind: str
     """`markdown`, `code` or `question`; in an imported lesson also `answer` and `notebook`."""
     text: str
@@ -33,19 +33,19 @@ class Cell(NamedTuple):
     is_demonstration: bool = False
     """It only shows something, so the grader skips it."""
     name: str = ""
-    """Of an answer cell. A question has that of the answer cell which holds its skeleton, if one does."""
+    """An answer cell has one. A question has that of the answer cell which holds its skeleton, if any."""
     was: str = ""
     """Its id in the tool that it was imported from."""
 
 
-def owner_of(cell: Cell) -> str:
+def owner_of(cell: LessonCell) -> str:
     """The question that an answer cell is named after, as `plot` and `plot.2` are after `plot`."""
     return cell.name.split(".")[0] if cell.kind == "answer" else ""
 
 
-def read_lesson(path: Path, questions: Collection[str]) -> tuple[Cell, ...]:
+def read_lesson(path: Path, questions: Collection[str]) -> tuple[LessonCell, ...]:
     text = read_text(path, "Write it, or take its language out of assignment.toml.")
-    cells: list[Cell] = []
+    cells: list[LessonCell] = []
     for cell in _parsed(path, text):
         if FOR_THE_AUTHOR in cell.metadata.get("tags", ()):
             continue
@@ -53,46 +53,48 @@ def read_lesson(path: Path, questions: Collection[str]) -> tuple[Cell, ...]:
             cell.metadata["question"], cell.source = asked[1], ""
         was = str(cell.metadata.get("was", ""))
         if "notebook" in cell.metadata:
-            cells.append(Cell("notebook", str(cell.metadata["notebook"])))
+            cells.append(LessonCell("notebook", str(cell.metadata["notebook"])))
             continue
         if "answer" in cell.metadata:
-            cells.append(Cell("answer", cell.source.strip("\n"), name=str(cell.metadata["answer"]), was=was))
+            cells.append(
+                LessonCell("answer", cell.source.strip("\n"), name=str(cell.metadata["answer"]), was=was)
+            )
             continue
         if "question" not in cell.metadata:
             if cell.source.strip() and cell.cell_type != "raw":
                 is_demonstration = cell.cell_type == "code" and _is_demonstration(cell)
-                cells.append(Cell(cell.cell_type, cell.source.strip("\n"), is_demonstration, was=was))
+                cells.append(LessonCell(cell.cell_type, cell.source.strip("\n"), is_demonstration, was=was))
             if cell.cell_type == "code":
                 _check_gates(path, text, cell.source, questions)
             continue
         name = str(cell.metadata["question"])
-        place = _place(path, text, Cell("question", name), int(_asks(cells, name)))
+        place = _place(path, text, LessonCell("question", name), int(_asks(cells, name)))
         if name not in questions:
             raise AuthorError(place, f"checks.py has no question `{name}`. {suggestion(name, questions)}")
         if _asks(cells, name):
             raise AuthorError(place, f"`{name}` is asked twice. Remove one of its cells.")
         if cell.source.strip():
             raise AuthorError(place, f"the cell of `{name}` must be empty: its skeleton is built. Empty it.")
-        cells.append(Cell("question", name, was=was))
+        cells.append(LessonCell("question", name, was=was))
     for name in questions:
         defining = [
             at for at, each in enumerate(cells) if each.kind == "answer" and f"def {name}(" in each.text
         ]
         if defining and not _asks(cells, name):
-            cells.insert(defining[-1] + 1, Cell("question", name, name=cells[defining[-1]].name))
+            cells.insert(defining[-1] + 1, LessonCell("question", name, name=cells[defining[-1]].name))
         if not _asks(cells, name):
             fence = line_with(path, text, rf"^(```|~~~).*\b{name}\b")
-            place = fence if fence.line > 1 else Place(path, text.count("\n") + 1)
+            place = fence if fence.line > 1 else SourceLine(path, text.count("\n") + 1)
             remedy = f'Add an empty cell where it belongs:\n\n```python question="{name}"\n```'
             raise AuthorError(place, f"the lesson never asks `{name}`. {remedy}")
     return tuple(cells)
 
 
-def _asks(cells: Iterable[Cell], name: str) -> bool:
+def _asks(cells: Iterable[LessonCell], name: str) -> bool:
     return any((cell.kind, cell.text) == ("question", name) for cell in cells)
 
 
-def check_same_code(lessons: dict[Path, tuple[Cell, ...]]) -> None:
+def check_same_code(lessons: dict[Path, tuple[LessonCell, ...]]) -> None:
     """Translations must agree in their questions and code, since one bundle grades them all."""
     (first, model), *others = lessons.items()
     wanted = [cell for cell in model if cell.kind != "markdown"]
@@ -106,7 +108,7 @@ def check_same_code(lessons: dict[Path, tuple[Cell, ...]]) -> None:
                 raise AuthorError(_place(where, read_text(where), odd), problem)
 
 
-def check_pictures(path: Path, cells: Iterable[Cell], shipped: Collection[str]) -> None:
+def check_pictures(path: Path, cells: Iterable[LessonCell], shipped: Collection[str]) -> None:
     for cell in cells:
         for target in _LOCAL_PICTURE.findall(cell.text) if cell.kind == "markdown" else ():
             if normpath(unquote(target)) not in shipped:
@@ -125,7 +127,7 @@ def _parsed(path: Path, text: str) -> list[Any]:
         except Exception as error:
             problem = f"Jupytext cannot read this lesson: {str(error).splitlines()[0]}."
             raise AuthorError(
-                Place(path), f"{problem} Correct or remove the front matter between `---` lines."
+                SourceLine(path), f"{problem} Correct or remove the front matter between `---` lines."
             ) from None
 
 
@@ -142,9 +144,11 @@ def _check_gates(path: Path, text: str, code: str, questions: Collection[str]) -
                 raise AuthorError(place, f"checks.py has no question `{name}`. {suggestion(name, questions)}")
 
 
-def _place(path: Path, text: str, cell: Cell, occurrence: int = 0) -> Place:
+def _place(path: Path, text: str, cell: LessonCell, occurrence: int = 0) -> SourceLine:
     question = rf"^((```|~~~).*question *= *.?|# question: *){re.escape(cell.text)}\b"
     matches = list(
         re.finditer(question if cell.kind == "question" else re.escape(cell.text), text, re.MULTILINE)
     )
-    return Place(path, text.count("\n", 0, matches[occurrence].start()) + 1 if matches[occurrence:] else 1)
+    return SourceLine(
+        path, text.count("\n", 0, matches[occurrence].start()) + 1 if matches[occurrence:] else 1
+    )

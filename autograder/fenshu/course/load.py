@@ -15,7 +15,7 @@ from fenshu.course.consistency import check_consistency
 from fenshu.course.docstrings import read_docstrings
 from fenshu.course.folder import Course, files_under
 from fenshu.course.lesson import check_pictures, check_same_code, read_lesson
-from fenshu.course.places import AuthorError, Place, blaming, suggestion
+from fenshu.course.places import AuthorError, SourceLine, blaming, suggestion
 from fenshu.course.questions import AnyQuestion
 from fenshu.course.settings import Settings, key_place, read_settings, read_text, read_toml
 from fenshu_student.time_limit import time_limit
@@ -65,7 +65,9 @@ def _load(name: str, folder: Path, solutions: Path) -> Assignment:
     checks = _source(folder / "checks.py")
     declared = {k: v for k, v in vars(checks.module).items() if isinstance(v, AnyQuestion)}
     if not declared:
-        raise AuthorError(Place(checks.path), "there is no question. Declare one: `name = Question(...)`.")
+        raise AuthorError(
+            SourceLine(checks.path), "there is no question. Declare one: `name = Question(...)`."
+        )
     paths = {language: folder / f"lesson.{language}.md" for language in settings.languages}
     lessons = {language: read_lesson(path, declared) for language, path in paths.items()}
     files = _shipped(folder, settings)
@@ -99,7 +101,7 @@ def _source(
     text = "" if optional and not path.exists() else read_text(path)
     module = sys.modules[path.stem] = ModuleType(path.stem)
     module.__file__ = str(path)
-    with blaming(Place(path), "loading this file", "Correct this line."), time_limit(_LOADING_SECONDS):
+    with blaming(SourceLine(path), "loading this file", "Correct this line."), time_limit(_LOADING_SECONDS):
         tree = ast.parse(text, str(path))
         is_notebook = has_answer_cells and HEADING.search(text)
         skipped = _define(tree, module) if is_notebook else _run(tree, module, uses_lesson)

@@ -20,7 +20,7 @@ _JUDGE_REMEDY = (
 )
 
 
-class Place(NamedTuple):
+class SourceLine(NamedTuple):
     path: Path
     line: int = 1
 
@@ -32,11 +32,11 @@ class Place(NamedTuple):
 
 
 class AuthorError(UserError):
-    def __init__(self, place: Place, problem: str) -> None:
+    def __init__(self, place: SourceLine, problem: str) -> None:
         super().__init__(f"{place}: {problem}")
 
 
-def caller() -> Place:
+def caller() -> SourceLine:
     """The line of the author's file that is running."""
     frame: FrameType | None = inspect.currentframe()
     while frame and frame.f_code.co_filename.startswith((_FRAMEWORK, "<string>")):
@@ -46,21 +46,21 @@ def caller() -> Place:
     # Python 3.10 places a decorator's call on the `def` below it.
     if linecache.getline(file, line).startswith("def ") and linecache.getline(file, line - 1).startswith("@"):
         line -= 1
-    return Place(Path(file), line)
+    return SourceLine(Path(file), line)
 
 
-def place_of(function: Callable[..., Any]) -> Place:
+def place_of(function: Callable[..., Any]) -> SourceLine:
     if variant := getattr(function, "__dict__", {}).get("variant"):
-        return Place(*variant.place)
+        return SourceLine(*variant.place)
     if inspect.isclass(function):
-        return Place(Path(inspect.getfile(function)), inspect.getsourcelines(function)[1])
+        return SourceLine(Path(inspect.getfile(function)), inspect.getsourcelines(function)[1])
     code = inspect.unwrap(function).__code__
-    return Place(Path(code.co_filename), code.co_firstlineno)
+    return SourceLine(Path(code.co_filename), code.co_firstlineno)
 
 
-def line_with(path: Path, text: str, pattern: str) -> Place:
+def line_with(path: Path, text: str, pattern: str) -> SourceLine:
     found = re.search(pattern, text, re.MULTILINE)
-    return Place(path, text.count("\n", 0, found.end()) + 1 if found else 1)
+    return SourceLine(path, text.count("\n", 0, found.end()) + 1 if found else 1)
 
 
 def suggestion(word: str, known: Iterable[str]) -> str:
@@ -70,21 +70,21 @@ def suggestion(word: str, known: Iterable[str]) -> str:
 
 
 @contextmanager
-def blaming(place: Place, doing: str, remedy: str) -> Iterator[None]:
+def blaming(place: SourceLine, doing: str, remedy: str) -> Iterator[None]:
     """Reports an exception in the author's code at its last line within the course."""
     try:
         yield
     except UserError:
         raise
     except SyntaxError as error:
-        where = Place(Path(error.filename or place.path), error.lineno or 1)
+        where = SourceLine(Path(error.filename or place.path), error.lineno or 1)
         raise AuthorError(where, f"{error.msg}. Correct the syntax.") from None
     except (Exception, SystemExit, TimeIsUp) as error:
         # The time limit raises again on the way out, and the first one knows the line.
         while isinstance(error, TimeIsUp) and isinstance(error.__context__, TimeIsUp):
             error = error.__context__
         ours = [
-            Place(Path(frame.filename), frame.lineno or 1)
+            SourceLine(Path(frame.filename), frame.lineno or 1)
             for frame in traceback.extract_tb(error.__traceback__)
             if Path(frame.filename).parent.name == place.path.parent.name
             and Path(frame.filename).parent.parent.name in ("assignments", "solutions")

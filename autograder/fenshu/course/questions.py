@@ -10,7 +10,7 @@ from fenshu.course.arguments import Argument
 from fenshu.course.declarations import Declaration, is_number, is_pair, is_text, require
 from fenshu.course.dimensions import Bound
 from fenshu.course.inputs import Inputs
-from fenshu.course.places import Place, caller
+from fenshu.course.places import SourceLine, caller
 from fenshu.course.tested import Tested
 from fenshu_student.cases.case import PUBLIC
 from fenshu_student.cases.matchers import Judge
@@ -58,7 +58,7 @@ class Group(metaclass=Declaration):
     where: Callable[..., bool] | None = None
     """Takes the arguments. The cases for which it is true belong to this group, and to no other."""
     use: Use | None = None
-    """In place of the question's."""
+    """This replaces the question's `use`."""
 
     def __post_init__(self) -> None:
         _check_use(self.use)
@@ -112,7 +112,7 @@ class _Scored(metaclass=Declaration):
     FEWEST_POINTS: ClassVar[float] = 0.1
 
     points: float = 1
-    place: Place = field(default_factory=caller, repr=False)
+    place: SourceLine = field(default_factory=caller, repr=False)
 
     def __post_init__(self) -> None:
         require(
@@ -286,7 +286,7 @@ class Value(_Scored):
     judge: Judge | None = None
     """Takes the value and then the inputs. It stays in the bundle, so it may know secrets."""
     use: Use | None = None
-    """For an object, such as a fitted model."""
+    """It turns an object, such as a fitted model, into a value to judge."""
     inputs: Sequence[Any] = ()
     """The hidden arguments of `use`."""
     example: Sequence[Any] | None = None

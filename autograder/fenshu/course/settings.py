@@ -9,7 +9,7 @@ import msgspec
 import tomli
 
 from fenshu.course.late import Late
-from fenshu.course.places import AuthorError, Place, line_with, suggestion
+from fenshu.course.places import AuthorError, SourceLine, line_with, suggestion
 from fenshu.environment.pins import BASE
 from fenshu_student.running import limits as defaults
 
@@ -21,7 +21,7 @@ Language = Annotated[str, msgspec.Meta(pattern=r"^[a-z]{2,3}(-[A-Za-z0-9]+)*$")]
 Seconds = Annotated[float, msgspec.Meta(gt=0, le=3600)]
 
 
-class Limits(msgspec.Struct, frozen=True, forbid_unknown_fields=True):
+class LimitSettings(msgspec.Struct, frozen=True, forbid_unknown_fields=True):
     seconds: Seconds = defaults.Limits.seconds
     cell_seconds: Seconds = defaults.Limits.cell_seconds
     memory_mb: Annotated[int, msgspec.Meta(ge=64, le=1 << 20)] = defaults.Limits.memory_mb
@@ -39,7 +39,7 @@ class Settings(msgspec.Struct, frozen=True, forbid_unknown_fields=True):
     python: str = BASE.python
     packages: tuple[str, ...] = ()
     notebook_packages: tuple[str, ...] = ()
-    limits: Limits = Limits()
+    limits: LimitSettings = LimitSettings()
     seed: str | int = ""
     """Another seed gives other cases."""
     late: Late | None = None
@@ -56,10 +56,10 @@ def read_text(path: Path, remedy: str = "Create it.") -> str:
     try:
         return path.read_text(encoding="utf-8-sig")
     except FileNotFoundError:
-        raise AuthorError(Place(path), f"this file is missing. {remedy}") from None
+        raise AuthorError(SourceLine(path), f"this file is missing. {remedy}") from None
     except UnicodeDecodeError as error:
         line = error.object.count(b"\n", 0, error.start) + 1
-        raise AuthorError(Place(path, line), "this is not UTF-8 text. Save the file as UTF-8.") from None
+        raise AuthorError(SourceLine(path, line), "this is not UTF-8 text. Save the file as UTF-8.") from None
 
 
 def read_toml(path: Path) -> dict[str, Any]:
@@ -72,10 +72,10 @@ def read_toml(path: Path) -> dict[str, Any]:
         if not found.isascii():
             character = unicodedata.name(found, "character").lower()
             remedy = f"Type the {character} in column {error.colno} as plain ASCII, or put it in quotes."
-        raise AuthorError(Place(path, error.lineno), f"{error.msg}. {remedy}") from None
+        raise AuthorError(SourceLine(path, error.lineno), f"{error.msg}. {remedy}") from None
 
 
-def key_place(path: Path, key: str) -> Place:
+def key_place(path: Path, key: str) -> SourceLine:
     return line_with(path, read_text(path), rf"^[^#\n]*?(?<![\w-]){re.escape(key)}['\"]?\s*[=\]]")
 
 
@@ -86,15 +86,15 @@ def read_settings(path: Path) -> Settings:
         problem = f"this fenshu reads format {FORMAT}, not {table['format']!r}. {remedy}."
         raise AuthorError(key_place(path, "format"), problem)
     limits = table.get("limits")
-    for keys, known in ((table, Settings), (limits if isinstance(limits, dict) else {}, Limits)):
+    for keys, known in ((table, Settings), (limits if isinstance(limits, dict) else {}, LimitSettings)):
         for key in keys:
             if key not in known.__struct_fields__:
                 remedy = suggestion(key, known.__struct_fields__)
-                if key in Settings.__struct_fields__ + Limits.__struct_fields__:
-                    remedy = f"Move it {'above' if known is Limits else 'under'} [limits]."
+                if key in Settings.__struct_fields__ + LimitSettings.__struct_fields__:
+                    remedy = f"Move it {'above' if known is LimitSettings else 'under'} [limits]."
                 raise AuthorError(key_place(path, key), f"unknown key `{key}`. {remedy}")
     if "title" not in table:
-        raise AuthorError(Place(path), 'there is no title. Add the line: title = "My assignment".')
+        raise AuthorError(SourceLine(path), 'there is no title. Add the line: title = "My assignment".')
     python = table.get("python", BASE.python)
     if not (isinstance(python, str) and re.fullmatch(r"3\.[1-9][0-9]", python)):
         problem = (
@@ -107,5 +107,5 @@ def read_settings(path: Path) -> Settings:
         key = re.search(r"(\w+)(\[[^`]*\])?`$", str(error))
         problem = str(error).replace("$.", "")
         raise AuthorError(
-            key_place(path, key[1]) if key else Place(path), f"{problem}. Correct that key."
+            key_place(path, key[1]) if key else SourceLine(path), f"{problem}. Correct that key."
         ) from None

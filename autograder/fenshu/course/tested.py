@@ -10,13 +10,13 @@ from dataclasses import dataclass, field
 from IPython.core.inputtransformer2 import TransformerManager
 
 from fenshu.course.declarations import Declaration, is_number, require
-from fenshu.course.places import Place, caller
+from fenshu.course.places import SourceLine, caller
 
 TEST_FILES = "test_files"
 
 
 def as_python(code: str) -> str:
-    """With calls in place of its magics."""
+    """Gives the cell with calls in place of its magics."""
     return str(TransformerManager().transform_cell(code))
 
 
@@ -44,7 +44,7 @@ class Test(metaclass=Declaration):
     """What the student reads if it fails."""
     files: Sequence[str] = ()
     """Secret files of the folder `test_files` beside reference.py, which lie beside the notebook while it runs."""
-    place: Place = field(default_factory=caller, repr=False)
+    place: SourceLine = field(default_factory=caller, repr=False)
 
     def __post_init__(self) -> None:
         require(isinstance(self.code, str), "a test's code must be a string. Put it in triple quotes.")
@@ -75,7 +75,7 @@ class Tested(metaclass=Declaration):
     by_hand: bool = False
     """Its tests give no verdict, and a person marks it."""
     seconds: float | None = None
-    place: Place = field(default_factory=caller, repr=False)
+    place: SourceLine = field(default_factory=caller, repr=False)
 
     def __post_init__(self) -> None:
         require(

@@ -8,7 +8,7 @@ from types import SimpleNamespace
 from typing import Any
 
 from fenshu.course.declarations import declaration, is_pair, is_text, require
-from fenshu.course.places import Place, caller
+from fenshu.course.places import SourceLine, caller
 from fenshu_student.language import Text
 
 Function = Callable[..., Any]
@@ -19,7 +19,7 @@ class Variant:
     of: str
     hint: Text | None
     """None for a right answer."""
-    place: Place
+    place: SourceLine
     changed: str = ""
     """The reference's definition, if the variant is only a change to it."""
 

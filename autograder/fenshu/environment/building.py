@@ -23,19 +23,19 @@ for name in ("numpy", "IPython", "matplotlib"):
 """
 
 
-def say(text: str) -> None:
+def announce(text: str) -> None:
     print(text, file=sys.stderr, flush=True)
 
 
 def build(pins: Pins, prefix: Path) -> None:
     """Replaces whatever is in `prefix`. Raises OSError if that cannot be done."""
-    say(f"Building the release's environment in {prefix}. It is kept for later runs.")
+    announce(f"Building the release's environment in {prefix}. It is kept for later runs.")
     with _fresh(prefix) as tools:
         _get_python(pins.python, prefix, tools)
         _fill(prefix, [f"{name}=={version}" for name, version in pins.versions().items()], tools)
     (prefix / WHY).write_text(name_for(pins), encoding="utf-8")
     (prefix / WHY).replace(prefix / STAMP)
-    say("  The environment is ready.")
+    announce("  The environment is ready.")
 
 
 def build_nearest(pins: Pins, prefix: Path, why: str) -> None:
@@ -73,7 +73,7 @@ def _get_python(version: str, prefix: Path, tools: Tools) -> None:
     # Root's workers run as another user, who could not read a Python that lies in root's home.
     is_hidden = is_root() and not all(each.stat().st_mode & stat.S_IXOTH for each in (base, *base.parents))
     if version != RUNNING or is_hidden:
-        say(f"  Fetching Python {version} from conda-forge...")
+        announce(f"  Fetching Python {version} from conda-forge...")
         program = Path(__file__).with_name("conda_python.py")
         try:
             return tools.run(f"fetching Python {version}", sys.executable, program, version, prefix)
@@ -84,7 +84,7 @@ def _get_python(version: str, prefix: Path, tools: Tools) -> None:
 
 
 def _make_venv(prefix: Path, tools: Tools) -> None:
-    say(f"  Using this machine's Python {RUNNING}...")
+    announce(f"  Using this machine's Python {RUNNING}...")
     # The new venv must outlive any venv that fenshu itself runs in.
     base = Path(sys.base_prefix, "bin", f"python{RUNNING}")
     python = base if base.exists() else os.path.realpath(sys.executable)
@@ -93,9 +93,9 @@ def _make_venv(prefix: Path, tools: Tools) -> None:
 
 def _fill(prefix: Path, requirements: list[str], tools: Tools) -> None:
     python = executable_in(prefix)
-    say(f"  Installing {len(requirements)} packages...")
+    announce(f"  Installing {len(requirements)} packages...")
     tools.install(requirements, "--python", python, "--compile-bytecode")
-    say("  Trying them out...")
+    announce("  Trying them out...")
     tools.run(
         "importing the packages", python, "-I", "-c", _FIRST_RUN, MPLCONFIGDIR=str(prefix / "matplotlib")
     )

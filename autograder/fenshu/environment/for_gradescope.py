@@ -3,7 +3,7 @@
 import sys
 from pathlib import Path
 
-from fenshu.environment.building import build, build_nearest, say
+from fenshu.environment.building import announce, build, build_nearest
 from fenshu.environment.interpreter import RUNNING
 from fenshu.environment.pins import Pins, read_pins
 from fenshu.environment.prefix import STAMP, WHY, is_finished, note
@@ -11,7 +11,7 @@ from fenshu.environment.prefix import STAMP, WHY, is_finished, note
 
 def set_up(pins: Pins, prefix: Path) -> None:
     if is_finished(prefix, pins):
-        return say(f"The release's environment is already in {prefix}.")
+        return announce(f"The release's environment is already in {prefix}.")
     if prefix.exists() and any(prefix.iterdir()) and not (note(prefix, STAMP) or note(prefix, WHY)):
         raise FileExistsError(
             f"{prefix} holds files that are not fenshu's. Name an empty folder in FENSHU_ENVIRONMENT"
@@ -19,8 +19,8 @@ def set_up(pins: Pins, prefix: Path) -> None:
     try:
         build(pins, prefix)
     except OSError as error:
-        say(f"\nWARNING: THE RELEASE'S ENVIRONMENT COULD NOT BE BUILT: {error}.")
-        say(f"Falling back on this image's Python {RUNNING}, with the nearest versions that install.")
+        announce(f"\nWARNING: THE RELEASE'S ENVIRONMENT COULD NOT BE BUILT: {error}.")
+        announce(f"Falling back on this image's Python {RUNNING}, with the nearest versions that install.")
         build_nearest(pins, prefix, str(error))
 
 

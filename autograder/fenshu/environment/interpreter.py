@@ -72,14 +72,14 @@ def differences(pins: Pins) -> tuple[str, ...]:
 def _built_in_cache(pins: Pins) -> Path:
     from filelock import FileLock, Timeout
 
-    from fenshu.environment.building import build, say
+    from fenshu.environment.building import announce, build
 
     prefix = writable_cache() / name_for(pins)
     lock = FileLock(f"{prefix}.lock", mode=0o600)
     try:
         lock.acquire(blocking=False)
     except Timeout:
-        say("Waiting for another fenshu, which is building the same environment.")
+        announce("Waiting for another fenshu, which is building the same environment.")
         lock.acquire()
     try:
         if not is_finished(prefix, pins):

@@ -25,7 +25,7 @@ class Pins:
         return json.dumps({"format": FORMAT, **asdict(self)}, indent=1).encode() + b"\n"
 
     def versions(self, platform: str = sys.platform) -> dict[str, str]:
-        """Of the distributions that are installed on that platform, by name."""
+        """Gives the version of each distribution that is installed on that platform."""
         parts = map(split, self.requirements)
         return {name: version for name, version, marker in parts if not marker or f"'{platform}'" in marker}
 

@@ -10,7 +10,7 @@ from tempfile import NamedTemporaryFile, TemporaryDirectory
 
 from packaging.requirements import InvalidRequirement, Requirement
 
-from fenshu.environment.building import say
+from fenshu.environment.building import announce
 from fenshu.environment.cache import cache_folders, key, open_to_others, writable_cache
 from fenshu.environment.installed import installed_versions, modules_of, with_dependencies
 from fenshu.environment.pins import BASE, BASE_FILE, Pins, canonical, read_pins, split
@@ -49,7 +49,7 @@ def pins_for(python: str, wanted: Sequence[str]) -> Pins:
         with suppress(OSError, UserError):
             if not open_to_others(folder / name):
                 return read_pins(folder / name)
-    say(f"Choosing versions for Python {python}...")
+    announce(f"Choosing versions for Python {python}...")
     try:
         pins = _resolved(python, requirements)
     except ToolFailed as error:
@@ -60,8 +60,9 @@ def pins_for(python: str, wanted: Sequence[str]) -> Pins:
                 'A version that you state, such as "numpy==2.3.1", replaces the default one.',
             ) from None
         pins = _as_installed(python, requirements, str(error))
-        say(
-            f"Warning: {error}. The versions installed beside fenshu are pinned, unchecked. Release again online."
+        announce(
+            f"Warning: {error}. The versions installed beside fenshu are pinned, unchecked. "
+            "Once online, delete its folder in dist/ and release again."
         )
         return pins
     _remember(pins, name)
@@ -141,7 +142,9 @@ def _remember(pins: Pins, name: str) -> None:
         draft.chmod(0o644)
         draft.replace(draft.with_name(name))
     except OSError as error:
-        say(f"Warning: these versions cannot be remembered, so the next release may choose others: {error}.")
+        announce(
+            f"Warning: these versions cannot be remembered, so the next release may choose others: {error}."
+        )
 
 
 if __name__ == "__main__":

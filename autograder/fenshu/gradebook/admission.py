@@ -7,7 +7,7 @@ from pathlib import Path
 
 import msgspec
 
-from fenshu.gradebook.records import Record, Upload
+from fenshu.gradebook.records import KeptUpload, StudentRecord
 from fenshu.intake.downloads.canvas import Known
 from fenshu.intake.downloads.keys import folded, safe_key, with_unique_keys
 from fenshu.intake.downloads.submission import Ignored, Student, Submission
@@ -16,7 +16,7 @@ from fenshu_student.values.strings import printable
 Person = tuple[str, ...]
 
 
-def known_to_canvas(records: Iterable[Record]) -> Known:
+def known_to_canvas(records: Iterable[StudentRecord]) -> Known:
     certain = [record for record in records if record.canvas_id]
     return Known(
         frozenset((record.students[0].name, record.canvas_id) for record in certain),
@@ -24,7 +24,7 @@ def known_to_canvas(records: Iterable[Record]) -> Known:
     )
 
 
-def admit(records: list[Record], given: Mapping[Submission, str], now: datetime) -> list[Ignored]:
+def admit(records: list[StudentRecord], given: Mapping[Submission, str], now: datetime) -> list[Ignored]:
     """`given` has the id of each one's kept files. Returns those of students who were removed."""
     ignored = []
     # A file that is named after a student's key may come in the same run as that student.
@@ -40,8 +40,8 @@ def admit(records: list[Record], given: Mapping[Submission, str], now: datetime)
 
 
 def _assigned(
-    records: list[Record], submissions: Sequence[Submission], files: Mapping[Submission, str]
-) -> list[tuple[Record, list[Submission]]]:
+    records: list[StudentRecord], submissions: Sequence[Submission], files: Mapping[Submission, str]
+) -> list[tuple[StudentRecord, list[Submission]]]:
     """Adds a record for each person who has none."""
     people: dict[object, list[Submission]] = defaultdict(list)
     for one in submissions:
@@ -50,7 +50,7 @@ def _assigned(
     for record in records:
         for clue in _clues_of_record(record):
             by_clue[clue].append(record)
-    assigned: dict[str, tuple[Record, list[Submission]]] = {}
+    assigned: dict[str, tuple[StudentRecord, list[Submission]]] = {}
     waiting = [(theirs, _clues(theirs[0], files[theirs[0]])) for theirs in people.values()]
     for rank in range(max((len(clues) for _, clues in waiting), default=0)):
         claims = Counter(clues[rank] for _, clues in waiting)
@@ -66,12 +66,12 @@ def _assigned(
     new = {(theirs[0].place, theirs[0].parts): theirs for theirs, _ in waiting}
     for keyed in with_unique_keys([theirs[0] for theirs in new.values()], (each.key for each in records)):
         theirs = new[keyed.place, keyed.parts]
-        records.append(Record(keyed.key, _name(theirs[0].key)))
+        records.append(StudentRecord(keyed.key, _name(theirs[0].key)))
         assigned[keyed.key] = records[-1], theirs
     return list(assigned.values())
 
 
-def _person(one: Submission | Record) -> Person:
+def _person(one: Submission | StudentRecord) -> Person:
     """Equal for one person in any download of their system. Empty if it does not say who they are."""
     ids = sorted((each.email or each.id or each.name).casefold() for each in one.students)
     if not one.system or not any(ids):
@@ -91,7 +91,7 @@ def _clues(one: Submission, files: str) -> list[Person]:
     return [("source", _source(one)), ("files", name, files), ("key", name), ("name", name), ()]
 
 
-def _clues_of_record(record: Record) -> set[Person]:
+def _clues_of_record(record: StudentRecord) -> set[Person]:
     key = _name(record.key)
     clues: set[Person] = {("key", key), ("name", record.name_given)}
     if person := _person(record):
@@ -107,7 +107,7 @@ def _clues_of_record(record: Record) -> set[Person]:
     return clues
 
 
-def _add(record: Record, one: Submission, files: str, now: datetime) -> bool:
+def _add(record: StudentRecord, one: Submission, files: str, now: datetime) -> bool:
     """Whether the upload is new."""
     if record.is_id_in_doubt and one.students and one.students != record.students:
         record.uploads = [msgspec.structs.replace(each, attachment=None) for each in record.uploads]
@@ -117,7 +117,9 @@ def _add(record: Record, one: Submission, files: str, now: datetime) -> bool:
         record.students = tuple(Student(*map(printable, student)) for student in one.students)
     source = _source(one)
     attachment = one.attachment and one.attachment._replace(name=printable(one.attachment.name))
-    upload = Upload(len(record.uploads) + 1, files, source, now, one.time, one.late, attachment, _saved(one))
+    upload = KeptUpload(
+        len(record.uploads) + 1, files, source, now, one.time, one.late, attachment, _saved(one)
+    )
     for at, old in enumerate(record.uploads):
         if (old.files, old.attachment) == (files, attachment) and one.time in (None, old.time):
             # Canvas stops calling an upload late once the student gets an extension.
@@ -138,7 +140,7 @@ def _add(record: Record, one: Submission, files: str, now: datetime) -> bool:
     return True
 
 
-def _is_older(one: Upload, other: Upload) -> bool:
+def _is_older(one: KeptUpload, other: KeptUpload) -> bool:
     """Whether the system itself says so."""
     if one.attachment and other.attachment:
         return one.attachment.id < other.attachment.id

@@ -10,9 +10,9 @@ from typing import Any, cast, get_args
 
 import msgspec
 
-from fenshu.gradebook.history import Standing
-from fenshu.gradebook.places import Places
-from fenshu.gradebook.records import Ledger, Outline, Record, Upload
+from fenshu.gradebook.history import Snapshot
+from fenshu.gradebook.places import ResultPaths
+from fenshu.gradebook.records import KeptUpload, Ledger, Outline, StudentRecord
 from fenshu.gradebook.store import VERSION, keep_result
 from fenshu.gradebook.tables import read_number, read_table, unguarded
 from fenshu.intake.downloads.keys import folded
@@ -37,7 +37,7 @@ class _ResultsFile(msgspec.Struct):
     tests: list[_Test] = []
 
 
-def ledger_of_format_1(places: Places, keys: Sequence[str], standings: Mapping[str, Standing]) -> Ledger:
+def ledger_of_format_1(places: ResultPaths, keys: Sequence[str], standings: Mapping[str, Snapshot]) -> Ledger:
     """The scores are those of the last run that finished. The pages and the CSVs add words and names."""
     people = {row["submission"]: row for row in _rows(places.out / "grades.csv")}
     findings = {(row["submission"], row.get("question")): row for row in _rows(places.out / "findings.csv")}
@@ -61,8 +61,8 @@ def ledger_of_format_1(places: Places, keys: Sequence[str], standings: Mapping[s
         result = Result.of(marked, language) if marked else Result(status, language, 0, message=file.output)
         row = people.get(key, {})
         late = {"yes": True, "no": False}.get(row.get("late", ""))
-        upload = Upload(1, "", "", added, late=late, scores=keep_result(places, result))
-        records.append(Record(key, folded(key), _system(key, row), _students(row), uploads=[upload]))
+        upload = KeptUpload(1, "", "", added, late=late, scores=keep_result(places, result))
+        records.append(StudentRecord(key, folded(key), _system(key, row), _students(row), uploads=[upload]))
     return Ledger(VERSION, Outline(dict(sorted(titles.items())) or {"en": ""}, questions), records)
 
 

@@ -8,7 +8,7 @@ from zoneinfo import ZoneInfo
 
 import msgspec
 
-from fenshu.gradebook.records import TOTAL, Mark, Outline, Record, Scores, Upload
+from fenshu.gradebook.records import TOTAL, KeptUpload, Mark, Outline, Scores, StudentRecord
 from fenshu.marking.late import LateRule
 from fenshu.marking.result import Status
 
@@ -17,7 +17,7 @@ class StaffMark(msgspec.Struct, frozen=True, gc=False):
     score: float | None
     comment: str
     files: str
-    """Of the upload that counted when the mark was given."""
+    """These are the files of the upload that counted when the mark was given."""
     answer: str
     """The digest of the answer in that upload."""
     criteria: tuple[int, ...] | None = None
@@ -32,7 +32,7 @@ class StaffMark(msgspec.Struct, frozen=True, gc=False):
         return self.score is None and not self.comment
 
 
-class Choice(msgspec.Struct, frozen=True):
+class StaffChoice(msgspec.Struct, frozen=True):
     upload: int
     among: int
     """How many uploads the student had at the time."""
@@ -43,7 +43,7 @@ class StaffMarks(msgspec.Struct):
 
     version: int = 1
     marks: dict[str, dict[str, StaffMark]] = {}
-    choices: dict[str, Choice] = {}
+    choices: dict[str, StaffChoice] = {}
     missing: list[tuple[str, str, StaffMark]] = []
     """Marks that the review saved and `marks.csv` has since lost, with their key and question."""
 
@@ -65,13 +65,13 @@ class Lateness:
 @dataclass(frozen=True)
 class Results:
     outline: Outline
-    records: Iterable[Record]
+    records: Iterable[StudentRecord]
 
 
 @dataclass(frozen=True)
 class Grade:
-    record: Record
-    upload: Upload
+    record: StudentRecord
+    upload: KeptUpload
     """The one that counts."""
     scores: Scores
     """The grader's own, for that upload."""
@@ -79,11 +79,11 @@ class Grade:
     total: float | None
     points: float
     marks: Mapping[str, Mark]
-    """With the staff's scores in place of the grader's."""
+    """The staff's scores stand here in place of the grader's."""
     staff: Mapping[str, StaffMark]
     lost: Mapping[str, StaffMark]
     """What the review saved and `marks.csv` has since lost. Where the scores differ, neither counts."""
-    choice: Choice | None
+    choice: StaffChoice | None
     days_late: int | None
     late_cost: float
 
@@ -149,10 +149,10 @@ def written_questions(grades: Iterable[Grade], outline: Outline) -> list[str]:
     return [id for id in outline.questions if id in written]
 
 
-def counted_upload(record: Record, choice: Choice | None) -> Upload | None:
+def counted_upload(record: StudentRecord, choice: StaffChoice | None) -> KeptUpload | None:
     """The one that staff chose, or the newest with work in it, or the newest that could be read."""
 
-    def rank(upload: Upload) -> tuple[bool, bool, bool]:
+    def rank(upload: KeptUpload) -> tuple[bool, bool, bool]:
         assert upload.scores
         is_readable = upload.scores.status != "rejected"
         is_chosen = choice is not None and choice.upload == upload.number
@@ -161,7 +161,7 @@ def counted_upload(record: Record, choice: Choice | None) -> Upload | None:
     return max((each for each in reversed(record.uploads) if each.scores), key=rank, default=None)
 
 
-def _days_late(record: Record, upload: Upload, lateness: Lateness) -> int | None:
+def _days_late(record: StudentRecord, upload: KeptUpload, lateness: Lateness) -> int | None:
     """An upload whose time is unknown is at least as late as those before it."""
     if upload.time:
         return lateness.days(record.key, upload.time)
@@ -170,7 +170,7 @@ def _days_late(record: Record, upload: Upload, lateness: Lateness) -> int | None
 
 
 def _marks(
-    upload: Upload, scores: Scores, staff: Mapping[str, StaffMark], outline: Outline
+    upload: KeptUpload, scores: Scores, staff: Mapping[str, StaffMark], outline: Outline
 ) -> dict[str, Mark]:
     marks = dict(scores.marks)
     if marks and not upload.files:

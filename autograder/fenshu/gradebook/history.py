@@ -9,13 +9,13 @@ from typing import NamedTuple
 import msgspec
 
 from fenshu.gradebook.grades import Grade
-from fenshu.gradebook.places import Places
+from fenshu.gradebook.places import ResultPaths
 from fenshu.gradebook.records import TOTAL, number
 
 VERSION = 1
 
 
-class Standing(msgspec.Struct, frozen=True, omit_defaults=True):
+class Snapshot(msgspec.Struct, frozen=True, omit_defaults=True):
     """A student's marks at one time, and what they rested on."""
 
     grade: str
@@ -27,7 +27,7 @@ class Standing(msgspec.Struct, frozen=True, omit_defaults=True):
     late_cost: float = 0
 
 
-ABSENT = Standing("absent", {})
+ABSENT = Snapshot("absent", {})
 
 
 class Change(NamedTuple):
@@ -54,11 +54,11 @@ class _Entry(msgspec.Struct):
     version: int
     time: datetime
     key: str
-    standing: Standing
+    standing: Snapshot
 
 
-def standing_of(grade: Grade) -> Standing:
-    return Standing(
+def standing_of(grade: Grade) -> Snapshot:
+    return Snapshot(
         number(grade.total) or grade.status,
         {question: mark.score for question, mark in grade.marks.items()},
         grade.points,
@@ -68,7 +68,7 @@ def standing_of(grade: Grade) -> Standing:
     )
 
 
-def changes_between(before: Mapping[str, Standing], after: Mapping[str, Standing]) -> list[Change]:
+def changes_between(before: Mapping[str, Snapshot], after: Mapping[str, Snapshot]) -> list[Change]:
     changes = []
     for key in sorted(before.keys() | after.keys(), key=lambda key: (key.casefold(), key)):
         old, new = before.get(key, ABSENT), after.get(key, ABSENT)
@@ -78,7 +78,7 @@ def changes_between(before: Mapping[str, Standing], after: Mapping[str, Standing
     return changes
 
 
-def note_standings(places: Places, standings: Mapping[str, Standing], now: datetime) -> None:
+def note_standings(places: ResultPaths, standings: Mapping[str, Snapshot], now: datetime) -> None:
     """Appends those that differ from the last that was noted. The caller holds the staff's lock."""
     only = next(iter(standings)) if len(standings) == 1 else None
     last = {entry.key: entry.standing for entry in _entries(places, only)}
@@ -93,9 +93,9 @@ def note_standings(places: Places, standings: Mapping[str, Standing], now: datet
             os.fsync(file.fileno())
 
 
-def events(places: Places, only: str | None = None) -> Iterator[Event]:
+def events(places: ResultPaths, only: str | None = None) -> Iterator[Event]:
     """The oldest first, of one student or of all."""
-    last: dict[str, Standing] = {}
+    last: dict[str, Snapshot] = {}
     for entry in _entries(places, only):
         old, new = last.get(entry.key, ABSENT), entry.standing
         last[entry.key] = new
@@ -105,7 +105,7 @@ def events(places: Places, only: str | None = None) -> Iterator[Event]:
             yield Event(entry.time, entry.key, question, before, after, _cause(old, new, question), comment)
 
 
-def _figures(old: Standing, new: Standing) -> Iterable[tuple[str, str, str]]:
+def _figures(old: Snapshot, new: Snapshot) -> Iterable[tuple[str, str, str]]:
     remarked = [
         q for q in {**old.staff, **new.staff} if old.staff.get(q) != new.staff.get(q) and new != ABSENT
     ]
@@ -118,15 +118,15 @@ def _figures(old: Standing, new: Standing) -> Iterable[tuple[str, str, str]]:
         yield TOTAL, old.grade, new.grade
 
 
-def _changed(old: Standing, new: Standing) -> list[str]:
+def _changed(old: Snapshot, new: Snapshot) -> list[str]:
     return [each for each in {**new.scores, **old.scores} if old.scores.get(each) != new.scores.get(each)]
 
 
-def _has_new_maximum(old: Standing, new: Standing) -> bool:
+def _has_new_maximum(old: Snapshot, new: Snapshot) -> bool:
     return None not in (old.points, new.points) and old.points != new.points
 
 
-def _cause(old: Standing, new: Standing, question: str = TOTAL) -> str:
+def _cause(old: Snapshot, new: Snapshot, question: str = TOTAL) -> str:
     if old == ABSENT and question != TOTAL:
         return "staff mark"
     if ABSENT in (old, new):
@@ -149,7 +149,7 @@ def _cause(old: Standing, new: Standing, question: str = TOTAL) -> str:
     )
 
 
-def _entries(places: Places, only: str | None) -> Iterator[_Entry]:
+def _entries(places: ResultPaths, only: str | None) -> Iterator[_Entry]:
     decoder, wanted = msgspec.json.Decoder(_Entry), b'"key":' + (msgspec.json.encode(only) if only else b"")
     with suppress(FileNotFoundError), places.history.open("rb") as file:
         for line in file:

@@ -22,7 +22,7 @@ CLASS_FILES = (
 
 
 @dataclass(frozen=True)
-class Places:
+class ResultPaths:
     out: Path
 
     @property

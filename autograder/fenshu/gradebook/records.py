@@ -70,7 +70,7 @@ class Scores(msgspec.Struct, frozen=True):
         return bool(self.marks) and all(mark.outcome == "unattempted" for mark in self.marks.values())
 
 
-class Upload(msgspec.Struct):
+class KeptUpload(msgspec.Struct):
     number: int
     """From 1, in the order in which the student's uploads were given."""
     files: str
@@ -89,7 +89,7 @@ class Upload(msgspec.Struct):
     """None until a run that grades it has finished."""
 
 
-class Record(msgspec.Struct):
+class StudentRecord(msgspec.Struct):
     """One student, or one group."""
 
     key: str
@@ -98,7 +98,7 @@ class Record(msgspec.Struct):
     system: System = ""
     students: tuple[Student, ...] = ()
     is_id_in_doubt: bool = False
-    uploads: list[Upload] = []
+    uploads: list[KeptUpload] = []
     """The oldest first."""
     is_removed: bool = False
 
@@ -118,8 +118,8 @@ class Record(msgspec.Struct):
 class Ledger(msgspec.Struct):
     version: int
     outline: Outline
-    """Of the bundle that gave the scores."""
-    records: list[Record] = []
+    """It describes the bundle that gave the scores."""
+    records: list[StudentRecord] = []
     ignored: list[tuple[str, str]] = []
     """What the last run passed over, and why."""
 

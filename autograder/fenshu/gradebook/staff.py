@@ -9,19 +9,19 @@ from filelock import FileLock
 
 from fenshu.errors import UserError
 from fenshu.gradebook.grades import (
-    Choice,
     Grade,
     Lateness,
     Results,
+    StaffChoice,
     StaffMark,
     StaffMarks,
     counted_upload,
     gradebook,
 )
 from fenshu.gradebook.history import ABSENT, note_standings, standing_of
-from fenshu.gradebook.places import Places
-from fenshu.gradebook.records import TOTAL, Ledger, Record, short_digest
-from fenshu.gradebook.staff_files import Entry, MarksFile, read_extensions
+from fenshu.gradebook.places import ResultPaths
+from fenshu.gradebook.records import TOTAL, Ledger, StudentRecord, short_digest
+from fenshu.gradebook.staff_files import MarksFile, StaffEntry, read_extensions
 from fenshu.gradebook.store import read_stored
 
 
@@ -30,7 +30,7 @@ def now() -> datetime:
 
 
 @contextmanager
-def staff_lock(places: Places) -> Iterator[None]:
+def staff_lock(places: ResultPaths) -> Iterator[None]:
     """Held briefly, to read or change the marks, the decisions, the history and the ledger as one."""
     with FileLock(places.private / "staff.lock"):
         yield
@@ -39,7 +39,7 @@ def staff_lock(places: Places) -> Iterator[None]:
 class Staff:
     """What staff have decided, as the files stand. Make it and use it under `staff_lock`."""
 
-    def __init__(self, places: Places, ledger: Ledger) -> None:
+    def __init__(self, places: ResultPaths, ledger: Ledger) -> None:
         """Raises UserError, with the line, if one of their files has a mistake."""
         self._places, self._ledger = places, ledger
         records = {record.key: record for record in ledger.records}
@@ -60,15 +60,15 @@ class Staff:
         marks = msgspec.json.encode(self._marks, order="sorted")
         return short_digest((marks, sorted(self.lateness.extensions.items()), results))
 
-    def row(self, key: str, question: str) -> Entry | None:
+    def row(self, key: str, question: str) -> StaffEntry | None:
         return self._file.row(key, question)
 
     def settle_lost(self, put_back: bool) -> None:
-        """Of the marks that the review saved and `marks.csv` has since lost."""
+        """Settles the marks that the review saved and `marks.csv` has since lost."""
         self.note_history()
         kept = self._marks.missing if put_back else []
         if kept:
-            entries = {(key, question): Entry(mark.score, mark.comment) for key, question, mark in kept}
+            entries = {(key, question): StaffEntry(mark.score, mark.comment) for key, question, mark in kept}
             self._places.write_for_good(self._places.marks, self._file.bytes_with(entries))
         for key, question, mark in kept:
             self._marks.marks.setdefault(key, {})[question] = mark
@@ -76,21 +76,23 @@ class Staff:
         self._save()
         self.note_history()
 
-    def grades(self, only: Record | None = None) -> list[Grade]:
+    def grades(self, only: StudentRecord | None = None) -> list[Grade]:
         records = [only] if only else self._ledger.records
         return gradebook(Results(self._ledger.outline, records), self._marks, self.lateness)
 
-    def note_history(self, only: Record | None = None) -> None:
+    def note_history(self, only: StudentRecord | None = None) -> None:
         standings = {} if only else {record.key: ABSENT for record in self._ledger.records}
         standings |= {grade.key: standing_of(grade) for grade in self.grades(only)}
         note_standings(self._places, standings, now())
 
-    def mark(self, record: Record, question: str, entry: Entry, criteria: tuple[int, ...] | None) -> None:
+    def mark(
+        self, record: StudentRecord, question: str, entry: StaffEntry, criteria: tuple[int, ...] | None
+    ) -> None:
         self.note_history(record)  # A hand edit that this replaces is kept too.
         at, marks = (record.key, question), self._marks
         earlier = [mark for key, id, mark in marks.missing if (key, id) == at]
         earlier += filter(None, [marks.marks.get(record.key, {}).get(question)])
-        rows = [*(Entry(*row) for mark in earlier for row in mark.replaced), self._file.row(*at)]
+        rows = [*(StaffEntry(*row) for mark in earlier for row in mark.replaced), self._file.row(*at)]
         replaced = tuple(dict.fromkeys(row for row in rows if row is not None and row != entry))
         self._places.write_for_good(self._places.marks, self._file.bytes_with({at: entry}))
         marks.missing = [each for each in marks.missing if each[:2] != at]
@@ -101,7 +103,7 @@ class Staff:
         self._save()
         self.note_history(record)
 
-    def choose(self, record: Record, upload: int | None) -> None:
+    def choose(self, record: StudentRecord, upload: int | None) -> None:
         """With None, the newest usable upload counts again."""
         graded = {each.number: each.source for each in record.uploads if each.scores}
         if upload is not None and upload not in graded:
@@ -109,11 +111,11 @@ class Staff:
             raise UserError("\n".join([f"{record.key} has no graded upload {upload}. Choose from:", *listed]))
         self._marks.choices.pop(record.key, None)
         if upload is not None:
-            self._marks.choices[record.key] = Choice(upload, len(record.uploads))
+            self._marks.choices[record.key] = StaffChoice(upload, len(record.uploads))
         self._save()
         self.note_history(record)
 
-    def _as_in_file(self, before: StaffMarks, records: Mapping[str, Record]) -> StaffMarks:
+    def _as_in_file(self, before: StaffMarks, records: Mapping[str, StudentRecord]) -> StaffMarks:
         """A mark whose row is unchanged keeps what is known of it, such as the answer that it was for."""
         known = [(key, id, mark) for key, theirs in before.marks.items() for id, mark in theirs.items()]
         marks = StaffMarks(choices=dict(before.choices))
@@ -121,7 +123,7 @@ class Staff:
             if key not in records or question not in (*self._ledger.outline.questions, TOTAL):
                 continue
             row = self._file.row(key, question)
-            if (row or Entry()) == (mark.score, mark.comment):
+            if (row or StaffEntry()) == (mark.score, mark.comment):
                 marks.marks.setdefault(key, {})[question] = mark
             # A spreadsheet that was open during the review saves its old rows over the new ones.
             elif mark.is_from_review and (row is None or row in mark.replaced):
@@ -137,7 +139,9 @@ class Staff:
         self._places.write_for_good(self._places.decisions, msgspec.json.encode(self._marks))
 
 
-def _on_present_answer(record: Record, question: str, entry: Entry, marks: StaffMarks) -> StaffMark | None:
+def _on_present_answer(
+    record: StudentRecord, question: str, entry: StaffEntry, marks: StaffMarks
+) -> StaffMark | None:
     """None for a student who has no result yet. Their mark is tied to the first that they get."""
     upload = counted_upload(record, marks.choices.get(record.key))
     if upload is None or upload.scores is None:

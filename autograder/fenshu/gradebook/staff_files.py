@@ -10,7 +10,16 @@ from typing import NamedTuple
 
 from fenshu.errors import UserError
 from fenshu.gradebook.records import TOTAL, Outline, number
-from fenshu.gradebook.tables import Line, Table, csv_bytes, guarded, plain, read_number, read_table, unguarded
+from fenshu.gradebook.tables import (
+    Sheet,
+    SheetRow,
+    csv_bytes,
+    guarded,
+    plain,
+    read_number,
+    read_table,
+    unguarded,
+)
 from fenshu.intake.downloads.times import Order, readings_of, shared_orders
 from fenshu.marking.late import LateRule
 
@@ -20,7 +29,7 @@ _DATE_ADVICE = "Write it like 2026-03-09T23:59."
 _LONGEST_USUAL_EXTENSION_DAYS = 120
 
 
-class Entry(NamedTuple):
+class StaffEntry(NamedTuple):
     """A row of `marks.csv`. Without a score it only adds its comment."""
 
     score: float | None = None
@@ -64,29 +73,29 @@ def read_score(text: str, points: float) -> float | None:
 class MarksFile:
     def __init__(self, path: Path, keys: Iterable[str], outline: Outline) -> None:
         self._table = table = _table(path, MARK_COLUMNS[:3], MARK_COLUMNS)
-        self.entries: dict[tuple[str, str], Entry] = {}
-        self._lines: dict[tuple[str, str], list[Line]] = defaultdict(list)
+        self.entries: dict[tuple[str, str], StaffEntry] = {}
+        self._lines: dict[tuple[str, str], list[SheetRow]] = defaultdict(list)
         students, questions = Names("submission", keys), Names("question", [*outline.questions, TOTAL])
         for line, row in _rows(table):
             try:
                 at = students.find(row["submission"]), questions.find(row["question"])
-                entry = Entry(read_score(row["score"], outline.points_of(at[1])), row.get("comment", ""))
+                entry = StaffEntry(read_score(row["score"], outline.points_of(at[1])), row.get("comment", ""))
                 if table.delimiter == "," and _may_be_one_number(row["score"], entry.comment):
                     raise ValueError(
                         f"`{row['score']},{entry.comment}` may hold a decimal comma. "
                         f"Write the score with a point, as in 1.5 or {row['score']}.0."
                     )
-                if entry != Entry() and self.entries.setdefault(at, entry) != entry:
+                if entry != StaffEntry() and self.entries.setdefault(at, entry) != entry:
                     raise ValueError(f"line {self._lines[at][-1].number} marks the same answer. Keep one.")
             except ValueError as error:
                 raise table.problem(line, str(error)) from None
             self._lines[at].append(line)
 
-    def row(self, key: str, question: str) -> Entry | None:
+    def row(self, key: str, question: str) -> StaffEntry | None:
         """A row with no score and no comment counts too: that is how a mark is taken back."""
-        return self.entries.get((key, question), Entry()) if (key, question) in self._lines else None
+        return self.entries.get((key, question), StaffEntry()) if (key, question) in self._lines else None
 
-    def bytes_with(self, changes: Mapping[tuple[str, str], Entry]) -> bytes:
+    def bytes_with(self, changes: Mapping[tuple[str, str], StaffEntry]) -> bytes:
         """The file with these marks changed. The other rows, and any further columns, stay."""
         table = self._table
         header = table.lines[table.start].cells
@@ -117,7 +126,7 @@ class Extensions(NamedTuple):
 
 
 class _Extension(NamedTuple):
-    line: Line
+    line: SheetRow
     key: str
     text: str
     readings: dict[Order, datetime]
@@ -141,7 +150,7 @@ def read_extensions(path: Path, keys: Iterable[str], rule: LateRule | None) -> E
     return Extensions(dates, assumption)
 
 
-def _order(table: Table, rows: Sequence[_Extension], rule: LateRule | None) -> tuple[Order, str]:
+def _order(table: Sheet, rows: Sequence[_Extension], rule: LateRule | None) -> tuple[Order, str]:
     """The one that the other dates show, or else the only one that puts them soon after the due time."""
     unclear = [row for row in rows if len({*row.readings.values()}) > 1]
     shown = shared_orders(row.readings for row in rows)
@@ -182,9 +191,9 @@ def _column(heading: str) -> str:
     return {"comments": "comment"}.get(name := plain(heading), name)
 
 
-def _table(path: Path, needed: Sequence[str], columns: Sequence[str]) -> Table:
+def _table(path: Path, needed: Sequence[str], columns: Sequence[str]) -> Sheet:
     if not path.exists() or not path.read_bytes().strip(b"\xef\xbb\xbf \r\n"):
-        return Table(path, ",", [Line(1, list(columns))], 0)
+        return Sheet(path, ",", [SheetRow(1, list(columns))], 0)
     table = read_table(path, lambda cells: {*map(_column, cells)}.issuperset(needed))
     if table is None:
         raise UserError(f"{path}, line 1: the header is missing. Start the file with: {','.join(columns)}")
@@ -195,7 +204,7 @@ def _table(path: Path, needed: Sequence[str], columns: Sequence[str]) -> Table:
     return table
 
 
-def _rows(table: Table) -> Iterator[tuple[Line, dict[str, str]]]:
+def _rows(table: Sheet) -> Iterator[tuple[SheetRow, dict[str, str]]]:
     header = [*map(_column, table.lines[table.start].cells)]
     for line in table.lines[table.start + 1 :]:
         cells = [unguarded(cell.strip().replace("\r\n", "\n")) for cell in line.cells]

@@ -7,7 +7,7 @@ from typing import TypeVar
 import msgspec
 
 from fenshu.errors import UserError
-from fenshu.gradebook.places import Places, unreadable
+from fenshu.gradebook.places import ResultPaths, unreadable
 from fenshu.gradebook.records import Ledger, Scores
 from fenshu.marking.result import Result
 
@@ -33,17 +33,17 @@ def read_stored(path: Path, kind: type[Stored], newest: int = VERSION) -> Stored
     return stored
 
 
-def load_ledger(places: Places) -> Ledger | None:
+def load_ledger(places: ResultPaths) -> Ledger | None:
     return read_stored(places.ledger, Ledger)
 
 
-def existing_ledger(places: Places) -> Ledger:
+def existing_ledger(places: ResultPaths) -> Ledger:
     if ledger := load_ledger(places):
         return ledger
     raise UserError(f"{places.out} holds no grades yet. Run `fenshu grade` first.")
 
 
-def save_ledger(places: Places, ledger: Ledger) -> None:
+def save_ledger(places: ResultPaths, ledger: Ledger) -> None:
     places.write_for_good(places.ledger, msgspec.json.encode(ledger))
 
 
@@ -64,7 +64,7 @@ def holds_result(path: Path, scores: Scores) -> bool:
         return False
 
 
-def keep_result(places: Places, result: Result) -> Scores:
+def keep_result(places: ResultPaths, result: Result) -> Scores:
     """It is stored under its own digest, so a regrade never changes one that the ledger still names."""
     data = result_bytes(result)
     scores = Scores.of(_id(data), result)
@@ -73,14 +73,14 @@ def keep_result(places: Places, result: Result) -> Scores:
     return scores
 
 
-def load_result(places: Places, scores: Scores) -> Result:
+def load_result(places: ResultPaths, scores: Scores) -> Result:
     path = places.result(scores.result)
     if result := read_result(path):
         return result
     raise UserError(f"{path} is missing. Run `fenshu grade` again.")
 
 
-def drop_unused_results(places: Places, ledger: Ledger) -> None:
+def drop_unused_results(places: ResultPaths, ledger: Ledger) -> None:
     used = {each.scores.result for record in ledger.records for each in record.uploads if each.scores}
     for path in places.results.glob("*.json"):
         if path.stem not in used:

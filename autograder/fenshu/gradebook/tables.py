@@ -20,24 +20,24 @@ _GUARD = re.compile(r"""(^|(?<=;))'(?=['\s"]*[=+\-@＝＋－＠])""")
 csv.field_size_limit(1 << 30)  # Moodle's worksheet holds whole answers.
 
 
-class Line(NamedTuple):
+class SheetRow(NamedTuple):
     number: int
     cells: list[str]
 
 
 @dataclass
-class Table:
+class Sheet:
     path: Path
     delimiter: str
-    lines: list[Line]
+    lines: list[SheetRow]
     start: int
     """The position of the first line that was looked for. A title may stand above it."""
 
-    def problem(self, line: Line, text: str) -> UserError:
+    def problem(self, line: SheetRow, text: str) -> UserError:
         return UserError(f"{self.path}, line {line.number}: {text}")
 
 
-def read_table(path: Path, is_start: Callable[[list[str]], bool]) -> Table | None:
+def read_table(path: Path, is_start: Callable[[list[str]], bool]) -> Sheet | None:
     """None if no line is the one looked for, whether commas, semicolons or tabs part the cells."""
     try:
         text = path.read_bytes().decode("utf-8-sig")
@@ -48,11 +48,11 @@ def read_table(path: Path, is_start: Callable[[list[str]], bool]) -> Table | Non
         lines = enumerate(_lines(path, text, delimiter, strict=False))
         start = next((at for at, line in lines if is_start(line.cells)), None)
         if start is not None:
-            return Table(path, delimiter, list(_lines(path, text, delimiter, strict=True)), start)
+            return Sheet(path, delimiter, list(_lines(path, text, delimiter, strict=True)), start)
     return None
 
 
-def _lines(path: Path, text: str, delimiter: str, strict: bool) -> Iterator[Line]:
+def _lines(path: Path, text: str, delimiter: str, strict: bool) -> Iterator[SheetRow]:
     if strict:  # A space after a closing quote is harmless, unlike a quote that is never closed.
         text = re.sub(rf'(?<=[^"{delimiter}\s]") +(?=[{delimiter}\r\n]|\Z)', "", text)
     reader = csv.reader(
@@ -61,7 +61,7 @@ def _lines(path: Path, text: str, delimiter: str, strict: bool) -> Iterator[Line
     number = 1
     try:
         for cells in reader:
-            yield Line(number, cells)
+            yield SheetRow(number, cells)
             number = reader.line_num + 1
     except csv.Error as error:
         problem = f'this is not CSV ({error}). Check its quotation marks, and save it as "CSV UTF-8".'

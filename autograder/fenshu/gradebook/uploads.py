@@ -9,7 +9,7 @@ from collections.abc import Iterable, Iterator
 import msgspec
 
 from fenshu.errors import UserError
-from fenshu.gradebook.places import Places
+from fenshu.gradebook.places import ResultPaths
 from fenshu.intake.files import File
 from fenshu.intake.refusal import Rejected
 
@@ -24,7 +24,7 @@ class _Stored(msgspec.Struct):
     """Why its files could not be read."""
 
 
-def keep_upload(places: Places, upload: list[File] | Rejected) -> str:
+def keep_upload(places: ResultPaths, upload: list[File] | Rejected) -> str:
     """Returns the id under which it is kept."""
     if isinstance(upload, Rejected):
         stored = _Stored(VERSION, refusal=(upload.reason, upload.fields))
@@ -37,7 +37,7 @@ def keep_upload(places: Places, upload: list[File] | Rejected) -> str:
     return id
 
 
-def kept_files(places: Places, id: str) -> Iterator[File]:
+def kept_files(places: ResultPaths, id: str) -> Iterator[File]:
     """Raises `Rejected` for an upload that could not be read when it was given."""
     path = places.uploads / id
     try:

@@ -72,11 +72,11 @@ class Draft:
     notes: list[str] = field(default_factory=list)
     requirements: list[str] = field(default_factory=list)
     listed_files: list[Path] = field(default_factory=list)
-    """Those that the master itself says students get."""
+    """The master itself says that students get these files."""
     secret_files: list[Path] = field(default_factory=list)
-    """Those that the old tool keeps from students."""
+    """The old tool keeps these files from students."""
     graders_files: list[Path] = field(default_factory=list)
-    """Those that it keeps from students, and gives to the tests."""
+    """The old tool gives these files only to the tests."""
     markers: list[str] = field(default_factory=list)
     """The course's own words for the start and the end of what is secret."""
     whole_folders: list[Path] = field(default_factory=list)

@@ -39,7 +39,7 @@ def leave_out_what_fails(draft: Draft, name: str, attempt: Attempt, master: Mast
 
 
 def _leave_out_tests(question: QuestionDraft, attempt: Attempt) -> list[str]:
-    """Of a question whose tests have points of their own. The others take over those points."""
+    """Drops failing tests that have points of their own. The others take over those points."""
     # The cases are the public tests, or one empty case, and then the hidden tests.
     public, hidden = (
         [at for at, each in enumerate(question.tests) if each.hidden == it] for it in (False, True)
@@ -60,7 +60,7 @@ def _leave_out_tests(question: QuestionDraft, attempt: Attempt) -> list[str]:
 
 
 def _leave_out_checks(question: QuestionDraft, declared: Tested, name: str, master: Master) -> list[str]:
-    """Of a test cell, which passes or fails whole."""
+    """Leaves out the failing checks of a test cell, which passes or fails whole."""
     codes = [each.code for each in declared.tests]
     if any(_LEFT_OUT in each or each.startswith("%%") for each in codes):
         return []

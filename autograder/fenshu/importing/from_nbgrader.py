@@ -10,7 +10,7 @@ from typing import Any, NamedTuple
 from fenshu.course.borrowing import borrowed
 from fenshu.course.tested import parsed
 from fenshu.importing.draft import Draft, Origin, QuestionDraft, Refused, TestDraft
-from fenshu.importing.nbgrader_config import HIDDEN, SCHEME, SOLUTION, TEXT_STUB, Config, config_for
+from fenshu.importing.nbgrader_config import HIDDEN, SCHEME, SOLUTION, TEXT_STUB, NbgraderConfig, config_for
 from fenshu.importing.nbgrader_regions import Line, handed_out, lines_of, within
 from fenshu.importing.notebooks import read_master
 
@@ -90,7 +90,7 @@ def read_nbgrader(path: Path, notebook: Any, draft: Draft) -> None:
             _read_given(cell, draft)
 
 
-def _cells(path: Path, notebook: Any, config: Config) -> Iterator[_Cell]:
+def _cells(path: Path, notebook: Any, config: NbgraderConfig) -> Iterator[_Cell]:
     for number, cell in enumerate(notebook.cells, 1):
         origin, marks = Origin(path, number), cell.metadata.get("nbgrader") or {}
         yield _Cell(
@@ -98,7 +98,7 @@ def _cells(path: Path, notebook: Any, config: Config) -> Iterator[_Cell]:
         )
 
 
-def _added(path: Path | None, config: Config, draft: Draft) -> Iterator[_Cell]:
+def _added(path: Path | None, config: NbgraderConfig, draft: Draft) -> Iterator[_Cell]:
     """The cells of the course's header or footer."""
     if path and path.is_file():
         yield from _cells(path, read_master(path), config)
@@ -117,14 +117,14 @@ def _is_room_for_a_task(cell: _Cell) -> bool:
     return is_plain and all(not each.region and each.text.lstrip()[:1] in ("", "#") for each in cell.lines)
 
 
-def _join_task(cell: _Cell, task: str, config: Config, draft: Draft) -> None:
+def _join_task(cell: _Cell, task: str, config: NbgraderConfig, draft: Draft) -> None:
     if cell.kind == "code":
         _add_answer(cell, task, config, draft, was="")
     else:
         draft.questions[task].model_answer += "\n" + _add_template(cell, config, draft)
 
 
-def _read_task(cell: _Cell, config: Config, draft: Draft) -> str:
+def _read_task(cell: _Cell, config: NbgraderConfig, draft: Draft) -> str:
     """Gives the question's name."""
     if cell.kind == "code":
         draft.add_code(cell.origin, handed_out(cell.lines, config.code_stub))
@@ -135,7 +135,7 @@ def _read_task(cell: _Cell, config: Config, draft: Draft) -> str:
     return name
 
 
-def _read_answer(cell: _Cell, config: Config, draft: Draft) -> None:
+def _read_answer(cell: _Cell, config: NbgraderConfig, draft: Draft) -> None:
     name = draft.new_name(cell.label, cell.is_marked("grade"))
     if cell.is_marked("grade"):
         draft.add_question(
@@ -144,7 +144,7 @@ def _read_answer(cell: _Cell, config: Config, draft: Draft) -> None:
     _add_answer(cell, name, config, draft, cell.id)
 
 
-def _add_answer(cell: _Cell, name: str, config: Config, draft: Draft, was: str) -> None:
+def _add_answer(cell: _Cell, name: str, config: NbgraderConfig, draft: Draft, was: str) -> None:
     if cell.has(HIDDEN):
         draft.note(
             cell.origin,
@@ -170,7 +170,7 @@ def _code_so_far(draft: Draft, origin: Origin) -> Iterator[tuple[str, bool]]:
             yield draft.solved(cell), False
 
 
-def _read_writing(cell: _Cell, config: Config, draft: Draft) -> None:
+def _read_writing(cell: _Cell, config: NbgraderConfig, draft: Draft) -> None:
     if not cell.is_marked("grade"):
         draft.note(
             cell.origin, "this answer has no points, so it is a written question of 0. Set them in checks.py."
@@ -179,7 +179,7 @@ def _read_writing(cell: _Cell, config: Config, draft: Draft) -> None:
     draft.add_question(cell.origin, draft.new_name(cell.label), question, cell.id)
 
 
-def _add_template(cell: _Cell, config: Config, draft: Draft) -> str:
+def _add_template(cell: _Cell, config: NbgraderConfig, draft: Draft) -> str:
     """Adds what students see of a written answer's cell, and gives the rest."""
     template = handed_out(cell.lines, config.text_stub) if cell.has(SOLUTION) else config.text_stub
     if template.strip() != TEXT_STUB:

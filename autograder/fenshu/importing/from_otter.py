@@ -17,7 +17,7 @@ from otter.assign.utils import AssignNotebookFormatException, is_ignore_cell
 from fenshu.importing.draft import Draft, Origin, QuestionDraft, Refused, TestDraft
 from fenshu.importing.notebooks import MARKER
 from fenshu.importing.otter_before_4 import is_before_4, with_blocks
-from fenshu.importing.otter_config import Config, read_config, settings_in
+from fenshu.importing.otter_config import OtterConfig, read_config, settings_in
 from fenshu.importing.otter_tests import checked_points, read_test, with_points
 
 _BLOCK = re.compile(
@@ -64,7 +64,7 @@ def read_otter(path: Path, notebook: Any, draft: Draft) -> None:
 class _Reader:
     def __init__(self, draft: Draft) -> None:
         self.blocks: list[tuple[Origin, BlockType]] = []
-        self._draft, self._config = draft, Config()
+        self._draft, self._config = draft, OtterConfig()
         self._question: _Question | None = None
 
     def read(self, origin: Origin, cell: Any) -> None:

@@ -27,7 +27,7 @@ _TYPES: dict[str, Any] = dict.fromkeys([*_MARKERS, "text_stub", "header", "foote
 
 
 @dataclass(frozen=True)
-class Config:
+class NbgraderConfig:
     markers: dict[str, tuple[str, str]] = field(default_factory=dict)
     """By the course's own text for it: whether it begins or ends a region, and which."""
     code_stub: str = "# YOUR CODE HERE\nraise NotImplementedError()"
@@ -43,14 +43,14 @@ def nearest(name: str, master: Path) -> Path | None:
     return next((folder / name for folder in master.parents[:3] if (folder / name).is_file()), None)
 
 
-def config_for(master: Path) -> Config:
+def config_for(master: Path) -> NbgraderConfig:
     if not (path := nearest(FILE, master)):
-        return Config()
+        return NbgraderConfig()
     settings = _settings(path)
     stub = settings.get("code_stub", {})
-    return Config(
+    return NbgraderConfig(
         {settings[key]: meaning for key, meaning in _MARKERS.items() if settings.get(key)},
-        stub if isinstance(stub, str) else stub.get("python", Config.code_stub),
+        stub if isinstance(stub, str) else stub.get("python", NbgraderConfig.code_stub),
         settings.get("text_stub", TEXT_STUB),
         path.parent / settings["header"] if settings.get("header") else None,
         path.parent / settings["footer"] if settings.get("footer") else None,

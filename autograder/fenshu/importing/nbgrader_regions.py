@@ -5,7 +5,7 @@ from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
 from fenshu.importing.draft import Origin, Refused
-from fenshu.importing.nbgrader_config import HIDDEN, SCHEME, SOLUTION, Config
+from fenshu.importing.nbgrader_config import HIDDEN, SCHEME, SOLUTION, NbgraderConfig
 
 _REGIONS = rf"({SOLUTION}|HIDDEN TESTS?|{SCHEME})"
 # nbgrader wants capitals. A marker in small letters that has a line to itself is surely meant as one too.
@@ -20,7 +20,7 @@ class Line(NamedTuple):
     begins: bool = False
 
 
-def lines_of(origin: Origin, source: str, config: Config) -> Iterator[Line]:
+def lines_of(origin: Origin, source: str, config: NbgraderConfig) -> Iterator[Line]:
     region = ""
     for text in source.split("\n"):
         if not (marker := _marker_in(text, config)):
@@ -51,7 +51,7 @@ def within(lines: Sequence[Line], *regions: str) -> str:
     return "\n".join(each.text for each in lines if each.region in regions and not each.is_marker)
 
 
-def _marker_in(text: str, config: Config) -> tuple[str, str] | None:
+def _marker_in(text: str, config: NbgraderConfig) -> tuple[str, str] | None:
     # One of the course's own markers may be part of another.
     if own := max((each for each in config.markers if each in text), key=len, default=None):
         return config.markers[own]

@@ -41,7 +41,7 @@ _REMEDIES = {
 }
 
 
-class Config(NamedTuple):
+class OtterConfig(NamedTuple):
     has_doctests: bool = True
     for_students: tuple[str, str] | None = None
     """The pattern of the line that sets the seed, and what students get in its place."""
@@ -57,7 +57,7 @@ def settings_in(origin: Origin, text: str) -> dict[str, Any]:
     return config
 
 
-def read_config(origin: Origin, config: dict[str, Any], draft: Draft) -> Config:
+def read_config(origin: Origin, config: dict[str, Any], draft: Draft) -> OtterConfig:
     folder = origin.path.parent
     if config.get("config_file"):
         config = (yaml.safe_load(_read(origin, folder / config["config_file"])) or {}) | config
@@ -90,8 +90,8 @@ def read_config(origin: Origin, config: dict[str, Any], draft: Draft) -> Config:
         draft.note(origin, f"the setting `{key}` does not carry over. {remedy}.")
     has_doctests = _section(config, "tests").get("ok_format", True)
     if not variable or "student_value" not in seed:
-        return Config(has_doctests)
-    return Config(
+        return OtterConfig(has_doctests)
+    return OtterConfig(
         has_doctests,
         (rf"(?m)^(\s*){re.escape(variable)}\s*=(?!=).*", rf"\g<1>{variable} = {seed['student_value']}"),
     )

@@ -24,7 +24,7 @@ _INFLATERS: dict[bytes, Callable[..., Any]] = {
 }
 
 
-class Member(NamedTuple):
+class ArchiveMember(NamedTuple):
     name: str
     size: int
     open: Callable[[], Any]
@@ -58,7 +58,7 @@ def is_tar(stream: IO[bytes]) -> bool:
     return True
 
 
-def members(data: bytes, allowance: Allowance) -> Iterator[Member]:
+def members(data: bytes, allowance: Allowance) -> Iterator[ArchiveMember]:
     if not is_zip(data):
         return tar_members(BytesIO(data), allowance)
     archive = _opened_zip(data)
@@ -76,13 +76,13 @@ def zip_name(info: ZipInfo) -> str:
         return name
 
 
-def zip_members(archive: ZipFile, named: Iterable[tuple[str, ZipInfo]]) -> Iterator[Member]:
+def zip_members(archive: ZipFile, named: Iterable[tuple[str, ZipInfo]]) -> Iterator[ArchiveMember]:
     for name, info in named:
         if not (name.endswith("/") or stat.S_ISLNK(info.external_attr >> 16)):
-            yield Member(name, info.file_size, partial(_opened_member, archive, info))
+            yield ArchiveMember(name, info.file_size, partial(_opened_member, archive, info))
 
 
-def tar_members(stream: IO[bytes], allowance: Allowance) -> Iterator[Member]:
+def tar_members(stream: IO[bytes], allowance: Allowance) -> Iterator[ArchiveMember]:
     """Each can be read only until the next is asked for."""
     rationed: Any = _Rationed(_inflated(stream))
     archive: Any = tarfile.TarFile(fileobj=rationed, encoding="utf-8", errors="replace")
@@ -92,7 +92,7 @@ def tar_members(stream: IO[bytes], allowance: Allowance) -> Iterator[Member]:
             raise tarfile.ReadError("An entry points backwards.")
         if info.isfile():
             rationed.left = info.size
-            yield Member(info.name, info.size, partial(archive.extractfile, info))
+            yield ArchiveMember(info.name, info.size, partial(archive.extractfile, info))
         allowance.pass_over(archive.offset - position)
         position, rationed.left = archive.offset, _MOST_HEADER_BYTES
         # tarfile would keep every header that it has seen.

@@ -13,7 +13,7 @@ from typing import NamedTuple
 from zipfile import ZipFile, ZipInfo
 
 from fenshu.intake.allowance import MOST_ARCHIVE_DEPTH, Allowance
-from fenshu.intake.archives import Member, is_damaged_zip, is_tar, is_zip, members, zip_members
+from fenshu.intake.archives import ArchiveMember, is_damaged_zip, is_tar, is_zip, members, zip_members
 from fenshu.intake.refusal import Rejected
 
 _LITTER = {"__MACOSX", ".DS_Store", ".ipynb_checkpoints", "__pycache__", ".git", ".virtual_documents"}
@@ -108,7 +108,9 @@ def holds_work(file: File, allowance: Allowance, depth: int = 0) -> bool:
     return False
 
 
-def _read(prefix: str, listing: Callable[[], Iterable[Member]], allowance: Allowance) -> Iterator[File]:
+def _read(
+    prefix: str, listing: Callable[[], Iterable[ArchiveMember]], allowance: Allowance
+) -> Iterator[File]:
     with _refusing_damage(prefix.rstrip("/")):
         # A bomb is refused by its stated sizes, before any of it is held.
         for member in _wanted(listing()):
@@ -118,7 +120,7 @@ def _read(prefix: str, listing: Callable[[], Iterable[Member]], allowance: Allow
                 yield File(prefix + member.name, member.read())
 
 
-def _wanted(listed: Iterable[Member]) -> Iterator[Member]:
+def _wanted(listed: Iterable[ArchiveMember]) -> Iterator[ArchiveMember]:
     for member in listed:
         if (name := _safe(member.name)) and not is_litter(name):
             yield member._replace(name=name)

@@ -10,11 +10,11 @@ import msgspec
 
 from fenshu.gradebook.concerns import repeated_students
 from fenshu.gradebook.grades import Grade
-from fenshu.gradebook.records import Outline, Record, number
+from fenshu.gradebook.records import Outline, StudentRecord, number
 from fenshu.gradebook.tables import spreadsheet
 from fenshu.intake.downloads.submission import Attachment
 from fenshu.lms.pdf import text_as_pdf
-from fenshu.lms.zips import add_file
+from fenshu.zips import add_file
 
 
 def canvas_csv(grades: Sequence[Grade], outline: Outline) -> bytes | None:
@@ -33,13 +33,13 @@ def canvas_csv(grades: Sequence[Grade], outline: Outline) -> bytes | None:
     return spreadsheet(lines)
 
 
-def newest_attachment(record: Record) -> Attachment | None:
+def newest_attachment(record: StudentRecord) -> Attachment | None:
     """Canvas takes a comment only for a file of the submission that it now holds."""
     return max((each.attachment for each in record.uploads if each.attachment), default=None)
 
 
 def comment_file(
-    record: Record, attachment: Attachment, page: bytes, text: Callable[[], str]
+    record: StudentRecord, attachment: Attachment, page: bytes, text: Callable[[], str]
 ) -> dict[str, bytes]:
     """Canvas shows it under the name of the student's own file, so it must be of that file's type.
 

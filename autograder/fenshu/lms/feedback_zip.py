@@ -6,11 +6,11 @@ from zipfile import ZipFile
 
 from fenshu.gradebook.concerns import repeated_students
 from fenshu.gradebook.grades import Grade
-from fenshu.gradebook.records import Record
+from fenshu.gradebook.records import StudentRecord
 from fenshu.lms.canvas import comment_file, newest_attachment
 from fenshu.lms.moodle import Roster
 from fenshu.lms.moodle_feedback import addresses, feedback_path
-from fenshu.lms.zips import add_file
+from fenshu.zips import add_file
 
 _BY_HAND = "Send each their page from the `submissions` folder."
 _NO_ID = f"Canvas gets no feedback for {{}}, whose id is in doubt or in two rows. {_BY_HAND}"
@@ -46,7 +46,7 @@ class FeedbackZip:
         for grade in grades:
             if not grade.record.is_id_in_doubt and (attachment := newest_attachment(grade.record)):
                 self._sharing[attachment.id].append(grade)
-        self.missed: dict[str, list[Record]] = defaultdict(list)
+        self.missed: dict[str, list[StudentRecord]] = defaultdict(list)
         """Those whom their system will not reach, by a sentence that says why. It has `{}` for their keys."""
 
     def add(self, grade: Grade, page: bytes, text: Callable[[], str]) -> None:
@@ -58,7 +58,7 @@ class FeedbackZip:
         for path, data in (files or {f"{record.key}/feedback.html": page}).items():
             add_file(self._archive, path, data)
 
-    def _for_moodle(self, record: Record) -> list[str]:
+    def _for_moodle(self, record: StudentRecord) -> list[str]:
         if self._addresses is None:
             self.missed[_NO_WORKSHEET].append(record)
         elif address := self._addresses.get(record.key):

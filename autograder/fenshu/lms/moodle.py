@@ -8,7 +8,7 @@ from typing import NamedTuple
 
 from fenshu.errors import UserError
 from fenshu.gradebook.grades import Grade
-from fenshu.gradebook.records import Record, number
+from fenshu.gradebook.records import StudentRecord, number
 from fenshu.gradebook.tables import csv_bytes, guarded, plain, read_number, read_table
 from fenshu.intake.downloads.times import times_if_certain
 from fenshu.lms.moodle_columns import IDENTIFIER, grade_columns, identifier_column, is_time, time_column
@@ -64,7 +64,7 @@ class Worksheet:
         self._grade = found[0]
         self.maximum = read_number(self._columns[found[1]][0]) or 0
 
-    def roster(self, records: Iterable[Record]) -> Roster:
+    def roster(self, records: Iterable[StudentRecord]) -> Roster:
         records = [record for record in records if record.system == "moodle" and not record.is_removed]
         columns = range(len(self._header))
         # Moodle puts the names after the identifier. Elsewhere, a column of groups is known by its repeats.
@@ -96,7 +96,7 @@ class Worksheet:
         is_guarded = any(_as_text(cells[-1]) != cells[-1] for _, cells in self._participants)
         return csv_bytes(line[:-1] if is_guarded else line for line in lines)
 
-    def date_uploads(self, records: Sequence[Record]) -> None:
+    def date_uploads(self, records: Sequence[StudentRecord]) -> None:
         """The download has no times, but the worksheet says when each student last handed in."""
         column = time_column(self._header, self._columns, self._grade)
         if column is None:
@@ -113,7 +113,7 @@ class Worksheet:
     def _repeats(self, column: int) -> bool:
         return 4 * len(set(self._columns[column])) <= 3 * len(self._participants)
 
-    def _students(self, records: Sequence[Record], column: int) -> dict[str, list[Participant]]:
+    def _students(self, records: Sequence[StudentRecord], column: int) -> dict[str, list[Participant]]:
         """A group's id may be some student's too, so the name in the column must agree."""
         by_id = {each.id: each for each in self._participants}
         found = {}
@@ -125,7 +125,7 @@ class Worksheet:
                     found[record.key] = [own]
         return found
 
-    def _groups(self, records: Sequence[Record], column: int) -> dict[str, list[Participant]]:
+    def _groups(self, records: Sequence[StudentRecord], column: int) -> dict[str, list[Participant]]:
         """A folder that two groups could have given is neither's."""
         rows = defaultdict(list)
         for name, participant in zip(self._columns[column], self._participants):

@@ -8,7 +8,7 @@ import re
 from collections.abc import Sequence
 from typing import NamedTuple
 
-from fenshu.gradebook.records import Record
+from fenshu.gradebook.records import StudentRecord
 from fenshu.lms.moodle import Roster
 
 
@@ -18,7 +18,7 @@ class Address(NamedTuple):
     reaches_older: bool = True
 
 
-def addresses(records: Sequence[Record], roster: Roster) -> dict[str, Address]:
+def addresses(records: Sequence[StudentRecord], roster: Roster) -> dict[str, Address]:
     """By key. A number is used only if it leads to nobody else, whichever way Moodle reads it."""
     own = {record.key: record.students[0].id for record in records if record.key in roster.members}
     if not roster.is_of_groups:
@@ -36,6 +36,6 @@ def addresses(records: Sequence[Record], roster: Roster) -> dict[str, Address]:
     return found
 
 
-def feedback_path(record: Record, id: str) -> str:
+def feedback_path(record: StudentRecord, id: str) -> str:
     name = re.sub(r"[\W_]+", " ", record.names).strip() or "Participant"
     return f"{name}_{id}_assignsubmission_file_/feedback.html"

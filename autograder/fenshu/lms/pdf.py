@@ -51,7 +51,7 @@ def _is_latin(character: str) -> bool:
 
 
 def _shown(line: str) -> str:
-    """In hexadecimal, so that no text can become an instruction."""
+    """Writes text in hexadecimal, so that none can become an instruction."""
     runs = ((is_latin, "".join(run)) for is_latin, run in itertools.groupby(line, _is_latin))
     return " ".join(
         f"/Latin 10 Tf <{run.encode('cp1252').hex()}> Tj"

@@ -41,7 +41,7 @@ class Listed(msgspec.Struct, frozen=True):
     answer: str = ""
     """The right one, for a short answer."""
     hints: dict[str, str] = {}
-    """By the id of each known mistake."""
+    """Each known mistake has its hint here, under its id."""
 
 
 def staff_language(languages: Sequence[str]) -> str:

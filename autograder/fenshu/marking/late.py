@@ -21,7 +21,7 @@ class LateRule(msgspec.Struct, frozen=True):
     percent_per_day: float
     grace_minutes: float = 0
     zone: str = ""
-    """Of times that name none. If it is empty, they have the offset of `due`."""
+    """This is the zone of times that name none. If it is empty, they have the offset of `due`."""
 
     def days_late(self, time: datetime, extension: datetime | None = None) -> int:
         """A day that has begun counts. Once the grace is over, days count from the due time."""

@@ -138,7 +138,7 @@ class Marker:
         return Relay(self._reference, arities, 3 * checks.seconds)
 
     def _followed_through(self, trial: Trial) -> tuple[Trial, list[str]]:
-        """Also gives the wrong variables that it was judged from."""
+        """Judges a wrong variable again from the student's earlier ones, and names those that it used."""
         attempt, checks = trial.attempt, trial.attempt.checks
         if attempt.share or checks.task.subject not in ("variable", "object") or not attempt.returned:
             return trial, []

@@ -65,7 +65,7 @@ class Result:
     message: str = ""
     """Why the upload has no total, in the student's language."""
     traceback: str = ""
-    """Of a fault of ours, for staff only."""
+    """Only staff see this traceback, which tells of a fault of ours."""
 
     @classmethod
     def of(cls, questions: Sequence[QuestionResult], language: str) -> "Result":

@@ -7,7 +7,7 @@ from typing import Any
 import numpy as np
 
 from fenshu.course.assignment import Assignment
-from fenshu.course.places import AuthorError, Place, place_of
+from fenshu.course.places import AuthorError, SourceLine, place_of
 from fenshu.release.authors_code import AuthorsCode, explain_failure
 from fenshu.release.expected import as_expected, carried, check_faithful, form_for_judge
 from fenshu_student.cases.case import Case
@@ -32,8 +32,10 @@ class Answers:
         self._place = place_of(self._reference)
         self._seen: dict[bytes, Observation] = {}
 
-    def case_of(self, arguments: tuple[Any, ...], origin: Place, use: Any = None, layout: str = "C") -> Case:
-        """As yet without what is expected."""
+    def case_of(
+        self, arguments: tuple[Any, ...], origin: SourceLine, use: Any = None, layout: str = "C"
+    ) -> Case:
+        """Makes a case that has no expected value yet."""
         seeded = tuple(
             Seed(int(each) % 2**32, False)
             if at in self._seeds and isinstance(each, int | np.integer)

@@ -1,4 +1,4 @@
-"""Trees of files in memory, and zips whose bytes depend on nothing else."""
+"""Trees of files in memory."""
 
 import io
 import zipfile
@@ -8,6 +8,7 @@ from pathlib import Path
 
 import fenshu_student
 from fenshu.course.folder import files_under
+from fenshu.zips import add_file
 
 Tree = dict[str, bytes]
 
@@ -16,10 +17,7 @@ def zipped(tree: Mapping[str, bytes]) -> bytes:
     buffer = io.BytesIO()
     with zipfile.ZipFile(buffer, "w") as archive:
         for name, data in sorted(tree.items()):
-            info = zipfile.ZipInfo(name, (2020, 1, 1, 0, 0, 0))
-            info.create_system = 3
-            info.external_attr = (0o100755 if data.startswith(b"#!") else 0o100644) << 16
-            archive.writestr(info, data, zipfile.ZIP_DEFLATED)
+            add_file(archive, name, data)
     return buffer.getvalue()
 
 

@@ -8,7 +8,7 @@ from tempfile import TemporaryDirectory
 import click
 
 from fenshu.course.assignment import Assignment
-from fenshu.course.places import AuthorError, Place
+from fenshu.course.places import AuthorError, SourceLine
 from fenshu.errors import UserError
 from fenshu.release.archives import write_tree
 from fenshu.release.packages import Packages
@@ -71,14 +71,17 @@ class AuthorsCode:
         return self._runner.run_task(task, cases, factor * self._seconds).observations
 
 
+def what_stopped(stop: Stopped) -> str:
+    return "ran out of time" if stop.is_timeout else f"was stopped ({stop.reason.replace('_', ' ')})"
+
+
 def explain_failure(
-    seen: Raised | Stopped, name: str, causes: Causes, place: Place, remedy: str
+    seen: Raised | Stopped, name: str, causes: Causes, place: SourceLine, remedy: str
 ) -> AuthorError:
     cause = causes.get(getattr(seen, "missing", "") or name)
     error = cause.trouble if cause else seen
     if isinstance(error, Stopped):
-        what = "ran out of time" if error.is_timeout else f"was stopped ({error.reason.replace('_', ' ')})"
-        return AuthorError(place, f"the reference {what}. {remedy}, or raise the limits.")
+        return AuthorError(place, f"the reference {what_stopped(error)}. {remedy}, or raise the limits.")
     lines = [frame.line for frame in error.frames if frame.place == place.path.name]
     is_denied = error.kind in ("ModuleNotFoundError", "FileNotFoundError", "PermissionError")
     return AuthorError(

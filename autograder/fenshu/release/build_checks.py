@@ -9,20 +9,19 @@ from typing import Any, NamedTuple
 from fenshu.course.assignment import Assignment
 from fenshu.course.groups import groups_of
 from fenshu.course.places import AuthorError, blaming, place_of
-from fenshu.course.questions import Choice, Number, Question, Value, Written
-from fenshu.course.questions import Group as Recipe
+from fenshu.course.questions import Choice, Group, Number, Question, Value, Written
 from fenshu.course.tested import Tested
 from fenshu.release import hidden_cases as hiding
 from fenshu.release.answers import Answers
 from fenshu.release.authors_code import AuthorsCode, at_the_end
-from fenshu.release.cases import Drawer
+from fenshu.release.cases import CaseSource
 from fenshu.release.corner_cases import Corners
 from fenshu.release.derived_slips import DerivedSlips
 from fenshu.release.known_mistakes import known_mistakes
 from fenshu.release.public_cases import examples, public_cases, small_cases, traced_cases
 from fenshu.release.trials import Trials
 from fenshu.release.variables import variable_checks
-from fenshu_student.cases.case import PUBLIC, Case, Group
+from fenshu_student.cases.case import PUBLIC, Case, CaseGroup
 from fenshu_student.cases.checks import Checks
 from fenshu_student.cases.distribution import MOST_CASES, SameDistribution
 from fenshu_student.cases.matchers import Close, Judged
@@ -35,7 +34,7 @@ from fenshu_student.questions.short_answer import ShortAnswerChecks
 from fenshu_student.questions.written import WrittenChecks
 from fenshu_student.time_limit import time_limit
 
-PUBLIC_SHARE = 0.1
+PUBLIC_WEIGHT = 0.1
 _PUBLIC_TITLE = {"en": "public cases", "zh-TW": "公開測資"}
 
 
@@ -97,27 +96,27 @@ def _with_cases(assignment: Assignment, empty: FunctionChecks, trials: Trials) -
     program, questions = trials.programs.of(assignment.reference, [empty.id]), list(assignment.questions)
     with at_the_end(trials.sandbox, program) as runner:
         answers = Answers(assignment, empty, AuthorsCode(runner, empty.seconds))
-        drawer = Drawer(assignment, answers)
-        hiding.refuse_unrepeatable(drawer, recipes)
+        source = CaseSource(assignment, answers)
+        hiding.refuse_unrepeatable(source, recipes)
         given = (
             examples(answers) if empty.parameters else [answers.solved(answers.case_of((), question.place))]
         )
-        hidden = hiding.hidden_cases(drawer, recipes, wanted)
+        hidden = hiding.hidden_cases(source, recipes, wanted)
         if recipes and sum(map(len, hidden.values())) < wanted:
-            ordinary, hidden, recipes = hiding.dealt(drawer, hidden, recipes)
+            ordinary, hidden, recipes = hiding.dealt(source, hidden, recipes)
             pool: list[Case] = []
         else:
-            hiding.refuse_empty_groups(drawer, hidden)
-            corners = Corners(drawer, {} if is_slow else recipes, empty.parameters)
+            hiding.refuse_empty_groups(source, hidden)
+            corners = Corners(source, {} if is_slow else recipes, empty.parameters)
             corners.add_public(given, hidden)
             corners.add_hidden(hidden)
-            hiding.add_both_answers(drawer, recipes, hidden)
-            ordinary, pool = small_cases(drawer, recipes, bool(assignment.mistakes.of(empty.id)), is_slow)
+            hiding.add_both_answers(source, recipes, hidden)
+            ordinary, pool = small_cases(source, recipes, bool(assignment.mistakes.of(empty.id)), is_slow)
             ordinary += (
                 [] if is_slow else DerivedSlips(empty, runner, questions).exposing([*given, *ordinary], pool)
             )
             pool = [case for case in pool if not any(case is other for other in ordinary)]
-        ordinary += traced_cases(drawer, recipes) if question.no_loops else []
+        ordinary += traced_cases(source, recipes) if question.no_loops else []
     public = public_cases(empty, [*given, *ordinary], pool, known)
     checks = _assembled(empty, public, hidden, recipes)
     if empty.parameters and not is_slow:
@@ -137,14 +136,14 @@ def _with_cases(assignment: Assignment, empty: FunctionChecks, trials: Trials) -
 
 
 def _assembled(
-    empty: FunctionChecks, public: list[Case], hidden: Mapping[str, list[Case]], recipes: Mapping[str, Recipe]
+    empty: FunctionChecks, public: list[Case], hidden: Mapping[str, list[Case]], recipes: Mapping[str, Group]
 ) -> FunctionChecks:
     cases = list(public)
-    groups = [Group(PUBLIC, _PUBLIC_TITLE, PUBLIC_SHARE if hidden else 1.0, 0, len(cases))]
+    groups = [CaseGroup(PUBLIC, _PUBLIC_TITLE, PUBLIC_WEIGHT if hidden else 1.0, 0, len(cases))]
     total = sum(recipes[name].weight for name in hidden)
     for name, members in hidden.items():
-        share = (1 - PUBLIC_SHARE) * recipes[name].weight / total
-        groups.append(Group(name, recipes[name].title, share, len(cases), len(cases) + len(members)))
+        share = (1 - PUBLIC_WEIGHT) * recipes[name].weight / total
+        groups.append(CaseGroup(name, recipes[name].title, share, len(cases), len(cases) + len(members)))
         cases += members
     return replace(empty, cases=tuple(cases), groups=tuple(groups))
 

@@ -18,7 +18,7 @@ _TRIES_PER_CASE = 60
 _LAYOUTS = ("strided", "F", "F C", "strided F")
 
 
-class Drawer:
+class CaseSource:
     """Draws the cases of one question, never the same one twice."""
 
     def __init__(self, assignment: Assignment, answers: Answers) -> None:

@@ -13,9 +13,10 @@ from fenshu.course.folder import Course
 from fenshu.course.load import opened
 from fenshu.errors import UserError
 from fenshu.release.build import Build, build
+from fenshu.release.packages import packages_of
 from fenshu.release.publish import is_current, publish, still_proved
 from fenshu.release.sources import question_digests, source_digest
-from fenshu.release.verify import Proof, Tally
+from fenshu.release.verify import OutOf, Proof
 
 
 def verify(course: Course, name: str, only: Sequence[str]) -> None:
@@ -36,7 +37,9 @@ def release(course: Course, name: str) -> None:
         click.echo(f"{name}: {shown} is up to date.")
         return
     with _proving(course, name) as assignment:
-        questions = question_digests(assignment)
+        questions = question_digests(assignment, packages_of(assignment).pins)
+        if source_digest(course, name) != source:  # A file was saved while it was being loaded.
+            questions = {}
         unchanged = still_proved(folder, questions)
         built = build(assignment, unchanged=unchanged)
     _refuse_problems(name, built, "was not released")
@@ -80,7 +83,7 @@ def _table(name: str, proofs: Sequence[Proof]) -> Table:
     for heading in [*headings, "mutants\ncaught", "equivalent\nmutants", ""]:
         table.add_column(heading, justify="right")
     for proof in proofs:
-        counts: tuple[int | Tally, ...] = (
+        counts: tuple[int | OutOf, ...] = (
             proof.public,
             proof.hidden,
             proof.facts,
@@ -94,7 +97,7 @@ def _table(name: str, proofs: Sequence[Proof]) -> Table:
     return table
 
 
-def _cell(count: int | Tally) -> str:
-    if isinstance(count, Tally):
+def _cell(count: int | OutOf) -> str:
+    if isinstance(count, OutOf):
         return f"{count.good}/{count.of}" if count.of else "-"
     return str(count or "-")

@@ -3,8 +3,8 @@
 from collections.abc import Iterator, Mapping
 from itertools import combinations
 
-from fenshu.course.questions import Group as Recipe
-from fenshu.release.cases import Drawer
+from fenshu.course.questions import Group
+from fenshu.release.cases import CaseSource
 from fenshu_student.cases.case import Case
 from fenshu_student.cases.corners import Corner, corners_of
 from fenshu_student.values.walk import count_numbers
@@ -19,8 +19,8 @@ _Found = tuple[str, Case, frozenset[tuple[Corner, ...]]]
 
 
 class Corners:
-    def __init__(self, drawer: Drawer, recipes: Mapping[str, Recipe], parameters: tuple[str, ...]) -> None:
-        self._drawer, self._parameters = drawer, parameters
+    def __init__(self, source: CaseSource, recipes: Mapping[str, Group], parameters: tuple[str, ...]) -> None:
+        self._source, self._parameters = source, parameters
         plain = {
             name: each
             for name, each in recipes.items()
@@ -35,7 +35,7 @@ class Corners:
         """A corner with a single case, such as the empty list, is taken from its hidden group."""
         chosen = self._covering(public, _MOST_PUBLIC)
         public += (case for _, case in chosen)
-        for name in [name for name in hidden if name not in self._drawer.question.groups]:
+        for name in [name for name in hidden if name not in self._source.question.groups]:
             for case in sorted(hidden[name], key=lambda case: count_numbers(case.arguments))[:3]:
                 reached = set().union(*(corners_of(each, self._parameters) for each in public))
                 if any(each[0] == "empty" for each in corners_of(case, self._parameters) - reached):
@@ -55,17 +55,17 @@ class Corners:
             for case in cases
             if count_numbers(case.arguments) <= MOST_PUBLIC_NUMBERS
         ]
-        spare = [name for name in others if name not in self._drawer.question.groups] or [first]
+        spare = [name for name in others if name not in self._source.question.groups] or [first]
         for name, case in self._covering(small, _MOST_HIDDEN):
             hidden[name if name in others else spare[0]].append(case)
 
-    def _drawn(self, recipes: Mapping[str, Recipe]) -> Iterator[_Found]:
+    def _drawn(self, recipes: Mapping[str, Group]) -> Iterator[_Found]:
         for name, recipe in recipes.items():
-            rng, (least, most) = self._drawer.rng_for(f"corners/{name}"), recipe.sizes
+            rng, (least, most) = self._source.rng_for(f"corners/{name}"), recipe.sizes
             sizes = range(least, min(most, _MOST_SIZE) + 1)
             for number in range(_DRAWS // len(recipes) if len(recipes) < 4 else _DRAWS // 30):
-                case = self._drawer.unsolved(recipe, rng, sizes[number % len(sizes)])
-                if count_numbers(case.arguments) <= MOST_PUBLIC_NUMBERS and self._drawer.belongs(
+                case = self._source.unsolved(recipe, rng, sizes[number % len(sizes)])
+                if count_numbers(case.arguments) <= MOST_PUBLIC_NUMBERS and self._source.belongs(
                     case.arguments, recipe
                 ):
                     yield name, case, self._features(case)
@@ -77,7 +77,7 @@ class Corners:
 
     def _covering(self, given: list[Case], most: int) -> list[tuple[str, Case]]:
         """Each next case is the smallest of those that reach the most that is new."""
-        answers, left = self._drawer.answers, list(self._found)
+        answers, left = self._source.answers, list(self._found)
         chosen: list[tuple[str, Case]] = []
         reached: set[tuple[Corner, ...]] = set().union(*map(self._features, given))
         while left and len(chosen) < (_MOST_FOR_ARRAYS if self._has_arrays else most):

@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterator
 
 from fenshu.course.assignment import Assignment
-from fenshu.course.lesson import Cell as LessonCell
+from fenshu.course.lesson import LessonCell as LessonCell
 from fenshu.course.places import line_with
 from fenshu.course.settings import read_text
 from fenshu.course.solution import SUPPORT

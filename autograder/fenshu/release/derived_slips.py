@@ -5,7 +5,7 @@ from contextlib import suppress
 from dataclasses import replace
 
 from fenshu_student.cases.calls import MOST_NUMBERS_IF_SMALL
-from fenshu_student.cases.case import PUBLIC, Case, Group
+from fenshu_student.cases.case import PUBLIC, Case, CaseGroup
 from fenshu_student.cases.checks import Attempt
 from fenshu_student.cases.observation import Observation
 from fenshu_student.feedback.slips import KINDS
@@ -76,7 +76,7 @@ class DerivedSlips:
                 if not only_named or (each.kind in KINDS and each.kind not in _UNTOLD)
             )
             edits = sorted(named, key=lambda each: each.rank)[:_MOST_EDITS]
-        checks = replace(self._empty, cases=tuple(cases), groups=(Group(PUBLIC, "", 1, 0, len(cases)),))
+        checks = replace(self._empty, cases=tuple(cases), groups=(CaseGroup(PUBLIC, "", 1, 0, len(cases)),))
         results: list[list[Observation]] = self._surveyor.results(edits, list(zip(cases, surveys)))
         return [(edit, Attempt(checks).extended(dict(enumerate(seen)))) for edit, seen in zip(edits, results)]
 

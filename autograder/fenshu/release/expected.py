@@ -3,7 +3,7 @@
 from dataclasses import replace
 from typing import Any
 
-from fenshu.course.places import AuthorError, Place
+from fenshu.course.places import AuthorError, SourceLine
 from fenshu.course.questions import Order
 from fenshu.course.shipping import CannotShip, Shipper
 from fenshu_student.values import codec
@@ -16,7 +16,7 @@ from fenshu_student.values.walk import blank, opaque_part, with_leaves
 _TRAVELS = "Use arrays, numbers, strings, None, lists, tuples, sets, dicts and pandas tables"
 
 
-def carried(value: Any, shipper: Shipper, name: str, place: Place) -> Any:
+def carried(value: Any, shipper: Shipper, name: str, place: SourceLine) -> Any:
     try:
         arrived = codec.carried(shipper.shipped(value), is_strict=True)
     except CannotShip as error:
@@ -28,7 +28,7 @@ def carried(value: Any, shipper: Shipper, name: str, place: Place) -> Any:
     return arrived
 
 
-def check_faithful(value: Any, name: str, place: Place) -> None:
+def check_faithful(value: Any, name: str, place: SourceLine) -> None:
     if part := opaque_part(value):
         problem = f"`{name}` gives a value of type `{part.description}`, which cannot be compared faithfully."
         raise AuthorError(place, f"{problem} {_TRAVELS}, or turn it into those with `use=`.")

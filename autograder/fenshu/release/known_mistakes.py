@@ -3,7 +3,7 @@
 from fenshu.course.assignment import Assignment
 from fenshu.course.places import AuthorError, place_of
 from fenshu.course.variants import Function
-from fenshu.release.authors_code import AuthorsCode, at_the_end
+from fenshu.release.authors_code import AuthorsCode, at_the_end, what_stopped
 from fenshu.release.trials import Trials
 from fenshu_student.cases.calls import CallChecks, KnownMistake, rules_broken_by
 from fenshu_student.cases.checks import Attempt
@@ -25,7 +25,7 @@ def known_mistakes(assignment: Assignment, trials: Trials, checks: CallChecks) -
 
 def _known(checks: CallChecks, name: str, function: Function, seen: list[Observation]) -> KnownMistake:
     if isinstance(stop := seen[-1], Stopped):
-        what = "ran out of time" if stop.is_timeout else f"was stopped ({stop.reason.replace('_', ' ')})"
+        what = what_stopped(stop)
         remedy = "Only a mistake that returns or raises can be named. Remove it."
         raise AuthorError(
             place_of(function), f"the mistake `{name}` {what} on {checks.call_text(len(seen) - 1)}. {remedy}"

@@ -5,7 +5,7 @@ import re
 from collections.abc import Mapping, Sequence
 
 from fenshu.course.assignment import Assignment
-from fenshu.course.places import AuthorError, Place
+from fenshu.course.places import AuthorError, SourceLine
 from fenshu.release.pasted_code import check_no_pasted_code
 from fenshu_student.cases.checks import Checks, pack_arguments
 from fenshu_student.questions.short_answer import ShortAnswerChecks
@@ -35,8 +35,8 @@ def check_no_leaks(assignment: Assignment, checks: Sequence[Checks], handout: Ma
             )
 
 
-def _lesson(assignment: Assignment) -> Place:
-    return Place(assignment.folder / f"lesson.{assignment.settings.languages[0]}.md")
+def _lesson(assignment: Assignment) -> SourceLine:
+    return SourceLine(assignment.folder / f"lesson.{assignment.settings.languages[0]}.md")
 
 
 def _is_readable(checks: ShortAnswerChecks, notebook: str) -> bool:

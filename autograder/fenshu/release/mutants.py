@@ -77,7 +77,7 @@ class Mutant(NamedTuple):
 
 
 def mutants_of(reference: Source, question: str, questions: set[str], raises: bool = False) -> list[Mutant]:
-    """Of the question's function or class, and of the private helpers that it is the first to use."""
+    """Mutates the question's function or class, and the private helpers that it is the first to use."""
     found: dict[str, Mutant] = {}
     imported = {
         (node.asname or node.name).split(".")[0]

@@ -6,7 +6,7 @@ from collections.abc import Iterator, Sequence
 import nbformat
 
 from fenshu.course.assignment import Assignment
-from fenshu.course.lesson import Cell, owner_of
+from fenshu.course.lesson import LessonCell, owner_of
 from fenshu.course.questions import Written
 from fenshu.course.solution import SUPPORT
 from fenshu.release.instructions import before_setup, closing, instruction
@@ -82,16 +82,18 @@ def solution_steps(assignment: Assignment) -> list[tuple[str, str, int]]:
     return found
 
 
-def _cells(assignment: Assignment, checks: Sequence[Checks], language: str, solved: bool) -> Iterator[Cell]:
+def _cells(
+    assignment: Assignment, checks: Sequence[Checks], language: str, solved: bool
+) -> Iterator[LessonCell]:
     lesson = [cell for cell in assignment.lessons[language] if cell.kind != "notebook"]
     by_id = {each.id: each for each in checks}
     introduction = 1 if lesson[0].kind == "markdown" else 0
     yield from lesson[:introduction]
-    yield Cell("markdown", before_setup(assignment, language))
-    yield Cell("code", _setup(assignment, language))
+    yield LessonCell("markdown", before_setup(assignment, language))
+    yield LessonCell("code", _setup(assignment, language))
     support = [each for each in assignment.solution[SUPPORT] if each.text.source != "import numpy as np"]
     if solved and support:
-        yield Cell("code", _joined(support, "\n\n"))
+        yield LessonCell("code", _joined(support, "\n\n"))
     # A written question's check follows the answer cells that are named after it.
     last = {
         owner_of(cell): cell
@@ -101,12 +103,12 @@ def _cells(assignment: Assignment, checks: Sequence[Checks], language: str, solv
     for cell in lesson[introduction:]:
         checked = owner_of(cell) if cell is last.get(owner_of(cell)) else ""
         if cell.kind == "question":
-            yield Cell("markdown", instruction(assignment, by_id[cell.text], language))
+            yield LessonCell("markdown", instruction(assignment, by_id[cell.text], language))
             if not (cell.name or cell.text in last or cell.text in assignment.tested):
                 yield _answer(assignment, cell.text, language, solved)
             # No check runs this test, and the cells below may need what it defines.
             if (tested := assignment.tested.get(cell.text)) and tested.by_hand and tested.as_cell:
-                yield from [Cell("code", tested.public_code, is_demonstration=True)] * bool(
+                yield from [LessonCell("code", tested.public_code, is_demonstration=True)] * bool(
                     tested.public_code
                 )
             checked = "" if cell.text in last else cell.text
@@ -115,9 +117,9 @@ def _cells(assignment: Assignment, checks: Sequence[Checks], language: str, solv
         else:
             yield cell
         if checked:
-            yield Cell("code", CHECK.format(checked), is_demonstration=True)
-    yield Cell("markdown", closing(assignment, language))
-    yield from (Cell("code", call, is_demonstration=True) for call in (SUMMARY, EXPORT))
+            yield LessonCell("code", CHECK.format(checked), is_demonstration=True)
+    yield LessonCell("markdown", closing(assignment, language))
+    yield from (LessonCell("code", call, is_demonstration=True) for call in (SUMMARY, EXPORT))
 
 
 def _setup(assignment: Assignment, language: str) -> str:
@@ -138,7 +140,7 @@ def _setup(assignment: Assignment, language: str) -> str:
     return "\n".join([*lines, "", f'grader = Grader("{assignment.id}", language="{language}")'])
 
 
-def _answer(assignment: Assignment, name: str, language: str, solved: bool) -> Cell:
+def _answer(assignment: Assignment, name: str, language: str, solved: bool) -> LessonCell:
     question, reference = assignment.questions[name], assignment.reference
     if isinstance(question, Written):
         placeholder = PLACEHOLDERS["figure" if question.figure else "text"][language == "zh-TW"]
@@ -146,15 +148,17 @@ def _answer(assignment: Assignment, name: str, language: str, solved: bool) -> C
             f"{'#' if question.figure else '-'} {text} ({points:g})"
             for text, points in question.rubric.items()
         ]
-        return Cell(
+        return LessonCell(
             "code" if question.figure else "markdown",
             "\n".join(rubric if solved and rubric else [placeholder]),
         )
     definition = reference.definition(name) if name in assignment.functions else None
     if not solved:
         translated = assignment.docstrings[language]
-        return Cell("code", skeleton(reference, definition, translated) if definition else f"{name} = None")
-    return Cell("code", _joined(assignment.solution[name], "\n"))
+        return LessonCell(
+            "code", skeleton(reference, definition, translated) if definition else f"{name} = None"
+        )
+    return LessonCell("code", _joined(assignment.solution[name], "\n"))
 
 
 def _joined(statements: Sequence[Statement], gap: str) -> str:

@@ -13,7 +13,7 @@ from importlib.util import find_spec
 from IPython.core.inputtransformer2 import TransformerManager
 
 from fenshu.course.assignment import Assignment, Source
-from fenshu.course.places import AuthorError, Place
+from fenshu.course.places import AuthorError, SourceLine
 from fenshu.course.settings import key_place
 from fenshu.environment.installed import modules_of, with_dependencies
 from fenshu.environment.pins import BASE, Pins
@@ -59,7 +59,7 @@ def _of_imported(assignment: Assignment) -> Packages:
     )
 
 
-def _place(assignment: Assignment, key: str) -> Place:
+def _place(assignment: Assignment, key: str) -> SourceLine:
     return key_place(assignment.folder / "assignment.toml", key)
 
 
@@ -97,7 +97,7 @@ def _check_judges(judges: Source, allowed: set[str]) -> None:
     """Here the assignment's folder is at hand, but judges also run in notebooks and on Gradescope."""
     neighbours = {path.name for path in judges.path.parent.iterdir()}
     for node in ast.walk(judges.tree):
-        place = Place(judges.path, getattr(node, "lineno", 1))
+        place = SourceLine(judges.path, getattr(node, "lineno", 1))
         for module in _imported(node):
             if module.split(".")[0] not in allowed:
                 problem = f"a judge cannot import `{module}`, which is not there when it grades."

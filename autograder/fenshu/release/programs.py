@@ -32,7 +32,7 @@ class Programs:
         return Program((Cell("trial", before), *cells), splitter=self._splitter)
 
     def in_place_of(self, name: str, variants: Variants, variant: str) -> Program:
-        """The same, where a variant then computes the Value."""
+        """Gives the solution notebook, in which a variant then computes the Value."""
         own = self.of(variants.source_of(variant), [variant])
         last = Cell("trial", f"del {name}\n{name} = {variant}()")
         return replace(own, cells=(*self.solution(name).cells, *own.cells, last))
@@ -73,7 +73,7 @@ def _without_marks(source: Source) -> str:
     """Without `@mistake` and `@alternative`, since the sandbox has no fenshu to import."""
     lines, changes = source.text.split("\n"), _changes(source)
     for node in source.tree.body:
-        marks = [each for each in getattr(node, "decorator_list", ()) if _is_mark(each)]
+        marks = [each for each in getattr(node, "decorator_list", ()) if is_mark(each)]
         if isinstance(node, ast.ImportFrom) and (node.module or "").startswith("fenshu"):
             marks = [node]
         if isinstance(node, ast.Assign) and ast.unparse(node.targets[0]) in changes:
@@ -87,5 +87,5 @@ def _without_marks(source: Source) -> str:
     return "\n".join(lines)
 
 
-def _is_mark(decorator: ast.expr) -> bool:
+def is_mark(decorator: ast.expr) -> bool:
     return isinstance(decorator, ast.Call) and any(keyword.arg == "of" for keyword in decorator.keywords)

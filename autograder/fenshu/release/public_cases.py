@@ -5,12 +5,12 @@ from dataclasses import replace
 
 from fenshu.course.inputs import DEFAULT_SIZES
 from fenshu.course.places import AuthorError
-from fenshu.course.questions import Group as Recipe
+from fenshu.course.questions import Group
 from fenshu.release.answers import Answers
-from fenshu.release.cases import Drawer
+from fenshu.release.cases import CaseSource
 from fenshu.release.corner_cases import MOST_PUBLIC_NUMBERS
 from fenshu_student.cases.calls import KnownMistake
-from fenshu_student.cases.case import PUBLIC, Case, Fact, Group
+from fenshu_student.cases.case import PUBLIC, Case, CaseGroup, Fact
 from fenshu_student.cases.observation import Returned
 from fenshu_student.cases.traces import likeness
 from fenshu_student.feedback.explain import holds
@@ -40,23 +40,23 @@ def examples(answers: Answers) -> list[Case]:
     return cases
 
 
-def traced_cases(drawer: Drawer, recipes: Mapping[str, Recipe]) -> list[Case]:
+def traced_cases(source: CaseSource, recipes: Mapping[str, Group]) -> list[Case]:
     """A small one and a large one, between which a loop over the data shows."""
     usual = next(iter(recipes.values()))
     cases = [
-        *drawer.draw("traced/small", usual, [max(3, usual.sizes[0])]),
-        *drawer.draw("traced/large", recipes.get("large", usual), [DEFAULT_SIZES[1]]),
+        *source.draw("traced/small", usual, [max(3, usual.sizes[0])]),
+        *source.draw("traced/large", recipes.get("large", usual), [DEFAULT_SIZES[1]]),
     ]
     if len(cases) < 2 or count_numbers(cases[1].arguments) < count_numbers(cases[0].arguments) + 20:
         problem = (
-            f"`no_loops` compares a small input with a large one, and those of `{drawer.name}` do not grow."
+            f"`no_loops` compares a small input with a large one, and those of `{source.name}` do not grow."
         )
-        raise AuthorError(drawer.question.place, f"{problem} Let them grow with `size`, or widen `sizes`.")
+        raise AuthorError(source.question.place, f"{problem} Let them grow with `size`, or widen `sizes`.")
     return [case._replace(is_traced=True) for case in cases]
 
 
 def small_cases(
-    drawer: Drawer, recipes: Mapping[str, Recipe], has_mistakes: bool, is_slow: bool
+    source: CaseSource, recipes: Mapping[str, Group], has_mistakes: bool, is_slow: bool
 ) -> tuple[list[Case], list[Case]]:
     """A few ordinary cases, and a pool of small ones from which to choose more, smallest first.
 
@@ -70,7 +70,7 @@ def small_cases(
         least, most = recipe.sizes
         count = 3 if recipe.cases or is_slow else _CANDIDATES_PER_GROUP if has_mistakes else 10
         sizes = [min(most, least + step % 3) if step % 10 < 9 else most for step in range(count)]
-        drawn = list(drawer.draw(f"public/{name}", recipe, sizes))
+        drawn = list(source.draw(f"public/{name}", recipe, sizes))
         if not ordinary:
             ordinary = drawn[: 2 if is_slow else 3]
         elif recipe.use or not (is_slow or recipe.cases):
@@ -78,7 +78,7 @@ def small_cases(
             ends = [*drawn[:1], *drawn[1:][-5 if recipe.non_contiguous else -3 : -1]]
             ordinary += [case for case in ends if count_numbers(case.arguments) <= MOST_PUBLIC_NUMBERS]
         if not is_slow:
-            ordinary += _largest(drawer, name, recipe)
+            ordinary += _largest(source, name, recipe)
         pool += [case for case in drawn if count_numbers(case.arguments) <= MOST_PUBLIC_NUMBERS]
     pool = [case for case in pool if not any(case is other for other in ordinary)]
     pool.sort(
@@ -87,11 +87,11 @@ def small_cases(
     return ordinary, pool
 
 
-def _largest(drawer: Drawer, name: str, recipe: Recipe) -> list[Case]:
+def _largest(source: CaseSource, name: str, recipe: Group) -> list[Case]:
     """Some faults show only on much data. A student should still learn of them before the deadline."""
     sizes = [recipe.sizes[1]] * (4 if recipe.cases else 1)
     drawn = {
-        count_numbers(case.arguments): case for case in drawer.draw(f"public/large/{name}", recipe, sizes)
+        count_numbers(case.arguments): case for case in source.draw(f"public/large/{name}", recipe, sizes)
     }
     return [drawn[size] for size in sorted(drawn) if size <= _MOST_NUMBERS_IF_LARGE][-2:]
 
@@ -104,7 +104,7 @@ def public_cases(
 ) -> list[Case]:
     """Those given, and the smallest that expose each known mistake and tell it from the rest."""
     cases = (*given, *pool)
-    trial = replace(empty, cases=cases, groups=(Group(PUBLIC, "", 1, 0, len(cases)),))
+    trial = replace(empty, cases=cases, groups=(CaseGroup(PUBLIC, "", 1, 0, len(cases)),))
     known = known_in(trial) if pool else []
     chosen = set(range(len(given)))
     for mistake in known:

@@ -13,6 +13,7 @@ from fenshu_student.cases.checks import Checks
 
 FORMAT = 1
 STAMP, BUNDLE = "release.json", "autograder.zip"
+_HIDDEN_LITTER = {".DS_Store", ".ipynb_checkpoints", ".virtual_documents", ".OTTER_LOG"}
 
 
 def is_current(folder: Path, source: str) -> bool:
@@ -57,7 +58,10 @@ def publish(folder: Path, files: Tree, source: str, questions: Mapping[str, str]
 def _holds_work(folder: Path) -> bool:
     released = _stamp(folder).get("files", {})
     present = digests(read_tree(folder))
-    return any(released.get(name) != digest for name, digest in present.items() if name != STAMP)
+    hidden = {path.name for path in folder.rglob(".*")} - _HIDDEN_LITTER
+    return bool(hidden) or any(
+        released.get(name) != digest for name, digest in present.items() if name != STAMP
+    )
 
 
 def _stamp(folder: Path) -> dict[str, Any]:

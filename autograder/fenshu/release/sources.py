@@ -14,19 +14,23 @@ import fenshu
 from fenshu.course.assignment import Assignment, Definition
 from fenshu.course.folder import Course
 from fenshu.course.settings import read_settings
+from fenshu.environment.pins import Pins
 from fenshu.release.archives import digests, read_tree, student_package
 from fenshu.release.mutants import own_definitions
+from fenshu.release.programs import is_mark
 from fenshu_student.program.statements import UNPARSABLE
 
 # Code that uses one of these can reach a definition without naming it.
 _REACH_ANYTHING = {"globals", "locals", "vars", "getattr", "eval", "exec", "inspect", "__dict__"}
+
+_LEAVES_THE_FOLDER = re.compile(r"""['"](\.\.[/\\'"]|[/~]\w*/|[A-Z]:[/\\])|sys\.path|\.parents?\b|dirname""")
 
 
 class _Part(NamedTuple):
     file: str
     text: str
     name: str = ""
-    """If it has one, it matters only to code that mentions that."""
+    """A part with a name matters only to code that mentions that name."""
 
 
 def source_digest(course: Course, name: str) -> str:
@@ -34,7 +38,7 @@ def source_digest(course: Course, name: str) -> str:
     return _digest([[digests(read_tree(each)) for each in course.sources(name)], _tools(settings.packages)])
 
 
-def question_digests(assignment: Assignment) -> dict[str, str]:
+def question_digests(assignment: Assignment, pins: Pins) -> dict[str, str]:
     """Each covers all the sources but the lessons, and the definitions that the question has no way to reach."""
     files = {
         f"{folder.parent.name}/{name}": data
@@ -50,14 +54,16 @@ def question_digests(assignment: Assignment) -> dict[str, str]:
     code = {name for name in files if name.endswith(".py") and name.partition("/")[2] not in assignment.files}
     parts = [part for name in sorted(code) for part in _parts(name, files[name], declared)]
     common = digests({name: data for name, data in files.items() if name not in code})
-    tools = _tools(assignment.settings.packages)
+    tools = _tools(assignment.settings.packages), pins.python, pins.requirements
 
     def digest(name: str) -> str:
         reached = _reached(parts, {name, *variants[name]})
         own = [each.name for each in own_definitions(assignment.reference, name, set(assignment.questions))]
         return _digest([name, reached, own, assignment.equivalents.get(name), common, tools])
 
-    return {} if assignment.is_imported else {name: digest(name) for name in assignment.functions}
+    if assignment.is_imported or any(_LEAVES_THE_FOLDER.search(each.text) for each in parts):
+        return {}
+    return {name: digest(name) for name in assignment.functions}
 
 
 def _parts(file: str, data: bytes, declared: Collection[str]) -> list[_Part]:
@@ -69,13 +75,16 @@ def _parts(file: str, data: bytes, declared: Collection[str]) -> list[_Part]:
 
 
 def _only_defines(node: ast.stmt, declared: Collection[str]) -> str:
-    if isinstance(node, Definition) and (node.name in declared or not node.decorator_list):
-        return node.name
+    if any(isinstance(each, ast.NamedExpr) for each in ast.walk(node)):
+        return ""
+    if isinstance(node, Definition):
+        return node.name if all(map(is_mark, node.decorator_list)) else ""
     target = ast.unparse(node.targets[0]) if isinstance(node, ast.Assign) and len(node.targets) == 1 else ""
     return target if target in declared else ""
 
 
 def _reached(parts: list[_Part], names: set[str]) -> list[_Part]:
+    """It goes by words, also in strings and attributes, so that it errs toward keeping too much."""
     kept: set[_Part] = set()
     while found := {each for each in parts if not each.name or each.name in names} - kept:
         kept |= found
@@ -84,7 +93,7 @@ def _reached(parts: list[_Part], names: set[str]) -> list[_Part]:
 
 
 def _tools(packages: Collection[str]) -> list[Any]:
-    """fenshu, Python and the packages."""
+    """Lists the versions of fenshu, Python and the installed packages."""
     own = {
         key: data for key, data in read_tree(Path(fenshu.__file__).parent).items() if "starter/" not in key
     }

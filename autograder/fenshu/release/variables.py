@@ -3,7 +3,7 @@
 from typing import Any
 
 from fenshu.course.assignment import Assignment
-from fenshu.course.places import AuthorError, Place, blaming, place_of
+from fenshu.course.places import AuthorError, SourceLine, blaming, place_of
 from fenshu.release.authors_code import AuthorsCode, at_the_end, explain_failure
 from fenshu.release.expected import as_expected, carried, check_faithful, form_for_judge
 from fenshu.release.trials import Trials
@@ -19,7 +19,7 @@ _OTHER_SEEDS = "import numpy, random; numpy.random.seed(1); random.seed(1)"
 
 def variable_checks(assignment: Assignment, name: str, trials: Trials) -> VariableChecks:
     question, shipper = assignment.values[name], assignment.shipper()
-    place = Place(assignment.reference.path, assignment.solution[name][-1].text.first_line)
+    place = SourceLine(assignment.reference.path, assignment.solution[name][-1].text.first_line)
     use, inputs, example = carried(
         (question.use, tuple(question.inputs), tuple(question.example or ())), shipper, name, question.place
     )
@@ -66,7 +66,7 @@ def variable_checks(assignment: Assignment, name: str, trials: Trials) -> Variab
         )
 
 
-def _right_values(draft: VariableChecks, trials: Trials, program: Program, place: Place) -> list[Any]:
+def _right_values(draft: VariableChecks, trials: Trials, program: Program, place: SourceLine) -> list[Any]:
     with at_the_end(trials.sandbox, program) as runner:
         seen = AuthorsCode(runner, draft.seconds).observe(draft.task._replace(is_strict=True), draft.cases)
         if draft.id in runner.causes:

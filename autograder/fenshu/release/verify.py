@@ -7,7 +7,7 @@ from dataclasses import dataclass, field
 from typing import NamedTuple
 
 from fenshu.course.assignment import Assignment
-from fenshu.course.places import Place, blaming, line_with, place_of
+from fenshu.course.places import SourceLine, blaming, line_with, place_of
 from fenshu.course.settings import read_text
 from fenshu.marking.result import QuestionResult
 from fenshu.release.build_checks import Built
@@ -24,7 +24,7 @@ LEAST_FOR_ONE_SLIP = 0.5
 _FEWEST_TO_SHARE = 10
 
 
-class Tally(NamedTuple):
+class OutOf(NamedTuple):
     good: int = 0
     of: int = 0
 
@@ -38,9 +38,9 @@ class Proof:
     public: int = 0
     hidden: int = 0
     facts: int = 0
-    alternatives: Tally = field(default_factory=Tally)
-    mistakes: Tally = field(default_factory=Tally)
-    mutants: Tally = field(default_factory=Tally)
+    alternatives: OutOf = field(default_factory=OutOf)
+    mistakes: OutOf = field(default_factory=OutOf)
+    mutants: OutOf = field(default_factory=OutOf)
     equivalent: int = 0
     problems: list[str] = field(default_factory=list)
     notes: list[str] = field(default_factory=list)
@@ -88,16 +88,16 @@ def _open_ties(assignment: Assignment, checks: FunctionChecks, trials: Trials) -
         if cases := [case for case in attempt.wrong if case in attempt.returned]:
             call = min(map(checks.call_text, cases), key=len)
             yield (
-                f"{Place(assignment.reference.path, other.line)}: the result of {call} rests on how `{other.before}` "
+                f"{SourceLine(assignment.reference.path, other.line)}: the result of {call} rests on how `{other.before}` "
                 "breaks ties, which the docstring leaves open. Say there how ties are broken, keep them out with "
                 "`valid=`, or accept any order with `ordered=False` or a judge."
             )
 
 
-def _tally(proof: Proof, outcomes: Iterator[str | None]) -> Tally:
+def _tally(proof: Proof, outcomes: Iterator[str | None]) -> OutOf:
     found = list(outcomes)
     proof.problems += filter(None, found)
-    return Tally(found.count(None), len(found))
+    return OutOf(found.count(None), len(found))
 
 
 def _quoted(result: QuestionResult) -> str:
@@ -168,7 +168,7 @@ def _try_mutants(assignment: Assignment, checks: FunctionChecks, trials: Trials,
         if each.after not in excused and each.converted not in floats and not each.is_idle
     ]
     proof.equivalent = len(survivors) - len(unexcused)
-    proof.mutants = Tally(len(mutants) - len(survivors), len(mutants) - proof.equivalent)
+    proof.mutants = OutOf(len(mutants) - len(survivors), len(mutants) - proof.equivalent)
     proof.problems += (_survivor(assignment, checks.id, mutant) for mutant in unexcused)
     # One that is caught here may survive on another machine, as an unstable sort can, so it is not stale.
     for line in sorted(excused.keys() - {mutant.after for mutant in mutants}):
@@ -191,7 +191,7 @@ def _always_float(checks: FunctionChecks) -> set[str]:
 def _survivor(assignment: Assignment, question: str, mutant: Mutant) -> str:
     key = mutant.after.replace("\\", "\\\\").replace('"', '\\"')
     return (
-        f"{Place(assignment.reference.path, mutant.line)}: a mutant of `{question}` gets full marks.\n"
+        f"{SourceLine(assignment.reference.path, mutant.line)}: a mutant of `{question}` gets full marks.\n"
         f"    - {mutant.before}\n    + {mutant.after}\n"
         f"  Add cases that expose it. If it is just as right, say why in solutions/{assignment.id}/equivalents.toml:\n"
         f'    [{question}]\n    "{key}" = "the reason"'

@@ -58,7 +58,7 @@ _say = Phrasebook(
 )
 
 
-class Answer(NamedTuple):
+class ShownAnswer(NamedTuple):
     """One question, as the grader and the staff marked it."""
 
     question: QuestionResult
@@ -74,15 +74,15 @@ class Answer(NamedTuple):
         return self.staff is not None and self.staff.score is not None
 
 
-def answers_of(grade: Grade, result: Result, outline: Outline) -> list[Answer]:
-    """With a stand-in for each question that the result lacks."""
+def answers_of(grade: Grade, result: Result, outline: Outline) -> list[ShownAnswer]:
+    """Lists the answers, with a stand-in for each question that the result lacks."""
     graded = {each.id: each for each in result.questions}
     finding = Finding("pending", _say(result.language, "pending"))
     answers = []
     for id, listed in outline.questions.items():
         question = graded.get(id) or QuestionResult(id, None, listed.points, finding, finding)
         mark = grade.marks.get(id) or Mark(None, listed.points, "pending")
-        answers.append(Answer(question, mark, grade.staff.get(id)))
+        answers.append(ShownAnswer(question, mark, grade.staff.get(id)))
     return answers
 
 
@@ -147,7 +147,7 @@ class Feedback:
             notices.append(self.say("quoted", comment=whole.comment))
         return notices
 
-    def _as_marked(self, answer: Answer) -> QuestionResult:
+    def _as_marked(self, answer: ShownAnswer) -> QuestionResult:
         question, mark, staff = answer
         finding = question.finding
         if answer.is_by_staff:

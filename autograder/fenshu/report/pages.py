@@ -38,7 +38,7 @@ def tone(mark: Mark) -> str:
 
 
 def _position_of(lines: Sequence[str], quoted: str) -> int | None:
-    """Of the line that a finding quotes. Of two equal lines, marking either could mislead."""
+    """Finds the line that a finding quotes. Of two equal lines, marking either could mislead."""
     found = [at for at, line in enumerate(lines) if quoted and printable(line.strip()[:MOST_TEXT]) == quoted]
     return found[0] if len(found) == 1 else None
 

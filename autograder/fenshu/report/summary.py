@@ -105,7 +105,7 @@ class Summary:
 
     @cached_property
     def tallies(self) -> list[Tally]:
-        """In the lesson's order."""
+        """The tallies come in the lesson's order."""
         tallies = []
         for id, question in self.outline.questions.items():
             if marks := [grade.marks[id] for grade in self.grades if id in grade.marks]:

@@ -19,15 +19,15 @@ from fenshu.errors import UserError
 from fenshu.gradebook.grades import Grade
 from fenshu.gradebook.history import events
 from fenshu.gradebook.records import TOTAL, number
-from fenshu.gradebook.staff_files import Entry, read_score
+from fenshu.gradebook.staff_files import StaffEntry, read_score
 from fenshu.gradebook.store import load_result
 from fenshu.gradebook.tables import plain
 from fenshu.gradebook.uploads import kept_files
 from fenshu.intake.refusal import Rejected
-from fenshu.lms.zips import add_file
 from fenshu.report import pages
 from fenshu.report.feedback_page import answers_of
-from fenshu.review.desk import Conflict, Desk, View, alias, answer_version, mark_version
+from fenshu.review.desk import Conflict, Desk, DeskView, alias, answer_version, mark_version
+from fenshu.zips import add_file
 from fenshu_student.values.strings import printable
 
 PAGE_SIZE = 100
@@ -164,7 +164,7 @@ def save(name: str, question: str) -> Reply:
         if saved.answer != answer_version(grade, question):
             raise UserError("The answer has changed since this page showed it. Reload the page to read it.")
         comment = "\n".join(map(printable, saved.comment.strip().splitlines())).strip()
-        grade = view.mark(grade, question, Entry(score, comment), saved.criteria, saved.version)
+        grade = view.mark(grade, question, StaffEntry(score, comment), saved.criteria, saved.version)
         return {
             "version": mark_version(grade, question),
             "total": number(grade.total),
@@ -213,7 +213,7 @@ def _desk() -> Desk:
 
 
 @contextmanager
-def _student(name: str) -> Iterator[tuple[View, Grade]]:
+def _student(name: str) -> Iterator[tuple[DeskView, Grade]]:
     with _desk().opened() as view:
         if name not in view.grades:
             raise UserError("This student is not in the gradebook.")

@@ -10,10 +10,10 @@ from fenshu.batch.out_folder import load_state
 from fenshu.errors import UserError
 from fenshu.gradebook.concerns import Concern, concerns_of
 from fenshu.gradebook.grades import Grade, written_questions
-from fenshu.gradebook.places import Places
+from fenshu.gradebook.places import ResultPaths
 from fenshu.gradebook.records import TOTAL, Ledger, number, short_digest
 from fenshu.gradebook.staff import Staff, staff_lock
-from fenshu.gradebook.staff_files import Entry
+from fenshu.gradebook.staff_files import StaffEntry
 from fenshu.gradebook.store import existing_ledger
 
 
@@ -39,10 +39,10 @@ def answer_version(grade: Grade, question: str) -> str:
     return grade.answer(question) or grade.upload.files
 
 
-class View:
+class DeskView:
     """The gradebook at one moment."""
 
-    def __init__(self, places: Places, ledger: Ledger) -> None:
+    def __init__(self, places: ResultPaths, ledger: Ledger) -> None:
         self.ledger, self.outline = ledger, ledger.outline
         self.staff = Staff(places, ledger)
         self.grades = {alias(grade.key): grade for grade in self.staff.grades()}
@@ -71,7 +71,7 @@ class View:
         }
 
     def mark(
-        self, grade: Grade, question: str, entry: Entry, criteria: tuple[int, ...] | None, seen: str
+        self, grade: Grade, question: str, entry: StaffEntry, criteria: tuple[int, ...] | None, seen: str
     ) -> Grade:
         """`seen` is the version of the mark that the page showed."""
         mark, version = grade.staff.get(question), mark_version(grade, question)
@@ -83,14 +83,14 @@ class View:
 
 
 class Desk:
-    def __init__(self, places: Places) -> None:
+    def __init__(self, places: ResultPaths) -> None:
         self.places = places
         self._ledger: tuple[object, Ledger] | None = None
-        self._view: tuple[object, View] | None = None
+        self._view: tuple[object, DeskView] | None = None
         self._shown: tuple[object, str] | None = None
 
     @contextmanager
-    def opened(self) -> Iterator[View]:
+    def opened(self) -> Iterator[DeskView]:
         """Nobody else changes a mark or the ledger meanwhile."""
         places = self.places
         with staff_lock(places):
@@ -101,14 +101,14 @@ class Desk:
             files = (places.marks, places.extensions, places.decisions)
             contents = stamp, [path.read_bytes() if path.exists() else None for path in files]
             if self._view is None or self._view[0] != contents:
-                self._view = contents, View(places, self._ledger[1])
+                self._view = contents, DeskView(places, self._ledger[1])
             try:
                 yield self._view[1]
             except OSError:
                 self._view = None  # It may hold a change that was not written.
                 raise
 
-    def are_files_behind(self, view: View) -> bool:
+    def are_files_behind(self, view: DeskView) -> bool:
         stamp = _stamp(self.places.state)
         if self._shown is None or self._shown[0] != stamp:
             self._shown = stamp, load_state(self.places).shows

@@ -13,13 +13,13 @@ import waitress
 from fenshu.batch.amend import write_files
 from fenshu.batch.out_folder import VERSION, load_state
 from fenshu.errors import UserError
-from fenshu.gradebook.places import Places
+from fenshu.gradebook.places import ResultPaths
 from fenshu.review.app import make_app
 from fenshu.review.desk import Desk
 
 
 def serve(out: Path, port: int, opens_browser: bool) -> None:
-    places = Places(out)
+    places = ResultPaths(out)
     if load_state(places).version < VERSION:
         write_files(out)
     desk, token = Desk(places), secrets.token_urlsafe(24)

@@ -11,6 +11,6 @@ class Blueprint(NamedTuple):
     folder: str
     """The sandbox's own, which holds the private folder."""
     readable: Sequence[str]
-    """Besides Python and the importable packages."""
+    """A worker may read these paths, besides Python and the importable packages."""
     memory_mb: int
     total_seconds: float

@@ -51,7 +51,7 @@ class CallChecks(Checks):
         ]
 
     def signature(self, attempt: Attempt) -> str:
-        """Of an answer's results on the small public cases. Empty if they are too few to tell it by."""
+        """Digests an answer's results on the small public cases, unless they are too few to tell it by."""
         public = [case for case in self.small_cases if case < self.groups[0].stop]
         wrong = {at: case for at, case in enumerate(public) if case in attempt.wrong}
         traces = [self.trace(case, attempt.observations[case]) for case in wrong.values()]
@@ -73,8 +73,8 @@ class CallChecks(Checks):
         return replace(self, packed_mistakes=pack(mistakes))
 
     def call_text(self, case: int) -> str:
-        arguments, _, layout, _, use, *_ = self.cases[case]
-        return call_text(self.id, arguments, layout, use)
+        shown = self.cases[case]
+        return call_text(self.id, shown.arguments, shown.layout, shown.use)
 
     def details(self, case: int, value: Any) -> list[tuple[str, str]]:
         """What feedback shows of a wrong value: the key of each label, and its text."""
@@ -82,7 +82,7 @@ class CallChecks(Checks):
         return [*expected, ("yours", value_text(value))]
 
     def objection_text(self, case: int, value: Any, language: str) -> str:
-        """For a kind of question that words its own objections."""
+        """A kind of question that words its own objections does so here."""
         return ""
 
     def as_floats(self, case: int, value: Any) -> tuple[Any, Any]:

@@ -44,7 +44,7 @@ class Case(NamedTuple):
     trying: Trying | None = None
 
 
-class Group(NamedTuple):
+class CaseGroup(NamedTuple):
     id: str
     title: Text
     weight: float

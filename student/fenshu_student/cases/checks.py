@@ -7,7 +7,7 @@ from dataclasses import dataclass, field, replace
 from functools import cached_property
 from typing import Any, ClassVar, NamedTuple
 
-from fenshu_student.cases.case import Case, Group
+from fenshu_student.cases.case import Case, CaseGroup
 from fenshu_student.cases.finding import Finding
 from fenshu_student.cases.matchers import Judge, Matcher
 from fenshu_student.cases.observation import Cause, Observation, Raised, Returned, Stopped
@@ -22,7 +22,7 @@ Judges = Callable[[str], Judge]
 
 class BrokenRule(NamedTuple):
     id: str
-    """Of its diagnosis, and of the phrase for that."""
+    """The id names the diagnosis and its phrase."""
     kept: float
     """The part of its marks that the answer keeps."""
     cases: list[int]
@@ -42,7 +42,7 @@ class Checks(ABC):
     id: str
     points: float
     cases: tuple[Case, ...]
-    groups: tuple[Group, ...]
+    groups: tuple[CaseGroup, ...]
     """The public group comes first."""
     seconds: float
     matcher: Matcher
@@ -95,12 +95,16 @@ class Checks(ABC):
         """How to get the student's picture, for a finding about a figure."""
         return None
 
+    def for_program(self, program: Any) -> "Checks":
+        """A kind of question whose cases depend on the notebook's text gives them here."""
+        return self
+
     def broken_rules(self, attempt: "Attempt") -> list["BrokenRule"]:
-        """Besides giving wrong values."""
+        """Lists the rules that the answer broke, whatever its values."""
         return []
 
     def behaviour(self, attempt: "Attempt") -> str:
-        """Equal for answers that are wrong in the same way."""
+        """Gives a digest that is equal for answers which are wrong in the same way."""
         return ""
 
     def reading(self, attempt: "Attempt") -> str:
@@ -181,7 +185,7 @@ class Attempt:
     def timed_out(self) -> bool:
         return any(stop.is_timeout for stop in self.stops.values())
 
-    def passes(self, group: Group) -> bool:
+    def passes(self, group: CaseGroup) -> bool:
         return group.stop - 1 in self.observations and not any(case in group.cases for case in self.wrong)
 
     @property

@@ -11,7 +11,7 @@ MOST_WRITTEN_MB = 64
 Reason = Literal["timeout", "cell_timeout", "total_timeout", "out_of_memory", "out_of_disk", "crash"]
 
 
-class Frame(NamedTuple):
+class CodeLine(NamedTuple):
     place: str
     """`cell 3`, or a file's name."""
     line: int
@@ -33,7 +33,7 @@ class Returned:
 class Raised:
     kind: str
     message: str
-    frames: tuple[Frame, ...] = ()
+    frames: tuple[CodeLine, ...] = ()
     missing: str = ""
     """The name that a NameError could not find."""
     bases: tuple[str, ...] = ()
@@ -57,5 +57,5 @@ Observation = Returned | Raised | Stopped
 class Cause(NamedTuple):
     """The top-level statement that should have defined a name, and what kept it from that."""
 
-    frame: Frame
+    frame: CodeLine
     trouble: Raised | Stopped

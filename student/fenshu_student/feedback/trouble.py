@@ -2,7 +2,7 @@
 
 from fenshu_student.cases.checks import Attempt, Causes
 from fenshu_student.cases.finding import Detail, Finding, Outcome
-from fenshu_student.cases.observation import MOST_WRITTEN_FILES, Cause, Frame, Raised, Stopped
+from fenshu_student.cases.observation import MOST_WRITTEN_FILES, Cause, CodeLine, Raised, Stopped
 from fenshu_student.feedback.phrases import say
 from fenshu_student.values.strings import printable
 
@@ -69,7 +69,7 @@ def _place(place: str, language: str) -> str:
     return say(language, "cell", cell=printable(place[5:])) if place.startswith("cell ") else printable(place)
 
 
-def frame_text(frame: Frame, language: str) -> str:
+def frame_text(frame: CodeLine, language: str) -> str:
     return say(
         language, "frame", place=_place(frame.place, language), line=frame.line, code=printable(frame.code)
     )

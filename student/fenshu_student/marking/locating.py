@@ -9,7 +9,7 @@ from typing import NamedTuple
 
 from fenshu_student.cases.checks import Attempt, Checks
 from fenshu_student.cases.finding import Detail, Finding
-from fenshu_student.cases.observation import Frame, Raised, Returned
+from fenshu_student.cases.observation import CodeLine, Raised, Returned
 from fenshu_student.feedback import patterns, slips
 from fenshu_student.feedback.phrases import say
 from fenshu_student.feedback.trouble import frame_text
@@ -27,7 +27,7 @@ _GUESSES = ("", *slips.KINDS, slips.ONLY_IN_A_CORNER, *patterns.IDS)
 
 
 class Clue(NamedTuple):
-    line: Frame
+    line: CodeLine
     reason: str
     """The key of its phrase."""
     kind: str = ""
@@ -77,7 +77,7 @@ def with_clue(finding: Finding, clue: Clue | None, checks: Checks, language: str
     return finding
 
 
-def _returns(line: Frame | None) -> bool:
+def _returns(line: CodeLine | None) -> bool:
     return line is not None and bool(re.match(r"(.*: *)?return\b", line.code))
 
 

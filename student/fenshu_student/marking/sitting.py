@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from dataclasses import replace
 
-from fenshu_student.cases.case import Group
+from fenshu_student.cases.case import CaseGroup
 from fenshu_student.cases.checks import Attempt, Checks
 from fenshu_student.cases.finding import Finding, picture_url
 from fenshu_student.cases.observation import Returned
@@ -12,7 +12,7 @@ from fenshu_student.running.subjects import SUBJECTS
 
 # These are parts of a question's time limit: for the few public cases, and for each further group once
 # the limit is used up.
-PUBLIC_SHARE = 0.5
+PUBLIC_TIME_SHARE = 0.5
 _OVERTIME_SHARE = 0.05
 # A figure takes far longer than the arithmetic, and one left in an answer should cost no marks.
 DRAWING_FACTOR = 10
@@ -20,7 +20,7 @@ DRAWING_FACTOR = 10
 _MOST_BARE_HANGS = 5
 
 
-def sit_public(checks: Checks, runner: Runner, share: float = PUBLIC_SHARE) -> Attempt:
+def sit_public(checks: Checks, runner: Runner, share: float = PUBLIC_TIME_SHARE) -> Attempt:
     if not runner.has_answer(checks):
         return Attempt(checks)
     return _sit(Attempt(checks), runner, checks.groups[:1], checks.seconds * share)
@@ -45,7 +45,7 @@ def with_picture(finding: Finding, checks: Checks, runner: Runner) -> Finding:
     return replace(finding, picture=picture_url(seen.value)) if isinstance(seen, Returned) else finding
 
 
-def _sit(attempt: Attempt, runner: Runner, groups: Sequence[Group], limit: float) -> Attempt:
+def _sit(attempt: Attempt, runner: Runner, groups: Sequence[CaseGroup], limit: float) -> Attempt:
     """A hang or a crash ends its own group, and the next one starts afresh."""
     checks = attempt.checks
     factor = DRAWING_FACTOR if groups and (checks.picture_task or runner.draws(checks)) else 1

@@ -1,6 +1,6 @@
 """Finds where in a notebook each answer is graded. Only public cases decide, so it is no second try."""
 
-from collections.abc import Callable, Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from contextlib import AbstractContextManager, nullcontext, suppress
 from dataclasses import dataclass, field
 from typing import NamedTuple
@@ -9,13 +9,11 @@ from fenshu_student.cases.checks import Attempt, Checks
 from fenshu_student.cases.finding import Finding
 from fenshu_student.cases.observation import Returned
 from fenshu_student.feedback.trouble import finding_for
-from fenshu_student.marking.sitting import PUBLIC_SHARE, sit_public, with_picture
+from fenshu_student.marking.sitting import PUBLIC_TIME_SHARE, sit_public, with_picture
 from fenshu_student.program.plan import plain_plan
 from fenshu_student.program.program import Program
 from fenshu_student.program.repairs import repaired_plan
 from fenshu_student.program.restoring import place_of_test, restored
-from fenshu_student.questions.tested import TestedChecks
-from fenshu_student.questions.written import WrittenChecks
 from fenshu_student.running.in_worker import InWorker
 from fenshu_student.running.playback import Playback
 from fenshu_student.running.process import Deadline, Lost
@@ -46,11 +44,12 @@ class Trial(NamedTuple):
 
 @dataclass
 class Standing:
-    """The places where one answer was tried on the public cases."""
+    """The positions at which one answer was tried on the public cases."""
 
     checks: Checks
     trials: list[Trial] = field(default_factory=list)
-    makeups: set[str] = field(default_factory=set)
+    digests: set[str] = field(default_factory=set)
+    """A self-contained answer is not tried again where it stands as it did before."""
 
     @property
     def is_passed(self) -> bool:
@@ -64,17 +63,25 @@ class Standing:
     def best(self) -> Trial:
         return best_of(self.trials)
 
-    def has_failed_as(self, makeup: str) -> bool:
-        return makeup in self.makeups and all(trial.attempt.observations for trial in self.trials)
+    def has_failed_as(self, digest: str) -> bool:
+        return digest in self.digests and all(trial.attempt.observations for trial in self.trials)
 
     def try_with(self, runner: InWorker, is_repaired: bool) -> None:
         alike = (each for each in self.trials if bool(each.runner.relay) == bool(runner.relay))
-        share = _SHARE_AFTER_A_HANG if any(each.attempt.timed_out for each in alike) else PUBLIC_SHARE
+        share = _SHARE_AFTER_A_HANG if any(each.attempt.timed_out for each in alike) else PUBLIC_TIME_SHARE
         self.trials.append(Trial(runner, sit_public(self.checks, runner, share), is_repaired))
         if self.checks.STAYS_IN_PLACE:
             runner.close()
             for stop in self.trials[-1].attempt.stops.values():
                 runner.playback.leave_out(place_of_test(self.checks.id), stop)
+
+
+class _Waiting(NamedTuple):
+    """A self-contained answer, with its runner and its digest at its own position."""
+
+    standing: Standing
+    alone: InWorker
+    digest: str
 
 
 Guard = Callable[[Checks], AbstractContextManager[object]]
@@ -90,10 +97,7 @@ def find_standings(
 ) -> list[Standing]:
     """Tries each answer in a plain run, and those that fail there in a repaired one."""
     program = restored(program)
-    standings = [
-        Standing(checks.for_program(program) if isinstance(checks, WrittenChecks | TestedChecks) else checks)
-        for checks in questions
-    ]
+    standings = [Standing(checks.for_program(program)) for checks in questions]
     workers.furnish(program)
     plain = Playback(workers, plain_plan(program), deadline, _PLAIN_SHARE)
     _try_all(standings, plain, guard, is_repaired=False)
@@ -136,28 +140,35 @@ def _try_all(standings: list[Standing], playback: Playback, guard: Guard, is_rep
         ]
         due = [(positions[0], each) for positions, each in places if positions and not each.is_settled]
         due.sort(key=lambda pair: pair[0])
-        for standing, runner in _runners(due, playback):
+        waiting = []
+        for position, standing in due:
             with guard(standing.checks):
-                standing.try_with(runner, is_repaired)
+                runner = InWorker(playback, position)
+                if is_repaired or not (digest := runner.digest(standing.checks)):
+                    standing.try_with(runner, is_repaired)
+                elif not standing.has_failed_as(digest):
+                    waiting.append(_Waiting(standing, runner, digest))
+        if waiting:
+            _try_together(waiting, playback, due[-1][0], guard)
 
 
-def _runners(due: list[tuple[int, Standing]], playback: Playback) -> Iterator[tuple[Standing, InWorker]]:
-    """A copy of the shell costs more than an answer's cases, so self-contained answers wait to share one."""
-    waiting = []
-    for position, standing in due:
-        runner = InWorker(playback, position)
-        if not (makeup := runner.makeup(standing.checks)):
-            yield standing, runner
-        elif not standing.has_failed_as(makeup):
-            standing.makeups.add(makeup)
-            waiting.append((standing, runner, makeup))
+def _try_together(waiting: list[_Waiting], playback: Playback, position: int, guard: Guard) -> None:
+    """A copy of the shell costs more than an answer's cases, so self-contained answers share the one made here."""
     shared = None
     if len(waiting) > 1:
         with suppress(Lost):
-            shared = playback.workers.copy_for_cases(playback.shell_at(due[-1][0]))
-    for standing, alone, makeup in waiting:
-        runner = InWorker(playback, alone.position, shared=shared)
-        yield standing, runner if shared and runner.makeup(standing.checks) == makeup else alone
+            shared = playback.workers.copy_for_cases(playback.shell_at(position))
+    for standing, alone, digest in waiting:
+        with guard(standing.checks):
+            standing.digests.add(digest)
+            runner = InWorker(playback, alone.position, shared=shared)
+            if shared and runner.digest(standing.checks) == digest:
+                attempt = sit_public(standing.checks, runner)
+                # Any other failure is seen again alone, so that sharing is never its cause.
+                if attempt.is_right or attempt.timed_out or not attempt.observations:
+                    standing.trials.append(Trial(runner, attempt))
+                    continue
+            standing.try_with(alone, is_repaired=False)
 
 
 def _may_be_answered(standing: Standing, program: Program) -> bool:

@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from typing import Any, NamedTuple
 
 from fenshu_student.cases.case import Case, Trying
-from fenshu_student.cases.observation import MOST_TEXT, Frame, Observation, Returned, Stopped
+from fenshu_student.cases.observation import MOST_TEXT, CodeLine, Observation, Returned, Stopped
 from fenshu_student.cases.task import Task
 from fenshu_student.running.runner import Runner
 from fenshu_student.values.value_type import expect
@@ -19,19 +19,19 @@ class Spoilt(Exception):
 
 class Candidate(NamedTuple):
     number: int
-    line: Frame
+    line: CodeLine
     kind: str
     rank: int
 
 
 class Survey(NamedTuple):
-    visited: list[Frame]
-    last: Frame | None
-    changing: Frame | None
+    visited: list[CodeLine]
+    last: CodeLine | None
+    changing: CodeLine | None
     """The first line after which an argument had changed."""
-    endless: Frame | None
-    loop: Frame | None
-    unused: Frame | None
+    endless: CodeLine | None
+    loop: CodeLine | None
+    unused: CodeLine | None
     """The `def` of an answer that never reads one of its parameters."""
     rounds: int
     edits: list[Candidate]
@@ -81,7 +81,7 @@ def _rounds(survey: Survey) -> int:
 
 def _survey(sent: Any) -> Survey:
     lines = [
-        Frame(expect(str, place)[:MOST_TEXT], expect(int, line) % 10**9, expect(str, code)[:MOST_TEXT])
+        CodeLine(expect(str, place)[:MOST_TEXT], expect(int, line) % 10**9, expect(str, code)[:MOST_TEXT])
         for place, line, code in sent["lines"]
     ]
     edits = [

@@ -6,7 +6,7 @@ import time
 from collections.abc import Callable
 from typing import Any, NamedTuple
 
-from fenshu_student.cases.observation import Cause, Frame
+from fenshu_student.cases.observation import Cause, CodeLine
 from fenshu_student.program.causes import causes_in
 from fenshu_student.program.cell import Cell
 from fenshu_student.program.splitting import Splitter, leading_blank_lines
@@ -85,7 +85,7 @@ class History:
             raised = self.places.describe(error)
             self.causes |= causes_in(statements, raised)
             if result.error_before_exec:
-                frame = raised.frames[0] if raised.frames else Frame(f"cell [{self._number}]", 1, "")
+                frame = raised.frames[0] if raised.frames else CodeLine(f"cell [{self._number}]", 1, "")
                 self.causes |= dict.fromkeys(defined_before, Cause(frame, raised))
                 defined |= defined_before
         if cell:

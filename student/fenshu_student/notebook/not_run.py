@@ -54,7 +54,7 @@ class NotRun:
         return self._handout.checks[question].task.subject not in ("cells", "test")
 
     def _cells_above(self, text: str) -> list[tuple[str, set[str]]]:
-        """Those that have not run, each with the names that it defines."""
+        """Lists the cells that have not run, each with the names that it defines."""
         saved = code_cells(last_run(self._handout.folder, self._history.ran, ()).notebook)
         ran = {each.source.strip() for each in self._history.ran}
         sources = _before([cell.source for cell in saved], text) or _before(self._handout.lesson.cells, text)

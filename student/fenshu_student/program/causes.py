@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 
-from fenshu_student.cases.observation import MOST_TEXT, Cause, Frame, Raised, Stopped
+from fenshu_student.cases.observation import MOST_TEXT, Cause, CodeLine, Raised, Stopped
 from fenshu_student.program.statements import Statement
 
 _NOTHING_RAN = ("SyntaxError", "IndentationError", "TabError")
@@ -18,6 +18,6 @@ def causes_in(statements: Sequence[Statement], trouble: Raised | Stopped) -> dic
         if not statement.is_placeholder and not (
             partly_ran and failed_at and statement.last_line < failed_at.line
         ):
-            frame = failed_at or Frame(place, line, source.partition("\n")[0][:MOST_TEXT])
+            frame = failed_at or CodeLine(place, line, source.partition("\n")[0][:MOST_TEXT])
             causes |= dict.fromkeys(statement.binds, Cause(frame, trouble))
     return causes

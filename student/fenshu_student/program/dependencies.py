@@ -14,7 +14,7 @@ class Dependencies:
             for name in statement.binds:
                 self.binders[name].append(statement)
         self.names = {*names, "*"}
-        """Those asked for, and all that they are computed from."""
+        """These are the names asked for, and all that they are computed from."""
         self.needed: set[Statement] = set()
         pending = list(self.names)
         while pending:
@@ -29,7 +29,7 @@ class Dependencies:
         self._data = self._data.union(*(each.binds for each in changers if self._sets(each)))
 
     def may_matter(self, statement: Statement) -> bool:
-        """Also true of what may change something needed, such as `W.fill(1)`, or `setup()` with its `global`."""
+        """Whether it is needed or may change what is, like `W.fill(1)`, or `setup()` with its `global`."""
         if statement.is_definition or statement.is_import or statement in self.needed:
             return True
         return not self._data.isdisjoint(statement.reads)

@@ -73,7 +73,7 @@ class Program:
         return self.mentions(*PLOTTING_WORDS)
 
     def mentions(self, *words: str) -> bool:
-        """In its cells or its own scripts."""
+        """Whether any of the words occurs in its cells or its own scripts."""
         scripts = (self.files[path].decode("latin-1") for path in self.modules.values())
         cells = (cell.source for cell in self.cells if not self.is_demonstration(cell))
         return any(word in text for text in (*cells, *scripts) for word in words)

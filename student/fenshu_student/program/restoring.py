@@ -23,7 +23,7 @@ _END_OF_QUESTION = "<!-- END QUESTION -->"
 
 
 def place_of_test(question: str) -> str:
-    """Of the cell in which its public tests run again, for what they leave to the cells below."""
+    """Names the cell in which its public tests run again, for what they leave to the cells below."""
     return f"the test {question}"
 
 

@@ -23,9 +23,9 @@ class Writing(NamedTuple):
     text: str = ""
     """Markdown. Code cells stand in it as blocks of code."""
     pictures: tuple[bytes, ...] = ()
-    """Those pasted into the text."""
+    """These pictures were pasted into the text."""
     places: tuple[str, ...] = ()
-    """Of the code cells."""
+    """These are the places of the answer's code cells."""
 
     @property
     def is_blank(self) -> bool:

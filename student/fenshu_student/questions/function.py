@@ -9,7 +9,7 @@ from typing import Any, ClassVar, TypeVar
 import numpy as np
 
 from fenshu_student.cases.calls import CallChecks
-from fenshu_student.cases.case import Group, case_from
+from fenshu_student.cases.case import CaseGroup, case_from
 from fenshu_student.cases.checks import Attempt, BrokenRule, Causes, Judges
 from fenshu_student.cases.finding import Finding
 from fenshu_student.cases.matchers import Close, Judged, Matcher
@@ -128,7 +128,7 @@ class FunctionChecks(CallChecks):
             id=record["id"],
             points=record["points"],
             cases=tuple(map(case_from, record["cases"])),
-            groups=tuple(Group(*group) for group in record["groups"]),
+            groups=tuple(CaseGroup(*group) for group in record["groups"]),
             matcher=cls.matcher_of(record, judges),
             tolerance=Tolerance(*record["tolerance"]),
             packed_mistakes=record["mistakes"].tobytes(),

@@ -4,7 +4,7 @@ from collections.abc import Mapping
 from dataclasses import dataclass
 from typing import Any
 
-from fenshu_student.cases.case import PUBLIC, Case, Group
+from fenshu_student.cases.case import PUBLIC, Case, CaseGroup
 from fenshu_student.cases.checks import Attempt, Causes, Checks, Judges
 from fenshu_student.cases.finding import Detail, Finding
 from fenshu_student.cases.observation import Returned
@@ -42,7 +42,7 @@ class ShortAnswerChecks(Checks):
             id=id,
             points=points,
             cases=(Case((), None),),
-            groups=(Group(PUBLIC, "", 1, 0, 1),),
+            groups=(CaseGroup(PUBLIC, "", 1, 0, 1),),
             seconds=_SECONDS_TO_READ,
             matcher=_Readable(form),
             form=form,

@@ -7,10 +7,10 @@ from dataclasses import dataclass, replace
 from functools import cached_property
 from typing import Any, NamedTuple
 
-from fenshu_student.cases.case import Case, Group, case_from
+from fenshu_student.cases.case import Case, CaseGroup, case_from
 from fenshu_student.cases.checks import Attempt, Causes, Checks, Judges
 from fenshu_student.cases.finding import Detail, Finding
-from fenshu_student.cases.observation import Frame, Raised, Returned
+from fenshu_student.cases.observation import CodeLine, Raised, Returned
 from fenshu_student.cases.task import Task
 from fenshu_student.feedback.phrases import say
 from fenshu_student.feedback.trouble import explain_trouble
@@ -147,7 +147,7 @@ class TestedChecks(Checks):
     def from_record(cls, record: Mapping[str, Any], judges: Judges) -> "TestedChecks":
         return cls.of(
             cases=tuple(map(case_from, record["cases"])),
-            groups=tuple(Group(*group) for group in record["groups"]),
+            groups=tuple(CaseGroup(*group) for group in record["groups"]),
             **{name: record[name] for name in ("id", "points", "seconds", "all_or_nothing")},
         )
 
@@ -188,7 +188,7 @@ def _fault(case: Case, value: Any, language: str) -> tuple[Detail, ...] | None:
     return None
 
 
-def _as_written(frame: Frame, expected: Expected) -> Frame:
+def _as_written(frame: CodeLine, expected: Expected) -> CodeLine:
     noted = re.match(rf"{NOTE}\((\d{{1,6}}),", frame.code) if frame.place == FILE else None
     text = expected.comparisons.get(int(noted[1]), ("",))[0] if noted else ""
     return frame._replace(code=text.split("\n")[0]) if text else frame

@@ -11,7 +11,7 @@ from typing import Any
 import numpy as np
 
 from fenshu_student.cases.calls import CallChecks
-from fenshu_student.cases.case import PUBLIC, Case, Group, case_from
+from fenshu_student.cases.case import PUBLIC, Case, CaseGroup, case_from
 from fenshu_student.cases.checks import Attempt, Causes, Judges
 from fenshu_student.cases.finding import Finding
 from fenshu_student.cases.matchers import Close, Judged, Matcher, Objection
@@ -32,7 +32,7 @@ from fenshu_student.values.walk import count_numbers, laid_out
 MOST_NUMBERS = 4_000_000
 ANYTHING = ("anything", 0)
 _FORM, _VALUE = 0, 1
-_GROUPS = Group(PUBLIC, "", 0, 0, 1), Group("answer", "", 1, 1, 2)
+_GROUPS = CaseGroup(PUBLIC, "", 0, 0, 1), CaseGroup("answer", "", 1, 1, 2)
 _SEQUENCES = ("a_list", "an_array_of")
 
 Form = tuple[str, int]

@@ -4,7 +4,7 @@ from collections.abc import Mapping
 from dataclasses import dataclass, field, replace
 from typing import Any
 
-from fenshu_student.cases.case import PUBLIC, Case, Group
+from fenshu_student.cases.case import PUBLIC, Case, CaseGroup
 from fenshu_student.cases.checks import Attempt, Causes, Checks, Judges
 from fenshu_student.cases.finding import Finding, picture_url
 from fenshu_student.cases.task import Task
@@ -34,7 +34,7 @@ class WrittenChecks(Checks):
 
     @classmethod
     def of(cls, id: str, points: float, rubric: Mapping[str, float]) -> "WrittenChecks":
-        cases, groups = (Case(((),), None),), (Group(PUBLIC, "", 0, 0, 1),)
+        cases, groups = (Case(((),), None),), (CaseGroup(PUBLIC, "", 0, 0, 1),)
         return cls(
             id=id,
             points=points,

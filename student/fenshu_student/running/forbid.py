@@ -36,7 +36,7 @@ class Watch:
             places,
         )
         self._methods: dict[tuple[type, str], str] = {}
-        """Those that are written in C, and cannot be swapped out."""
+        """These methods are written in C, and cannot be swapped out."""
         self._undo: list[Callable[[], None]] = []
 
     @contextmanager

@@ -43,11 +43,11 @@ class InWorker:
             return bool(wire.ask(shell, bool, "has_answer", *checks.task))
         return True  # Running it will say what went wrong.
 
-    def makeup(self, checks: Checks) -> str:
-        """Equal wherever a self-contained answer stands alike, and empty for any other answer."""
+    def digest(self, checks: Checks) -> str:
+        """A self-contained answer has one digest wherever it stands alike. Any other has an empty one."""
         if self._workers.CAN_COPY and checks.may_share_a_worker:
             with suppress(Lost), self._looking() as shell:
-                return str(wire.ask(shell, str, "makeup", checks.id))
+                return str(wire.ask(shell, str, "digest", checks.id))
         return ""
 
     def names_reached(self, checks: Checks) -> set[str]:

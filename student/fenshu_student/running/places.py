@@ -7,7 +7,7 @@ import traceback
 from collections.abc import Iterable
 from pathlib import Path
 
-from fenshu_student.cases.observation import MOST_FRAMES, MOST_TEXT, Frame, Raised
+from fenshu_student.cases.observation import MOST_FRAMES, MOST_TEXT, CodeLine, Raised
 from fenshu_student.values import code
 
 
@@ -31,7 +31,7 @@ class Places:
         )
 
     def describe(self, error: BaseException) -> Raised:
-        """With the outermost of the student's own frames, and the innermost ones."""
+        """Describes an error, with the outermost of the student's own frames, and the innermost ones."""
         steps = [
             (frame.f_code.co_filename, line or 0) for frame, line in traceback.walk_tb(error.__traceback__)
         ]
@@ -48,6 +48,6 @@ class Places:
         kind, *bases = (each.__name__ for each in type(error).__mro__ if not each.__name__.startswith("_"))
         return Raised(kind, message[:MOST_TEXT], tuple(kept), missing or "", tuple(bases[:-2]))
 
-    def frame(self, filename: str, line: int, text: str = "") -> Frame:
+    def frame(self, filename: str, line: int, text: str = "") -> CodeLine:
         place, above = self.cells.get(filename, (os.path.basename(filename), 0))
-        return Frame(place, above + line, (linecache.getline(filename, line) or text).strip()[:MOST_TEXT])
+        return CodeLine(place, above + line, (linecache.getline(filename, line) or text).strip()[:MOST_TEXT])

@@ -31,7 +31,7 @@ def crashed() -> Lost:
 
 class Deadline(NamedTuple):
     at: float
-    """By `time.monotonic`."""
+    """The time is by `time.monotonic`."""
     stop: Stopped
 
     @classmethod

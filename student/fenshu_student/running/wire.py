@@ -4,7 +4,7 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 from typing import Any
 
-from fenshu_student.cases.observation import MOST_FRAMES, MOST_TEXT, Frame, Raised
+from fenshu_student.cases.observation import MOST_FRAMES, MOST_TEXT, CodeLine, Raised
 from fenshu_student.running import channel
 from fenshu_student.running.process import Worker, crashed
 from fenshu_student.values import codec
@@ -58,7 +58,7 @@ def raised(payload: bytes) -> Raised:
     with _checked():
         kind, message, frames, missing, bases = record(payload, tuple)
         kept = (
-            Frame(_text(at), expect(int, line) % 10**9, _text(code))
+            CodeLine(_text(at), expect(int, line) % 10**9, _text(code))
             for at, line, code in frames[:MOST_FRAMES]
         )
         return Raised(_text(kind), _text(message), tuple(kept), _text(missing), tuple(map(_text, bases[:16])))

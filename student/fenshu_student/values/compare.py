@@ -12,12 +12,12 @@ from fenshu_student.values.value_type import Difference
 
 
 def difference(got: Any, want: Any, tolerance: Tolerance | None) -> Difference | None:
-    """The first one between two decoded values. With no tolerance, any finite number will do."""
+    """Finds the first difference between two decoded values. With no tolerance, any finite number will do."""
     return _difference(*side_by_side(got, want), tolerance)
 
 
 def difference_in_any_order(got: Any, want: Any, tolerance: Tolerance) -> Difference | None:
-    """The same for a sequence whose items may come in any order."""
+    """Finds the first difference in a sequence whose items may come in any order."""
     ours, theirs = _items(got), _items(want)
     if ours is None or theirs is None:
         return difference(got, want, tolerance)

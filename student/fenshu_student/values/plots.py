@@ -23,7 +23,7 @@ class Series(NamedTuple):
     data: np.ndarray
     """Rows of x and y, or an image."""
     names: tuple[str, ...] = ()
-    """Of bars that stand for categories."""
+    """Bars that stand for categories have these names."""
 
 
 class Panel(NamedTuple):

@@ -44,7 +44,7 @@ class Sets(ValueType):
 
 
 def members(value: set[Any] | frozenset[Any]) -> list[Any]:
-    """In an order that is the same in every process."""
+    """Lists a set in an order that is the same in every process."""
     try:
         return sorted(value)
     except TypeError:

@@ -33,7 +33,7 @@ class Column(NamedTuple):
 @dataclass(frozen=True, eq=False)
 class Table:
     levels: tuple[Column, ...]
-    """Of the index."""
+    """These are the levels of the index."""
     columns: tuple[Column, ...]
     is_series: bool = False
     counts: tuple[str, ...] = ("labels",)

@@ -49,7 +49,7 @@ def blank(value: Any) -> Any:
 
 
 def everything_in(value: Any) -> Iterator[Any]:
-    """Also the keys of dicts, the cells of tables and the values that code uses."""
+    """Yields every part, and also the keys of dicts, the cells of tables and the values that code uses."""
     for part in every_part(value):
         kind = type_of(part)
         yield part

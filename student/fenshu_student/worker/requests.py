@@ -21,7 +21,7 @@ from fenshu_student.values.codec import dumps, loads
 from fenshu_student.values.walk import usable
 from fenshu_student.worker import helpers
 from fenshu_student.worker.bookmarks import Bookmarks
-from fenshu_student.worker.makeup import makeup_of
+from fenshu_student.worker.self_contained import digest_of
 from fenshu_student.worker.shell import Shell
 
 # The submission's own `os.fork` only raises.
@@ -85,8 +85,8 @@ class Requests:
         task = Task(*fields)
         self._reply(bool(SUBJECTS[task.subject].is_given(self._namespace.get(task.name))))
 
-    def makeup(self, name: str) -> None:
-        self._reply(makeup_of(self._namespace.get(name), self._shell.places))
+    def digest(self, name: str) -> None:
+        self._reply(digest_of(self._namespace.get(name), self._shell.places))
 
     def names_reached(self, name: str) -> None:
         self._reply(

@@ -1,5 +1,6 @@
 """A real IPython shell with nobody watching: it runs cells as a kernel does, and draws nothing."""
 
+import operator
 import os
 import re
 import sys
@@ -123,6 +124,10 @@ class Shell(InteractiveShell):
 
     showtraceback = showsyntaxerror = showindentationerror = ask_exit = enable_gui = _do_nothing
     init_virtualenv = _do_nothing
+
+
+def is_numpy_changed() -> bool:
+    return not all(map(operator.is_, map(_NUMPY.get, _PRISTINE_NUMPY), _PRISTINE_NUMPY.values()))
 
 
 def _is_tool(value: Any) -> bool:

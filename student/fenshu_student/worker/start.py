@@ -61,7 +61,7 @@ def serve(shell: Shell, setup: Setup, connection: socket.socket, confine: Callab
 
 
 def main(setup_json: str, port: str) -> NoReturn:
-    """For a worker that is an interpreter of its own."""
+    """Starts a worker that is an interpreter of its own."""
     setup = Setup(*json.loads(setup_json))
     shell = prepare(setup)
     connection = socket.create_connection(("127.0.0.1", int(port)))

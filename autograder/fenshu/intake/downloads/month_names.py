@@ -84,7 +84,7 @@ def _readings(year: int, text: str) -> Iterator[tuple[_Day, str]]:
 
 @cache
 def _languages() -> list[tuple[_Words[int], _Words[int], _Words[bool]]]:
-    """Those that are official somewhere. Loading them takes most of a second."""
+    """Lists the languages that are official somewhere. Loading them takes most of a second."""
     spoken = (each for territory in get_global("territory_languages").values() for each in territory.items())
     codes = {code for code, use in spoken if use["official_status"]}
     numbers = {number: number for number in range(13)}

@@ -38,7 +38,7 @@ class Submission:
     key: str
     """The name that the layout suggests, until `with_unique_keys` has made it unique and safe."""
     place: Path
-    """Of its first entry. A zip counts as a folder here."""
+    """Says where the submission's first entry lies. A zip counts as a folder here."""
     parts: tuple[Part, ...]
     students: tuple[Student, ...] = ()
     system: System = ""

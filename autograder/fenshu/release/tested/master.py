@@ -10,11 +10,11 @@ import numpy as np
 from fenshu.course.assignment import Assignment
 from fenshu.course.borrowing import borrowed
 from fenshu.course.folder import files_under
-from fenshu.course.places import AuthorError, Place
+from fenshu.course.places import AuthorError, SourceLine
 from fenshu.course.tested import TEST_FILES, Test, Tested, as_python, parsed
 from fenshu.release.tested.splitting import Split, split
 from fenshu.sandbox.host.sandbox import Sandbox
-from fenshu_student.cases.case import PUBLIC, Case, Group
+from fenshu_student.cases.case import PUBLIC, Case, CaseGroup
 from fenshu_student.cases.checks import Attempt
 from fenshu_student.cases.observation import Observation, Raised, Returned, Stopped
 from fenshu_student.cases.task import Task
@@ -40,7 +40,7 @@ class Recorded(NamedTuple):
     checks: TestedChecks
     attempt: Attempt
     """The master's own."""
-    weaker: list[Place]
+    weaker: list[SourceLine]
     seconds: float
     """What the master takes."""
     is_all_hidden: bool = False
@@ -105,10 +105,14 @@ class Master:
         while limit < _TIMES_AS_SLOW * seconds:
             limit *= 2
         total = question.points or 1
-        groups = [Group(PUBLIC, "public tests", sum(each.points for each in public) / total, 0, len(public))]
+        groups = [
+            CaseGroup(PUBLIC, "public tests", sum(each.points for each in public) / total, 0, len(public))
+        ]
         for number, each in enumerate(hidden, 1):
             at = len(public) + number
-            groups.append(Group(f"hidden_{number}", f"hidden test {number}", each.points / total, at - 1, at))
+            groups.append(
+                CaseGroup(f"hidden_{number}", f"hidden test {number}", each.points / total, at - 1, at)
+            )
         checks = TestedChecks.of(
             id=name,
             points=question.points,

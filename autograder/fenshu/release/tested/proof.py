@@ -8,7 +8,7 @@ from fenshu.release.tested.master import Master, Recorded, playing
 from fenshu.release.tested.outline import notebook_of
 from fenshu.release.tested.proposals import proposals
 from fenshu.release.tested.survivors import Rerun, exercises, try_mutants
-from fenshu.release.verify import Proof, Tally
+from fenshu.release.verify import OutOf, Proof
 from fenshu.sandbox.host.sandbox import Sandbox
 from fenshu_student.cases.checks import Checks
 from fenshu_student.marking.sitting import sit_hidden, sit_public
@@ -30,7 +30,7 @@ def prove_tested(
         for exercise in exercises(master, recorded) if explore else ():
             rerun, proof = Rerun(master, recorded, exercise), proofs[exercise.tests[0]]
             tried, survivors = try_mutants(master, rerun, exercise)
-            proof.mutants = Tally(proof.mutants.good + tried - len(survivors), proof.mutants.of + tried)
+            proof.mutants = OutOf(proof.mutants.good + tried - len(survivors), proof.mutants.of + tried)
             proof.notes += [*survivors, *proposals(assignment, rerun)]
     for name, score in _scores_for_nothing(assignment, recorded, sandbox) if explore else ():
         proofs[name].notes.append(

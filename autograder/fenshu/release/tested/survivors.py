@@ -7,8 +7,8 @@ from types import ModuleType
 from typing import Any, NamedTuple
 
 from fenshu.course.assignment import Source
-from fenshu.course.lesson import Cell
-from fenshu.course.places import Place
+from fenshu.course.lesson import LessonCell
+from fenshu.course.places import SourceLine
 from fenshu.course.tested import parsed
 from fenshu.release.mutants import Mutant, mutants_of
 from fenshu.release.tested.master import Master, Recorded, as_cell, sending, values_sent
@@ -24,8 +24,8 @@ _WRAPPER = "cell"
 class Exercise(NamedTuple):
     """An answer cell, and the lesson from there to the last of the tests that follow it."""
 
-    answer: Cell
-    following: list[Cell]
+    answer: LessonCell
+    following: list[LessonCell]
     tests: list[str]
 
 
@@ -34,7 +34,7 @@ def exercises(master: Master, recorded: Mapping[str, Recorded]) -> Iterator[Exer
     for at, cell in enumerate(lesson):
         if cell.kind != "answer" or cell.name.split(".")[0] in master.assignment.questions:
             continue
-        following: list[Cell] = []
+        following: list[LessonCell] = []
         tests: list[str] = []
         for each in takewhile(lambda each: each.kind != "notebook", lesson[at + 1 :]):
             if each.kind == "answer" and tests:
@@ -100,7 +100,7 @@ def try_mutants(master: Master, rerun: Rerun, exercise: Exercise) -> tuple[int, 
     tried = [mutants[at * len(mutants) // count] for at in range(count)]
     seconds = max(_FEWEST_SECONDS, _TIMES_AS_SLOW * spent)
     return count, [
-        f"{Place(path, rerun.answer.first_line + each.line - 1)}: this mutant passes "
+        f"{SourceLine(path, rerun.answer.first_line + each.line - 1)}: this mutant passes "
         f"{', '.join(f'`{name}`' for name in exercise.tests)}.\n    - {each.before}\n    + {each.after}"
         for each in tried
         if rerun.passes(ast.unparse(ast.Module(ast.parse(each.definition).body[0].body, [])), seconds)[0]  # type: ignore[attr-defined]

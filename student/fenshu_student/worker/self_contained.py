@@ -1,7 +1,7 @@
 """Tells whether a function is self-contained, and all that its results then depend on.
 
 Such a function reaches only constants, functions like itself, and the parts of a few libraries that keep no
-state. It changes nothing but its arguments, so it gives the same results wherever its makeup is the same.
+state. It changes nothing but its arguments, so it gives the same results wherever all of that is the same.
 """
 
 import builtins
@@ -16,6 +16,7 @@ import numpy
 
 from fenshu_student.running.places import Places
 from fenshu_student.worker import unattended
+from fenshu_student.worker.shell import is_numpy_changed
 
 _CONSTANTS = (int, float, complex, bool, str, bytes, type(None))
 _LIBRARIES = {
@@ -32,9 +33,9 @@ _LIBRARIES = {
 _CHANGING_STEPS = {
     opmap[name] for name in ("STORE_GLOBAL", "DELETE_GLOBAL", "STORE_ATTR", "DELETE_ATTR", "IMPORT_NAME")
 }
-# What those libraries have for chance, settings, files and looking things up by name.
+# What those libraries have for chance, unset memory, settings, files and looking things up by name.
 _NOT_SELF_CONTAINED = (
-    "__", "random", "matlib", "seterr", "setbufsize", "set_printoptions", "ctypes", "testing",
+    "__", "random", "empty", "matlib", "seterr", "setbufsize", "set_printoptions", "ctypes", "testing",
     "open", "save", "load", "dump", "tofile", "fromfile", "fromregex", "genfromtxt", "memmap",
     "eval", "exec", "globals", "vars", "getattr", "setattr", "delattr",
 )  # fmt: skip
@@ -47,21 +48,24 @@ class _ReachesFurther(Exception):
     pass
 
 
-def makeup_of(answer: Any, places: Places) -> str:
-    """Empty unless the answer is self-contained."""
+def digest_of(answer: Any, places: Places) -> str:
+    """Digests all that a self-contained answer depends on. Any other answer gets an empty string."""
+    # NumPy's own code calls `np.array` too, so a slip such as `np.array = 3` can reach any answer.
+    if is_numpy_changed():
+        return ""
     try:
-        parts = [*_Walk(places).parts(answer, ())]
+        return sha256(ascii([*_Walk(places).parts(answer, ()), _settings()]).encode()).hexdigest()
     except (_ReachesFurther, RecursionError, ValueError):
         return ""
-    return sha256(ascii([parts, _settings()]).encode()).hexdigest()
 
 
 def _settings() -> list[Any]:
     import resource  # Only a system that can fork gets here.
 
     memory = resource.getrusage(resource.RUSAGE_SELF).ru_maxrss // _MEMORY_STEP_KB
-    most_digits = getattr(sys, "get_int_max_str_digits", int)()
-    return [sys.getrecursionlimit(), most_digits, sys.gettrace(), numpy.get_printoptions(), memory]
+    limits = sys.getrecursionlimit(), getattr(sys, "get_int_max_str_digits", int)(), memory
+    output = id(sys.stdout), getattr(sys.stdout, "closed", None), numpy.get_printoptions()
+    return [limits, output, sys.gettrace()]
 
 
 class _Walk:
