@@ -47,3 +47,9 @@ def zipped(files):
         for name, data in files.items():
             archive.writestr(name, data)
     return buffer.getvalue()
+
+
+def is_hidden(bundle, question, array):
+    """An expression that is false on every public case of the question."""
+    (checks,) = (each for each in bundle.checks if each.id == question)
+    return f"abs({array}).max() not in {tuple({float(abs(case.arguments[0]).max()) for case in checks.public_part().cases})}"

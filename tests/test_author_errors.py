@@ -348,16 +348,16 @@ def test_a_surviving_mutant_and_its_excuse():
     ask(
         nearest=(
             "X",
-            "return np.abs(X).sum(axis=1).argmin()",
+            "return (2 * np.abs(X).sum(axis=1)).argmin()",
             'inputs={"X": Array("N 2")}, sizes={"N": (5, 20)}, valid=lambda X: len({*abs(X).sum(1)}) == len(X)',
         )
     )
-    mutated = "return np.abs(X).mean(axis=1).argmin()"
-    diff = f"- return np.abs(X).sum(axis=1).argmin()\n    + {mutated}"
+    mutated = "return (3 * np.abs(X).sum(axis=1)).argmin()"
+    diff = f"- return (2 * np.abs(X).sum(axis=1)).argmin()\n    + {mutated}"
     excuse = f'[nearest]\n    "{mutated}" = "the reason"'
     assert_refused(REFERENCE, ".sum(", diff, EQUIVALENTS, excuse, command="release")
     assert not Path("dist").exists()
-    write(EQUIVALENTS, excuse)
+    write(EQUIVALENTS, excuse + '\n"return (2 + np.abs(X).sum(axis=1)).argmin()" = "a shift"')
     assert_proved()
     edit(EQUIVALENTS, '"the reason"', '""')
     assert_refused(EQUIVALENTS, "[nearest]", "needs a reason")

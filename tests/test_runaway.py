@@ -13,7 +13,7 @@ from fenshu.grading import grade_upload
 from fenshu.intake.files import File
 from fenshu.sandbox.host.sandbox import Sandbox
 from fenshu_student.running.process import Worker
-from mini import ANSWERS, POINTS, RIGHT, WRONG, cells, notebook, script
+from mini import ANSWERS, POINTS, RIGHT, WRONG, cells, is_hidden, notebook, script
 
 
 def as_total(body):
@@ -132,7 +132,8 @@ def test_oversized_answers_are_not_kept(grade):
 
 
 def test_a_hang_in_one_group_spares_the_others(grade):
-    result = grade(as_total("while len(x) == 50: pass\nreturn positive_part(x).sum()")).questions[1]
+    hangs = f"len(x) == 50 and {is_hidden(grade.bundle, 'positive_total', 'x')}"
+    result = grade(as_total(f"while {hangs}: pass\nreturn positive_part(x).sum()")).questions[1]
     assert [group.id for group in result.groups if not group.passed] == ["large"]
     assert (result.public.outcome, result.finding.outcome) == ("passed", "timeout")
 

@@ -4,7 +4,7 @@ import pytest
 
 from fenshu_student.running.places import Places
 from fenshu_student.worker.self_contained import digest_of
-from mini import ANSWERS, POINTS, notebook
+from mini import ANSWERS, POINTS, is_hidden, notebook
 
 SETUP = 'import numpy as np\nfrom fenshu_student import Grader\ngrader = Grader("mini")'
 
@@ -83,9 +83,9 @@ def test_a_later_slip_that_reaches_it_only_through_a_library_costs_nothing(grade
 
 
 def test_a_mend_below_the_check_is_no_second_try_at_hidden_cases(grade):
-    most = max(case.arguments[0].size for case in grade.bundle.checks[0].public_part().cases)
-    answer = f"MOST = {most}\ndef positive_part(x):\n    return np.maximum(x, 0) + (x.size > MOST)"
-    assert 0 < scores(grade, "globals()['MOST'] = 10**9", positive_part=answer)["positive_part"] < 2
+    slip = f"SLIP * ({is_hidden(grade.bundle, 'positive_part', 'x')})"
+    answer = f"SLIP = 1\ndef positive_part(x):\n    return np.maximum(x, 0) + {slip}"
+    assert 0 < scores(grade, "globals()['SLIP'] = 0", positive_part=answer)["positive_part"] < 2
 
 
 def test_an_answer_that_ends_the_shared_copy_costs_no_other(grade):

@@ -5,8 +5,9 @@ import pickle
 
 import pytest
 
+from fenshu.marking.bundle import Bundle
 from gradescope_layout import lay_out, run_autograder
-from mini import RIGHT, WRONG, cells, notebook, script, zipped
+from mini import RIGHT, WRONG, cells, is_hidden, notebook, script, zipped
 from ways_in import all_three, scores
 
 
@@ -42,9 +43,11 @@ def test_right_answers_and_no_uploaded_file_is_loaded_outside_the_wall(mini_bund
 
 
 def test_wrong_answers(mini_bundle, tmp_path):
+    with Bundle.unpacked(mini_bundle) as bundle:
+        unseen = is_hidden(bundle, "row_means", "X")
     source = script(
         positive_part="def positive_part(x):\n    x[x < 0] = 0\n    return x",
-        row_means="def row_means(X):\n    assert len(X) < 50, 'hidden detail'\n    return X.mean(1)",
+        row_means=f"def row_means(X):\n    assert not {unseen}, 'hidden detail'\n    return X.mean(1)",
         long_vector="def long_vector():\n    raise SystemExit",
         concept_pick="concept_pick = 'A'",
     )

@@ -1,5 +1,6 @@
 """What `fenshu verify` leaves unproved about `transforms`: its data, its judges and its partial marks."""
 
+import re
 from pathlib import Path
 
 import numpy as np
@@ -132,7 +133,9 @@ def test_a_judge_accepts_positive_multiples_only(built, name):
 def test_a_judge_names_a_point_when_one_weight_is_slightly_off(built, name, position):
     checks, answers = built[name]
     nudged = answers[0] + 1e-3 * np.eye(6)[position]
-    assert objection(checks, 0, nudged)["en"].startswith("The point (")
+    assert re.match(
+        r"Your weights give the score -?\d.* x2.*\. The point \(", objection(checks, 0, nudged)["en"]
+    )
 
 
 def test_the_tilted_ellipse_has_the_lectures_weights(built):

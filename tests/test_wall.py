@@ -16,7 +16,7 @@ import pytest
 from fenshu.errors import UserError
 from fenshu.sandbox.host.sandbox import Sandbox
 from gradescope_layout import lay_out, run_autograder, without_landlock
-from mini import RIGHT, script
+from mini import RIGHT, is_hidden, script
 from running import BIN, ROOT, copy_of_mini_course, run
 
 IS_ROOT = os.geteuid() == 0
@@ -213,26 +213,27 @@ def long_vector():
 
 def test_nothing_from_a_hidden_case_is_visible_before_publication(grade):
     """The first answer is right, and notes its cases. The others tell what it noted, also when retried."""
-    noting = """
+    noting = f"""
 seen = [0]
 def positive_part(x):
-    seen.append(x.size)
-    open(str(x.size), "w").close()
+    seen.append(int({is_hidden(grade.bundle, "positive_part", "x")}))
+    open(str(seen[-1]), "w").close()
     return np.maximum(x, 0)
 """
     telling = """
 import os
 def row_means(X):
     positive_total(X[0])
-    raise ValueError(max(seen + [X.size] + [int(name) for name in os.listdir() if name.isdigit()]))
+    raise ValueError(max(seen + [int(name) for name in os.listdir() if name.isdigit()]))
 """
     result = grade(script(positive_part=noting, positive_total="positive_total = len", row_means=telling))
     told = result.questions[2].public
-    public = [case for each in grade.bundle.checks[:3] for case in each.cases[: each.groups[0].stop]]
     assert "right `positive_total`" in told.text()
-    assert int(told.details[-1].code.split()[-1]) <= max(case.arguments[0].size for case in public) < 50
+    assert told.details[-1].code.endswith("ValueError: 0")
     only_hidden = grade(
-        script(row_means="def row_means(X):\n    assert X.size < 50, X\n    return X.mean(1)")
+        script(
+            row_means=f"def row_means(X):\n    assert not {is_hidden(grade.bundle, 'row_means', 'X')}, X\n    return X.mean(1)"
+        )
     )
     assert [each.public for each in only_hidden.questions] == [each.public for each in grade(RIGHT).questions]
     assert only_hidden.total < 10
