@@ -29,6 +29,7 @@ _LEAVES_THE_FOLDER = re.compile(r"""['"](\.\.[/\\'"]|[/~]\w*/|[A-Z]:[/\\])|sys\.
 class _Part(NamedTuple):
     file: str
     text: str
+    mentions: frozenset[str] = frozenset()
     name: str = ""
     """A part with a name matters only to code that mentions that name."""
 
@@ -59,7 +60,16 @@ def question_digests(assignment: Assignment, pins: Pins) -> dict[str, str]:
     def digest(name: str) -> str:
         reached = _reached(parts, {name, *variants[name]})
         own = [each.name for each in own_definitions(assignment.reference, name, set(assignment.questions))]
-        return _digest([name, reached, own, assignment.equivalents.get(name), common, tools])
+        return _digest(
+            [
+                name,
+                [(each.file, each.text) for each in reached],
+                own,
+                assignment.equivalents.get(name),
+                common,
+                tools,
+            ]
+        )
 
     if assignment.is_imported or any(_LEAVES_THE_FOLDER.search(each.text) for each in parts):
         return {}
@@ -71,7 +81,23 @@ def _parts(file: str, data: bytes, declared: Collection[str]) -> list[_Part]:
         tree = ast.parse(data)
     except UNPARSABLE:
         return [_Part(file, data.decode("latin-1"))]
-    return [_Part(file, ast.unparse(node), _only_defines(node, declared)) for node in tree.body]
+    nodes = (each for node in tree.body for each in _one_import_each(node))
+    return [_Part(file, ast.unparse(node), _mentions(node), _only_defines(node, declared)) for node in nodes]
+
+
+def _one_import_each(node: ast.stmt) -> list[ast.stmt]:
+    if isinstance(node, ast.ImportFrom) and node.module != "__future__":
+        return [ast.ImportFrom(node.module, [alias], node.level) for alias in node.names]
+    return [node]
+
+
+def _mentions(node: ast.stmt) -> frozenset[str]:
+    """Attributes count too, and so does a string that is one name, as in `must_call=["relu"]`."""
+    fields = ("id", "attr", "name", "module", "value")
+    texts = (getattr(each, field, None) for each in ast.walk(node) for field in fields)
+    return frozenset(
+        word for text in texts if isinstance(text, str) for word in text.split(".") if word.isidentifier()
+    )
 
 
 def _only_defines(node: ast.stmt, declared: Collection[str]) -> str:
@@ -79,16 +105,18 @@ def _only_defines(node: ast.stmt, declared: Collection[str]) -> str:
         return ""
     if isinstance(node, Definition):
         return node.name if all(map(is_mark, node.decorator_list)) else ""
+    if isinstance(node, ast.ImportFrom) and node.module != "__future__" and node.names[0].name != "*":
+        return node.names[0].asname or node.names[0].name
     target = ast.unparse(node.targets[0]) if isinstance(node, ast.Assign) and len(node.targets) == 1 else ""
     return target if target in declared else ""
 
 
 def _reached(parts: list[_Part], names: set[str]) -> list[_Part]:
-    """It goes by words, also in strings and attributes, so that it errs toward keeping too much."""
+    """A name counts for every file that defines it, so this errs toward keeping too much."""
     kept: set[_Part] = set()
     while found := {each for each in parts if not each.name or each.name in names} - kept:
         kept |= found
-        names = names.union(*(re.findall(r"\w+", each.text) for each in found))
+        names = names.union(*(each.mentions for each in found))
     return [each for each in parts if each in kept or names & _REACH_ANYTHING]
 
 
