@@ -551,6 +551,7 @@ def test_otters_test_functions_get_the_notebooks_variables(tmp_path, capsys):
             "cell 2: `### END HIDDEN TESTS` stands",
         ),
         (notebook(graded("t", 1, "exec x")), "not valid Python 3"),
+        (notebook(answer("a", "# BEGIN SECRET\nassert x == 1\n# END SECRET")), "looks like a marker"),
         (notebook(*OTTER[:-1]), "BEGIN QUESTION has no END"),
         (
             notebook(*otter_question("name: q", code("# BEGIN SOLUTION\nx = 1"))),

@@ -11,6 +11,8 @@ _REGIONS = rf"({SOLUTION}|HIDDEN TESTS?|{SCHEME})"
 # nbgrader wants capitals. A marker in small letters that has a line to itself is surely meant as one too.
 _MARKER = re.compile(rf".*(BEGIN|END) {_REGIONS}.*|(?i:\W*(BEGIN|END)[ _]+{_REGIONS}\W*)")
 
+_OTHER_MARKER = re.compile(r"(?im)^[ \t]*#\W*(?:BEGIN|START)[ _]+([\w ]*(?:HID|SECRET|PRIVATE)[\w ]*?)\W*$")
+
 
 class Line(NamedTuple):
     text: str
@@ -24,6 +26,11 @@ def lines_of(origin: Origin, source: str, config: NbgraderConfig) -> Iterator[Li
     region = ""
     for text in source.split("\n"):
         if not (marker := _marker_in(text, config)):
+            if not region and (other := _OTHER_MARKER.match(text)) and source.count(other[1]) > 1:
+                problem = f"`{text.strip()}` looks like a marker, and what it hides would reach the handout."
+                raise Refused(
+                    origin, f"{problem} Import beside your nbgrader_config.py, or write BEGIN {HIDDEN}."
+                )
             yield Line(text, region)
             continue
         side, name = marker
