@@ -23,11 +23,15 @@ from fenshu.intake.files import File
 from fenshu.marking.bundle import Bundle
 from fenshu.marking.result import QuestionResult
 from fenshu.sandbox.host.sandbox import Sandbox
+from fenshu_student.cases.finding import Finding
 
 # These are written apart from the edits that the search tries.
 _SLIPS = {
     ast.Lt: ast.LtE, ast.LtE: ast.Lt, ast.Gt: ast.Lt, ast.GtE: ast.Gt, ast.Eq: ast.NotEq, ast.Add: ast.Sub, ast.Sub: ast.Add,
 }  # fmt: skip
+
+# A script that defines only other names is rejected, and earns nothing.
+_UNANSWERED = QuestionResult("", 0, 1, Finding("unattempted", ""), Finding("unattempted", ""))
 
 Grade = Callable[[str], QuestionResult]
 
@@ -87,7 +91,8 @@ def _graders(course: Path) -> Iterator[tuple[str, Grade]]:
             with Bundle.unpacked(path) as bundle, Sandbox(bundle.equipment, "landlock") as sandbox:
 
                 def grade(source: str, bundle: Bundle = bundle, sandbox: Sandbox = sandbox) -> QuestionResult:
-                    return grade_upload([File("answer.py", source.encode())], bundle, sandbox).questions[0]
+                    result = grade_upload([File("answer.py", source.encode())], bundle, sandbox)
+                    return _UNANSWERED if result.status == "rejected" else result.questions[0]
 
                 yield bundle.id, grade
 
