@@ -41,7 +41,7 @@ send, withheld = pool.Job.send, sys.argv[6]
 
 def withhold(job, message):
     # No job gets the submission `withheld`, so the batch cannot end before the test has stepped in.
-    if not (isinstance(message, pool.Task) and message.upload == withheld):
+    if not (isinstance(message, pool.Order) and message.upload == withheld):
         send(job, message)
 
 pool.Job.send = withhold
@@ -225,7 +225,7 @@ def test_only_an_upload_without_a_sound_result_goes_to_a_job(graded, grade, uplo
     damaged.write_bytes(b"{")
     (uploads / "wu.py").write_text(RIGHT)
     assert grade() == 0
-    tasks = {message.upload for message in sent if isinstance(message, pool.Task)}
+    tasks = {message.upload for message in sent if isinstance(message, pool.Order)}
     assert tasks == {kept_as("lin.py", WRONG), kept_as("wu.py", RIGHT)}
 
 
@@ -307,7 +307,7 @@ def test_a_process_that_dies_costs_one_submission_once(grade, out, victim, monke
 
     def kill_before_mei(job, message):
         if (
-            isinstance(message, pool.Task)
+            isinstance(message, pool.Order)
             and message.upload == kept_as("mei.py", RIGHT)
             and not message.fault
         ):
@@ -334,7 +334,7 @@ def test_a_job_that_hangs_is_ended(grade, uploads, out, monkeypatch):
 
     def freeze_on_lin(job, message):
         is_lin = (
-            isinstance(message, pool.Task)
+            isinstance(message, pool.Order)
             and message.upload == kept_as("lin.py", WRONG)
             and not message.fault
         )

@@ -237,7 +237,7 @@ def test_only_pages_that_would_differ_are_made_again(tmp_path, monkeypatch):
     assert remade() == ["ace"] and b"Neat" in page.read_bytes()
     assert remade(results=[(student("ace", "Ace", "001"), CLASS[3][1]), *CLASS[1:3]]) == ["ace"]
     remade()
-    monkeypatch.setattr("fenshu.batch.publish.source_digest", lambda: "another version")
+    monkeypatch.setattr("fenshu.batch.publish.own_code_digest", lambda: "another version")
     assert remade() == everyone
     assert remade(Outline({"en": "Renamed"}, QUESTIONS)) == everyone
 

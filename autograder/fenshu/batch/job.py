@@ -25,41 +25,41 @@ from fenshu_student.values.strings import printable
 
 
 def main() -> None:
-    orders, replies = _private_pipes()
-    setup: JobSetup = pickle.load(orders)
+    inbox, replies = _private_pipes()
+    setup: JobSetup = pickle.load(inbox)
     tempfile.tempdir = str(setup.scratch)
-    tasks: SimpleQueue[Order | None] = SimpleQueue()
-    threading.Thread(target=_listen, args=(orders, tasks, setup.scratch), daemon=True).start()
-    for reply in _work(setup, iter(tasks.get, None)):
+    orders: SimpleQueue[Order | None] = SimpleQueue()
+    threading.Thread(target=_listen, args=(inbox, orders, setup.scratch), daemon=True).start()
+    for reply in _work(setup, iter(orders.get, None)):
         with suppress(BrokenPipeError):  # The listener is about to end this process.
             replies.write(msgspec.json.encode(reply) + b"\n")
             replies.flush()
 
 
-def _work(setup: JobSetup, tasks: Iterator[Order]) -> Iterator[Reply]:
+def _work(setup: JobSetup, orders: Iterator[Order]) -> Iterator[Reply]:
     parent = os.getppid()
     try:
         bundle = Bundle(setup.bundle_folder)
         with Sandbox(bundle.equipment, wall=setup.wall) as sandbox:
             yield Reply()
-            for task in tasks:
-                result, reused = _result(task, bundle, sandbox, setup.cache)
+            for order in orders:
+                result, reused = _result(order, bundle, sandbox, setup.cache)
                 # Orphans remove the scratch folder, which may have spoilt this result.
                 if os.getppid() != parent:
                     continue
                 if not reused and result.status != "grader_fault":
-                    setup.cache.put(task.upload, result)
+                    setup.cache.put(order.upload, result)
                 yield Reply(result, reused)
     except (UserError, OSError) as error:
         yield Reply(refusal="\n".join(map(printable, str(error).splitlines())))
 
 
-def _result(task: Order, bundle: Bundle, sandbox: Sandbox, cache: Cache) -> tuple[Result, bool]:
+def _result(order: Order, bundle: Bundle, sandbox: Sandbox, cache: Cache) -> tuple[Result, bool]:
     """The result, and whether the cache had it."""
-    if task.fault:
-        return fault(bundle, task.fault), False
-    cached = cache.get(task.upload)
-    return cached or grade_upload(kept_files(cache.places, task.upload), bundle, sandbox), cached is not None
+    if order.fault:
+        return fault(bundle, order.fault), False
+    cached = cache.get(order.upload)
+    return cached or grade_upload(kept_files(cache.places, order.upload), bundle, sandbox), cached is not None
 
 
 def _private_pipes() -> tuple[BinaryIO, BinaryIO]:
@@ -71,12 +71,12 @@ def _private_pipes() -> tuple[BinaryIO, BinaryIO]:
     return pipes
 
 
-def _listen(orders: BinaryIO, tasks: SimpleQueue[Order | None], scratch: Path) -> None:
+def _listen(inbox: BinaryIO, orders: SimpleQueue[Order | None], scratch: Path) -> None:
     """The pipe closes unannounced only if the main process was killed. Then nobody else will tidy up."""
     try:
-        while task := pickle.load(orders):
-            tasks.put(task)
-        tasks.put(None)
+        while order := pickle.load(inbox):
+            orders.put(order)
+        orders.put(None)
     except (EOFError, pickle.UnpicklingError):
         shutil.rmtree(scratch, ignore_errors=True)
         os._exit(1)

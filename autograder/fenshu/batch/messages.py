@@ -12,7 +12,7 @@ from fenshu.marking.result import Result
 
 
 class JobSetup(NamedTuple):
-    """The first message to a job. Tasks follow, and None says that there are no more."""
+    """The first message to a job. Orders follow, and None says that there are no more."""
 
     bundle_folder: Path
     wall: str

@@ -147,19 +147,19 @@ class Pool:
         except Exception as error:
             finished.put(error)
 
-    def _grade(self, slot: int, task: Order) -> Graded:
-        self._jobs[slot].send(task)
+    def _grade(self, slot: int, order: Order) -> Graded:
+        self._jobs[slot].send(order)
         try:
             reply = self._jobs[slot].receive()
         except JobDied as death:
-            if task.fault:
+            if order.fault:
                 raise
             self._replace(slot)
-            return self._grade(slot, task._replace(fault=str(death)))
+            return self._grade(slot, order._replace(fault=str(death)))
         assert reply.result
-        if reply.result.status == "grader_fault" and not task.fault:
+        if reply.result.status == "grader_fault" and not order.fault:
             self._replace(slot)  # Its sandbox may be broken, which must not cost the next submission.
-        return Graded(task.upload, reply.result, reply.reused)
+        return Graded(order.upload, reply.result, reply.reused)
 
     def _replace(self, slot: int) -> None:
         with self._changing_jobs:
