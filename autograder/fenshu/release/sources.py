@@ -41,6 +41,8 @@ def source_digest(course: Course, name: str) -> str:
 
 def question_digests(assignment: Assignment, pins: Pins) -> dict[str, str]:
     """Each covers all the sources but the lessons, and the definitions that the question has no way to reach."""
+    if assignment.is_imported:
+        return {}
     files = {
         f"{folder.parent.name}/{name}": data
         for folder in (assignment.folder, assignment.reference.path.parent)
@@ -54,6 +56,8 @@ def question_digests(assignment: Assignment, pins: Pins) -> dict[str, str]:
     declared = set(assignment.questions).union(*variants.values())
     code = {name for name in files if name.endswith(".py") and name.partition("/")[2] not in assignment.files}
     parts = [part for name in sorted(code) for part in _parts(name, files[name], declared)]
+    if any(_LEAVES_THE_FOLDER.search(each.text) for each in parts):
+        return {}
     common = digests({name: data for name, data in files.items() if name not in code})
     tools = _tools(assignment.settings.packages), pins.python, pins.requirements
 
@@ -71,8 +75,6 @@ def question_digests(assignment: Assignment, pins: Pins) -> dict[str, str]:
             ]
         )
 
-    if assignment.is_imported or any(_LEAVES_THE_FOLDER.search(each.text) for each in parts):
-        return {}
     return {name: digest(name) for name in assignment.functions}
 
 
@@ -117,7 +119,7 @@ def _reached(parts: list[_Part], names: set[str]) -> list[_Part]:
     while found := {each for each in parts if not each.name or each.name in names} - kept:
         kept |= found
         names = names.union(*(each.mentions for each in found))
-    return [each for each in parts if each in kept or names & _REACH_ANYTHING]
+    return parts if names & _REACH_ANYTHING else [each for each in parts if each in kept]
 
 
 def _tools(packages: Collection[str]) -> list[Any]:

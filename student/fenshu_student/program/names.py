@@ -33,12 +33,17 @@ def bound_names(statement: ast.stmt) -> set[str]:
     return names
 
 
-def global_names(code: CodeType) -> set[str]:
-    """Those that it looks up. An attribute is none, so `x.mean()` does not use a function `mean`."""
+def with_nested(code: CodeType) -> list[CodeType]:
+    """Lists the code, and that of every function and comprehension inside it."""
     codes = [code]
     for each in codes:  # The list grows as it is read.
         codes += (constant for constant in each.co_consts if isinstance(constant, CodeType))
-    steps = (step for each in codes for step in dis.get_instructions(each))
+    return codes
+
+
+def global_names(code: CodeType) -> set[str]:
+    """Those that it looks up. An attribute is none, so `x.mean()` does not use a function `mean`."""
+    steps = (step for each in with_nested(code) for step in dis.get_instructions(each))
     return {step.argval for step in steps if step.opname.endswith(("LOAD_GLOBAL", "LOAD_NAME", "OR_GLOBALS"))}
 
 

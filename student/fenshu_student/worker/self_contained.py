@@ -9,11 +9,12 @@ import sys
 from collections.abc import Iterator
 from dis import opmap
 from hashlib import sha256
-from types import CodeType, FunctionType, ModuleType
+from types import FunctionType, ModuleType
 from typing import Any
 
 import numpy
 
+from fenshu_student.program.names import with_nested
 from fenshu_student.running.places import Places
 from fenshu_student.worker import unattended
 from fenshu_student.worker.shell import is_numpy_changed
@@ -94,9 +95,7 @@ class _Walk:
             raise _ReachesFurther
 
     def _of_function(self, function: FunctionType) -> Iterator[Any]:
-        codes = [function.__code__]
-        for code in codes:  # The list grows as it is read.
-            codes += (each for each in code.co_consts if isinstance(each, CodeType))
+        codes = with_nested(function.__code__)
         names = tuple(name for code in codes for name in code.co_names)
         if (
             function.__closure__
