@@ -24,7 +24,10 @@ MARKUP = "<img src=x onerror=alert(1)><script>document.title='owned'</script>"
 
 def answer(question, score, outcome="wrong", headline="", mistake="", behaviour=""):
     finding = Finding(outcome, headline, mistake, (Detail("Call:", MARKUP + "9" * 300),))
-    groups = (GroupResult("typical", "typical", score > 0), GroupResult("large", MARKUP, outcome == "passed"))
+    groups = (
+        GroupResult("typical", "typical", score > 0, 1.5),
+        GroupResult("large", MARKUP, outcome == "passed"),
+    )
     code = f"def {question}(x):\n    return {score}  # {MARKUP}"
     return QuestionResult(
         question, score, QUESTIONS[question].points, finding, finding, groups, behaviour, code=code
@@ -267,3 +270,9 @@ def test_an_untimed_upload_does_not_undo_lateness_and_a_rejected_one_costs_nothi
     assert totals(tmp_path) == {"again": "8", "pdf": "rejected"}
     printed = capsys.readouterr()
     assert "as late as the one before: again" in printed.err and printed.out.count("lateness") == 1
+
+
+def test_a_students_page_gives_each_groups_points(site):
+    pages = (path.read_text(encoding="utf-8") for path in site.glob("submissions/*/feedback.html"))
+    shown = {each for page in pages for each in re.findall(r'typical <span class="figure">(.*?)<', page)}
+    assert shown == {"1.5/1.5", "0/1.5"}
