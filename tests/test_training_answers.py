@@ -12,7 +12,7 @@ from fenshu.grading import grade_upload
 from fenshu.intake.files import File
 from fenshu.marking.bundle import Bundle
 from fenshu.sandbox.host.sandbox import Sandbox
-from fenshu_student.cases.checks import pack_arguments
+from fenshu_student.cases.packing import pack_cases
 from fenshu_student.values import codec
 from running import ROOT
 
@@ -248,7 +248,7 @@ def test_a_worker_is_sent_the_test_images_and_not_their_labels(training_dist):
     kept = np.loadtxt(ROOT / "solutions/training/test_digits.csv", np.int64, delimiter=",")
     with Bundle.unpacked(training_dist / "autograder.zip") as bundle:
         (checks,) = (each for each in bundle.checks if each.id == "digits_model")
-        sent = pack_arguments(checks.cases)
+        sent = pack_cases(checks.cases)
     images, labels = kept[:, 1:].tobytes(), kept[:, 0].tobytes()
     assert images in sent and labels not in sent
     assert labels in codec.dumps(checks.judge)

@@ -4,7 +4,7 @@ from collections.abc import Mapping, Sequence
 from contextlib import suppress
 from typing import Any
 
-from fenshu_student.cases.checks import Attempt
+from fenshu_student.cases.checks import Attempt, Awaited
 from fenshu_student.cases.observation import Observation, Returned, Stopped
 from fenshu_student.questions.variable import VariableChecks
 from fenshu_student.running import channel, wire
@@ -54,5 +54,6 @@ class FollowThrough:
                 worker.request("assign")
                 worker.send(channel.DATA, codec.dumps({name: theirs[name]}))
         observer, cases = Observer(self._workers.limits.memory_mb), checks.groups[-1].cases
-        (seen,) = observer.observe(worker, checks.task, checks.packed(cases), [checks.task.most_numbers])
+        awaited, in_use = [Awaited(checks.task.most_numbers)], self._workers.bytes_in_use(worker)
+        (seen,) = observer.observe(worker, checks.task, checks.packed(cases), awaited, in_use)
         return seen

@@ -91,9 +91,7 @@ class Marker:
         if key not in self._clues and not self._lines_until.has_passed:
             spared = spared_names((each.id for each in questions), runner.playback.plan.program.lesson)
             # A worker of its own, so that nothing which an edit does can reach the graded calls.
-            with closing(
-                InWorker(runner.playback, runner.position, runner.relay and runner.relay.anew())
-            ) as apart:
+            with closing(runner.apart(runner.relay and runner.relay.anew())) as apart:
                 self._clues[key] = find_clue(finding, trial.attempt, apart, spared, final)
         return with_clue(finding, self._clues.get(key), checks, self._language)
 
@@ -119,19 +117,19 @@ class Marker:
                     standing.trials.pop()
 
     def _helped(self, trial: Trial) -> InWorker | None:
-        checks, runner, playback = trial.attempt.checks, trial.runner, trial.runner.playback
+        checks, runner = trial.attempt.checks, trial.runner
         if not self._failed:
             return None
         if checks.CHECKS_ONLY_THE_FORM:
             # A variable was computed when its cell ran, so the cells run again.
             relay = self._relay_for(_computed_from(trial), checks)
-            playback = Playback(self._workers, playback.plan, self._deadline, 0.5, relay)
-        elif trial.attempt.observations:
-            unhelped = InWorker(playback, runner.position) if runner.relay else runner
-            relay = self._relay_for(unhelped.names_reached(checks), checks)
-        else:
+            playback = Playback(self._workers, runner.playback.plan, self._deadline, 0.5, relay)
+            return InWorker(playback, runner.position, relay) if relay.arities else None
+        if not trial.attempt.observations:
             return None
-        return InWorker(playback, runner.position, relay) if relay.arities else None
+        unhelped = runner.apart(None) if runner.relay else runner
+        relay = self._relay_for(unhelped.names_reached(checks), checks)
+        return runner.apart(relay) if relay.arities else None
 
     def _relay_for(self, used: set[str], checks: Checks) -> Relay:
         arities = {name: arity for name, arity in self._failed.items() if name in used}

@@ -46,15 +46,15 @@ class Answers:
         return Case(sent, None, layout, use=code)
 
     def is_new(self, case: Case) -> bool:
-        return _key(case) not in self._seen
+        return key_of(case) not in self._seen
 
     def answer_to(self, case: Case) -> Observation:
         """The reference's own, which a judged case does not keep."""
-        return self._seen[_key(case)]
+        return self._seen[key_of(case)]
 
     def solved(self, case: Case) -> Case:
         first, *again = self._code.observe(self._task, [case] * (1 if self._task.draws else 2))
-        self._seen[_key(case)] = first
+        self._seen[key_of(case)] = first
         if isinstance(first, Raised):
             for name in (each for each in (first.kind, *first.bases) if each in self.question.exceptions):
                 return case._replace(raises=name)
@@ -128,7 +128,8 @@ class Answers:
                 )
 
 
-def _key(case: Case) -> bytes:
+def key_of(case: Case) -> bytes:
+    """Is equal for cases that make the same call."""
     return sha256(codec.dumps((case.arguments, case.use))).digest()
 
 

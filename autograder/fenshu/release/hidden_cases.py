@@ -7,9 +7,9 @@ from math import ceil
 
 from fenshu.course.places import AuthorError
 from fenshu.course.questions import Group
+from fenshu.release.answers import key_of
 from fenshu.release.cases import CaseSource, size_schedule
 from fenshu_student.cases.case import Case
-from fenshu_student.cases.checks import pack_arguments
 from fenshu_student.values.walk import flattened
 
 FEWEST_HIDDEN = 100
@@ -23,7 +23,7 @@ def refuse_unrepeatable(source: CaseSource, recipes: Mapping[str, Group]) -> Non
     """Cases that changed with each release would make a grade depend on chance."""
     for name, recipe in recipes.items():
         first, second = (
-            pack_arguments([source.unsolved(recipe, source.rng_for(name), size) for size in recipe.sizes])
+            [key_of(source.unsolved(recipe, source.rng_for(name), size)) for size in recipe.sizes]
             for _ in range(2)
         )
         if first != second:

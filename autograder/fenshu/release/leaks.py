@@ -6,8 +6,9 @@ from collections.abc import Mapping, Sequence
 
 from fenshu.course.assignment import Assignment
 from fenshu.course.places import AuthorError, SourceLine
+from fenshu.release.answers import key_of
 from fenshu.release.pasted_code import check_no_pasted_code
-from fenshu_student.cases.checks import Checks, pack_arguments
+from fenshu_student.cases.checks import Checks
 from fenshu_student.questions.short_answer import ShortAnswerChecks
 from fenshu_student.questions.storage import load_checks
 
@@ -21,12 +22,8 @@ def check_no_leaks(assignment: Assignment, checks: Sequence[Checks], handout: Ma
     for full in checks:
         place = assignment.questions[full.id].place
         shipped = load_checks(handout[f"tests/data/{full.id}.bin"], lambda _: print)
-        hidden = {
-            pack_arguments([case._replace(layout="C")])
-            for case in full.cases[full.groups[0].stop :]
-            if case.arguments
-        }
-        if any(pack_arguments([case._replace(layout="C")]) in hidden for case in shipped.cases):
+        hidden = {key_of(case) for case in full.cases[full.groups[0].stop :] if case.arguments}
+        if any(key_of(case) in hidden for case in shipped.cases):
             raise AuthorError(place, f"a hidden case of `{full.id}` is also public. Change the example.")
         is_shown = isinstance(full, ShortAnswerChecks) and _is_readable(full, notebook)
         if is_shown or getattr(shipped, "right", None) is not None:

@@ -2,7 +2,7 @@
 
 import math
 from abc import ABC, abstractmethod
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable, Mapping
 from dataclasses import dataclass, field, replace
 from functools import cached_property
 from typing import Any, ClassVar, NamedTuple
@@ -11,8 +11,8 @@ from fenshu_student.cases.case import Case, CaseGroup
 from fenshu_student.cases.finding import Finding
 from fenshu_student.cases.matchers import Judge, Matcher
 from fenshu_student.cases.observation import Cause, Observation, Raised, Returned, Stopped
+from fenshu_student.cases.packing import pack_cases
 from fenshu_student.cases.task import Task
-from fenshu_student.values import codec
 from fenshu_student.values.walk import count_numbers
 
 Causes = Mapping[str, Cause]
@@ -27,6 +27,17 @@ class BrokenRule(NamedTuple):
     """The part of its marks that the answer keeps."""
     cases: list[int]
     names: str = ""
+
+
+class Awaited(NamedTuple):
+    """What is known of a case's right value before a worker sends one."""
+
+    size: int
+    """How many numbers it has."""
+    payload: bytes | None = None
+    """Most right answers send these very bytes, which then need no decoding."""
+    observation: Returned | None = None
+    """What those bytes decode to."""
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -73,8 +84,8 @@ class Checks(ABC):
         return 0
 
     @property
-    def may_share_a_worker(self) -> bool:
-        """Whether its cases run nothing but the answer, so that a self-contained one disturbs no other."""
+    def runs_only_the_answer(self) -> bool:
+        """Whether its cases run no other code, so that a self-contained answer leaves no trace of them."""
         return False
 
     def share(self, attempt: "Attempt") -> float:
@@ -123,9 +134,13 @@ class Checks(ABC):
     def expected_sizes(self) -> list[int]:
         return [count_numbers(case.expected) for case in self.cases]
 
+    @cached_property
+    def awaited(self) -> list[Awaited]:
+        return [*map(Awaited, self.expected_sizes)]
+
     def packed(self, cases: range) -> bytes:
         if cases not in self._packed:
-            data = pack_arguments(self.cases[cases.start : cases.stop])
+            data = pack_cases(self.cases[cases.start : cases.stop])
             if cases.start not in (0, self.groups[0].stop):
                 return data
             self._packed[cases] = data
@@ -134,22 +149,6 @@ class Checks(ABC):
     @cached_property
     def _packed(self) -> dict[range, bytes]:
         return {}
-
-
-def pack_arguments(cases: Sequence[Case]) -> bytes:
-    """What a worker gets of these cases, which is never what is expected."""
-    # The search for a line sends the same few arguments for hundreds of edits.
-    distinct = {id(case.arguments): [*case.arguments] for case in cases}
-    places = {key: at for at, key in enumerate(distinct)}
-    rows = [
-        [places[id(case.arguments)], case.layout, case.use, case.is_traced, case.trying] for case in cases
-    ]
-    return codec.dumps([[*distinct.values()], rows])
-
-
-def unpack_arguments(data: bytearray) -> list[list[Any]]:
-    arguments, rows = codec.loads(data, math.inf)
-    return [[arguments[at], *rest] for at, *rest in rows]
 
 
 @dataclass(frozen=True)

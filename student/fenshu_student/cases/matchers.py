@@ -36,7 +36,7 @@ class Close:
 
     def objection(self, case: Case, value: Any) -> Objection | None:
         # Most right answers agree to the last bit, which is much quicker to see.
-        if fingerprint(value) == fingerprint(case.expected):
+        if value is case.expected or fingerprint(value) == fingerprint(case.expected):
             return None
         return (difference if self.is_ordered else difference_in_any_order)(
             value, case.expected, self.tolerance

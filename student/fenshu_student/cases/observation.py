@@ -18,8 +18,7 @@ class CodeLine(NamedTuple):
     code: str
 
 
-@dataclass(frozen=True, slots=True)
-class Returned:
+class Returned(NamedTuple):
     value: Any
     changed: tuple[int, ...] = ()
     """Positions of the arguments that the call changed."""

@@ -1,7 +1,7 @@
 """Finds where in a notebook each answer is graded. Only public cases decide, so it is no second try."""
 
 from collections.abc import Callable, Iterable, Sequence
-from contextlib import AbstractContextManager, nullcontext, suppress
+from contextlib import AbstractContextManager, nullcontext
 from dataclasses import dataclass, field
 from typing import NamedTuple
 
@@ -16,7 +16,7 @@ from fenshu_student.program.repairs import repaired_plan
 from fenshu_student.program.restoring import place_of_test, restored
 from fenshu_student.running.in_worker import InWorker
 from fenshu_student.running.playback import Playback
-from fenshu_student.running.process import Deadline, Lost
+from fenshu_student.running.process import Deadline
 from fenshu_student.running.workers import Workers
 
 # These are parts of the time that is left: for the plain run's cells, and then for the repaired run's.
@@ -64,7 +64,11 @@ class Standing:
         return best_of(self.trials)
 
     def has_failed_as(self, digest: str) -> bool:
-        return digest in self.digests and all(trial.attempt.observations for trial in self.trials)
+        return (
+            bool(digest)
+            and digest in self.digests
+            and all(trial.attempt.observations for trial in self.trials)
+        )
 
     def try_with(self, runner: InWorker, is_repaired: bool) -> None:
         alike = (each for each in self.trials if bool(each.runner.relay) == bool(runner.relay))
@@ -74,14 +78,6 @@ class Standing:
             runner.close()
             for stop in self.trials[-1].attempt.stops.values():
                 runner.playback.leave_out(place_of_test(self.checks.id), stop)
-
-
-class _Waiting(NamedTuple):
-    """A self-contained answer, with its runner and its digest at its own position."""
-
-    standing: Standing
-    alone: InWorker
-    digest: str
 
 
 Guard = Callable[[Checks], AbstractContextManager[object]]
@@ -140,35 +136,13 @@ def _try_all(standings: list[Standing], playback: Playback, guard: Guard, is_rep
         ]
         due = [(positions[0], each) for positions, each in places if positions and not each.is_settled]
         due.sort(key=lambda pair: pair[0])
-        waiting = []
         for position, standing in due:
             with guard(standing.checks):
                 runner = InWorker(playback, position)
-                if is_repaired or not (digest := runner.digest(standing.checks)):
+                digest = runner.take_digest(standing.checks)
+                if not standing.has_failed_as(digest):
                     standing.try_with(runner, is_repaired)
-                elif not standing.has_failed_as(digest):
-                    waiting.append(_Waiting(standing, runner, digest))
-        if waiting:
-            _try_together(waiting, playback, due[-1][0], guard)
-
-
-def _try_together(waiting: list[_Waiting], playback: Playback, position: int, guard: Guard) -> None:
-    """A copy of the shell costs more than an answer's cases, so self-contained answers share the one made here."""
-    shared = None
-    if len(waiting) > 1:
-        with suppress(Lost):
-            shared = playback.workers.copy_for_cases(playback.shell_at(position))
-    for standing, alone, digest in waiting:
-        with guard(standing.checks):
-            standing.digests.add(digest)
-            runner = InWorker(playback, alone.position, shared=shared)
-            if shared and runner.digest(standing.checks) == digest:
-                attempt = sit_public(standing.checks, runner)
-                # Any other failure is seen again alone, so that sharing is never its cause.
-                if attempt.is_right or attempt.timed_out or not attempt.observations:
-                    standing.trials.append(Trial(runner, attempt))
-                    continue
-            standing.try_with(alone, is_repaired=False)
+                    standing.digests.add(digest)
 
 
 def _may_be_answered(standing: Standing, program: Program) -> bool:

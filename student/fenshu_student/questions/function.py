@@ -10,9 +10,10 @@ import numpy as np
 
 from fenshu_student.cases.calls import CallChecks
 from fenshu_student.cases.case import CaseGroup, case_from
-from fenshu_student.cases.checks import Attempt, BrokenRule, Causes, Judges
+from fenshu_student.cases.checks import Attempt, Awaited, BrokenRule, Causes, Judges
 from fenshu_student.cases.finding import Finding
 from fenshu_student.cases.matchers import Close, Judged, Matcher
+from fenshu_student.cases.observation import Returned
 from fenshu_student.cases.task import Task
 from fenshu_student.cases.traces import Trace, digest
 from fenshu_student.feedback.explain import explain
@@ -20,6 +21,7 @@ from fenshu_student.feedback.phrases import say
 from fenshu_student.language import in_backticks
 from fenshu_student.questions.fair_share import bounded
 from fenshu_student.questions.rules import Rules
+from fenshu_student.values import codec
 from fenshu_student.values.compare import difference
 from fenshu_student.values.tolerance import Tolerance
 from fenshu_student.values.walk import everything_in
@@ -58,12 +60,19 @@ class FunctionChecks(CallChecks):
             is_ordered=self.is_ordered,
         )
 
+    @cached_property
+    def awaited(self) -> list[Awaited]:
+        return [
+            Awaited(size, codec.dumps(case.expected), Returned(case.expected))
+            for case, size in zip(self.cases, self.expected_sizes)
+        ]
+
     @property
     def arity(self) -> int:
         return self.stand_in_arity
 
     @cached_property
-    def may_share_a_worker(self) -> bool:
+    def runs_only_the_answer(self) -> bool:
         given = (part for case in self.cases for part in everything_in((case.arguments, case.use)))
         return self.task.subject == "function" and all(type(part) in _PLAIN for part in given)
 

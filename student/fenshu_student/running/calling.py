@@ -20,10 +20,10 @@ from fenshu_student.running.places import Places
 from fenshu_student.running.steps import Steps
 from fenshu_student.running.subjects import SUBJECTS, Turn
 from fenshu_student.values.code import Code
-from fenshu_student.values.walk import count_numbers, fingerprint, laid_out
+from fenshu_student.values.walk import count_numbers, fingerprint, fingerprints, laid_out
 
 Observe = Callable[[Sequence[Any], str, Code | None, bool, Trying | None], Observation]
-"""Takes what `unpack_arguments` gives of a case."""
+"""Takes what `unpack_cases` gives of a case."""
 
 
 @contextmanager
@@ -50,9 +50,9 @@ class _Caller:
         places: Places,
         let_through: tuple[type[BaseException], ...],
     ) -> None:
-        self._task, self._subject, self._places = task, SUBJECTS[task.subject], places
-        self._let_through = let_through
-        self._answer = self._subject.find(namespace, task.name)
+        self._task, self._places, self._let_through = task, places, let_through
+        subject = SUBJECTS[task.subject]
+        self._answer, self._use = subject.find(namespace, task.name), subject.use
         self._call, self._editor = partial(_call_answer, self._answer), Editor(task, namespace, places)
         self._figures = open_figures()
         self.watch = Watch(task.forbidden, task.must_call, namespace, places)
@@ -62,20 +62,18 @@ class _Caller:
         self, arguments: Sequence[Any], layout: str, use: Code | None, is_traced: bool, trying: Trying | None
     ) -> Observation:
         self.state.restore()
-        copies, steps = laid_out(arguments, layout), Steps(self._places) if is_traced else None
-        before = [*map(fingerprint, copies)]
-        given = tuple(map(steps.watched, copies)) if steps else copies
+        copies = laid_out(arguments, layout)
+        before = fingerprints(copies)
         call = partial(laid_out([use])[0], self._answer) if use else self._call
-        run: Callable[[], Any] = partial(
-            self._subject.use, Turn(self._task, self._answer, call, given, arguments, bool(use))
-        )
-        if steps:
-            run = steps.counting(count_numbers(arguments))(run)
-        if trying:
-            run = partial(self._tried, run, Trying(*trying), lambda: any(map(_differs, copies, before)))
+        turn, steps = Turn(self._task, self._answer, call, copies, arguments, use is not None), 0
         try:
             with self.watch:
-                value = run()
+                if trying:
+                    value = self._tried(turn, trying, before)
+                elif is_traced:
+                    value, steps = self._traced(turn)
+                else:
+                    value = self._use(turn)
         except self._let_through:
             raise
         except MemoryError:
@@ -84,16 +82,37 @@ class _Caller:
             return self._places.describe(error)
         finally:
             close_figures(self._figures)
-        changed = tuple(compress(count(), map(_differs, copies, before)))
-        return Returned(value, changed, steps.count if steps else 0, tuple(self.watch.called))
+        return Returned(value, _changed(copies, before), steps, (*self.watch.called,))
 
-    def _tried(self, run: Callable[[], Any], trying: Trying, has_changed: Callable[[], bool]) -> Any:
+    def _traced(self, turn: Turn) -> tuple[Any, int]:
+        steps = Steps(self._places)
+        turn = turn._replace(arguments=tuple(map(steps.watched, turn.arguments)))
+        with steps.counting(count_numbers(turn.originals)):
+            value = self._use(turn)
+        return value, steps.count
+
+    def _tried(self, turn: Turn, trying: Trying, before: list[Any]) -> Any:
         with self._editor.edited(trying.edit, trying.rounds):
-            return self._editor.survey(run, has_changed, trying.survey == "edits") if trying.survey else run()
+            if not trying.survey:
+                return self._use(turn)
+            return self._editor.survey(
+                partial(self._use, turn),
+                lambda: bool(_changed(turn.arguments, before)),
+                trying.survey == "edits",
+            )
 
 
 def _call_answer(answer: Callable[..., Any], *arguments: Any) -> Any:
     return answer(*arguments)
+
+
+def _changed(arguments: Sequence[Any], before: list[Any]) -> tuple[int, ...]:
+    try:
+        if fingerprints(arguments) == before:
+            return ()
+    except Exception:  # `_differs` finds the argument at fault.
+        pass
+    return tuple(compress(count(), map(_differs, arguments, before)))
 
 
 def _differs(copy: Any, before: Any) -> bool:

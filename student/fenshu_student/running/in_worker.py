@@ -1,11 +1,13 @@
-"""Runs one answer in a worker of its own, as the notebook stood at one position."""
+"""Runs one answer in a worker, as the notebook stood at one position."""
 
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager, suppress
+from typing import Any
 
 from fenshu_student.cases.case import Case
-from fenshu_student.cases.checks import Causes, Checks, pack_arguments
+from fenshu_student.cases.checks import Awaited, Causes, Checks
 from fenshu_student.cases.observation import Observation, Stopped
+from fenshu_student.cases.packing import pack_cases
 from fenshu_student.cases.task import Task
 from fenshu_student.running import wire
 from fenshu_student.running.observer import Observer
@@ -19,81 +21,81 @@ _LOOKING = Stopped("timeout", 5)
 
 
 class InWorker:
-    """The worker stays from one run to the next, and is made again if it was lost."""
+    """An answer gets a copy of the shell, which stays from one run to the next and is made again if lost.
 
-    def __init__(
-        self, playback: Playback, position: int, relay: Relay | None = None, shared: Worker | None = None
-    ) -> None:
-        """With a `relay`, the reference answers the calls to some of the student's other functions.
+    A self-contained answer leaves no trace, so the shell itself serves it until it has once been stopped.
+    """
 
-        `shared` is a copy in which the answer stands just as it does at the position. It serves while it lasts.
-        """
+    def __init__(self, playback: Playback, position: int, relay: Relay | None = None) -> None:
+        """With a `relay`, the reference answers the calls to some of the student's other functions."""
         self.playback, self.position, self.relay = playback, position, relay
         self._workers = playback.workers
-        self._copy = self._shared = shared
-        self._needs_threads = False
+        self._copy: Worker | None = None
+        self._leaves_no_trace = self._needs_threads = False
+        self._name = self._digest = ""
+        self._is_alike_at = {position: True}
         self._observer = Observer(self._workers.limits.memory_mb, relay)
+
+    def apart(self, relay: Relay | None) -> "InWorker":
+        """The same answer in a copy of its own."""
+        other = InWorker(self.playback, self.position, relay)
+        other._name, other._digest, other._is_alike_at = self._name, self._digest, self._is_alike_at
+        return other
 
     @property
     def causes(self) -> Causes:
         return self.playback.causes
 
+    def take_digest(self, checks: Checks) -> str:
+        """Finds out whether the answer is self-contained. Any other answer has an empty digest."""
+        if self._workers.CAN_COPY and checks.runs_only_the_answer:
+            self._name = checks.id
+            self._digest = self._digest_at(self.position)
+            self._leaves_no_trace = bool(self._digest)
+        return self._digest
+
     def has_answer(self, checks: Checks) -> bool:
-        with suppress(Lost), self._looking() as shell:
-            return bool(wire.ask(shell, bool, "has_answer", *checks.task))
+        with suppress(Lost):
+            return bool(self._ask(self._at_hand(), bool, "has_answer", *checks.task))
         return True  # Running it will say what went wrong.
 
-    def digest(self, checks: Checks) -> str:
-        """A self-contained answer has one digest wherever it stands alike. Any other has an empty one."""
-        if self._workers.CAN_COPY and checks.may_share_a_worker:
-            with suppress(Lost), self._looking() as shell:
-                return str(wire.ask(shell, str, "digest", checks.id))
-        return ""
-
     def names_reached(self, checks: Checks) -> set[str]:
-        with suppress(Lost), self._looking() as shell:
-            return {name for name in wire.ask(shell, list, "names_reached", checks.id) if type(name) is str}
+        with suppress(Lost):
+            names = self._ask(self._at_hand(), list, "names_reached", checks.id)
+            return {name for name in names if type(name) is str}
         return set()
 
     def draws(self, checks: Checks) -> bool:
         return self.playback.plan.draws(checks.id)
 
     def run(self, checks: Checks, cases: range, seconds: float, limit: float) -> Run:
-        sizes = checks.expected_sizes[cases.start : cases.stop]
-        return self._run(checks.task, checks.packed(cases), sizes, seconds, limit)
+        awaited = checks.awaited[cases.start : cases.stop]
+        return self._run(checks.task, checks.packed(cases), awaited, seconds, limit)
 
     def run_task(self, task: Task, cases: Sequence[Case], seconds: float) -> Run:
-        return self._run(task, pack_arguments(cases), [task.most_numbers] * len(cases), seconds, seconds)
+        return self._run(task, pack_cases(cases), [Awaited(task.most_numbers)] * len(cases), seconds, seconds)
 
-    def _run(
-        self, task: Task, arguments: bytes, expected_sizes: list[int], seconds: float, limit: float
-    ) -> Run:
+    def close(self) -> None:
+        if self._copy:
+            self._workers.end(self._copy)
+
+    def _run(self, task: Task, cases: bytes, awaited: list[Awaited], seconds: float, limit: float) -> Run:
         seen: list[Observation] = []
         worker = None
         try:
             with self._answering(task) as worker:
                 worker.allow(Stopped("timeout", limit), self.playback.deadline, seconds)
-                seen += self._observer.observe(worker, task, arguments, expected_sizes)
+                seen += self._observer.observe(
+                    worker, task, cases, awaited, self._workers.bytes_in_use(worker)
+                )
         except Lost as lost:
+            self._leaves_no_trace = False
             if lost.was_asleep and self.position in self.playback.with_threads and not self._needs_threads:
                 # It may be waiting for a pool that a cell started, whose threads only the shell itself has.
                 self._needs_threads, self._copy = True, None
-                return self._run(task, arguments, expected_sizes, seconds, limit)
-            seen[len(expected_sizes) - 1 :] = [lost.stop]
+                return self._run(task, cases, awaited, seconds, limit)
+            seen[len(awaited) - 1 :] = [lost.stop]
         return Run(seen, max(0.0, seconds - (worker.allowance - worker.spent)) if worker else seconds)
-
-    def close(self) -> None:
-        if self._copy and self._copy is not self._shared:
-            self._workers.end(self._copy)
-
-    @contextmanager
-    def _looking(self) -> Iterator[Worker]:
-        """A worker to put a question to, which runs none of the answer."""
-        is_kept = self._copy is not None and self._copy in self._workers.alive
-        worker = self._copy if self._copy and is_kept else self.playback.shell_at(self.position)
-        with self._workers.running(worker):
-            worker.allow(_LOOKING, self.playback.deadline)
-            yield worker
 
     @contextmanager
     def _answering(self, task: Task) -> Iterator[Worker]:
@@ -103,10 +105,10 @@ class InWorker:
             with self._workers.running(self._copy):
                 yield self._copy
             return
-        shell = self.playback.shell_at(self.position)
-        if SUBJECTS[task.subject].runs_code and not self._needs_threads:
+        shell = self._shell()
+        if SUBJECTS[task.subject].runs_code and not (self._leaves_no_trace or self._needs_threads):
             self._copy = self._workers.copy_for_cases(shell)
-        worker = self._copy or self.playback.shell_at(self.position)
+        worker = self._copy or self._shell()
         with self._workers.running(worker):
             worker.allow(_LOOKING, self.playback.deadline)
             if self.relay and self.relay is not self.playback.relay:
@@ -114,3 +116,27 @@ class InWorker:
             yield worker
         if worker is not self._copy and (self.relay or self._needs_threads):
             self.playback.discard_shell()
+
+    def _at_hand(self) -> Worker:
+        return self._copy if self._copy is not None and self._copy in self._workers.alive else self._shell()
+
+    def _shell(self) -> Worker:
+        """Going back means playing the cells again, so it stays wherever the answer has the same digest."""
+        here = self.playback.position
+        if self._digest and here not in self._is_alike_at:
+            self._is_alike_at[here] = self._digest_at(here) == self._digest
+        return self.playback.shell_at(here if self._is_alike_at.get(here) else self.position)
+
+    def _digest_at(self, position: int) -> str:
+        with suppress(Lost):
+            shell = self.playback.shell_at(position)
+            # The notebook's own threads could change anything, and their time would count as the answer's.
+            if position not in self.playback.with_threads:
+                return str(self._ask(shell, str, "digest", self._name))
+        return ""
+
+    def _ask(self, worker: Worker, kind: type, action: str, *arguments: Any) -> Any:
+        """Puts a question that runs none of the answer."""
+        with self._workers.running(worker):
+            worker.allow(_LOOKING, self.playback.deadline)
+            return wire.ask(worker, kind, action, *arguments)

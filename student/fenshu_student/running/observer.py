@@ -1,7 +1,8 @@
 """Asks a worker to observe cases, and reads what it sends."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 
+from fenshu_student.cases.checks import Awaited
 from fenshu_student.cases.observation import Observation, Returned, Stopped
 from fenshu_student.cases.task import Task
 from fenshu_student.running import channel, wire
@@ -18,17 +19,23 @@ class Observer:
         self._memory_mb, self._relay, self._excess = memory_mb, relay, 0
 
     def observe(
-        self, worker: Worker, task: Task, arguments: bytes, expected_sizes: list[int]
+        self, worker: Worker, task: Task, cases: bytes, awaited: Sequence[Awaited], bytes_in_use: int
     ) -> Iterator[Observation]:
-        worker.request("observe", *task)
-        worker.send(channel.DATA, arguments)
-        yield from (self._receive(worker, size) for size in expected_sizes)
+        """The answer gets its memory on top of `bytes_in_use`."""
+        worker.request("observe", bytes_in_use, *task)
+        worker.send(channel.DATA, cases)
+        for each in awaited:
+            kind, payload = worker.receive()
+            if each.observation and kind == channel.VALUE and payload == each.payload:
+                yield each.observation
+            else:
+                yield self._observation(worker, kind, payload, each.size)
         wire.reply(worker, bool)
 
-    def _receive(self, worker: Worker, expected_size: int) -> Observation:
+    def _observation(self, worker: Worker, kind: bytes, payload: bytes, expected_size: int) -> Observation:
+        """Begins with the frame that has just come."""
         measures = None
         while True:
-            kind, payload = worker.receive()
             if kind == channel.VALUE:
                 return Returned(self._value(payload, expected_size), *measures or ())
             if kind == channel.RAISED:
@@ -41,6 +48,7 @@ class Observer:
                 self._relay.answer(worker, payload)
             else:
                 raise crashed()
+            kind, payload = worker.receive()
 
     def _value(self, payload: bytes, expected_size: int) -> object:
         excess = wire.excess(payload, expected_size)

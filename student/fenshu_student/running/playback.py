@@ -60,6 +60,11 @@ class Playback:
             causes |= causes_in(self.plan.program.splitter.split(self.plan.steps[step].text), trouble)
         return causes
 
+    @property
+    def position(self) -> int:
+        """Where the shell stands, or stood when it was lost."""
+        return self._position
+
     def shell_at(self, position: int) -> Worker:
         """The playback's own worker, which moves on when another position is asked for."""
         while True:

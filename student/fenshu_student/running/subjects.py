@@ -50,8 +50,11 @@ def _is_filled_in(answer: Any) -> bool:
 
 
 def _called(turn: Turn) -> Any:
-    result, changed = turn.call(*turn.arguments), [turn.arguments[at] for at in turn.task.in_place]
-    return result if not changed else changed[0] if len(changed) == 1 else tuple(changed)
+    result = turn.call(*turn.arguments)
+    if not turn.task.in_place:
+        return result
+    changed = tuple(turn.arguments[at] for at in turn.task.in_place)
+    return changed[0] if len(changed) == 1 else changed
 
 
 def _sampled(turn: Turn) -> Any:

@@ -66,8 +66,12 @@ class Workers(ABC):
         return None
 
     def copy_for_cases(self, worker: Worker) -> Worker | None:
-        """A copy that gets memory of its own, and is never copied again."""
+        """A copy that is never copied again."""
         return None
+
+    def bytes_in_use(self, worker: Worker) -> int:
+        """The size of its address space, where that is what the memory limit counts."""
+        return 0
 
     @contextmanager
     def running(self, worker: Worker) -> Iterator[None]:

@@ -4,7 +4,7 @@ The bytes are a 4-byte header length, a JSON header, and the raw data of each ar
 """
 
 import json
-from math import inf, prod
+from math import inf, isfinite, prod
 from typing import Any
 
 from numpy import ndarray
@@ -91,9 +91,15 @@ def dumps(value: Any, most_numbers: float = inf, is_strict: bool = False) -> byt
     except Exception as error:  # A submission's own class can raise anything.
         size = "huge " if isinstance(error, _TooLarge | MemoryError) else ""
         node, writer.chunks = {"o": size + type(value).__name__}, []
-    text = _to_json(node).encode()
+    return b"".join([_header(node), *writer.chunks])
+
+
+def _header(node: Any) -> bytes:
+    # The JSON encoder is slow to start, and writes a finite number just as `repr` does.
+    is_number = type(node) is int or (type(node) is float and isfinite(node))
+    text = (repr(node) if is_number else _to_json(node)).encode()
     text += b" " * (-(len(text) + 4) % 8)
-    return b"".join([len(text).to_bytes(4, "little"), text, *writer.chunks])
+    return len(text).to_bytes(4, "little") + text
 
 
 def loads(data: bytes | bytearray, most_header_bytes: float = MOST_HEADER_BYTES) -> Any:

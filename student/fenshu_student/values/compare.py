@@ -5,6 +5,7 @@ from typing import Any
 
 from numpy import ndarray
 
+from fenshu_student.values.numbers import is_plainly_close
 from fenshu_student.values.pairing import rough, unmatched
 from fenshu_student.values.tolerance import Tolerance
 from fenshu_student.values.types import type_of
@@ -13,6 +14,8 @@ from fenshu_student.values.value_type import Difference
 
 def difference(got: Any, want: Any, tolerance: Tolerance | None) -> Difference | None:
     """Finds the first difference between two decoded values. With no tolerance, any finite number will do."""
+    if tolerance and is_plainly_close(got, want, tolerance):
+        return None
     return _difference(*side_by_side(got, want), tolerance)
 
 

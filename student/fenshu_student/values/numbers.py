@@ -13,6 +13,7 @@ from numpy import (
     float64,
     frompyfunc,
     generic,
+    int64,
     isfinite,
     ndarray,
     repeat,
@@ -36,7 +37,7 @@ _MOST_DECIMAL_BITS = 14_000
 
 
 class Numbers(ValueType):
-    classes = (ndarray, float, int, bool, complex)
+    classes = (ndarray, float, int, bool, complex, float64, int64)
     tags = ("i", "c", *_TAGS.values())
 
     def takes(self, value: Any) -> bool:
@@ -50,6 +51,8 @@ class Numbers(ValueType):
             return _encoded_array(value, writer)
         if kind is float or kind is bool or (kind is int and value.bit_length() <= 64):
             return value
+        if kind is float64:
+            return float(value)
         if kind is int:
             writer.spend(value.bit_length() // 64)
             return {"i": hex(value)}
@@ -66,6 +69,9 @@ class Numbers(ValueType):
             return complex(*(expect(float, part) for part in expect(list, content)))
         return int(expect(str, content), 16) if tag == "i" else reader.take(tag, expect(list, content))
 
+    def copied(self, value: Any, layout: str, walk: Walk) -> Any:
+        return self.live(value, layout)
+
     def live(self, value: Any, layout: str) -> Any:
         if type(value) is not ndarray:
             return value
@@ -74,8 +80,7 @@ class Numbers(ValueType):
         return asfortranarray(value.copy()) if layout == "F" and value.ndim else value.copy()
 
     def fingerprint(self, value: Any, walk: Walk) -> Any:
-        if type(value) is ndarray:
-            return value.dtype, value.shape, value.tobytes()
+        """`walk.fingerprint` takes a plain array itself."""
         return type(value), value
 
     def comparable(self, value: Any, walk: Walk) -> Any:
@@ -161,6 +166,14 @@ def is_close(got: ndarray, want: ndarray, tolerance: Tolerance) -> Any:
     if want.dtype != object and (abs(floats(want)) < _EXACT_IN_A_FLOAT).all():
         return tolerance.close_to_integers(floats(got), floats(want))
     return asarray(frompyfunc(tolerance.accepts, 2, 1)(got.astype(object), want.astype(object)), bool)
+
+
+def is_plainly_close(got: Any, want: Any, tolerance: Tolerance) -> bool:
+    """A quick yes for floats and arrays of them, which most results are. A no settles nothing."""
+    if type(got) is type(want) is float:
+        return tolerance.accepts(got, want)
+    is_alike = type(got) is type(want) is ndarray and got.shape == want.shape
+    return is_alike and got.dtype == want.dtype == float64 and bool(tolerance.close(got, want).all())
 
 
 def _encoded_number(value: Any, writer: Writer) -> Any:

@@ -44,6 +44,9 @@ class Sequences(ValueType):
     def mapped(self, value: Any, walk: Walk) -> Any:
         return (tuple if isinstance(value, tuple) else list)(map(walk, value))
 
+    def copied(self, value: Any, layout: str, walk: Walk) -> Any:
+        return self.mapped(value, walk)
+
     def fingerprint(self, value: Any, walk: Walk) -> Any:
         return type(value), [*map(walk, value)]
 

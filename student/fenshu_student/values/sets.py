@@ -17,7 +17,8 @@ class Sets(ValueType):
         return (set if tag == "set" else frozenset)(reader.value(expect(list, content)))
 
     def live(self, value: Any, layout: str) -> Any:
-        return value.copy()
+        """The order in which a set is filled can decide the order in which it is walked."""
+        return type(value)(members(value))
 
     def fingerprint(self, value: Any, walk: Walk) -> Any:
         return frozenset(value)

@@ -50,7 +50,7 @@ class ValueType:
     """The defaults suit a value that has no parts, never changes, and must be equal to be right."""
 
     classes: tuple[type, ...] = ()
-    """What a value of this type is once it has been decoded."""
+    """These need no call of `takes`. A decoded value of this type must be of one of them."""
     tags: tuple[str, ...] = ()
     """The keys of its encoded nodes. A node is `{tag: content}`, or a bare JSON value."""
 

@@ -1,10 +1,12 @@
 """What holds for a whole value, whatever the types of its parts."""
 
 from collections.abc import Callable, Iterator, Sequence
+from functools import cache
 from itertools import cycle
 from typing import Any
 
 import numpy as np
+from numpy import ndarray
 
 from fenshu_student.values.others import Opaque
 from fenshu_student.values.types import type_of
@@ -30,13 +32,19 @@ def layouts(layout: str) -> Iterator[str]:
 
 def laid_out(arguments: Sequence[Any], layout: str = "C") -> tuple[Any, ...]:
     """Copies whose arrays lie in memory as `layout` says: `C`, `F` or `strided`."""
-    return tuple(map(_copied, arguments, layouts(layout)))
+    if " " not in layout:
+        return tuple(map(_copier(layout), arguments))
+    return tuple(_copier(each)(argument) for argument, each in zip(arguments, layouts(layout)))
 
 
-def _copied(value: Any, layout: str) -> Any:
-    if type(value) is np.ndarray and layout == "C":  # Most arguments are, and this is much quicker.
-        return value.copy()
-    return type_of(value).copied(value, layout, lambda part: _copied(part, layout))
+@cache
+def _copier(layout: str) -> Callable[[Any], Any]:
+    def copied(value: Any) -> Any:
+        if type(value) is ndarray and layout == "C":  # Most arguments are, and this is much quicker.
+            return value.copy()
+        return type_of(value).copied(value, layout, copied)
+
+    return copied
 
 
 def usable(value: Any) -> Any:
@@ -59,10 +67,16 @@ def everything_in(value: Any) -> Iterator[Any]:
 
 
 def fingerprint(value: Any) -> Any:
+    if type(value) is ndarray:  # Most values are, and this is much quicker.
+        return value.dtype, value.shape, value.tobytes()
     return type_of(value).fingerprint(value, fingerprint)
 
 
-def flattened(value: Any) -> tuple[list[Any], np.ndarray]:
+def fingerprints(values: Sequence[Any]) -> list[Any]:
+    return [*map(fingerprint, values)]
+
+
+def flattened(value: Any) -> tuple[list[Any], ndarray]:
     """The outline of a value, and all its numbers in one array of floats."""
     outline, chunks = [], [np.empty(0)]
     for part in every_part(value):

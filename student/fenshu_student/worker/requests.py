@@ -4,13 +4,13 @@ import os
 import random
 import socket
 import threading
-from collections.abc import Callable
+from contextlib import AbstractContextManager, nullcontext
 from dataclasses import astuple
 from math import inf
 from typing import Any, NoReturn
 
-from fenshu_student.cases.checks import unpack_arguments
 from fenshu_student.cases.observation import Observation, Raised, Returned
+from fenshu_student.cases.packing import unpack_cases
 from fenshu_student.cases.task import Task
 from fenshu_student.program.cell import Cell
 from fenshu_student.running import channel
@@ -28,9 +28,19 @@ from fenshu_student.worker.shell import Shell
 _fork = getattr(os, "fork", None)
 
 
+class Bounds:
+    """The limits that a worker moves at the trusted side's request. A worker without a wall has none."""
+
+    def forbid_forks(self) -> None:
+        pass
+
+    def memory_above(self, bytes_in_use: int) -> AbstractContextManager[None]:
+        return nullcontext()
+
+
 class Requests:
-    def __init__(self, shell: Shell, connection: socket.socket, confine: Callable[[int], None]) -> None:
-        self._shell, self._end, self._confine = shell, channel.WorkerEnd(connection), confine
+    def __init__(self, shell: Shell, connection: socket.socket, bounds: Bounds) -> None:
+        self._shell, self._end, self._bounds = shell, channel.WorkerEnd(connection), bounds
         self._namespace = shell.user_ns
         self._bookmarks = Bookmarks()
 
@@ -78,8 +88,8 @@ class Requests:
         self._end.connection = socket.socket(socket.AF_UNIX, socket.SOCK_STREAM, 0, descriptor)
         self._reply(os.getpid())
 
-    def confine(self, bytes_in_use: int) -> None:
-        self._confine(bytes_in_use)
+    def forbid_forks(self) -> None:
+        self._bounds.forbid_forks()
 
     def has_answer(self, *fields: Any) -> None:
         task = Task(*fields)
@@ -93,11 +103,13 @@ class Requests:
             sorted(names_reached(self._namespace.get(name), self._namespace, self._shell.places))[:2000]
         )
 
-    def observe(self, *fields: Any) -> None:
-        task, cases = Task(*fields), unpack_arguments(self._end.receive())
-        with observing(task, self._namespace, self._shell.places) as observe:
-            for case in cases:
-                self._send(observe(*case), task.most_numbers, task.is_strict)
+    def observe(self, bytes_in_use: int, *fields: Any) -> None:
+        task = Task(*fields)
+        with self._bounds.memory_above(bytes_in_use):
+            cases = unpack_cases(self._end.receive())
+            with observing(task, self._namespace, self._shell.places) as observe:
+                for case in cases:
+                    self._send(observe(*case), task.most_numbers, task.is_strict)
         self._reply(True)
 
     def replace(self, arities: dict[str, int]) -> None:

@@ -34,9 +34,10 @@ _LIBRARIES = {
 _CHANGING_STEPS = {
     opmap[name] for name in ("STORE_GLOBAL", "DELETE_GLOBAL", "STORE_ATTR", "DELETE_ATTR", "IMPORT_NAME")
 }
-# What those libraries have for chance, unset memory, settings, files and looking things up by name.
+# What those libraries have for chance, raw memory, settings, files and looking things up by name.
 _NOT_SELF_CONTAINED = (
     "__", "random", "empty", "matlib", "seterr", "setbufsize", "set_printoptions", "ctypes", "testing",
+    "as_strided", "resize",
     "open", "save", "load", "dump", "tofile", "fromfile", "fromregex", "genfromtxt", "memmap",
     "eval", "exec", "globals", "vars", "getattr", "setattr", "delattr",
 )  # fmt: skip

@@ -6,7 +6,6 @@ import os
 import socket
 import sys
 import tempfile
-from collections.abc import Callable
 from contextlib import suppress
 from typing import NoReturn
 
@@ -20,7 +19,7 @@ from fenshu_student.running.setup import Setup
 from fenshu_student.worker import rehearsing, unattended
 from fenshu_student.worker.grader import QuietGrader
 from fenshu_student.worker.modules import OnlyListed, installed_folders
-from fenshu_student.worker.requests import Requests
+from fenshu_student.worker.requests import Bounds, Requests
 from fenshu_student.worker.shell import Shell
 
 # These are imported once here, and not in every copy. A lesson's own modules use the last three.
@@ -49,7 +48,7 @@ def prepare(setup: Setup) -> Shell:
     return shell
 
 
-def serve(shell: Shell, setup: Setup, connection: socket.socket, confine: Callable[[int], None]) -> NoReturn:
+def serve(shell: Shell, setup: Setup, connection: socket.socket, bounds: Bounds) -> NoReturn:
     sys.meta_path.insert(0, OnlyListed(setup.importable, shell.places))
     # As in a kernel, the working folder comes after the standard library and before installed packages.
     sys.path.insert(len(sys.path) - len(installed_folders()), "")
@@ -57,7 +56,7 @@ def serve(shell: Shell, setup: Setup, connection: socket.socket, confine: Callab
     unattended.prepare()
     unattended.silence()
     unattended.seed()
-    Requests(shell, connection, confine).serve()
+    Requests(shell, connection, bounds).serve()
 
 
 def main(setup_json: str, port: str) -> NoReturn:
@@ -69,4 +68,4 @@ def main(setup_json: str, port: str) -> NoReturn:
     connection.sendall(os.environ.pop("FENSHU_TOKEN").encode())
     if setup.rehearsed_memory_mb:
         rehearsing.keep_to(setup.root, setup.rehearsed_memory_mb)
-    serve(shell, setup, connection, lambda _: None)
+    serve(shell, setup, connection, Bounds())

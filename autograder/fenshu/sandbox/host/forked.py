@@ -34,7 +34,8 @@ class ForkedWorkers(Workers):
         self._members: dict[int, set[int]] = {}
         """For each process group, every process in it that we have asked for."""
         self._footprints: dict[Worker, Footprint] = {}
-        self._confined: set[Worker] = set()
+        self._copies_for_cases: dict[Worker, int] = {}
+        """Each with the bytes that it had in use when it was made."""
         self._running: Worker | None = None
         self._is_forking = False
         self._counted_at = time.monotonic()
@@ -64,9 +65,16 @@ class ForkedWorkers(Workers):
 
     def copy_for_cases(self, worker: Worker) -> Worker | None:
         if copy := self.copy(worker):
-            self._confined.add(copy)
-            copy.request("confine", self._footprints[copy].bytes_in_use)
+            self._copies_for_cases[copy] = self._footprints[copy].bytes_in_use
+            copy.request("forbid_forks")
         return copy
+
+    def bytes_in_use(self, worker: Worker) -> int:
+        footprint = self._footprints[worker]
+        # A copy is not measured again, so that what an answer keeps there counts against its later cases.
+        if worker not in self._copies_for_cases:
+            footprint.measure()
+        return self._copies_for_cases.get(worker, footprint.bytes_in_use)
 
     def inspect(self, worker: Worker) -> None:
         super().inspect(worker)
@@ -137,7 +145,7 @@ class ForkedWorkers(Workers):
             if not waiting:
                 return
             # One that has answered cases is quicker to make again than a checkpoint.
-            self.end(min(waiting, key=lambda each: each not in self._confined))
+            self.end(min(waiting, key=lambda each: each not in self._copies_for_cases))
 
     def _refuse_strays(self, group: int) -> None:
         self._counted_at = time.monotonic()

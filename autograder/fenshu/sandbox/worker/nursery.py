@@ -77,7 +77,7 @@ def _end(group: int) -> None:
 def _work(connection: socket.socket, shell: Shell, setup: Setup, wall: Wall, nursery: int) -> NoReturn:
     try:
         wall.enclose(nursery)
-        start.serve(shell, setup, connection, wall.confine)
+        start.serve(shell, setup, connection, wall)
     except Exception:
         channel.WorkerEnd(connection).send(channel.RAISED, traceback.format_exc().encode())
     finally:

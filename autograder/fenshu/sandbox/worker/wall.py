@@ -4,7 +4,8 @@ import ctypes
 import os
 import resource
 import signal
-from contextlib import suppress
+from collections.abc import Iterator
+from contextlib import contextmanager, suppress
 from pathlib import Path
 
 from fenshu.sandbox.blueprint import Blueprint
@@ -13,6 +14,7 @@ from fenshu.sandbox.worker.allowed_files import landlock_rules
 from fenshu_student.cases.observation import MOST_WRITTEN_MB
 from fenshu_student.running.limits import MOST_MEMORY_SHARE
 from fenshu_student.running.setup import Setup
+from fenshu_student.worker.requests import Bounds
 
 MOST_OPEN_FILES = 64
 MOST_THREADS = 256
@@ -24,7 +26,7 @@ _prctl = ctypes.CDLL(None, use_errno=True).prctl
 _prctl.argtypes = [ctypes.c_int, *[ctypes.c_ulong] * 4]
 
 
-class Wall:
+class Wall(Bounds):
     """Prepared once, and raised around each worker after its fork. A worker's copies inherit it."""
 
     def __init__(self, blueprint: Blueprint, setup: Setup) -> None:
@@ -57,12 +59,19 @@ class Wall:
             _control(_PR_SET_NO_NEW_PRIVS, 1)
             _control(system_calls.PR_SET_SECCOMP, 2, ctypes.addressof(self._filters[0]))
 
-    def confine(self, bytes_in_use: int) -> None:
-        """In a copy that answers cases: it gets memory of its own, and forks no more."""
-        most = resource.getrlimit(resource.RLIMIT_AS)[1]
-        resource.setrlimit(resource.RLIMIT_AS, (min(bytes_in_use + self._memory, most), most))
+    def forbid_forks(self) -> None:
         if self._filters:
             _control(system_calls.PR_SET_SECCOMP, 2, ctypes.addressof(self._filters[1]))
+
+    @contextmanager
+    def memory_above(self, bytes_in_use: int) -> Iterator[None]:
+        """An answer gets memory of its own, on top of what the cells hold."""
+        usual, most = resource.getrlimit(resource.RLIMIT_AS)
+        resource.setrlimit(resource.RLIMIT_AS, (min(bytes_in_use + self._memory, most), most))
+        try:
+            yield
+        finally:
+            resource.setrlimit(resource.RLIMIT_AS, (usual, most))
 
     def _limit_resources(self) -> None:
         in_use = int(Path("/proc/self/statm").read_text().split()[0]) * resource.getpagesize()
