@@ -90,7 +90,7 @@ def test_a_copy_is_the_same_in_any_layout_and_can_be_pasted(value, layout):
 def test_every_change_to_an_argument_is_seen(change, layout):
     arguments = np.ones((2, 3)), [(np.ones(2), 1), (np.ones(2), 2)], {"k": 1}
     before, namespace = fingerprint(arguments), {"f": lambda a, rows, table: exec(change)}
-    with observing(Task("f", "function", 9), namespace, Places()) as observe:
+    with observing(Task("f", "function", 9), namespace, Places(), {}) as observe:
         assert observe(arguments, layout, None, False, None).changed
     assert fingerprint(arguments) == before
 

@@ -23,7 +23,7 @@ class Trying(NamedTuple):
     rounds: int
     """How often its loops may go round."""
     survey: str = ""
-    """With `path` or `edits`, it tells where the call goes, in place of the result."""
+    """With `path` or `full`, it tells where the call goes, in place of the result."""
 
 
 class Case(NamedTuple):

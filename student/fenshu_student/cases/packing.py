@@ -1,6 +1,6 @@
-"""Packs cases for a worker, which never gets what they expect.
+"""Packs what the trusted side tells a worker. That is a pickle, which is quick to read.
 
-Only the trusted side writes these bytes, so they can be a pickle, which a worker reads five times as fast.
+Nothing that a worker writes is ever unpacked here: it goes through the codec.
 """
 
 import io
@@ -14,21 +14,28 @@ from fenshu_student.cases.case import Case
 
 # Every Python that a worker may run on reads this one.
 _PROTOCOL = 5
+# NumPy's own pickles name modules that differ between its versions.
+_PACKERS: dict[type, Any] = {ndarray: lambda each: (_array, (each.shape, each.dtype.str, each.tobytes()))}
 
 
-def pack_cases(cases: Sequence[Case]) -> bytes:
-    """Their arguments must be values as the codec gives them."""
+def pack_for_worker(value: Any) -> bytes:
+    """It may hold our own records, and values as the codec gives them."""
     packed = io.BytesIO()
     pickler = Pickler(packed, _PROTOCOL)
-    # NumPy's own pickles name modules that differ between its versions.
-    pickler.dispatch_table = {ndarray: lambda each: (_array, (each.shape, each.dtype.str, each.tobytes()))}
-    pickler.dump([(case.arguments, case.layout, case.use, case.is_traced, case.trying) for case in cases])
+    pickler.dispatch_table = _PACKERS
+    pickler.dump(value)
     return packed.getvalue()
 
 
-def unpack_cases(data: bytearray) -> list[tuple[Any, ...]]:
-    cases: list[tuple[Any, ...]] = loads(data)
-    return cases
+def pack_cases(cases: Sequence[Case]) -> bytes:
+    """A worker never gets what a case expects."""
+    return pack_for_worker(
+        [(case.arguments, case.layout, case.use, case.is_traced, case.trying) for case in cases]
+    )
+
+
+def unpack_in_worker(data: bytearray) -> Any:
+    return loads(data)
 
 
 def _array(shape: tuple[int, ...], dtype: str, data: bytes) -> ndarray:

@@ -105,7 +105,7 @@ class _Search:
         self._surveys: dict[int, Survey] = dict(
             zip(cases, surveyor.surveys([self._checks.cases[case] for case in cases]))
         )
-        (self._right,) = self._passed([None], cases)
+        (self._right,) = self._passed([None], [case for case in cases if not self._surveys[case].endless])
         self._wrong = [case for case in cases if case not in self._right]
         self._partial: list[tuple[int, Candidate]] = []
 

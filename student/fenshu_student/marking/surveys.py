@@ -43,9 +43,9 @@ class Surveyor:
         self._task, self._runner, self._seconds = task._replace(forbidden=(), must_call=()), runner, seconds
 
     def surveys(self, cases: Sequence[Case]) -> list[Survey]:
-        """The first one lists the edits."""
+        """Only the first one lists the edits, and knows where an argument is changed."""
         asked = [
-            case._replace(is_traced=False, trying=Trying(None, MOST_ROUNDS, "path" if at else "edits"))
+            case._replace(is_traced=False, trying=Trying(None, MOST_ROUNDS, "path" if at else "full"))
             for at, case in enumerate(cases)
         ]
         try:

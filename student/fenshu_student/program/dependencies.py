@@ -2,6 +2,7 @@
 
 from collections import defaultdict
 from collections.abc import Iterable, Sequence
+from functools import cached_property
 
 from fenshu_student.program.statements import Statement
 
@@ -23,16 +24,19 @@ class Dependencies:
                     self.needed.add(statement)
                     pending += statement.reads - self.names
                     self.names |= statement.reads
+
+    @cached_property
+    def _data(self) -> set[str]:
+        """The variables among the names, and the functions that may change one."""
         plain = (each for each in self.needed if not (each.is_definition or each.is_import))
-        self._data = {name for each in plain for name in each.binds} & self.names
-        changers = (each for each in statements if each.is_definition and each not in self.needed)
-        self._data = self._data.union(*(each.binds for each in changers if self._sets(each)))
+        data = {name for each in plain for name in each.binds} & self.names
+        others = (each for each in self.order if each.is_definition and each not in self.needed)
+        return data.union(
+            *(each.binds for each in others if "global " in each.text.source or data & each.reads)
+        )
 
     def may_matter(self, statement: Statement) -> bool:
         """Whether it is needed or may change what is, like `W.fill(1)`, or `setup()` with its `global`."""
         if statement.is_definition or statement.is_import or statement in self.needed:
             return True
         return not self._data.isdisjoint(statement.reads)
-
-    def _sets(self, function: Statement) -> bool:
-        return "global " in function.text.source or not self._data.isdisjoint(function.reads)

@@ -81,16 +81,21 @@ def unused_parameters(function: ast.FunctionDef) -> list[str]:
 
 def _other_way_round(function: ast.FunctionDef) -> Iterator[Edit]:
     """Whoever takes rows for columns does so on every line."""
+    if len(_axes(function.body)) < 2:
+        return
     body = copy.deepcopy(function.body)
-    calls = [each for statement in body for each in ast.walk(statement) if isinstance(each, ast.Call)]
-    axes = [(call, axis) for call in calls if (axis := axis_of(call))]
+    axes = _axes(body)
     for call, axis in axes:
         other = ast.copy_location(ast.Constant(int(ast.unparse(axis) == "0")), axis)
         call.args = [other if each is axis else each for each in call.args]
         call.keywords = [changed(each, value=other) if each.value is axis else each for each in call.keywords]
-    if len(axes) > 1:
-        line = min(axis.lineno for _, axis in axes)
-        yield Edit(line, "wrong_axis", LESS_LIKELY, function, "body", slice(0, len(body)), body)
+    line = min(axis.lineno for _, axis in axes)
+    yield Edit(line, "wrong_axis", LESS_LIKELY, function, "body", slice(0, len(body)), body)
+
+
+def _axes(body: list[ast.stmt]) -> list[tuple[ast.Call, ast.expr]]:
+    calls = (each for statement in body for each in ast.walk(statement) if isinstance(each, ast.Call))
+    return [(call, axis) for call in calls if (axis := axis_of(call))]
 
 
 def _hints_at_numpy(node: ast.AST) -> bool:

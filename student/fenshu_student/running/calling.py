@@ -23,15 +23,23 @@ from fenshu_student.values.code import Code
 from fenshu_student.values.walk import count_numbers, fingerprint, fingerprints, laid_out
 
 Observe = Callable[[Sequence[Any], str, Code | None, bool, Trying | None], Observation]
-"""Takes what `unpack_cases` gives of a case."""
+"""Takes what `pack_cases` keeps of a case."""
 
 
 @contextmanager
 def observing(
-    task: Task, namespace: dict[str, Any], places: Places, let_through: tuple[type[BaseException], ...] = ()
+    task: Task,
+    namespace: dict[str, Any],
+    places: Places,
+    editors: dict[Task, Editor],
+    let_through: tuple[type[BaseException], ...] = (),
 ) -> Iterator[Observe]:
-    """A warning is never an error meanwhile, whatever the notebook has set."""
-    caller = _Caller(task, namespace, places, let_through)
+    """A warning is never an error meanwhile, whatever the notebook has set.
+
+    A search for a line takes several runs, so `editors` is kept for as long as no cell runs.
+    """
+    editor = editors.setdefault(task, Editor(task, namespace, places))
+    caller = _Caller(task, namespace, places, editor, let_through)
     with warnings.catch_warnings(), errstate(all="ignore"), caller.watch.installed():
         warnings.simplefilter("ignore")
         try:
@@ -48,12 +56,13 @@ class _Caller:
         task: Task,
         namespace: dict[str, Any],
         places: Places,
+        editor: Editor,
         let_through: tuple[type[BaseException], ...],
     ) -> None:
         self._task, self._places, self._let_through = task, places, let_through
         subject = SUBJECTS[task.subject]
         self._answer, self._use = subject.find(namespace, task.name), subject.use
-        self._call, self._editor = partial(_call_answer, self._answer), Editor(task, namespace, places)
+        self._call, self._editor = partial(_call_answer, self._answer), editor
         self._figures = open_figures()
         self.watch = Watch(task.forbidden, task.must_call, namespace, places)
         self.state = ClassState(self._answer)
@@ -98,7 +107,7 @@ class _Caller:
             return self._editor.survey(
                 partial(self._use, turn),
                 lambda: bool(_changed(turn.arguments, before)),
-                trying.survey == "edits",
+                trying.survey == "full",
             )
 
 

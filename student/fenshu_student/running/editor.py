@@ -26,13 +26,15 @@ class TooManyRounds(BaseException):
 
 
 class Editor:
+    """Serves one search, since it keeps what it has read of the answer."""
+
     def __init__(self, task: Task, namespace: dict[str, Any], places: Places) -> None:
         self._task, self._namespace, self._places = task, namespace, places
         self._rounds: Counter[int] = Counter()
         self._left = 0
         self._edited: tuple[int, CodeType] | None = None
-        self._lines: list[tuple[str, int]] = []
-        """The file and the number of each line that is spoken of."""
+        self._lines: dict[tuple[str, int], int] = {}
+        """The file and the number of each line that is spoken of, with its position among them."""
 
     @contextmanager
     def edited(self, number: int | None, rounds: int) -> Iterator[None]:
@@ -56,9 +58,12 @@ class Editor:
                 function.__globals__.pop(TICK, None)
 
     def survey(
-        self, call: Callable[[], Any], has_changed: Callable[[], bool], with_edits: bool
+        self, call: Callable[[], Any], has_changed: Callable[[], bool], in_full: bool
     ) -> dict[str, Any]:
-        """Where a call goes. A line is given by its position under `lines`."""
+        """Where a call goes. A line is given by its position under `lines`.
+
+        Only a survey `in_full` lists the edits, and looks for the line that changes an argument.
+        """
         files = {function.__code__.co_filename for function in self._functions}
         visited: dict[int, None] = {}
         found = {
@@ -66,13 +71,13 @@ class Editor:
             "changing": -1,
             "endless": -1,
             "loop": -1,
-            "unused": self._with_unused_parameter(),
+            "unused": self._with_unused_parameter,
         }
 
         def on_event(frame: FrameType, event: str, _: Any) -> Any:
             if frame.f_code.co_filename not in files:
                 return None
-            if found["changing"] < 0 and has_changed():
+            if in_full and found["changing"] < 0 and has_changed():
                 found["changing"] = found["last"]
             # A comprehension is a frame of its own, and part of the line that holds it.
             if event == "line" or (event == "return" and "<" not in frame.f_code.co_name):
@@ -91,7 +96,7 @@ class Editor:
                 for line, count in self._rounds.items()
                 if 20 * count > self._rounds.total() and line >= 0
             ]
-            found["endless"] = min(busy, key=self._lines.__getitem__, default=-1)
+            found["endless"] = min(busy, key=[*self._lines].__getitem__, default=-1)
         finally:
             sys.settrace(earlier)
         found["loop"] = next((line for line in self._rounds if line >= 0), -1)
@@ -100,12 +105,13 @@ class Editor:
                 (self._line(each.__code__.co_filename, edit.line), edit.kind, edit.rank)
                 for each, edit in self._edits
             ]
-            if with_edits
+            if in_full
             else []
         )
         lines = [self._places.frame(*line) for line in self._lines]
         return found | {"visited": [*visited], "rounds": self._rounds.total(), "edits": edits, "lines": lines}
 
+    @cached_property
     def _with_unused_parameter(self) -> int:
         for function, (node, _) in self._functions.items():
             if function is self._namespace.get(self._task.name) and unused_parameters(node):
@@ -121,9 +127,7 @@ class Editor:
             raise TooManyRounds
 
     def _line(self, file: str, number: int) -> int:
-        if (file, number) not in self._lines:
-            self._lines.append((file, number))
-        return self._lines.index((file, number))
+        return self._lines.setdefault((file, number), len(self._lines))
 
     @cached_property
     def _edits(self) -> list[tuple[FunctionType, Edit]]:

@@ -12,6 +12,7 @@ from fenshu_student.cases.checks import Checks
 from fenshu_student.cases.observation import Cause, Observation, Returned, Stopped
 from fenshu_student.cases.task import Task
 from fenshu_student.running.calling import observing
+from fenshu_student.running.editor import Editor
 from fenshu_student.running.places import Places
 from fenshu_student.running.reach import names_reached
 from fenshu_student.running.runner import Run
@@ -24,6 +25,8 @@ _MOST_PRINTED, _MOST_PRINTED_LINES = 1500, 12
 
 @dataclass
 class InProcess:
+    """Serves one check."""
+
     namespace: dict[str, Any]
     places: Places = field(default_factory=Places)
     causes: Mapping[str, Cause] = field(default_factory=dict)
@@ -31,6 +34,7 @@ class InProcess:
     """The limit that feedback names. Nothing enforces it here."""
     printed: dict[int, str] = field(default_factory=dict)
     """The first lines that each case printed."""
+    _editors: dict[Task, Editor] = field(default_factory=dict)
 
     def has_answer(self, checks: Checks) -> bool:
         return SUBJECTS[checks.task.subject].is_given(self.namespace.get(checks.id))
@@ -54,7 +58,7 @@ class InProcess:
     def _run(self, task: Task, cases: Sequence[Case], seconds: float, limit: float) -> tuple[Run, list[str]]:
         seen: list[Observation] = []
         stream, printed, started = _Printed(), [], time.monotonic()
-        watch = observing(task, self.namespace, self.places, (TimeIsUp, KeyboardInterrupt))
+        watch = observing(task, self.namespace, self.places, self._editors, (TimeIsUp, KeyboardInterrupt))
         with redirect_stdout(stream), redirect_stderr(stream), watch as observe:
             try:
                 with time_limit(seconds):

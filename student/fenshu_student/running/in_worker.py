@@ -32,14 +32,15 @@ class InWorker:
         self._workers = playback.workers
         self._copy: Worker | None = None
         self._leaves_no_trace = self._needs_threads = False
-        self._name = self._digest = ""
+        self._task: Task | None = None
+        self._digest = ""
         self._is_alike_at = {position: True}
         self._observer = Observer(self._workers.limits.memory_mb, relay)
 
     def apart(self, relay: Relay | None) -> "InWorker":
         """The same answer in a copy of its own."""
         other = InWorker(self.playback, self.position, relay)
-        other._name, other._digest, other._is_alike_at = self._name, self._digest, self._is_alike_at
+        other._task, other._digest, other._is_alike_at = self._task, self._digest, self._is_alike_at
         return other
 
     @property
@@ -47,16 +48,16 @@ class InWorker:
         return self.playback.causes
 
     def take_digest(self, checks: Checks) -> str:
-        """Finds out whether the answer is self-contained. Any other answer has an empty digest."""
+        """Finds out whether the answer is self-contained. Any other, or a missing one, has an empty digest."""
         if self._workers.CAN_COPY and checks.runs_only_the_answer:
-            self._name = checks.id
+            self._task = checks.task
             self._digest = self._digest_at(self.position)
             self._leaves_no_trace = bool(self._digest)
         return self._digest
 
     def has_answer(self, checks: Checks) -> bool:
         with suppress(Lost):
-            return bool(self._ask(self._at_hand(), bool, "has_answer", *checks.task))
+            return bool(self._digest or self._ask(self._at_hand(), bool, "has_answer", checks.task))
         return True  # Running it will say what went wrong.
 
     def names_reached(self, checks: Checks) -> set[str]:
@@ -132,7 +133,7 @@ class InWorker:
             shell = self.playback.shell_at(position)
             # The notebook's own threads could change anything, and their time would count as the answer's.
             if position not in self.playback.with_threads:
-                return str(self._ask(shell, str, "digest", self._name))
+                return str(self._ask(shell, str, "digest", self._task))
         return ""
 
     def _ask(self, worker: Worker, kind: type, action: str, *arguments: Any) -> Any:

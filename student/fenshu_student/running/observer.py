@@ -22,7 +22,7 @@ class Observer:
         self, worker: Worker, task: Task, cases: bytes, awaited: Sequence[Awaited], bytes_in_use: int
     ) -> Iterator[Observation]:
         """The answer gets its memory on top of `bytes_in_use`."""
-        worker.request("observe", bytes_in_use, *task)
+        worker.request("observe", bytes_in_use, task)
         worker.send(channel.DATA, cases)
         for each in awaited:
             kind, payload = worker.receive()

@@ -7,9 +7,9 @@ from collections.abc import Callable
 from typing import Any, NamedTuple
 
 from fenshu_student.cases.observation import Stopped
+from fenshu_student.cases.packing import pack_for_worker
 from fenshu_student.running import channel
 from fenshu_student.running.folder import Image
-from fenshu_student.values import codec
 
 MOST_FRAME_BYTES = 64 << 20
 TICK = 0.025
@@ -70,7 +70,7 @@ class Worker:
         self._started = self._ticked = time.monotonic()
 
     def request(self, action: str, *arguments: Any) -> None:
-        self.send(channel.REQUEST, codec.dumps([action, *arguments]))
+        self.send(channel.REQUEST, pack_for_worker((action, *arguments)))
 
     def send(self, kind: bytes, payload: bytes) -> None:
         """What does not go out at once does so while the reply is awaited, so that a worker blocks nothing."""

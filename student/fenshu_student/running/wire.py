@@ -5,6 +5,7 @@ from contextlib import contextmanager
 from typing import Any
 
 from fenshu_student.cases.observation import MOST_FRAMES, MOST_TEXT, CodeLine, Raised
+from fenshu_student.program.cell import Cell
 from fenshu_student.running import channel
 from fenshu_student.running.process import Worker, crashed
 from fenshu_student.values import codec
@@ -21,7 +22,7 @@ def ask(worker: Worker, kind: type, action: str, *arguments: Any) -> Any:
 
 def run_reference(worker: Worker, statement: str) -> bool:
     """Runs one statement of the solution, and says whether that went without an error."""
-    worker.request("run", ("reference", statement), 0)
+    worker.request("run", Cell("reference", statement), 0)
     return not [*iter(lambda: worker.receive()[0], channel.REPLY)]
 
 

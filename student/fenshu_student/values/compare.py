@@ -1,11 +1,11 @@
 """The one comparison: by type, then shape, then value."""
 
 from dataclasses import replace
+from itertools import repeat
 from typing import Any
 
-from numpy import ndarray
+from numpy import float64, ndarray
 
-from fenshu_student.values.numbers import is_plainly_close
 from fenshu_student.values.pairing import rough, unmatched
 from fenshu_student.values.tolerance import Tolerance
 from fenshu_student.values.types import type_of
@@ -14,9 +14,21 @@ from fenshu_student.values.value_type import Difference
 
 def difference(got: Any, want: Any, tolerance: Tolerance | None) -> Difference | None:
     """Finds the first difference between two decoded values. With no tolerance, any finite number will do."""
-    if tolerance and is_plainly_close(got, want, tolerance):
+    if tolerance and _is_plainly_close(got, want, tolerance):
         return None
     return _difference(*side_by_side(got, want), tolerance)
+
+
+def _is_plainly_close(got: Any, want: Any, tolerance: Tolerance) -> bool:
+    """A quick yes for floats, arrays of them and tuples of those, which most results are. A no settles nothing."""
+    kind = type(want)
+    if type(got) is not kind:
+        return False
+    if kind is tuple:
+        return len(got) == len(want) and all(map(_is_plainly_close, got, want, repeat(tolerance)))
+    if kind is ndarray and got.shape == want.shape and got.dtype == want.dtype == float64:
+        return bool(tolerance.close(got, want).all())
+    return kind is float and tolerance.accepts(got, want)
 
 
 def difference_in_any_order(got: Any, want: Any, tolerance: Tolerance) -> Difference | None:

@@ -168,14 +168,6 @@ def is_close(got: ndarray, want: ndarray, tolerance: Tolerance) -> Any:
     return asarray(frompyfunc(tolerance.accepts, 2, 1)(got.astype(object), want.astype(object)), bool)
 
 
-def is_plainly_close(got: Any, want: Any, tolerance: Tolerance) -> bool:
-    """A quick yes for floats and arrays of them, which most results are. A no settles nothing."""
-    if type(got) is type(want) is float:
-        return tolerance.accepts(got, want)
-    is_alike = type(got) is type(want) is ndarray and got.shape == want.shape
-    return is_alike and got.dtype == want.dtype == float64 and bool(tolerance.close(got, want).all())
-
-
 def _encoded_number(value: Any, writer: Writer) -> Any:
     if isinstance(value, Rational) and value.denominator == 1:
         return writer.node(int(value.numerator))

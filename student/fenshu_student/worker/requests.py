@@ -10,11 +10,12 @@ from math import inf
 from typing import Any, NoReturn
 
 from fenshu_student.cases.observation import Observation, Raised, Returned
-from fenshu_student.cases.packing import unpack_cases
+from fenshu_student.cases.packing import unpack_in_worker
 from fenshu_student.cases.task import Task
 from fenshu_student.program.cell import Cell
 from fenshu_student.running import channel
 from fenshu_student.running.calling import observing
+from fenshu_student.running.editor import Editor
 from fenshu_student.running.reach import names_reached
 from fenshu_student.running.subjects import SUBJECTS
 from fenshu_student.values.codec import dumps, loads
@@ -43,12 +44,13 @@ class Requests:
         self._shell, self._end, self._bounds = shell, channel.WorkerEnd(connection), bounds
         self._namespace = shell.user_ns
         self._bookmarks = Bookmarks()
+        self._editors: dict[Task, Editor] = {}
 
     def serve(self) -> NoReturn:
         try:
             self._reply(os.getpid())
             while True:
-                action, *arguments = loads(self._end.receive(), inf)
+                action, *arguments = unpack_in_worker(self._end.receive())
                 self._bookmarks.go_back()
                 getattr(self, action)(*arguments)
         finally:
@@ -58,9 +60,10 @@ class Requests:
         os.chdir(folder)
         self._reply(True)
 
-    def run(self, cell: tuple[Any, ...], count: int) -> None:
+    def run(self, cell: Cell, count: int) -> None:
         """Replies with whether the notebook now has threads of its own."""
-        error = self._shell.run_step(Cell(*cell), count)
+        self._editors.clear()
+        error = self._shell.run_step(cell, count)
         if isinstance(error, MemoryError):
             self._end.send(channel.NO_MEMORY)
         elif error is not None:
@@ -91,28 +94,28 @@ class Requests:
     def forbid_forks(self) -> None:
         self._bounds.forbid_forks()
 
-    def has_answer(self, *fields: Any) -> None:
-        task = Task(*fields)
-        self._reply(bool(SUBJECTS[task.subject].is_given(self._namespace.get(task.name))))
+    def has_answer(self, task: Task) -> None:
+        self._reply(self._is_answered(task))
 
-    def digest(self, name: str) -> None:
-        self._reply(digest_of(self._namespace.get(name), self._shell.places))
+    def digest(self, task: Task) -> None:
+        answer = self._namespace.get(task.name)
+        self._reply(digest_of(answer, self._shell.places) if self._is_answered(task) else "")
 
     def names_reached(self, name: str) -> None:
         self._reply(
             sorted(names_reached(self._namespace.get(name), self._namespace, self._shell.places))[:2000]
         )
 
-    def observe(self, bytes_in_use: int, *fields: Any) -> None:
-        task = Task(*fields)
+    def observe(self, bytes_in_use: int, task: Task) -> None:
         with self._bounds.memory_above(bytes_in_use):
-            cases = unpack_cases(self._end.receive())
-            with observing(task, self._namespace, self._shell.places) as observe:
+            cases = unpack_in_worker(self._end.receive())
+            with observing(task, self._namespace, self._shell.places, self._editors) as observe:
                 for case in cases:
                     self._send(observe(*case), task.most_numbers, task.is_strict)
         self._reply(True)
 
     def replace(self, arities: dict[str, int]) -> None:
+        self._editors.clear()
         for name, arity in arities.items():
             helpers.replace(self._namespace, name, arity, self._end)
 
@@ -122,6 +125,9 @@ class Requests:
     def assign(self) -> None:
         """In the reference's own worker: takes over values that a submission computed."""
         self._namespace.update(usable(loads(self._end.receive(), inf)))
+
+    def _is_answered(self, task: Task) -> bool:
+        return bool(SUBJECTS[task.subject].is_given(self._namespace.get(task.name)))
 
     def _send(self, seen: Observation, most_numbers: int = 0, is_strict: bool = False) -> None:
         if isinstance(seen, Returned):
