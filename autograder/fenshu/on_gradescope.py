@@ -1,5 +1,6 @@
 """The way in from a bundle's `run_autograder`: `python -m fenshu.on_gradescope /autograder`."""
 
+import gc
 import json
 import os
 import sys
@@ -41,4 +42,5 @@ def _close_to_other_users(root: Path) -> None:
 
 
 if __name__ == "__main__":
+    gc.freeze()  # What the imports made is no garbage, and looking through it is slow.
     sys.exit(main(Path(sys.argv[1]).resolve()))

@@ -23,7 +23,7 @@ def grade_one(bundle: Bundle, upload: Path, wall: str, build: bool) -> Result:
     if python.notice:
         print(python.notice, file=sys.stderr)
     if python.executable == sys.executable:
-        with Sandbox(bundle.equipment, wall) as sandbox:
+        with Sandbox(bundle.equipment, wall, meanwhile=bundle.get_ready) as sandbox:
             return grade_upload(files_at(upload), bundle, sandbox)
     words = command(
         python.executable, [fenshu, fenshu_student], __name__, str(bundle.folder), str(upload), wall

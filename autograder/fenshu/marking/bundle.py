@@ -5,7 +5,7 @@ import re
 import tempfile
 import zipfile
 from collections.abc import Iterator, Sequence
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from functools import cached_property
 from importlib.util import find_spec
 from pathlib import Path
@@ -117,6 +117,12 @@ class Bundle:
         judges = judges_in(self.folder / "judges.py")
         paths = (self.folder / "checks" / f"{question.id}.bin" for question in self.questions)
         return tuple(load_checks(path.read_bytes(), judges) for path in paths)
+
+    def get_ready(self) -> None:
+        """Does ahead what the first submission would wait for. Grading meets any error again, and reports it."""
+        with suppress(Exception):
+            for checks in self.checks:
+                checks.get_ready()
 
     @cached_property
     def reference(self) -> tuple[str, ...]:

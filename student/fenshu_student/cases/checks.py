@@ -138,6 +138,12 @@ class Checks(ABC):
     def awaited(self) -> list[Awaited]:
         return [*map(Awaited, self.expected_sizes)]
 
+    def get_ready(self) -> None:
+        """Fills the caches that every answer needs."""
+        public = self.groups[0].stop
+        _ = self.task, self.awaited, self.runs_only_the_answer
+        _ = self.packed(range(public)), self.packed(range(public, len(self.cases)))
+
     def packed(self, cases: range) -> bytes:
         if cases not in self._packed:
             data = pack_cases(self.cases[cases.start : cases.stop])

@@ -2,7 +2,6 @@
 
 import math
 import re
-import unittest
 import warnings
 from collections.abc import Sequence
 from functools import cache
@@ -20,6 +19,8 @@ _NUMPY_SCALAR = re.compile(r"np\.(?:(True|False)_|(?:float|int|uint|str_)\d*\(([
 
 def holds(formula: str, values: Sequence[Any], expected: Sequence[Any]) -> bool:
     """`formula` was written at release, and reads `got[...]` and `want[...]`. The values are only data."""
+    import unittest  # These two are slow to import, and only imported tests need them.
+
     import numpy.testing
 
     names = {"got": values, "want": expected, "numpy": numpy, "math": math, "case": unittest.TestCase()}

@@ -73,8 +73,8 @@ class FunctionChecks(CallChecks):
 
     @cached_property
     def runs_only_the_answer(self) -> bool:
-        given = (part for case in self.cases for part in everything_in((case.arguments, case.use)))
-        return self.task.subject == "function" and all(type(part) in _PLAIN for part in given)
+        given = everything_in([part for case in self.cases for part in (case.use, *case.arguments)])
+        return self.task.subject == "function" and set(map(type, given)) <= _PLAIN
 
     def broken_rules(self, attempt: Attempt) -> list[BrokenRule]:
         return self.rules.broken_by(attempt, self.parameters)

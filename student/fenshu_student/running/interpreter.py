@@ -27,13 +27,17 @@ _REPEATABLE = {"PYTHONHASHSEED": "0", "JOBLIB_MULTIPROCESSING": "0"}
 _BOOT = """
 import sys
 del sys.path[0]
-import importlib, importlib.util, json
+import gc, importlib, importlib.util, json
+gc.disable()  # What imports make stays for good, so looking for garbage among it only costs time.
 packages, entry = json.loads(sys.argv[1])
 for name, folder in packages.items():
     spec = importlib.util.spec_from_file_location(name, folder + "/__init__.py")
     sys.modules[name] = importlib.util.module_from_spec(spec)
     spec.loader.exec_module(sys.modules[name])
-importlib.import_module(entry).main(*sys.argv[2:])
+module = importlib.import_module(entry)
+gc.freeze()
+gc.enable()
+module.main(*sys.argv[2:])
 """
 
 

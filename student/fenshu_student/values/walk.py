@@ -56,14 +56,15 @@ def blank(value: Any) -> Any:
     return with_leaves(value, lambda leaf: type_of(leaf).blank(leaf))
 
 
-def everything_in(value: Any) -> Iterator[Any]:
-    """Yields every part, and also the keys of dicts, the cells of tables and the values that code uses."""
-    for part in every_part(value):
-        kind = type_of(part)
-        yield part
-        yield from (
-            each for inner in (*kind.parts(part), *kind.contents(part)) for each in everything_in(inner)
-        )
+def everything_in(value: Any) -> list[Any]:
+    """Lists every part, and also the keys of dicts, the cells of tables and the values that code uses."""
+    found = [value]
+    for each in found:  # The list grows as it is read.
+        if type(each) is not ndarray:
+            kind = type_of(each)
+            parts = kind.parts(each)
+            found += *parts.values(), *parts, *kind.contents(each)
+    return found
 
 
 def fingerprint(value: Any) -> Any:
@@ -100,5 +101,5 @@ def count_numbers(value: Any) -> int:
 
 
 def opaque_part(value: Any) -> Opaque | None:
-    """The first part of a decoded value that did not survive the trip."""
+    """The outermost part of a decoded value that did not survive the trip."""
     return next((part for part in everything_in(value) if type(part) is Opaque), None)

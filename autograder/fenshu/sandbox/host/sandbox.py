@@ -4,6 +4,7 @@ import os
 import shutil
 import sys
 import tempfile
+from collections.abc import Callable
 from contextlib import ExitStack, suppress
 from dataclasses import dataclass
 from functools import cached_property
@@ -68,8 +69,15 @@ def open_temporary_folder() -> str:
 class Sandbox:
     """`wall` is `landlock` (an allow-list of files), `users` (file modes, for a container) or `none`."""
 
-    def __init__(self, equipment: Equipment, wall: str, forks: bool = sys.platform == "linux") -> None:
-        self.equipment, self.wall, self._forks = equipment, wall, forks
+    def __init__(
+        self,
+        equipment: Equipment,
+        wall: str,
+        forks: bool = sys.platform == "linux",
+        meanwhile: Callable[[], object] = lambda: None,
+    ) -> None:
+        """`meanwhile` is work to do while the first workers' Python starts."""
+        self.equipment, self.wall, self._forks, self._meanwhile = equipment, wall, forks, meanwhile
         self.python = equipment.python(build=False)
         self._forkers: dict[tuple[str, ...], Forker] = {}
         # An id that no account has, and that differs between the jobs of a batch.
@@ -85,6 +93,7 @@ class Sandbox:
             if self.wall != "none":
                 try:
                     with self.workers_for(Program(())) as workers:
+                        self._meanwhile()
                         canary.prove(workers, self.wall, self.folder / "canary", self.equipment.secrets)
                 except (CannotStart, canary.Breach) as problem:
                     raise UserError(refusal(str(problem).strip().split("\n")[-1])) from problem

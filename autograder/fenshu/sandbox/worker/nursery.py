@@ -29,8 +29,7 @@ def main(plans: str, control: str) -> None:
         reach_past_closed_folders()
         shell.places.add_libraries(sys.path)
     adopt_orphans()
-    gc.collect()
-    gc.freeze()
+    gc.freeze()  # A worker that looked through all this for garbage would copy every page of it.
     try:
         _fork_on_request(socket.socket(fileno=int(control)), shell, setup, wall)
     finally:
