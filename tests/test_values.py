@@ -14,6 +14,7 @@ from fenshu_student.cases.case import Case, CaseGroup
 from fenshu_student.cases.checks import Attempt
 from fenshu_student.cases.matchers import Close
 from fenshu_student.cases.observation import Returned
+from fenshu_student.cases.packing import pack_cases, unpack_in_worker
 from fenshu_student.cases.task import Task
 from fenshu_student.feedback.explain import explain
 from fenshu_student.questions.forms import Form
@@ -98,6 +99,27 @@ def test_every_change_to_an_argument_is_seen(change, layout):
 @given(VALUES)
 def test_values_survive_the_trip(value):
     assert repr(codec.loads(codec.dumps(value))) == repr(value)
+
+
+@given(VALUES)
+def test_a_worker_gets_the_arguments_as_they_are_and_nothing_of_what_is_expected(value):
+    packed = pack_cases([Case(codec.carried((value,)), "the secret")])
+    ((arguments, *_),) = unpack_in_worker(packed)
+    assert repr(arguments) == repr((value,)) and b"secret" not in packed
+
+
+@given(arrays.arrays("f8", 3, elements=st.floats(-1e9, 1e9)), st.floats(-3e-6, 3e-6) | st.floats())
+def test_the_quick_comparison_of_floats_agrees_with_the_full_one(want, error):
+    with np.errstate(all="ignore"):
+        got = want * (1 + error)
+    for ours, theirs in (
+        (got, want),
+        (got.item(0), want.item(0)),
+        ((got, got.item(1)), (want, want.item(1))),
+    ):
+        # Inside a dict, only the full comparison sees them.
+        in_full = difference({0: ours}, {0: theirs}, Tolerance())
+        assert (difference(ours, theirs, Tolerance()) is None) == (in_full is None)
 
 
 @given(

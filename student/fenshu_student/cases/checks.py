@@ -36,7 +36,7 @@ class Awaited(NamedTuple):
     """How many numbers it has."""
     payload: bytes | None = None
     """Most right answers send these very bytes, which then need no decoding."""
-    observation: Returned | None = None
+    value: Any = None
     """What those bytes decode to."""
 
 

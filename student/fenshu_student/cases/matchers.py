@@ -36,11 +36,10 @@ class Close:
 
     def objection(self, case: Case, value: Any) -> Objection | None:
         # Most right answers agree to the last bit, which is much quicker to see.
-        if value is case.expected or fingerprint(value) == fingerprint(case.expected):
+        want = case.expected
+        if value is want or (type(value) is type(want) and fingerprint(value) == fingerprint(want)):
             return None
-        return (difference if self.is_ordered else difference_in_any_order)(
-            value, case.expected, self.tolerance
-        )
+        return (difference if self.is_ordered else difference_in_any_order)(value, want, self.tolerance)
 
 
 @dataclass(frozen=True)

@@ -25,19 +25,16 @@ class Observer:
         worker.request("observe", bytes_in_use, task)
         worker.send(channel.DATA, cases)
         for each in awaited:
-            kind, payload = worker.receive()
-            if each.observation and kind == channel.VALUE and payload == each.payload:
-                yield each.observation
-            else:
-                yield self._observation(worker, kind, payload, each.size)
+            yield self._receive(worker, each)
         wire.reply(worker, bool)
 
-    def _observation(self, worker: Worker, kind: bytes, payload: bytes, expected_size: int) -> Observation:
-        """Begins with the frame that has just come."""
+    def _receive(self, worker: Worker, awaited: Awaited) -> Observation:
         measures = None
         while True:
+            kind, payload = worker.receive()
             if kind == channel.VALUE:
-                return Returned(self._value(payload, expected_size), *measures or ())
+                value = awaited.value if payload == awaited.payload else self._value(payload, awaited.size)
+                return Returned(value, *measures or ())
             if kind == channel.RAISED:
                 return wire.raised(payload)
             if kind == channel.NO_MEMORY:
@@ -48,7 +45,6 @@ class Observer:
                 self._relay.answer(worker, payload)
             else:
                 raise crashed()
-            kind, payload = worker.receive()
 
     def _value(self, payload: bytes, expected_size: int) -> object:
         excess = wire.excess(payload, expected_size)

@@ -53,7 +53,8 @@ class _ReachesFurther(Exception):
 def digest_of(answer: Any, places: Places) -> str:
     """Digests all that a self-contained answer depends on. Any other answer gets an empty string."""
     # NumPy's own code calls `np.array` too, so a slip such as `np.array = 3` can reach any answer.
-    if is_numpy_changed():
+    # And where the notebook has sent its output elsewhere, a `print` leaves a trace.
+    if is_numpy_changed() or sys.stdout is not sys.__stdout__:
         return ""
     try:
         return sha256(ascii([*_Walk(places).parts(answer, ()), _settings()]).encode()).hexdigest()
@@ -66,7 +67,7 @@ def _settings() -> list[Any]:
 
     memory = resource.getrusage(resource.RUSAGE_SELF).ru_maxrss // _MEMORY_STEP_KB
     limits = sys.getrecursionlimit(), getattr(sys, "get_int_max_str_digits", int)(), memory
-    output = id(sys.stdout), getattr(sys.stdout, "closed", None), numpy.get_printoptions()
+    output = sys.stdout.closed, numpy.get_printoptions()
     return [limits, output, sys.gettrace()]
 
 

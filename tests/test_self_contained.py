@@ -1,4 +1,7 @@
-"""Self-contained answers share one copy of the shell. That may save time, and may never change a grade."""
+"""Self-contained answers are tried in the shell itself. That may save time, and may never change a grade."""
+
+import sys
+from unittest.mock import patch
 
 import pytest
 
@@ -14,7 +17,8 @@ def digest(*cells):
     for number, cell in enumerate(["import numpy as np", *cells]):
         places.cells[f"<cell {number}>"] = "cell", 0
         exec(compile(cell, f"<cell {number}>", "exec"), namespace)
-    return digest_of(namespace["f"], places)
+    with patch("sys.stdout", sys.__stdout__):
+        return digest_of(namespace["f"], places)
 
 
 @pytest.mark.parametrize(
@@ -45,6 +49,7 @@ def test_a_function_of_its_arguments_alone_is_self_contained(source):
         "def f(x):\n    return eval('y')",
         "import functools\n@functools.cache\ndef f(x):\n    return x",
         "def make():\n    calls = []\n    return lambda x: calls.append(x)\nf = make()",
+        "def f(x):\n    np.lib.stride_tricks.as_strided(x, (99,))[:] = 0",
         "W = np.ones(3)\ndef f(x):\n    return W @ x",
     ],
 )
@@ -88,6 +93,29 @@ def test_a_mend_below_the_check_is_no_second_try_at_hidden_cases(grade):
     assert 0 < scores(grade, "globals()['SLIP'] = 0", positive_part=answer)["positive_part"] < 2
 
 
-def test_an_answer_that_ends_the_shared_copy_costs_no_other(grade):
+def test_an_answer_that_ends_the_shell_costs_no_other(grade):
     answer = "def positive_part(x):\n    return np.ones(10**10)"
     assert scores(grade, positive_part=answer) == POINTS | {"positive_part": 0}
+
+
+def test_an_answer_gets_its_own_memory_on_top_of_what_the_cells_hold(grade):
+    megabytes = grade.bundle.equipment.limits.memory_mb
+    held = f"held = np.empty({megabytes * 7 // 10} << 20, np.uint8)\n"
+    answer = (
+        f"def positive_part(x):\n    np.zeros({megabytes * 6 // 10} << 20, bool)\n    return np.maximum(x, 0)"
+    )
+    assert scores(grade, positive_part=held + answer) == POINTS
+
+
+def test_the_cells_below_an_answer_keep_to_their_own_limit(grade):
+    megabytes = grade.bundle.equipment.limits.memory_mb * 7 // 10
+    answer = f"held = np.empty({megabytes} << 20, np.uint8)\n{ANSWERS['positive_part']}"
+    below = f"more = np.empty({megabytes} << 20, np.uint8)"
+    total = "FITTED = 'more' in globals()\ndef positive_total(x):\n    return x[x > 0].sum() + FITTED"
+    assert scores(grade, below, positive_part=answer, positive_total=total) == POINTS
+
+
+def test_what_an_answer_prints_on_its_cases_stays_out_of_the_notebooks_state(grade):
+    answer = "import io, sys\nsys.stdout = log = io.StringIO()\ndef positive_part(x):\n    print(1)\n    return x * (x > 0)"
+    total = "SEEN = len(log.getvalue())\ndef positive_total(x):\n    return x[x > 0].sum() + SEEN"
+    assert scores(grade, positive_part=answer, positive_total=total) == POINTS
