@@ -5,7 +5,7 @@ COMPILE := $(BIN)/uv pip compile --quiet --universal --python-version 3.10 --no-
 # The sample class is our own code, so it may be graded on a machine that has no wall.
 WALL_FLAG := from fenshu.sandbox.host.sandbox import has_landlock; print("" if has_landlock() else "--no-wall")
 
-.PHONY: demo release test browser lab bench gradescope-check container-check pins
+.PHONY: demo release test browser lab bench gradescope-check container-check pins translations
 
 demo: release
 	$(BIN)/python scripts/synthetic_class.py pixels dist/sample-class --students 8 --with-blank
@@ -38,6 +38,9 @@ gradescope-check: release
 
 container-check: demo
 	scripts/container_check.sh dist/pixels/autograder.zip dist/sample-class
+
+translations: $(READY)
+	$(BIN)/python scripts/translations.py $(ADD)
 
 pins: $(READY)
 	$(COMPILE) pyproject.toml --all-extras --output-file requirements/development.txt

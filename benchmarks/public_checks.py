@@ -24,8 +24,8 @@ def public_check(bench: Bench) -> Iterator[Row]:
     cells = [each for path in notebooks for each in _timed(path, left_out, folder)]
     for measure, words, most in (
         ("The first cell", ["Grader("], 0.5),
-        ("A check that passes", say.phrases["passed_public"], 0.1),
-        ("A check that finds its line", say.phrases["look_at"], 1),
+        ("A check that passes", [*say.in_every_language("passed_public").values()], 0.1),
+        ("A check that finds its line", [*say.in_every_language("look_at").values()], 1),
     ):
         seconds = [each for each, text in cells if any(word in text for word in words)] or [math.nan]
         figure = f"median {median(seconds):.3f} s, slowest {max(seconds):.3f} s of {len(seconds)}"

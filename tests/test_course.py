@@ -2,21 +2,16 @@
 
 import ast
 import csv
-import importlib
-import pkgutil
 import re
 import shutil
 import sys
-from string import Formatter
 
 import matplotlib.font_manager  # noqa: F401  Builds the font cache, which a kernel would announce on stderr.
 import nbformat
 import pytest
 from nbconvert import PythonExporter
 
-import fenshu as framework
-import fenshu_student
-from fenshu_student.language import Phrasebook, pick
+from fenshu_student.language import pick
 from fenshu_student.notebook.handout import Handout
 from fenshu_student.notebook.history import History
 from fenshu_student.notebook.public import PublicChecks
@@ -262,19 +257,3 @@ def test_every_question_and_demonstration_that_the_page_cites_is_released(dist):
     cited = re.findall(r"`(concept_\w+|probes\.\w+)`", page)
     assert cited
     assert [name for name in cited if not re.search(rf"{name}\b", code)] == []
-
-
-def test_each_phrase_has_the_same_fields_in_both_languages():
-    def fields(text):
-        return {(name, style) for _, name, style, _ in Formatter().parse(text) if name is not None}
-
-    books = {}
-    for package in (framework, fenshu_student):
-        for module in pkgutil.walk_packages(package.__path__, f"{package.__name__}."):
-            if not module.name.endswith("__main__"):
-                values = vars(importlib.import_module(module.name)).values()
-                books |= {id(value): value for value in values if isinstance(value, Phrasebook)}
-    assert len(books) >= 7
-    for book in books.values():
-        for key, (english, chinese) in book.phrases.items():
-            assert fields(english) == fields(chinese), key

@@ -1,9 +1,23 @@
-"""Text in the student's language."""
+"""Text in the student's language. The framework's own phrases are translated by the catalogues in `locale/`."""
 
+import gettext
 from collections.abc import Iterable, Mapping
+from functools import cache
+from pathlib import Path
 
 Text = str | Mapping[str, str]
 """One string, or a string for each language."""
+
+DOMAIN, LOCALE = "fenshu", Path(__file__).with_name("locale")
+LANGUAGES = (
+    "en",
+    *sorted(path.parts[-3].replace("_", "-") for path in LOCALE.glob(f"*/LC_MESSAGES/{DOMAIN}.mo")),
+)
+"""The languages that the framework speaks. Any other gets English."""
+
+
+def spoken(language: str) -> str:
+    return language if language in LANGUAGES else "en"
 
 
 def pick(text: Text, language: str) -> str:
@@ -12,16 +26,29 @@ def pick(text: Text, language: str) -> str:
     return text.get(language) or next(iter(text.values()))
 
 
-def in_backticks(names: Iterable[str]) -> str:
-    return ", ".join(f"`{name}`" for name in names)
-
-
 class Phrasebook:
-    """The framework's own phrases, each in English and Traditional Chinese."""
+    """Holds English phrases by their keys. `make translations` carries them into the catalogues."""
 
-    def __init__(self, **phrases: tuple[str, str]) -> None:
+    def __init__(self, **phrases: str) -> None:
         self.phrases = phrases
 
     def __call__(self, language: str, key: str, /, **fields: object) -> str:
-        english, chinese = self.phrases[key]
-        return (chinese if language == "zh-TW" else english).format(**fields)
+        return self.template(language, key).format(**fields)
+
+    def template(self, language: str, key: str) -> str:
+        return _catalogue(spoken(language)).pgettext(key, self.phrases[key])
+
+    def in_every_language(self, key: str, /, **fields: object) -> dict[str, str]:
+        return {language: self(language, key, **fields) for language in LANGUAGES}
+
+
+_say = Phrasebook(comma=", ")
+
+
+def in_backticks(names: Iterable[str], language: str) -> str:
+    return _say(language, "comma").join(f"`{name}`" for name in names)
+
+
+@cache
+def _catalogue(language: str) -> gettext.NullTranslations:
+    return gettext.translation(DOMAIN, LOCALE, [language.replace("-", "_")], fallback=True)

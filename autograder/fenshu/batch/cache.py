@@ -61,10 +61,10 @@ def grader_digest(bundle_zip: Path, wall: str, python: Python) -> str:
 
 
 def own_code_digest() -> str:
-    """Digests fenshu's own code and templates."""
+    """Digests fenshu's own code, templates and translations."""
     files = []
     for package in (fenshu, fenshu_student):
         root = Path(package.__path__[0])
-        paths = (path for path in root.rglob("*") if path.suffix in (".py", ".j2", ".css"))
+        paths = (path for path in root.rglob("*") if path.suffix in (".py", ".j2", ".css", ".mo"))
         files += [File(str(path.relative_to(root.parent)), path.read_bytes()) for path in paths]
     return digest(files)

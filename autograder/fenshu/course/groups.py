@@ -8,18 +8,20 @@ import numpy as np
 from fenshu.course.inputs import DEFAULT_SIZES, Inputs
 from fenshu.course.places import AuthorError, suggestion
 from fenshu.course.questions import Generator, Group, Question
+from fenshu_student.language import Phrasebook, Text
 
-_TITLES = {
-    "typical": ("typical inputs", "一般輸入"),
-    "small": ("small inputs", "小型輸入"),
-    "size_one": ("smallest sizes", "最小尺寸"),
-    "empty": ("empty inputs", "空的輸入"),
-    "square": ("square shapes", "方形陣列"),
-    "large": ("large inputs", "大型輸入"),
-    "ties": ("ties and zeros", "平手與零"),
-    "extremes": ("extreme values", "極端數值"),
-    "non_contiguous": ("non-contiguous arrays", "不連續的陣列"),
-}
+titles = Phrasebook(
+    public="public cases",
+    typical="typical inputs",
+    small="small inputs",
+    size_one="smallest sizes",
+    empty="empty inputs",
+    square="square shapes",
+    large="large inputs",
+    ties="ties and zeros",
+    extremes="extreme values",
+    non_contiguous="non-contiguous arrays",
+)
 
 
 def groups_of(question: Question) -> dict[str, Group]:
@@ -47,8 +49,8 @@ def _no_arguments(rng: np.random.Generator) -> tuple[()]:
     return ()
 
 
-def _title(name: str) -> str | dict[str, str]:
-    return dict(zip(("en", "zh-TW"), _TITLES[name])) if name in _TITLES else name.replace("_", " ")
+def _title(name: str) -> Text:
+    return titles.in_every_language(name) if name in titles.phrases else name.replace("_", " ")
 
 
 def _implied(inputs: Inputs | Generator | None) -> dict[str, Group]:

@@ -6,6 +6,7 @@ from typing import NamedTuple
 
 from fenshu.gradebook.grades import Grade
 from fenshu.gradebook.records import Outline
+from fenshu_student.language import spoken
 
 
 class Concern(NamedTuple):
@@ -45,9 +46,9 @@ def identical_work(grades: Sequence[Grade]) -> list[list[Grade]]:
 
 def messages_by_language(message: str, outline: Outline) -> dict[str, str]:
     """A refusal or a fault has a line for each language in which fenshu can say it."""
-    spoken = dict.fromkeys("zh-TW" if language == "zh-TW" else "en" for language in outline.titles)
+    languages = dict.fromkeys(map(spoken, outline.titles))
     lines = message.split("\n")
-    return dict(zip(spoken, lines)) if len(lines) == len(spoken) else dict.fromkeys(list(spoken)[:1], message)
+    return dict(zip(languages, lines if len(lines) == len(languages) else [message]))
 
 
 def _concerns(grade: Grade, outline: Outline, repeated: set[str]) -> Iterator[tuple[str, str]]:

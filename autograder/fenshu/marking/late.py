@@ -9,10 +9,7 @@ import msgspec
 from fenshu_student.language import Phrasebook
 
 _say = Phrasebook(
-    late=(
-        "Days late: {days}. Points taken off for that: {cost:g}, but never below a total of 0.",
-        "遲交 {days} 天，扣 {cost:g} 分，總分最低為 0 分。",
-    )
+    late="Days late: {days}. Points taken off for that: {cost:g}, but never below a total of 0."
 )
 
 

@@ -78,7 +78,9 @@ class Marker:
                 finding = self._finding(final, final=True)
                 finding = self._with_line(finding, final, questions, final=True)
                 if followed:
-                    finding = finding.noting(say(self._language, "followed", names=in_backticks(followed)))
+                    finding = finding.noting(
+                        say(self._language, "followed", names=in_backticks(followed, self._language))
+                    )
                 results[name] = written_up(final, visible[name], finding, self._language)
         return [results.get(checks.id) or self._fault(checks) for checks in questions]
 
@@ -194,7 +196,7 @@ class Marker:
         finding = trial.finding(self._language, final)
         if self._doubt and self._doubt.covers(trial, finding):
             return self._doubt.pending(finding, self._language)
-        names = in_backticks(trial.helpers)
+        names = in_backticks(trial.helpers, self._language)
         return finding.noting(say(self._language, "helped", names=names)) if names else finding
 
     @contextmanager

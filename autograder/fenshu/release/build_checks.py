@@ -7,7 +7,7 @@ from functools import partial
 from typing import Any, NamedTuple
 
 from fenshu.course.assignment import Assignment
-from fenshu.course.groups import groups_of
+from fenshu.course.groups import groups_of, titles
 from fenshu.course.places import AuthorError, blaming, place_of
 from fenshu.course.questions import Choice, Group, Number, Question, Value, Written
 from fenshu.course.tested import Tested
@@ -35,7 +35,6 @@ from fenshu_student.questions.written import WrittenChecks
 from fenshu_student.time_limit import time_limit
 
 PUBLIC_WEIGHT = 0.1
-_PUBLIC_TITLE = {"en": "public cases", "zh-TW": "公開測資"}
 
 
 class Built(NamedTuple):
@@ -139,7 +138,9 @@ def _assembled(
     empty: FunctionChecks, public: list[Case], hidden: Mapping[str, list[Case]], recipes: Mapping[str, Group]
 ) -> FunctionChecks:
     cases = list(public)
-    groups = [CaseGroup(PUBLIC, _PUBLIC_TITLE, PUBLIC_WEIGHT if hidden else 1.0, 0, len(cases))]
+    groups = [
+        CaseGroup(PUBLIC, titles.in_every_language(PUBLIC), PUBLIC_WEIGHT if hidden else 1.0, 0, len(cases))
+    ]
     total = sum(recipes[name].weight for name in hidden)
     for name, members in hidden.items():
         share = (1 - PUBLIC_WEIGHT) * recipes[name].weight / total

@@ -11,7 +11,7 @@ from fenshu.release.notebooks import given_lesson, notebook_bytes
 from fenshu.release.packages import Packages
 from fenshu.release.rendering import render
 from fenshu_student.cases.checks import Checks
-from fenshu_student.language import pick
+from fenshu_student.language import pick, spoken
 from fenshu_student.notebook.handout import FORMAT, MANIFEST, digest
 from fenshu_student.questions.storage import dump_checks
 
@@ -35,7 +35,7 @@ def handout_tree(
         "landmarks": lesson.landmarks,
         "before_each_cell": lesson.before_each_cell,
     }
-    readme = "README.zh-TW.txt" if language == "zh-TW" else "README.en.txt"
+    readme = f"README.{spoken(language)}.txt"
     tree = {
         **assignment.files,
         **student_package(),

@@ -9,6 +9,7 @@ from fenshu.course.places import AuthorError
 from fenshu.course.questions import Group
 from fenshu.release.answers import key_of
 from fenshu.release.cases import CaseSource, size_schedule
+from fenshu.release.phrases import say
 from fenshu_student.cases.case import Case
 from fenshu_student.values.walk import flattened
 
@@ -97,10 +98,7 @@ def dealt(
     public = [cases.pop(len(cases) * third // 3) for third in thirds]
     parts = {f"part_{number + 1}": cases[number::3] for number in range(min(3, len(cases)))}
     usual = next(iter(recipes.values()))
-    titled = {
-        name: replace(usual, title={"en": f"inputs, part {name[-1]}", "zh-TW": f"輸入，第 {name[-1]} 部分"})
-        for name in parts
-    }
+    titled = {name: replace(usual, title=say.in_every_language("part", number=name[-1])) for name in parts}
     return public, parts | kept, {**recipes, **titled}
 
 

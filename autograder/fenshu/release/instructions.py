@@ -25,7 +25,7 @@ _USUAL = Tolerance()
 
 
 def before_setup(assignment: Assignment, language: str) -> str:
-    packages = in_backticks(Requirement(line).name for line in assignment.settings.packages)
+    packages = in_backticks((Requirement(line).name for line in assignment.settings.packages), language)
     return "\n\n".join(
         [say(language, "setup"), *[say(language, "packages", names=packages)] * bool(packages)]
     )
@@ -90,17 +90,26 @@ def _of_function(checks: FunctionChecks, language: str) -> Iterator[str]:
         if at in changeable and at not in checks.rules.may_change
     ]
     if checks.in_place:
-        yield say(language, "in_place", names=in_backticks(checks.parameters[at] for at in checks.in_place))
+        yield say(
+            language,
+            "in_place",
+            names=in_backticks((checks.parameters[at] for at in checks.in_place), language),
+        )
     if kept:
-        yield say(language, "unchanged", names=in_backticks(kept), cost=f"{1 - KEPT_IF_ARGUMENT_CHANGED:.0%}")
+        yield say(
+            language,
+            "unchanged",
+            names=in_backticks(kept, language),
+            cost=f"{1 - KEPT_IF_ARGUMENT_CHANGED:.0%}",
+        )
     if checks.forbidden:
-        yield say(language, "forbidden", names=in_backticks(checks.forbidden))
+        yield say(language, "forbidden", names=in_backticks(checks.forbidden, language))
     if checks.rules.must_call:
-        yield say(language, "must_call", names=in_backticks(checks.rules.must_call), cost=cost)
+        yield say(language, "must_call", names=in_backticks(checks.rules.must_call, language), cost=cost)
     if any(case.is_traced for case in checks.cases):
         yield say(language, "no_loops", cost=cost)
     if raised := sorted({case.raises for case in checks.cases} - {""}):
-        yield say(language, "raises", names=in_backticks(raised))
+        yield say(language, "raises", names=in_backticks(raised, language))
     if checks.parts:
         shares = (
             f"`{name}` {weight / sum(checks.parts.values()):.0%}" for name, weight in checks.parts.items()

@@ -13,6 +13,7 @@ from fenshu.release.instructions import before_setup, closing, instruction
 from fenshu.release.skeletons import public_methods, signature, skeleton
 from fenshu.release.tested.outline import landmarks_of
 from fenshu_student.cases.checks import Checks
+from fenshu_student.language import pick
 from fenshu_student.notebook.handout import notebook_stamp
 from fenshu_student.program.program import Lesson
 from fenshu_student.program.restoring import CHECK
@@ -143,7 +144,7 @@ def _setup(assignment: Assignment, language: str) -> str:
 def _answer(assignment: Assignment, name: str, language: str, solved: bool) -> LessonCell:
     question, reference = assignment.questions[name], assignment.reference
     if isinstance(question, Written):
-        placeholder = PLACEHOLDERS["figure" if question.figure else "text"][language == "zh-TW"]
+        placeholder = pick(PLACEHOLDERS["figure" if question.figure else "text"], language)
         rubric = [
             f"{'#' if question.figure else '-'} {text} ({points:g})"
             for text, points in question.rubric.items()

@@ -10,13 +10,12 @@ from fenshu_student.language import Phrasebook
 _say = Phrasebook(
     summary=(
         "Your upload was graded. {passed} of {count} public checks pass.\n"
-        "The hidden cases and your score are shown when grades are published.",
-        "已完成批改。{count} 項公開檢查通過了 {passed} 項。\n隱藏測資的結果與分數，會在成績公布後顯示。",
+        "The hidden cases and your score are shown when grades are published."
     ),
-    public=("{id}: public check", "{id}：公開檢查"),
-    rejected=("The upload could not be graded", "無法批改這次上傳"),
-    grader_fault=("The grader failed", "批改程式發生錯誤"),
-    pending=("A person has yet to mark this", "等待人工批改"),
+    public="{id}: public check",
+    rejected="The upload could not be graded",
+    grader_fault="The grader failed",
+    pending="A person has yet to mark this",
 )
 
 

@@ -16,10 +16,11 @@ from fenshu.marking.result import Result
 from fenshu.report.pages import tone
 from fenshu_student.cases.finding import Detail, Finding
 from fenshu_student.feedback.phrases import say
+from fenshu_student.language import LANGUAGES
 
 BINS = 10
 
-_IN_ENGLISH = {chinese: english for english, chinese in say.phrases.values()}
+_IN_ENGLISH = {say.template(language, key): say.phrases[key] for language in LANGUAGES for key in say.phrases}
 
 
 @dataclass

@@ -2,7 +2,7 @@
 
 import math
 from abc import ABC, abstractmethod
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from functools import cached_property
 from typing import Any, ClassVar, NamedTuple
@@ -26,7 +26,8 @@ class BrokenRule(NamedTuple):
     kept: float
     """The part of its marks that the answer keeps."""
     cases: list[int]
-    names: str = ""
+    names: Sequence[str] = ()
+    """The arguments or the helpers that it is about."""
 
 
 class Awaited(NamedTuple):

@@ -11,7 +11,7 @@ from fenshu_student.feedback import slips
 from fenshu_student.feedback.general import general_diagnosis
 from fenshu_student.feedback.patterns import pattern_in
 from fenshu_student.feedback.phrases import say
-from fenshu_student.language import pick
+from fenshu_student.language import in_backticks, pick
 
 # With fewer cases than this, a partial fit may be chance.
 ENOUGH_FOR_PARTIAL_FIT = 30
@@ -75,7 +75,7 @@ def _broken_rule(checks: CallChecks, attempt: Attempt, language: str) -> Diagnos
     for mistake in checks.mistakes:
         if not mistake.wrong and mistake.rules == rules_broken_by(attempt):
             return Diagnosis(mistake.id, pick(mistake.hint, language), rule.cases)
-    return Diagnosis(rule.id, say(language, rule.id, names=rule.names), rule.cases)
+    return Diagnosis(rule.id, say(language, rule.id, names=in_backticks(rule.names, language)), rule.cases)
 
 
 def _fit(checks: CallChecks, mistake: KnownMistake, traces: Mapping[int, Trace], failures: set[int]) -> Fit:

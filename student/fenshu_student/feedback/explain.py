@@ -48,7 +48,7 @@ def explain(checks: CallChecks, attempt: Attempt, language: str, causes: Causes)
         finding = _comparison(checks, case, seen.value, language)
     else:
         rule = attempt.broken_rules[0]
-        changed = (Detail(say(language, "changed"), rule.names),) * (rule.id == "changed_argument")
+        changed = (Detail(say(language, "changed"), ", ".join(rule.names)),) * (rule.id == "changed_argument")
         finding = Finding("wrong", "", details=changed)
     finding = replace(
         finding,

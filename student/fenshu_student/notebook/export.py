@@ -5,13 +5,14 @@ import zipfile
 from pathlib import Path
 from typing import Any
 
+from fenshu_student.language import in_backticks
 from fenshu_student.marking.standing import Trial
 from fenshu_student.notebook import views
 from fenshu_student.notebook.handout import Handout, notebook_stamp
 from fenshu_student.notebook.history import History
 from fenshu_student.notebook.last_run import Notebook, code_cells, last_run, text_cells
 from fenshu_student.notebook.own_files import own_files
-from fenshu_student.notebook.phrases import listed, say
+from fenshu_student.notebook.phrases import say
 from fenshu_student.notebook.public import PublicChecks
 from fenshu_student.notebook.rehearsal import rehearse
 from fenshu_student.program.program import Program, module_names
@@ -68,9 +69,13 @@ def export(
             name for name, each in findings.items() if name not in was_run and each.outcome == "unattempted"
         ],
     }
-    warnings = [say(language, key, names=listed(names, language)) for key, names in troubles.items() if names]
-    warnings += [say(language, "too_large", files=listed(too_large[:10], language))] if too_large else []
-    notes = [say(language, "packed", files=listed([path.name if path else main, *files], language))]
+    warnings = [
+        say(language, key, names=in_backticks(names, language)) for key, names in troubles.items() if names
+    ]
+    warnings += (
+        [say(language, "too_large", files=in_backticks(too_large[:10], language))] if too_large else []
+    )
+    notes = [say(language, "packed", files=in_backticks([path.name if path else main, *files], language))]
     notes += [say(language, key) for key in ["no_notebook"] * (path is None) + ["left_out"]]
     receipt = views.Receipt(target.name, notes, warnings, findings, _short_answers(trials))
     return views.exported(receipt, list(handout.checks.values()), language)

@@ -7,11 +7,12 @@ from typing import Any
 from IPython.core.getipython import get_ipython
 from IPython.display import display
 
+from fenshu_student.language import in_backticks
 from fenshu_student.notebook import views
 from fenshu_student.notebook.handout import this_handout
 from fenshu_student.notebook.history import History
 from fenshu_student.notebook.not_run import NotRun, names_in_gates
-from fenshu_student.notebook.phrases import listed, say
+from fenshu_student.notebook.phrases import say
 from fenshu_student.notebook.public import PublicChecks
 
 
@@ -50,7 +51,7 @@ class Grader:
         if advice:
             display(views.note(say(language, "waiting"), *dict.fromkeys(advice)))
         elif unfinished:
-            display(views.note(say(language, "finish_first", names=listed(unfinished, language))))
+            display(views.note(say(language, "finish_first", names=in_backticks(unfinished, language))))
         return not (advice or unfinished)
 
     def summary(self) -> views.View:

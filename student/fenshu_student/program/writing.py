@@ -10,9 +10,10 @@ from fenshu_student.program.program import Program
 
 MARKER = "<!-- answer to {} -->"
 PLACEHOLDERS = {
-    "text": ("*Write your answer here.*", "*請在這裡作答。*"),
-    "figure": ("# Draw your figure here.", "# 請在這裡畫圖。"),
+    "text": {"en": "*Write your answer here.*", "zh-TW": "*請在這裡作答。*"},
+    "figure": {"en": "# Draw your figure here.", "zh-TW": "# 請在這裡畫圖。"},
 }
+"""Stored notebooks hold these very words, so they stand in no catalogue, where they could be reworded."""
 MOST_CHARACTERS = 50_000
 _ANY_MARKER = re.compile(MARKER.format(r"\w+"))
 _INLINE_PICTURE = re.compile(r"data:image/\w+;base64,([A-Za-z0-9+/=]+)")
@@ -113,6 +114,6 @@ def _own_text(piece: Piece, marker: str, given: set[str]) -> str:
     before = piece.text.partition(marker)[0].strip() if marker in piece.text else ""
     if not any(before.endswith(each.partition(marker)[0].strip()) for each in given if marker in each):
         text = f"{before}\n{text}"
-    for placeholder in (each for pair in PLACEHOLDERS.values() for each in pair):
+    for placeholder in (each for kind in PLACEHOLDERS.values() for each in kind.values()):
         text = text.replace(placeholder, "")
     return _ANY_CHECK.split(text)[0].strip() if piece.is_code else text.strip()

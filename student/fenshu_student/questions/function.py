@@ -98,7 +98,7 @@ class FunctionChecks(CallChecks):
         if attempt.wrong and (
             right := [name for name in self.parts if not self._of_part(attempt, name).wrong]
         ):
-            finding = finding.noting(say(language, "right_parts", names=in_backticks(right)))
+            finding = finding.noting(say(language, "right_parts", names=in_backticks(right, language)))
         earned, by_groups = self._earned(attempt, self.is_bounded), self._earned(attempt, False)
         if final and earned != by_groups and not self.parts:
             finding = finding.noting(
@@ -106,7 +106,12 @@ class FunctionChecks(CallChecks):
             )
         for rule in attempt.broken_rules:
             finding = finding.noting(
-                say(language, f"{rule.id}_costs", share=f"{1 - rule.kept:.0%}", names=rule.names)
+                say(
+                    language,
+                    f"{rule.id}_costs",
+                    share=f"{1 - rule.kept:.0%}",
+                    names=in_backticks(rule.names, language),
+                )
             )
         return finding
 

@@ -4,7 +4,6 @@ from collections.abc import Sequence
 from typing import NamedTuple
 
 from fenshu_student.cases.checks import Attempt, BrokenRule
-from fenshu_student.language import in_backticks
 
 KEPT_IF_ARGUMENT_CHANGED = 0.8
 KEPT_IF_RULE_BROKEN = 0.5
@@ -23,7 +22,7 @@ class Rules(NamedTuple):
             case: set(seen.changed) - set(self.may_change) for case, seen in returned.items() if seen.changed
         }
         if positions := set().union(*changing.values()):
-            names = ", ".join(name for at, name in enumerate(parameters) if at in positions)
+            names = [name for at, name in enumerate(parameters) if at in positions]
             cases = [case for case, changed in changing.items() if changed]
             broken.append(BrokenRule("changed_argument", KEPT_IF_ARGUMENT_CHANGED, cases, names))
         traced = [case for case, each in enumerate(attempt.checks.cases) if each.is_traced]
@@ -37,6 +36,5 @@ class Rules(NamedTuple):
             for name in self.must_call
         }
         if unused := [name for name, cases in idle.items() if 2 * len(cases) > len(returned)]:
-            names = in_backticks(unused)
-            broken.append(BrokenRule("helper_not_called", KEPT_IF_RULE_BROKEN, idle[unused[0]], names))
+            broken.append(BrokenRule("helper_not_called", KEPT_IF_RULE_BROKEN, idle[unused[0]], unused))
         return broken

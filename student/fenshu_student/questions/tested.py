@@ -26,15 +26,12 @@ _MOST_NUMBERS = 1_000_000
 _MOST_SHOWN = 600
 
 _say = Phrasebook(
-    test=("Test:", "測試："),
-    fails=("A test fails.", "有一項測試沒有通過。"),
-    passed=("All tests pass.", "所有測試都通過了。"),
-    passed_public=(
-        "All public tests pass. Hidden tests may follow.",
-        "公開測試全部通過。之後可能還有隱藏測試。",
-    ),
-    all_hidden=("This question's tests are all hidden.", "本題的測試全部是隱藏的。"),
-    partly=("The test gives {points:g} points.", "測試給了 {points:g} 分。"),
+    test="Test:",
+    fails="A test fails.",
+    passed="All tests pass.",
+    passed_public="All public tests pass. Hidden tests may follow.",
+    all_hidden="This question's tests are all hidden.",
+    partly="The test gives {points:g} points.",
 )
 
 
