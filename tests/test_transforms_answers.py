@@ -10,7 +10,7 @@ from scipy.optimize import nnls
 from attempts import attempt, objection, released_checks
 from fenshu.course.folder import Course
 from fenshu.course.load import opened
-from fenshu.release.build_checks import Built
+from fenshu.release.function_checks import Built
 from fenshu_student.feedback.explain import explain
 from fenshu_student.values.walk import laid_out
 

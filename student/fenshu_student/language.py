@@ -45,8 +45,12 @@ class Phrasebook:
 _say = Phrasebook(comma=", ")
 
 
+def in_a_row(items: Iterable[str], language: str) -> str:
+    return _say(language, "comma").join(items)
+
+
 def in_backticks(names: Iterable[str], language: str) -> str:
-    return _say(language, "comma").join(f"`{name}`" for name in names)
+    return in_a_row((f"`{name}`" for name in names), language)
 
 
 @cache

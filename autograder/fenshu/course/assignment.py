@@ -12,7 +12,7 @@ from types import ModuleType
 from fenshu.course.answer_cells import Answer, above_the_answers, answers_in
 from fenshu.course.lesson import LessonCell
 from fenshu.course.places import SourceLine
-from fenshu.course.questions import AnyQuestion, Choice, Number, Question, Value
+from fenshu.course.questions import AnyQuestion, Choice, Number, Question, Value, Written
 from fenshu.course.settings import Settings
 from fenshu.course.shipping import Shipper
 from fenshu.course.solution import share_out
@@ -110,6 +110,10 @@ class Assignment:
     @property
     def values(self) -> dict[str, Value]:
         return {name: question for name, question in self.questions.items() if isinstance(question, Value)}
+
+    @property
+    def written(self) -> dict[str, Written]:
+        return {name: question for name, question in self.questions.items() if isinstance(question, Written)}
 
     @property
     def tested(self) -> dict[str, Tested]:

@@ -6,10 +6,13 @@ from typing import Any
 
 from fenshu_student.cases.checks import Attempt, Awaited
 from fenshu_student.cases.observation import Observation, Returned, Stopped
+from fenshu_student.program.dependencies import Dependencies
+from fenshu_student.program.program import Program
 from fenshu_student.questions.variable import VariableChecks
 from fenshu_student.running import channel, wire
 from fenshu_student.running.observer import Observer
 from fenshu_student.running.process import Deadline, Lost, Worker
+from fenshu_student.running.subjects import SUBJECTS
 from fenshu_student.running.workers import Workers
 from fenshu_student.values import codec
 from fenshu_student.values.walk import is_finite, opaque_part
@@ -19,16 +22,34 @@ class FollowThrough:
     def __init__(self, workers: Workers, steps: Sequence[tuple[str, str]], deadline: Deadline) -> None:
         self._workers, self._steps, self._deadline = workers, steps, deadline
         self._last = {name: at for at, (name, _) in enumerate(steps)}
+        self._other_values: dict[str, Any] = {}
+        """The variables so far whose value is not the solution's."""
 
-    def is_used(self, variable: str, question: str) -> bool:
+    def judged(self, attempt: Attempt, program: Program) -> tuple[Attempt, Sequence[str]]:
+        """Takes each final attempt in the lesson's order. Gives the one that counts, and the variables that it followed."""
+        checks, earlier = attempt.checks, dict(self._other_values)
+        if attempt.share or not attempt.returned:
+            return attempt, ()
+        if not SUBJECTS[checks.task.subject].runs_code:
+            self._other_values[checks.id] = next(iter(attempt.returned.values())).value
+        if not isinstance(checks, VariableChecks) or checks.judge:
+            return attempt, ()
+        wanted = tuple(name for name in earlier if self._is_used(name, checks.id))
+        # What the student seems to use is tried first. It misses a name in a string, as in `query("x > @limit")`.
+        used = Dependencies(program.statements, [checks.id]).names
+        for names in filter(None, dict.fromkeys([tuple(name for name in wanted if name in used), wanted])):
+            again = self._judged_again(attempt, checks, {name: earlier[name] for name in names})
+            if again.share:
+                return again, names
+        return attempt, ()
+
+    def _is_used(self, variable: str, question: str) -> bool:
         """Whether the solution mentions it anywhere but in its own cell, up to the question."""
         steps = self._steps[: self._last[question] + 1]
         return any(variable in source for name, source in steps if name != variable)
 
-    def judged_again(self, attempt: Attempt, theirs: Mapping[str, Any]) -> Attempt:
-        """Against what the solution computes from `theirs`, the student's values of earlier variables."""
-        checks = attempt.checks
-        assert isinstance(checks, VariableChecks)
+    def _judged_again(self, attempt: Attempt, checks: VariableChecks, theirs: Mapping[str, Any]) -> Attempt:
+        """Judges it against what the solution computes from `theirs`, the student's values of earlier variables."""
         if any(map(opaque_part, theirs.values())):
             return attempt
         worker, seen = self._workers.start_apart(), None

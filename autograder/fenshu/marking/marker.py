@@ -3,7 +3,6 @@
 import traceback
 from collections.abc import Iterator, Sequence
 from contextlib import closing, contextmanager
-from typing import Any
 
 from fenshu.marking.doubt import Doubt
 from fenshu.marking.follow_through import FollowThrough
@@ -19,7 +18,6 @@ from fenshu_student.marking.sitting import sit_hidden, sit_public
 from fenshu_student.marking.standing import Standing, Trial, best_of, find_standings
 from fenshu_student.program.dependencies import Dependencies
 from fenshu_student.program.program import Program
-from fenshu_student.questions.variable import VariableChecks
 from fenshu_student.running.in_worker import InWorker
 from fenshu_student.running.playback import Playback
 from fenshu_student.running.process import Deadline
@@ -48,8 +46,6 @@ class Marker:
         self.faults: dict[str, Exception] = {}
         self._failed: dict[str, int] = {}
         """The functions above the current question that fail, each with its number of arguments."""
-        self._other_values: dict[str, Any] = {}
-        """The variables above the current question whose value is not the solution's."""
 
     def mark(self, program: Program, questions: Sequence[Checks]) -> list[QuestionResult]:
         standings = find_standings(program, questions, self._workers, self._deadline, self._guard)
@@ -67,7 +63,10 @@ class Marker:
         for standing in self._in_lesson_order(standings):
             with self._guard(standing.checks):
                 final = self._settle(standing, finals[standing.checks.id])
-                final, followed = self._followed_through(final)
+                attempt, followed = self._follow_through.judged(
+                    final.attempt, final.runner.playback.plan.program
+                )
+                final = final._replace(attempt=attempt)
                 settled[standing.checks.id] = final, followed
                 self._note(final)
 
@@ -124,7 +123,8 @@ class Marker:
             return None
         if checks.CHECKS_ONLY_THE_FORM:
             # A variable was computed when its cell ran, so the cells run again.
-            relay = self._relay_for(_computed_from(trial), checks)
+            used = Dependencies(runner.playback.plan.program.statements, [checks.id]).names
+            relay = self._relay_for(used, checks)
             playback = Playback(self._workers, runner.playback.plan, self._deadline, 0.5, relay)
             return InWorker(playback, runner.position, relay) if relay.arities else None
         if not trial.attempt.observations:
@@ -136,26 +136,6 @@ class Marker:
     def _relay_for(self, used: set[str], checks: Checks) -> Relay:
         arities = {name: arity for name, arity in self._failed.items() if name in used}
         return Relay(self._reference, arities, 3 * checks.seconds)
-
-    def _followed_through(self, trial: Trial) -> tuple[Trial, list[str]]:
-        """Judges a wrong variable again from the student's earlier ones, and names those that it used."""
-        attempt, checks = trial.attempt, trial.attempt.checks
-        if attempt.share or checks.task.subject not in ("variable", "object") or not attempt.returned:
-            return trial, []
-        earlier, used = dict(self._other_values), _computed_from(trial)
-        if checks.task.subject == "variable":
-            self._other_values[checks.id] = next(iter(attempt.returned.values())).value
-        if not isinstance(checks, VariableChecks) or checks.judge:
-            return trial, []
-        # What the student seems to use is tried first. It misses a name in a string, as in `query("x > @limit")`.
-        wanted = [name for name in earlier if self._follow_through.is_used(name, checks.id)]
-        for names in filter(
-            None, dict.fromkeys([tuple(name for name in wanted if name in used), tuple(wanted)])
-        ):
-            again = self._follow_through.judged_again(attempt, {name: earlier[name] for name in names})
-            if again.share:
-                return trial._replace(attempt=again), list(names)
-        return trial, []
 
     def _sit_hidden(self, standings: list[Standing]) -> dict[str, Trial]:
         """Answers that look right go first, where the others' hangs cannot use up their time."""
@@ -220,10 +200,6 @@ class Marker:
 def _is_settled(trial: Trial) -> bool:
     """A short answer of the right form may still be wrong."""
     return trial.attempt.is_right and trial.attempt.share > 0
-
-
-def _computed_from(trial: Trial) -> set[str]:
-    return Dependencies(trial.runner.playback.plan.program.statements, [trial.attempt.checks.id]).names
 
 
 def _finished(trial: Trial) -> Trial:

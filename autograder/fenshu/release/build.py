@@ -14,14 +14,14 @@ from fenshu.intake.files import File
 from fenshu.marking.bundle import Bundle
 from fenshu.release.archives import Tree, under, zipped
 from fenshu.release.authors_code import authors_sandbox
-from fenshu.release.build_checks import build_checks
 from fenshu.release.demonstrations import try_lesson
 from fenshu.release.handout import handout_tree
+from fenshu.release.kinds.lookup import kind_of
 from fenshu.release.leaks import check_no_leaks
 from fenshu.release.packages import Packages, packages_of
 from fenshu.release.tested.proof import prove_tested
 from fenshu.release.trials import Trials
-from fenshu.release.verify import Proof, prove
+from fenshu.release.verify import Proof
 from fenshu.release.write_bundle import bundle_tree
 from fenshu.sandbox.host.sandbox import Sandbox
 from fenshu_student.cases.checks import Checks
@@ -60,8 +60,9 @@ def build(
             assignment, [name for name in names if name in assignment.tested], sandbox, explore
         )
         proved |= {name: (checks, Proof(name, checks.points)) for name, checks in unchanged.items()}
-        built = [build_checks(assignment, name, trials) for name in names if name not in proved]
-        proved |= {each.checks.id: (each.checks, prove(assignment, each, trials)) for each in built}
+        kinds = [kind_of(assignment, name) for name in names if name not in proved]
+        built = {kind: kind.build(trials) for kind in kinds}
+        proved |= {kind.name: (checks, kind.prove(checks, trials)) for kind, checks in built.items()}
         proofs = [proved[name][1] for name in names]
         problems = [problem for proof in proofs for problem in proof.problems]
         if only or problems:

@@ -1,23 +1,20 @@
 """Searches a finished handout for what must stay secret."""
 
 import json
-import re
 from collections.abc import Mapping, Sequence
 
 from fenshu.course.assignment import Assignment
 from fenshu.course.places import AuthorError, SourceLine
 from fenshu.release.answers import key_of
+from fenshu.release.kinds.lookup import kind_of
 from fenshu.release.pasted_code import check_no_pasted_code
 from fenshu_student.cases.checks import Checks
-from fenshu_student.questions.short_answer import ShortAnswerChecks
 from fenshu_student.questions.storage import load_checks
-
-_SHORTEST_NUMBER = 10_000
 
 
 def check_no_leaks(assignment: Assignment, checks: Sequence[Checks], handout: Mapping[str, bytes]) -> None:
     cells = json.loads(handout[f"{assignment.id}.ipynb"])["cells"]
-    notebook = re.sub(r"[ \t]", "", "\n".join("".join(cell["source"]) for cell in cells)).replace("'", '"')
+    notebook = "\n".join("".join(cell["source"]) for cell in cells)
     check_no_pasted_code(assignment, handout)
     for full in checks:
         place = assignment.questions[full.id].place
@@ -25,8 +22,7 @@ def check_no_leaks(assignment: Assignment, checks: Sequence[Checks], handout: Ma
         hidden = {key_of(case) for case in full.cases[full.groups[0].stop :] if case.arguments}
         if any(key_of(case) in hidden for case in shipped.cases):
             raise AuthorError(place, f"a hidden case of `{full.id}` is also public. Change the example.")
-        is_shown = isinstance(full, ShortAnswerChecks) and _is_readable(full, notebook)
-        if is_shown or getattr(shipped, "right", None) is not None:
+        if kind_of(assignment, full.id).is_given_away(full, shipped, notebook):
             raise AuthorError(
                 _lesson(assignment), f"the handout shows the answer to `{full.id}`. Take it out."
             )
@@ -34,13 +30,3 @@ def check_no_leaks(assignment: Assignment, checks: Sequence[Checks], handout: Ma
 
 def _lesson(assignment: Assignment) -> SourceLine:
     return SourceLine(assignment.folder / f"lesson.{assignment.settings.languages[0]}.md")
-
-
-def _is_readable(checks: ShortAnswerChecks, notebook: str) -> bool:
-    if isinstance(checks.right, str):
-        return bool(re.search(rf'\b{checks.id}=("{checks.right}"|{checks.right}\b)', notebook))
-    digits = str(round(checks.right))
-    plain_digits = re.sub(r"(?<=\d)(,|\{,\}|_|\\,)(?=\d{3})", "", notebook)
-    return abs(checks.right) > _SHORTEST_NUMBER and bool(
-        re.search(rf"(?<![\d.]){digits}(?!\d)", plain_digits)
-    )

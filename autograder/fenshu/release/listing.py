@@ -4,9 +4,9 @@ import re
 
 from fenshu.course.assignment import Assignment
 from fenshu.marking.bundle import Listed, staff_language
+from fenshu.release.kinds.lookup import kind_of
 from fenshu_student.cases.checks import Checks
 from fenshu_student.language import pick
-from fenshu_student.values.show import value_text
 
 
 def listed(assignment: Assignment, checks: Checks) -> Listed:
@@ -14,11 +14,10 @@ def listed(assignment: Assignment, checks: Checks) -> Listed:
     cells = assignment.lessons[language]
     at = next(at for at, cell in enumerate(cells) if (cell.kind, cell.text) == ("question", checks.id))
     above = cells[at - 1].text if at and cells[at - 1].kind == "markdown" else ""
-    right = getattr(checks, "right", None)
     return Listed(
         checks.id,
         checks.points,
         prompt=re.split(r"(?m)^#+ .*$", above)[-1].strip(),
-        answer="" if right is None else value_text(right, 12),
+        answer=kind_of(assignment, checks.id).answer_for_staff(checks),
         hints={each.id: pick(each.hint, language) for each in getattr(checks, "mistakes", ())},
     )

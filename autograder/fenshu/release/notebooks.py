@@ -7,18 +7,16 @@ import nbformat
 
 from fenshu.course.assignment import Assignment
 from fenshu.course.lesson import LessonCell, owner_of
-from fenshu.course.questions import Written
 from fenshu.course.solution import SUPPORT
-from fenshu.release.instructions import before_setup, closing, instruction
-from fenshu.release.skeletons import public_methods, signature, skeleton
+from fenshu.release.kinds.lookup import kind_of
+from fenshu.release.phrases import say
+from fenshu.release.skeletons import public_methods, signature
+from fenshu.release.stated_rules import before_setup, closing
 from fenshu.release.tested.outline import landmarks_of
 from fenshu_student.cases.checks import Checks
-from fenshu_student.language import pick
 from fenshu_student.notebook.handout import notebook_stamp
 from fenshu_student.program.program import Lesson
 from fenshu_student.program.restoring import CHECK
-from fenshu_student.program.statements import Statement
-from fenshu_student.program.writing import PLACEHOLDERS
 
 SUMMARY, EXPORT = "grader.summary()", "grader.export()"
 
@@ -41,7 +39,7 @@ def notebook_bytes(
 def given_lesson(assignment: Assignment, checks: Sequence[Checks]) -> Lesson:
     """Every cell of the handouts that is not an answer."""
     answers = {
-        _answer(assignment, name, language, solved=False)
+        kind_of(assignment, name).blank_cell(language)
         for name in assignment.questions
         for language in assignment.lessons
     }
@@ -51,11 +49,10 @@ def given_lesson(assignment: Assignment, checks: Sequence[Checks]) -> Lesson:
     given = [cell for cell in dict.fromkeys(every) if cell not in answers]
     code = [cell for cell in given if cell.kind == "code"]
     shown = (cell.text.strip() for cell in code if cell.is_demonstration)
-    has_written = any(isinstance(each, Written) for each in assignment.questions.values())
     texts = (
         cell.text.strip()
         for cell in given
-        if cell.kind == "markdown" and (has_written or assignment.is_imported)
+        if cell.kind == "markdown" and (assignment.written or assignment.is_imported)
     )
     return Lesson(
         tuple(dict.fromkeys(cell.text for cell in code)),
@@ -64,23 +61,6 @@ def given_lesson(assignment: Assignment, checks: Sequence[Checks]) -> Lesson:
         landmarks_of(assignment),
         assignment.settings.before_each_cell,
     )
-
-
-def solution_steps(assignment: Assignment) -> list[tuple[str, str, int]]:
-    """The solution notebook's code: the question that it answers, its text, and its line in reference.py."""
-
-    def steps(name: str) -> list[tuple[str, str, int]]:
-        return [(name, each.text.source, each.text.first_line) for each in assignment.solution[name]]
-
-    found = [(SUPPORT, "import numpy as np", 0), *steps(SUPPORT)]
-    for cell in assignment.lessons[assignment.settings.languages[0]]:
-        if cell.kind == "question":
-            found += steps(cell.text)
-        elif cell.kind == "answer":
-            found.append((SUPPORT, *assignment.answers[cell.name]))
-        elif cell.kind == "code" and not cell.is_demonstration:
-            found.append((SUPPORT, cell.text, 0))
-    return found
 
 
 def _cells(
@@ -94,19 +74,16 @@ def _cells(
     yield LessonCell("code", _setup(assignment, language))
     support = [each for each in assignment.solution[SUPPORT] if each.text.source != "import numpy as np"]
     if solved and support:
-        yield LessonCell("code", _joined(support, "\n\n"))
+        yield LessonCell("code", "\n\n".join(each.text.source for each in support))
     # A written question's check follows the answer cells that are named after it.
-    last = {
-        owner_of(cell): cell
-        for cell in lesson
-        if isinstance(assignment.questions.get(owner_of(cell)), Written)
-    }
+    last = {owner_of(cell): cell for cell in lesson if owner_of(cell) in assignment.written}
     for cell in lesson[introduction:]:
         checked = owner_of(cell) if cell is last.get(owner_of(cell)) else ""
         if cell.kind == "question":
-            yield LessonCell("markdown", instruction(assignment, by_id[cell.text], language))
+            yield _instruction(assignment, by_id[cell.text], language)
             if not (cell.name or cell.text in last or cell.text in assignment.tested):
-                yield _answer(assignment, cell.text, language, solved)
+                kind = kind_of(assignment, cell.text)
+                yield kind.solved_cell(language) if solved else kind.blank_cell(language)
             # No check runs this test, and the cells below may need what it defines.
             if (tested := assignment.tested.get(cell.text)) and tested.by_hand and tested.as_cell:
                 yield from [LessonCell("code", tested.public_code, is_demonstration=True)] * bool(
@@ -141,26 +118,7 @@ def _setup(assignment: Assignment, language: str) -> str:
     return "\n".join([*lines, "", f'grader = Grader("{assignment.id}", language="{language}")'])
 
 
-def _answer(assignment: Assignment, name: str, language: str, solved: bool) -> LessonCell:
-    question, reference = assignment.questions[name], assignment.reference
-    if isinstance(question, Written):
-        placeholder = pick(PLACEHOLDERS["figure" if question.figure else "text"], language)
-        rubric = [
-            f"{'#' if question.figure else '-'} {text} ({points:g})"
-            for text, points in question.rubric.items()
-        ]
-        return LessonCell(
-            "code" if question.figure else "markdown",
-            "\n".join(rubric if solved and rubric else [placeholder]),
-        )
-    definition = reference.definition(name) if name in assignment.functions else None
-    if not solved:
-        translated = assignment.docstrings[language]
-        return LessonCell(
-            "code", skeleton(reference, definition, translated) if definition else f"{name} = None"
-        )
-    return LessonCell("code", _joined(assignment.solution[name], "\n"))
-
-
-def _joined(statements: Sequence[Statement], gap: str) -> str:
-    return gap.join(each.text.source for each in statements)
+def _instruction(assignment: Assignment, checks: Checks, language: str) -> LessonCell:
+    points = assignment.questions[checks.id].points
+    worth = say(language, "one_point" if points == 1 else "points", points=points)
+    return LessonCell("markdown", f"{worth} {kind_of(assignment, checks.id).instruction(checks, language)}")

@@ -52,7 +52,6 @@ say = Phrasebook(
     figure="The figure is judged by its data, however it is drawn.",
     any_words="It needs, in any words: {needs}.",
     exact_words="It needs, in the words given: {needs}.",
-    comma=", ",
     title="a title",
     xlabel="an x label",
     ylabel="a y label",

@@ -5,8 +5,8 @@ from collections.abc import Iterable, Sequence
 from dataclasses import replace
 
 from fenshu.course.assignment import Assignment, Source, Variants
+from fenshu.course.solution import SUPPORT
 from fenshu.course.variants import Variant, variant_of
-from fenshu.release.notebooks import solution_steps
 from fenshu_student.program.cell import Cell
 from fenshu_student.program.dependencies import Dependencies
 from fenshu_student.program.program import Program
@@ -49,6 +49,23 @@ class Programs:
             files={each.path.name: self._texts[each.path].encode() for each in used},
             splitter=self._splitter,
         )
+
+
+def solution_steps(assignment: Assignment) -> list[tuple[str, str, int]]:
+    """The solution notebook's code: the question that it answers, its text, and its line in reference.py."""
+
+    def steps(name: str) -> list[tuple[str, str, int]]:
+        return [(name, each.text.source, each.text.first_line) for each in assignment.solution[name]]
+
+    found = [(SUPPORT, "import numpy as np", 0), *steps(SUPPORT)]
+    for cell in assignment.lessons[assignment.settings.languages[0]]:
+        if cell.kind == "question":
+            found += steps(cell.text)
+        elif cell.kind == "answer":
+            found.append((SUPPORT, *assignment.answers[cell.name]))
+        elif cell.kind == "code" and not cell.is_demonstration:
+            found.append((SUPPORT, cell.text, 0))
+    return found
 
 
 def _imported_neighbours(source: Source, sources: Sequence[Source]) -> list[Source]:

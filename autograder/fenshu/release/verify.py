@@ -3,6 +3,7 @@
 import re
 import textwrap
 from collections.abc import Iterator
+from contextlib import AbstractContextManager
 from dataclasses import dataclass, field
 from typing import NamedTuple
 
@@ -10,7 +11,7 @@ from fenshu.course.assignment import Assignment
 from fenshu.course.places import SourceLine, blaming, line_with, place_of
 from fenshu.course.settings import read_text
 from fenshu.marking.result import QuestionResult
-from fenshu.release.build_checks import Built
+from fenshu.release.function_checks import Built
 from fenshu.release.mutants import Mutant, mutants_of
 from fenshu.release.ties import other_ties
 from fenshu.release.trials import Trials
@@ -47,17 +48,15 @@ class Proof:
     """What the author should know, though it holds up nothing."""
 
 
-def prove(assignment: Assignment, built: Built, trials: Trials) -> Proof:
-    checks = built.checks
-    proof = Proof(checks.id, checks.points)
-    if not isinstance(checks, CallChecks):
-        return proof
-    proof.public = checks.groups[0].stop
-    proof.hidden = len(checks.cases) - proof.public
-    if not isinstance(checks, FunctionChecks):
+def prove_variable(assignment: Assignment, checks: CallChecks, trials: Trials) -> Proof:
+    proof = _counted(checks)
+    with _judging(assignment, checks):
         _try_variants(assignment, checks, trials, proof)
-        return proof
-    proof.facts = sum(case.fact is not None for case in checks.cases)
+    return proof
+
+
+def prove_function(assignment: Assignment, built: Built, trials: Trials) -> Proof:
+    checks, proof = built.checks, _counted(built.checks)
     result = trials.reference(checks)
     if result.score != checks.points:
         remedy = "See that it keeps to the time limit, and to the rules that the question sets."
@@ -67,19 +66,27 @@ def prove(assignment: Assignment, built: Built, trials: Trials) -> Proof:
         )
         return proof
     if len(checks.cases) >= _FEWEST_TO_SHARE:
-        proof.problems += _unfair_shares(assignment, built, checks)
-    _try_variants(assignment, checks, trials, proof)
+        proof.problems += _unfair_shares(assignment, built)
+    with _judging(assignment, checks):
+        _try_variants(assignment, checks, trials, proof)
+        _try_mutants(assignment, checks, trials, proof)
+        proof.problems += _open_ties(assignment, checks, trials)
     return proof
 
 
+def _counted(checks: CallChecks) -> Proof:
+    public, facts = checks.groups[0].stop, sum(case.fact is not None for case in checks.cases)
+    return Proof(checks.id, checks.points, public, len(checks.cases) - public, facts)
+
+
+def _judging(assignment: Assignment, checks: CallChecks) -> AbstractContextManager[object]:
+    """A judge is the only code of the author's that runs here outside the sandbox."""
+    return blaming(assignment.questions[checks.id].place, "judging", "Correct the judge.")
+
+
 def _try_variants(assignment: Assignment, checks: CallChecks, trials: Trials, proof: Proof) -> None:
-    # A judge is the only code of the author's that runs here outside the sandbox.
-    with blaming(assignment.questions[checks.id].place, "judging", "Correct the judge."):
-        proof.alternatives = _tally(proof, _alternatives(assignment, checks, trials))
-        proof.mistakes = _tally(proof, _mistakes(assignment, checks, trials))
-        if isinstance(checks, FunctionChecks):
-            _try_mutants(assignment, checks, trials, proof)
-            proof.problems += _open_ties(assignment, checks, trials)
+    proof.alternatives = _tally(proof, _alternatives(assignment, checks, trials))
+    proof.mistakes = _tally(proof, _mistakes(assignment, checks, trials))
 
 
 def _open_ties(assignment: Assignment, checks: FunctionChecks, trials: Trials) -> Iterator[str]:
@@ -138,7 +145,8 @@ def _missing_name(checks: CallChecks, name: str) -> str:
     return missing[0].removeprefix("NameError: ") if len(missing) == len(checks.cases) else ""
 
 
-def _unfair_shares(assignment: Assignment, built: Built, checks: FunctionChecks) -> Iterator[str]:
+def _unfair_shares(assignment: Assignment, built: Built) -> Iterator[str]:
+    checks = built.checks
     place, public = assignment.questions[checks.id].place, checks.groups[0]
     for group in checks.groups[1:]:
         if 1 - public.weight - group.weight < LEAST_FOR_ONE_SLIP - 1e-9:

@@ -12,16 +12,16 @@ from fenshu.marking.bundle import FORMAT, MANIFEST, Manifest
 from fenshu.marking.late import LateRule
 from fenshu.release.archives import Tree, read_tree, student_package, under
 from fenshu.release.environment_files import bundle_files
+from fenshu.release.kinds.lookup import kind_of
 from fenshu.release.listing import listed
-from fenshu.release.notebooks import given_lesson, solution_steps
+from fenshu.release.notebooks import given_lesson
 from fenshu.release.packages import Packages
+from fenshu.release.programs import solution_steps
 from fenshu.release.rendering import render
 from fenshu.release.tested.outline import with_hidden_imports
-from fenshu_student.cases.case import PUBLIC
 from fenshu_student.cases.checks import Checks
 from fenshu_student.notebook.handout import digest
 from fenshu_student.questions.storage import dump_checks
-from fenshu_student.questions.written import WrittenChecks
 
 _GRADER = (
     "__init__.py",
@@ -69,7 +69,8 @@ def bundle_tree(assignment: Assignment, checks: Sequence[Checks], packages: Pack
     }
     for each in checks:
         tree[f"checks/{each.id}.bin"] = dump_checks(each)
-        tree[f"tests/{each.id}.py"] = render("hidden_test.py.jinja", id=each.id, groups=_otter_points(each))
+        groups = kind_of(assignment, each.id).otter_points(each)
+        tree[f"tests/{each.id}.py"] = render("hidden_test.py.jinja", id=each.id, groups=groups)
     return tree
 
 
@@ -79,13 +80,3 @@ def _grader() -> Tree:
     for package in _GRADER_PACKAGES:
         tree |= under(package, read_tree(root / package))
     return {name: data for name, data in tree.items() if not name.startswith("intake/downloads/")}
-
-
-def _otter_points(checks: Checks) -> dict[str, float]:
-    """In multiples of 1/1024, with the rest on the last group, so that Otter's sums stay exact."""
-    if isinstance(checks, WrittenChecks):
-        return {PUBLIC: 0}
-    if checks.CHECKS_ONLY_THE_FORM:
-        return {PUBLIC: 0, "answer": checks.points}
-    shares = {group.id: round(checks.points * group.weight * 1024) / 1024 for group in checks.groups[:-1]}
-    return shares | {checks.groups[-1].id: checks.points - sum(shares.values())}

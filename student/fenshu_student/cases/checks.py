@@ -48,6 +48,8 @@ class Checks(ABC):
     KIND: ClassVar[str]
     CHECKS_ONLY_THE_FORM: ClassVar[bool] = False
     """Whether passing in public says nothing about being right."""
+    HAS_A_NAME: ClassVar[bool] = True
+    """Whether the answer is what its id names in the notebook."""
     STAYS_IN_PLACE: ClassVar[bool] = False
     """Whether it is graded only at its check, in the notebook as it is, and afresh for the hidden cases."""
 

@@ -44,7 +44,8 @@ def find_clue(
     """Unless `final`, it uses only public cases. The functions named in `spared` are taken to be right."""
     checks = attempt.checks
     if (
-        type(checks) is not FunctionChecks
+        not isinstance(checks, FunctionChecks)
+        or checks.IS_SLOW
         or finding.case is None
         or finding.mistake in ("forbidden", "missing_package")
     ):

@@ -59,8 +59,7 @@ class Grader:
         not_run = [
             name
             for name, each in self._handout.checks.items()
-            if name in self._public.waiting
-            or (name not in self._namespace and each.task.subject not in ("cells", "test"))
+            if name in self._public.waiting or (name not in self._namespace and each.HAS_A_NAME)
         ]
         return views.progress(list(self._handout.checks.values()), findings, not_run, self.language)
 

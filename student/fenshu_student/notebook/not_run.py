@@ -51,7 +51,7 @@ class NotRun:
         return {*names} - namespace.keys() - vars(builtins).keys() - self._history.causes.keys()
 
     def _is_a_name(self, question: str) -> bool:
-        return self._handout.checks[question].task.subject not in ("cells", "test")
+        return self._handout.checks[question].HAS_A_NAME
 
     def _cells_above(self, text: str) -> list[tuple[str, set[str]]]:
         """Lists the cells that have not run, each with the names that it defines."""

@@ -33,6 +33,8 @@ _PLAIN = {np.ndarray, int, float, complex, bool, str, type(None), list, tuple, d
 @dataclass(frozen=True, kw_only=True)
 class FunctionChecks(CallChecks):
     KIND: ClassVar[str] = "function"
+    IS_SLOW: ClassVar[bool] = False
+    """Whether one case takes as long as a hundred plain ones, as a figure or thousands of draws do."""
 
     forbidden: tuple[str, ...] = ()
     rules: Rules = Rules()
@@ -73,7 +75,7 @@ class FunctionChecks(CallChecks):
     @cached_property
     def runs_only_the_answer(self) -> bool:
         given = everything_in([part for case in self.cases for part in (case.use, *case.arguments)])
-        return self.task.subject == "function" and set(map(type, given)) <= _PLAIN
+        return self.KIND == FunctionChecks.KIND and set(map(type, given)) <= _PLAIN
 
     def broken_rules(self, attempt: Attempt) -> list[BrokenRule]:
         return self.rules.broken_by(attempt, self.parameters)

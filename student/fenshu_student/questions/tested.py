@@ -69,6 +69,7 @@ class _Faithful:
 @dataclass(frozen=True, kw_only=True)
 class TestedChecks(Checks):
     KIND = "tested"
+    HAS_A_NAME = False
     STAYS_IN_PLACE = True
 
     all_or_nothing: bool

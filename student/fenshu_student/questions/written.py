@@ -27,6 +27,7 @@ class _Anything:
 class WrittenChecks(Checks):
     KIND = "written"
     CHECKS_ONLY_THE_FORM = True
+    HAS_A_NAME = False
 
     rubric: Mapping[str, float]
     """Empty in the handout."""

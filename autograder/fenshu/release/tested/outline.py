@@ -38,7 +38,7 @@ def _landmarks(assignment: Assignment) -> Iterator[Landmark]:
             yield Landmark("code", cell.text, notebook=notebook)
         elif question is None:
             owner = owner_of(cell)
-            name = owner if isinstance(assignment.questions.get(owner), Written) else ""
+            name = owner if owner in assignment.written else ""
             yield Landmark(cell.kind, cell.text, name, cell.was, notebook)
 
 

@@ -1,18 +1,15 @@
-"""What the handout says above each answer: its points, and every rule that the grader enforces."""
+"""States in the handout every rule that the grader enforces."""
 
 from collections.abc import Iterator
+from dataclasses import astuple
 
 from packaging.requirements import Requirement
 
 from fenshu.course.assignment import Assignment
-from fenshu.course.lesson import owner_of
-from fenshu.course.questions import Choice, Number, Value, Written
-from fenshu.course.tested import Tested
+from fenshu.course.questions import Question, Value
 from fenshu.release.phrases import say
 from fenshu_student.cases.calls import CallChecks
-from fenshu_student.cases.checks import Checks
-from fenshu_student.language import in_backticks
-from fenshu_student.program.writing import MARKER
+from fenshu_student.language import in_a_row, in_backticks
 from fenshu_student.questions.function import FunctionChecks
 from fenshu_student.questions.random_result import RandomChecks
 from fenshu_student.questions.rules import KEPT_IF_ARGUMENT_CHANGED, KEPT_IF_RULE_BROKEN
@@ -38,45 +35,7 @@ def closing(assignment: Assignment, language: str) -> str:
     return f"{say(language, 'closing')}\n\n{rules}"
 
 
-def instruction(assignment: Assignment, checks: Checks, language: str) -> str:
-    question = assignment.questions[checks.id]
-    parts = [say(language, "one_point" if question.points == 1 else "points", points=question.points)]
-    if isinstance(question, Tested):
-        if question.by_hand:
-            return f"{parts[0]} {say(language, 'tested_by_hand')}"
-        shown = f"\n\n````python\n{question.public_code}\n````" * bool(
-            question.as_cell and checks.cases[0].arguments[0]
-        )
-        return f"{parts[0]} {say(language, 'tested' if shown else 'tested_unseen')}{shown}"
-    if isinstance(question, Written):
-        has_cells = any(owner_of(cell) == checks.id for cell in assignment.lesson)
-        asked = say(language, "coded" if has_cells else "drawn" if question.figure else "written")
-        return f"{parts[0]} {asked}\n\n{MARKER.format(checks.id)}"
-    if isinstance(question, Choice):
-        parts.append(
-            say(
-                language,
-                ("several" if question.several else "choice") + "_numbered" * question.options.isdigit(),
-            )
-        )
-    elif isinstance(question, Number):
-        parts += [
-            say(language, "number"),
-            *[say(language, "within", within=question.within)] * bool(question.within),
-        ]
-    else:
-        assert isinstance(checks, CallChecks)
-        parts.append(say(language, "value" if isinstance(question, Value) else "function"))
-        parts += _of_function(checks, language) if isinstance(checks, FunctionChecks) else []
-        parts += _of_result(checks, language)
-        parts += [say(language, "any_order")] * (question.ordered is False)
-        parts += [say(language, "seconds", seconds=checks.seconds)] * (
-            checks.seconds != assignment.settings.limits.seconds
-        )
-    return " ".join(parts)
-
-
-def _of_function(checks: FunctionChecks, language: str) -> Iterator[str]:
+def rules_of_function(checks: FunctionChecks, language: str) -> Iterator[str]:
     cost = f"{1 - KEPT_IF_RULE_BROKEN:.0%}"
     changeable = {
         at
@@ -114,7 +73,7 @@ def _of_function(checks: FunctionChecks, language: str) -> Iterator[str]:
         shares = (
             f"`{name}` {weight / sum(checks.parts.values()):.0%}" for name, weight in checks.parts.items()
         )
-        yield say(language, "parts", shares=", ".join(shares))
+        yield say(language, "parts", shares=in_a_row(shares, language))
     if isinstance(checks, RandomChecks):
         yield say(language, "random")
         yield from [say(language, "seeded")] * any(
@@ -122,7 +81,9 @@ def _of_function(checks: FunctionChecks, language: str) -> Iterator[str]:
         )
 
 
-def _of_result(checks: CallChecks, language: str) -> Iterator[str]:
+def rules_of_result(
+    assignment: Assignment, question: Question | Value, checks: CallChecks, language: str
+) -> Iterator[str]:
     expected = [part for case in checks.cases for part in every_part(case.expected)]
     if tables := [each for each in expected if type(each) is Table]:
         counts = {name for each in tables for name in each.counts}
@@ -143,14 +104,15 @@ def _of_result(checks: CallChecks, language: str) -> Iterator[str]:
             yield say(
                 language,
                 "exact_words" if plots[0].exact_words else "any_words",
-                needs=say(language, "comma").join(needs),
+                needs=in_a_row(needs, language),
             )
-    if checks.matcher.has_one_right_value and (checks.tolerance.absolute, checks.tolerance.relative) != (
-        _USUAL.absolute,
-        _USUAL.relative,
-    ):
+    if checks.matcher.has_one_right_value and astuple(checks.tolerance) != astuple(_USUAL):
         phrase = "tolerance" if checks.tolerance.relative else "absolute_tolerance"
         yield say(language, phrase, tolerance=checks.tolerance)
+    if question.ordered is False:
+        yield say(language, "any_order")
+    if checks.seconds != assignment.settings.limits.seconds:
+        yield say(language, "seconds", seconds=checks.seconds)
 
 
 def _can_change(value: object) -> bool:

@@ -1,4 +1,4 @@
-"""Builds each question's checks."""
+"""Builds the checks of a function or a class."""
 
 import inspect
 from collections.abc import Mapping
@@ -9,8 +9,7 @@ from typing import Any, NamedTuple
 from fenshu.course.assignment import Assignment
 from fenshu.course.groups import groups_of, titles
 from fenshu.course.places import AuthorError, blaming, place_of
-from fenshu.course.questions import Choice, Group, Number, Question, Value, Written
-from fenshu.course.tested import Tested
+from fenshu.course.questions import Group
 from fenshu.release import hidden_cases as hiding
 from fenshu.release.answers import Answers
 from fenshu.release.authors_code import AuthorsCode, at_the_end
@@ -20,9 +19,7 @@ from fenshu.release.derived_slips import DerivedSlips
 from fenshu.release.known_mistakes import known_mistakes
 from fenshu.release.public_cases import examples, public_cases, small_cases, traced_cases
 from fenshu.release.trials import Trials
-from fenshu.release.variables import variable_checks
 from fenshu_student.cases.case import PUBLIC, Case, CaseGroup
-from fenshu_student.cases.checks import Checks
 from fenshu_student.cases.distribution import MOST_CASES, SameDistribution
 from fenshu_student.cases.matchers import Close, Judged
 from fenshu_student.cases.observation import Observation, Returned
@@ -30,31 +27,19 @@ from fenshu_student.questions.figure import FigureChecks
 from fenshu_student.questions.function import FunctionChecks
 from fenshu_student.questions.random_result import RandomChecks
 from fenshu_student.questions.rules import Rules
-from fenshu_student.questions.short_answer import ShortAnswerChecks
-from fenshu_student.questions.written import WrittenChecks
 from fenshu_student.time_limit import time_limit
 
 PUBLIC_WEIGHT = 0.1
 
 
 class Built(NamedTuple):
-    checks: Checks
-    answers: tuple[Observation, ...] = ()
+    checks: FunctionChecks
+    answers: tuple[Observation, ...]
     """The reference's answer to each case."""
 
 
-def build_checks(assignment: Assignment, name: str, trials: Trials) -> Built:
-    question = assignment.questions[name]
-    if isinstance(question, Tested):  # Only one that is marked by hand comes here.
-        return Built(WrittenChecks.of(name, question.points, {}))
-    if isinstance(question, Written):
-        return Built(WrittenChecks.of(name, question.points, question.rubric))
-    if isinstance(question, Value):
-        return Built(variable_checks(assignment, name, trials))
-    if isinstance(question, Number | Choice):
-        right = getattr(assignment.reference.module, name)
-        return Built(ShortAnswerChecks.of(name, question.points, question.form, question.form.read(right)))
-    assert isinstance(question, Question)
+def function_checks(assignment: Assignment, name: str, trials: Trials) -> Built:
+    question = assignment.functions[name]
     empty, remedy = _without_cases(assignment, name), "Look for an endless loop in a generator."
     with blaming(question.place, f"building `{name}`", remedy), time_limit(max(120, 40 * empty.seconds)):
         return _with_cases(assignment, empty, trials)
@@ -90,7 +75,7 @@ def _without_cases(assignment: Assignment, name: str) -> FunctionChecks:
 
 def _with_cases(assignment: Assignment, empty: FunctionChecks, trials: Trials) -> Built:
     question, known = assignment.functions[empty.id], partial(known_mistakes, assignment, trials)
-    recipes, is_slow = groups_of(question), type(empty) is not FunctionChecks
+    recipes, is_slow = groups_of(question), empty.IS_SLOW
     wanted = hiding.FEWEST_IF_SLOW if is_slow else hiding.FEWEST_HIDDEN
     program, questions = trials.programs.of(assignment.reference, [empty.id]), list(assignment.questions)
     with at_the_end(trials.sandbox, program) as runner:

@@ -1,0 +1,34 @@
+"""A function or a class to write."""
+
+from fenshu.course.lesson import LessonCell
+from fenshu.course.questions import Question
+from fenshu.release.function_checks import function_checks
+from fenshu.release.kinds.kind import Kind, points_by_weight
+from fenshu.release.phrases import say
+from fenshu.release.skeletons import skeleton
+from fenshu.release.stated_rules import rules_of_function, rules_of_result
+from fenshu.release.trials import Trials
+from fenshu.release.verify import Proof, prove_function
+from fenshu_student.questions.function import FunctionChecks
+
+
+class FunctionKind(Kind[Question, FunctionChecks]):
+    def build(self, trials: Trials) -> FunctionChecks:
+        self._built = function_checks(self.assignment, self.name, trials)
+        return self._built.checks
+
+    def prove(self, checks: FunctionChecks, trials: Trials) -> Proof:
+        return prove_function(self.assignment, self._built, trials)
+
+    def instruction(self, checks: FunctionChecks, language: str) -> str:
+        of_result = rules_of_result(self.assignment, self.question, checks, language)
+        return " ".join([say(language, "function"), *rules_of_function(checks, language), *of_result])
+
+    def blank_cell(self, language: str) -> LessonCell:
+        reference = self.assignment.reference
+        if definition := reference.definition(self.name):
+            return LessonCell("code", skeleton(reference, definition, self.assignment.docstrings[language]))
+        return super().blank_cell(language)
+
+    def otter_points(self, checks: FunctionChecks) -> dict[str, float]:
+        return points_by_weight(checks)

@@ -1,0 +1,22 @@
+"""A variable of any value, or an object such as a fitted model."""
+
+from fenshu.course.questions import Value
+from fenshu.release.kinds.kind import Kind
+from fenshu.release.phrases import say
+from fenshu.release.stated_rules import rules_of_result
+from fenshu.release.trials import Trials
+from fenshu.release.variable_checks import variable_checks
+from fenshu.release.verify import Proof, prove_variable
+from fenshu_student.questions.variable import VariableChecks
+
+
+class VariableKind(Kind[Value, VariableChecks]):
+    def build(self, trials: Trials) -> VariableChecks:
+        return variable_checks(self.assignment, self.name, trials)
+
+    def prove(self, checks: VariableChecks, trials: Trials) -> Proof:
+        return prove_variable(self.assignment, checks, trials)
+
+    def instruction(self, checks: VariableChecks, language: str) -> str:
+        rules = rules_of_result(self.assignment, self.question, checks, language)
+        return " ".join([say(language, "value"), *rules])
