@@ -15,8 +15,8 @@ from playwright.sync_api import sync_playwright
 
 from fenshu.batch.out_folder import OutFolder
 from fenshu.batch.publish import publish
-from fenshu.gradebook.places import ResultPaths
 from fenshu.gradebook.records import KeptUpload, Ledger, Outline, StudentRecord
+from fenshu.gradebook.result_paths import ResultPaths
 from fenshu.gradebook.staff import now
 from fenshu.gradebook.store import VERSION, keep_result
 from fenshu.marking.bundle import Listed
@@ -34,14 +34,14 @@ def synthetic_result(number: int) -> Result:
 def write_gradebook(out: Path, students: int) -> None:
     """Half of the written answers have a mark already."""
     questions = {each.id: Listed(each.id, each.points) for each in synthetic_result(0).questions}
-    with OutFolder.claimed(places := ResultPaths(out), "synthetic") as folder, redirect_stdout(StringIO()):
-        scores = (keep_result(places, synthetic_result(number)) for number in range(students))
+    with OutFolder.claimed(out_paths := ResultPaths(out), "synthetic") as folder, redirect_stdout(StringIO()):
+        scores = (keep_result(out_paths, synthetic_result(number)) for number in range(students))
         records = [
             StudentRecord(f"s{at}", uploads=[KeptUpload(1, str(at), "", now(), scores=each)])
             for at, each in enumerate(scores)
         ]
         marks = (f"{record.key},why,2,Half right\n" for record in records[::2])
-        places.marks.write_text("submission,question,score,comment\n" + "".join(marks))
+        out_paths.marks.write_text("submission,question,score,comment\n" + "".join(marks))
         start = time.perf_counter()
         publish(folder, Ledger(VERSION, Outline({"en": "Synthetic"}, questions), records))
     print(f"Writing every file: {time.perf_counter() - start:.1f} s")

@@ -12,8 +12,8 @@ from playwright.sync_api import sync_playwright
 
 from fenshu.batch.out_folder import OutFolder
 from fenshu.batch.publish import publish
-from fenshu.gradebook.places import ResultPaths
 from fenshu.gradebook.records import KeptUpload, Ledger, Outline, StudentRecord
+from fenshu.gradebook.result_paths import ResultPaths
 from fenshu.gradebook.staff import now
 from fenshu.gradebook.store import VERSION, keep_result
 from fenshu.intake.downloads.submission import Student
@@ -34,12 +34,12 @@ def student(key, name="", id="", system="canvas", **upload):
 
 def published(out, outline, results, ignored=(), worksheet=None):
     """`results` pairs each record with the result of its newest upload."""
-    places = ResultPaths(out)
-    with OutFolder.claimed(places, "synthetic") as folder:
+    out_paths = ResultPaths(out)
+    with OutFolder.claimed(out_paths, "synthetic") as folder:
         for record, result in results:
-            record.uploads[-1].scores = keep_result(places, result)
+            record.uploads[-1].scores = keep_result(out_paths, result)
         if worksheet:
-            places.worksheet.write_bytes(worksheet)
+            out_paths.worksheet.write_bytes(worksheet)
         records = sorted((record for record, _ in results), key=lambda record: record.key)
         return publish(folder, Ledger(VERSION, outline, records, list(ignored)))
 

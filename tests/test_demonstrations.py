@@ -10,9 +10,9 @@ import pandas as pd
 import pytest
 
 from authoring import refusal
+from fenshu.course.author_errors import AuthorError
 from fenshu.course.folder import Course
 from fenshu.course.load import opened
-from fenshu.course.places import AuthorError
 from fenshu.release.skeletons import skeleton
 from fenshu_student import AnswerFailed, call_safely, demonstration, live
 from fenshu_student.notebook import safe_calls

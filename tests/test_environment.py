@@ -10,9 +10,9 @@ from importlib import metadata
 
 import pytest
 
+from fenshu.course.author_errors import AuthorError
 from fenshu.course.folder import Course
 from fenshu.course.load import opened
-from fenshu.course.places import AuthorError
 from fenshu.environment.installed import installed_versions
 from fenshu.environment.interpreter import RUNNING, Python, python_for
 from fenshu.environment.pins import BASE, BASE_MODULES, FILE, Pins, read_pins

@@ -3,7 +3,7 @@
 import numpy as np
 import pytest
 
-from fenshu_student.feedback import general
+from fenshu_student.feedback import general_diagnoses
 from mini import cells, notebook, script
 
 
@@ -41,7 +41,7 @@ def test_names_a_mistake_only_when_it_fits(grade, question, body, mistake):
     result = marked(grade, question, body)
     assert result.score < result.points
     assert result.finding.mistake == mistake
-    assert mistake in (*general.IDS, "averages_columns", "")
+    assert mistake in (*general_diagnoses.IDS, "averages_columns", "")
 
 
 def test_the_failing_call_is_small_and_can_be_pasted(grade):

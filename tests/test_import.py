@@ -16,7 +16,7 @@ from fenshu.course.scaffold import init_course
 from fenshu.course.settings import read_settings
 from fenshu.errors import UserError
 from fenshu.grading import grade_upload
-from fenshu.importing import trial
+from fenshu.importing import master_run
 from fenshu.importing.command import import_masters, read_draft
 from fenshu.importing.python_2 import as_python_3
 from fenshu.importing.writing import write_assignment
@@ -477,10 +477,10 @@ def test_older_packages_are_chosen_only_if_they_help(
     # Real environments would take minutes to build.
     def outcome(draft, _):
         version = draft.packages.get("numpy", "numpy==2").removeprefix("numpy==")
-        return trial.Outcome([], []) if version <= last_to_work else trial.Outcome(failing, [error])
+        return master_run.Outcome([], []) if version <= last_to_work else master_run.Outcome(failing, [error])
 
-    monkeypatch.setattr(trial, "_outcome", outcome)
-    monkeypatch.setattr(trial, "_has_its_environment", lambda _: True)
+    monkeypatch.setattr(master_run, "_outcome", outcome)
+    monkeypatch.setattr(master_run, "_has_its_environment", lambda _: True)
     course = imported(tmp_path, is_tried=True, one=notebook(graded("t", 1, "pass")))
     settings = read_settings(course.root / "assignments/lab/assignment.toml")
     assert next((each for each in settings.packages if each.startswith("numpy")), None) == wanted

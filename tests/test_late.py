@@ -5,7 +5,7 @@ import json
 import pytest
 
 from authoring import released
-from fenshu.course.places import AuthorError
+from fenshu.course.author_errors import AuthorError
 from fenshu.course.settings import read_settings
 from gradebooks import grades, totals
 from gradescope_layout import lay_out, run_autograder

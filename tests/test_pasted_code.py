@@ -7,7 +7,7 @@ from types import SimpleNamespace
 import pytest
 
 from fenshu.course.assignment import Source
-from fenshu.course.places import AuthorError
+from fenshu.course.author_errors import AuthorError
 from fenshu.release.pasted_code import check_no_pasted_code
 from mini import notebook
 from running import copy_of_mini_course, fenshu

@@ -12,7 +12,7 @@ from PIL import Image
 from playwright.sync_api import expect
 
 from fenshu.batch.amend import write_files
-from fenshu.gradebook.places import ResultPaths
+from fenshu.gradebook.result_paths import ResultPaths
 from fenshu.review.app import make_app
 from fenshu.review.desk import Desk, alias
 from gradebooks import OUTLINE, chromium, published, result_with, reviewing, rows, student, totals

@@ -5,7 +5,7 @@ from unittest.mock import patch
 
 import pytest
 
-from fenshu_student.running.places import Places
+from fenshu_student.running.own_code import OwnCode
 from fenshu_student.worker.self_contained import digest_of
 from mini import ANSWERS, POINTS, is_hidden, notebook
 
@@ -13,12 +13,12 @@ SETUP = 'import numpy as np\nfrom fenshu_student import Grader\ngrader = Grader(
 
 
 def digest(*cells):
-    places, namespace = Places([]), {}
+    own_code, namespace = OwnCode([]), {}
     for number, cell in enumerate(["import numpy as np", *cells]):
-        places.cells[f"<cell {number}>"] = "cell", 0
+        own_code.cells[f"<cell {number}>"] = "cell", 0
         exec(compile(cell, f"<cell {number}>", "exec"), namespace)
     with patch("sys.stdout", sys.__stdout__):
-        return digest_of(namespace["f"], places)
+        return digest_of(namespace["f"], own_code)
 
 
 @pytest.mark.parametrize(

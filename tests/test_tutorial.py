@@ -13,7 +13,7 @@ from nbclient import NotebookClient
 from fenshu import cli, course
 from fenshu.course.groups import _TITLES
 from fenshu.course.settings import LimitSettings, Settings
-from fenshu_student.feedback import general
+from fenshu_student.feedback import general_diagnoses
 from running import ROOT, run
 
 BLOCK = re.compile(r"^(?:`(?P<file>[^`\n]+)`:\n\n)?(`{3,})(?P<kind>\w+)\n(?P<text>.*?)^\2$", re.M | re.S)
@@ -118,5 +118,5 @@ def test_the_reference_has_every_keyword_with_its_default(name):
 
 
 def test_the_reference_has_every_general_diagnosis_and_supplied_group():
-    assert tuple(rows("General diagnoses")) == general.IDS
+    assert tuple(rows("General diagnoses")) == general_diagnoses.IDS
     assert rows("Supplied groups").keys() == _TITLES.keys()

@@ -21,7 +21,7 @@ from fenshu_student.questions.forms import Form
 from fenshu_student.questions.function import FunctionChecks
 from fenshu_student.running import wire
 from fenshu_student.running.calling import observing
-from fenshu_student.running.places import Places
+from fenshu_student.running.own_code import OwnCode
 from fenshu_student.running.process import Lost
 from fenshu_student.values import codec
 from fenshu_student.values.compare import difference
@@ -91,7 +91,7 @@ def test_a_copy_is_the_same_in_any_layout_and_can_be_pasted(value, layout):
 def test_every_change_to_an_argument_is_seen(change, layout):
     arguments = np.ones((2, 3)), [(np.ones(2), 1), (np.ones(2), 2)], {"k": 1}
     before, namespace = fingerprint(arguments), {"f": lambda a, rows, table: exec(change)}
-    with observing(Task("f", "function", 9), namespace, Places(), {}) as observe:
+    with observing(Task("f", "function", 9), namespace, OwnCode(), {}) as observe:
         assert observe(arguments, layout, None, False, None).changed
     assert fingerprint(arguments) == before
 

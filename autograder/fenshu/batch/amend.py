@@ -7,8 +7,8 @@ from pathlib import Path
 from fenshu.batch.out_folder import OutFolder
 from fenshu.batch.publish import publish
 from fenshu.errors import UserError
-from fenshu.gradebook.places import ResultPaths
 from fenshu.gradebook.records import Ledger, StudentRecord
+from fenshu.gradebook.result_paths import ResultPaths
 from fenshu.gradebook.staff import Staff, staff_lock
 from fenshu.gradebook.staff_files import Names
 from fenshu.gradebook.store import existing_ledger
@@ -27,16 +27,16 @@ def remove(out: Path, keys: Sequence[str], undo: bool) -> None:
 
 
 def choose(out: Path, key: str, upload: int | None) -> None:
-    places = ResultPaths(out)
-    with _amended(places) as ledger, staff_lock(places):
+    out_paths = ResultPaths(out)
+    with _amended(out_paths) as ledger, staff_lock(out_paths):
         (record,) = _records(ledger, [key])
-        Staff(places, ledger).choose(record, upload)
+        Staff(out_paths, ledger).choose(record, upload)
 
 
 @contextmanager
-def _amended(places: ResultPaths) -> Iterator[Ledger]:
-    with OutFolder.claimed(places) as folder:
-        ledger = existing_ledger(places)
+def _amended(out_paths: ResultPaths) -> Iterator[Ledger]:
+    with OutFolder.claimed(out_paths) as folder:
+        ledger = existing_ledger(out_paths)
         yield ledger
         publish(folder, ledger)
 

@@ -12,8 +12,8 @@ import fenshu
 import fenshu_student
 from fenshu.environment.interpreter import Python
 from fenshu.errors import UserError
-from fenshu.gradebook.places import ResultPaths
 from fenshu.gradebook.records import KeptUpload
+from fenshu.gradebook.result_paths import ResultPaths
 from fenshu.gradebook.store import holds_result, read_result, result_bytes
 from fenshu.gradebook.uploads import digest
 from fenshu.intake.files import File
@@ -22,7 +22,7 @@ from fenshu.marking.result import Result
 
 @dataclass(frozen=True)
 class Cache:
-    places: ResultPaths
+    out_paths: ResultPaths
     grader: str
     """From `grader_digest`."""
 
@@ -35,23 +35,23 @@ class Cache:
     def put(self, upload: str, result: Result) -> None:
         # Reading turns a score of 2 into 2.0, and `confirms` compares the bytes with those of a result once read.
         as_read = msgspec.json.decode(msgspec.json.encode(result), type=Result)
-        self.places.write(self._path(upload), result_bytes(as_read))
+        self.out_paths.write(self._path(upload), result_bytes(as_read))
 
     def confirms(self, upload: KeptUpload) -> bool:
         """Whether the ledger has the very result that grading it would give."""
         scores = upload.scores
         return scores is not None and all(
             holds_result(path, scores)
-            for path in (self._path(upload.files), self.places.result(scores.result))
+            for path in (self._path(upload.files), self.out_paths.result(scores.result))
         )
 
     def drop_other_graders(self) -> None:
-        for folder in self.places.cache.glob("*"):
+        for folder in self.out_paths.cache.glob("*"):
             if folder.is_dir() and folder.name != self.grader:
                 shutil.rmtree(folder)
 
     def _path(self, upload: str) -> Path:
-        return self.places.cache / self.grader / f"{upload}.json"
+        return self.out_paths.cache / self.grader / f"{upload}.json"
 
 
 def grader_digest(bundle_zip: Path, wall: str, python: Python) -> str:

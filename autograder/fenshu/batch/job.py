@@ -59,7 +59,9 @@ def _result(order: Order, bundle: Bundle, sandbox: Sandbox, cache: Cache) -> tup
     if order.fault:
         return fault(bundle, order.fault), False
     cached = cache.get(order.upload)
-    return cached or grade_upload(kept_files(cache.places, order.upload), bundle, sandbox), cached is not None
+    return cached or grade_upload(
+        kept_files(cache.out_paths, order.upload), bundle, sandbox
+    ), cached is not None
 
 
 def _private_pipes() -> tuple[BinaryIO, BinaryIO]:

@@ -4,24 +4,24 @@ from collections.abc import Iterator, Mapping, Sequence
 from pathlib import Path
 
 from fenshu.gradebook.grades import Grade
-from fenshu.gradebook.places import ResultPaths
 from fenshu.gradebook.records import Outline, StudentRecord, number
+from fenshu.gradebook.result_paths import ResultPaths
 from fenshu.gradebook.staff import Staff
 from fenshu.lms.moodle import Roster, Worksheet
 from fenshu.report.terminal import MOST_LINES
 
 
-def about_edits(edited: Sequence[Path], places: ResultPaths) -> Iterator[str]:
+def about_edits(edited: Sequence[Path], out_paths: ResultPaths) -> Iterator[str]:
     for path in edited:
         yield f"A file that was edited since the last run is kept as {path}."
     if edited:
-        yield f"Marks and comments count only if they are in {places.marks}. `fenshu review` puts them there."
+        yield f"Marks and comments count only if they are in {out_paths.marks}. `fenshu review` puts them there."
 
 
-def about_lateness(grades: Sequence[Grade], staff: Staff, places: ResultPaths) -> Iterator[str]:
+def about_lateness(grades: Sequence[Grade], staff: Staff, out_paths: ResultPaths) -> Iterator[str]:
     if staff.lateness.rule is None:
         if staff.lateness.extensions:
-            yield f"{places.extensions} has no effect, since assignment.toml has no [late] rule."
+            yield f"{out_paths.extensions} has no effect, since assignment.toml has no [late] rule."
         return
     if staff.date_assumption:
         yield staff.date_assumption

@@ -15,7 +15,7 @@ from fenshu.errors import UserError
 from fenshu.gradebook.format_1 import ledger_of_format_1
 from fenshu.gradebook.grades import Lateness, Results, StaffMarks, gradebook
 from fenshu.gradebook.history import Snapshot, note_standings, standing_of
-from fenshu.gradebook.places import CLASS_FILES, ResultPaths
+from fenshu.gradebook.result_paths import CLASS_FILES, ResultPaths
 from fenshu.gradebook.staff import now, staff_lock
 from fenshu.gradebook.store import read_stored, save_ledger
 from fenshu.report import terminal
@@ -39,20 +39,20 @@ class State(msgspec.Struct):
 
 
 class OutFolder:
-    def __init__(self, places: ResultPaths, state: State) -> None:
-        self.places, self._state = places, state
+    def __init__(self, out_paths: ResultPaths, state: State) -> None:
+        self.out_paths, self._state = out_paths, state
         self._staged: dict[str, tuple[str, Path | None]] = {}
 
     @classmethod
     @contextmanager
-    def claimed(cls, places: ResultPaths, assignment: str | None = None) -> Iterator["OutFolder"]:
+    def claimed(cls, out_paths: ResultPaths, assignment: str | None = None) -> Iterator["OutFolder"]:
         """For this run alone. Without an assignment, the folder must hold grades already."""
-        _refuse_foreign_files(places, load_state(places, assignment))
-        places.private.mkdir(parents=True, exist_ok=True)
-        with _only_run(places):
-            shutil.rmtree(places.unfinished, ignore_errors=True)
-            places.unfinished.mkdir(exist_ok=True)
-            folder = cls(places, load_state(places, assignment))
+        _refuse_foreign_files(out_paths, load_state(out_paths, assignment))
+        out_paths.private.mkdir(parents=True, exist_ok=True)
+        with _only_run(out_paths):
+            shutil.rmtree(out_paths.unfinished, ignore_errors=True)
+            out_paths.unfinished.mkdir(exist_ok=True)
+            folder = cls(out_paths, load_state(out_paths, assignment))
             if folder._state.version == 1:
                 folder._upgrade()
             folder._save()
@@ -64,11 +64,11 @@ class OutFolder:
 
     def stage(self, name: str, content: bytes | Path) -> None:
         """Gets a file ready for `publish`. A path is that of a draft."""
-        path = self.places.out / name
+        path = self.out_paths.out / name
         digest = _digest(content)
         draft = None
         if not path.exists() or _digest(path) != digest:
-            draft = content if isinstance(content, Path) else self.places.new_draft()
+            draft = content if isinstance(content, Path) else self.out_paths.new_draft()
             if isinstance(content, bytes):
                 draft.write_bytes(content)
         self._staged[name] = digest, draft
@@ -77,7 +77,7 @@ class OutFolder:
         """Stages and returns what `make` gives. It is not called if the file there was made from `basis`."""
         made_from = self._state.made_from
         with suppress(FileNotFoundError):
-            content = (self.places.out / name).read_bytes()
+            content = (self.out_paths.out / name).read_bytes()
             digest = _digest(content)
             if made_from.get(name) == _digest(basis + digest.encode()):
                 self._staged[name] = digest, None
@@ -98,7 +98,7 @@ class OutFolder:
         }
         self._save()
         for name in stale:
-            path = self.places.out / name
+            path = self.out_paths.out / name
             if name in staged and (draft := staged[name][1]):
                 path.parent.mkdir(parents=True, exist_ok=True)
                 draft.replace(path)
@@ -116,61 +116,61 @@ class OutFolder:
         self._save()
 
     def _upgrade(self) -> None:
-        places, state = self.places, self._state
-        ledger = ledger_of_format_1(places, state.keys, state.standings or {})
+        out_paths, state = self.out_paths, self._state
+        ledger = ledger_of_format_1(out_paths, state.keys, state.standings or {})
         # Format 1 has no digests of the pages, so an edited one cannot be told from the rest.
-        copy = places.private / "format-1"
-        if places.submissions.exists():
-            shutil.copytree(places.submissions, copy, symlinks=True, dirs_exist_ok=True)
-            terminal.print_notice(f"{places.out} is upgraded. Its former pages are kept in {copy}.")
+        copy = out_paths.private / "format-1"
+        if out_paths.submissions.exists():
+            shutil.copytree(out_paths.submissions, copy, symlinks=True, dirs_exist_ok=True)
+            terminal.print_notice(f"{out_paths.out} is upgraded. Its former pages are kept in {copy}.")
         for key, name in itertools.product(state.keys, ("feedback.html", "results.json")):
-            if (path := places.submissions / key / name).exists():
+            if (path := out_paths.submissions / key / name).exists():
                 state.written[f"submissions/{key}/{name}"] = [_digest(path)]
         grades = gradebook(Results(ledger.outline, ledger.records), StaffMarks(), Lateness())
         standings = {grade.key: standing_of(grade) for grade in grades}
-        with staff_lock(places):
-            save_ledger(places, ledger)
-            note_standings(places, standings, now())
+        with staff_lock(out_paths):
+            save_ledger(out_paths, ledger)
+            note_standings(out_paths, standings, now())
         state.version, state.keys, state.standings = VERSION, [], state.standings and standings
 
     def _is_edited(self, name: str) -> bool:
-        path = self.places.out / name
+        path = self.out_paths.out / name
         return path.exists() and _digest(path) not in self._state.written.get(name, [])
 
     def _set_aside(self, name: str) -> Path:
-        path = self.places.out / name
+        path = self.out_paths.out / name
         spares = (path.with_stem(f"{path.stem}-edited-{count}") for count in itertools.count(1))
         return path.rename(next(spare for spare in spares if not os.path.lexists(spare)))
 
     def _save(self) -> None:
-        self.places.write_for_good(self.places.state, msgspec.json.encode(self._state))
+        self.out_paths.write_for_good(self.out_paths.state, msgspec.json.encode(self._state))
 
 
-def load_state(places: ResultPaths, assignment: str | None = None) -> State:
-    state = read_stored(places.state, State, VERSION)
+def load_state(out_paths: ResultPaths, assignment: str | None = None) -> State:
+    state = read_stored(out_paths.state, State, VERSION)
     if state is None:
         if assignment is None:
-            raise UserError(f"{places.out} holds no grades. Give the --out folder of `fenshu grade`.")
+            raise UserError(f"{out_paths.out} holds no grades. Give the --out folder of `fenshu grade`.")
         return State(VERSION, assignment)
     if assignment not in (None, state.assignment):
-        raise UserError(f"{places.out} holds the grades of {state.assignment}. Choose another --out.")
-    if state.version > 1 and state.standings and not places.ledger.exists():
-        raise UserError(f"{places.ledger} is missing. Restore it, or choose another --out.")
+        raise UserError(f"{out_paths.out} holds the grades of {state.assignment}. Choose another --out.")
+    if state.version > 1 and state.standings and not out_paths.ledger.exists():
+        raise UserError(f"{out_paths.ledger} is missing. Restore it, or choose another --out.")
     return state
 
 
-def _refuse_foreign_files(places: ResultPaths, state: State) -> None:
+def _refuse_foreign_files(out_paths: ResultPaths, state: State) -> None:
     for name in CLASS_FILES:
-        if name not in state.written and os.path.lexists(path := places.out / name):
+        if name not in state.written and os.path.lexists(path := out_paths.out / name):
             raise UserError(f"fenshu has no record of writing {path}. Move it away, or choose another --out.")
 
 
 @contextmanager
-def _only_run(places: ResultPaths) -> Iterator[None]:
+def _only_run(out_paths: ResultPaths) -> Iterator[None]:
     try:
-        held = FileLock(places.private / "lock", timeout=0).acquire()
+        held = FileLock(out_paths.private / "lock", timeout=0).acquire()
     except Timeout as error:
-        raise UserError(f"Another fenshu grade is writing to {places.out}.") from error
+        raise UserError(f"Another fenshu grade is writing to {out_paths.out}.") from error
     with held:
         yield
 

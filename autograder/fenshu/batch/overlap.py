@@ -5,14 +5,14 @@ from collections.abc import Sequence
 from pathlib import Path
 
 from fenshu.errors import UserError
-from fenshu.gradebook.places import ResultPaths
+from fenshu.gradebook.result_paths import ResultPaths
 
 
 def refuse_overlap(paths: Sequence[Path], out: Path) -> None:
-    places = ResultPaths(out.resolve())
+    out_paths = ResultPaths(out.resolve())
     for path in paths:
         real = path.resolve()
-        if real == places.out or real.is_relative_to(places.submissions):
+        if real == out_paths.out or real.is_relative_to(out_paths.submissions):
             raise UserError(
                 f"The results would be written among the uploads in {path}. Choose another --out."
             )

@@ -9,8 +9,8 @@ from fenshu.batch import notices
 from fenshu.batch.cache import own_code_digest
 from fenshu.batch.out_folder import OutFolder
 from fenshu.gradebook.history import changes_between, events, standing_of
-from fenshu.gradebook.places import CLASS_FILES
 from fenshu.gradebook.records import Ledger, StudentRecord
+from fenshu.gradebook.result_paths import CLASS_FILES
 from fenshu.gradebook.staff import Staff, now, staff_lock
 from fenshu.gradebook.store import drop_unused_results, load_result, save_ledger
 from fenshu.lms.canvas import canvas_csv
@@ -23,16 +23,16 @@ from fenshu.report.summary import Summary
 
 
 def publish(folder: OutFolder, ledger: Ledger, reused: int = 0) -> Summary:
-    places, outline = folder.places, ledger.outline
-    with staff_lock(places):
-        staff = Staff(places, ledger)
-        save_ledger(places, ledger)
+    out_paths, outline = folder.out_paths, ledger.outline
+    with staff_lock(out_paths):
+        staff = Staff(out_paths, ledger)
+        save_ledger(out_paths, ledger)
         staff.note_history()
-        drop_unused_results(places, ledger)
-        history = spreadsheets.history_csv(events(places))
+        drop_unused_results(out_paths, ledger)
+        history = spreadsheets.history_csv(events(out_paths))
     grades = staff.grades()
     summary = Summary(outline, grades)
-    worksheet = Worksheet(places.worksheet) if places.worksheet.exists() else None
+    worksheet = Worksheet(out_paths.worksheet) if out_paths.worksheet.exists() else None
     roster = worksheet.roster(grade.record for grade in grades) if worksheet else None
     missed = _stage_feedback(folder, summary, roster)
     standings = {grade.key: standing_of(grade) for grade in grades}
@@ -52,11 +52,11 @@ def publish(folder: OutFolder, ledger: Ledger, reused: int = 0) -> Summary:
         if data is not None:
             folder.stage(name, data)
     edited = folder.publish()
-    paths = [places.out / name for name in CLASS_FILES if (places.out / name).exists()]
+    paths = [out_paths.out / name for name in CLASS_FILES if (out_paths.out / name).exists()]
     terminal.print_results(summary, ledger.ignored, changes, reused, paths)
     for notice in (
-        *notices.about_edits(edited, places),
-        *notices.about_lateness(grades, staff, places),
+        *notices.about_edits(edited, out_paths),
+        *notices.about_lateness(grades, staff, out_paths),
         *(notices.about_worksheet(grades, outline, worksheet, roster) if worksheet and roster else ()),
         *notices.about_feedback(missed),
     ):
@@ -70,11 +70,11 @@ def _stage_feedback(
 ) -> Mapping[str, Sequence[StudentRecord]]:
     """Holds one whole result at a time. Returns those whose feedback their system will not take."""
     common = own_code_digest().encode() + msgspec.json.encode(summary.outline)
-    draft = folder.places.new_draft()
+    draft = folder.out_paths.new_draft()
     with ZipFile(draft, "w") as archive:
         everyone = FeedbackZip(archive, summary.grades, roster)
         for grade in summary.grades:
-            result = load_result(folder.places, grade.scores)
+            result = load_result(folder.out_paths, grade.scores)
             summary.add(grade, result)
             feedback = Feedback(grade, result, summary.outline)
             # This is all that their files are made from, since the grade names its result by a digest.

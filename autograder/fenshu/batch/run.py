@@ -17,8 +17,8 @@ from fenshu.batch.pool import Pool, usable_cores
 from fenshu.batch.publish import publish
 from fenshu.errors import UserError
 from fenshu.gradebook.admission import admit, known_to_canvas
-from fenshu.gradebook.places import ResultPaths
 from fenshu.gradebook.records import Ledger, Outline, StudentRecord
+from fenshu.gradebook.result_paths import ResultPaths
 from fenshu.gradebook.staff import Staff, now, staff_lock
 from fenshu.gradebook.store import VERSION, keep_result, load_ledger, save_ledger
 from fenshu.gradebook.uploads import keep_upload
@@ -61,27 +61,27 @@ def grade_class(
 def _grade_class(
     bundle_zip: Path,
     paths: Sequence[Path],
-    places: ResultPaths,
+    out_paths: ResultPaths,
     jobs: int,
     wall: str,
     worksheet_file: Path | None,
 ) -> int:
-    known = earlier.records if (earlier := load_ledger(places)) else []
-    submissions, ignored = _find(paths, places, bundle_zip, known)
+    known = earlier.records if (earlier := load_ledger(out_paths)) else []
+    submissions, ignored = _find(paths, out_paths, bundle_zip, known)
     worksheet = Worksheet(worksheet_file) if worksheet_file else None
     with _scratch_folder() as scratch, Bundle.unpacked(bundle_zip) as bundle:
         _refuse_several_people(submissions, paths, bundle)
         python = bundle.equipment.python(build=True)
         if python.notice:
             terminal.print_notice(python.notice)
-        cache = Cache(places, grader_digest(bundle_zip, wall, python))
+        cache = Cache(out_paths, grader_digest(bundle_zip, wall, python))
         size = max(1, min(jobs, len(submissions) + len(known)))
         with Pool(JobSetup(bundle.folder, wall, python.executable, cache, scratch), size) as pool:
             pool.start()
-            with OutFolder.claimed(places, bundle.id) as folder:
-                ledger = _add_uploads(places, bundle, submissions, ignored, worksheet)
+            with OutFolder.claimed(out_paths, bundle.id) as folder:
+                ledger = _add_uploads(out_paths, bundle, submissions, ignored, worksheet)
                 if worksheet_file:
-                    places.write(places.worksheet, worksheet_file.read_bytes())
+                    out_paths.write(out_paths.worksheet, worksheet_file.read_bytes())
                 reused = _grade_uploads(ledger, pool, cache)
                 summary = publish(folder, ledger, reused)
                 cache.drop_other_graders()
@@ -89,12 +89,12 @@ def _grade_class(
 
 
 def _find(
-    paths: Sequence[Path], places: ResultPaths, bundle_zip: Path, known: Sequence[StudentRecord]
+    paths: Sequence[Path], out_paths: ResultPaths, bundle_zip: Path, known: Sequence[StudentRecord]
 ) -> tuple[list[Submission], list[Ignored]]:
-    if not paths and not places.state.exists():
-        raise UserError(f"{places.out} holds no grades yet. Give the uploads as a PATH.")
-    refuse_overlap(paths, places.out)
-    excuse = partial(why_no_submission, out=places.out.resolve(), bundle_zip=bundle_zip.resolve())
+    if not paths and not out_paths.state.exists():
+        raise UserError(f"{out_paths.out} holds no grades yet. Give the uploads as a PATH.")
+    refuse_overlap(paths, out_paths.out)
+    excuse = partial(why_no_submission, out=out_paths.out.resolve(), bundle_zip=bundle_zip.resolve())
     submissions, ignored = find_submissions(paths, excuse, known_to_canvas(known))
     if paths and not submissions:
         lines = [f"  Ignored {place}: {reason}" for place, reason in ignored[: terminal.MOST_LINES]]
@@ -124,7 +124,7 @@ def _read(one: Submission, bundle: Bundle, most_people: int) -> list[File] | Rej
 
 
 def _add_uploads(
-    places: ResultPaths,
+    out_paths: ResultPaths,
     bundle: Bundle,
     submissions: Sequence[Submission],
     ignored: Sequence[Ignored],
@@ -133,35 +133,35 @@ def _add_uploads(
     """Returns the ledger under the bundle's outline. The stored one keeps its own until all is regraded."""
     titles = {language: bundle.title(language) for language in bundle.languages}
     outline = Outline(titles, {question.id: question for question in bundle.questions}, bundle.late)
-    given = {one: keep_upload(places, _read(one, bundle, most_people=2)) for one in submissions}
-    with staff_lock(places):
-        ledger = load_ledger(places) or Ledger(VERSION, outline)
+    given = {one: keep_upload(out_paths, _read(one, bundle, most_people=2)) for one in submissions}
+    with staff_lock(out_paths):
+        ledger = load_ledger(out_paths) or Ledger(VERSION, outline)
         ignored = [*ignored, *admit(ledger.records, given, now())]
         ledger.ignored = [(printable(str(place)), printable(reason)) for place, reason in ignored]
         if worksheet:
             worksheet.date_uploads(ledger.records)
-        save_ledger(places, ledger)
+        save_ledger(out_paths, ledger)
         ledger = msgspec.structs.replace(ledger, outline=outline)
         # This stops at a mistake in their files, and ties a new mark to the answer that staff have seen.
-        Staff(places, ledger)
+        Staff(out_paths, ledger)
     return ledger
 
 
 def _grade_uploads(ledger: Ledger, pool: Pool, cache: Cache) -> int:
     """Every upload is graded, so that staff can choose any. Returns how many results the cache had."""
-    places = cache.places
+    out_paths = cache.out_paths
     uploads = [upload for record in ledger.records for upload in record.uploads if upload.files]
     scores = {upload.files: upload.scores for upload in uploads if cache.confirms(upload)}
     reused = set(scores)
     distinct = list(dict.fromkeys(upload.files for upload in uploads if upload.files not in scores))
     with terminal.progress_bar(len(distinct)) as advance:
         for files, result, is_from_cache in pool.grade(distinct):
-            scores[files] = keep_result(places, result)
+            scores[files] = keep_result(out_paths, result)
             if is_from_cache:
                 reused.add(files)
             advance()
-    with staff_lock(places):
-        Staff(places, ledger)  # A mark that was typed meanwhile is for the answer as it was.
+    with staff_lock(out_paths):
+        Staff(out_paths, ledger)  # A mark that was typed meanwhile is for the answer as it was.
     for upload in uploads:
         upload.scores = scores[upload.files]
     return sum(upload.files in reused for upload in uploads)

@@ -10,8 +10,8 @@ from pathlib import Path
 from types import ModuleType
 
 from fenshu.course.answer_cells import Answer, above_the_answers, answers_in
+from fenshu.course.author_errors import SourceLine
 from fenshu.course.lesson import LessonCell
-from fenshu.course.places import SourceLine
 from fenshu.course.questions import AnyQuestion, Choice, Number, Question, Value, Written
 from fenshu.course.settings import Settings
 from fenshu.course.shipping import Shipper

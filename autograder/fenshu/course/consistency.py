@@ -4,11 +4,11 @@ import ast
 import inspect
 
 from fenshu.course.assignment import Assignment, Source
+from fenshu.course.author_errors import AuthorError, SourceLine, blaming, place_of, suggestion
 from fenshu.course.inputs import Inputs
-from fenshu.course.places import AuthorError, SourceLine, blaming, place_of, suggestion
 from fenshu.course.questions import Choice, Group, Number, Question, Value
 from fenshu.course.variants import Function, variant_of
-from fenshu_student.feedback import general
+from fenshu_student.feedback import general_diagnoses
 from fenshu_student.language import Text
 from fenshu_student.running.forbid import resolved
 
@@ -209,7 +209,7 @@ def _check_variants(assignment: Assignment, source: Source, seen: set[str]) -> N
         function = getattr(source.module, name, None)
         if function is None or not variant_of(function):
             continue
-        if name in seen or name in general.IDS or name in assignment.questions:
+        if name in seen or name in general_diagnoses.IDS or name in assignment.questions:
             raise AuthorError(source.place(node), f"the name `{name}` is already in use. Rename this one.")
         seen.add(name)
         of, hint = function.variant.of, function.variant.hint

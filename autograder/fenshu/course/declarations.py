@@ -7,7 +7,7 @@ from collections.abc import Callable, Mapping, Sequence
 from numbers import Real
 from typing import Any, ParamSpec, TypeGuard, TypeVar
 
-from fenshu.course.places import AuthorError, caller, suggestion
+from fenshu.course.author_errors import AuthorError, caller, suggestion
 
 _Arguments = ParamSpec("_Arguments")
 _Result = TypeVar("_Result")

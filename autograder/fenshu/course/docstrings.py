@@ -7,7 +7,7 @@ from collections.abc import Iterator
 from pathlib import Path
 
 from fenshu.course.assignment import Source
-from fenshu.course.places import AuthorError, suggestion
+from fenshu.course.author_errors import AuthorError, suggestion
 from fenshu.course.settings import key_place, read_toml
 
 _EXAMPLES = re.compile(r"^ *>>> .*", re.MULTILINE | re.DOTALL)

@@ -5,7 +5,7 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from pathlib import Path
 
-from fenshu.course.places import suggestion
+from fenshu.course.author_errors import suggestion
 from fenshu.errors import UserError
 
 ID = re.compile(r"[A-Za-z][A-Za-z0-9_-]{0,59}")

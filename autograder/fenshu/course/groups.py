@@ -5,8 +5,8 @@ from functools import partial
 
 import numpy as np
 
+from fenshu.course.author_errors import AuthorError, suggestion
 from fenshu.course.inputs import DEFAULT_SIZES, Inputs
-from fenshu.course.places import AuthorError, suggestion
 from fenshu.course.questions import Generator, Group, Question
 from fenshu_student.language import Phrasebook, Text
 

@@ -9,9 +9,9 @@ from typing import Any
 import numpy as np
 
 from fenshu.course.arguments import Argument, Array, Frame, Sized, Wish
+from fenshu.course.author_errors import suggestion
 from fenshu.course.declarations import Declaration, is_pair, require
 from fenshu.course.dimensions import Bound, check_range, names_in, resolve
-from fenshu.course.places import suggestion
 
 DEFAULT_SIZES = (1, 50)
 # Every submission is sent every case, so the large ones are kept to about this many numbers.

@@ -11,7 +11,7 @@ from urllib.parse import unquote
 
 import jupytext
 
-from fenshu.course.places import AuthorError, SourceLine, line_with, suggestion
+from fenshu.course.author_errors import AuthorError, SourceLine, line_with, suggestion
 from fenshu.course.settings import read_text
 from fenshu_student.program.cell import Cell as CodeCell
 from fenshu_student.program.splitting import Splitter

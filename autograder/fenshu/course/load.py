@@ -11,11 +11,11 @@ from typing import Any
 
 from fenshu.course.answer_cells import HEADING
 from fenshu.course.assignment import Assignment, Definition, Source, Variants
+from fenshu.course.author_errors import AuthorError, SourceLine, blaming, suggestion
 from fenshu.course.consistency import check_consistency
 from fenshu.course.docstrings import read_docstrings
 from fenshu.course.folder import Course, files_under
 from fenshu.course.lesson import check_pictures, check_same_code, read_lesson
-from fenshu.course.places import AuthorError, SourceLine, blaming, suggestion
 from fenshu.course.questions import AnyQuestion
 from fenshu.course.settings import Settings, key_place, read_settings, read_text, read_toml
 from fenshu_student.time_limit import time_limit

@@ -7,10 +7,10 @@ from typing import Any, ClassVar, Literal
 import numpy as np
 
 from fenshu.course.arguments import Argument
+from fenshu.course.author_errors import SourceLine, caller
 from fenshu.course.declarations import Declaration, is_number, is_pair, is_text, require
 from fenshu.course.dimensions import Bound
 from fenshu.course.inputs import Inputs
-from fenshu.course.places import SourceLine, caller
 from fenshu.course.tested import Tested
 from fenshu_student.cases.case import PUBLIC
 from fenshu_student.cases.matchers import Judge

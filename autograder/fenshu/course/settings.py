@@ -8,8 +8,8 @@ from typing import Annotated, Any
 import msgspec
 import tomli
 
+from fenshu.course.author_errors import AuthorError, SourceLine, line_with, suggestion
 from fenshu.course.late import Late
-from fenshu.course.places import AuthorError, SourceLine, line_with, suggestion
 from fenshu.environment.pins import BASE
 from fenshu_student.running import limits as defaults
 

@@ -9,8 +9,8 @@ from dataclasses import dataclass, field
 
 from IPython.core.inputtransformer2 import TransformerManager
 
+from fenshu.course.author_errors import SourceLine, caller
 from fenshu.course.declarations import Declaration, is_number, require
-from fenshu.course.places import SourceLine, caller
 
 TEST_FILES = "test_files"
 

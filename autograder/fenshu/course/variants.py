@@ -7,8 +7,8 @@ from dataclasses import dataclass
 from types import SimpleNamespace
 from typing import Any
 
+from fenshu.course.author_errors import SourceLine, caller
 from fenshu.course.declarations import declaration, is_pair, is_text, require
-from fenshu.course.places import SourceLine, caller
 from fenshu_student.language import Text
 
 Function = Callable[..., Any]

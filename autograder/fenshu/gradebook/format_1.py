@@ -11,8 +11,8 @@ from typing import Any, cast, get_args
 import msgspec
 
 from fenshu.gradebook.history import Snapshot
-from fenshu.gradebook.places import ResultPaths
 from fenshu.gradebook.records import KeptUpload, Ledger, Outline, StudentRecord
+from fenshu.gradebook.result_paths import ResultPaths
 from fenshu.gradebook.store import VERSION, keep_result
 from fenshu.gradebook.tables import read_number, read_table, unguarded
 from fenshu.intake.downloads.keys import folded
@@ -37,18 +37,22 @@ class _ResultsFile(msgspec.Struct):
     tests: list[_Test] = []
 
 
-def ledger_of_format_1(places: ResultPaths, keys: Sequence[str], standings: Mapping[str, Snapshot]) -> Ledger:
+def ledger_of_format_1(
+    out_paths: ResultPaths, keys: Sequence[str], standings: Mapping[str, Snapshot]
+) -> Ledger:
     """The scores are those of the last run that finished. The pages and the CSVs add words and names."""
-    people = {row["submission"]: row for row in _rows(places.out / "grades.csv")}
-    findings = {(row["submission"], row.get("question")): row for row in _rows(places.out / "findings.csv")}
+    people = {row["submission"]: row for row in _rows(out_paths.out / "grades.csv")}
+    findings = {
+        (row["submission"], row.get("question")): row for row in _rows(out_paths.out / "findings.csv")
+    }
     points = {row.get("question", ""): read_number(row.get("max", "")) for row in findings.values()}
-    added = datetime.fromtimestamp(places.state.stat().st_mtime).astimezone()
+    added = datetime.fromtimestamp(out_paths.state.stat().st_mtime).astimezone()
     titles: dict[str, str] = {}
     records, questions = [], {}
     for key in sorted({*keys, *standings}, key=lambda key: (key.casefold(), key)):
-        language, title = _heading(places.submissions / key / "feedback.html")
+        language, title = _heading(out_paths.submissions / key / "feedback.html")
         titles[language] = titles.get(language) or title
-        file, standing = _results_file(places.submissions / key / "results.json"), standings.get(key)
+        file, standing = _results_file(out_paths.submissions / key / "results.json"), standings.get(key)
         tests = {test.name: test for test in file.tests if test.visibility == "after_published"}
         scores = standing.scores if standing else {name: test.score for name, test in tests.items()}
         marked = []
@@ -61,7 +65,7 @@ def ledger_of_format_1(places: ResultPaths, keys: Sequence[str], standings: Mapp
         result = Result.of(marked, language) if marked else Result(status, language, 0, message=file.output)
         row = people.get(key, {})
         late = {"yes": True, "no": False}.get(row.get("late", ""))
-        upload = KeptUpload(1, "", "", added, late=late, scores=keep_result(places, result))
+        upload = KeptUpload(1, "", "", added, late=late, scores=keep_result(out_paths, result))
         records.append(StudentRecord(key, folded(key), _system(key, row), _students(row), uploads=[upload]))
     return Ledger(VERSION, Outline(dict(sorted(titles.items())) or {"en": ""}, questions), records)
 

@@ -9,8 +9,8 @@ from typing import NamedTuple
 import msgspec
 
 from fenshu.gradebook.grades import Grade
-from fenshu.gradebook.places import ResultPaths
 from fenshu.gradebook.records import TOTAL, number
+from fenshu.gradebook.result_paths import ResultPaths
 
 VERSION = 1
 
@@ -78,25 +78,25 @@ def changes_between(before: Mapping[str, Snapshot], after: Mapping[str, Snapshot
     return changes
 
 
-def note_standings(places: ResultPaths, standings: Mapping[str, Snapshot], now: datetime) -> None:
+def note_standings(out_paths: ResultPaths, standings: Mapping[str, Snapshot], now: datetime) -> None:
     """Appends those that differ from the last that was noted. The caller holds the staff's lock."""
     only = next(iter(standings)) if len(standings) == 1 else None
-    last = {entry.key: entry.standing for entry in _entries(places, only)}
+    last = {entry.key: entry.standing for entry in _entries(out_paths, only)}
     new = [
         _Entry(VERSION, now, key, each) for key, each in standings.items() if each != last.get(key, ABSENT)
     ]
     if new:
-        with places.history.open("ab") as file:
+        with out_paths.history.open("ab") as file:
             # The line break ends whatever a kill has left of the last line.
             file.write(b"\n" + msgspec.json.Encoder().encode_lines(new))
             file.flush()
             os.fsync(file.fileno())
 
 
-def events(places: ResultPaths, only: str | None = None) -> Iterator[Event]:
+def events(out_paths: ResultPaths, only: str | None = None) -> Iterator[Event]:
     """The oldest first, of one student or of all."""
     last: dict[str, Snapshot] = {}
-    for entry in _entries(places, only):
+    for entry in _entries(out_paths, only):
         old, new = last.get(entry.key, ABSENT), entry.standing
         last[entry.key] = new
         for question, before, after in _figures(old, new):
@@ -149,9 +149,9 @@ def _cause(old: Snapshot, new: Snapshot, question: str = TOTAL) -> str:
     )
 
 
-def _entries(places: ResultPaths, only: str | None) -> Iterator[_Entry]:
+def _entries(out_paths: ResultPaths, only: str | None) -> Iterator[_Entry]:
     decoder, wanted = msgspec.json.Decoder(_Entry), b'"key":' + (msgspec.json.encode(only) if only else b"")
-    with suppress(FileNotFoundError), places.history.open("rb") as file:
+    with suppress(FileNotFoundError), out_paths.history.open("rb") as file:
         for line in file:
             if wanted in line:
                 with suppress(msgspec.DecodeError, UnicodeError):

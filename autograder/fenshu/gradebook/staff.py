@@ -19,8 +19,8 @@ from fenshu.gradebook.grades import (
     gradebook,
 )
 from fenshu.gradebook.history import ABSENT, note_standings, standing_of
-from fenshu.gradebook.places import ResultPaths
 from fenshu.gradebook.records import TOTAL, Ledger, StudentRecord, short_digest
+from fenshu.gradebook.result_paths import ResultPaths
 from fenshu.gradebook.staff_files import MarksFile, StaffEntry, read_extensions
 from fenshu.gradebook.store import read_stored
 
@@ -30,23 +30,23 @@ def now() -> datetime:
 
 
 @contextmanager
-def staff_lock(places: ResultPaths) -> Iterator[None]:
+def staff_lock(out_paths: ResultPaths) -> Iterator[None]:
     """Held briefly, to read or change the marks, the decisions, the history and the ledger as one."""
-    with FileLock(places.private / "staff.lock"):
+    with FileLock(out_paths.private / "staff.lock"):
         yield
 
 
 class Staff:
     """What staff have decided, as the files stand. Make it and use it under `staff_lock`."""
 
-    def __init__(self, places: ResultPaths, ledger: Ledger) -> None:
+    def __init__(self, out_paths: ResultPaths, ledger: Ledger) -> None:
         """Raises UserError, with the line, if one of their files has a mistake."""
-        self._places, self._ledger = places, ledger
+        self._out_paths, self._ledger = out_paths, ledger
         records = {record.key: record for record in ledger.records}
-        self._file = MarksFile(places.marks, records, ledger.outline)
-        extensions, self.date_assumption = read_extensions(places.extensions, records, ledger.outline.late)
+        self._file = MarksFile(out_paths.marks, records, ledger.outline)
+        extensions, self.date_assumption = read_extensions(out_paths.extensions, records, ledger.outline.late)
         self.lateness = Lateness(ledger.outline.late, extensions)
-        before = read_stored(places.decisions, StaffMarks) or StaffMarks()
+        before = read_stored(out_paths.decisions, StaffMarks) or StaffMarks()
         self._marks = self._as_in_file(before, records)
         if self._marks != before:
             self._save()
@@ -69,7 +69,7 @@ class Staff:
         kept = self._marks.missing if put_back else []
         if kept:
             entries = {(key, question): StaffEntry(mark.score, mark.comment) for key, question, mark in kept}
-            self._places.write_for_good(self._places.marks, self._file.bytes_with(entries))
+            self._out_paths.write_for_good(self._out_paths.marks, self._file.bytes_with(entries))
         for key, question, mark in kept:
             self._marks.marks.setdefault(key, {})[question] = mark
         self._marks.missing = []
@@ -83,7 +83,7 @@ class Staff:
     def note_history(self, only: StudentRecord | None = None) -> None:
         standings = {} if only else {record.key: ABSENT for record in self._ledger.records}
         standings |= {grade.key: standing_of(grade) for grade in self.grades(only)}
-        note_standings(self._places, standings, now())
+        note_standings(self._out_paths, standings, now())
 
     def mark(
         self, record: StudentRecord, question: str, entry: StaffEntry, criteria: tuple[int, ...] | None
@@ -94,7 +94,7 @@ class Staff:
         earlier += filter(None, [marks.marks.get(record.key, {}).get(question)])
         rows = [*(StaffEntry(*row) for mark in earlier for row in mark.replaced), self._file.row(*at)]
         replaced = tuple(dict.fromkeys(row for row in rows if row is not None and row != entry))
-        self._places.write_for_good(self._places.marks, self._file.bytes_with({at: entry}))
+        self._out_paths.write_for_good(self._out_paths.marks, self._file.bytes_with({at: entry}))
         marks.missing = [each for each in marks.missing if each[:2] != at]
         if mark := _on_present_answer(record, question, entry, marks):
             marks.marks.setdefault(record.key, {})[question] = msgspec.structs.replace(
@@ -136,7 +136,7 @@ class Staff:
         return marks
 
     def _save(self) -> None:
-        self._places.write_for_good(self._places.decisions, msgspec.json.encode(self._marks))
+        self._out_paths.write_for_good(self._out_paths.decisions, msgspec.json.encode(self._marks))
 
 
 def _on_present_answer(

@@ -7,8 +7,8 @@ from typing import TypeVar
 import msgspec
 
 from fenshu.errors import UserError
-from fenshu.gradebook.places import ResultPaths, unreadable
 from fenshu.gradebook.records import Ledger, Scores
+from fenshu.gradebook.result_paths import ResultPaths, unreadable
 from fenshu.marking.result import Result
 
 VERSION = 1
@@ -33,18 +33,18 @@ def read_stored(path: Path, kind: type[Stored], newest: int = VERSION) -> Stored
     return stored
 
 
-def load_ledger(places: ResultPaths) -> Ledger | None:
-    return read_stored(places.ledger, Ledger)
+def load_ledger(out_paths: ResultPaths) -> Ledger | None:
+    return read_stored(out_paths.ledger, Ledger)
 
 
-def existing_ledger(places: ResultPaths) -> Ledger:
-    if ledger := load_ledger(places):
+def existing_ledger(out_paths: ResultPaths) -> Ledger:
+    if ledger := load_ledger(out_paths):
         return ledger
-    raise UserError(f"{places.out} holds no grades yet. Run `fenshu grade` first.")
+    raise UserError(f"{out_paths.out} holds no grades yet. Run `fenshu grade` first.")
 
 
-def save_ledger(places: ResultPaths, ledger: Ledger) -> None:
-    places.write_for_good(places.ledger, msgspec.json.encode(ledger))
+def save_ledger(out_paths: ResultPaths, ledger: Ledger) -> None:
+    out_paths.write_for_good(out_paths.ledger, msgspec.json.encode(ledger))
 
 
 def result_bytes(result: Result) -> bytes:
@@ -64,25 +64,25 @@ def holds_result(path: Path, scores: Scores) -> bool:
         return False
 
 
-def keep_result(places: ResultPaths, result: Result) -> Scores:
+def keep_result(out_paths: ResultPaths, result: Result) -> Scores:
     """It is stored under its own digest, so a regrade never changes one that the ledger still names."""
     data = result_bytes(result)
     scores = Scores.of(_id(data), result)
-    if not holds_result(path := places.result(scores.result), scores):
-        places.write(path, data)
+    if not holds_result(path := out_paths.result(scores.result), scores):
+        out_paths.write(path, data)
     return scores
 
 
-def load_result(places: ResultPaths, scores: Scores) -> Result:
-    path = places.result(scores.result)
+def load_result(out_paths: ResultPaths, scores: Scores) -> Result:
+    path = out_paths.result(scores.result)
     if result := read_result(path):
         return result
     raise UserError(f"{path} is missing. Run `fenshu grade` again.")
 
 
-def drop_unused_results(places: ResultPaths, ledger: Ledger) -> None:
+def drop_unused_results(out_paths: ResultPaths, ledger: Ledger) -> None:
     used = {each.scores.result for record in ledger.records for each in record.uploads if each.scores}
-    for path in places.results.glob("*.json"):
+    for path in out_paths.results.glob("*.json"):
         if path.stem not in used:
             path.unlink()
 

@@ -9,7 +9,7 @@ from collections.abc import Iterable, Iterator
 import msgspec
 
 from fenshu.errors import UserError
-from fenshu.gradebook.places import ResultPaths
+from fenshu.gradebook.result_paths import ResultPaths
 from fenshu.intake.files import File
 from fenshu.intake.refusal import Rejected
 
@@ -24,7 +24,7 @@ class _Stored(msgspec.Struct):
     """Why its files could not be read."""
 
 
-def keep_upload(places: ResultPaths, upload: list[File] | Rejected) -> str:
+def keep_upload(out_paths: ResultPaths, upload: list[File] | Rejected) -> str:
     """Returns the id under which it is kept."""
     if isinstance(upload, Rejected):
         stored = _Stored(VERSION, refusal=(upload.reason, upload.fields))
@@ -32,14 +32,14 @@ def keep_upload(places: ResultPaths, upload: list[File] | Rejected) -> str:
     else:
         stored = _Stored(VERSION, [(os.fsencode(file.name), file.data) for file in upload])
         id = digest(upload)
-    if not (places.uploads / id).exists():
-        places.write(places.uploads / id, gzip.compress(msgspec.msgpack.encode(stored), 1))
+    if not (out_paths.uploads / id).exists():
+        out_paths.write(out_paths.uploads / id, gzip.compress(msgspec.msgpack.encode(stored), 1))
     return id
 
 
-def kept_files(places: ResultPaths, id: str) -> Iterator[File]:
+def kept_files(out_paths: ResultPaths, id: str) -> Iterator[File]:
     """Raises `Rejected` for an upload that could not be read when it was given."""
-    path = places.uploads / id
+    path = out_paths.uploads / id
     try:
         stored = msgspec.msgpack.decode(gzip.decompress(path.read_bytes()), type=_Stored)
     except (OSError, EOFError, zlib.error, msgspec.DecodeError):

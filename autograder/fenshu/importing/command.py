@@ -14,10 +14,10 @@ from fenshu.importing.draft import Draft, Origin, Refused
 from fenshu.importing.files import gather_files
 from fenshu.importing.from_nbgrader import has_grading, read_nbgrader
 from fenshu.importing.from_otter import is_otters, read_otter
+from fenshu.importing.master_run import try_master
 from fenshu.importing.notebooks import read_master
 from fenshu.importing.packages import choose_packages
 from fenshu.importing.python_2 import as_python_3
-from fenshu.importing.trial import try_master
 from fenshu.importing.writing import NOTES, write_assignment
 
 

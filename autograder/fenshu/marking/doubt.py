@@ -6,7 +6,7 @@ from dataclasses import dataclass, replace
 from fenshu.marking.phrases import say
 from fenshu_student.cases.finding import Finding
 from fenshu_student.cases.observation import Observation, Raised
-from fenshu_student.marking.standing import Trial
+from fenshu_student.marking.standing import Sitting
 
 # Code that runs under one version of Python or of a package fails under another in these ways.
 _VERSION_ERRORS = ("SyntaxError", "ImportError", "AttributeError", "TypeError", "ValueError", "OverflowError")
@@ -17,15 +17,15 @@ class Doubt:
     differences: tuple[str, ...]
     importable: Collection[str]
 
-    def covers(self, trial: Trial, finding: Finding) -> bool:
-        attempt = trial.attempt
+    def covers(self, sitting: Sitting, finding: Finding) -> bool:
+        attempt = sitting.attempt
         if attempt.is_right or finding.mistake in {
             each.id for each in getattr(attempt.checks, "mistakes", ())
         }:
             return False
         seen = [attempt.observations[case] for case in attempt.wrong]
         names = [attempt.checks.id, *(each.missing for each in seen if isinstance(each, Raised))]
-        causes = trial.runner.causes
+        causes = sitting.runner.causes
         return any(
             map(self._is_doubtful, [*seen, *(causes[name].trouble for name in names if name in causes)])
         )

@@ -15,7 +15,7 @@ from fenshu_student.cases.finding import Finding
 from fenshu_student.language import in_backticks
 from fenshu_student.marking.locating import Clue, find_clue, spared_names, with_clue
 from fenshu_student.marking.sitting import sit_hidden, sit_public
-from fenshu_student.marking.standing import Standing, Trial, best_of, find_standings
+from fenshu_student.marking.standing import Sitting, Standing, best_of, find_standings
 from fenshu_student.program.dependencies import Dependencies
 from fenshu_student.program.program import Program
 from fenshu_student.running.in_worker import InWorker
@@ -83,17 +83,19 @@ class Marker:
                 results[name] = written_up(final, visible[name], finding, self._language)
         return [results.get(checks.id) or self._fault(checks) for checks in questions]
 
-    def _with_line(self, finding: Finding, trial: Trial, questions: Sequence[Checks], final: bool) -> Finding:
+    def _with_line(
+        self, finding: Finding, sitting: Sitting, questions: Sequence[Checks], final: bool
+    ) -> Finding:
         if finding.case is None or finding.outcome == "pending" or not self._finds_lines:
             return finding
-        runner, checks = trial.runner, trial.attempt.checks
+        runner, checks = sitting.runner, sitting.attempt.checks
         key = checks.id, runner, finding.case
         # The hidden cases often show the same call again.
         if key not in self._clues and not self._lines_until.has_passed:
             spared = spared_names((each.id for each in questions), runner.playback.plan.program.lesson)
             # A worker of its own, so that nothing which an edit does can reach the graded calls.
             with closing(runner.apart(runner.relay and runner.relay.anew())) as apart:
-                self._clues[key] = find_clue(finding, trial.attempt, apart, spared, final)
+                self._clues[key] = find_clue(finding, sitting.attempt, apart, spared, final)
         return with_clue(finding, self._clues.get(key), checks, self._language)
 
     def _in_lesson_order(self, standings: list[Standing]) -> Iterator[Standing]:
@@ -103,22 +105,22 @@ class Marker:
             if standing.checks.id not in self.faults:
                 yield standing
 
-    def _note(self, trial: Trial) -> None:
-        checks = trial.attempt.checks
-        if checks.arity and not trial.attempt.is_right:
+    def _note(self, sitting: Sitting) -> None:
+        checks = sitting.attempt.checks
+        if checks.arity and not sitting.attempt.is_right:
             self._failed[checks.id] = checks.arity
 
     def _try_with_right_helpers(self, standing: Standing) -> None:
         """One bug costs once: a failing answer is also tried with the reference in place of its failing helpers."""
         # A variable's public finding may quote it, and with right helpers that would be the right answer.
-        for trial in list(standing.trials) if not standing.checks.CHECKS_ONLY_THE_FORM else ():
-            if not standing.is_passed and (helped := self._helped(trial)):
-                standing.try_with(helped, trial.is_repaired)
-                if not standing.trials[-1].helpers:
-                    standing.trials.pop()
+        for sitting in list(standing.sittings) if not standing.checks.CHECKS_ONLY_THE_FORM else ():
+            if not standing.is_passed and (helped := self._helped(sitting)):
+                standing.try_with(helped, sitting.is_repaired)
+                if not standing.sittings[-1].helpers:
+                    standing.sittings.pop()
 
-    def _helped(self, trial: Trial) -> InWorker | None:
-        checks, runner = trial.attempt.checks, trial.runner
+    def _helped(self, sitting: Sitting) -> InWorker | None:
+        checks, runner = sitting.attempt.checks, sitting.runner
         if not self._failed:
             return None
         if checks.CHECKS_ONLY_THE_FORM:
@@ -127,7 +129,7 @@ class Marker:
             relay = self._relay_for(used, checks)
             playback = Playback(self._workers, runner.playback.plan, self._deadline, 0.5, relay)
             return InWorker(playback, runner.position, relay) if relay.arities else None
-        if not trial.attempt.observations:
+        if not sitting.attempt.observations:
             return None
         unhelped = runner.apart(None) if runner.relay else runner
         relay = self._relay_for(unhelped.names_reached(checks), checks)
@@ -137,17 +139,17 @@ class Marker:
         arities = {name: arity for name, arity in self._failed.items() if name in used}
         return Relay(self._reference, arities, 3 * checks.seconds)
 
-    def _sit_hidden(self, standings: list[Standing]) -> dict[str, Trial]:
+    def _sit_hidden(self, standings: list[Standing]) -> dict[str, Sitting]:
         """Answers that look right go first, where the others' hangs cannot use up their time."""
         finals = {}
-        for trial in sorted(
+        for sitting in sorted(
             (each.best for each in standings), key=lambda t: (not t.attempt.is_right, t.runner.position)
         ):
-            with self._guard(trial.attempt.checks):
-                finals[trial.attempt.checks.id] = _finished(trial)
+            with self._guard(sitting.attempt.checks):
+                finals[sitting.attempt.checks.id] = _finished(sitting)
         return finals
 
-    def _settle(self, standing: Standing, first: Trial) -> Trial:
+    def _settle(self, standing: Standing, first: Sitting) -> Sitting:
         """Right helpers and repairs can add marks, and never remove any."""
         best = first
         for rival in self._rivals(standing, first) if not _is_settled(first) else ():
@@ -162,21 +164,21 @@ class Marker:
                 break
         return best
 
-    def _rivals(self, standing: Standing, first: Trial) -> Iterator[Trial]:
+    def _rivals(self, standing: Standing, first: Sitting) -> Iterator[Sitting]:
         helped, relay = self._helped(first), first.runner.relay
         if helped and helped.relay and (relay is None or helped.relay.arities != relay.arities):
-            yield Trial(helped, sit_public(standing.checks, helped), first.is_repaired)
-        own = [trial for trial in standing.trials if not trial.runner.relay]
-        for trials in (own, [trial for trial in own if not trial.is_repaired]):
-            if (rival := best_of(trials)).runner is not first.runner:
+            yield Sitting(helped, sit_public(standing.checks, helped), first.is_repaired)
+        own = [sitting for sitting in standing.sittings if not sitting.runner.relay]
+        for sittings in (own, [sitting for sitting in own if not sitting.is_repaired]):
+            if (rival := best_of(sittings)).runner is not first.runner:
                 first = rival
                 yield rival
 
-    def _finding(self, trial: Trial, final: bool) -> Finding:
-        finding = trial.finding(self._language, final)
-        if self._doubt and self._doubt.covers(trial, finding):
+    def _finding(self, sitting: Sitting, final: bool) -> Finding:
+        finding = sitting.finding(self._language, final)
+        if self._doubt and self._doubt.covers(sitting, finding):
             return self._doubt.pending(finding, self._language)
-        names = in_backticks(trial.helpers, self._language)
+        names = in_backticks(sitting.helpers, self._language)
         return finding.noting(say(self._language, "helped", names=names)) if names else finding
 
     @contextmanager
@@ -197,12 +199,12 @@ class Marker:
         return QuestionResult(checks.id, None, checks.points, finding, finding, traceback=told)
 
 
-def _is_settled(trial: Trial) -> bool:
+def _is_settled(sitting: Sitting) -> bool:
     """A short answer of the right form may still be wrong."""
-    return trial.attempt.is_right and trial.attempt.share > 0
+    return sitting.attempt.is_right and sitting.attempt.share > 0
 
 
-def _finished(trial: Trial) -> Trial:
-    attempt = sit_hidden(trial.attempt, trial.runner)
-    trial.runner.close()
-    return trial._replace(attempt=attempt)
+def _finished(sitting: Sitting) -> Sitting:
+    attempt = sit_hidden(sitting.attempt, sitting.runner)
+    sitting.runner.close()
+    return sitting._replace(attempt=attempt)

@@ -1,10 +1,10 @@
-"""Turns an answer's final trial into its record."""
+"""Turns an answer's final sitting into its record."""
 
 from fenshu.marking.result import Criterion, GroupResult, QuestionResult, WrittenAnswer
 from fenshu_student.cases.checks import Attempt
 from fenshu_student.cases.finding import Finding
 from fenshu_student.language import pick
-from fenshu_student.marking.standing import Trial
+from fenshu_student.marking.standing import Sitting
 from fenshu_student.program.dependencies import Dependencies
 from fenshu_student.program.program import Program
 from fenshu_student.questions.written import WrittenChecks
@@ -12,8 +12,8 @@ from fenshu_student.questions.written import WrittenChecks
 _MOST_CODE = 20_000
 
 
-def written_up(trial: Trial, visible: Finding, finding: Finding, language: str) -> QuestionResult:
-    attempt, checks = trial.attempt, trial.attempt.checks
+def written_up(sitting: Sitting, visible: Finding, finding: Finding, language: str) -> QuestionResult:
+    attempt, checks = sitting.attempt, sitting.attempt.checks
     groups = [
         GroupResult(
             each.id, pick(each.title, language), attempt.passes(each), round(checks.points * each.weight, 2)
@@ -29,7 +29,7 @@ def written_up(trial: Trial, visible: Finding, finding: Finding, language: str) 
         finding,
         tuple(groups) if attempt.observations and not checks.CHECKS_ONLY_THE_FORM and len(groups) > 1 else (),
         checks.behaviour(attempt) if is_wrong and not finding.mistake else "",
-        code=_code(trial.runner.playback.plan.program, checks.id, is_wrong),
+        code=_code(sitting.runner.playback.plan.program, checks.id, is_wrong),
         written=_written(attempt),
     )
 

@@ -7,7 +7,7 @@ from typing import Any
 import numpy as np
 
 from fenshu.course.assignment import Assignment
-from fenshu.course.places import AuthorError, SourceLine, place_of
+from fenshu.course.author_errors import AuthorError, SourceLine, place_of
 from fenshu.release.authors_code import AuthorsCode, explain_failure
 from fenshu.release.expected import as_expected, carried, check_faithful, form_for_judge
 from fenshu_student.cases.case import Case

@@ -8,7 +8,7 @@ from tempfile import TemporaryDirectory
 import click
 
 from fenshu.course.assignment import Assignment
-from fenshu.course.places import AuthorError, SourceLine
+from fenshu.course.author_errors import AuthorError, SourceLine
 from fenshu.errors import UserError
 from fenshu.release.archives import write_tree
 from fenshu.release.packages import Packages

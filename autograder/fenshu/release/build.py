@@ -7,7 +7,7 @@ from dataclasses import dataclass, field
 from pathlib import Path
 
 from fenshu.course.assignment import Assignment
-from fenshu.course.places import suggestion
+from fenshu.course.author_errors import suggestion
 from fenshu.errors import UserError
 from fenshu.grading import grade_upload
 from fenshu.intake.files import File

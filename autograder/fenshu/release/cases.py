@@ -8,7 +8,7 @@ from typing import Any
 import numpy as np
 
 from fenshu.course.assignment import Assignment
-from fenshu.course.places import blaming
+from fenshu.course.author_errors import blaming
 from fenshu.course.questions import Group
 from fenshu.release.answers import Answers
 from fenshu_student.cases.case import Case

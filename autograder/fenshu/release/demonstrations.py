@@ -4,8 +4,8 @@ import re
 from collections.abc import Iterator
 
 from fenshu.course.assignment import Assignment
+from fenshu.course.author_errors import line_with
 from fenshu.course.lesson import LessonCell as LessonCell
-from fenshu.course.places import line_with
 from fenshu.course.settings import read_text
 from fenshu.course.solution import SUPPORT
 from fenshu.release.tested.master import playing

@@ -3,7 +3,7 @@
 from dataclasses import replace
 from typing import Any
 
-from fenshu.course.places import AuthorError, SourceLine
+from fenshu.course.author_errors import AuthorError, SourceLine
 from fenshu.course.questions import Order
 from fenshu.course.shipping import CannotShip, Shipper
 from fenshu_student.values import codec

@@ -7,8 +7,8 @@ from functools import partial
 from typing import Any, NamedTuple
 
 from fenshu.course.assignment import Assignment
+from fenshu.course.author_errors import AuthorError, blaming, place_of
 from fenshu.course.groups import groups_of, titles
-from fenshu.course.places import AuthorError, blaming, place_of
 from fenshu.course.questions import Group
 from fenshu.release import hidden_cases as hiding
 from fenshu.release.answers import Answers

@@ -5,7 +5,7 @@ from dataclasses import replace
 from itertools import islice
 from math import ceil
 
-from fenshu.course.places import AuthorError
+from fenshu.course.author_errors import AuthorError
 from fenshu.course.questions import Group
 from fenshu.release.answers import key_of
 from fenshu.release.cases import CaseSource, size_schedule

@@ -1,7 +1,7 @@
 """What each of the author's known mistakes does on a question's cases."""
 
 from fenshu.course.assignment import Assignment
-from fenshu.course.places import AuthorError, place_of
+from fenshu.course.author_errors import AuthorError, place_of
 from fenshu.course.variants import Function
 from fenshu.release.authors_code import AuthorsCode, at_the_end, what_stopped
 from fenshu.release.trials import Trials

@@ -4,7 +4,7 @@ import json
 from collections.abc import Mapping, Sequence
 
 from fenshu.course.assignment import Assignment
-from fenshu.course.places import AuthorError, SourceLine
+from fenshu.course.author_errors import AuthorError, SourceLine
 from fenshu.release.answers import key_of
 from fenshu.release.kinds.lookup import kind_of
 from fenshu.release.pasted_code import check_no_pasted_code

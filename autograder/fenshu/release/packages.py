@@ -13,7 +13,7 @@ from importlib.util import find_spec
 from IPython.core.inputtransformer2 import TransformerManager
 
 from fenshu.course.assignment import Assignment, Source
-from fenshu.course.places import AuthorError, SourceLine
+from fenshu.course.author_errors import AuthorError, SourceLine
 from fenshu.course.settings import key_place
 from fenshu.environment.installed import modules_of, with_dependencies
 from fenshu.environment.pins import BASE, Pins

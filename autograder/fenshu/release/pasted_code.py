@@ -7,7 +7,7 @@ from collections.abc import Mapping
 from typing import NamedTuple
 
 from fenshu.course.assignment import Assignment
-from fenshu.course.places import AuthorError
+from fenshu.course.author_errors import AuthorError
 
 # Less code than this turns up anywhere, unless it is a whole answer.
 _FEWEST_CHARACTERS = 20

@@ -3,8 +3,8 @@
 from collections.abc import Callable, Mapping
 from dataclasses import replace
 
+from fenshu.course.author_errors import AuthorError
 from fenshu.course.inputs import DEFAULT_SIZES
-from fenshu.course.places import AuthorError
 from fenshu.course.questions import Group
 from fenshu.release.answers import Answers
 from fenshu.release.cases import CaseSource

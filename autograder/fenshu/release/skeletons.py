@@ -6,7 +6,7 @@ import textwrap
 from collections.abc import Mapping
 
 from fenshu.course.assignment import Definition, Source
-from fenshu.course.places import AuthorError
+from fenshu.course.author_errors import AuthorError
 from fenshu_student.program.names import bound_names
 
 _KEPT_DECORATORS = ("property", "staticmethod", "classmethod")

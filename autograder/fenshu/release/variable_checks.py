@@ -3,7 +3,7 @@
 from typing import Any
 
 from fenshu.course.assignment import Assignment
-from fenshu.course.places import AuthorError, SourceLine, blaming, place_of
+from fenshu.course.author_errors import AuthorError, SourceLine, blaming, place_of
 from fenshu.release.authors_code import AuthorsCode, at_the_end, explain_failure
 from fenshu.release.expected import as_expected, carried, check_faithful, form_for_judge
 from fenshu.release.trials import Trials

@@ -8,7 +8,7 @@ from dataclasses import dataclass, field
 from typing import NamedTuple
 
 from fenshu.course.assignment import Assignment
-from fenshu.course.places import SourceLine, blaming, line_with, place_of
+from fenshu.course.author_errors import SourceLine, blaming, line_with, place_of
 from fenshu.course.settings import read_text
 from fenshu.marking.result import QuestionResult
 from fenshu.release.function_checks import Built

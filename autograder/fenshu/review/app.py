@@ -116,8 +116,8 @@ def everyone() -> Reply:
 @routes.get("/student/<name>")
 def student(name: str) -> Reply:
     with _student(name) as (view, grade):
-        result = load_result(_desk().places, grade.scores)
-        history = list(events(_desk().places, grade.key))
+        result = load_result(_desk().out_paths, grade.scores)
+        history = list(events(_desk().out_paths, grade.key))
         answers = answers_of(grade, result, view.outline)
         return _page("student", view=view, grade=grade, result=result, answers=answers, history=history)
 
@@ -137,7 +137,7 @@ def answer(question: str, name: str) -> Reply:
         queue = view.queue(question)
         if name not in queue:
             return redirect(url_for(".next_answer", question=question))
-        answers = answers_of(grade, load_result(_desk().places, grade.scores), view.outline)
+        answers = answers_of(grade, load_result(_desk().out_paths, grade.scores), view.outline)
         (shown,) = (each for each in answers if each.question.id == question)
         given = (each.staff[question].comment for each in view.grades.values() if question in each.staff)
         return _page(
@@ -186,7 +186,7 @@ def download(name: str, upload: int) -> Reply:
     data = io.BytesIO()
     try:
         with ZipFile(data, "w") as archive:
-            for file in kept_files(_desk().places, files):
+            for file in kept_files(_desk().out_paths, files):
                 add_file(archive, printable(file.name), file.data)
     except Rejected as refusal:
         raise UserError(f"No copy was kept. {refusal.message('en')}") from None
@@ -203,7 +203,7 @@ def settle_lost() -> Reply:
 
 @routes.post("/update")
 def update() -> Reply:
-    write_files(_desk().places.out)
+    write_files(_desk().out_paths.out)
     return redirect(url_for(".everyone"), 303)
 
 

@@ -10,8 +10,8 @@ from fenshu.batch.out_folder import load_state
 from fenshu.errors import UserError
 from fenshu.gradebook.concerns import Concern, concerns_of
 from fenshu.gradebook.grades import Grade, written_questions
-from fenshu.gradebook.places import ResultPaths
 from fenshu.gradebook.records import TOTAL, Ledger, number, short_digest
+from fenshu.gradebook.result_paths import ResultPaths
 from fenshu.gradebook.staff import Staff, staff_lock
 from fenshu.gradebook.staff_files import StaffEntry
 from fenshu.gradebook.store import existing_ledger
@@ -42,9 +42,9 @@ def answer_version(grade: Grade, question: str) -> str:
 class DeskView:
     """The gradebook at one moment."""
 
-    def __init__(self, places: ResultPaths, ledger: Ledger) -> None:
+    def __init__(self, out_paths: ResultPaths, ledger: Ledger) -> None:
         self.ledger, self.outline = ledger, ledger.outline
-        self.staff = Staff(places, ledger)
+        self.staff = Staff(out_paths, ledger)
         self.grades = {alias(grade.key): grade for grade in self.staff.grades()}
 
     @cached_property
@@ -83,8 +83,8 @@ class DeskView:
 
 
 class Desk:
-    def __init__(self, places: ResultPaths) -> None:
-        self.places = places
+    def __init__(self, out_paths: ResultPaths) -> None:
+        self.out_paths = out_paths
         self._ledger: tuple[object, Ledger] | None = None
         self._view: tuple[object, DeskView] | None = None
         self._shown: tuple[object, str] | None = None
@@ -92,16 +92,16 @@ class Desk:
     @contextmanager
     def opened(self) -> Iterator[DeskView]:
         """Nobody else changes a mark or the ledger meanwhile."""
-        places = self.places
-        with staff_lock(places):
-            stamp = _stamp(places.ledger)
+        out_paths = self.out_paths
+        with staff_lock(out_paths):
+            stamp = _stamp(out_paths.ledger)
             if self._ledger is None or self._ledger[0] != stamp:
-                self._ledger = stamp, existing_ledger(places)
+                self._ledger = stamp, existing_ledger(out_paths)
             # An editor may save twice within one tick of the clock, so the staff's files are compared whole.
-            files = (places.marks, places.extensions, places.decisions)
+            files = (out_paths.marks, out_paths.extensions, out_paths.decisions)
             contents = stamp, [path.read_bytes() if path.exists() else None for path in files]
             if self._view is None or self._view[0] != contents:
-                self._view = contents, DeskView(places, self._ledger[1])
+                self._view = contents, DeskView(out_paths, self._ledger[1])
             try:
                 yield self._view[1]
             except OSError:
@@ -109,9 +109,9 @@ class Desk:
                 raise
 
     def are_files_behind(self, view: DeskView) -> bool:
-        stamp = _stamp(self.places.state)
+        stamp = _stamp(self.out_paths.state)
         if self._shown is None or self._shown[0] != stamp:
-            self._shown = stamp, load_state(self.places).shows
+            self._shown = stamp, load_state(self.out_paths).shows
         return self._shown[1] != view.digest
 
 

@@ -13,16 +13,16 @@ import waitress
 from fenshu.batch.amend import write_files
 from fenshu.batch.out_folder import VERSION, load_state
 from fenshu.errors import UserError
-from fenshu.gradebook.places import ResultPaths
+from fenshu.gradebook.result_paths import ResultPaths
 from fenshu.review.app import make_app
 from fenshu.review.desk import Desk
 
 
 def serve(out: Path, port: int, opens_browser: bool) -> None:
-    places = ResultPaths(out)
-    if load_state(places).version < VERSION:
+    out_paths = ResultPaths(out)
+    if load_state(out_paths).version < VERSION:
         write_files(out)
-    desk, token = Desk(places), secrets.token_urlsafe(24)
+    desk, token = Desk(out_paths), secrets.token_urlsafe(24)
     with desk.opened():  # A mistake in the staff's files is told here, and the first page finds all loaded.
         pass
     try:
@@ -37,7 +37,7 @@ def serve(out: Path, port: int, opens_browser: bool) -> None:
             flush=True,
         )
         if opens_browser and sys.stdout.isatty():
-            _open_browser(places.private / "review.html", address)
+            _open_browser(out_paths.private / "review.html", address)
         server.run()
     server.close()
     with desk.opened() as view:

@@ -8,7 +8,7 @@ from fenshu_student.cases.checks import Attempt
 from fenshu_student.cases.observation import Observation
 from fenshu_student.cases.traces import Trace, likeness
 from fenshu_student.feedback import slips
-from fenshu_student.feedback.general import general_diagnosis
+from fenshu_student.feedback.general_diagnoses import general_diagnosis
 from fenshu_student.feedback.patterns import pattern_in
 from fenshu_student.feedback.phrases import say
 from fenshu_student.language import in_backticks, pick

@@ -7,7 +7,7 @@ import numpy as np
 
 from fenshu_student.cases.calls import CallChecks
 from fenshu_student.cases.checks import Attempt
-from fenshu_student.feedback.general import FEWEST_CASES, Named
+from fenshu_student.feedback.general_diagnoses import FEWEST_CASES, Named
 from fenshu_student.values.compare import difference, difference_in_any_order
 from fenshu_student.values.tolerance import Tolerance
 

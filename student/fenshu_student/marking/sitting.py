@@ -48,7 +48,7 @@ def with_picture(finding: Finding, checks: Checks, runner: Runner) -> Finding:
 def _sit(attempt: Attempt, runner: Runner, groups: Sequence[CaseGroup], limit: float) -> Attempt:
     """A hang or a crash ends its own group, and the next one starts afresh."""
     checks = attempt.checks
-    factor = DRAWING_FACTOR if groups and (checks.picture_task or runner.draws(checks)) else 1
+    factor = DRAWING_FACTOR if groups and (checks.picture_task or runner.uses_matplotlib(checks)) else 1
     limit, overtime = factor * limit, factor * checks.seconds * _OVERTIME_SHARE
     left = 0.0 if attempt.timed_out else limit
     while groups and not _only_hangs(attempt):

@@ -25,7 +25,9 @@ _PLAIN_SHARE, _REPAIR_SHARE = 0.9, 0.5
 _SHARE_AFTER_A_HANG = 0.2
 
 
-class Trial(NamedTuple):
+class Sitting(NamedTuple):
+    """One try of an answer, with the runner that it was tried in."""
+
     runner: InWorker
     attempt: Attempt
     is_repaired: bool = False
@@ -47,36 +49,36 @@ class Standing:
     """The positions at which one answer was tried on the public cases."""
 
     checks: Checks
-    trials: list[Trial] = field(default_factory=list)
+    sittings: list[Sitting] = field(default_factory=list)
     digests: set[str] = field(default_factory=set)
     """A self-contained answer is not tried again where it stands as it did before."""
 
     @property
     def is_passed(self) -> bool:
-        return any(trial.attempt.is_right for trial in self.trials)
+        return any(sitting.attempt.is_right for sitting in self.sittings)
 
     @property
     def is_settled(self) -> bool:
-        return self.is_passed or bool(self.trials and self.checks.STAYS_IN_PLACE)
+        return self.is_passed or bool(self.sittings and self.checks.STAYS_IN_PLACE)
 
     @property
-    def best(self) -> Trial:
-        return best_of(self.trials)
+    def best(self) -> Sitting:
+        return best_of(self.sittings)
 
     def has_failed_as(self, digest: str) -> bool:
         return (
             bool(digest)
             and digest in self.digests
-            and all(trial.attempt.observations for trial in self.trials)
+            and all(sitting.attempt.observations for sitting in self.sittings)
         )
 
     def try_with(self, runner: InWorker, is_repaired: bool) -> None:
-        alike = (each for each in self.trials if bool(each.runner.relay) == bool(runner.relay))
+        alike = (each for each in self.sittings if bool(each.runner.relay) == bool(runner.relay))
         share = _SHARE_AFTER_A_HANG if any(each.attempt.timed_out for each in alike) else PUBLIC_TIME_SHARE
-        self.trials.append(Trial(runner, sit_public(self.checks, runner, share), is_repaired))
+        self.sittings.append(Sitting(runner, sit_public(self.checks, runner, share), is_repaired))
         if self.checks.STAYS_IN_PLACE:
             runner.close()
-            for stop in self.trials[-1].attempt.stops.values():
+            for stop in self.sittings[-1].attempt.stops.values():
                 runner.playback.leave_out(place_of_test(self.checks.id), stop)
 
 
@@ -104,37 +106,37 @@ def find_standings(
     return standings
 
 
-def best_of(trials: Iterable[Trial]) -> Trial:
+def best_of(sittings: Iterable[Sitting]) -> Sitting:
     """The one that does best on the public cases. Of equals: with right helpers, plain, and later."""
 
-    def rank(trial: Trial) -> tuple[int, ...]:
-        attempt, runner = trial.attempt, trial.runner
+    def rank(sitting: Sitting) -> tuple[int, ...]:
+        attempt, runner = sitting.attempt, sitting.runner
         seen = attempt.observations.values()
         returned = sum(isinstance(each, Returned) for each in seen)
         right = len(seen) - len(attempt.wrong)
         # Where there is no answer, the repaired run knows better which statement failed.
-        is_preferred = trial.is_repaired != bool(seen)
+        is_preferred = sitting.is_repaired != bool(seen)
         return (
             attempt.is_right,
             right,
             returned,
             bool(seen),
-            len(trial.helpers),
+            len(sitting.helpers),
             is_preferred,
             runner.position,
         )
 
-    return max(trials, key=rank)
+    return max(sittings, key=rank)
 
 
 def _try_all(standings: list[Standing], playback: Playback, guard: Guard, is_repaired: bool) -> None:
     """Visits the positions from top to bottom for each preference in turn, so the cells mostly run once."""
     for preference in (0, 1):
-        places = [
+        choices = [
             (playback.plan.positions_of(each.checks.id, each.checks.lower_answer_counts)[preference:], each)
             for each in standings
         ]
-        due = [(positions[0], each) for positions, each in places if positions and not each.is_settled]
+        due = [(positions[0], each) for positions, each in choices if positions and not each.is_settled]
         due.sort(key=lambda pair: pair[0])
         for position, standing in due:
             with guard(standing.checks):
@@ -146,7 +148,7 @@ def _try_all(standings: list[Standing], playback: Playback, guard: Guard, is_rep
 
 
 def _may_be_answered(standing: Standing, program: Program) -> bool:
-    if any(trial.attempt.observations for trial in standing.trials):
+    if any(sitting.attempt.observations for sitting in standing.sittings):
         return True
     names = {standing.checks.id, "*"}
     return any(not (names.isdisjoint(each.binds) or each.is_placeholder) for each in program.statements)

@@ -6,7 +6,7 @@ from pathlib import Path
 from typing import Any
 
 from fenshu_student.language import in_backticks
-from fenshu_student.marking.standing import Trial
+from fenshu_student.marking.standing import Sitting
 from fenshu_student.notebook import views
 from fenshu_student.notebook.handout import Handout, notebook_stamp
 from fenshu_student.notebook.history import History
@@ -45,7 +45,7 @@ def export(
         tuple(cells), handout.lesson, files, "", module_names(files, ""), prose=tuple(text_cells(notebook))
     )
     try:
-        trials = rehearse(program, handout)
+        sittings = rehearse(program, handout)
     except (CannotStart, OSError) as error:
         why = str(error).strip().rpartition("\n")[2]
         return views.note(
@@ -54,7 +54,7 @@ def export(
                 for key in ("exported", "not_rehearsed", "left_out")
             )
         )
-    findings = {name: trial.finding(language, final=False) for name, trial in trials.items()}
+    findings = {name: sitting.finding(language, final=False) for name, sitting in sittings.items()}
     was_run = [name for name in findings if here[name].outcome == "passed"]
     troubles = {
         "edited": edited,
@@ -77,12 +77,12 @@ def export(
     )
     notes = [say(language, "packed", files=in_backticks([path.name if path else main, *files], language))]
     notes += [say(language, key) for key in ["no_notebook"] * (path is None) + ["left_out"]]
-    receipt = views.Receipt(target.name, notes, warnings, findings, _short_answers(trials))
+    receipt = views.Receipt(target.name, notes, warnings, findings, _short_answers(sittings))
     return views.exported(receipt, list(handout.checks.values()), language)
 
 
-def _short_answers(trials: dict[str, Trial]) -> dict[str, str]:
-    return {name: trial.attempt.checks.reading(trial.attempt) for name, trial in trials.items()}
+def _short_answers(sittings: dict[str, Sitting]) -> dict[str, str]:
+    return {name: sitting.attempt.checks.reading(sitting.attempt) for name, sitting in sittings.items()}
 
 
 def _write(target: Path, files: dict[str, bytes]) -> None:

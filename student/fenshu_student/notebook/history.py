@@ -10,7 +10,7 @@ from fenshu_student.cases.observation import Cause, CodeLine
 from fenshu_student.program.causes import causes_in
 from fenshu_student.program.cell import Cell
 from fenshu_student.program.splitting import Splitter, leading_blank_lines
-from fenshu_student.running.places import Places
+from fenshu_student.running.own_code import OwnCode
 
 
 class Ran(NamedTuple):
@@ -21,7 +21,7 @@ class Ran(NamedTuple):
 
 class History:
     def __init__(self) -> None:
-        self.places = Places()
+        self.own_code = OwnCode()
         self.ran: list[Ran] = []
         self.causes: dict[str, Cause] = {}
         """For each name, the failure of the last cell that should have defined it."""
@@ -56,7 +56,7 @@ class History:
 
         def cache(code: str, number: int = 0, raw_code: str | None = None) -> str:
             name: str = file_source(code, number, raw_code=raw_code)
-            self.places.cells[name] = f"cell [{number}]", leading_blank_lines(raw_code or "")
+            self.own_code.cells[name] = f"cell [{number}]", leading_blank_lines(raw_code or "")
             self._number = number
             return name
 
@@ -82,7 +82,7 @@ class History:
             self.causes.pop(name, None)
         error = result.error_before_exec or result.error_in_exec
         if error is not None:
-            raised = self.places.describe(error)
+            raised = self.own_code.describe(error)
             self.causes |= causes_in(statements, raised)
             if result.error_before_exec:
                 frame = raised.frames[0] if raised.frames else CodeLine(f"cell [{self._number}]", 1, "")

@@ -45,7 +45,7 @@ class PublicChecks:
         if isinstance(checks, WrittenChecks):
             return self._written(checks)
         missing = {key: cause for key, cause in self._history.causes.items() if namespace.get(key) is None}
-        runner = InProcess(namespace, self._history.places, missing, self._handout.limits.memory_mb)
+        runner = InProcess(namespace, self._history.own_code, missing, self._handout.limits.memory_mb)
         if checks.STAYS_IN_PLACE:
             return self._tested(checks, runner, is_check)
         reached = runner.names_reached(checks)
@@ -136,7 +136,7 @@ class PublicChecks:
         for value in values:
             if isinstance(value, ModuleType):
                 yield value.__name__
-            elif isinstance(value, FunctionType) and self._history.places.is_students(
+            elif isinstance(value, FunctionType) and self._history.own_code.includes(
                 value.__code__.co_filename
             ):
                 yield from (
@@ -150,7 +150,7 @@ class PublicChecks:
             spec = find_spec(module.partition(".")[0])
         except (ImportError, ValueError):
             return True
-        return spec is None or spec.origin is None or self._history.places.is_students(spec.origin)
+        return spec is None or spec.origin is None or self._history.own_code.includes(spec.origin)
 
 
 def _with_printed(finding: Finding, runner: InProcess, language: str) -> Finding:

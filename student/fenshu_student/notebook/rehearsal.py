@@ -5,7 +5,7 @@ import sys
 import tempfile
 from pathlib import Path
 
-from fenshu_student.marking.standing import Trial, find_standings
+from fenshu_student.marking.standing import Sitting, find_standings
 from fenshu_student.notebook.handout import Handout
 from fenshu_student.program.program import Program
 from fenshu_student.running.folder import Folder
@@ -14,7 +14,7 @@ from fenshu_student.running.setup import Setup, preloads
 from fenshu_student.running.spawned import SpawnedWorkers
 
 
-def rehearse(program: Program, handout: Handout) -> dict[str, Trial]:
+def rehearse(program: Program, handout: Handout) -> dict[str, Sitting]:
     with tempfile.TemporaryDirectory(prefix="fenshu-", ignore_cleanup_errors=True) as name:
         given, private = Path(name, "given"), Path(name, "private").resolve()
         for folder in (given, private):

@@ -140,7 +140,7 @@ def _what_happened(error: BaseException, name: str, seconds: float) -> str:
     if not name:
         return say(language, "unusable", error=summary)
     history = getattr(get_ipython(), "fenshu_history", None)
-    frames = history.places.describe(error).frames if history else ()
+    frames = history.own_code.describe(error).frames if history else ()
     in_cells = [frame_text(each, language) for each in frames if each.place.startswith("cell ")]
     where = say(language, "raised_at", frame=in_cells[-1]) if in_cells else ""
     return say(language, "call_raised", name=name, error=summary) + where

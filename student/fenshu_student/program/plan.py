@@ -54,7 +54,7 @@ class Plan:
             again and again & Dependencies(self.program.statements, [question]).names
         )
 
-    def draws(self, question: str) -> bool:
+    def uses_matplotlib(self, question: str) -> bool:
         if not self.program.plots:
             return False
         needed = Dependencies(self.program.statements, [question]).needed

@@ -16,7 +16,7 @@ from fenshu_student.running.class_state import ClassState
 from fenshu_student.running.editor import Editor
 from fenshu_student.running.figures import close_figures, open_figures
 from fenshu_student.running.forbid import Watch
-from fenshu_student.running.places import Places
+from fenshu_student.running.own_code import OwnCode
 from fenshu_student.running.steps import Steps
 from fenshu_student.running.subjects import SUBJECTS, Turn
 from fenshu_student.values.code import Code
@@ -30,7 +30,7 @@ Observe = Callable[[Sequence[Any], str, Code | None, bool, Trying | None], Obser
 def observing(
     task: Task,
     namespace: dict[str, Any],
-    places: Places,
+    own_code: OwnCode,
     editors: dict[Task, Editor],
     let_through: tuple[type[BaseException], ...] = (),
 ) -> Iterator[Observe]:
@@ -38,8 +38,8 @@ def observing(
 
     A search for a line takes several runs, so `editors` is kept for as long as no cell runs.
     """
-    editor = editors.setdefault(task, Editor(task, namespace, places))
-    caller = _Caller(task, namespace, places, editor, let_through)
+    editor = editors.setdefault(task, Editor(task, namespace, own_code))
+    caller = _Caller(task, namespace, own_code, editor, let_through)
     with warnings.catch_warnings(), errstate(all="ignore"), caller.watch.installed():
         warnings.simplefilter("ignore")
         try:
@@ -55,16 +55,16 @@ class _Caller:
         self,
         task: Task,
         namespace: dict[str, Any],
-        places: Places,
+        own_code: OwnCode,
         editor: Editor,
         let_through: tuple[type[BaseException], ...],
     ) -> None:
-        self._task, self._places, self._let_through = task, places, let_through
+        self._task, self._own_code, self._let_through = task, own_code, let_through
         subject = SUBJECTS[task.subject]
         self._answer, self._use = subject.find(namespace, task.name), subject.use
         self._call, self._editor = partial(_call_answer, self._answer), editor
         self._figures = open_figures()
-        self.watch = Watch(task.forbidden, task.must_call, namespace, places)
+        self.watch = Watch(task.forbidden, task.must_call, namespace, own_code)
         self.state = ClassState(self._answer)
 
     def observe(
@@ -88,13 +88,13 @@ class _Caller:
         except MemoryError:
             return Stopped("out_of_memory")
         except BaseException as error:
-            return self._places.describe(error)
+            return self._own_code.describe(error)
         finally:
             close_figures(self._figures)
         return Returned(value, _changed(copies, before), steps, (*self.watch.called,))
 
     def _traced(self, turn: Turn) -> tuple[Any, int]:
-        steps = Steps(self._places)
+        steps = Steps(self._own_code)
         turn = turn._replace(arguments=tuple(map(steps.watched, turn.arguments)))
         with steps.counting(count_numbers(turn.originals)):
             value = self._use(turn)

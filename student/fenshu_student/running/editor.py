@@ -14,7 +14,7 @@ from typing import Any
 from fenshu_student.cases.task import Task
 from fenshu_student.program.edits import TICK, Edit, edits_of, unused_parameters
 from fenshu_student.program.statements import UNPARSABLE
-from fenshu_student.running.places import Places
+from fenshu_student.running.own_code import OwnCode
 from fenshu_student.running.reach import names_reached
 
 MOST_EDITS = 3000
@@ -28,8 +28,8 @@ class TooManyRounds(BaseException):
 class Editor:
     """Serves one search, since it keeps what it has read of the answer."""
 
-    def __init__(self, task: Task, namespace: dict[str, Any], places: Places) -> None:
-        self._task, self._namespace, self._places = task, namespace, places
+    def __init__(self, task: Task, namespace: dict[str, Any], own_code: OwnCode) -> None:
+        self._task, self._namespace, self._own_code = task, namespace, own_code
         self._rounds: Counter[int] = Counter()
         self._left = 0
         self._edited: tuple[int, CodeType] | None = None
@@ -108,7 +108,7 @@ class Editor:
             if in_full
             else []
         )
-        lines = [self._places.frame(*line) for line in self._lines]
+        lines = [self._own_code.frame(*line) for line in self._lines]
         return found | {"visited": [*visited], "rounds": self._rounds.total(), "edits": edits, "lines": lines}
 
     @cached_property
@@ -140,13 +140,13 @@ class Editor:
     def _functions(self) -> dict[FunctionType, tuple[ast.FunctionDef, CodeType]]:
         """The answer's own, each with its loops counted."""
         answer = self._namespace.get(self._task.name)
-        names = sorted(names_reached(answer, self._namespace, self._places) - {*self._task.spared})
+        names = sorted(names_reached(answer, self._namespace, self._own_code) - {*self._task.spared})
         found = {}
         for value in (answer, *map(self._namespace.get, names)):
             for each in vars(value).values() if isinstance(value, type) else [value]:
                 if (
                     isinstance(each, FunctionType)
-                    and self._places.is_students(each.__code__.co_filename)
+                    and self._own_code.includes(each.__code__.co_filename)
                     and not each.__closure__
                 ):
                     with suppress(*UNPARSABLE, StopIteration):

@@ -10,7 +10,7 @@ from pkgutil import resolve_name
 from types import FrameType, ModuleType
 from typing import Any
 
-from fenshu_student.running.places import Places
+from fenshu_student.running.own_code import OwnCode
 
 
 class Forbidden(BaseException):
@@ -26,14 +26,14 @@ def resolved(name: str) -> tuple[Any, Any]:
 
 class Watch:
     def __init__(
-        self, forbidden: Sequence[str], must_call: Sequence[str], namespace: dict[str, Any], places: Places
+        self, forbidden: Sequence[str], must_call: Sequence[str], namespace: dict[str, Any], own_code: OwnCode
     ) -> None:
         self.called: dict[str, None] = {}
-        self._forbidden, self._must_call, self._namespace, self._places = (
+        self._forbidden, self._must_call, self._namespace, self._own_code = (
             forbidden,
             must_call,
             namespace,
-            places,
+            own_code,
         )
         self._methods: dict[tuple[type, str], str] = {}
         """These methods are written in C, and cannot be swapped out."""
@@ -102,7 +102,7 @@ class Watch:
         is_ours = (
             frame.f_globals.get("__package__") == "fenshu_given" or frame.f_code.co_name == "_call_answer"
         )
-        return is_ours or self._places.is_students(frame.f_code.co_filename)
+        return is_ours or self._own_code.includes(frame.f_code.co_filename)
 
     def _guard(self, name: str, original: Any) -> Any:
         def before(caller: FrameType) -> None:
@@ -115,7 +115,7 @@ class Watch:
         return _wrapped(original, lambda _: self.called.setdefault(name))
 
     def _profile(self, frame: FrameType, event: str, called: Any) -> None:
-        if event == "c_call" and self._places.is_students(frame.f_code.co_filename):
+        if event == "c_call" and self._own_code.includes(frame.f_code.co_filename):
             for (owner, method), name in self._methods.items():
                 if called.__name__ == method and isinstance(called.__self__, owner):
                     raise Forbidden(name)

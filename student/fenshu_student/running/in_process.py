@@ -13,7 +13,7 @@ from fenshu_student.cases.observation import Cause, Observation, Returned, Stopp
 from fenshu_student.cases.task import Task
 from fenshu_student.running.calling import observing
 from fenshu_student.running.editor import Editor
-from fenshu_student.running.places import Places
+from fenshu_student.running.own_code import OwnCode
 from fenshu_student.running.reach import names_reached
 from fenshu_student.running.runner import Run
 from fenshu_student.running.subjects import SUBJECTS
@@ -28,7 +28,7 @@ class InProcess:
     """Serves one check."""
 
     namespace: dict[str, Any]
-    places: Places = field(default_factory=Places)
+    own_code: OwnCode = field(default_factory=OwnCode)
     causes: Mapping[str, Cause] = field(default_factory=dict)
     memory_mb: int = 0
     """The limit that feedback names. Nothing enforces it here."""
@@ -40,9 +40,9 @@ class InProcess:
         return SUBJECTS[checks.task.subject].is_given(self.namespace.get(checks.id))
 
     def names_reached(self, checks: Checks) -> set[str]:
-        return names_reached(self.namespace.get(checks.id), self.namespace, self.places)
+        return names_reached(self.namespace.get(checks.id), self.namespace, self.own_code)
 
-    def draws(self, checks: Checks) -> bool:
+    def uses_matplotlib(self, checks: Checks) -> bool:
         used = (self.namespace.get(name) for name in self.names_reached(checks))
         modules = (getattr(each, "__module__", None) or getattr(each, "__name__", "") for each in used)
         return any(str(module).startswith(("matplotlib", "pylab")) for module in modules)
@@ -58,7 +58,7 @@ class InProcess:
     def _run(self, task: Task, cases: Sequence[Case], seconds: float, limit: float) -> tuple[Run, list[str]]:
         seen: list[Observation] = []
         stream, printed, started = _Printed(), [], time.monotonic()
-        watch = observing(task, self.namespace, self.places, self._editors, (TimeIsUp, KeyboardInterrupt))
+        watch = observing(task, self.namespace, self.own_code, self._editors, (TimeIsUp, KeyboardInterrupt))
         with redirect_stdout(stream), redirect_stderr(stream), watch as observe:
             try:
                 with time_limit(seconds):

@@ -66,8 +66,8 @@ class InWorker:
             return {name for name in names if type(name) is str}
         return set()
 
-    def draws(self, checks: Checks) -> bool:
-        return self.playback.plan.draws(checks.id)
+    def uses_matplotlib(self, checks: Checks) -> bool:
+        return self.playback.plan.uses_matplotlib(checks.id)
 
     def run(self, checks: Checks, cases: range, seconds: float, limit: float) -> Run:
         awaited = checks.awaited[cases.start : cases.stop]

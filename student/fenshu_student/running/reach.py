@@ -7,28 +7,28 @@ from types import CodeType, FunctionType, ModuleType
 from typing import Any
 
 from fenshu_student.program.names import global_names
-from fenshu_student.running.places import Places
+from fenshu_student.running.own_code import OwnCode
 
 _MOST_OBJECTS = 20_000
 _LONGEST_CONTAINER = 200
 
 
-def names_reached(answer: Any, namespace: dict[str, Any], places: Places) -> set[str]:
+def names_reached(answer: Any, namespace: dict[str, Any], own_code: OwnCode) -> set[str]:
     """Includes each name in `namespace` that holds a function which is reached under another."""
     names: set[str] = set()
     seen, pending = {id(answer)}, [answer]
     for each in pending:  # The list grows as it is read.
-        for reached in _neighbours(each, names, places):
+        for reached in _neighbours(each, names, own_code):
             if id(reached) not in seen and len(seen) < _MOST_OBJECTS:
                 seen.add(id(reached))
                 pending.append(reached)
     return names | {name for name, value in namespace.items() if callable(value) and id(value) in seen}
 
 
-def _neighbours(value: Any, names: set[str], places: Places) -> Iterator[Any]:
+def _neighbours(value: Any, names: set[str], own_code: OwnCode) -> Iterator[Any]:
     if isinstance(value, FunctionType):
         yield from (value.__closure__, value.__defaults__, value.__kwdefaults__, vars(value))
-        if places.is_students(value.__code__.co_filename):
+        if own_code.includes(value.__code__.co_filename):
             used = global_names(value.__code__)
             names |= used
             yield from (value.__globals__.get(name) for name in sorted(used))
@@ -39,7 +39,7 @@ def _neighbours(value: Any, names: set[str], places: Places) -> Iterator[Any]:
         module = value if isinstance(value, ModuleType) else sys.modules.get(value.__module__)
         file = getattr(module, "__dict__", {}).get("__file__")
         is_main = isinstance(value, type) and value.__module__ == "__main__"
-        if is_main or (isinstance(file, str) and places.is_students(file)):
+        if is_main or (isinstance(file, str) and own_code.includes(file)):
             yield from (each for key, each in list(vars(value).items()) if key != "__builtins__")
             yield from getattr(value, "__bases__", ())
     elif not isinstance(value, CodeType) and len(parts := gc.get_referents(value)) <= _LONGEST_CONTAINER:

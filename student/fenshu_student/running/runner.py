@@ -21,7 +21,7 @@ class Runner(Protocol):
 
     def has_answer(self, checks: Checks) -> bool: ...
 
-    def draws(self, checks: Checks) -> bool:
+    def uses_matplotlib(self, checks: Checks) -> bool:
         """Whether the answer seems to use matplotlib."""
 
     def run(self, checks: Checks, cases: range, seconds: float, limit: float) -> Run:

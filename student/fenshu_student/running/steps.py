@@ -8,7 +8,7 @@ from typing import Any
 
 import numpy as np
 
-from fenshu_student.running.places import Places
+from fenshu_student.running.own_code import OwnCode
 
 _MOST_STEPS = 10_000
 # These are loops in Python under another name.
@@ -16,8 +16,8 @@ _LOOPS = ("apply_along_axis", "_vectorize_call", "iterrows", "itertuples", "appl
 
 
 class Steps:
-    def __init__(self, places: Places) -> None:
-        self.count, self._places = 0, places
+    def __init__(self, own_code: OwnCode) -> None:
+        self.count, self._own_code = 0, own_code
 
     def watched(self, argument: Any) -> Any:
         """An array that also counts the rows which `map`, `zip` or `sum` take from it."""
@@ -25,7 +25,7 @@ class Steps:
 
         class Counted(np.ndarray):
             def __iter__(self) -> Iterator[Any]:
-                if steps._places.is_students(sys._getframe(1).f_code.co_filename):
+                if steps._own_code.includes(sys._getframe(1).f_code.co_filename):
                     steps.count += len(self)
                 return super().__iter__()
 
@@ -43,11 +43,11 @@ class Steps:
             return on_line if self.count < _MOST_STEPS else sys.settrace(None)
 
         def on_call(frame: FrameType, event: str, _: Any) -> Any:
-            if self._places.is_students(frame.f_code.co_filename):
+            if self._own_code.includes(frame.f_code.co_filename):
                 return on_line
             if frame.f_code.co_name in _LOOPS:
                 self.count += size
-            elif frame.f_back and self._places.is_students(frame.f_back.f_code.co_filename):
+            elif frame.f_back and self._own_code.includes(frame.f_back.f_code.co_filename):
                 self.count += 1
             return None
 

@@ -15,14 +15,14 @@ from typing import Any
 from fenshu_student.program.cell import Cell
 from fenshu_student.program.dependencies import Dependencies
 from fenshu_student.program.splitting import Splitter
-from fenshu_student.running.places import Places
+from fenshu_student.running.own_code import OwnCode
 
 
 class OnlyListed:
     """Hides the other installed packages, so that what a machine happens to have changes no grade."""
 
-    def __init__(self, importable: Collection[str], places: Places) -> None:
-        self._places = places
+    def __init__(self, importable: Collection[str], own_code: OwnCode) -> None:
+        self._own_code = own_code
         self._allowed = {*importable, *sys.stdlib_module_names}
         self.installed = installed_folders()
 
@@ -34,7 +34,7 @@ class OnlyListed:
         frames = (frame.f_code.co_filename for frame, _ in traceback.walk_stack(sys._getframe(1)))
         importer = next((file for file in frames if "importlib" not in file), "")
         # Under another Python, a listed package may need one that is not listed.
-        if self._places.is_students(importer) and PathFinder.find_spec(name, self.installed):
+        if self._own_code.includes(importer) and PathFinder.find_spec(name, self.installed):
             raise ModuleNotFoundError(f"No module named {name!r}", name=name)
         return None
 

@@ -67,7 +67,7 @@ class Requests:
         if isinstance(error, MemoryError):
             self._end.send(channel.NO_MEMORY)
         elif error is not None:
-            self._send(self._shell.places.describe(error))
+            self._send(self._shell.own_code.describe(error))
         # tqdm's only watches progress bars.
         self._reply(sum(type(each).__name__ != "TMonitor" for each in threading.enumerate()) > 1)
 
@@ -99,17 +99,17 @@ class Requests:
 
     def digest(self, task: Task) -> None:
         answer = self._namespace.get(task.name)
-        self._reply(digest_of(answer, self._shell.places) if self._is_answered(task) else "")
+        self._reply(digest_of(answer, self._shell.own_code) if self._is_answered(task) else "")
 
     def names_reached(self, name: str) -> None:
         self._reply(
-            sorted(names_reached(self._namespace.get(name), self._namespace, self._shell.places))[:2000]
+            sorted(names_reached(self._namespace.get(name), self._namespace, self._shell.own_code))[:2000]
         )
 
     def observe(self, bytes_in_use: int, task: Task) -> None:
         with self._bounds.memory_above(bytes_in_use):
             cases = unpack_in_worker(self._end.receive())
-            with observing(task, self._namespace, self._shell.places, self._editors) as observe:
+            with observing(task, self._namespace, self._shell.own_code, self._editors) as observe:
                 for case in cases:
                     self._send(observe(*case), task.most_numbers, task.is_strict)
         self._reply(True)

@@ -15,7 +15,7 @@ from typing import Any
 import numpy
 
 from fenshu_student.program.names import with_nested
-from fenshu_student.running.places import Places
+from fenshu_student.running.own_code import OwnCode
 from fenshu_student.worker import unattended
 from fenshu_student.worker.shell import is_numpy_changed
 
@@ -50,14 +50,14 @@ class _ReachesFurther(Exception):
     pass
 
 
-def digest_of(answer: Any, places: Places) -> str:
+def digest_of(answer: Any, own_code: OwnCode) -> str:
     """Digests all that a self-contained answer depends on. Any other answer gets an empty string."""
     # NumPy's own code calls `np.array` too, so a slip such as `np.array = 3` can reach any answer.
     # And where the notebook has sent its output elsewhere, a `print` leaves a trace.
     if is_numpy_changed() or sys.stdout is not sys.__stdout__:
         return ""
     try:
-        return sha256(ascii([*_Walk(places).parts(answer, ()), _settings()]).encode()).hexdigest()
+        return sha256(ascii([*_Walk(own_code).parts(answer, ()), _settings()]).encode()).hexdigest()
     except (_ReachesFurther, RecursionError, ValueError):
         return ""
 
@@ -72,15 +72,15 @@ def _settings() -> list[Any]:
 
 
 class _Walk:
-    def __init__(self, places: Places) -> None:
-        self._places, self._seen = places, set[tuple[int, tuple[str, ...]]]()
+    def __init__(self, own_code: OwnCode) -> None:
+        self._own_code, self._seen = own_code, set[tuple[int, tuple[str, ...]]]()
 
     def parts(self, value: Any, names: tuple[str, ...]) -> Iterator[Any]:
         """`names` are all those that the code which holds the value uses, as globals or as attributes."""
         if type(value) in _CONSTANTS:
             yield value
             return
-        is_students = type(value) is FunctionType and self._places.is_students(value.__code__.co_filename)
+        is_students = type(value) is FunctionType and self._own_code.includes(value.__code__.co_filename)
         yield (value.__code__.co_filename, hash(value.__code__)) if is_students else id(value)
         if (key := (id(value), () if is_students else names)) in self._seen:
             return

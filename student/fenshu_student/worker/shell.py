@@ -18,7 +18,7 @@ from traitlets.config import Config
 from fenshu_student.program.cell import Cell
 from fenshu_student.program.splitting import leading_blank_lines
 from fenshu_student.running import figures
-from fenshu_student.running.places import Places
+from fenshu_student.running.own_code import OwnCode
 from fenshu_student.values.plots import Plots
 from fenshu_student.worker import modules
 
@@ -29,33 +29,33 @@ _PRISTINE_NUMPY = dict(_NUMPY)
 
 class _Compiler(CachingCompiler):
     # These belong to the class, since the shell makes a compiler for each cell of a notebook that it runs.
-    places: Places
+    own_code: OwnCode
     cell = Cell("", "")
 
     def get_code_name(self, raw_code: str, transformed_code: str, number: int) -> str:
         """A name of its own for each cell, also for one that `%run` takes from another notebook."""
-        name = f"<cell {len(self.places.cells)}>"
+        name = f"<cell {len(self.own_code.cells)}>"
         if raw_code == self.cell.source:
-            self.places.cells[name] = (
+            self.own_code.cells[name] = (
                 self.cell.place,
                 self.cell.first_line - 1 + leading_blank_lines(raw_code),
             )
         else:
-            self.places.cells[name] = "%run", leading_blank_lines(raw_code)
+            self.own_code.cells[name] = "%run", leading_blank_lines(raw_code)
         return name
 
 
 class Shell(InteractiveShell):
-    places: Places
+    own_code: OwnCode
     work_folder: str
     _tools: dict[str, Any]
     """The last function or module that each name has held."""
 
     @classmethod
-    def create(cls, places: Places, work_folder: str) -> "Shell":
+    def create(cls, own_code: OwnCode, work_folder: str) -> "Shell":
         config = Config({"HistoryManager": {"enabled": False}, "Completer": {"use_jedi": False}})
         shell: Shell = cls.instance(config=config, compiler_class=_Compiler)
-        shell.places = _Compiler.places = places
+        shell.own_code = _Compiler.own_code = own_code
         shell.work_folder, shell._tools = work_folder, {}
         formatter: Any = shell.display_formatter
         formatter.format = shell._note_figure

@@ -14,7 +14,7 @@ import numpy as np
 import fenshu_student
 from fenshu_student.program.cell import Cell
 from fenshu_student.running.folder import HOME, WORK
-from fenshu_student.running.places import Places
+from fenshu_student.running.own_code import OwnCode
 from fenshu_student.running.setup import Setup
 from fenshu_student.worker import rehearsing, unattended
 from fenshu_student.worker.grader import QuietGrader
@@ -31,7 +31,7 @@ _COMMON = """
 
 def prepare(setup: Setup) -> Shell:
     """Does all that can be done before the wall goes up, and before any fork."""
-    shell = Shell.create(Places(sys.path), os.path.join(setup.root, WORK))
+    shell = Shell.create(OwnCode(sys.path), os.path.join(setup.root, WORK))
     for name in _COMMON.split():
         importlib.import_module(name)
     for name in setup.preload:
@@ -49,7 +49,7 @@ def prepare(setup: Setup) -> Shell:
 
 
 def serve(shell: Shell, setup: Setup, connection: socket.socket, bounds: Bounds) -> NoReturn:
-    sys.meta_path.insert(0, OnlyListed(setup.importable, shell.places))
+    sys.meta_path.insert(0, OnlyListed(setup.importable, shell.own_code))
     # As in a kernel, the working folder comes after the standard library and before installed packages.
     sys.path.insert(len(sys.path) - len(installed_folders()), "")
     sys.argv[:] = ["ipykernel_launcher.py"]

@@ -8,9 +8,9 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from fenshu.course.assignment import Assignment
+from fenshu.course.author_errors import AuthorError, SourceLine
 from fenshu.course.borrowing import borrowed
 from fenshu.course.folder import files_under
-from fenshu.course.places import AuthorError, SourceLine
 from fenshu.course.tested import TEST_FILES, Test, Tested, as_python, parsed
 from fenshu.release.tested.splitting import Split, split
 from fenshu.sandbox.host.sandbox import Sandbox

@@ -7,8 +7,8 @@ from types import ModuleType
 from typing import Any, NamedTuple
 
 from fenshu.course.assignment import Source
+from fenshu.course.author_errors import SourceLine
 from fenshu.course.lesson import LessonCell
-from fenshu.course.places import SourceLine
 from fenshu.course.tested import parsed
 from fenshu.release.mutants import Mutant, mutants_of
 from fenshu.release.tested.master import Master, Recorded, as_cell, sending, values_sent

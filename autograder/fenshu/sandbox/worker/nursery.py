@@ -27,7 +27,7 @@ def main(plans: str, control: str) -> None:
     wall = Wall(blueprint, setup)
     if blueprint.user:
         reach_past_closed_folders()
-        shell.places.add_libraries(sys.path)
+        shell.own_code.add_libraries(sys.path)
     adopt_orphans()
     gc.freeze()  # A worker that looked through all this for garbage would copy every page of it.
     try:

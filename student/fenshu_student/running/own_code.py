@@ -11,7 +11,7 @@ from fenshu_student.cases.observation import MOST_FRAMES, MOST_TEXT, CodeLine, R
 from fenshu_student.values import code
 
 
-class Places:
+class OwnCode:
     def __init__(self, libraries: Iterable[str] = ()) -> None:
         self.cells: dict[str, tuple[str, int]] = {}
         """For the file name that a shell gave to a cell: its place, and the lines that stand above it there."""
@@ -22,7 +22,7 @@ class Places:
     def add_libraries(self, folders: Iterable[str]) -> None:
         self._libraries += tuple(os.path.join(folder, "") for folder in folders if folder)
 
-    def is_students(self, filename: str) -> bool:
+    def includes(self, filename: str) -> bool:
         if filename in self.cells:
             return True
         # Cython names its files relative to the package, as in numpy/random/mtrand.pyx.
@@ -35,12 +35,12 @@ class Places:
         steps = [
             (frame.f_code.co_filename, line or 0) for frame, line in traceback.walk_tb(error.__traceback__)
         ]
-        frames = [self.frame(*step) for step in dict.fromkeys(steps) if self.is_students(step[0])]
+        frames = [self.frame(*step) for step in dict.fromkeys(steps) if self.includes(step[0])]
         try:
             message = str(error)
         except Exception:
             message = ""
-        if isinstance(error, SyntaxError) and error.filename and self.is_students(error.filename):
+        if isinstance(error, SyntaxError) and error.filename and self.includes(error.filename):
             message = str(error.msg)
             frames.append(self.frame(error.filename, error.lineno or 1, error.text or ""))
         missing = error.name if isinstance(error, NameError) else None

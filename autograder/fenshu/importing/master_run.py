@@ -8,9 +8,9 @@ from pathlib import Path
 from tempfile import TemporaryDirectory
 from typing import NamedTuple
 
+from fenshu.course.author_errors import AuthorError
 from fenshu.course.folder import Course
 from fenshu.course.load import opened
-from fenshu.course.places import AuthorError
 from fenshu.environment import resolve
 from fenshu.environment.interpreter import python_for
 from fenshu.environment.pins import BASE
