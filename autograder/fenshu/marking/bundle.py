@@ -126,9 +126,9 @@ class Bundle:
 
     @cached_property
     def reference(self) -> tuple[str, ...]:
-        """The statements of the functions that may stand in for a student's, and no other answer."""
+        """The statements of the functions and classes that may stand in for a student's, and no other answer."""
         statements = Splitter().split(Cell("", (self.folder / "reference.py").read_text(encoding="utf-8")))
-        stand_ins = [each.id for each in self.checks if each.arity]
+        stand_ins = [each.id for each in self.checks if each.stand_in]
         needed, secrets = Dependencies(statements, stand_ins).needed, {*self.asked.questions} - {*stand_ins}
         answers = {text for name, text in self.solution.steps if name in secrets}
         return tuple(

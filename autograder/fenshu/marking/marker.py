@@ -12,6 +12,7 @@ from fenshu.marking.solution import Solution
 from fenshu.marking.write_up import written_up
 from fenshu_student.cases.checks import Checks
 from fenshu_student.cases.finding import Finding
+from fenshu_student.cases.stand_in import StandIn
 from fenshu_student.language import in_backticks
 from fenshu_student.marking.locating import Clue, find_clue, spared_names, with_clue
 from fenshu_student.marking.sitting import sit_hidden, sit_public
@@ -44,8 +45,8 @@ class Marker:
         self._finds_lines, self._lines_until = finds_lines, self._deadline.early(_SHARE_FOR_LINES)
         self._clues: dict[object, Clue | None] = {}
         self.faults: dict[str, Exception] = {}
-        self._failed: dict[str, int] = {}
-        """The functions above the current question that fail, each with its number of arguments."""
+        self._failed: dict[str, StandIn] = {}
+        """The functions and classes above the current question that fail."""
 
     def mark(self, program: Program, questions: Sequence[Checks]) -> list[QuestionResult]:
         standings = find_standings(program, questions, self._workers, self._deadline, self._guard)
@@ -107,8 +108,8 @@ class Marker:
 
     def _note(self, sitting: Sitting) -> None:
         checks = sitting.attempt.checks
-        if checks.arity and not sitting.attempt.is_right:
-            self._failed[checks.id] = checks.arity
+        if checks.stand_in and not sitting.attempt.is_right:
+            self._failed[checks.id] = checks.stand_in
 
     def _try_with_right_helpers(self, standing: Standing) -> None:
         """One bug costs once: a failing answer is also tried with the reference in place of its failing helpers."""
@@ -128,16 +129,16 @@ class Marker:
             used = Dependencies(runner.playback.plan.program.statements, [checks.id]).names
             relay = self._relay_for(used, checks)
             playback = Playback(self._workers, runner.playback.plan, self._deadline, 0.5, relay)
-            return InWorker(playback, runner.position, relay) if relay.arities else None
+            return InWorker(playback, runner.position, relay) if relay.stand_ins else None
         if not sitting.attempt.observations:
             return None
         unhelped = runner.apart(None) if runner.relay else runner
         relay = self._relay_for(unhelped.names_reached(checks), checks)
-        return runner.apart(relay) if relay.arities else None
+        return runner.apart(relay) if relay.stand_ins else None
 
     def _relay_for(self, used: set[str], checks: Checks) -> Relay:
-        arities = {name: arity for name, arity in self._failed.items() if name in used}
-        return Relay(self._reference, arities, 3 * checks.seconds)
+        stand_ins = {name: each for name, each in self._failed.items() if name in used}
+        return Relay(self._reference, stand_ins, 3 * checks.seconds)
 
     def _sit_hidden(self, standings: list[Standing]) -> dict[str, Sitting]:
         """Answers that look right go first, where the others' hangs cannot use up their time."""
@@ -166,7 +167,7 @@ class Marker:
 
     def _rivals(self, standing: Standing, first: Sitting) -> Iterator[Sitting]:
         helped, relay = self._helped(first), first.runner.relay
-        if helped and helped.relay and (relay is None or helped.relay.arities != relay.arities):
+        if helped and helped.relay and (relay is None or helped.relay.stand_ins != relay.stand_ins):
             yield Sitting(helped, sit_public(standing.checks, helped), first.is_repaired)
         own = [sitting for sitting in standing.sittings if not sitting.runner.relay]
         for sittings in (own, [sitting for sitting in own if not sitting.is_repaired]):
@@ -190,8 +191,8 @@ class Marker:
             raise
         except Exception as error:
             self.faults.setdefault(checks.id, error)
-            if checks.arity:
-                self._failed[checks.id] = checks.arity
+            if checks.stand_in:
+                self._failed[checks.id] = checks.stand_in
 
     def _fault(self, checks: Checks) -> QuestionResult:
         finding = Finding("grader_fault", say(self._language, "fault"))

@@ -4,6 +4,7 @@ import inspect
 from collections.abc import Mapping
 from dataclasses import replace
 from functools import partial
+from types import FunctionType
 from typing import Any, NamedTuple
 
 from fenshu.course.assignment import Assignment
@@ -18,6 +19,7 @@ from fenshu.release.corner_cases import Corners
 from fenshu.release.derived_slips import DerivedSlips
 from fenshu.release.known_mistakes import known_mistakes
 from fenshu.release.public_cases import examples, public_cases, small_cases, traced_cases
+from fenshu.release.skeletons import is_public
 from fenshu.release.trials import Trials
 from fenshu_student.cases.case import PUBLIC, Case, CaseGroup
 from fenshu_student.cases.distribution import MOST_CASES, SameDistribution
@@ -30,6 +32,11 @@ from fenshu_student.questions.rules import Rules
 from fenshu_student.time_limit import time_limit
 
 PUBLIC_WEIGHT = 0.1
+_METHOD_KINDS = {FunctionType: "method", staticmethod: "static", classmethod: "static", property: "property"}
+# Through these a submission could look inside the reference, or they run while an object is being shared.
+_NEVER_RELAYED = (
+    "__getattr__", "__getattribute__", "__setattr__", "__delattr__", "__new__", "__del__", "__init_subclass__",
+)  # fmt: skip
 
 
 class Built(NamedTuple):
@@ -63,14 +70,26 @@ def _without_cases(assignment: Assignment, name: str) -> FunctionChecks:
         "in_place": in_place,
         "is_ordered": is_ordered,
         "parts": dict(question.parts),
-        "stand_in_arity": 0
-        if inspect.isclass(reference) or question.figure
-        else len(inspect.signature(reference).parameters),
+        **({} if question.figure else _stand_in(reference)),
     }
     if assignment.is_random(name):
         return RandomChecks(matcher=SameDistribution(question.draws), **fields)
     matcher = Judged(question.judge) if question.judge else Close(question.tolerance, is_ordered)
     return (FigureChecks if question.figure else FunctionChecks)(matcher=matcher, **fields)
+
+
+def _stand_in(reference: Any) -> dict[str, Any]:
+    if not inspect.isclass(reference):
+        return {"stand_in_arity": len(inspect.signature(reference).parameters)}
+    own = (each for each in reversed(reference.__mro__) if each.__module__ == reference.__module__)
+    return {
+        "stand_in_methods": {
+            name: _METHOD_KINDS[type(member)]
+            for each in own
+            for name, member in vars(each).items()
+            if type(member) in _METHOD_KINDS and is_public(name) and name not in _NEVER_RELAYED
+        }
+    }
 
 
 def _with_cases(assignment: Assignment, empty: FunctionChecks, trials: Trials) -> Built:

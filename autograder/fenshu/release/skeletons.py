@@ -35,7 +35,11 @@ def public_methods(definition: Definition) -> list[ast.FunctionDef]:
         for each in definition.body
         if isinstance(definition, ast.ClassDef) and isinstance(each, ast.FunctionDef)
     )
-    return [each for each in methods if each.name.endswith("__") or not each.name.startswith("_")]
+    return [each for each in methods if is_public(each.name)]
+
+
+def is_public(method: str) -> bool:
+    return method.endswith("__") or not method.startswith("_")
 
 
 def signature(reference: Source, definition: Definition) -> Definition:

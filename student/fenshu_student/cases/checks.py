@@ -12,6 +12,7 @@ from fenshu_student.cases.finding import Finding
 from fenshu_student.cases.matchers import Judge, Matcher
 from fenshu_student.cases.observation import Cause, Observation, Raised, Returned, Stopped
 from fenshu_student.cases.packing import pack_cases
+from fenshu_student.cases.stand_in import StandIn
 from fenshu_student.cases.task import Task
 from fenshu_student.values.walk import count_numbers
 
@@ -82,9 +83,9 @@ class Checks(ABC):
     def from_record(cls, record: Mapping[str, Any], judges: Judges) -> "Checks": ...
 
     @property
-    def arity(self) -> int:
-        """How many arguments the reference takes when it stands in for this answer; 0 if it never may."""
-        return 0
+    def stand_in(self) -> StandIn | None:
+        """How the reference takes this answer's place in later ones, if it may."""
+        return None
 
     @property
     def runs_only_the_answer(self) -> bool:

@@ -13,6 +13,7 @@ from fenshu_student.cases.case import CaseGroup, case_from
 from fenshu_student.cases.checks import Attempt, Awaited, BrokenRule, Causes, Judges
 from fenshu_student.cases.finding import Finding
 from fenshu_student.cases.matchers import Close, Judged, Matcher
+from fenshu_student.cases.stand_in import MethodKind, StandIn
 from fenshu_student.cases.task import Task
 from fenshu_student.cases.traces import Trace, digest
 from fenshu_student.feedback.explain import explain
@@ -44,6 +45,8 @@ class FunctionChecks(CallChecks):
     """The weight of each part of the result, which earns its share by itself."""
     stand_in_arity: int = 0
     """The number of the reference's parameters, or 0 if it is a class."""
+    stand_in_methods: Mapping[str, MethodKind] = field(default_factory=dict)
+    """The methods of a class. An older bundle lists none, and its reference never stands in."""
     is_bounded: bool = True
     """Whether marks are held to how much works. An older bundle keeps the plain sum of its groups."""
 
@@ -69,8 +72,9 @@ class FunctionChecks(CallChecks):
         ]
 
     @property
-    def arity(self) -> int:
-        return self.stand_in_arity
+    def stand_in(self) -> StandIn | None:
+        may_stand_in = self.stand_in_arity or self.stand_in_methods
+        return StandIn(self.stand_in_arity, self.stand_in_methods) if may_stand_in else None
 
     @cached_property
     def runs_only_the_answer(self) -> bool:
@@ -134,6 +138,7 @@ class FunctionChecks(CallChecks):
         return {name: getattr(self, name) for name in ("cases", "groups", "rules", *_STORED_AS_THEY_ARE)} | {
             "tolerance": astuple(self.tolerance),
             "judge": self.matcher.judge.__name__ if isinstance(self.matcher, Judged) else "",
+            "stand_in_methods": dict(self.stand_in_methods),
             "mistakes": np.frombuffer(self.packed_mistakes, np.uint8),
         }
 
@@ -148,6 +153,7 @@ class FunctionChecks(CallChecks):
             tolerance=Tolerance(*record["tolerance"]),
             packed_mistakes=record["mistakes"].tobytes(),
             rules=Rules(*record["rules"]),
+            stand_in_methods=record.get("stand_in_methods", {}),
             **{name: record[name] for name in _STORED_AS_THEY_ARE},
         )
 

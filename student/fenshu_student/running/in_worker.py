@@ -113,7 +113,7 @@ class InWorker:
         with self._workers.running(worker):
             worker.allow(_LOOKING, self.playback.deadline)
             if self.relay and self.relay is not self.playback.relay:
-                worker.request("replace", dict(self.relay.arities))
+                worker.request("replace", dict(self.relay.stand_ins))
             yield worker
         if worker is not self._copy and (self.relay or self._needs_threads):
             self.playback.discard_shell()

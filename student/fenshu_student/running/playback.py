@@ -160,7 +160,7 @@ class Playback:
                 for name in each.binds
             }
             shell.request(
-                "replace", {name: arity for name, arity in self.relay.arities.items() if {name, "*"} & bound}
+                "replace", {name: each for name, each in self.relay.stand_ins.items() if {name, "*"} & bound}
             )
         self._unkept_seconds += (took := time.monotonic() - started)
         if took > WORTH_INSPECTING_SECONDS:

@@ -1,9 +1,10 @@
-"""Has the reference answer a submission's calls to its failing functions, from a worker of its own."""
+"""Has the reference answer a submission's calls to its failing functions and classes, from a worker of its own."""
 
 from collections.abc import Callable, Iterable, Mapping
 from functools import partial
 
 from fenshu_student.cases.observation import Stopped
+from fenshu_student.cases.stand_in import StandIn
 from fenshu_student.running import channel, wire
 from fenshu_student.running.process import Deadline, Lost, Worker, crashed
 from fenshu_student.running.workers import Workers
@@ -13,7 +14,7 @@ MOST_CALLS = 300_000
 MOST_CALL_BYTES = 16 << 20
 # What a call costs the submission in packing and unpacking, which is given back.
 _CALL_SECONDS = 150e-6
-_REFUSAL = codec.dumps(["error", "ValueError", "the grader cannot answer a call with these arguments"])
+_REFUSAL = codec.dumps(["error", ["ValueError", "the grader cannot answer a call with these arguments"], {}])
 
 
 class Reference:
@@ -23,12 +24,14 @@ class Reference:
         self._workers, self._statements, self._deadline = workers, statements, deadline
         self._worker: Worker | None = None
 
-    def answer(self, call: bytes, seconds: float, call_back: Callable[[bytes], bytes]) -> tuple[bytes, float]:
+    def answer(
+        self, call: bytes, relayed: list[str], seconds: float, call_back: Callable[[bytes], bytes]
+    ) -> tuple[bytes, float]:
         """The reply, and the time that it took. `call_back` answers its calls to functions that it was passed."""
         worker = self._started()
         try:
             worker.allow(Stopped("timeout", self._workers.limits.seconds), self._deadline, seconds)
-            worker.request("answer")
+            worker.request("answer", relayed)
             worker.send(channel.DATA, call)
             while (frame := worker.receive())[0] == channel.CALL:
                 worker.send(channel.DATA, call_back(frame[1]))
@@ -48,27 +51,30 @@ class Reference:
 
 
 class Relay:
-    def __init__(self, reference: Reference, arities: Mapping[str, int], seconds: float) -> None:
+    def __init__(self, reference: Reference, stand_ins: Mapping[str, StandIn], seconds: float) -> None:
         """The reference may take `seconds` over all the calls."""
-        self.arities = arities
+        self.stand_ins = stand_ins
         self.called: dict[str, None] = {}
-        """The functions that it has answered for, in order."""
+        """The functions and classes that it has answered for, in order."""
         self._reference, self._seconds, self._calls = reference, seconds, 0
         self._allowed = seconds
 
     def anew(self) -> "Relay":
         """For work that must not use up what is allowed for grading."""
-        return Relay(self._reference, self.arities, self._allowed)
+        return Relay(self._reference, self.stand_ins, self._allowed)
 
     def answer(self, worker: Worker, call: bytes) -> None:
         self._count(worker, call)
         sent = wire.value(call) if len(call) <= MOST_CALL_BYTES else None
-        name = sent[0] if type(sent) is list and sent else None
-        if type(name) is not str or name not in self.arities:
+        called = sent[0] if type(sent) is list and sent and type(sent[0]) is str else ""
+        name, _, method = called.partition(".")
+        if name not in self.stand_ins or not self.stand_ins[name].answers(method):
             worker.send(channel.DATA, _REFUSAL)
             return
         self.called[name] = None
-        reply, spent = self._reference.answer(call, max(self._seconds, 0.5), partial(self._call_back, worker))
+        reply, spent = self._reference.answer(
+            call, [*self.stand_ins], max(self._seconds, 0.5), partial(self._call_back, worker)
+        )
         self._seconds -= spent
         worker.send(channel.DATA, reply)
 

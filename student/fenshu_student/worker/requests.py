@@ -11,6 +11,7 @@ from typing import Any, NoReturn
 
 from fenshu_student.cases.observation import Observation, Raised, Returned
 from fenshu_student.cases.packing import unpack_in_worker
+from fenshu_student.cases.stand_in import StandIn
 from fenshu_student.cases.task import Task
 from fenshu_student.program.cell import Cell
 from fenshu_student.running import channel
@@ -20,8 +21,9 @@ from fenshu_student.running.reach import names_reached
 from fenshu_student.running.subjects import SUBJECTS
 from fenshu_student.values.codec import dumps, loads
 from fenshu_student.values.walk import usable
-from fenshu_student.worker import helpers
 from fenshu_student.worker.bookmarks import Bookmarks
+from fenshu_student.worker.helpers import Helpers
+from fenshu_student.worker.reference_end import ReferenceEnd
 from fenshu_student.worker.self_contained import digest_of
 from fenshu_student.worker.shell import Shell
 
@@ -44,6 +46,8 @@ class Requests:
         self._shell, self._end, self._bounds = shell, channel.WorkerEnd(connection), bounds
         self._namespace = shell.user_ns
         self._bookmarks = Bookmarks()
+        self._helpers = Helpers(self._namespace, self._end)
+        self._reference_end = ReferenceEnd(self._namespace, self._end)
         self._editors: dict[Task, Editor] = {}
 
     def serve(self) -> NoReturn:
@@ -114,13 +118,13 @@ class Requests:
                     self._send(observe(*case), task.most_numbers, task.is_strict)
         self._reply(True)
 
-    def replace(self, arities: dict[str, int]) -> None:
+    def replace(self, stand_ins: dict[str, StandIn]) -> None:
         self._editors.clear()
-        for name, arity in arities.items():
-            helpers.replace(self._namespace, name, arity, self._end)
+        for name, stand_in in stand_ins.items():
+            self._helpers.replace(name, stand_in)
 
-    def answer(self) -> None:
-        self._end.send(channel.VALUE, helpers.answer(self._namespace, self._end))
+    def answer(self, relayed: list[str]) -> None:
+        self._reference_end.answer(relayed)
 
     def assign(self) -> None:
         """In the reference's own worker: takes over values that a submission computed."""

@@ -1,0 +1,17 @@
+"""How the reference takes the place of a student's function or class, once that has failed."""
+
+from collections.abc import Mapping
+from typing import Literal, NamedTuple
+
+MethodKind = Literal["method", "static", "property"]
+
+
+class StandIn(NamedTuple):
+    arity: int = 0
+    """The number of a function's parameters."""
+    methods: Mapping[str, MethodKind] = {}
+    """A class's public methods."""
+
+    def answers(self, method: str) -> bool:
+        """A call of the function itself names no method."""
+        return method in self.methods if method else bool(self.arity)

@@ -1,0 +1,113 @@
+"""Keeps objects alike in a submission's worker and the reference's, while the reference runs their methods.
+
+An object travels as a key, and its attributes go along with each call and each reply. A function, or an
+attribute that cannot travel, such as a deque, stays where it was made. The other side holds only its key.
+"""
+
+import secrets
+from collections.abc import Callable, Mapping
+from typing import Any, Protocol
+
+from numpy import generic, ndarray
+
+from fenshu_student.values.others import Opaque
+from fenshu_student.values.tables import Tables
+from fenshu_student.values.walk import fingerprint
+
+States = dict[str, tuple[str, dict[str, Any]]]
+"""The name of each object's class and its attributes, by the object's key."""
+
+_FUNCTION, _OBJECT = "function ", "object "
+_PLAIN = {ndarray, int, float, complex, bool, str, type(None), set, frozenset, Opaque}
+
+
+class Side(Protocol):
+    def class_name(self, value: Any) -> str:
+        """Is empty for a value whose attributes are not to be shared."""
+
+    def class_named(self, name: str) -> type:
+        """Gives the class for an object that the other side has made, or raises."""
+
+    def function_for(self, key: str) -> Any:
+        """Gives what stands here for a function of the other side's."""
+
+
+class SharedObjects:
+    def __init__(self, side: Side) -> None:
+        self._side = side
+        self.by_key: dict[str, Any] = {}
+        self._keys: dict[int, str] = {}
+        self._class_names: dict[int, str] = {}
+        """For each object that the other side has made, by its id."""
+
+    def packed(self, value: Any) -> tuple[Any, States]:
+        names: dict[int, str] = {}
+        found: list[Any] = []
+
+        def keyed(part: Any, is_attribute: bool = False) -> Any:
+            if type(part) in _PLAIN:
+                return part
+            if name := self._class_names.get(id(part)) or self._side.class_name(part):
+                found.extend([part] * (id(part) not in names))
+                names[id(part)] = name
+                return Opaque(self._key(part, _OBJECT))
+            if callable(part):
+                return Opaque(self._key(part, _FUNCTION))
+            travels = not is_attribute or isinstance(part, generic) or Tables().takes(part)
+            return part if travels else Opaque(self._key(part, _OBJECT))
+
+        packed, states = _mapped(value, keyed), States()
+        for each in found:  # The list grows as it is read.
+            states[self._keys[id(each)]] = (
+                names[id(each)],
+                _mapped(vars(each), lambda part: keyed(part, True)),
+            )
+        return packed, states
+
+    def unpacked(self, value: Any, states: States) -> Any:
+        for key, (name, _) in states.items():
+            if key not in self.by_key:
+                self._keep(key, object.__new__(self._side.class_named(name)))
+                self._class_names[id(self.by_key[key])] = name
+        for key, (_, attributes) in states.items():
+            _update(vars(self.by_key[key]), _mapped(attributes, self._looked_up))
+        return _mapped(value, self._looked_up)
+
+    def _key(self, part: Any, prefix: str) -> str:
+        if id(part) not in self._keys:
+            # The reference serves all of a submission's workers, and none may guess its way to another's objects.
+            self._keep(prefix + secrets.token_hex(12), part)
+        return self._keys[id(part)]
+
+    def _keep(self, key: str, value: Any) -> None:
+        self.by_key[key], self._keys[id(value)] = value, key
+
+    def _looked_up(self, part: Any) -> Any:
+        key = part.description if type(part) is Opaque else ""
+        if key.startswith(_FUNCTION) and key not in self.by_key:
+            self._keep(key, self._side.function_for(key))
+        return self.by_key.get(key, part) if key else part
+
+
+def _mapped(value: Any, change: Callable[[Any], Any]) -> Any:
+    """A subclass of a container, such as a Counter, is left whole, since it would arrive as something else."""
+    if type(value) is dict:
+        return {key: _mapped(part, change) for key, part in value.items()}
+    return (
+        type(value)(_mapped(part, change) for part in value)
+        if type(value) in (list, tuple)
+        else change(value)
+    )
+
+
+def _update(attributes: dict[str, Any], sent: Mapping[str, Any]) -> None:
+    """What has not changed is kept, since other names may refer to it."""
+    for name in attributes.keys() - sent.keys():
+        del attributes[name]
+    for name, value in sent.items():
+        if name not in attributes or _as_it_travels(attributes[name]) != _as_it_travels(value):
+            attributes[name] = value
+
+
+def _as_it_travels(value: Any) -> Any:
+    return fingerprint(_mapped(value, lambda part: part.item() if isinstance(part, generic) else part))
