@@ -57,7 +57,7 @@ class Plugin(AbstractOtterPlugin):
 
 
 def assert_group(question: str, group: str) -> None:
-    """What each hidden Otter test calls."""
+    """Each hidden Otter test calls this."""
     result = _result()
     if result.status == "rejected":
         raise AssertionError(result.message)

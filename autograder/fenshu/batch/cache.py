@@ -38,7 +38,7 @@ class Cache:
         self.out_paths.write(self._path(upload), result_bytes(as_read))
 
     def confirms(self, upload: KeptUpload) -> bool:
-        """Whether the ledger has the very result that grading it would give."""
+        """Says whether the ledger has the very result that grading it would give."""
         scores = upload.scores
         return scores is not None and all(
             holds_result(path, scores)

@@ -55,7 +55,7 @@ def _work(setup: JobSetup, orders: Iterator[Order]) -> Iterator[Reply]:
 
 
 def _result(order: Order, bundle: Bundle, sandbox: Sandbox, cache: Cache) -> tuple[Result, bool]:
-    """The result, and whether the cache had it."""
+    """Gives the result, and whether the cache had it."""
     if order.fault:
         return fault(bundle, order.fault), False
     cached = cache.get(order.upload)

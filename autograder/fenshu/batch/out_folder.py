@@ -46,7 +46,7 @@ class OutFolder:
     @classmethod
     @contextmanager
     def claimed(cls, out_paths: ResultPaths, assignment: str | None = None) -> Iterator["OutFolder"]:
-        """For this run alone. Without an assignment, the folder must hold grades already."""
+        """Locks the folder for this run. Without an assignment, the folder must hold grades already."""
         _refuse_foreign_files(out_paths, load_state(out_paths, assignment))
         out_paths.private.mkdir(parents=True, exist_ok=True)
         with _only_run(out_paths):
@@ -111,7 +111,7 @@ class OutFolder:
         return edited
 
     def finish(self, standings: dict[str, Snapshot], shows: str) -> None:
-        """Last of all, so that a run cut short before it reports the same changes when it is resumed."""
+        """This comes last, so that a run cut short before it reports the same changes when it is resumed."""
         self._state.standings, self._state.shows = standings, shows
         self._save()
 

@@ -19,7 +19,7 @@ def refuse_overlap(paths: Sequence[Path], out: Path) -> None:
 
 
 def why_no_submission(path: Path, out: Path, bundle_zip: Path) -> str:
-    """For what lies among the uploads but is ours. `out` and `bundle_zip` are resolved."""
+    """Gives the reason to pass over a file of ours among the uploads. `out` and `bundle_zip` are resolved."""
     real = path.resolve()
     if real == bundle_zip:
         return "the bundle"

@@ -31,7 +31,7 @@ class Argument(metaclass=Declaration):
 
     @property
     def axes(self) -> list[str]:
-        """Its own lengths, without those of its parts."""
+        """Lists its own lengths, without those of its parts."""
         return []
 
     def draw(self, wish: Wish) -> Any:
@@ -84,7 +84,7 @@ class Array(Argument):
 
 @declaration
 def Scalar(low: Bound = -1e3, high: Bound = 1e3, dtype: Any = float) -> Array:
-    """A Python number."""
+    """Describes a Python number."""
     return Array("", low, high, dtype)
 
 

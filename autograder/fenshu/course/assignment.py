@@ -96,7 +96,7 @@ class Assignment:
 
     @property
     def judges(self) -> str:
-        """The text of `judges.py`, which is public."""
+        """Gives the text of `judges.py`, which is public."""
         return self.judges_source.text
 
     @property
@@ -134,11 +134,11 @@ class Assignment:
 
     @cached_property
     def answers(self) -> dict[str, Answer]:
-        """What fills each of the lesson's answer cells."""
+        """Gives what fills each of the lesson's answer cells."""
         return answers_in(self.reference.text) if self.is_imported else {}
 
     def is_asked_for(self, function: ast.FunctionDef) -> bool:
-        """Whether a skeleton gives the signature of a function of the reference, but not all of it."""
+        """Says whether a skeleton gives the signature of a function of the reference, but not all of it."""
         skeletons = [
             cell.text
             for cell in self.lesson
@@ -149,7 +149,7 @@ class Assignment:
 
     @cached_property
     def solution(self) -> dict[str, list[Statement]]:
-        """The reference's statements, by the question whose cell they fill."""
+        """Gives the reference's statements, by the question whose cell they fill."""
         variables = [
             name for name, each in self.questions.items() if isinstance(each, Value | Number | Choice)
         ]

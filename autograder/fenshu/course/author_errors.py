@@ -25,7 +25,7 @@ class SourceLine(NamedTuple):
     line: int = 1
 
     def __str__(self) -> str:
-        """From the course folder down, as in `solutions/pixels/reference.py:12`."""
+        """Writes the path from the course folder down, as in `solutions/pixels/reference.py:12`."""
         parts = self.path.parts
         starts = [i for i, part in enumerate(parts[:-2]) if part in ("assignments", "solutions")]
         return f"{Path(*parts[max(starts, default=0) :]).as_posix()}:{self.line}"
@@ -37,7 +37,7 @@ class AuthorError(UserError):
 
 
 def caller() -> SourceLine:
-    """The line of the author's file that is running."""
+    """Gives the line of the author's file that is running."""
     frame: FrameType | None = inspect.currentframe()
     while frame and frame.f_code.co_filename.startswith((_FRAMEWORK, "<string>")):
         frame = frame.f_back

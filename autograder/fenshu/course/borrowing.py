@@ -8,7 +8,7 @@ from fenshu_student.program.names import bound_names
 
 
 def names_read(node: ast.AST) -> set[str]:
-    """Without the variables of its own comprehensions and functions."""
+    """Lists the names that the code reads, without the variables of its own comprehensions and functions."""
     nodes = list(ast.walk(node))
     targets = (each.target for each in nodes if isinstance(each, ast.comprehension))
     inner = {each.id for target in targets for each in ast.walk(target) if isinstance(each, ast.Name)}

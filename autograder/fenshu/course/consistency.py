@@ -187,7 +187,7 @@ def _check_calls(assignment: Assignment, name: str, parameters: list[str], fewes
 
 
 def _is_function(name: str) -> bool:
-    """Or a method or a module, but not a class, which cannot be swapped out."""
+    """A method or a module counts too. A class does not, since it cannot be swapped out."""
     try:
         found = resolved(name)[1]
     except (ImportError, AttributeError, ValueError):

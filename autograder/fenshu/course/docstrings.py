@@ -14,7 +14,7 @@ _EXAMPLES = re.compile(r"^ *>>> .*", re.MULTILINE | re.DOTALL)
 
 
 def read_docstrings(path: Path, reference: Source) -> dict[str, str]:
-    """By name, as in `softmax` or `Model.fit`. A translation without examples gets those of the original."""
+    """Reads them by name, as in `softmax` or `Model.fit`. A translation without examples gets those of the original."""
     originals = dict(_docstrings(reference.tree.body))
     translated = {}
     for name, text in (read_toml(path) if path.exists() else {}).items():

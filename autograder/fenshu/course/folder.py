@@ -26,7 +26,7 @@ class Course:
         )
 
     def select(self, wanted: Sequence[str]) -> list[str]:
-        """The given assignments, or all of them."""
+        """Lists the given assignments, or all of them."""
         folders = (path for path in (self.root / "assignments").iterdir() if path.is_dir())
         known = sorted(path.name for path in folders if ID.fullmatch(path.name))
         for name in wanted:
@@ -46,7 +46,7 @@ class Course:
 
 
 def files_under(path: Path) -> Iterator[Path]:
-    """A file, or a folder's files in a fixed order, without caches and hidden files."""
+    """Yields a file, or a folder's files in a fixed order, without caches and hidden files."""
     if path.is_file():
         yield path
     elif path.is_dir():

@@ -77,7 +77,7 @@ class Inputs(metaclass=Declaration):
 
     @cached_property
     def may_be_empty(self) -> set[str]:
-        """The lengths of lists, tuples and strings, unless `sizes` says otherwise."""
+        """Lists the lengths of lists, tuples and strings, unless `sizes` says otherwise."""
         of_arrays, of_frames = (
             _names_of([each for each in self._described if isinstance(each, kind)]) for kind in (Array, Frame)
         )
@@ -98,7 +98,7 @@ class Inputs(metaclass=Declaration):
         values: str = "typical",
         dtype: int = 0,
     ) -> tuple[Any, ...]:
-        """`shapes`: typical, empty, one, square or large. `values`: typical, any, ties or extremes."""
+        """`shapes` is typical, empty, one, square or large. `values` is typical, any, ties or extremes."""
         lengths = self._lengths(rng, size, shapes)
         # Lone numbers are short anyway, and rounding them would leave too few cases.
         wish = Wish(rng, lengths, values, size <= 3 or 1 < self._numbers(lengths) <= 12, dtype)

@@ -39,7 +39,7 @@ class LessonCell(NamedTuple):
 
 
 def owner_of(cell: LessonCell) -> str:
-    """The question that an answer cell is named after, as `plot` and `plot.2` are after `plot`."""
+    """Gives the question that an answer cell is named after, as `plot` and `plot.2` are after `plot`."""
     return cell.name.split(".")[0] if cell.kind == "answer" else ""
 
 

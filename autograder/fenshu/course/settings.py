@@ -48,7 +48,7 @@ class Settings(msgspec.Struct, frozen=True, forbid_unknown_fields=True):
 
     @property
     def wanted(self) -> tuple[str, ...]:
-        """Every package that the author asks for."""
+        """Gives every package that the author asks for."""
         return (*self.packages, *self.notebook_packages)
 
 

@@ -13,7 +13,7 @@ SUPPORT = ""
 
 
 def share_out(text: str, functions: Collection[str], variables: Sequence[str]) -> dict[str, list[Statement]]:
-    """By question, and the rest under SUPPORT. `variables` are in the lesson's order."""
+    """Sorts the statements by question, with the rest under SUPPORT. `variables` are in the lesson's order."""
     statements = Splitter().split(Cell("reference.py", text))
     for_functions = Dependencies(statements, functions).needed
     needs = {name: Dependencies(statements, [name]) for name in variables}

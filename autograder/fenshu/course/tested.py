@@ -21,7 +21,7 @@ def as_python(code: str) -> str:
 
 
 def parsed(code: str) -> ast.Module | None:
-    """None if a cell is not Python."""
+    """Gives None if a cell is not Python."""
     try:
         with warnings.catch_warnings():
             warnings.simplefilter("ignore")
@@ -102,7 +102,7 @@ class Tested(metaclass=Declaration):
 
     @property
     def shares(self) -> list[float]:
-        """The points of each test."""
+        """Lists the points of each test."""
         stated = [each.points for each in self.tests if each.points is not None]
         rest = max(0.0, self.points - math.fsum(stated)) / max(1, len(self.tests) - len(stated))
         return [rest if each.points is None else each.points for each in self.tests]

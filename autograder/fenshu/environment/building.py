@@ -39,7 +39,7 @@ def build(pins: Pins, prefix: Path) -> None:
 
 
 def build_nearest(pins: Pins, prefix: Path, why: str) -> None:
-    """On the running Python, with each pinned version that installs there, and the newest otherwise."""
+    """Builds on the running Python, with each pinned version that installs there, and the newest otherwise."""
     with _fresh(prefix) as tools:
         _make_venv(prefix, tools)
         versions = pins.versions()

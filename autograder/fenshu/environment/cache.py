@@ -53,7 +53,7 @@ def make_folder(folder: Path) -> None:
 
 
 def open_to_others(path: Path) -> Path | None:
-    """The path, or a folder above it, through which someone other than this user and root can change it."""
+    """Gives the path, or a folder above it, through which someone other than this user and root can change it."""
     if sys.platform == "win32":
         return None
     for each in (path, *path.parents):

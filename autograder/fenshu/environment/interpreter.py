@@ -56,7 +56,7 @@ def python_for(pins: Pins, build: bool = True) -> Python:
 
 
 def differences(pins: Pins) -> tuple[str, ...]:
-    """Between the running interpreter and the pins."""
+    """Lists how the running interpreter differs from the pins."""
     from fenshu.environment.installed import installed_versions
 
     found, wanted = installed_versions(), pins.versions()

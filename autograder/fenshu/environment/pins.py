@@ -31,7 +31,7 @@ class Pins:
 
 
 def split(requirement: str) -> tuple[str, str, str]:
-    """The name, the version and the marker."""
+    """Gives the name, the version and the marker."""
     pin, _, marker = requirement.partition(";")
     name, _, version = pin.partition("==")
     return name.strip(), version.strip(), marker.strip()

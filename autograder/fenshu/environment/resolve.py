@@ -84,7 +84,7 @@ def _is_in_base(requirement: Requirement) -> bool:
 
 
 def _resolved(python: str, requirements: Sequence[Requirement]) -> Pins:
-    """Once for each platform, which proves that there are wheels for each."""
+    """Resolves once for each platform, which proves that there are wheels for each."""
     stated = {each.name for each in requirements if each.specifier}
     wanted = [*(line for line in _BASE_NEEDS if parsed(line).name not in stated), *map(str, requirements)]
     preferred = installed_versions() | dict(split(line)[:2] for line in BASE.requirements) | _COLAB
@@ -110,7 +110,7 @@ def _marked(line: str, platforms: list[str]) -> str:
 
 
 def _as_installed(python: str, requirements: Sequence[Requirement], why: str) -> Pins:
-    """The base, and whatever it lacks as it is installed beside fenshu."""
+    """Gives the base, and whatever it lacks as it is installed beside fenshu."""
     remedy = "Release once with a network; the versions are then remembered."
     if python != BASE.python:
         raise Unresolvable(f"only the versions for Python {BASE.python} are built in, and {why}", remedy)

@@ -32,7 +32,7 @@ class Tools:
         self._uv("installing the packages", "install", "--no-deps", *options, "-r", self._write(requirements))
 
     def resolve(self, wanted: Iterable[str], preferred: Mapping[str, str], *options: str | Path) -> list[str]:
-        """Every distribution that is needed, as name==version."""
+        """Lists every distribution that is needed, as name==version."""
         # uv keeps the versions that it finds in its output file wherever it can.
         output = self._write((f"{name}=={version}" for name, version in preferred.items()), "resolved.txt")
         options = (*options, "--no-header", "--no-annotate", "--output-file", output)

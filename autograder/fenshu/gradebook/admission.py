@@ -72,7 +72,7 @@ def _assigned(
 
 
 def _person(one: Submission | StudentRecord) -> Person:
-    """Equal for one person in any download of their system. Empty if it does not say who they are."""
+    """Gives a key that is the same in any download of their system, or an empty one if it does not say who they are."""
     ids = sorted((each.email or each.id or each.name).casefold() for each in one.students)
     if not one.system or not any(ids):
         return ()
@@ -82,7 +82,7 @@ def _person(one: Submission | StudentRecord) -> Person:
 
 
 def _clues(one: Submission, files: str) -> list[Person]:
-    """From the surest to the weakest."""
+    """Lists what may identify the student, from the surest to the weakest."""
     name = _name(one.key)
     if person := _person(one):
         own_id, stem = ("id", one.system, one.students[0].id), _name(one.place.stem)
@@ -108,7 +108,7 @@ def _clues_of_record(record: StudentRecord) -> set[Person]:
 
 
 def _add(record: StudentRecord, one: Submission, files: str, now: datetime) -> bool:
-    """Whether the upload is new."""
+    """Says whether the upload is new."""
     if record.is_id_in_doubt and one.students and one.students != record.students:
         record.uploads = [msgspec.structs.replace(each, attachment=None) for each in record.uploads]
     if one.system and (one.students or not record.students):
@@ -141,7 +141,7 @@ def _add(record: StudentRecord, one: Submission, files: str, now: datetime) -> b
 
 
 def _is_older(one: KeptUpload, other: KeptUpload) -> bool:
-    """Whether the system itself says so."""
+    """Says whether the system itself says so."""
     if one.attachment and other.attachment:
         return one.attachment.id < other.attachment.id
     if one.time and other.time:

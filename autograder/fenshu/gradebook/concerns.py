@@ -21,7 +21,7 @@ def concerns_of(grades: Sequence[Grade], outline: Outline) -> list[Concern]:
 
 
 def repeated_students(grades: Sequence[Grade]) -> set[str]:
-    """The keys of the rows that share a student with another row."""
+    """Lists the keys of the rows that share a student with another row."""
 
     def people(grade: Grade) -> set[tuple[str, str]]:
         record = grade.record

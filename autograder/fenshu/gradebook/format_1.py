@@ -114,7 +114,7 @@ def _results_file(path: Path) -> _ResultsFile:
 
 
 def _heading(page: Path) -> tuple[str, str]:
-    """The language and the title of a feedback page."""
+    """Gives the language and the title of a feedback page."""
     text = page.read_text(encoding="utf-8", errors="replace") if page.exists() else ""
     language, title = re.search(r'<html lang="([\w-]+)"', text), re.search(r"<h1>(.*?)</h1>", text)
     return language[1] if language else "en", html.unescape(title[1]) if title else ""

@@ -54,7 +54,7 @@ class Lateness:
     extensions: Mapping[str, datetime] = field(default_factory=dict)
 
     def days(self, key: str, time: datetime | None) -> int | None:
-        """None without a rule, or without the time of submission."""
+        """Gives None without a rule, or without the time of submission."""
         if self.rule is None or time is None:
             return None
         zone = ZoneInfo(self.rule.zone) if self.rule.zone else self.rule.due.tzinfo
@@ -100,7 +100,7 @@ class Grade:
 
     @property
     def outdated(self) -> list[str]:
-        """The questions whose answer has changed since staff marked it."""
+        """Lists the questions whose answer has changed since staff marked it."""
         return [
             question
             for question, mark in self.staff.items()
@@ -150,7 +150,7 @@ def written_questions(grades: Iterable[Grade], outline: Outline) -> list[str]:
 
 
 def counted_upload(record: StudentRecord, choice: StaffChoice | None) -> KeptUpload | None:
-    """The one that staff chose, or the newest with work in it, or the newest that could be read."""
+    """Gives the one that staff chose, or the newest with work in it, or the newest that could be read."""
 
     def rank(upload: KeptUpload) -> tuple[bool, bool, bool]:
         assert upload.scores

@@ -94,7 +94,7 @@ def note_standings(out_paths: ResultPaths, standings: Mapping[str, Snapshot], no
 
 
 def events(out_paths: ResultPaths, only: str | None = None) -> Iterator[Event]:
-    """The oldest first, of one student or of all."""
+    """Yields the events of one student or of all, the oldest first."""
     last: dict[str, Snapshot] = {}
     for entry in _entries(out_paths, only):
         old, new = last.get(entry.key, ABSENT), entry.standing

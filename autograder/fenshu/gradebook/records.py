@@ -129,7 +129,7 @@ def short_digest(value: object) -> str:
 
 
 def number(value: float | None) -> str:
-    """`7`, `7.5` or `7.25`; empty where there is no mark."""
+    """Writes `7`, `7.5` or `7.25`, and nothing where there is no mark."""
     return "" if value is None else f"{value:.2f}".rstrip("0").rstrip(".")
 
 

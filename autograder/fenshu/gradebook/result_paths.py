@@ -91,7 +91,7 @@ class ResultPaths:
         draft.replace(path)
 
     def write_for_good(self, path: Path, data: bytes) -> None:
-        """For what cannot be worked out again: it also outlasts a power cut. The caller holds its lock."""
+        """Writes what cannot be worked out again, so that it outlasts a power cut. The caller holds its lock."""
         path = path.resolve()
         draft = path.with_name(f".{path.name}.part")
         with draft.open("wb") as file:

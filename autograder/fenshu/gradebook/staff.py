@@ -31,7 +31,7 @@ def now() -> datetime:
 
 @contextmanager
 def staff_lock(out_paths: ResultPaths) -> Iterator[None]:
-    """Held briefly, to read or change the marks, the decisions, the history and the ledger as one."""
+    """The lock is held briefly, to read or change the marks, the decisions, the history and the ledger as one."""
     with FileLock(out_paths.private / "staff.lock"):
         yield
 

@@ -96,7 +96,7 @@ class MarksFile:
         return self.entries.get((key, question), StaffEntry()) if (key, question) in self._lines else None
 
     def bytes_with(self, changes: Mapping[tuple[str, str], StaffEntry]) -> bytes:
-        """The file with these marks changed. The other rows, and any further columns, stay."""
+        """Gives the file with these marks changed. The other rows, and any further columns, stay."""
         table = self._table
         header = table.lines[table.start].cells
         if "comment" not in map(_column, header):
@@ -151,7 +151,7 @@ def read_extensions(path: Path, keys: Iterable[str], rule: LateRule | None) -> E
 
 
 def _order(table: Sheet, rows: Sequence[_Extension], rule: LateRule | None) -> tuple[Order, str]:
-    """The one that the other dates show, or else the only one that puts them soon after the due time."""
+    """Gives the one that the other dates show, or else the only one that puts them soon after the due time."""
     unclear = [row for row in rows if len({*row.readings.values()}) > 1]
     shown = shared_orders(row.readings for row in rows)
     if not unclear or len(shown) == 1:

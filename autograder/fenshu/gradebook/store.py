@@ -57,7 +57,7 @@ def read_result(path: Path) -> Result | None:
 
 
 def holds_result(path: Path, scores: Scores) -> bool:
-    """Whether the file is there, undamaged, with the result that these scores were taken from."""
+    """Says whether the file is there, undamaged, with the result that these scores were taken from."""
     try:
         return _id(path.read_bytes()) == scores.result
     except FileNotFoundError:

@@ -38,7 +38,7 @@ class Sheet:
 
 
 def read_table(path: Path, is_start: Callable[[list[str]], bool]) -> Sheet | None:
-    """None if no line is the one looked for, whether commas, semicolons or tabs part the cells."""
+    """Gives None if no line is the one looked for, whether commas, semicolons or tabs part the cells."""
     try:
         text = path.read_bytes().decode("utf-8-sig")
     except UnicodeDecodeError as error:
@@ -69,7 +69,7 @@ def _lines(path: Path, text: str, delimiter: str, strict: bool) -> Iterator[Shee
 
 
 def plain(cell: str) -> str:
-    """For comparing: without case, width, invisible characters or spaces around it."""
+    """Drops case, width, invisible characters and outer spaces, so that texts can be compared."""
     if cell.isascii():
         return " ".join(cell.lower().split())
     text = "".join(each for each in unicodedata.normalize("NFKC", cell) if unicodedata.category(each) != "Cf")
@@ -77,7 +77,7 @@ def plain(cell: str) -> str:
 
 
 def read_number(cell: str) -> float | None:
-    """With a decimal point or a decimal comma. None if it is no finite number."""
+    """Reads a decimal point or a decimal comma. Gives None if the text is no finite number."""
     try:
         value = float(plain(cell).lstrip("'").replace(",", ".").replace("−", "-").replace("_", " "))
     except ValueError:
@@ -86,7 +86,7 @@ def read_number(cell: str) -> float | None:
 
 
 def guarded(cell: str) -> str:
-    """With a `'` before anything that a spreadsheet would take for a formula."""
+    """Puts a `'` before anything that a spreadsheet would take for a formula."""
     return _BEFORE_FORMULA.sub("'", cell)
 
 

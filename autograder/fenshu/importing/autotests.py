@@ -41,7 +41,7 @@ class _Snippet(NamedTuple):
 
 
 def with_autotests(draft: Draft) -> list[str]:
-    """The questions that have such lines."""
+    """Lists the questions that have such lines."""
     return [
         name for name, each in draft.questions.items() if any(_LINE.search(test.code) for test in each.tests)
     ]

@@ -137,14 +137,14 @@ class Draft:
             self.note(self.origin_of(name), f"{why}, so a person marks `{name}`. {remedy}")
 
     def solved(self, cell: LessonCell) -> str:
-        """Its code as the master has it."""
+        """Gives its code as the master has it."""
         return self.answers[cell.metadata["answer"]][1] if "answer" in cell.metadata else cell.text
 
     def origin_of(self, question: str) -> Origin:
         return next(each.origin for each in self.cells if each.metadata.get("question") == question)
 
     def new_name(self, old: str, is_question: bool = True) -> str:
-        """An identifier that is like the old id, and not in use."""
+        """Gives an identifier that is like the old id, and not in use."""
         letters = unicodedata.normalize("NFKD", old).encode("ascii", "ignore").decode()
         name = re.sub(r"\W+", "_", letters).strip("_")[:60] or "question"
         name = f"q{name}" if name[0].isdigit() else name

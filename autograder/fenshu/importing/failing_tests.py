@@ -80,7 +80,7 @@ def _leave_out_checks(question: QuestionDraft, declared: Tested, name: str, mast
 def _tried_one_by_one(
     codes: Sequence[str], name: str, master: Master
 ) -> tuple[list[ast.stmt], list[_Placed]]:
-    """All the cell's assertions, and the statements that the master cannot pass."""
+    """Gives all the cell's assertions, and the statements that the master cannot pass."""
     originals, watched = ([parsed(each) or ast.Module([], []) for each in codes] for _ in range(2))
     candidates = [(at, each) for at, tree in enumerate(originals) for each, _ in _candidates(tree)]
     for number, (statement, block) in enumerate([each for tree in watched for each in _candidates(tree)]):
@@ -100,7 +100,7 @@ def _tried_one_by_one(
 
 
 def _candidates(tree: ast.Module) -> Iterator[tuple[ast.stmt, list[ast.stmt]]]:
-    """Each statement of the cell, and below it the assertions of its loops, with the block that holds each."""
+    """Yields each statement of the cell, and below it the assertions of its loops, with the block that holds each."""
     for statement in tree.body:
         yield statement, tree.body
         yield from _assertions_in(statement)

@@ -99,7 +99,7 @@ def _cells(path: Path, notebook: Any, config: NbgraderConfig) -> Iterator[_Cell]
 
 
 def _added(path: Path | None, config: NbgraderConfig, draft: Draft) -> Iterator[_Cell]:
-    """The cells of the course's header or footer."""
+    """Yields the cells of the course's header or footer."""
     if path and path.is_file():
         yield from _cells(path, read_master(path), config)
     elif path:

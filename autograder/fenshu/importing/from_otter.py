@@ -219,7 +219,7 @@ class _Reader:
 
 
 def _tidied(solution: str) -> str:
-    """Without the markers and the prompts, which the skeleton has taken over."""
+    """Drops the markers and the prompts, which the skeleton has taken over."""
     solution = re.sub(r"(?ms)^[^\n]*# BEGIN PROMPT *$.*?# END PROMPT *$\n?", "", solution)
     solution = re.sub(r"(?m)^ *# (BEGIN|END) SOLUTION( NO PROMPT)? *$\n?", "", solution)
     return re.sub(r"(?m) *# ?(SOLUTION( NO PROMPT)?|SEED) *$", "", solution)

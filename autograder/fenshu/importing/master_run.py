@@ -47,7 +47,7 @@ class Outcome(NamedTuple):
 
     @property
     def sign_of_age(self) -> str:
-        """An error that older packages may not raise, if there is one."""
+        """Gives an error that older packages may not raise, if there is one."""
         errors = [f"{each.kind}: {each.message}" for each in self.troubles if isinstance(each, Raised)]
         signs = [*filter(_DROPPED.search, errors), *filter(_STRICTER.match, errors * bool(self.failing))]
         return re.split(r"\n| \(", signs[0])[0].rstrip(". ") if signs else ""
@@ -145,7 +145,7 @@ def _has_its_environment(draft: Draft) -> bool:
 
 
 def _mend(draft: Draft, name: str) -> bool:
-    """Whether it changed anything. It stops at a failing test cell, whose change may mend those below."""
+    """Says whether it changed anything. It stops at a failing test cell, whose change may mend those below."""
     has_changed = False
     with _master_of(draft, name) as master:
         for question in master.assignment.marked_by_tests:

@@ -27,7 +27,7 @@ def as_python_3(code: str) -> str:
 
 
 def _print_statements(code: str) -> Iterator[tuple[tokenize.TokenInfo, tokenize.TokenInfo]]:
-    """The first and the last token of each."""
+    """Yields the first and the last token of each."""
     every = tokenize.generate_tokens(io.StringIO(code).readline)
     tokens = [each for each in every if each.type not in (tokenize.COMMENT, tokenize.NL)]
     borders = [at for at, each in enumerate(tokens) if each.type in _STATEMENT_BORDERS or each.string == ";"]

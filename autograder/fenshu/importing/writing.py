@@ -106,7 +106,7 @@ def _reference_text(draft: Draft) -> str:
 
 
 def _storable(draft: Draft, name: str) -> str:
-    """The answer's code in a form that leaves reference.py valid Python."""
+    """Gives the answer's code in a form that leaves reference.py valid Python."""
     origin, code = draft.answers[name]
     code = code.strip("\n").rstrip()
     for form in (code, as_python(re.sub(r"(?m)^# %%", "#", code)).rstrip()) if parsed(code) else ():

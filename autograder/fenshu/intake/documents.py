@@ -43,7 +43,7 @@ class Document:
 
 
 def read_document(file: File, alone: bool) -> Document | None:
-    """None for a file that is plainly something else, such as data."""
+    """Gives None for a file that is plainly something else, such as data."""
     name = file.name.rsplit("/", 1)[-1]
     if file.data.startswith(b"%PDF"):
         raise Rejected("pdf", name=name)
@@ -89,7 +89,7 @@ def _script_text(data: bytes, encoding: str) -> str:
 
 
 def _script_cells(name: str, text: str) -> Iterator[Cell]:
-    """The script as one cell, but for the cells that Colab commented out, which need to stand alone."""
+    """Yields the script as one cell, but for the cells that Colab commented out, which need to stand alone."""
     start, line = 0, 1
     for found in _COLAB_CELL.finditer(text):
         before = text[start : found.start(1)]

@@ -40,7 +40,7 @@ def is_archive(file: File) -> bool:
 
 
 def files_at(path: Path) -> Iterator[File]:
-    """A file, or the files of a folder. Links inside the folder are passed over."""
+    """Yields a file, or the files of a folder. Links inside the folder are passed over."""
     allowance = Allowance()
 
     def visit(here: Path, name: str, status: os.stat_result) -> Iterator[File]:
@@ -65,7 +65,7 @@ def files_in_zip(archive: ZipFile, named: Mapping[str, ZipInfo]) -> Iterator[Fil
 
 
 def unpacked(files: Iterable[File]) -> Iterator[File]:
-    """The files without litter, under safe names, and with each archive replaced by what it holds.
+    """Yields the files without litter, under safe names, and with each archive replaced by what it holds.
 
     Beside a notebook or a script, an archive that holds neither stays whole, for that code to open.
     """
@@ -90,7 +90,7 @@ def unpacked(files: Iterable[File]) -> Iterator[File]:
 
 
 def holds_work(file: File, allowance: Allowance, depth: int = 0) -> bool:
-    """Whether it is named as a notebook or a script, or is an archive in which one can be found."""
+    """Says whether it is named as a notebook or a script, or is an archive in which one can be found."""
     if _WORK_NAME.search(file.name):
         return True
     if not is_archive(file):

@@ -12,7 +12,7 @@ _SETUP = re.compile(rb"""Grader\([^()]{1,100}?language=\\?["']([\w-]+)""")
 
 
 def language_in(files: Sequence[File], languages: Sequence[str]) -> str:
-    """The one that a setup cell names, or else the first."""
+    """Gives the one that a setup cell names, or else the first."""
     with suppress(Rejected):
         for file in unpacked(files):
             if (setup := _SETUP.search(file.data)) and setup[1].decode() in languages:

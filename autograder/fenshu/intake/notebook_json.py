@@ -97,7 +97,7 @@ def _as_utf8(data: bytes, encoding: str) -> memoryview:
 
 
 def _masked(text: memoryview) -> bytearray:
-    """A copy in which everything stands at the same place, and nothing is left that only Python would read."""
+    """Gives a copy in which everything stands at the same place, and nothing is left that only Python would read."""
     masked = bytearray(text)
     for start in range(0, len(masked), _CHUNK):
         window = slice(start, start + _CHUNK + max(map(len, _STAND_INS)))

@@ -40,7 +40,7 @@ class _Notebook(msgspec.Struct):
 def work_in(
     documents: Sequence[Document], data: Mapping[str, bytes], assignment: str, lesson: Lesson
 ) -> list[Found]:
-    """In the lesson's order. It is empty if nothing there belongs to this assignment."""
+    """Lists the work in the lesson's order, or nothing if none belongs to this assignment."""
     parts: dict[str, list[Landmark]] = defaultdict(list)
     for landmark in lesson.landmarks:
         parts[landmark.notebook].append(landmark)
@@ -77,7 +77,7 @@ def _pieces(document: Document, data: bytes) -> list[Piece]:
 
 
 def _likeness(landmarks: Sequence[Landmark], pieces: Sequence[Piece]) -> int:
-    """0 unless it has a cell that names a question, or a third of the lesson's cells."""
+    """Gives 0 unless it has a cell that names a question, or a third of the lesson's cells."""
     names, texts = len(named(landmarks, pieces)), len(recognised(landmarks, pieces))
     return _WORTH_OF_A_NAME * names + texts if names or 3 * texts >= len(landmarks) else 0
 
@@ -96,7 +96,7 @@ def _own(found: Found, given: set[str]) -> set[str]:
 
 
 def _the_one(rivals: list[Found], part: str, lesson: Lesson, given: set[str]) -> Found:
-    """Of copies of one notebook, the one that holds all the work, or else the one with the handout's name."""
+    """Chooses among copies of one notebook the one that holds all the work, or else the one with the handout's name."""
     rivals = [each for each in rivals if each[0].is_notebook] or rivals
     best = max(rivals, key=lambda each: len(_own(each, given)))
     skeletons = {plain(each.text) for each in lesson.landmarks if each.role == "answer"}
@@ -110,7 +110,7 @@ def _the_one(rivals: list[Found], part: str, lesson: Lesson, given: set[str]) ->
 
 
 def _answers(document: Document, lesson: Lesson) -> bool:
-    """Whether a file that has none of the lesson's cells defines what a skeleton does."""
+    """Says whether a file that has none of the lesson's cells defines what a skeleton does."""
     splitter = Splitter()
     skeletons = (Cell("", each.text) for each in lesson.landmarks if each.role == "answer")
     wanted = {

@@ -43,7 +43,7 @@ class Work:
 
     @cached_property
     def answered(self) -> set[str]:
-        """The questions that it defines, or takes from a file that does."""
+        """Lists the questions that it defines, or takes from a file that does."""
         taken = {name for each in self._own if _loads_code(each) for name in each.binds}
         offered = self._defined(self._borrowed)
         return self._defined(self._own) | (offered if "*" in taken else offered & taken)
@@ -53,7 +53,7 @@ class Work:
         return any(each.binds & self._questions for each in self._own)
 
     def essence(self) -> tuple[str, ...]:
-        """Equal for two copies that differ only in comments, outputs and scratch work."""
+        """Gives the same for two copies that differ only in comments, outputs and scratch work."""
         statements = [*self._own, *self._borrowed]
         needed = Dependencies(statements, self._questions).needed
         kept = (each for each in statements if each in needed and not (each.is_import or each.is_placeholder))
@@ -76,7 +76,7 @@ class Work:
 
 
 def the_one(worked: list[Work]) -> Work:
-    """The document that holds all the work, if one does."""
+    """Gives the document that holds all the work, if one does."""
     used = {each.name for work in worked for each in work.used}
 
     def kind(work: Work) -> tuple[bool, bool, bool]:

@@ -154,5 +154,5 @@ def _is_named(folder: str, cell: str) -> bool:
 
 
 def _as_folder(name: str) -> str:
-    """Without the characters that Moodle or an unzipping program drops from a folder's name."""
+    """Drops the characters that Moodle or an unzipping program drops from a folder's name."""
     return re.sub(r"""[\s_&<>"`|':\\/*?]""", "", plain(name))

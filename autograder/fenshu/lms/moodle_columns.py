@@ -15,7 +15,7 @@ Columns = Sequence[Sequence[str]]
 
 
 def identifier_column(columns: Columns) -> int | None:
-    """The one in which most cells are one word and a number, as in `Participant 11`."""
+    """Finds the column in which most cells are one word and a number, as in `Participant 11`."""
 
     def rank(at: int) -> tuple[int, bool, int]:
         found = {match.groups() for match in map(IDENTIFIER.fullmatch, columns[at]) if match}
@@ -29,7 +29,7 @@ def identifier_column(columns: Columns) -> int | None:
 
 
 def grade_columns(header: Sequence[str], columns: Columns) -> tuple[int, int] | None:
-    """Those of the grade, which is empty or a number, and of its maximum, which is one number for all."""
+    """Finds the columns of the grade, which is empty or a number, and of its maximum, which is one number for all."""
     numbers = [{read_number(cell) if cell else "" for cell in set(cells)} for cells in columns]
     grades = [at for at, values in enumerate(numbers) if None not in values]
     maxima = [at for at in grades if len(numbers[at]) == 1 and all(numbers[at])]
@@ -49,7 +49,7 @@ def grade_columns(header: Sequence[str], columns: Columns) -> tuple[int, int] | 
 
 
 def time_column(header: Sequence[str], columns: Columns, grade: int) -> int | None:
-    """That of "Last modified (submission)". Its heading starts like that of "Last modified (grade)"."""
+    """Finds the column of "Last modified (submission)". Its heading starts like that of "Last modified (grade)"."""
     dated = [at for at, cells in enumerate(columns) if any(cells) and all(map(is_time, filter(None, cells)))]
     pairs = [(one, other) for one in dated for other in dated if one < other]
     pair = max(pairs, key=lambda pair: _shared_start(*(header[at] for at in pair)), default=dated)

@@ -19,7 +19,10 @@ class Address(NamedTuple):
 
 
 def addresses(records: Sequence[StudentRecord], roster: Roster) -> dict[str, Address]:
-    """By key. A number is used only if it leads to nobody else, whichever way Moodle reads it."""
+    """Gives each student's address by their key.
+
+    A number is used only if it leads to nobody else, whichever way Moodle reads it.
+    """
     own = {record.key: record.students[0].id for record in records if record.key in roster.members}
     if not roster.is_of_groups:
         return {key: Address([id]) for key, id in own.items()}

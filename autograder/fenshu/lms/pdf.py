@@ -19,7 +19,7 @@ _FONTS = (
 
 
 def text_as_pdf(text: str) -> bytes | None:
-    """None if the text has a character that is neither Western European nor Traditional Chinese."""
+    """Gives None if the text has a character that is neither Western European nor Traditional Chinese."""
     text = text.translate(_SIGNS)
     if not all(each.encode("cp1252", "ignore") or each.encode("cp950", "ignore") for each in set(text)):
         return None

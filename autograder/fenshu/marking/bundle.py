@@ -126,7 +126,7 @@ class Bundle:
 
     @cached_property
     def reference(self) -> tuple[str, ...]:
-        """The statements of the functions and classes that may stand in for a student's, and no other answer."""
+        """Gives the statements of the functions and classes that may stand in for a student's, and no other answer."""
         statements = Splitter().split(Cell("", (self.folder / "reference.py").read_text(encoding="utf-8")))
         stand_ins = [each.id for each in self.checks if each.stand_in]
         needed, secrets = Dependencies(statements, stand_ins).needed, {*self.asked.questions} - {*stand_ins}
@@ -164,7 +164,7 @@ def _from_format_1(record: dict[str, Any]) -> dict[str, Any]:
 
 
 def _lesson_plots(lesson: Lesson, given: Path) -> bool:
-    """Whether a cell that runs for everyone imports a shipped module that draws. It only saves time."""
+    """Says whether a cell that runs for everyone imports a shipped module that draws. It only saves time."""
     code = "\n".join(cell for cell in lesson.cells if cell not in lesson.demonstrations)
     imported = set(re.findall(r"(?m)^(?:from|import) (\w+)", code))
     modules = (

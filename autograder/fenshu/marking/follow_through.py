@@ -44,7 +44,7 @@ class FollowThrough:
         return attempt, ()
 
     def _is_used(self, variable: str, question: str) -> bool:
-        """Whether the solution mentions it anywhere but in its own cell, up to the question."""
+        """Says whether the solution mentions it anywhere but in its own cell, up to the question."""
         steps = self._steps[: self._last[question] + 1]
         return any(variable in source for name, source in steps if name != variable)
 

@@ -86,7 +86,7 @@ class Result:
 
     @property
     def automatic_total(self) -> float | None:
-        """Without the written answers. None if anything else has no mark."""
+        """Adds up all but the written answers. Gives None if anything else has no mark."""
         if not self.questions or any(
             each.traceback or (each.score is None and not each.written) for each in self.questions
         ):

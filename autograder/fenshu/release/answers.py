@@ -49,7 +49,7 @@ class Answers:
         return key_of(case) not in self._seen
 
     def answer_to(self, case: Case) -> Observation:
-        """The reference's own, which a judged case does not keep."""
+        """Gives the reference's own answer, which a judged case does not keep."""
         return self._seen[key_of(case)]
 
     def solved(self, case: Case) -> Case:
@@ -75,7 +75,7 @@ class Answers:
         return case._replace(expected=form_for_judge(expected) if self.question.judge else expected)
 
     def hangs_on_rounding(self, case: Case) -> bool:
-        """Whether noise in the last digits changes the answer, though the arithmetic is not exact."""
+        """Says whether noise in the last digits changes the answer, though the arithmetic is not exact."""
         numbers = flattened(case.arguments)[1]
         if (
             case.raises
@@ -129,7 +129,7 @@ class Answers:
 
 
 def key_of(case: Case) -> bytes:
-    """Is equal for cases that make the same call."""
+    """Gives one key for cases that make the same call."""
     return sha256(codec.dumps((case.arguments, case.use))).digest()
 
 

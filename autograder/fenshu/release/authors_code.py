@@ -33,7 +33,7 @@ _MOST_SECONDS = 24 * 3600
 
 @contextmanager
 def authors_sandbox(assignment: Assignment, packages: Packages) -> Iterator[Sandbox]:
-    """With the wall where there is one, so that a reference which needs more than students get is found out."""
+    """It has the wall where there is one, so that a reference which needs more than students get is found out."""
     with TemporaryDirectory() as given, ExitStack() as stack:
         write_tree(Path(given), assignment.files)
         limits = assignment.settings.limits.for_running()
@@ -49,7 +49,7 @@ def authors_sandbox(assignment: Assignment, packages: Packages) -> Iterator[Sand
 
 @contextmanager
 def at_the_end(sandbox: Sandbox, program: Program) -> Iterator[InWorker]:
-    """A runner for answers as they stand once the whole program has run. One at a time can be open."""
+    """Gives a runner for answers as they stand once the whole program has run. One at a time can be open."""
     with sandbox.workers_for(program) as workers:
         workers.furnish(program)
         plan = plain_plan(program)

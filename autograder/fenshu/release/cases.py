@@ -29,7 +29,7 @@ class CaseSource:
     def draw(
         self, purpose: str, group: Group, sizes: list[int], tries: int = _TRIES_PER_CASE
     ) -> Iterator[Case]:
-        """One case for each size, as far as the generator has new ones. Each purpose has its own seed."""
+        """Draws one case for each size, as far as the generator has new ones. Each purpose has its own seed."""
         rng = self.rng_for(purpose)
         for number, size in enumerate(sizes):
             layout = _LAYOUTS[number % len(_LAYOUTS)] if group.non_contiguous else "C"
@@ -53,7 +53,7 @@ class CaseSource:
             return self.answers.case_of(arguments, self.question.place, group.use, layout)
 
     def belongs(self, arguments: tuple[Any, ...], group: Group) -> bool:
-        """Whether a case lies within the contract, and in no other group's corner."""
+        """Says whether a case lies within the contract, and in no other group's corner."""
         groups = self.question.groups.values()
         corners = [each.where for each in groups if isinstance(each, Group) and each.where]
         has_other_arguments = group.use and group.generate is not self.question.inputs
@@ -81,6 +81,6 @@ def _required(function: Callable[..., Any]) -> int:
 
 
 def size_schedule(group: Group, count: int) -> list[int]:
-    """Mostly small, so that a failure has a readable example, and reaching the group's greatest size."""
+    """Gives mostly small sizes, so that a failure has a readable example, but reaches the group's greatest size."""
     least, most = group.sizes
     return [round(least + (most - least) * share**2) for share in np.linspace(1, 0, count)[::-1]]

@@ -71,7 +71,7 @@ class Corners:
                     yield name, case, self._features(case)
 
     def _features(self, case: Case) -> frozenset[tuple[Corner, ...]]:
-        """Each corner, and each two that meet."""
+        """Gives each corner, and each two that meet."""
         corners = sorted(each for each in corners_of(case, self._parameters) if each[0] != "given")
         return frozenset([*combinations(corners, 1), *combinations(corners, 2)])
 

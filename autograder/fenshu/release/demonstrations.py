@@ -25,7 +25,7 @@ _ONLY_IN_A_KERNEL = re.compile(r"'(ipywidgets|ipykernel|google)\b")
 
 
 def try_lesson(assignment: Assignment, sandbox: Sandbox, explore: bool) -> tuple[list[str], list[str]]:
-    """The problems, which are demonstrations that raise, and notes on the other cells that did not finish."""
+    """Gives the problems, which are demonstrations that raise, and notes on the other cells that did not finish."""
     if not (explore and assignment.is_imported) and not any(
         cell.is_demonstration for cell in assignment.lesson
     ):
@@ -54,7 +54,7 @@ def try_lesson(assignment: Assignment, sandbox: Sandbox, explore: bool) -> tuple
 
 
 def _cells(assignment: Assignment) -> Iterator[tuple[str, LessonCell | None]]:
-    """The code of each, and the lesson's cell if it is one."""
+    """Yields each cell's code, and the lesson's cell if it is one."""
     yield _SETUP, None
     yield from ((each.text.source, None) for each in assignment.solution[SUPPORT])
     for cell in assignment.lesson:

@@ -55,7 +55,7 @@ class DerivedSlips:
         return added
 
     def names(self, public: list[Case]) -> dict[str, str]:
-        """The kind of each slip, by how it behaves on the public cases. Two that behave alike get no name."""
+        """Gives the kind of each slip, by how it behaves on the public cases. Two that behave alike get no name."""
         kinds: dict[str, set[str]] = {}
         with suppress(Spoilt):
             for edit, attempt in self._attempts(_small(public), only_named=True):

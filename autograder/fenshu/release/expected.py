@@ -35,7 +35,7 @@ def check_faithful(value: Any, name: str, place: SourceLine) -> None:
 
 
 def as_expected(value: Any, ordered: Order, exact_words: bool) -> Any:
-    """The same, where each table and figure says what an answer must match."""
+    """Gives the same value, in which each table and figure says what an answer must match."""
 
     def marked(leaf: Any) -> Any:
         if type(leaf) is Table:

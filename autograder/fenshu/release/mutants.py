@@ -68,7 +68,7 @@ class Mutant(NamedTuple):
 
     @property
     def is_idle(self) -> bool:
-        """Whether it plainly says the same as the line that it came from."""
+        """Says whether it plainly says the same as the line that it came from."""
         is_for_order = re.search(r"\barg(min|max|sort|partition)\(", self.definition)
         lines = [self.before, self.after]
         for pattern, same in (_SAME_ANYWAY | (_SAME_ORDER if is_for_order else {})).items():
@@ -124,7 +124,7 @@ def own_definitions(reference: Source, question: str, questions: set[str]) -> li
 
 
 def _mutable_nodes(definition: Definition, raises: bool) -> list[ast.AST]:
-    """Not the annotations, nor the checks of preconditions, unless some cases must trip those."""
+    """Leaves out the annotations, and the checks of preconditions, unless some cases must trip those."""
     nodes: list[ast.AST] = []
     pending: list[ast.AST] = [
         *(definition.args.defaults if isinstance(definition, ast.FunctionDef) else ()),

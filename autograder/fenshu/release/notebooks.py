@@ -37,7 +37,7 @@ def notebook_bytes(
 
 
 def given_lesson(assignment: Assignment, checks: Sequence[Checks]) -> Lesson:
-    """Every cell of the handouts that is not an answer."""
+    """Gives every cell of the handouts that is not an answer."""
     answers = {
         kind_of(assignment, name).blank_cell(language)
         for name in assignment.questions

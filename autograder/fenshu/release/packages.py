@@ -48,7 +48,7 @@ def packages_of(assignment: Assignment) -> Packages:
 
 
 def _of_imported(assignment: Assignment) -> Packages:
-    """Its code runs only in the sandbox, so its packages need not be installed beside fenshu."""
+    """An imported lesson's code runs only in the sandbox, so its packages need not be installed beside fenshu."""
     pins = _pins(assignment)
     _check_judges(assignment.judges_source, {*sys.stdlib_module_names, *pins.modules})
     _check_forbidden(assignment, {*sys.stdlib_module_names, *pins.modules})
@@ -126,7 +126,7 @@ def _wanted(assignment: Assignment) -> Iterator[str]:
 
 
 def _imported(node: ast.AST) -> list[str]:
-    """The names that an import statement mentions, of which some may be no modules."""
+    """Lists the names that an import statement mentions, of which some may be no modules."""
     if isinstance(node, ast.ImportFrom) and node.module and not node.level:
         return [node.module, *(f"{node.module}.{alias.name}" for alias in node.names)]
     return [alias.name for alias in node.names] if isinstance(node, ast.Import) else []

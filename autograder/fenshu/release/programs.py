@@ -23,7 +23,7 @@ class Programs:
         self._steps = solution_steps(assignment)
 
     def solution(self, name: str, before: str = "") -> Program:
-        """The solution notebook, as far as a question's cell."""
+        """Gives the solution notebook, as far as a question's cell."""
         last = max(at for at, (question, _, _) in enumerate(self._steps) if question == name)
         cells = (
             Cell("reference.py" if line else "lesson", text, line or 1)
@@ -52,7 +52,7 @@ class Programs:
 
 
 def solution_steps(assignment: Assignment) -> list[tuple[str, str, int]]:
-    """The solution notebook's code: the question that it answers, its text, and its line in reference.py."""
+    """Lists the solution notebook's code: the question that it answers, its text, and its line in reference.py."""
 
     def steps(name: str) -> list[tuple[str, str, int]]:
         return [(name, each.text.source, each.text.first_line) for each in assignment.solution[name]]
@@ -87,7 +87,7 @@ def _changes(source: Source) -> dict[str, Variant]:
 
 
 def _without_marks(source: Source) -> str:
-    """Without `@mistake` and `@alternative`, since the sandbox has no fenshu to import."""
+    """Drops `@mistake` and `@alternative`, since the sandbox has no fenshu to import."""
     lines, changes = source.text.split("\n"), _changes(source)
     for node in source.tree.body:
         marks = [each for each in getattr(node, "decorator_list", ()) if is_mark(each)]

@@ -41,7 +41,7 @@ def examples(answers: Answers) -> list[Case]:
 
 
 def traced_cases(source: CaseSource, recipes: Mapping[str, Group]) -> list[Case]:
-    """A small one and a large one, between which a loop over the data shows."""
+    """Draws a small case and a large one, between which a loop over the data shows."""
     usual = next(iter(recipes.values()))
     cases = [
         *source.draw("traced/small", usual, [max(3, usual.sizes[0])]),
@@ -58,7 +58,7 @@ def traced_cases(source: CaseSource, recipes: Mapping[str, Group]) -> list[Case]
 def small_cases(
     source: CaseSource, recipes: Mapping[str, Group], has_mistakes: bool, is_slow: bool
 ) -> tuple[list[Case], list[Case]]:
-    """A few ordinary cases, and a pool of small ones from which to choose more, smallest first.
+    """Gives a few ordinary cases, and a pool of small ones from which to choose more, smallest first.
 
     Shrinking is drawing again at small sizes, so that no case can leave the contract.
     """
@@ -102,7 +102,7 @@ def public_cases(
     pool: list[Case],
     known_in: Callable[[FunctionChecks], list[KnownMistake]],
 ) -> list[Case]:
-    """Those given, and the smallest that expose each known mistake and tell it from the rest."""
+    """Keeps the cases given, and the smallest that expose each known mistake and tell it from the rest."""
     cases = (*given, *pool)
     trial = replace(empty, cases=cases, groups=(CaseGroup(PUBLIC, "", 1, 0, len(cases)),))
     known = known_in(trial) if pool else []

@@ -22,7 +22,7 @@ def is_current(folder: Path, source: str) -> bool:
 
 
 def still_proved(folder: Path, questions: Mapping[str, str]) -> dict[str, Checks]:
-    """The last release's checks for those questions whose digest is the same."""
+    """Gives the last release's checks for those questions whose digest is the same."""
     stamp, path = _stamp(folder), folder / BUNDLE
     same = dict(questions.items() & stamp.get("questions", {}).items())
     if (

@@ -32,7 +32,7 @@ class Trials:
         return result
 
     def variant(self, checks: Checks, variants: Variants, name: str) -> QuestionResult:
-        """A mistake or an alternative, put in the place of the question's function."""
+        """Grades a mistake or an alternative, put in the place of the question's function."""
         if checks.id in self._assignment.values:
             return self._mark(checks, self.programs.in_place_of(checks.id, variants, name))
         return self._mark(

@@ -186,7 +186,7 @@ def _try_mutants(assignment: Assignment, checks: FunctionChecks, trials: Trials,
 
 
 def _always_float(checks: FunctionChecks) -> set[str]:
-    """The parameters that are float64 in every case, so that converting them to it changes nothing."""
+    """Lists the parameters that are float64 in every case, so that converting them to it changes nothing."""
     others = {
         name
         for case in checks.cases

@@ -59,7 +59,7 @@ def with_late_cost(results: dict[str, Any], result: Result, days: int, cost: flo
 
 
 def staff_text(result: Result) -> str:
-    """For a result without a total: the marks that stand, and what keeps the rest from being marked."""
+    """Explains a result without a total: the marks that stand, and what keeps the rest from being marked."""
     lines = [
         f"{each.id}: {each.finding.text() if each.score is None else f'{each.score:g} of {each.points:g}'}"
         for each in result.questions

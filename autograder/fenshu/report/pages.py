@@ -29,7 +29,7 @@ def render(template: str, within: Environment = environment, **values: Any) -> b
 
 
 def tone(mark: Mark) -> str:
-    """The class that colours a mark."""
+    """Gives the class that colours a mark."""
     if mark.score is None:
         return "unmarked"
     if mark.score:

@@ -52,7 +52,7 @@ class Tally(NamedTuple):
 
     @property
     def pass_rate(self) -> str:
-        """Rounded, but never to 0% or 100%."""
+        """The rate is rounded, but never to 0% or 100%."""
         if not self.marked:
             return "–"
         share = self.passed / self.marked
@@ -99,7 +99,7 @@ class Summary:
         return sum(grade.status == status for grade in self.grades)
 
     def histogram(self) -> list[int]:
-        """The totals in tenths of the maximum. The last bin includes full marks."""
+        """Counts the totals in tenths of the maximum. The last bin includes full marks."""
         points = self.outline.points or 1
         bins = Counter(min(BINS - 1, int(round(BINS * total / (points or 1), 6))) for total in self.totals)
         return [bins[index] for index in range(BINS)]
@@ -120,7 +120,7 @@ class Summary:
         return tallies
 
     def patterns(self, question: str) -> list[Pattern]:
-        """The most common first."""
+        """Lists the most common first."""
         return sorted(
             self._patterns[question].values(), key=lambda p: (-len(p.grades), p.mistake, p.example_rank)
         )
@@ -134,7 +134,7 @@ class Summary:
         return dict(sorted(grouped.items(), key=lambda each: len(each[1])))
 
     def _without_foreign_words(self, question: str, finding: Finding) -> Finding:
-        """The author's hint in the report's language, with the call and the values, which have none."""
+        """Gives the author's hint in the report's language, with the call and the values, which have none."""
         details = [Detail(_IN_ENGLISH.get(each.label, ""), each.code) for each in finding.details]
         hint = self.outline.questions[question].hints.get(finding.mistake) or _IN_ENGLISH.get(
             finding.headline, ""

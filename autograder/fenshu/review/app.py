@@ -124,7 +124,7 @@ def student(name: str) -> Reply:
 
 @routes.get("/question/<question>")
 def next_answer(question: str) -> Reply:
-    """The next that waits for a mark, going round."""
+    """Finds the next answer that waits for a mark, going round."""
     with _desk().opened() as view:
         waiting = [name for name, waits in view.queue(question).items() if waits]
     later = [name for name in waiting if name > request.args.get("after", "")] or waiting

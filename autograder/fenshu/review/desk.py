@@ -63,7 +63,10 @@ class DeskView:
         return written_questions(self.grades.values(), self.outline)
 
     def queue(self, question: str) -> dict[str, bool]:
-        """Whether each answer that is not blank waits for a mark. The order of aliases tells nothing of names."""
+        """Says which answers wait for a mark, of those that are not blank.
+
+        The aliases' order tells nothing of names.
+        """
         return {
             name: grade.marks[question].score is None or question in grade.outdated
             for name, grade in sorted(self.grades.items())

@@ -52,7 +52,7 @@ def serve(out: Path, port: int, opens_browser: bool) -> None:
 
 
 def _open_browser(page: Path, address: str) -> None:
-    """Through a private file, since other users can read the browser's command line."""
+    """The address goes through a private file, since other users can read the browser's command line."""
     page.unlink(missing_ok=True)
     with open(os.open(page, os.O_WRONLY | os.O_CREAT | os.O_EXCL, 0o600), "w", encoding="ascii") as file:
         file.write(f'<!doctype html><meta http-equiv="refresh" content="0;url={address}">')

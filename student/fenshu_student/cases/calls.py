@@ -77,7 +77,7 @@ class CallChecks(Checks):
         return call_text(self.id, shown.arguments, shown.layout, shown.use)
 
     def details(self, case: int, value: Any) -> list[tuple[str, str]]:
-        """What feedback shows of a wrong value: the key of each label, and its text."""
+        """Lists what feedback shows of a wrong value: the key of each label, and its text."""
         expected = [("expected", value_text(self.cases[case].expected))] * self.matcher.has_one_right_value
         return [*expected, ("yours", value_text(value))]
 
@@ -86,7 +86,7 @@ class CallChecks(Checks):
         return ""
 
     def as_floats(self, case: int, value: Any) -> tuple[Any, Any]:
-        """A result and the expected one, arranged alike."""
+        """Gives a result and the expected one, arranged alike."""
         got, want = side_by_side(value, self.cases[case].expected)
         return rounded(got), rounded(want)
 
@@ -97,7 +97,7 @@ class CallChecks(Checks):
 
 
 def rules_broken_by(attempt: Attempt) -> tuple[Any, ...]:
-    """The positions of the arguments that it may not change and does, and the ids of the other rules."""
+    """Gives the positions of the arguments that it may not change and does, and the ids of the other rules."""
     rules = attempt.broken_rules
     changing = (
         attempt.returned[case] for rule in rules if rule.id == "changed_argument" for case in rule.cases

@@ -68,7 +68,7 @@ class Checks(ABC):
 
     @abstractmethod
     def finding(self, attempt: "Attempt", language: str, causes: Causes, final: bool) -> Finding:
-        """For an answer that was tried. Unless `final`, it is shown before grades are published."""
+        """Gives the finding for an answer that was tried. Unless `final`, it is shown before grades are published."""
 
     @abstractmethod
     def public_part(self) -> "Checks":
@@ -76,7 +76,7 @@ class Checks(ABC):
 
     @abstractmethod
     def record(self) -> dict[str, Any]:
-        """Its stored fields, besides the id and the points."""
+        """Gives its stored fields, besides the id and the points."""
 
     @classmethod
     @abstractmethod
@@ -89,20 +89,20 @@ class Checks(ABC):
 
     @property
     def runs_only_the_answer(self) -> bool:
-        """Whether its cases run no other code, so that a self-contained answer leaves no trace of them."""
+        """Says whether its cases run no other code, so that a self-contained answer leaves no trace of them."""
         return False
 
     def share(self, attempt: "Attempt") -> float:
-        """The part of the points that an attempt earns."""
+        """Gives the part of the points that an attempt earns."""
         return math.fsum(group.weight for group in self.groups if attempt.passes(group))
 
     def rounded(self, score: float) -> float:
-        """Down to hundredths, so that no fault is rounded away."""
+        """Rounds down to hundredths, so that no fault is rounded away."""
         return math.floor(score * 100 + 1e-6) / 100
 
     @property
     def lower_answer_counts(self) -> bool:
-        """Whether giving its name a value below its check is a newer answer, and not scratch work."""
+        """Says whether giving its name a value below its check is a newer answer, and not scratch work."""
         return not (self.CHECKS_ONLY_THE_FORM or self.STAYS_IN_PLACE)
 
     @property
@@ -123,7 +123,7 @@ class Checks(ABC):
         return ""
 
     def reading(self, attempt: "Attempt") -> str:
-        """The answer itself, if it is short enough to stand in a list."""
+        """Gives the answer itself, if it is short enough to stand in a list."""
         return ""
 
     def is_right(self, case: int, observation: Observation) -> bool:

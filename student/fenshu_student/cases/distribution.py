@@ -92,7 +92,7 @@ class SameDistribution:
     has_one_right_value = False
 
     def features_in(self, value: Any) -> np.ndarray | None:
-        """None if a worker sent something else."""
+        """Gives None if a worker sent something else."""
         features = value.get("features") if type(value) is dict else None
         is_whole = type(features) is np.ndarray and features.shape == (self.draws, len(FEATURES))
         return features if is_whole and features.dtype == float else None  # type: ignore[union-attr]

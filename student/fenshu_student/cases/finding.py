@@ -51,7 +51,7 @@ class Finding:
         return "\n".join([self.headline, *details, *self.notes])
 
     def html(self) -> str:
-        """A fragment with inline layout and no colours, so that it suits any page or theme."""
+        """Gives HTML with inline layout and no colours, so that it suits any page or theme."""
         code = "margin:0;white-space:pre-wrap;overflow-wrap:anywhere;min-width:0;flex:1 1 16em"
         details = "".join(
             '<div style="display:flex;flex-wrap:wrap;gap:0 .6em;margin:.25em 0;align-items:baseline">'
@@ -76,7 +76,7 @@ def marked_up(text: str) -> str:
 
 
 def picture_url(data: object) -> str:
-    """Empty unless it starts as a PNG or a JPEG does, so that it can be nothing that runs."""
+    """Gives nothing unless the picture starts as a PNG or a JPEG does, so that it can be nothing that runs."""
     kinds = {b"\x89PNG\r\n\x1a\n": "png", b"\xff\xd8\xff": "jpeg"}
     content = bytes(data) if isinstance(data, bytes | ndarray) else b""
     kind = next((name for start, name in kinds.items() if content.startswith(start)), None)

@@ -23,7 +23,7 @@ Objection = Difference | Text
 class Matcher(Protocol):
     @property
     def has_one_right_value(self) -> bool:
-        """Whether a case's `expected` is the right value, and may be shown as that."""
+        """Says whether a case's `expected` is the right value, and may be shown as that."""
 
     def objection(self, case: Case, value: Any) -> Objection | None: ...
 

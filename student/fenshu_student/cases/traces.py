@@ -51,7 +51,7 @@ def _trace_of_value(value: Any) -> Trace:
 
 
 def disguised(trace: Trace) -> Trace:
-    """The same for a positive multiple, and no way back to the numbers."""
+    """Gives one trace for every positive multiple, with no way back to the numbers."""
     scale = max((abs(number) for number in trace.numbers if number != inf), default=0) or 1
     return trace._replace(
         outline=digest([trace._replace(numbers=[n / scale for n in trace.numbers])]), numbers=[]
@@ -59,7 +59,7 @@ def disguised(trace: Trace) -> Trace:
 
 
 def digest(traces: Iterable[Trace]) -> str:
-    """Equal for traces that agree to about five digits."""
+    """Gives one digest for traces that agree to about five digits."""
     # The factor moves round numbers off the points where rounding is a toss-up.
     text = ascii(
         [(each.outline, [f"{round(n * 1.0471, 8) + 0.0:.4e}" for n in each.numbers]) for each in traces]

@@ -96,7 +96,7 @@ def _is_exact(fit: Fit, answers: Mapping[int, Observation], wrong: list[int]) ->
 
 
 def _is_near(fit: Fit, wrong: list[int]) -> bool:
-    """Whether the student made this mistake, perhaps in another variant or beside a second one."""
+    """Says whether the student made this mistake, perhaps in another variant or beside a second one."""
     alike = len(fit.same_value) + len(fit.same_blow_up)
     if alike >= 5 and len(fit.shared) >= 0.9 * len(fit.failures.union(wrong)):
         return True
@@ -104,7 +104,7 @@ def _is_near(fit: Fit, wrong: list[int]) -> bool:
 
 
 def _best(fits: list[Fit], wrong: list[int]) -> Fit | None:
-    """The closest fit, unless one with another hint is just as close."""
+    """Gives the closest fit, unless one with another hint is just as close."""
 
     def closeness(fit: Fit) -> tuple[float, int]:
         return len(fit.shared) / len(fit.failures.union(wrong)), -len(fit.other_blow_up)

@@ -30,7 +30,7 @@ _DEGENERATE = ("empty", "single", "axis_of_one", "all_equal", "strided")
 
 
 def explain(checks: CallChecks, attempt: Attempt, language: str, causes: Causes) -> Finding:
-    """For an attempt that is wrong on some case, or broke a rule."""
+    """Explains an attempt that is wrong on some case, or broke a rule."""
     diagnosis = diagnose(checks, attempt, language)
     stops = attempt.stops
     # Later cases may have been stopped only because the first used up the time.
@@ -68,12 +68,12 @@ def explain(checks: CallChecks, attempt: Attempt, language: str, causes: Causes)
 
 
 def holds(value: Any, decimals: int, got: Any) -> bool:
-    """Whether a result equals a stated value at the stated precision."""
+    """Says whether a result equals a stated value at the stated precision."""
     return difference(got, value, Tolerance(0.5 * 10.0**-decimals, 1e-9)) is None
 
 
 def _plainest(checks: CallChecks, attempt: Attempt, cases: list[int], is_corner: bool) -> int:
-    """Among cases of a few numbers, the one that is shortest to read.
+    """Chooses among cases of a few numbers the one that is shortest to read.
 
     A fault that shows on ordinary input is shown there: on an empty or a single item it would pass for a corner.
     """

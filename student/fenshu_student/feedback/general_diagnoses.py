@@ -58,7 +58,7 @@ class _Seen(NamedTuple):
 def general_diagnosis(
     checks: CallChecks, answers: Mapping[int, Observation], wrong: list[int]
 ) -> Named | None:
-    """The diagnosis's id, and the fields of its phrase."""
+    """Gives the diagnosis's id, and the fields of its phrase."""
     if any(checks.cases[case].raises for case in wrong):
         return None
     answers = {case: each for case, each in answers.items() if not checks.cases[case].raises}
@@ -83,7 +83,7 @@ def _overflowed(seen: Observation) -> bool:
 
 
 def _rearranged(checks: CallChecks, failing: list[_Seen]) -> Named | None:
-    """The right numbers in the wrong arrangement."""
+    """Looks for the right numbers in the wrong arrangement."""
 
     def mended_by(repair: Callable[[Any, Any], Any]) -> bool:
         return all(checks.is_right(case, Returned(repair(got, want))) for case, got, want in failing)
@@ -112,7 +112,7 @@ def _rearranged(checks: CallChecks, failing: list[_Seen]) -> Named | None:
 
 
 def _miscalculated(checks: CallChecks, values: Mapping[int, Any], failing: list[_Seen]) -> Named | None:
-    """The right shape, with numbers that follow from the right ones by a simple rule."""
+    """Looks for the right shape, with numbers that follow from the right ones by a simple rule."""
     if not checks.matcher.has_one_right_value or len(failing) < FEWEST_CASES:
         return None
     every: list[_Seen] = []
@@ -174,7 +174,7 @@ def _nearly(seen: _Seen) -> bool:
 
 
 def _dimensions(checks: CallChecks, every: list[_Seen]) -> Iterator[tuple[str, np.ndarray]]:
-    """Each size of an argument, repeated for every number of its case."""
+    """Yields each size of an argument, repeated for every number of its case."""
     sizes: dict[str, Callable[[np.ndarray], int]] = {
         "len({})": lambda array: array.shape[0],
         "{}.shape[-1]": lambda array: array.shape[-1],

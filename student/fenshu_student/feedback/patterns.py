@@ -46,7 +46,7 @@ def _holds(whole: Any, part: Any, tolerance: Tolerance, at_an_end: bool) -> bool
 
 
 def _stretches(whole: Any, part: Any, at_an_end: bool) -> Iterator[Any]:
-    """Those of the whole that are as long as the part, down the rows or else along them."""
+    """Yields the pieces of the whole that are as long as the part, down the rows or else along them."""
     is_across = len(whole) == len(part) and getattr(whole, "ndim", 0) == getattr(part, "ndim", 0) == 2
     long, short = (whole.shape[1], part.shape[1]) if is_across else (len(whole), len(part))
     if long > short:
@@ -61,7 +61,7 @@ def _has_same_items(got: Any, want: Any, tolerance: Tolerance) -> bool:
 
 
 def _wrong_columns(pairs: list[tuple[Any, Any]], tolerance: Tolerance) -> list[int]:
-    """For a result of a fixed width, if they are at most half of its columns."""
+    """Lists the wrong columns of a result of a fixed width, if they are at most half of them."""
     arrays = [each for pair in pairs for each in pair]
     if not all(isinstance(each, np.ndarray) and each.ndim == 2 for each in arrays):
         return []

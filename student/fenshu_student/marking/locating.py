@@ -83,7 +83,7 @@ def _returns(line: CodeLine | None) -> bool:
 
 
 def _clue_from(mending: list[Candidate]) -> Clue:
-    """The line that most of these edits share, and their kind if they agree on it."""
+    """Gives the line that most of these edits share, and their kind if they agree on it."""
     # A slip inside a branch that could be left out is still on its own line.
     precise = [each for each in mending if each.kind != "needless_condition"] or mending
     ((line, _),) = Counter(each.line for each in precise).most_common(1)

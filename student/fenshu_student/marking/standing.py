@@ -34,7 +34,7 @@ class Sitting(NamedTuple):
 
     @property
     def helpers(self) -> list[str]:
-        """The student's functions that the reference has stood in for."""
+        """Lists the student's functions that the reference has stood in for."""
         return list(self.runner.relay.called) if self.runner.relay else []
 
     def finding(self, language: str, final: bool) -> Finding:
@@ -107,7 +107,7 @@ def find_standings(
 
 
 def best_of(sittings: Iterable[Sitting]) -> Sitting:
-    """The one that does best on the public cases. Of equals: with right helpers, plain, and later."""
+    """Chooses the best on the public cases. Of equals it prefers right helpers, then no repairs, then the later."""
 
     def rank(sitting: Sitting) -> tuple[int, ...]:
         attempt, runner = sitting.attempt, sitting.runner

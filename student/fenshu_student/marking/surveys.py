@@ -56,7 +56,7 @@ class Surveyor:
     def results(
         self, edits: Sequence[Candidate | None], cases: Sequence[tuple[Case, Survey]]
     ) -> list[list[Observation]]:
-        """For each edit, on each case. None stands for the answer as it is."""
+        """Runs each edit on each case. None stands for the answer as it is."""
         asked = [
             case._replace(
                 is_traced=False, trying=Trying(edit and edit.number, _rounds(survey) if edit else MOST_ROUNDS)

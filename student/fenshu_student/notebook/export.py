@@ -94,7 +94,7 @@ def _write(target: Path, files: dict[str, bytes]) -> None:
 
 
 def _cleaned(notebook: Notebook, stamp: dict[str, Any]) -> bytes:
-    """Without outputs, which grading never reads."""
+    """Drops the outputs, which grading never reads."""
     cells = []
     for number, cell in enumerate(notebook["cells"]):
         empty: Notebook = {"outputs": [], "execution_count": None} if cell["cell_type"] == "code" else {}

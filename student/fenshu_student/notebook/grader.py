@@ -38,7 +38,7 @@ class Grader:
         return views.Verdict(self._handout.checks[question], finding)
 
     def ready(self, *questions: str) -> bool:
-        """Whether these questions pass their public checks. If not, it shows what to run or finish first."""
+        """Says whether these questions pass their public checks. If not, it shows what to run or finish first."""
         language, cell = self.language, self._history.running
         advice = self._not_run.advice(
             {*questions, *names_in_gates(cell)}, self._namespace, above=cell.strip().replace("'", '"')

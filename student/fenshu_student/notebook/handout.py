@@ -56,7 +56,7 @@ def this_handout() -> Handout:
 
 
 def digest(data: bytes) -> str:
-    """The same for a text file under any line endings."""
+    """Gives the same for a text file under any line endings."""
     return sha256(data.replace(b"\r\n", b"\n")).hexdigest()
 
 

@@ -55,7 +55,7 @@ def last_run(folder: Path, ran: Sequence[Ran], questions: Sequence[str]) -> Last
 
 
 def _latest_runs(runs: list[list[Statement]]) -> dict[str, int]:
-    """For each name, the last run that defines it. A function's name stays with its `def`."""
+    """Finds for each name the last run that defines it. A function's name stays with its `def`."""
     values: dict[str, int] = {}
     functions: dict[str, int] = {}
     for number, statements in enumerate(runs):
@@ -84,7 +84,7 @@ def _is_saved(name: str, run: list[Statement], saved: list[list[Statement]], is_
 def _put_in(
     cells: list[Any], saved: list[list[Statement]], name: str, source: str, run: list[Statement]
 ) -> None:
-    """In the place of the cell that it was edited from, or else just before it is first needed."""
+    """Puts a run in the place of the cell that it was edited from, or else just before it is first needed."""
 
     def binds(statements: list[Statement]) -> set[str]:
         return {each for statement in statements for each in statement.binds}
@@ -109,7 +109,7 @@ def _put_in(
 
 
 def _this_notebook(folder: Path, ran: list[str]) -> tuple[Path | None, Notebook]:
-    """The saved notebook that has most in common with what ran, since a rename never reaches the kernel."""
+    """Gives the saved notebook that has most in common with what ran, since a rename never reaches the kernel."""
     cells, session = {cell.strip() for cell in ran}, Path(os.environ.get("JPY_SESSION_NAME", "")).name
     found: list[tuple[tuple[int, bool, float], Path, Notebook]] = []
     for path in folder.glob("*.ipynb"):

@@ -21,7 +21,7 @@ class NotRun:
         self._handout, self._history, self._language = handout, history, language
 
     def advice(self, names: Iterable[str], namespace: dict[str, Any], above: str) -> list[str]:
-        """A sentence for each cell to run. It is an answer's, or stands above the first that holds `above`."""
+        """Gives a sentence for each cell to run. It is an answer's, or stands above the first that holds `above`."""
         missing = self._missing(names, namespace)
         answers = [name for name in self._handout.questions if name in missing and self._is_a_name(name)]
         missing -= {*answers}
@@ -66,7 +66,7 @@ class NotRun:
 
 
 def names_in_gates(source: str) -> set[str]:
-    """The names that a cell's `if grader.ready(...)` statements use, and that the cell does not define."""
+    """Lists the names that a cell's `if grader.ready(...)` statements use, and that the cell does not define."""
     statements = _statements(source)
     used = {name for each in statements if each.is_gate for name in each.reads}
     return used - {name for each in statements for name in each.binds}

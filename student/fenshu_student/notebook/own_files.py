@@ -22,7 +22,7 @@ class OwnFiles(NamedTuple):
 
 
 def own_files(handout: Handout, code: str, read: Iterable[str], never: Iterable[Path]) -> OwnFiles:
-    """Those that the kernel has read or imported, and those that the code or such a file names."""
+    """Finds the files that the kernel has read or imported, and those that the code or such a file names."""
     folder = handout.folder
     loaded = (getattr(module, "__dict__", {}).get("__file__") for module in list(sys.modules.values()))
     used = {os.path.realpath(path) for path in (*read, *loaded) if isinstance(path, str)}
@@ -57,7 +57,7 @@ def _is_own(path: Path, handout: Handout) -> bool:
 
 
 def _files(folder: Path) -> Iterator[Path]:
-    """The nearest first, so that a data set in a folder of its own crowds nothing out."""
+    """Yields the nearest first, so that a data set in a folder of its own crowds nothing out."""
     pending, seen = [folder], 0
     for here in pending:  # The list grows as it is read.
         for path in sorted(here.iterdir()) if os.access(here, os.R_OK) else ():

@@ -113,7 +113,7 @@ class PublicChecks:
         return checks.finding(Attempt(checks), self._language, {}, final=False)
 
     def _obstacle(self, checks: Checks, runner: InProcess, reached: set[str]) -> Finding | None:
-        """What keeps the answer that the kernel holds from being the one that will be graded."""
+        """Says what keeps the answer that the kernel holds from being the one that will be graded."""
         name, namespace, language, causes = checks.id, runner.namespace, self._language, self._history.causes
         functions = sorted(each for each in reached if isinstance(namespace.get(each), FunctionType))
         for stale in (each for each in (name, *functions) if each in causes and each not in runner.causes):
@@ -164,7 +164,7 @@ def _with_printed(finding: Finding, runner: InProcess, language: str) -> Finding
 
 
 def assert_public(question: str, namespace: dict[str, Any]) -> None:
-    """What each public Otter test calls."""
+    """Each public Otter test calls this."""
     handout = this_handout()
     finding = PublicChecks(handout, History(), handout.language).run(question, namespace)
     if finding.outcome != "passed":

@@ -70,7 +70,7 @@ def demonstration(
 
 
 def call_safely(function: Callable[..., Any], *arguments: Any, seconds: float = SECONDS) -> Any:
-    """What the function returns for copies of the arguments. If it gives nothing, this raises AnswerFailed."""
+    """Calls the function on copies of the arguments. If it gives nothing, this raises AnswerFailed."""
     name = getattr(function, "__name__", "")
     # A lambda is the author's own, so the name to report is that of whatever it calls.
     watched = _watched(function, name if name.isidentifier() else "", copies=True)
@@ -92,7 +92,7 @@ def guarded(action: Callable[[], Any], seconds: float, shows_printed: bool = Tru
 
 
 def explained(failure: AnswerFailed) -> views.View:
-    """The note for a student. An author, whose answers are right, gets the error itself."""
+    """Gives the note for a student. An author, whose answers are right, gets the error itself."""
     if getattr(_grader(), "is_authors", False):
         raise failure.__cause__ if isinstance(failure.__cause__, Exception) else failure
     return views.note(str(failure))

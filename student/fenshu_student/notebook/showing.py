@@ -27,7 +27,7 @@ _STILL_STYLE = (
 
 
 def picture(figure: Any, caption: str = "") -> str:
-    """A matplotlib figure as HTML. Several in a row wrap, and each shrinks to fit a narrow window."""
+    """Gives a matplotlib figure as HTML. Several in a row wrap, and each shrinks to fit a narrow window."""
     png = io.BytesIO()
     with _RENDERING:
         figure.savefig(png, format="png", dpi=_SHARPNESS * _PIXELS_PER_INCH, facecolor="white")

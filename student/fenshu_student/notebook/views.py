@@ -115,7 +115,7 @@ def exported(receipt: Receipt, checks: Sequence[Checks], language: str) -> View:
 def _table(
     checks: Sequence[Checks], findings: Mapping[str, Finding], words: Mapping[str, str], language: str
 ) -> tuple[list[str], str]:
-    """A row for each question, as text and as HTML. `words` replace the name of its state."""
+    """Gives a row for each question, as text and as HTML. `words` replace the name of its state."""
     lines, rows = [], []
     for each in checks:
         state = _state(each, findings[each.id])

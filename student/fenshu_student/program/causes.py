@@ -9,7 +9,7 @@ _NOTHING_RAN = ("SyntaxError", "IndentationError", "TabError")
 
 
 def causes_in(statements: Sequence[Statement], trouble: Raised | Stopped) -> dict[str, Cause]:
-    """For the statements of a cell that failed, the names that it never got to define."""
+    """Gives the names that a failed cell never got to define."""
     failed_at = trouble.frames[0] if isinstance(trouble, Raised) and trouble.frames else None
     partly_ran = failed_at and getattr(trouble, "kind", "") not in _NOTHING_RAN
     causes: dict[str, Cause] = {}

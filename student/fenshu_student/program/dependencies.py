@@ -27,7 +27,7 @@ class Dependencies:
 
     @cached_property
     def _data(self) -> set[str]:
-        """The variables among the names, and the functions that may change one."""
+        """Lists the variables among the names, and the functions that may change one."""
         plain = (each for each in self.needed if not (each.is_definition or each.is_import))
         data = {name for each in plain for name in each.binds} & self.names
         others = (each for each in self.order if each.is_definition and each not in self.needed)
@@ -36,7 +36,7 @@ class Dependencies:
         )
 
     def may_matter(self, statement: Statement) -> bool:
-        """Whether it is needed or may change what is, like `W.fill(1)`, or `setup()` with its `global`."""
+        """Says whether it is needed or may change what is, like `W.fill(1)`, or `setup()` with its `global`."""
         if statement.is_definition or statement.is_import or statement in self.needed:
             return True
         return not self._data.isdisjoint(statement.reads)

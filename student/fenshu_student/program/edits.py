@@ -123,7 +123,7 @@ def _is_beside_the_point(node: ast.AST) -> bool:
 
 
 def _moves(parent: ast.AST, field: str, at: int) -> Iterator[Edit]:
-    """A statement that is indented one level too far, or too little."""
+    """Moves a statement that is indented one level too far, or too little."""
     body = getattr(parent, field)
     node = body[at]
     if not isinstance(node, ast.For | ast.While | ast.If):

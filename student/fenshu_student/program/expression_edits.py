@@ -155,7 +155,7 @@ def of_expression(node: ast.expr, parent: ast.AST, scope: Scope) -> Iterator[Cha
 
 
 def _counts(parent: ast.AST) -> bool:
-    """Whether a number in it is likely an index or a count."""
+    """Says whether a number in it is likely an index or a count."""
     if isinstance(parent, ast.Call):
         return ast.unparse(parent.func).endswith(("range", "insert", "pop", "enumerate", "partition"))
     is_sum = isinstance(parent, ast.BinOp) and isinstance(parent.op, ast.Add | ast.Sub)
@@ -194,14 +194,14 @@ def _of_operation(node: ast.BinOp) -> Iterator[Change]:
 
 
 def other_operators(operator: ast.operator) -> Iterator[tuple[str, str]]:
-    """The kind of each slip, and the other symbol."""
+    """Yields the kind of each slip, and the other symbol."""
     symbol, kinds = _SYMBOLS.get(type(operator), ""), {"+ -": "sign", "/ //": "whole_division"}
     for other in _OTHER_OPERATORS.get(symbol, "").split():
         yield kinds.get(" ".join(sorted([symbol, other])), "other_operator"), other
 
 
 def axis_of(node: ast.AST) -> ast.expr | None:
-    """The number that a call such as `X.sum(1)` or `np.sum(X, axis=-1)` is given for its axis."""
+    """Gives the number that a call such as `X.sum(1)` or `np.sum(X, axis=-1)` is given for its axis."""
     if not isinstance(node, ast.Call) or not isinstance(node.func, ast.Attribute):
         return None
     given = [each.value for each in node.keywords if each.arg == "axis"]
@@ -216,7 +216,7 @@ def _is_method(call: ast.Call) -> bool:
 
 
 def _applied(node: ast.expr) -> tuple[ast.expr, Callable[[ast.expr], ast.expr]] | None:
-    """For a call or a power: what it is applied to, and how to apply it to something else."""
+    """Gives what a call or a power is applied to, and how to apply it to something else."""
     if isinstance(node, ast.BinOp) and isinstance(node.op, ast.Pow):
         return node.left, lambda other: changed(node, left=other)
     if isinstance(node, ast.Call) and isinstance(node.func, ast.Attribute) and _is_method(node):

@@ -23,7 +23,7 @@ def checked_in(piece: Piece) -> list[str]:
 
 
 def named(landmarks: Sequence[Landmark], pieces: Sequence[Piece]) -> dict[int, int]:
-    """The piece for each landmark that one names: by nbgrader's id, by a check, or by our prompt."""
+    """Gives the piece for each landmark that one names: by nbgrader's id, by a check, or by our prompt."""
     # Of cells with one id, nbgrader too takes the last.
     tagged = {piece.tag: at for at, piece in enumerate(pieces) if piece.tag}
     checks = {name: at for at, piece in reversed([*enumerate(pieces)]) for name in checked_in(piece)}
@@ -39,7 +39,7 @@ def named(landmarks: Sequence[Landmark], pieces: Sequence[Piece]) -> dict[int, i
 
 
 def recognised(landmarks: Sequence[Landmark], pieces: Sequence[Piece]) -> dict[int, int]:
-    """The same, and then those whose text is untouched."""
+    """Finds the named pieces, and then those whose text is untouched."""
     found = named(landmarks, pieces)
     taken = set(found.values())
     wanted = [
@@ -60,7 +60,7 @@ def recognised(landmarks: Sequence[Landmark], pieces: Sequence[Piece]) -> dict[i
 def resembling(
     landmarks: Sequence[Landmark], pieces: Sequence[Piece], found: dict[int, int]
 ) -> dict[int, int]:
-    """For the lesson's cells that are not `found`, an edited copy that stands where they should."""
+    """Finds, for each of the lesson's cells that is not `found`, an edited copy in its place."""
     known, more = dict(found), {}
     for number, landmark in enumerate(landmarks):
         if number in known or landmark.role in ("answer", "written") or not (words := _words(landmark.text)):
@@ -75,7 +75,7 @@ def resembling(
 
 
 def gap(found: dict[int, int], first: int, last: int, count: int) -> range:
-    """The pieces between the landmarks that were found on either side of these."""
+    """Gives the pieces between the landmarks that were found on either side of these."""
     above = max((number for number in found if number < first), default=None)
     start = 0 if above is None else found[above] + 1
     return range(start, min((at for n, at in found.items() if n > last and at >= start), default=count))

@@ -42,13 +42,13 @@ def with_nested(code: CodeType) -> list[CodeType]:
 
 
 def global_names(code: CodeType) -> set[str]:
-    """Those that it looks up. An attribute is none, so `x.mean()` does not use a function `mean`."""
+    """Lists the names that it looks up. An attribute is none, so `x.mean()` does not use a function `mean`."""
     steps = (step for each in with_nested(code) for step in dis.get_instructions(each))
     return {step.argval for step in steps if step.opname.endswith(("LOAD_GLOBAL", "LOAD_NAME", "OR_GLOBALS"))}
 
 
 def is_skeleton(code: CodeType) -> bool:
-    """Whether a function's body is only `raise NotImplementedError`, `pass` or `...`."""
+    """Says whether a function's body is only `raise NotImplementedError`, `pass` or `...`."""
     if code.co_names not in ((), ("NotImplementedError",)):
         return False
     steps = list(dis.get_instructions(code))

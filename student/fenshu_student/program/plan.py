@@ -98,7 +98,7 @@ class Plan:
 
 
 def plain_plan(program: Program) -> Plan:
-    """Run All, less the lesson's demonstrations."""
+    """Plans Run All, less the lesson's demonstrations."""
     plan = Plan(program)
     for cell in program.cells:
         plan.add_cell(cell)

@@ -73,14 +73,14 @@ class Program:
         return self.mentions(*PLOTTING_WORDS)
 
     def mentions(self, *words: str) -> bool:
-        """Whether any of the words occurs in its cells or its own scripts."""
+        """Says whether any of the words occurs in its cells or its own scripts."""
         scripts = (self.files[path].decode("latin-1") for path in self.modules.values())
         cells = (cell.source for cell in self.cells if not self.is_demonstration(cell))
         return any(word in text for text in (*cells, *scripts) for word in words)
 
 
 def module_names(paths: Iterable[str], folder: str) -> dict[str, str]:
-    """The names that each script may have been meant to be imported under. The nearest script gets a name."""
+    """Gives the names that each script may have been meant to be imported under. The nearest script gets a name."""
     names: dict[str, str] = {}
     for path in sorted(
         paths, key=lambda path: (not path.startswith(folder), path.count("/"), len(path), path)

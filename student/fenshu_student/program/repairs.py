@@ -23,7 +23,7 @@ Trouble = Raised | Stopped
 
 
 def repaired_plan(plain: Plan, troubles: Mapping[int, Trouble], failing: Collection[str]) -> Plan | None:
-    """None if there is nothing to repair. `troubles` are those of the plain run, by step."""
+    """Gives None if there is nothing to repair. `troubles` are those of the plain run, by step."""
     program = plain.program
     broken = {plain.origins[step]: trouble for step, trouble in sorted(troubles.items(), reverse=True)}
     needs = Dependencies(program.statements, failing)
@@ -74,7 +74,7 @@ def _preparations(program: Program, broken: Mapping[Cell, Trouble], needs: Depen
 
 
 def _lost_from_lesson(program: Program, needs: Dependencies) -> list[Statement]:
-    """What the answers use of the lesson's cells that the student deleted."""
+    """Lists what the answers use of the lesson's cells that the student deleted."""
     given = program.lesson.statements
     lost = Dependencies([each for each, _ in given], needs.names - needs.binders.keys()).needed
     if all(each.is_import for each in lost):
@@ -117,7 +117,7 @@ def _forgets(statement: Statement, name: str) -> bool:
 
 
 def _reused_names(needs: Dependencies, questions: Collection[str]) -> set[str]:
-    """The functions and modules that the answers use, whose name a later statement gave to a value."""
+    """Lists the functions and modules that the answers use, whose name a later statement gave to a value."""
     reused, readers = set(), defaultdict(list)
     for statement in needs.needed:
         for name in statement.reads:

@@ -91,7 +91,7 @@ class _Notebook:
 
     @property
     def is_blank(self) -> bool:
-        """Whether it has skeletons to fill in, and no code of the student's own."""
+        """Says whether it has skeletons to fill in, and no code of the student's own."""
         tests = {at for number, at in self._sure.items() if self._landmarks[number].role == "test"}
         code = (
             each.text
@@ -101,13 +101,13 @@ class _Notebook:
         return bool(self._exercises) and all(plain(each) in self._given for each in code)
 
     def untouched(self) -> Iterator[str]:
-        """The tests above which every skeleton of their exercise is still blank, with no other code beside it."""
+        """Yields the tests above which every skeleton of their exercise is still blank, with no other code beside it."""
         for test, exercise in self._exercises.items():
             code = {plain(self._pieces[at].text) for at in exercise if self._pieces[at].is_code}
             yield from [test.name] * (code <= self._given)
 
     def _exercise_of_each_test(self) -> Iterator[tuple[Landmark, list[int]]]:
-        """The pieces that stand in or beside the nearest skeletons above it, if there are any."""
+        """Yields the pieces that stand in or beside the nearest skeletons above it, if there are any."""
         exercise: set[int] | None = None
         is_past_a_test = True
         for number, landmark in enumerate(self._landmarks):
@@ -121,11 +121,14 @@ class _Notebook:
                 yield landmark, sorted(exercise)
 
     def _position(self, number: int) -> int:
-        """The piece below which a test runs. If its cell is gone, that is the last one before what followed it."""
+        """Gives the piece below which a test runs.
+
+        If its cell is gone, that is the last one before what followed it.
+        """
         return self._found.get(number, gap(self._found, number, number, len(self._pieces)).stop - 1)
 
     def _span(self, number: int) -> list[int]:
-        """The pieces that may hold a written answer."""
+        """Lists the pieces that may hold a written answer."""
         name, count = self._landmarks[number].name, len(self._pieces)
         own = [at for at, each in enumerate(self._landmarks) if each.name == name]
         if starts := sorted(self._sure[each] for each in own if each in self._sure):
@@ -146,7 +149,7 @@ class _Notebook:
         return [*takewhile(lambda at: at == span[0] or not _ends_a_question(self._pieces[at]), span)]
 
     def _end_of_given(self, number: int) -> int:
-        """Past the given cells below a landmark. A task has no cell for its answer, which may stand among them."""
+        """Skips the given cells below a landmark. A task has no cell for its answer, which may stand among them."""
         roles = [each.role for each in self._landmarks[number + 1 :]]
         count = len([*takewhile(lambda role: role in ("code", "markdown"), roles)])
         if count < len(roles):  # What stands just above the next exercise may belong to it.

@@ -128,7 +128,7 @@ def _without_magics(source: str) -> str:
 
 
 def _magic(statement: ast.stmt) -> Magic | None:
-    """The arguments of `get_ipython().run_line_magic(...)` or `run_cell_magic(...)`."""
+    """Gives the arguments of `get_ipython().run_line_magic(...)` or `run_cell_magic(...)`."""
     match statement:
         case ast.Expr(
             ast.Call(

@@ -34,7 +34,7 @@ class Statement:
 
     @cached_property
     def reads(self) -> set[str]:
-        """The global names that it uses, also inside its functions."""
+        """Lists the global names that it uses, also inside its functions."""
         return global_names(self._code) if self._code else set()
 
     @cached_property
@@ -43,7 +43,7 @@ class Statement:
 
     @cached_property
     def checked(self) -> list[str]:
-        """The questions that it passes to `grader.check`."""
+        """Lists the questions that it passes to `grader.check`."""
         if self.is_definition or "grader.check" not in self.text.source:
             return []
         firsts = (call.args[0] for call in self.calls if call.args and _names_method(call.func, "check"))
@@ -53,7 +53,7 @@ class Statement:
 
     @property
     def is_gate(self) -> bool:
-        """Whether it is an `if grader.ready(...)` around a demonstration."""
+        """Says whether it is an `if grader.ready(...)` around a demonstration."""
         return isinstance(self.node, ast.If) and any(
             _names_method(node, "ready") for node in ast.walk(self.node.test)
         )
@@ -68,7 +68,7 @@ class Statement:
 
     @cached_property
     def is_placeholder(self) -> bool:
-        """Whether it is an untouched skeleton, or `name = None`."""
+        """Says whether it is an untouched skeleton, or `name = None`."""
         if isinstance(self.node, ast.ClassDef):
             methods = [each for each in self.node.body if isinstance(each, ast.FunctionDef)]
             return bool(methods) and all(

@@ -36,7 +36,7 @@ def holds(formula: str, values: Sequence[Any], expected: Sequence[Any]) -> bool:
 
 
 def same_output(shown: str, expected: str) -> bool:
-    """As a doctest compares, except that NumPy 1 and NumPy 2 write a number alike."""
+    """Compares as a doctest does, except that NumPy 1 and NumPy 2 write a number alike."""
 
     def lines(text: str) -> list[str]:
         return [line.rstrip() for line in _NUMPY_SCALAR.sub(r"\1\2", text).strip().split("\n")]

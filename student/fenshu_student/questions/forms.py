@@ -21,7 +21,7 @@ class Form(NamedTuple):
     within: float = 0.0
 
     def read(self, answer: Any) -> str | float | None:
-        """The sorted letters or the number; None if the answer has another form."""
+        """Gives the sorted letters or the number, or None if the answer has another form."""
         if isinstance(answer, np.ndarray):
             answer = answer.tolist()
         return self._letters(answer) if self.options else self._number(answer)

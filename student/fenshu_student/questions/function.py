@@ -166,7 +166,7 @@ class FunctionChecks(CallChecks):
         )
 
     def _of_part(self, attempt: Attempt, name: str) -> Attempt:
-        """The attempt, as if only this part had been asked for."""
+        """Gives the attempt, as if only this part had been asked for."""
         returned = attempt.returned
 
         def is_right(case: int) -> bool:

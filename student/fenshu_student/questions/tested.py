@@ -104,7 +104,7 @@ class TestedChecks(Checks):
         return min(1.0, math.fsum(self._earned(attempt, case) for case in passed) / self.points)
 
     def rounded(self, score: float) -> float:
-        """To the nearest hundredth, as the old tools show it, but never up to full marks."""
+        """Rounds to the nearest hundredth, as the old tools show it, but never up to full marks."""
         return round(score, 2) if round(score, 2) < self.points else super().rounded(score)
 
     def finding(self, attempt: Attempt, language: str, causes: Causes, final: bool) -> Finding:
@@ -156,7 +156,7 @@ class TestedChecks(Checks):
 
 
 def _fault(case: Case, value: Any, language: str) -> tuple[Detail, ...] | None:
-    """None if the test passes. `value` is a worker's, so it may have any form."""
+    """Gives None if the test passes. `value` is a worker's, so it may have any form."""
     expected = Expected(*case.expected)
     if type(value) is not tuple or len(value) != len(Seen._fields):
         return ()

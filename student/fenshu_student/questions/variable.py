@@ -88,7 +88,7 @@ class VariableChecks(CallChecks):
         )
 
     def expecting(self, value: Any) -> "VariableChecks":
-        """With another right value, of whose tables and figures the same things count."""
+        """Gives these checks with another right value. The same things count of its tables and figures."""
         form, case = self.cases
         kept = {
             key: getattr(case.expected, key)

@@ -60,7 +60,7 @@ class Editor:
     def survey(
         self, call: Callable[[], Any], has_changed: Callable[[], bool], in_full: bool
     ) -> dict[str, Any]:
-        """Where a call goes. A line is given by its position under `lines`.
+        """Follows where a call goes. A line is given by its position under `lines`.
 
         Only a survey `in_full` lists the edits, and looks for the line that changes an argument.
         """
@@ -138,7 +138,7 @@ class Editor:
 
     @cached_property
     def _functions(self) -> dict[FunctionType, tuple[ast.FunctionDef, CodeType]]:
-        """The answer's own, each with its loops counted."""
+        """Finds the answer's own functions, each with its loops counted."""
         answer = self._namespace.get(self._task.name)
         names = sorted(names_reached(answer, self._namespace, self._own_code) - {*self._task.spared})
         found = {}

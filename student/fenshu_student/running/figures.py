@@ -22,7 +22,7 @@ def close_figures(kept: Sequence[int]) -> None:
 
 
 def figure_of(draw: Callable[[], Any]) -> Any:
-    """The figure that it returns, or else the last that it draws in. It starts with none that is current."""
+    """Gives the figure that `draw` returns, or else the last that it draws in. It starts with no current one."""
     import matplotlib.pyplot as plt
     from matplotlib.figure import Figure
 

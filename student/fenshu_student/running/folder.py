@@ -95,7 +95,7 @@ class Folder:
                 self._write(self.root / name, kept)
 
     def survey(self) -> dict[str, os.stat_result]:
-        """Every file and folder. It stops at the limits on what may be written."""
+        """Gives every file and folder. It stops at the limits on what may be written."""
         found: dict[str, os.stat_result] = {}
         size, pending = 0, [""]
         while pending:

@@ -87,7 +87,7 @@ class _Printed(io.StringIO):
         return len(text)
 
     def take(self) -> str:
-        """The first lines printed since the last time."""
+        """Gives the first lines printed since the last time."""
         lines = self.getvalue().rstrip().splitlines()
         is_cut = self.tell() >= _MOST_PRINTED or len(lines) > _MOST_PRINTED_LINES
         self.seek(0)

@@ -38,7 +38,7 @@ class InWorker:
         self._observer = Observer(self._workers.limits.memory_mb, relay)
 
     def apart(self, relay: Relay | None) -> "InWorker":
-        """The same answer in a copy of its own."""
+        """Gives the same answer in a copy of its own."""
         other = InWorker(self.playback, self.position, relay)
         other._task, other._digest, other._is_alike_at = self._task, self._digest, self._is_alike_at
         return other

@@ -68,7 +68,7 @@ def start_clean(
 
 
 def own_variables(python: str) -> dict[str, str]:
-    """For a trusted process. Another Python must not be led to this one's packages."""
+    """Gives the variables for a trusted process. Another Python must not be led to this one's packages."""
     if python == sys.executable:
         return os.environ | LEAN_NUMPY
     kept = {name: value for name, value in os.environ.items() if not name.startswith("PYTHON")}

@@ -54,7 +54,7 @@ class Playback:
 
     @property
     def causes(self) -> dict[str, Cause]:
-        """For each name, the last statement that failed to define it."""
+        """Gives for each name the last statement that failed to define it."""
         causes: dict[str, Cause] = {}
         for step, trouble in sorted(self.troubles.items()):
             causes |= causes_in(self.plan.program.splitter.split(self.plan.steps[step].text), trouble)
@@ -62,11 +62,11 @@ class Playback:
 
     @property
     def position(self) -> int:
-        """Where the shell stands, or stood when it was lost."""
+        """Says where the shell stands, or stood when it was lost."""
         return self._position
 
     def shell_at(self, position: int) -> Worker:
-        """The playback's own worker, which moves on when another position is asked for."""
+        """Gives the playback's own worker, which moves on when another position is asked for."""
         while True:
             if self._shell not in self.workers.alive or self._position > position:
                 self._rewind(position)
@@ -78,7 +78,7 @@ class Playback:
             self._advance(self._shell, position)
 
     def leave_out(self, place: str, stop: Stopped) -> None:
-        """For steps that are known to be stopped, so that no time is spent on finding that out again."""
+        """Skips steps that are known to be stopped, so that no time is spent on finding that out again."""
         self.troubles |= {at: stop for at, step in enumerate(self.plan.steps) if step.text.place == place}
 
     def discard_shell(self) -> None:
@@ -116,7 +116,7 @@ class Playback:
         return self._unkept_seconds > _WORTH_KEEPING_SECONDS and self._position not in self.with_threads
 
     def _due(self, position: int) -> Iterator[int]:
-        """The steps to run. The position moves past each once it has run."""
+        """Yields the steps to run. The position moves past each once it has run."""
         while self._position < position and not self._is_worth_keeping:
             number, step = self._position, self.plan.steps[self._position]
             if step.continues and number - 1 in self.troubles:

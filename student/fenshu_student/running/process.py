@@ -133,7 +133,7 @@ class Worker:
 
 
 def _activity(pid: int) -> tuple[float | None, bool]:
-    """Its CPU time, and whether any of its threads runs or waits for a core."""
+    """Gives its CPU time, and whether any of its threads runs or waits for a core."""
     import psutil  # A quick submission never gets here.
 
     busy = (psutil.STATUS_RUNNING, psutil.STATUS_DISK_SLEEP)

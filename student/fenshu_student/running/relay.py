@@ -27,7 +27,7 @@ class Reference:
     def answer(
         self, call: bytes, relayed: list[str], seconds: float, call_back: Callable[[bytes], bytes]
     ) -> tuple[bytes, float]:
-        """The reply, and the time that it took. `call_back` answers its calls to functions that it was passed."""
+        """Gives the reply and its time. `call_back` answers the reference's calls to functions that it was passed."""
         worker = self._started()
         try:
             worker.allow(Stopped("timeout", self._workers.limits.seconds), self._deadline, seconds)
@@ -60,7 +60,7 @@ class Relay:
         self._allowed = seconds
 
     def anew(self) -> "Relay":
-        """For work that must not use up what is allowed for grading."""
+        """Gives a new relay, for work that must not use up what is allowed for grading."""
         return Relay(self._reference, self.stand_ins, self._allowed)
 
     def answer(self, worker: Worker, call: bytes) -> None:

@@ -22,13 +22,13 @@ class Runner(Protocol):
     def has_answer(self, checks: Checks) -> bool: ...
 
     def uses_matplotlib(self, checks: Checks) -> bool:
-        """Whether the answer seems to use matplotlib."""
+        """Says whether the answer seems to use matplotlib."""
 
     def run(self, checks: Checks, cases: range, seconds: float, limit: float) -> Run:
         """The cases get `seconds`, which is what remains of the `limit` that feedback names."""
 
     def run_task(self, task: Task, cases: Sequence[Case], seconds: float) -> Run:
-        """For anything else than grading, such as a picture. The values may be as large as the task allows."""
+        """Runs cases that are not graded, as for a picture. The values may be as large as the task allows."""
 
     def names_reached(self, checks: Checks) -> set[str]:
-        """The global names that the answer may use."""
+        """Lists the global names that the answer may use."""

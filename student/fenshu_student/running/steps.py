@@ -20,7 +20,7 @@ class Steps:
         self.count, self._own_code = 0, own_code
 
     def watched(self, argument: Any) -> Any:
-        """An array that also counts the rows which `map`, `zip` or `sum` take from it."""
+        """Gives an array that also counts the rows which `map`, `zip` or `sum` take from it."""
         steps = self
 
         class Counted(np.ndarray):

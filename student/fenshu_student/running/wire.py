@@ -66,7 +66,7 @@ def raised(payload: bytes) -> Raised:
 
 
 def excess(payload: bytes, expected_size: int) -> int:
-    """How far a value outweighs any right one of that size, in bytes of our memory."""
+    """Says how far a value outweighs any right one of that size, in bytes of our memory."""
     header = min(len(payload), int.from_bytes(payload[:4], "little"))
     arrays = len(payload) - header
     return max(0, arrays - 16_000 - 32 * expected_size) + 40 * max(0, header - 4000 - 30 * expected_size)

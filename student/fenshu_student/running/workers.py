@@ -45,7 +45,7 @@ class Workers(ABC):
         self._home = str(self._folder.root / WORK / program.folder)
 
     def start(self) -> Worker:
-        """A shell that has run nothing, among the submission's files."""
+        """Starts a shell that has run nothing, among the submission's files."""
         worker = self._launch()
         worker.image = self._first_image
         try:
@@ -56,21 +56,21 @@ class Workers(ABC):
         return worker
 
     def start_apart(self) -> Worker:
-        """A shell among the shipped files alone, which imports and reads nothing that the submission wrote."""
+        """Starts a shell among the shipped files alone, which imports and reads nothing that the submission wrote."""
         worker = self._launch()
         wire.ask(worker, bool, "enter", str(self._given))
         return worker
 
     def copy(self, worker: Worker) -> Worker | None:
-        """Another worker in the same state, or None where the system cannot make one."""
+        """Makes another worker in the same state, or gives None where the system cannot make one."""
         return None
 
     def copy_for_cases(self, worker: Worker) -> Worker | None:
-        """A copy that is never copied again."""
+        """Makes a copy that is never copied again."""
         return None
 
     def bytes_in_use(self, worker: Worker) -> int:
-        """The size of its address space, where that is what the memory limit counts."""
+        """Gives the size of its address space, where that is what the memory limit counts."""
         return 0
 
     @contextmanager

@@ -55,7 +55,7 @@ def run_test(
 
 
 def _plain(value: Any, is_strict: bool = False) -> Any:
-    """A copy that can travel. Unless `is_strict`, that takes in what only acts as a number or an array."""
+    """Gives a copy that can travel. Unless `is_strict`, that takes in what only acts as a number or an array."""
     if type(value) in _SCALARS:
         return value
     if isinstance(value, np.generic):

@@ -114,5 +114,5 @@ def loads(data: bytes | bytearray, most_header_bytes: float = MOST_HEADER_BYTES)
 
 
 def carried(value: Any, most_numbers: float = inf, is_strict: bool = False) -> Any:
-    """What arrives when a value is sent."""
+    """Gives what arrives when a value is sent."""
     return loads(dumps(value, most_numbers, is_strict), inf)

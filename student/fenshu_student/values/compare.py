@@ -20,7 +20,7 @@ def difference(got: Any, want: Any, tolerance: Tolerance | None) -> Difference |
 
 
 def _is_plainly_close(got: Any, want: Any, tolerance: Tolerance) -> bool:
-    """A quick yes for floats, arrays of them and tuples of those, which most results are. A no settles nothing."""
+    """Quickly accepts floats, arrays of them and tuples of those, which most results are. A no settles nothing."""
     kind = type(want)
     if type(got) is not kind:
         return False
@@ -54,7 +54,7 @@ def _items(value: Any) -> list[Any] | None:
 
 
 def side_by_side(got: Any, want: Any) -> tuple[Any, Any]:
-    """Both in comparable form, with arrays and sequences in `got` where `want` has them."""
+    """Gives both in comparable form, with arrays and sequences in `got` where `want` has them."""
     want = comparable(want)
     return _arranged(comparable(got), want), want
 
@@ -64,7 +64,7 @@ def comparable(value: Any) -> Any:
 
 
 def rounded(value: Any) -> Any:
-    """A comparable value with arrays of floats for all its numbers, as judges and diagnoses take it."""
+    """Gives a comparable value with arrays of floats for all its numbers, as judges and diagnoses take it."""
     return type_of(value).rounded(value, rounded)
 
 

@@ -84,7 +84,7 @@ class Numbers(ValueType):
         return type(value), value
 
     def comparable(self, value: Any, walk: Walk) -> Any:
-        """An array. Integers too large for NumPy stay Python's, as objects."""
+        """Gives an array. Integers too large for NumPy stay Python's, as objects."""
         return asarray(value)
 
     def arranged(self, got: Any, want: Any) -> Any:
@@ -139,7 +139,7 @@ class Numbers(ValueType):
 
 
 def floats(numbers: ndarray) -> ndarray:
-    """Or complex numbers, if it has any."""
+    """Gives an array of floats, or of complex numbers if it has any."""
     if numbers.dtype == object:
         return array([each if type(each) is complex else as_float(each) for each in numbers.flat]).reshape(
             numbers.shape
@@ -148,7 +148,7 @@ def floats(numbers: ndarray) -> ndarray:
 
 
 def stacked(value: Any) -> Any:
-    """A comparable sequence as one array, if it is rectangular."""
+    """Gives a comparable sequence as one array, if it is rectangular."""
     if type(value) is not tuple:
         return value
     rows = [stacked(row) for row in value]

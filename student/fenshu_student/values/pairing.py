@@ -30,7 +30,7 @@ def unmatched(
 
 
 def rough(value: Any) -> Any:
-    """A key that orders any plain values, and is the same for numbers that nearly agree."""
+    """Gives a key that orders any plain values, and is the same for numbers that nearly agree."""
     if isinstance(value, tuple | list | ndarray) and getattr(value, "ndim", True):
         return 2, [*map(rough, value)]
     if isinstance(value, Real) and value == value:

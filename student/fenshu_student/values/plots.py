@@ -208,5 +208,5 @@ def _words(text: str) -> list[str]:
 
 
 def _likeness(one: str, other: str) -> int:
-    """How many words they share, where `val` counts as `validation`."""
+    """Counts the words that they share, where `val` counts as `validation`."""
     return len({word[:3] for word in _words(one)} & {word[:3] for word in _words(other)})

@@ -11,7 +11,7 @@ _PICTURE_PIXELS = 560
 
 
 def panels_of(drawing: Any) -> list[tuple[Any, ...]]:
-    """The fields of a `Panel` for each place that holds something, from the top left. Twin axes are one."""
+    """Lists the fields of a `Panel` for each place that holds something, from the top left. Twin axes are one."""
     places: dict[tuple[float, ...], list[Any]] = {}
     for axes in drawing.axes if isinstance(drawing.axes, list) else [drawing]:
         if axes.has_data() and axes.get_label() != "<colorbar>":
@@ -21,7 +21,7 @@ def panels_of(drawing: Any) -> list[tuple[Any, ...]]:
 
 
 def picture_of(drawing: Any) -> bytes:
-    """A small PNG, or nothing if it cannot be drawn."""
+    """Gives a small PNG, or nothing if it cannot be drawn."""
     figure, data = drawing if isinstance(drawing.axes, list) else drawing.figure, io.BytesIO()
     try:
         figure.savefig(
@@ -56,7 +56,7 @@ def _panel(twins: list[Any]) -> tuple[Any, ...]:
 
 
 def _drawn(axes: Any) -> Iterator[tuple[Any, str, Any, tuple[str, ...]]]:
-    """Each artist, with its kind, data and category names. The kind is empty for one that cannot be read."""
+    """Yields each artist, with its kind, data and category names. The kind is empty for one that cannot be read."""
     for line in axes.lines:
         # A guide such as `axhline` is placed by the frame, and is no data.
         if line.get_visible() and line.get_transform() == axes.transData and len(points := line.get_xydata()):

@@ -32,7 +32,7 @@ def value_code(value: Any, layout: str = "C") -> str:
 
 
 def value_text(value: Any, digits: int = 7) -> str:
-    """Cut short if it is large."""
+    """Writes a value for reading, cut short if it is large."""
 
     def walk(part: Any) -> str:
         return type_of(part).text(part, digits, walk)

@@ -23,5 +23,5 @@ class Strings(ValueType):
 
 
 def printable(text: str) -> str:
-    """Without control characters or lone surrogates, which would upset a terminal or a file."""
+    """Blanks control characters and lone surrogates, which would upset a terminal or a file."""
     return "".join(character if character.isprintable() else " " for character in text)

@@ -51,7 +51,7 @@ class Table:
 
     @property
     def is_numbered(self) -> bool:
-        """Whether it has the index that pandas gives by default."""
+        """Says whether it has the index that pandas gives by default."""
         return self.levels[0].name is None and self.labels == [*range(len(self.labels))]
 
     def to_pandas(self) -> Any:
@@ -104,7 +104,7 @@ class Tables(ValueType):
         return [cell for cells in lists for cell in cells]
 
     def plain(self, value: Any) -> Any:
-        """Its cells, for where an array or a list is asked for."""
+        """Gives its cells, for where an array or a list is asked for."""
         return (
             value.columns[0].items
             if value.is_series
@@ -151,7 +151,7 @@ class Tables(ValueType):
         return np.concatenate([np.empty(0), *known])
 
     def rounded(self, value: Any, walk: Walk) -> Any:
-        """Without dtypes, so that pandas can make it whatever a submission said that they were."""
+        """Drops the dtypes, so that pandas can make it whatever a submission said that they were."""
         levels, columns = ([Column(*each[:2]) for each in part] for part in (value.levels, value.columns))
         return replace(value, levels=tuple(levels), columns=tuple(columns))
 
@@ -266,7 +266,7 @@ def _other_names(what: str, got: list[Any], want: list[Any], is_ordered: bool) -
 
 
 def _positions(got: list[Any], want: list[Any]) -> list[int]:
-    """Where each wanted label stands. A label that occurs twice is taken in turn."""
+    """Finds where each wanted label stands. A label that occurs twice is taken in turn."""
     places: dict[Any, list[int]] = {}
     for at, label in reversed([*enumerate(got)]):
         places.setdefault(None if label != label else label, []).append(at)

@@ -21,16 +21,16 @@ class Tolerance:
     relative: float = 1e-6
 
     def close(self, got: np.ndarray, want: np.ndarray) -> np.ndarray:
-        """For arrays of floats."""
+        """Compares arrays of floats."""
         with np.errstate(all="ignore"):
             return np.abs(got - want) <= self.absolute + self.relative * np.abs(want)
 
     def close_to_integers(self, got: np.ndarray, want: np.ndarray) -> np.ndarray:
-        """For arrays of floats, where `want` holds integers that a float holds exactly."""
+        """Compares arrays of floats, where `want` holds integers that a float holds exactly."""
         return self.close(got, want) & (np.abs(got - want) <= max(self.absolute, _ROUNDS_TO))
 
     def accepts(self, got: complex, want: complex) -> bool:
-        """For Python numbers."""
+        """Compares Python numbers."""
         if isinstance(got, complex) or isinstance(want, complex):
             got, want = (each if isinstance(each, complex) else as_float(each) for each in (got, want))
             return abs(got - want) <= self.absolute + self.relative * abs(want)

@@ -43,7 +43,7 @@ class Reader(Protocol):
         """Decodes a part."""
 
     def take(self, dtype: Any, shape: Any) -> ndarray:
-        """The next raw data."""
+        """Gives the next raw data."""
 
 
 class ValueType:
@@ -55,7 +55,7 @@ class ValueType:
     """The keys of its encoded nodes. A node is `{tag: content}`, or a bare JSON value."""
 
     def takes(self, value: Any) -> bool:
-        """Whether an object of any other class travels as this type."""
+        """Says whether an object of any other class travels as this type."""
         return isinstance(value, self.classes)
 
     def encode(self, value: Any, writer: Writer) -> Any:
@@ -69,7 +69,7 @@ class ValueType:
         return {}
 
     def mapped(self, value: Any, walk: Walk) -> Any:
-        """The same container around what `walk` makes of each part."""
+        """Gives the same container around what `walk` makes of each part."""
         return value
 
     def copied(self, value: Any, layout: str, walk: Walk) -> Any:
@@ -77,11 +77,11 @@ class ValueType:
         return self.mapped(value, walk) if self.parts(value) else self.live(value, layout)
 
     def live(self, value: Any, layout: str) -> Any:
-        """The same for a value without parts. It runs no code, so it is safe on what a submission sent."""
+        """Does the same for a value without parts. It runs no code, so it is safe on what a submission sent."""
         return self.mapped(value, str)
 
     def contents(self, value: Any) -> list[Any]:
-        """The other values inside it that are not compared as parts."""
+        """Lists the other values inside it that are not compared as parts."""
         return []
 
     def plain(self, value: Any) -> Any:
@@ -89,19 +89,19 @@ class ValueType:
         return value
 
     def fingerprint(self, value: Any, walk: Walk) -> Any:
-        """Equal only for values that are the same in every detail."""
+        """Gives what is equal only for values that are the same in every detail."""
         return value
 
     def comparable(self, value: Any, walk: Walk) -> Any:
-        """The one form of all the values that count as this one."""
+        """Gives the one form of all the values that count as this one."""
         return self.mapped(value, walk)
 
     def arranged(self, got: Any, want: Any) -> Any:
-        """Any comparable value, turned into the type of `want` if it may stand for that."""
+        """Turns any comparable value into the type of `want` if it may stand for that."""
         return got
 
     def difference(self, got: Any, want: Any, tolerance: Tolerance | None) -> Difference | None:
-        """Between two values of this type, leaving their parts aside. No tolerance asks only for the form."""
+        """Compares two values of this type, leaving their parts aside. No tolerance asks only for the form."""
         return None if got == want or tolerance is None else Difference("value", got, want)
 
     def outline(self, value: Any) -> Any:
@@ -109,35 +109,35 @@ class ValueType:
         return value
 
     def numbers(self, value: Any) -> ndarray | None:
-        """Its own numbers, as floats."""
+        """Gives its own numbers, as floats."""
         return None
 
     def rounded(self, value: Any, walk: Walk) -> Any:
-        """The same with floats for all of its numbers."""
+        """Gives the same with floats for all of its numbers."""
         return self.mapped(value, walk)
 
     def blank(self, value: Any) -> Any:
-        """For a value without parts: its form alone, which gives nothing away."""
+        """Keeps only the form of a value without parts, which gives nothing away."""
         return value
 
     def size(self, value: Any) -> int:
-        """How many numbers it weighs, without its parts."""
+        """Says how many numbers it weighs, without its parts."""
         return 1
 
     def text(self, value: Any, digits: int, walk: Walk) -> str:
-        """Short, for reading."""
+        """Writes it briefly, for reading."""
         return repr(value)
 
     def code(self, value: Any, layout: str, walk: Walk) -> str:
-        """Exact, for pasting into a cell."""
+        """Writes it exactly, for pasting into a cell."""
         return repr(value)
 
     def preamble(self, value: Any, walk: Walk) -> list[str]:
-        """The statements that must run before its code. `walk` gives a part's code."""
+        """Lists the statements that must run before its code. `walk` gives a part's code."""
         return []
 
     def described(self, value: Any) -> tuple[str, dict[str, Any]]:
-        """The key of the phrase that names its type, and that phrase's fields."""
+        """Gives the key of the phrase that names its type, and that phrase's fields."""
         return "as_is", {"value": repr(value)}
 
 

@@ -13,20 +13,20 @@ from fenshu_student.values.types import type_of
 
 
 def every_part(value: Any) -> Iterator[Any]:
-    """The value itself, and then its parts at any depth."""
+    """Yields the value itself, and then its parts at any depth."""
     yield value
     for part in type_of(value).parts(value).values():
         yield from every_part(part)
 
 
 def with_leaves(value: Any, change: Callable[[Any], Any]) -> Any:
-    """The same containers, around what `change` makes of everything else."""
+    """Gives the same containers, around what `change` makes of everything else."""
     kind = type_of(value)
     return kind.mapped(value, lambda part: with_leaves(part, change)) if kind.parts(value) else change(value)
 
 
 def layouts(layout: str) -> Iterator[str]:
-    """One for each argument. `F C` gives them `F` and `C` in turn."""
+    """Gives one for each argument. `F C` gives them `F` and `C` in turn."""
     return cycle(layout.split())
 
 
@@ -48,7 +48,7 @@ def _copier(layout: str) -> Callable[[Any], Any]:
 
 
 def usable(value: Any) -> Any:
-    """A copy for the author's code of what a submission sent. Any code in it stays text."""
+    """Gives a copy for the author's code of what a submission sent. Any code in it stays text."""
     return with_leaves(value, lambda leaf: type_of(leaf).live(leaf, "C"))
 
 
@@ -78,7 +78,7 @@ def fingerprints(values: Sequence[Any]) -> list[Any]:
 
 
 def flattened(value: Any) -> tuple[list[Any], ndarray]:
-    """The outline of a value, and all its numbers in one array of floats."""
+    """Gives the outline of a value, and all its numbers in one array of floats."""
     outline, chunks = [], [np.empty(0)]
     for part in every_part(value):
         kind = type_of(part)
@@ -101,5 +101,5 @@ def count_numbers(value: Any) -> int:
 
 
 def opaque_part(value: Any) -> Opaque | None:
-    """The outermost part of a decoded value that did not survive the trip."""
+    """Gives the outermost part of a decoded value that did not survive the trip."""
     return next((part for part in everything_in(value) if type(part) is Opaque), None)

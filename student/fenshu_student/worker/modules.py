@@ -40,7 +40,7 @@ class OnlyListed:
 
 
 def installed_folders() -> list[str]:
-    """The part of the search path that follows the standard library."""
+    """Lists the part of the search path that follows the standard library."""
     first = next((i for i, path in enumerate(sys.path) if path.endswith("-packages")), len(sys.path))
     return sys.path[first:]
 

@@ -127,7 +127,7 @@ class Requests:
         self._reference_end.answer(relayed)
 
     def assign(self) -> None:
-        """In the reference's own worker: takes over values that a submission computed."""
+        """Has the reference's own worker take over values that a submission computed."""
         self._namespace.update(usable(loads(self._end.receive(), inf)))
 
     def _is_answered(self, task: Task) -> bool:

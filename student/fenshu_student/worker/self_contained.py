@@ -126,7 +126,7 @@ def _is_stateless(name: str) -> bool:
 
 
 def _is_from_a_library(value: Any) -> bool:
-    """Whether it is one of their own functions or classes, and not an object that the notebook made."""
+    """Says whether it is one of their own functions or classes, and not an object that the notebook made."""
     try:
         module, name = "numpy" if type(value) is numpy.ufunc else value.__module__, value.__name__
         if module == unattended.__name__:  # A worker's own `print` only discards.

@@ -23,7 +23,7 @@ _PLAIN = {ndarray, int, float, complex, bool, str, type(None), set, frozenset, O
 
 class Side(Protocol):
     def class_name(self, value: Any) -> str:
-        """Is empty for a value whose attributes are not to be shared."""
+        """Gives nothing for a value whose attributes are not to be shared."""
 
     def class_named(self, name: str) -> type:
         """Gives the class for an object that the other side has made, or raises."""

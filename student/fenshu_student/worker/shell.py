@@ -33,7 +33,7 @@ class _Compiler(CachingCompiler):
     cell = Cell("", "")
 
     def get_code_name(self, raw_code: str, transformed_code: str, number: int) -> str:
-        """A name of its own for each cell, also for one that `%run` takes from another notebook."""
+        """Gives each cell a name of its own, also one that `%run` takes from another notebook."""
         name = f"<cell {len(self.own_code.cells)}>"
         if raw_code == self.cell.source:
             self.own_code.cells[name] = (
@@ -72,7 +72,7 @@ class Shell(InteractiveShell):
         return {}, {}
 
     def run_step(self, cell: Cell, count: int = 0) -> BaseException | None:
-        """The error that ended it, if any."""
+        """Gives the error that ended it, if any."""
         _Compiler.cell = cell
         modules.forget_listings(self.work_folder)
         self.execution_count += count - self.displayhook.prompt_count

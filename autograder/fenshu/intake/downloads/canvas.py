@@ -53,7 +53,7 @@ def read_canvas(entries: list[Entry], known: Known) -> Layout | None:
 
 
 def read_loose_canvas(entries: list[Entry], known: Known) -> Layout:
-    """For files that were downloaded one by one. `hw_1_2_final.ipynb` is not one: its numbers are too small."""
+    """Reads files that were downloaded one by one. `hw_1_2_final.ipynb` is not one: its numbers are too small."""
     readings = {
         entry: [
             reading

@@ -54,7 +54,7 @@ class Entry:
         ]
 
     def parts(self, file_name: str = "") -> list[Part]:
-        """What to read for it. `file_name` takes the place of a file's own name."""
+        """Lists the files to read for this entry. `file_name` takes the place of a file's own name."""
         name = (file_name or self.name) if self.kind == "file" else ""
         if self.archive is None:
             return [Part(name, self.place)]

@@ -78,12 +78,12 @@ def _read(path: Path, excuse: Excuse, known: Known) -> Layout:
 
 
 def _holds_one_student(entry: Entry) -> bool:
-    """Whether it is one student's entry, taken out of a download."""
+    """Says whether it is one student's entry, taken out of a download."""
     return bool(read_moodle([entry]) or read_brightspace([entry]))
 
 
 def _download(folder: Entry, excuse: Excuse, known: Known) -> Layout | None:
-    """The class download in this folder, or in the lone folder within it."""
+    """Gives the class download in this folder, or in the lone folder within it."""
     ignored: list[Ignored] = []
     for _ in range(1 + MOST_WRAPPING_FOLDERS):
         entries, more = _sifted(folder, excuse)

@@ -51,7 +51,7 @@ def read_gradescope(entries: list[Entry]) -> Layout | None:
 
 
 def _metadata(stream: IO[bytes]) -> tuple[dict[str, tuple[Student, ...]], dict[str, datetime | None]]:
-    """Who handed in each folder, and when."""
+    """Reads who handed in each folder, and when."""
     times = {}
     fields: dict[str, dict[str, dict[str, str]]] = {}
     for path, text in _scalars(stream):
@@ -66,7 +66,7 @@ def _metadata(stream: IO[bytes]) -> tuple[dict[str, tuple[Student, ...]], dict[s
 
 
 def _scalars(stream: IO[bytes]) -> Iterator[tuple[list[str], str]]:
-    """Each value as written, so `007` stays `007`, after the keys and positions that lead to it.
+    """Yields each value as written, so `007` stays `007`, after the keys and positions that lead to it.
 
     The file also holds every earlier result of every student, too much to load whole.
     """

@@ -27,7 +27,7 @@ _CANDIDATES: tuple[Callable[[Submission], str], ...] = (
 
 
 def with_unique_keys(submissions: list[Submission], taken: Iterable[str] = ()) -> list[Submission]:
-    """In order of key. Of namesakes none keeps the plain key, which could be taken for the other's."""
+    """Sorts them by key. Of namesakes none keeps the plain key, which could be taken for the other's."""
     named: dict[str, Submission] = {}
     waiting, in_use = submissions, set(map(folded, taken))
     for candidate in _CANDIDATES:
@@ -51,7 +51,7 @@ def safe_key(name: str) -> str:
 
 
 def folded(key: str) -> str:
-    """Equal for names that macOS or Windows would take for one folder."""
+    """Gives one text for names that macOS or Windows would take for one folder."""
     return unicodedata.normalize("NFD", key.upper().casefold())
 
 

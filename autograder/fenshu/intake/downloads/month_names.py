@@ -41,7 +41,7 @@ class _Day(NamedTuple):
 
 
 def time_in_any_language(text: str) -> datetime | None:
-    """None unless the languages that explain most of the text agree on it."""
+    """Gives None unless the languages that explain most of the text agree on it."""
     clock, year = _CLOCK.search(text), _YEAR.search(text)
     if not clock or not year or _ZONE.search(text, clock.end()):
         return None
@@ -65,7 +65,7 @@ def _day(year: int, text: str) -> _Day | None:
 
 
 def _readings(year: int, text: str) -> Iterator[tuple[_Day, str]]:
-    """Each with what it leaves unexplained. `listopad` is October in Croatian and November in Czech."""
+    """Yields each reading with what it leaves unexplained. `listopad` is October in Croatian and November in Czech."""
     for months, weekdays, halves in _languages():
         month, rest = months.taken_from(text)
         if month is None:

@@ -25,7 +25,7 @@ _EXPORT_TIME = re.compile(r"\d{4}[_-]\d\d[_-]\d\d(T[\d_]+)?")
 
 
 def one_file_of_each_person(files: Sequence[File], asked: Asked) -> list[str]:
-    """The names of one worked file for each person whom a lone archive seems to hold."""
+    """Lists the names of one worked file for each person whom a lone archive seems to hold."""
     if len(files) != 1 or not is_archive(files[0]):
         return []
     names = "|".join(map(re.escape, asked.questions))

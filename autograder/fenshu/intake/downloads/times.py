@@ -20,7 +20,7 @@ _LONGEST = 200
 
 
 def readings_of(text: str) -> dict[Order, datetime]:
-    """The time under each order that can give one. A date alone means the end of that day.
+    """Gives the time under each order that can give one. A date alone means the end of that day.
 
     A ValueError says why there is none.
     """
@@ -48,7 +48,7 @@ def shared_orders(readings: Iterable[dict[Order, datetime]]) -> set[Order]:
 
 
 def times_if_certain(texts: Iterable[str]) -> list[datetime | None]:
-    """For texts that one program wrote."""
+    """Reads times that one program wrote, and so in one way."""
     readings: list[dict[Order, datetime]] = []
     for text in texts:
         try:

@@ -43,7 +43,7 @@ class Kind(ABC, Generic[Declared, Stored]):
         return ""
 
     def is_given_away(self, checks: Stored, shipped: Stored, notebook: str) -> bool:
-        """Whether a handout shows the answer, in the checks that it ships or in its notebook's text."""
+        """Says whether a handout shows the answer, in the checks that it ships or in its notebook's text."""
         return False
 
     def otter_points(self, checks: Stored) -> dict[str, float]:

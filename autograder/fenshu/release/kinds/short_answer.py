@@ -29,7 +29,7 @@ class _ShortAnswerKind(Kind[_Short, ShortAnswerChecks]):
 
     @abstractmethod
     def _stands_in(self, checks: ShortAnswerChecks, unspaced: str) -> bool:
-        """Whether the notebook's text, without its spaces, holds the answer."""
+        """Says whether the notebook's text, without its spaces, holds the answer."""
 
 
 class NumberKind(_ShortAnswerKind[Number]):

@@ -30,7 +30,7 @@ _PURE_BUILTINS = {
 
 
 def imports_in(trees: Iterable[ast.AST]) -> dict[str, str]:
-    """The full name of what each imported name stands for."""
+    """Gives the full name of what each imported name stands for."""
     found = {"np": "numpy"}
     for node in (node for tree in trees for node in ast.walk(tree)):
         if isinstance(node, ast.Import):
@@ -43,7 +43,7 @@ def imports_in(trees: Iterable[ast.AST]) -> dict[str, str]:
 
 
 def called_once(test: ast.Module) -> list[ast.FunctionDef]:
-    """The test functions: those that the test defines, calls once, and that run to their end."""
+    """Lists the test functions: those that the test defines, calls once, and that run to their end."""
     calls = [
         each.value for each in test.body if isinstance(each, ast.Expr) and isinstance(each.value, ast.Call)
     ]
@@ -106,7 +106,7 @@ class Dependence:
     def _bindings(
         self, body: list[ast.stmt], above: list[ast.AST]
     ) -> Iterator[tuple[set[str], list[ast.AST]]]:
-        """The names that each statement sets, and what decides their values."""
+        """Yields the names that each statement sets, and what decides their values."""
         for each in body:
             if isinstance(each, ast.For):
                 targets = {node.id for node in ast.walk(each.target) if isinstance(node, ast.Name)}
@@ -127,7 +127,7 @@ class Dependence:
 
 
 def _assigned(statement: ast.stmt) -> set[str]:
-    """Unlike `bound_names`, not `plt` for `plt.rcParams[...] = ...`, nor what it imports."""
+    """Unlike `bound_names`, it leaves out imports, and `plt` for `plt.rcParams[...] = ...`."""
     nodes = list(ast.walk(statement))
     stored = {each.id for each in nodes if isinstance(each, ast.Name) and isinstance(each.ctx, ast.Store)}
     return bound_names(statement) & (

@@ -65,7 +65,7 @@ def as_cell(code: str) -> Case:
 
 
 def sending(expression: str) -> str:
-    """A statement that sends a value of the master's out of the worker."""
+    """Gives a statement that sends a value of the master's out of the worker."""
     return f"{NOTE}(0, (), ({expression},))"
 
 
@@ -126,7 +126,7 @@ class Master:
     def run(
         self, position: int, cases: Sequence[Case], seconds: float = _MOST_SECONDS
     ) -> tuple[list[Observation], float]:
-        """In a new copy of the notebook as it stands at a position."""
+        """Runs the cases in a new copy of the notebook as it stands at a position."""
         runner = InWorker(self.playback, position)
         try:
             return runner.run_task(TASK, cases, seconds)
@@ -134,7 +134,7 @@ class Master:
             runner.close()
 
     def with_borrowed(self, name: str, code: str, only_imports: bool = False) -> str:
-        """The code of a question's test, below what it uses of the hidden tests above."""
+        """Gives the code of a question's test, below what it uses of the hidden tests above."""
         # One may fail for a student whose earlier answer is wrong, which this test must not pay for.
         handlers = [ast.ExceptHandler(ast.Name("Exception"), None, [ast.Pass()])]
         statements = (
@@ -146,7 +146,7 @@ class Master:
         return "\n".join([*map(ast.unparse, statements), code])
 
     def sent_by(self, name: str, code: str) -> list[Any] | Raised | Stopped:
-        """What code that runs in place of a question's tests sends through `sending`."""
+        """Lists what code that runs in place of a question's tests sends through `sending`."""
         (seen,), _ = self.run(self.playback.plan.checked_at[name], [as_cell(self.with_borrowed(name, code))])
         return values_sent(seen) if isinstance(seen, Returned) else seen
 

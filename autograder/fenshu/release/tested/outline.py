@@ -43,7 +43,10 @@ def _landmarks(assignment: Assignment) -> Iterator[Landmark]:
 
 
 def with_hidden_imports(assignment: Assignment) -> tuple[Landmark, ...]:
-    """For the bundle. Under nbgrader, an answer may use a module that only a hidden test above it imports."""
+    """Gives the bundle's landmarks.
+
+    Under nbgrader, an answer may use a module that only a hidden test above it imports.
+    """
 
     def statements(codes: Iterable[str]) -> list[ast.stmt]:
         return [each for tree in map(parsed, codes) if tree for each in tree.body]
@@ -72,7 +75,7 @@ def place_of_answer(name: str) -> str:
 
 
 def notebook_of(assignment: Assignment, solved: bool) -> Program:
-    """The solution notebook or the blank handout, as the grader would run it."""
+    """Gives the solution notebook or the blank handout, as the grader would run it."""
     setup = "import numpy as np\nfrom fenshu_student import Grader\ngrader = Grader('')"
     cells = [Cell("setup", setup)]
 

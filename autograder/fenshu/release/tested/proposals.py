@@ -50,7 +50,7 @@ def proposals(assignment: Assignment, rerun: Rerun) -> Iterator[str]:
 
 
 def _inputs(parameters: Sequence[str], calls: Sequence[dict[str, Any]]) -> str:
-    """Empty if an argument is of a kind that needs a generator, such as a function."""
+    """Gives nothing if an argument is of a kind that needs a generator, such as a function."""
     dimensions: dict[tuple[int, ...], str] = {}
     described = {}
     for name in parameters:

@@ -81,12 +81,12 @@ class _Splitter:
         self._want: list[ast.expr] = []
 
     def is_claim(self, node: ast.expr) -> bool:
-        """Whether it can only be true or false."""
+        """Says whether it can only be true or false."""
         name = self._full_name(node.func) if isinstance(node, ast.Call) else ""
         return isinstance(node, ast.Compare) or name.endswith(("close", "array_equal"))
 
     def split(self, body: list[ast.stmt]) -> None:
-        """Only where every right answer reaches the same comparisons, in the same order."""
+        """Splits only where every right answer reaches the same comparisons, in the same order."""
         for at, statement in enumerate(body):
             if isinstance(statement, ast.For) and self.dependence.is_fixed(statement.iter):
                 if not any(isinstance(node, ast.Break | ast.Continue) for node in ast.walk(statement)):
@@ -140,7 +140,7 @@ class _Splitter:
         return f"got[{len(self._got) - 1}]"
 
     def _is_against_fixed(self, node: ast.expr) -> bool:
-        """Whether it measures the distance from an expected value. Other arithmetic stays with its operands."""
+        """Says whether it measures the distance from an expected value. Other arithmetic stays with its operands."""
         if isinstance(node, ast.Call) and node.args and _FUNCTIONS.fullmatch(self._full_name(node.func)):
             return self._is_against_fixed(node.args[0])
         if isinstance(node, ast.BinOp) and isinstance(node.op, ast.Div):

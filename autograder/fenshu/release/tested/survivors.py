@@ -87,7 +87,7 @@ class Rerun:
 
 
 def try_mutants(master: Master, rerun: Rerun, exercise: Exercise) -> tuple[int, list[str]]:
-    """How many were tried, and the text for each that passes every test."""
+    """Gives how many were tried, and the text for each that passes every test."""
     tree, path = parsed(rerun.answer.code), master.assignment.reference.path
     is_right, spent = rerun.passes(rerun.answer.code, 300) if tree else (False, 0)
     if not tree or not is_right:

@@ -27,7 +27,7 @@ class Forker:
         self._is_up = False
 
     def fork(self) -> tuple[int, socket.socket]:
-        """A new worker, which leads a process group of its own."""
+        """Starts a worker, which leads a process group of its own."""
         if not self._is_up:
             self._reply()
             self._is_up = True

@@ -36,7 +36,7 @@ class Footprint:
 
 
 def exceeds(footprints: Iterable[Footprint], most_bytes: float) -> bool:
-    """Whether these workers may hold more than that between them."""
+    """Says whether these workers may hold more than that between them."""
     ordered = sorted(footprints, key=lambda each: sum(each.faults.values()))
     if sum(each.grown_bytes for each in ordered) <= most_bytes:
         return False

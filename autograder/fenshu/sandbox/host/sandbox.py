@@ -152,7 +152,7 @@ class Sandbox:
             os.chown(self._private.root, self._user, self._user)
 
     def _take_long_turns(self) -> None:
-        """Otherwise each result that a worker sends takes the core from it, which costs a third of the time."""
+        """Keeps each result that a worker sends from taking the core from it, which costs a third of the time."""
         with suppress(AttributeError, OSError):
             before = os.sched_getscheduler(0), os.sched_getparam(0)
             os.sched_setscheduler(0, os.SCHED_BATCH, os.sched_param(0))

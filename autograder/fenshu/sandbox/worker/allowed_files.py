@@ -35,7 +35,7 @@ def landlock_rules(setup: Setup, readable: Iterable[str]) -> Any:
 
 
 def _python(importable: Collection[str]) -> Iterator[str]:
-    """The standard library and the importable packages. Any other installed package may hold a secret."""
+    """Yields the standard library and the importable packages. Any other installed package may hold a secret."""
     installed = installed_folders()
     for folder in filter(os.path.isdir, sys.path):
         for name in os.listdir(folder):
