@@ -11,7 +11,7 @@ import pytest
 from nbclient import NotebookClient
 
 from fenshu import cli, course
-from fenshu.course.groups import _TITLES
+from fenshu.course.groups import titles
 from fenshu.course.settings import LimitSettings, Settings
 from fenshu_student.feedback import general_diagnoses
 from running import ROOT, run
@@ -119,4 +119,4 @@ def test_the_reference_has_every_keyword_with_its_default(name):
 
 def test_the_reference_has_every_general_diagnosis_and_supplied_group():
     assert tuple(rows("General diagnoses")) == general_diagnoses.IDS
-    assert rows("Supplied groups").keys() == _TITLES.keys()
+    assert rows("Supplied groups").keys() == [key for key in titles.phrases if key != "public"].keys()

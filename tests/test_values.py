@@ -96,6 +96,10 @@ def test_every_change_to_an_argument_is_seen(change, layout):
     assert fingerprint(arguments) == before
 
 
+def test_an_empty_array_shows_its_shape_as_numpy_does():
+    assert [value_text(np.empty(shape)) for shape in (0, (2, 0))] == ["[]", "array([], shape=(2, 0))"]
+
+
 @given(VALUES)
 def test_values_survive_the_trip(value):
     assert repr(codec.loads(codec.dumps(value))) == repr(value)

@@ -121,7 +121,9 @@ class Numbers(ValueType):
 
     def text(self, value: Any, digits: int, walk: Walk) -> str:
         if isinstance(value, ndarray | generic):
-            fits = 0 < value.size <= MOST_SHOWN or value.shape == (0,)
+            if not value.size and value.ndim > 1:
+                return f"array([], shape={value.shape})"
+            fits = value.size <= MOST_SHOWN
             return str(walk(value.tolist())) if fits else f"<shape {value.shape}>"
         if isinstance(value, float | complex):
             return f"{value + 0.0:.{digits}g}"
