@@ -119,4 +119,4 @@ def test_the_reference_has_every_keyword_with_its_default(name):
 
 def test_the_reference_has_every_general_diagnosis_and_supplied_group():
     assert tuple(rows("General diagnoses")) == general_diagnoses.IDS
-    assert rows("Supplied groups").keys() == [key for key in titles.phrases if key != "public"].keys()
+    assert rows("Supplied groups").keys() == titles.phrases.keys() - {"public"}

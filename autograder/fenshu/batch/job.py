@@ -1,5 +1,6 @@
 """A job process: grades one submission after another, in the release's environment."""
 
+import gc
 import os
 import pickle
 import shutil
@@ -40,7 +41,8 @@ def _work(setup: JobSetup, orders: Iterator[Order]) -> Iterator[Reply]:
     parent = os.getppid()
     try:
         bundle = Bundle(setup.bundle_folder)
-        with Sandbox(bundle.equipment, wall=setup.wall) as sandbox:
+        with Sandbox(bundle.equipment, setup.wall, meanwhile=bundle.get_ready) as sandbox:
+            gc.freeze()  # The cases stay for good, and looking through them for garbage is slow.
             yield Reply()
             for order in orders:
                 result, reused = _result(order, bundle, sandbox, setup.cache)
