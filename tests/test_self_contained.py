@@ -119,3 +119,21 @@ def test_what_an_answer_prints_on_its_cases_stays_out_of_the_notebooks_state(gra
     answer = "import io, sys\nsys.stdout = log = io.StringIO()\ndef positive_part(x):\n    print(1)\n    return x * (x > 0)"
     total = "SEEN = len(log.getvalue())\ndef positive_total(x):\n    return x[x > 0].sum() + SEEN"
     assert scores(grade, positive_part=answer, positive_total=total) == POINTS
+
+
+@pytest.mark.parametrize(
+    "below",
+    [
+        "grid = np.empty(195 << 20, np.uint8)",
+        # This shows in no digest.
+        "import resource as r\nr.setrlimit(r.RLIMIT_AS, [r.getrlimit(r.RLIMIT_AS)[0] - (100 << 20)] * 2)",
+    ],
+)
+def test_what_a_later_cell_does_to_the_process_costs_an_earlier_answer_nothing(grade, below):
+    answer = "def positive_part(x):\n    np.zeros(150 << 20, bool)\n    return np.maximum(x, 0)"
+    assert scores(grade, below, positive_part=answer)["positive_part"] == 2
+
+
+def test_garbage_that_an_answer_leaves_in_a_cycle_does_not_pile_up(grade):
+    answer = "def positive_part(x):\n    table = [np.zeros(20 << 20, bool)]\n    table.append(table)\n    return np.maximum(x, 0)"
+    assert scores(grade, positive_part=answer) == POINTS

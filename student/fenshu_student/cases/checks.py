@@ -34,8 +34,7 @@ class BrokenRule(NamedTuple):
 class Awaited(NamedTuple):
     """What is known of a case's right value before a worker sends one."""
 
-    size: int
-    """How many numbers it has."""
+    count_of_numbers: int
     payload: bytes | None = None
     """Most right answers send these very bytes, which then need no decoding."""
     value: Any = None

@@ -141,7 +141,7 @@ def _try_all(standings: list[Standing], playback: Playback, guard: Guard, is_rep
         for position, standing in due:
             with guard(standing.checks):
                 runner = InWorker(playback, position)
-                digest = runner.take_digest(standing.checks)
+                digest = runner.use_shell_if_self_contained(standing.checks)
                 if not standing.has_failed_as(digest):
                     standing.try_with(runner, is_repaired)
                     standing.digests.add(digest)

@@ -38,8 +38,9 @@ def observing(
 
     A search for a line takes several runs, so `editors` is kept for as long as no cell runs.
     """
-    editor = editors.setdefault(task, Editor(task, namespace, own_code))
-    caller = _Caller(task, namespace, own_code, editor, let_through)
+    if task not in editors:
+        editors[task] = Editor(task, namespace, own_code)
+    caller = _Caller(task, namespace, own_code, editors[task], let_through)
     with warnings.catch_warnings(), errstate(all="ignore"), caller.watch.installed():
         warnings.simplefilter("ignore")
         try:

@@ -18,12 +18,14 @@ from fenshu_student.running.runner import Run
 from fenshu_student.running.subjects import SUBJECTS
 
 _LOOKING = Stopped("timeout", 5)
+# Cells that hold this many more bytes may leave an answer less memory.
+_MEMORY_STEP = 100 << 20
 
 
 class InWorker:
     """An answer gets a copy of the shell, which stays from one run to the next and is made again if lost.
 
-    A self-contained answer leaves no trace, so the shell itself serves it until it has once been stopped.
+    A self-contained answer leaves no trace, so the shell itself serves it, wherever its digest is the same.
     """
 
     def __init__(self, playback: Playback, position: int, relay: Relay | None = None) -> None:
@@ -34,7 +36,7 @@ class InWorker:
         self._leaves_no_trace = self._needs_threads = False
         self._task: Task | None = None
         self._digest = ""
-        self._is_alike_at = {position: True}
+        self._is_alike_at, self._served_at = {position: True}, position
         self._observer = Observer(self._workers.limits.memory_mb, relay)
 
     def apart(self, relay: Relay | None) -> "InWorker":
@@ -47,8 +49,8 @@ class InWorker:
     def causes(self) -> Causes:
         return self.playback.causes
 
-    def take_digest(self, checks: Checks) -> str:
-        """Finds out whether the answer is self-contained. Any other, or a missing one, has an empty digest."""
+    def use_shell_if_self_contained(self, checks: Checks) -> str:
+        """Gives the answer's digest if it is, and an empty one for any other answer, or a missing one."""
         if self._workers.CAN_COPY and checks.runs_only_the_answer:
             self._task = checks.task
             self._digest = self._digest_at(self.position)
@@ -90,13 +92,21 @@ class InWorker:
                     worker, task, cases, awaited, self._workers.bytes_in_use(worker)
                 )
         except Lost as lost:
-            self._leaves_no_trace = False
+            if self._gave_up_the_shortcut(lost.stop):
+                return self._run(task, cases, awaited, seconds, limit)
             if lost.was_asleep and self.position in self.playback.with_threads and not self._needs_threads:
                 # It may be waiting for a pool that a cell started, whose threads only the shell itself has.
                 self._needs_threads, self._copy = True, None
                 return self._run(task, cases, awaited, seconds, limit)
             seen[len(awaited) - 1 :] = [lost.stop]
         return Run(seen, max(0.0, seconds - (worker.allowance - worker.spent)) if worker else seconds)
+
+    def _gave_up_the_shortcut(self, stop: Stopped) -> bool:
+        """After a stop the answer gets copies, made at its own position. Says whether that may end otherwise."""
+        may_differ = self._served_at != self.position or (self._leaves_no_trace and not stop.is_timeout)
+        self._digest, self._is_alike_at = "", {self.position: True}
+        self._leaves_no_trace, self._served_at = False, self.position
+        return may_differ
 
     @contextmanager
     def _answering(self, task: Task) -> Iterator[Worker]:
@@ -106,7 +116,7 @@ class InWorker:
             with self._workers.running(self._copy):
                 yield self._copy
             return
-        shell = self._shell()
+        shell, self._served_at = self._shell(), self.playback.position
         if SUBJECTS[task.subject].runs_code and not (self._leaves_no_trace or self._needs_threads):
             self._copy = self._workers.copy_for_cases(shell)
         worker = self._copy or self._shell()
@@ -133,7 +143,8 @@ class InWorker:
             shell = self.playback.shell_at(position)
             # The notebook's own threads could change anything, and their time would count as the answer's.
             if position not in self.playback.with_threads:
-                return str(self._ask(shell, str, "digest", self._task))
+                digest = self._ask(shell, str, "digest", self._task)
+                return f"{digest} {self._workers.bytes_in_use(shell) // _MEMORY_STEP}" if digest else ""
         return ""
 
     def _ask(self, worker: Worker, kind: type, action: str, *arguments: Any) -> Any:

@@ -33,7 +33,11 @@ class Observer:
         while True:
             kind, payload = worker.receive()
             if kind == channel.VALUE:
-                value = awaited.value if payload == awaited.payload else self._value(payload, awaited.size)
+                value = (
+                    awaited.value
+                    if payload == awaited.payload
+                    else self._value(payload, awaited.count_of_numbers)
+                )
                 return Returned(value, *measures or ())
             if kind == channel.RAISED:
                 return wire.raised(payload)

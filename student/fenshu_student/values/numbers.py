@@ -69,9 +69,6 @@ class Numbers(ValueType):
             return complex(*(expect(float, part) for part in expect(list, content)))
         return int(expect(str, content), 16) if tag == "i" else reader.take(tag, expect(list, content))
 
-    def copied(self, value: Any, layout: str, walk: Walk) -> Any:
-        return self.live(value, layout)
-
     def live(self, value: Any, layout: str) -> Any:
         if type(value) is not ndarray:
             return value
@@ -80,7 +77,8 @@ class Numbers(ValueType):
         return asfortranarray(value.copy()) if layout == "F" and value.ndim else value.copy()
 
     def fingerprint(self, value: Any, walk: Walk) -> Any:
-        """`walk.fingerprint` takes a plain array itself."""
+        if type(value) is ndarray:
+            return value.dtype, value.shape, value.tobytes()
         return type(value), value
 
     def comparable(self, value: Any, walk: Walk) -> Any:

@@ -45,6 +45,7 @@ class Sequences(ValueType):
         return (tuple if isinstance(value, tuple) else list)(map(walk, value))
 
     def copied(self, value: Any, layout: str, walk: Walk) -> Any:
+        """The default would list the parts first, which is slow."""
         return self.mapped(value, walk)
 
     def fingerprint(self, value: Any, walk: Walk) -> Any:

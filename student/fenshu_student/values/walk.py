@@ -68,8 +68,6 @@ def everything_in(value: Any) -> list[Any]:
 
 
 def fingerprint(value: Any) -> Any:
-    if type(value) is ndarray:  # Most values are, and this is much quicker.
-        return value.dtype, value.shape, value.tobytes()
     return type_of(value).fingerprint(value, fingerprint)
 
 

@@ -1,5 +1,6 @@
 """Serves the trusted side's requests: each public method is one. It sends values, never verdicts."""
 
+import gc
 import os
 import random
 import socket
@@ -116,6 +117,8 @@ class Requests:
             with observing(task, self._namespace, self._shell.own_code, self._editors) as observe:
                 for case in cases:
                     self._send(observe(*case), task.most_numbers, task.is_strict)
+                    # Large arrays never prompt Python to look for garbage, so a cycle of them would pile up.
+                    gc.collect(1)
         self._reply(True)
 
     def replace(self, stand_ins: dict[str, StandIn]) -> None:

@@ -6,6 +6,7 @@ state. It changes nothing but its arguments, so it gives the same results wherev
 
 import builtins
 import sys
+import tracemalloc
 from collections.abc import Iterator
 from dis import opmap
 from hashlib import sha256
@@ -42,8 +43,6 @@ _NOT_SELF_CONTAINED = (
     "eval", "exec", "globals", "vars", "getattr", "setattr", "delattr",
 )  # fmt: skip
 _MOST_PARTS = 500
-# Cells that hold more than this leave an answer less memory.
-_MEMORY_STEP_KB = 150_000
 
 
 class _ReachesFurther(Exception):
@@ -63,12 +62,9 @@ def digest_of(answer: Any, own_code: OwnCode) -> str:
 
 
 def _settings() -> list[Any]:
-    import resource  # Only a system that can fork gets here.
-
-    memory = resource.getrusage(resource.RUSAGE_SELF).ru_maxrss // _MEMORY_STEP_KB
-    limits = sys.getrecursionlimit(), getattr(sys, "get_int_max_str_digits", int)(), memory
-    output = sys.stdout.closed, numpy.get_printoptions()
-    return [limits, output, sys.gettrace()]
+    limits = sys.getrecursionlimit(), getattr(sys, "get_int_max_str_digits", int)()
+    watchers = sys.gettrace(), sys.getprofile(), tracemalloc.is_tracing()
+    return [limits, watchers, sys.stdout.closed, numpy.get_printoptions()]
 
 
 class _Walk:
