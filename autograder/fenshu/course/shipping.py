@@ -111,7 +111,9 @@ def _functions_in(text: str) -> list[tuple[_Node, CodeType]]:
     for number, node in enumerate(moved):
         node.lineno = node.end_lineno = _FAR_BELOW + number
         node.col_offset = node.end_col_offset = 0
-    codes = _codes_in(compile(trees[1], "", "exec"))
+    # A file is imported whole or run statement by statement, and `np.sin(x)` compiles differently in each.
+    parts = trees[1], *(ast.Module([each], []) for each in trees[1].body)
+    codes = (code for part in parts for code in _codes_in(compile(part, "", "exec")))
     return [
         (nodes[each.co_firstlineno - _FAR_BELOW], each) for each in codes if each.co_firstlineno >= _FAR_BELOW
     ]

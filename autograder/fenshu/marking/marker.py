@@ -124,14 +124,12 @@ class Marker:
         checks, runner = sitting.attempt.checks, sitting.runner
         if not self._failed:
             return None
-        if checks.CHECKS_ONLY_THE_FORM:
-            # A variable was computed when its cell ran, so the cells run again.
+        if checks.CHECKS_ONLY_THE_FORM or not sitting.attempt.observations:
+            # A variable was computed when its cell ran, and a subclass made then, so the cells run again.
             used = Dependencies(runner.playback.plan.program.statements, [checks.id]).names
             relay = self._relay_for(used, checks)
             playback = Playback(self._workers, runner.playback.plan, self._deadline, 0.5, relay)
             return InWorker(playback, runner.position, relay) if relay.stand_ins else None
-        if not sitting.attempt.observations:
-            return None
         unhelped = runner.apart(None) if runner.relay else runner
         relay = self._relay_for(unhelped.names_reached(checks), checks)
         return runner.apart(relay) if relay.stand_ins else None

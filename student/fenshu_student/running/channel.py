@@ -1,5 +1,6 @@
 """Frames over a socket: one byte for the kind, four for the length, then the payload."""
 
+import os
 import socket
 import struct
 
@@ -19,7 +20,12 @@ MEASURES = b"G"
 RAISED = b"E"
 NO_MEMORY = b"M"
 CALL = b"C"
-"""Asks for a helper to be answered by the reference, or the reference for a function that it was passed."""
+"""Calls a function in the other worker: the reference, or the submission that it is helping."""
+
+# The titles of the messages that end a CALL.
+RESULT, ITERATOR, ERROR = ENDINGS = "result", "iterator", "error"
+LENT = "function "
+"""A call of a function that the other worker has sent has a title that starts so."""
 
 
 class WorkerEnd:
@@ -31,8 +37,12 @@ class WorkerEnd:
     def send(self, kind: bytes, payload: bytes = b"") -> None:
         self.connection.sendall(HEAD.pack(kind, len(payload)) + payload)
 
-    def receive(self) -> bytearray:
-        return self._exactly(HEAD.unpack(self._exactly(HEAD.size))[1])
+    def receive(self, kind: bytes) -> bytearray:
+        """It ends the worker on any other kind, so that a submission's data is never read as a request."""
+        sent, size = HEAD.unpack(self._exactly(HEAD.size))
+        if sent != kind:
+            os._exit(1)
+        return self._exactly(size)
 
     def _exactly(self, size: int) -> bytearray:
         data = bytearray(size)

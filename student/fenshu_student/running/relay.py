@@ -12,9 +12,15 @@ from fenshu_student.values import codec
 
 MOST_CALLS = 300_000
 MOST_CALL_BYTES = 16 << 20
+_MOST_DEPTH = 30
 # What a call costs the submission in packing and unpacking, which is given back.
 _CALL_SECONDS = 150e-6
-_REFUSAL = codec.dumps(["error", ["ValueError", "the grader cannot answer a call with these arguments"], {}])
+_REFUSAL = codec.dumps(
+    [channel.ERROR, ["ValueError", "the grader cannot answer a call with these arguments"], {}]
+)
+
+CallBack = Callable[[bytes], bytes]
+"""Answers a call of the reference's to a function that it was passed."""
 
 
 class Reference:
@@ -25,20 +31,25 @@ class Reference:
         self._worker: Worker | None = None
 
     def answer(
-        self, call: bytes, relayed: list[str], seconds: float, call_back: Callable[[bytes], bytes]
+        self, call: bytes, relayed: list[str], seconds: float, call_back: CallBack
     ) -> tuple[bytes, float]:
-        """Gives the reply and its time. `call_back` answers the reference's calls to functions that it was passed."""
+        """Gives the reply and its time."""
         worker = self._started()
         try:
             worker.allow(Stopped("timeout", self._workers.limits.seconds), self._deadline, seconds)
             worker.request("answer", relayed)
-            worker.send(channel.DATA, call)
-            while (frame := worker.receive())[0] == channel.CALL:
-                worker.send(channel.DATA, call_back(frame[1]))
-            return frame[1], worker.spent
-        except Lost:
-            self._workers.end(worker)
+            return self.passed_on(call, call_back), worker.spent
+        except BaseException:
+            self._workers.end(worker)  # It may be in the middle of the call.
             raise
+
+    def passed_on(self, call: bytes, call_back: CallBack) -> bytes:
+        """Gives the reply to a call that the worker is ready for, as it is while it calls back."""
+        assert self._worker
+        self._worker.send(channel.DATA, call)
+        while (frame := self._worker.receive())[0] == channel.CALL:
+            self._worker.send(channel.DATA, call_back(frame[1]))
+        return frame[1]
 
     def _started(self) -> Worker:
         if self._worker is None or self._worker not in self._workers.alive:
@@ -63,31 +74,44 @@ class Relay:
         """Gives a new relay, for work that must not use up what is allowed for grading."""
         return Relay(self._reference, self.stand_ins, self._allowed)
 
-    def answer(self, worker: Worker, call: bytes) -> None:
+    def answer(self, worker: Worker, call: bytes, depth: int = 0) -> None:
+        """`depth` counts the calls back to the submission that are under way."""
         self._count(worker, call)
-        sent = wire.value(call) if len(call) <= MOST_CALL_BYTES else None
-        called = sent[0] if type(sent) is list and sent and type(sent[0]) is str else ""
-        name, _, method = called.partition(".")
-        if name not in self.stand_ins or not self.stand_ins[name].answers(method):
-            worker.send(channel.DATA, _REFUSAL)
-            return
-        self.called[name] = None
-        reply, spent = self._reference.answer(
-            call, [*self.stand_ins], max(self._seconds, 0.5), partial(self._call_back, worker)
-        )
-        self._seconds -= spent
+        call_back = partial(self._call_back, worker, depth + 1)
+        if depth > _MOST_DEPTH or not self._admits(_title(call)):
+            reply = _REFUSAL
+        elif depth:
+            reply = self._reference.passed_on(call, call_back)
+        else:
+            reply, spent = self._reference.answer(call, [*self.stand_ins], max(self._seconds, 0.5), call_back)
+            self._seconds -= spent
         worker.send(channel.DATA, reply)
 
-    def _call_back(self, worker: Worker, call: bytes) -> bytes:
+    def _admits(self, title: str) -> bool:
+        """A function that the reference has lent has a key that nobody can guess."""
+        name, _, method = title.partition(".")
+        if name in self.stand_ins and self.stand_ins[name].answers(method):
+            self.called[name] = None
+            return True
+        return title.startswith(channel.LENT)
+
+    def _call_back(self, worker: Worker, depth: int, call: bytes) -> bytes:
         self._count(worker, call)
         worker.send(channel.DATA, call)
-        kind, payload = worker.receive()
-        if kind != channel.VALUE:  # The function raised, or called a helper in turn.
+        while (frame := worker.receive())[0] == channel.CALL:
+            self.answer(worker, frame[1], depth)
+        # The reference would take any other title for a call.
+        if frame[0] != channel.VALUE or _title(frame[1]) not in channel.ENDINGS:
             raise crashed()
-        return payload
+        return frame[1]
 
     def _count(self, worker: Worker, call: bytes) -> None:
         self._calls += 1
         if self._calls > MOST_CALLS:
             raise Lost(worker.stop)
         worker.allowance += _CALL_SECONDS + len(call) * 2e-9
+
+
+def _title(message: bytes) -> str:
+    sent = wire.value(message) if len(message) <= MOST_CALL_BYTES else None
+    return sent[0] if type(sent) is list and sent and type(sent[0]) is str else ""

@@ -5,20 +5,19 @@ import sys
 import threading
 from collections.abc import Callable, Mapping
 from types import FunctionType
-from typing import Any
+from typing import Any, NoReturn
 
 from fenshu_student.cases.stand_in import MethodKind, StandIn
 from fenshu_student.running import channel
-from fenshu_student.values.others import Opaque
-from fenshu_student.worker.exchange import ERROR, VALUE, Exchange, result_of
+from fenshu_student.worker.exchange import Exchange
 
 
-class Helpers:
+class Helpers(Exchange):
     def __init__(self, namespace: dict[str, Any], end: channel.WorkerEnd) -> None:
+        super().__init__(end)
         self._namespace = namespace
         self._classes: dict[type, str] = {}
         """The classes whose methods the reference runs, each with its question."""
-        self._exchange = Exchange(end, self)
         self._one_call_at_a_time = threading.RLock()
 
     def replace(self, name: str, stand_in: StandIn) -> None:
@@ -51,14 +50,14 @@ class Helpers:
                 bound.apply_defaults()
                 args = bound.args
                 keywords = {} if len(args) >= arity else bound.kwargs
-            return self._call(name, args[:arity], keywords)
+            return self.call(name, *args[:arity], **keywords)
 
         return ask
 
     def _replace_class(self, name: str, methods: Mapping[str, MethodKind]) -> None:
-        """It is changed in place, so that its subclasses follow. A name that holds no class of theirs gets one."""
+        """It is changed in place, so that its subclasses follow. One whose objects have no `vars` is replaced."""
         own = self._namespace.get(name)
-        if not isinstance(own, type) or own.__module__ in sys.stdlib_module_names:
+        if not isinstance(own, type) or own.__module__ in sys.stdlib_module_names or not own.__dictoffset__:
             own = self._namespace[name] = type(name, (), {})
         self._classes[own] = name
         for method, kind in methods.items():
@@ -70,24 +69,15 @@ class Helpers:
             )
 
     def _method(self, name: str) -> Callable[..., Any]:
-        def ask(*args: Any, **keywords: Any) -> Any:
-            value = self._call(name, args, keywords)
-            # An iterator arrives as a list.
-            return (
-                iter(value) if name.endswith(("__iter__", "__reversed__")) and type(value) is list else value
-            )
+        """A class binds only a real function to its objects, and no `partial`."""
+        return lambda *args, **keywords: self.call(name, *args, **keywords)
 
-        return ask
-
-    def _call(self, name: str, args: tuple[Any, ...], keywords: dict[str, Any]) -> Any:
-        """Meanwhile it serves the reference's calls to the functions that it has been given."""
-        exchange = self._exchange
+    def call(self, name: str, /, *args: Any, **keywords: Any) -> Any:
         with self._one_call_at_a_time:
-            exchange.ask(name, args, keywords)
-            while (message := exchange.receive())[0] not in (VALUE, ERROR):
-                key, given, named = message
-                exchange.reply(VALUE, exchange.objects.by_key[key](*given, **named), {}, given)
-        return result_of(name, args, *message)
+            return super().call(name, *args, **keywords)
+
+    def function_named(self, name: str, arguments: int) -> NoReturn:
+        raise NameError(name)
 
     def class_name(self, value: Any) -> str:
         return next(filter(None, map(self._classes.get, type(value).__mro__)), "")
@@ -96,9 +86,6 @@ class Helpers:
         """A class that only the reference has gets a bare one here, which holds the attributes."""
         own = self._namespace.get(name)
         return own if isinstance(own, type) else type(name, (), {})
-
-    def function_for(self, key: str) -> Opaque:
-        return Opaque(key)
 
 
 def _forward(*args: Any, _ask: Callable[..., Any], **keywords: Any) -> Any:

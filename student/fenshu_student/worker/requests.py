@@ -55,7 +55,7 @@ class Requests:
         try:
             self._reply(os.getpid())
             while True:
-                action, *arguments = unpack_in_worker(self._end.receive())
+                action, *arguments = unpack_in_worker(self._end.receive(channel.REQUEST))
                 self._bookmarks.go_back()
                 getattr(self, action)(*arguments)
         finally:
@@ -113,7 +113,7 @@ class Requests:
 
     def observe(self, bytes_in_use: int, task: Task) -> None:
         with self._bounds.memory_above(bytes_in_use):
-            cases = unpack_in_worker(self._end.receive())
+            cases = unpack_in_worker(self._end.receive(channel.DATA))
             with observing(task, self._namespace, self._shell.own_code, self._editors) as observe:
                 for case in cases:
                     self._send(observe(*case), task.most_numbers, task.is_strict)
@@ -127,11 +127,12 @@ class Requests:
             self._helpers.replace(name, stand_in)
 
     def answer(self, relayed: list[str]) -> None:
-        self._reference_end.answer(relayed)
+        self._reference_end.relayed = relayed
+        self._reference_end.answer_next()
 
     def assign(self) -> None:
         """Has the reference's own worker take over values that a submission computed."""
-        self._namespace.update(usable(loads(self._end.receive(), inf)))
+        self._namespace.update(usable(loads(self._end.receive(channel.DATA), inf)))
 
     def _is_answered(self, task: Task) -> bool:
         return bool(SUBJECTS[task.subject].is_given(self._namespace.get(task.name)))

@@ -1,4 +1,4 @@
-"""One bug costs once, also where it is in a class that later answers use. The answers are synthetic."""
+"""One bug costs once, also in a class, or in a helper that takes or gives more than data. The answers are synthetic."""
 
 import pytest
 
@@ -83,8 +83,23 @@ def summed(a, b):
     return (line + Line.through(2, b)).at_ten
 ''',
     "height": "height = Line(3)(5)",
+    "rise": 'def rise(f):\n    """The function x -> f(x + 1) - f(x)."""\n    return lambda x: f(x + 1) - f(x)',
+    "gap": 'def gap(f, x):\n    """f(x + 1) - f(x)."""\n    return f(x + 1) - f(x)',
+    "noise": 'def noise(source, a):\n    """Yields a times the next of source.random(), without end."""\n    while True:\n        yield a * source.random()',
+    "step": 'def step(source, a):\n    """a times the next of source.random()."""\n    return a * source.random()',
+    "mixed": '''
+def mixed(a, b):
+    """Something of each helper."""
+    import numpy as np
+
+    source = np.random.default_rng(0)
+    cubic = lambda x: a * x**3
+    drawn = step(source, a), source.random(), next(noise(source, b))
+    return rise(cubic)(b), gap(lambda x: gap(cubic, x), b), drawn
+''',
 }
 CHECKS = """
+import numpy as np
 from fenshu.course import List, Question, Scalar, Value
 
 def drained(Queue, numbers):
@@ -107,6 +122,12 @@ Line = Question(inputs=PAIR, use=lines)
 Logged = Question(inputs=PAIR, use=logged)
 summed = Question(inputs=PAIR)
 height = Value()
+ONE = {"a": Scalar(-9, 9)}
+rise = Question(inputs=ONE, use=lambda rise, a: rise(lambda x: np.sin(x))(a))
+gap = Question(inputs=ONE, use=lambda gap, a: gap(np.sin, a))
+noise = Question(inputs=ONE, use=lambda noise, a: next(noise(np.random.default_rng(1), a)))
+step = Question(inputs=ONE, use=lambda step, a: step(np.random.default_rng(1), a))
+mixed = Question(inputs=PAIR)
 """
 WRONG_QUEUE = ANSWERS["Queue"].replace("popleft", "pop")
 WRONG_LINE = ANSWERS["Line"].replace("self.slope * x", "self.slope + x")
@@ -128,7 +149,12 @@ def lost(results):
         ("Queue", WRONG_QUEUE),
         ("Queue", "class Queue:\n    def put(self, item)\n        pass"),
         ("Queue", "from collections import deque as Queue"),
+        (
+            "Queue",
+            "class Queue:\n    __slots__ = ('items',)\n    def put(self, item):\n        self.items = item",
+        ),
         ("Line", WRONG_LINE),
+        ("Line", "class Line:\n    def __init__(self, slope)\n        pass"),
         (
             "Line",
             "class Line:\n    def __init__(self, slope, link=None):\n        raise NotImplementedError",
@@ -141,6 +167,13 @@ def test_a_wrong_class_costs_only_its_own_question(mark, name, source):
     assert f"a right `{name}`" in results["rotated" if name == "Queue" else "summed"].finding.text()
 
 
+@pytest.mark.parametrize("name", ["rise", "gap", "noise", "step"])
+def test_so_does_a_helper_that_deals_in_functions_iterators_or_generators(mark, name):
+    assert lost(
+        mark(**{name: ANSWERS[name].replace("+ 1) - f(x)", "+ 1)").replace("a * source", "source")})
+    ) == {name}
+
+
 def test_an_answer_with_a_bug_of_its_own_still_loses(mark):
     results = mark(Line=WRONG_LINE, summed=ANSWERS["summed"].replace("+= 1", "-= 1"))
     assert lost(results) == {"Line", "summed"}
@@ -149,9 +182,10 @@ def test_an_answer_with_a_bug_of_its_own_still_loses(mark):
 @pytest.mark.parametrize(
     "reach",
     [
-        "helpers._call('Logged.__call__', (Line(1), 1), {})",
-        "helpers._call('Line.__getattribute__', (Line(1), '__doc__'), {})",
-        "helpers._call('Line', (1,), {})",
+        "helpers.call('Logged.__call__', Line(1), 1)",
+        "helpers.call('Line.__getattribute__', Line(1), '__doc__')",
+        "helpers.call('Line', 1)",
+        "Line(1, link=lambda x: helpers.call('summed', 1, 1))(1)",
         # The reference's `__add__` would be handed an object of its own later class.
         "helpers._classes[Mine] = 'Logged'; other = Mine(); other.slope = 1; Line(1) + other",
     ],
@@ -161,7 +195,7 @@ def test_the_reference_answers_only_for_the_public_methods_of_the_earlier_class(
 class Mine: pass
 def summed(a, b):
     Line(1)
-    helpers = next(each.cell_contents for each in Line.__init__.__closure__ if hasattr(each.cell_contents, "_call"))
+    helpers = next(each.cell_contents for each in Line.__init__.__closure__ if hasattr(each.cell_contents, "call"))
     try:
         {reach}
     except (TypeError, ValueError) as error:
