@@ -100,7 +100,7 @@ class Marker:
         return with_clue(finding, self._clues.get(key), checks, self._language)
 
     def _in_lesson_order(self, standings: list[Standing]) -> Iterator[Standing]:
-        """Only earlier functions are ever replaced, so two answers cannot earn marks by calling each other."""
+        """Only earlier answers are ever replaced, so two answers cannot earn marks by calling each other."""
         self._failed = {}
         for standing in standings:
             if standing.checks.id not in self.faults:

@@ -34,7 +34,7 @@ class Sitting(NamedTuple):
 
     @property
     def helpers(self) -> list[str]:
-        """Lists the student's functions that the reference has stood in for."""
+        """Lists the student's functions and classes that the reference has stood in for."""
         return list(self.runner.relay.called) if self.runner.relay else []
 
     def finding(self, language: str, final: bool) -> Finding:

@@ -2,30 +2,26 @@
 
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager, suppress
-from typing import Any
+from copy import copy
 
 from fenshu_student.cases.case import Case
 from fenshu_student.cases.checks import Awaited, Causes, Checks
 from fenshu_student.cases.observation import Observation, Stopped
 from fenshu_student.cases.packing import pack_cases
 from fenshu_student.cases.task import Task
-from fenshu_student.running import wire
 from fenshu_student.running.observer import Observer
-from fenshu_student.running.playback import Playback
+from fenshu_student.running.playback import LOOKING, Playback
 from fenshu_student.running.process import Lost, Worker
 from fenshu_student.running.relay import Relay
 from fenshu_student.running.runner import Run
+from fenshu_student.running.shell_finder import ShellFinder
 from fenshu_student.running.subjects import SUBJECTS
-
-_LOOKING = Stopped("timeout", 5)
-# Cells that hold this many more bytes may leave an answer less memory.
-_MEMORY_STEP = 100 << 20
 
 
 class InWorker:
     """An answer gets a copy of the shell, which stays from one run to the next and is made again if lost.
 
-    A self-contained answer leaves no trace, so the shell itself serves it, wherever its digest is the same.
+    A self-contained answer leaves no trace, so the shell itself serves it.
     """
 
     def __init__(self, playback: Playback, position: int, relay: Relay | None = None) -> None:
@@ -34,15 +30,13 @@ class InWorker:
         self._workers = playback.workers
         self._copy: Worker | None = None
         self._leaves_no_trace = self._needs_threads = False
-        self._task: Task | None = None
-        self._digest = ""
-        self._is_alike_at, self._served_at = {position: True}, position
+        self._finder, self._served_at = ShellFinder(playback, position), position
         self._observer = Observer(self._workers.limits.memory_mb, relay)
 
     def apart(self, relay: Relay | None) -> "InWorker":
         """Gives the same answer in a copy of its own."""
         other = InWorker(self.playback, self.position, relay)
-        other._task, other._digest, other._is_alike_at = self._task, self._digest, self._is_alike_at
+        other._finder = copy(self._finder)
         return other
 
     @property
@@ -50,21 +44,22 @@ class InWorker:
         return self.playback.causes
 
     def use_shell_if_self_contained(self, checks: Checks) -> str:
-        """Gives the answer's digest if it is, and an empty one for any other answer, or a missing one."""
+        """Gives the digest of such an answer, and an empty one for any other."""
         if self._workers.CAN_COPY and checks.runs_only_the_answer:
-            self._task = checks.task
-            self._digest = self._digest_at(self.position)
-            self._leaves_no_trace = bool(self._digest)
-        return self._digest
+            self._finder.take_digest(checks.task)
+            self._leaves_no_trace = bool(self._finder.digest)
+        return self._finder.digest
 
     def has_answer(self, checks: Checks) -> bool:
         with suppress(Lost):
-            return bool(self._digest or self._ask(self._at_hand(), bool, "has_answer", checks.task))
+            return bool(
+                self._finder.digest or self.playback.ask(self._at_hand(), bool, "has_answer", checks.task)
+            )
         return True  # Running it will say what went wrong.
 
     def names_reached(self, checks: Checks) -> set[str]:
         with suppress(Lost):
-            names = self._ask(self._at_hand(), list, "names_reached", checks.id)
+            names = self.playback.ask(self._at_hand(), list, "names_reached", checks.id)
             return {name for name in names if type(name) is str}
         return set()
 
@@ -104,7 +99,7 @@ class InWorker:
     def _gave_up_the_shortcut(self, stop: Stopped) -> bool:
         """After a stop the answer gets copies, made at its own position. Says whether that may end otherwise."""
         may_differ = self._served_at != self.position or (self._leaves_no_trace and not stop.is_timeout)
-        self._digest, self._is_alike_at = "", {self.position: True}
+        self._finder.forget_digest()
         self._leaves_no_trace, self._served_at = False, self.position
         return may_differ
 
@@ -116,12 +111,12 @@ class InWorker:
             with self._workers.running(self._copy):
                 yield self._copy
             return
-        shell, self._served_at = self._shell(), self.playback.position
+        shell, self._served_at = self._finder.shell(), self.playback.position
         if SUBJECTS[task.subject].runs_code and not (self._leaves_no_trace or self._needs_threads):
             self._copy = self._workers.copy_for_cases(shell)
-        worker = self._copy or self._shell()
+        worker = self._copy or self._finder.shell()
         with self._workers.running(worker):
-            worker.allow(_LOOKING, self.playback.deadline)
+            worker.allow(LOOKING, self.playback.deadline)
             if self.relay and self.relay is not self.playback.relay:
                 worker.request("replace", dict(self.relay.stand_ins))
             yield worker
@@ -129,26 +124,8 @@ class InWorker:
             self.playback.discard_shell()
 
     def _at_hand(self) -> Worker:
-        return self._copy if self._copy is not None and self._copy in self._workers.alive else self._shell()
-
-    def _shell(self) -> Worker:
-        """Going back means playing the cells again, so it stays wherever the answer has the same digest."""
-        here = self.playback.position
-        if self._digest and here not in self._is_alike_at:
-            self._is_alike_at[here] = self._digest_at(here) == self._digest
-        return self.playback.shell_at(here if self._is_alike_at.get(here) else self.position)
-
-    def _digest_at(self, position: int) -> str:
-        with suppress(Lost):
-            shell = self.playback.shell_at(position)
-            # The notebook's own threads could change anything, and their time would count as the answer's.
-            if position not in self.playback.with_threads:
-                digest = self._ask(shell, str, "digest", self._task)
-                return f"{digest} {self._workers.bytes_in_use(shell) // _MEMORY_STEP}" if digest else ""
-        return ""
-
-    def _ask(self, worker: Worker, kind: type, action: str, *arguments: Any) -> Any:
-        """Puts a question that runs none of the answer."""
-        with self._workers.running(worker):
-            worker.allow(_LOOKING, self.playback.deadline)
-            return wire.ask(worker, kind, action, *arguments)
+        return (
+            self._copy
+            if self._copy is not None and self._copy in self._workers.alive
+            else self._finder.shell()
+        )

@@ -2,6 +2,7 @@
 
 import time
 from collections.abc import Iterator
+from typing import Any
 
 from fenshu_student.cases.observation import Cause, Raised, Stopped
 from fenshu_student.program.causes import causes_in
@@ -14,6 +15,8 @@ from fenshu_student.running.workers import WORTH_INSPECTING_SECONDS, Workers
 # After this much work a copy of the shell is kept, so that nothing slow has to run twice.
 _WORTH_KEEPING_SECONDS = 0.2
 _MOST_CHECKPOINTS = 24
+LOOKING = Stopped("timeout", 5)
+"""This is the limit on a request that runs none of the submission."""
 
 
 class Playback:
@@ -76,6 +79,12 @@ class Playback:
             if self.deadline.has_passed:
                 raise Lost(self.deadline.stop)
             self._advance(self._shell, position)
+
+    def ask(self, worker: Worker, kind: type, action: str, *arguments: Any) -> Any:
+        """Asks the shell, or a copy of it, about what the cells have defined."""
+        with self.workers.running(worker):
+            worker.allow(LOOKING, self.deadline)
+            return wire.ask(worker, kind, action, *arguments)
 
     def leave_out(self, place: str, stop: Stopped) -> None:
         """Skips steps that are known to be stopped, so that no time is spent on finding that out again."""
