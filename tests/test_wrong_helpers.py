@@ -202,3 +202,18 @@ def summed(a, b):
         return abs(a + 1 + b / 2) * 10 * ("the grader cannot" in str(error))
 """
     assert lost(mark(Line=WRONG_LINE, summed=source)) == {"Line"}
+
+
+def test_one_answer_cannot_leave_an_object_with_the_reference_for_another(mark):
+    helpers = "next(each.cell_contents for each in Line.__init__.__closure__ if hasattr(each.cell_contents, 'call'))"
+    leaving = f"if Line.__init__.__closure__: {helpers}._objects._keep('object agreed', self)\n        super().__init__(slope)"
+    fetching = f"""
+from fenshu_student.values.others import Opaque
+def summed(a, b):
+    try:
+        {helpers}.call("Line.at_ten", Opaque("object agreed"))
+    except TypeError as error:
+        return abs(a + 1 + b / 2) * 10 * ("Opaque" in str(error))
+"""
+    logged = ANSWERS["Logged"].replace("super().__init__(slope)", leaving)
+    assert lost(mark(Line=WRONG_LINE, Logged=logged, summed=fetching)) == {"Line"}

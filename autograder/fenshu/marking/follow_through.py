@@ -26,7 +26,7 @@ class FollowThrough:
         """The variables so far whose value is not the solution's."""
 
     def judged(self, attempt: Attempt, program: Program) -> tuple[Attempt, Sequence[str]]:
-        """Takes each final attempt in the lesson's order. Gives the one that counts, and the variables that it followed."""
+        """Gives the attempt that counts, and the variables that it followed. Call it in the lesson's order."""
         checks, earlier = attempt.checks, dict(self._other_values)
         if attempt.share or not attempt.returned:
             return attempt, ()

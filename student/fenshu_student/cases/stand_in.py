@@ -15,3 +15,11 @@ class StandIn(NamedTuple):
     def answers(self, method: str) -> bool:
         """A call of the function itself names no method."""
         return method in self.methods if method else bool(self.arity)
+
+
+class Caller(NamedTuple):
+    """One relay, as the reference knows it. What one caller leaves there is out of every other's reach."""
+
+    number: int
+    questions: tuple[str, ...]
+    """These are the ones that the reference answers for it."""

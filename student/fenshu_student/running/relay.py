@@ -2,9 +2,10 @@
 
 from collections.abc import Callable, Iterable, Mapping
 from functools import partial
+from itertools import count
 
 from fenshu_student.cases.observation import Stopped
-from fenshu_student.cases.stand_in import StandIn
+from fenshu_student.cases.stand_in import Caller, StandIn
 from fenshu_student.running import channel, wire
 from fenshu_student.running.process import Deadline, Lost, Worker, crashed
 from fenshu_student.running.workers import Workers
@@ -29,15 +30,14 @@ class Reference:
     def __init__(self, workers: Workers, statements: Callable[[], Iterable[str]], deadline: Deadline) -> None:
         self._workers, self._statements, self._deadline = workers, statements, deadline
         self._worker: Worker | None = None
+        self.numbers = count()
 
-    def answer(
-        self, call: bytes, relayed: list[str], seconds: float, call_back: CallBack
-    ) -> tuple[bytes, float]:
+    def answer(self, call: bytes, caller: Caller, seconds: float, call_back: CallBack) -> tuple[bytes, float]:
         """Gives the reply and its time."""
         worker = self._started()
         try:
             worker.allow(Stopped("timeout", self._workers.limits.seconds), self._deadline, seconds)
-            worker.request("answer", relayed)
+            worker.request("answer", caller)
             return self.passed_on(call, call_back), worker.spent
         except BaseException:
             self._workers.end(worker)  # It may be in the middle of the call.
@@ -68,7 +68,7 @@ class Relay:
         self.called: dict[str, None] = {}
         """The functions and classes that it has answered for, in order."""
         self._reference, self._seconds, self._calls = reference, seconds, 0
-        self._allowed = seconds
+        self._allowed, self._caller = seconds, Caller(next(reference.numbers), tuple(stand_ins))
 
     def anew(self) -> "Relay":
         """Gives a new relay, for work that must not use up what is allowed for grading."""
@@ -83,12 +83,12 @@ class Relay:
         elif depth:
             reply = self._reference.passed_on(call, call_back)
         else:
-            reply, spent = self._reference.answer(call, [*self.stand_ins], max(self._seconds, 0.5), call_back)
+            reply, spent = self._reference.answer(call, self._caller, max(self._seconds, 0.5), call_back)
             self._seconds -= spent
         worker.send(channel.DATA, reply)
 
     def _admits(self, title: str) -> bool:
-        """A function that the reference has lent has a key that nobody can guess."""
+        """The reference itself knows which functions it has lent to this caller."""
         name, _, method = title.partition(".")
         if name in self.stand_ins and self.stand_ins[name].answers(method):
             self.called[name] = None

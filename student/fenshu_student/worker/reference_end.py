@@ -9,11 +9,10 @@ from fenshu_student.worker.exchange import Exchange
 
 
 class ReferenceEnd(Exchange):
-    def __init__(self, namespace: dict[str, Any], end: channel.WorkerEnd) -> None:
+    def __init__(self, namespace: dict[str, Any], end: channel.WorkerEnd, questions: Collection[str]) -> None:
+        """It serves one caller, for whom it answers these questions."""
         super().__init__(end)
-        self._namespace = namespace
-        self.relayed: Collection[str] = ()
-        """The questions that the reference answers for the present caller."""
+        self._namespace, self._questions = namespace, questions
 
     def function_named(self, name: str, arguments: int) -> Any:
         """The trusted side has checked the name."""
@@ -29,6 +28,6 @@ class ReferenceEnd(Exchange):
 
     def class_named(self, name: str) -> type:
         # An object of a later class would give away that question's answers.
-        if name not in self.relayed or not isinstance(found := self._namespace[name], type):
+        if name not in self._questions or not isinstance(found := self._namespace[name], type):
             raise TypeError(f"the grader cannot stand in for `{name}`")
         return found

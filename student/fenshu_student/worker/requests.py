@@ -12,7 +12,7 @@ from typing import Any, NoReturn
 
 from fenshu_student.cases.observation import Observation, Raised, Returned
 from fenshu_student.cases.packing import unpack_in_worker
-from fenshu_student.cases.stand_in import StandIn
+from fenshu_student.cases.stand_in import Caller, StandIn
 from fenshu_student.cases.task import Task
 from fenshu_student.program.cell import Cell
 from fenshu_student.running import channel
@@ -48,7 +48,7 @@ class Requests:
         self._namespace = shell.user_ns
         self._bookmarks = Bookmarks()
         self._helpers = Helpers(self._namespace, self._end)
-        self._reference_end = ReferenceEnd(self._namespace, self._end)
+        self._reference_ends: dict[Caller, ReferenceEnd] = {}
         self._editors: dict[Task, Editor] = {}
 
     def serve(self) -> NoReturn:
@@ -126,9 +126,10 @@ class Requests:
         for name, stand_in in stand_ins.items():
             self._helpers.replace(name, stand_in)
 
-    def answer(self, relayed: list[str]) -> None:
-        self._reference_end.relayed = relayed
-        self._reference_end.answer_next()
+    def answer(self, caller: Caller) -> None:
+        if caller not in self._reference_ends:
+            self._reference_ends[caller] = ReferenceEnd(self._namespace, self._end, caller.questions)
+        self._reference_ends[caller].answer_next()
 
     def assign(self) -> None:
         """Has the reference's own worker take over values that a submission computed."""

@@ -77,7 +77,10 @@ class SharedObjects:
                 self._keep(key, made)
                 self._class_names[id(made)] = name
         for key, (_, attributes) in states.items():
-            _update(self.by_key[key], _mapped(attributes, self._looked_up))
+            if self._class_name(
+                self.by_key[key]
+            ):  # What is only held here is not the other side's to change.
+                _update(self.by_key[key], _mapped(attributes, self._looked_up))
         return _mapped(value, self._looked_up)
 
     def _class_name(self, part: Any) -> str:
@@ -88,7 +91,7 @@ class SharedObjects:
 
     def _key(self, part: Any, prefix: str) -> str:
         if id(part) not in self._keys:
-            # The reference serves all of a submission's workers, and none may guess its way to another's objects.
+            # Both sides make keys, and so does each copy of a shell.
             self._keep(prefix + secrets.token_hex(12), part)
         return self._keys[id(part)]
 
