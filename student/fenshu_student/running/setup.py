@@ -21,7 +21,7 @@ class Setup(NamedTuple):
 
 
 def preloads(program: Program, always: Sequence[str]) -> tuple[str, ...]:
-    return (
-        *always,
-        *(PLOTTING if program.plots and PLOTTING[0] not in always else ()),
-    )
+    plots = program.plots and PLOTTING[0] not in always
+    # Beside JupyterLab this takes seconds to import, which the cell that runs a helper notebook must not pay.
+    reads_notebooks = program.mentions("%run") and program.mentions(".ipynb")
+    return (*always, *PLOTTING * plots, *["nbformat"] * reads_notebooks)
