@@ -60,10 +60,9 @@ def _result(order: Order, bundle: Bundle, sandbox: Sandbox, cache: Cache) -> tup
     """Gives the result, and whether the cache had it."""
     if order.fault:
         return fault(bundle, order.fault), False
-    cached = cache.get(order.upload)
-    return cached or grade_upload(
-        kept_files(cache.out_paths, order.upload), bundle, sandbox
-    ), cached is not None
+    if (cached := cache.get(order.upload)) is not None:
+        return cached, True
+    return grade_upload(kept_files(cache.out_paths, order.upload), bundle, sandbox), False
 
 
 def _private_pipes() -> tuple[BinaryIO, BinaryIO]:

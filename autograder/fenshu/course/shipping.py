@@ -4,13 +4,14 @@ import ast
 import copy
 import inspect
 import sys
-from collections.abc import Callable, Collection, Iterator
+from collections.abc import Callable, Collection
 from functools import cache, partial
 from pathlib import Path
 from types import CodeType, FunctionType, ModuleType
 from typing import Any
 
 from fenshu.course.settings import read_text
+from fenshu_student.program.names import with_nested
 from fenshu_student.values.code import Code
 from fenshu_student.values.walk import with_leaves
 
@@ -113,17 +114,10 @@ def _functions_in(text: str) -> list[tuple[_Node, CodeType]]:
         node.col_offset = node.end_col_offset = 0
     # A file is imported whole or run statement by statement, and `np.sin(x)` compiles differently in each.
     parts = trees[1], *(ast.Module([each], []) for each in trees[1].body)
-    codes = (code for part in parts for code in _codes_in(compile(part, "", "exec")))
+    codes = (code for part in parts for code in with_nested(compile(part, "", "exec"))[1:])
     return [
         (nodes[each.co_firstlineno - _FAR_BELOW], each) for each in codes if each.co_firstlineno >= _FAR_BELOW
     ]
-
-
-def _codes_in(code: CodeType) -> Iterator[CodeType]:
-    for constant in code.co_consts:
-        if isinstance(constant, CodeType):
-            yield constant
-            yield from _codes_in(constant)
 
 
 def _essence(code: CodeType) -> Any:

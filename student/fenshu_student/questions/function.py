@@ -78,8 +78,8 @@ class FunctionChecks(CallChecks):
 
     @cached_property
     def runs_only_the_answer(self) -> bool:
-        given = everything_in([part for case in self.cases for part in (case.use, *case.arguments)])
-        return self.KIND == FunctionChecks.KIND and set(map(type, given)) <= _PLAIN
+        given = [part for case in self.cases for part in (case.use, *case.arguments)]
+        return self.KIND == FunctionChecks.KIND and set(map(type, everything_in(given))) <= _PLAIN
 
     def broken_rules(self, attempt: Attempt) -> list[BrokenRule]:
         return self.rules.broken_by(attempt, self.parameters)

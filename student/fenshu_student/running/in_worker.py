@@ -107,9 +107,9 @@ class InWorker:
     def _answering(self, task: Task) -> Iterator[Worker]:
         if self.playback.deadline.has_passed:
             raise Lost(self.playback.deadline.stop)
-        if self._copy is not None and self._copy in self._workers.alive:
-            with self._workers.running(self._copy):
-                yield self._copy
+        if kept := self._living_copy:
+            with self._workers.running(kept):
+                yield kept
             return
         shell, self._served_at = self._finder.shell(), self.playback.position
         if SUBJECTS[task.subject].runs_code and not (self._leaves_no_trace or self._needs_threads):
@@ -124,8 +124,8 @@ class InWorker:
             self.playback.discard_shell()
 
     def _at_hand(self) -> Worker:
-        return (
-            self._copy
-            if self._copy is not None and self._copy in self._workers.alive
-            else self._finder.shell()
-        )
+        return self._living_copy or self._finder.shell()
+
+    @property
+    def _living_copy(self) -> Worker | None:
+        return self._copy if self._copy in self._workers.alive else None
