@@ -37,8 +37,8 @@ class Awaited(NamedTuple):
     count_of_numbers: int
     payload: bytes | None = None
     """Most right answers send these very bytes, which then need no decoding."""
-    value: Any = None
-    """What those bytes decode to."""
+    returned: Returned | None = None
+    """What those bytes stand for."""
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -138,6 +138,10 @@ class Checks(ABC):
         return [count_numbers(case.expected) for case in self.cases]
 
     @cached_property
+    def traced_cases(self) -> list[int]:
+        return [at for at, case in enumerate(self.cases) if case.is_traced]
+
+    @cached_property
     def awaited(self) -> list[Awaited]:
         return [*map(Awaited, self.expected_sizes)]
 
@@ -177,7 +181,7 @@ class Attempt:
     def broken_rules(self) -> list[BrokenRule]:
         return self.checks.broken_rules(self)
 
-    @property
+    @cached_property
     def returned(self) -> dict[int, Returned]:
         return {case: each for case, each in self.observations.items() if isinstance(each, Returned)}
 

@@ -18,7 +18,10 @@ class CodeLine(NamedTuple):
     code: str
 
 
-class Returned(NamedTuple):
+@dataclass(slots=True)
+class Returned:
+    """It is not frozen only because thousands are made for each student, and that would be much slower."""
+
     value: Any
     changed: tuple[int, ...] = ()
     """Positions of the arguments that the call changed."""

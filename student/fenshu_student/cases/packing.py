@@ -15,7 +15,7 @@ from fenshu_student.cases.case import Case
 # Every Python that a worker may run on reads this one.
 _PROTOCOL = 5
 # NumPy's own pickles name modules that differ between its versions.
-_PACKERS: dict[type, Any] = {ndarray: lambda each: (_array, (each.shape, each.dtype.str, each.tobytes()))}
+_PACKERS: dict[type, Any] = {ndarray: lambda each: (ndarray, (each.shape, each.dtype.str, each.tobytes()))}
 
 
 def pack_for_worker(value: Any) -> bytes:
@@ -36,7 +36,3 @@ def pack_cases(cases: Sequence[Case]) -> bytes:
 
 def unpack_in_worker(data: bytearray) -> Any:
     return loads(data)
-
-
-def _array(shape: tuple[int, ...], dtype: str, data: bytes) -> ndarray:
-    return ndarray(shape, dtype, data)

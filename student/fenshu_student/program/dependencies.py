@@ -9,7 +9,7 @@ from fenshu_student.program.statements import Statement
 
 class Dependencies:
     def __init__(self, statements: Sequence[Statement], names: Iterable[str]) -> None:
-        self.order = {statement: number for number, statement in enumerate(statements)}
+        self._statements = statements
         self.binders: dict[str, list[Statement]] = defaultdict(list)
         for statement in statements:
             for name in statement.binds:
@@ -24,6 +24,10 @@ class Dependencies:
                     self.needed.add(statement)
                     pending += statement.reads - self.names
                     self.names |= statement.reads
+
+    @cached_property
+    def order(self) -> dict[Statement, int]:
+        return {statement: number for number, statement in enumerate(self._statements)}
 
     @cached_property
     def _data(self) -> set[str]:

@@ -33,6 +33,7 @@ class Plan:
     redefined: set[str] = field(default_factory=set)
     """The questions whose name is defined again below their last check."""
     _definitions: dict[str, list[int]] = field(default_factory=dict)
+    _plotting: dict[str, bool] = field(default_factory=dict)
 
     def positions_of(self, question: str, lower_answer_counts: bool) -> list[int]:
         """Where the answer may be graded, in order of preference.
@@ -55,10 +56,12 @@ class Plan:
         )
 
     def uses_matplotlib(self, question: str) -> bool:
-        if not self.program.plots:
-            return False
-        needed = Dependencies(self.program.statements, [question]).needed
-        return any(word in each.text.source for each in needed for word in PLOTTING_WORDS)
+        if self.program.plots and question not in self._plotting:
+            needed = Dependencies(self.program.statements, [question]).needed
+            self._plotting[question] = any(
+                word in each.text.source for each in needed for word in PLOTTING_WORDS
+            )
+        return self._plotting.get(question, False)
 
     def add_cell(self, cell: Cell) -> None:
         """Adds it whole, pausing after any check within it."""

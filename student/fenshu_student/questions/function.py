@@ -13,6 +13,7 @@ from fenshu_student.cases.case import CaseGroup, case_from
 from fenshu_student.cases.checks import Attempt, Awaited, BrokenRule, Causes, Judges
 from fenshu_student.cases.finding import Finding
 from fenshu_student.cases.matchers import Close, Judged, Matcher
+from fenshu_student.cases.observation import Returned
 from fenshu_student.cases.stand_in import MethodKind, StandIn
 from fenshu_student.cases.task import Task
 from fenshu_student.cases.traces import Trace, digest
@@ -67,7 +68,7 @@ class FunctionChecks(CallChecks):
     @cached_property
     def awaited(self) -> list[Awaited]:
         return [
-            Awaited(size, codec.dumps(case.expected), case.expected)
+            Awaited(size, codec.dumps(case.expected), Returned(case.expected))
             for case, size in zip(self.cases, self.expected_sizes)
         ]
 

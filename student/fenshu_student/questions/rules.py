@@ -25,7 +25,7 @@ class Rules(NamedTuple):
             names = [name for at, name in enumerate(parameters) if at in positions]
             cases = [case for case, changed in changing.items() if changed]
             broken.append(BrokenRule("changed_argument", KEPT_IF_ARGUMENT_CHANGED, cases, names))
-        traced = [case for case, each in enumerate(attempt.checks.cases) if each.is_traced]
+        traced = attempt.checks.traced_cases
         if traced and all(case in returned for case in traced):
             steps = [returned[case].steps for case in traced]
             if max(steps) > steps[0] + _MOST_EXTRA_STEPS:

@@ -96,7 +96,7 @@ class _Caller:
 
     def _traced(self, turn: Turn) -> tuple[Any, int]:
         steps = Steps(self._own_code)
-        turn = turn._replace(arguments=tuple(map(steps.watched, turn.arguments)))
+        turn.arguments = tuple(map(steps.watched, turn.arguments))
         with steps.counting(count_numbers(turn.originals)):
             value = self._use(turn)
         return value, steps.count

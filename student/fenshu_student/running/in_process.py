@@ -77,7 +77,7 @@ class InProcess:
 def _as_sent(seen: Observation, task: Task, memory_mb: int) -> Observation:
     """A value is judged as it would arrive from a worker."""
     if isinstance(seen, Returned):
-        return seen._replace(value=codec.carried(seen.value, task.most_numbers))
+        return replace(seen, value=codec.carried(seen.value, task.most_numbers))
     return replace(seen, limit=memory_mb) if isinstance(seen, Stopped) else seen
 
 

@@ -33,12 +33,9 @@ class Observer:
         while True:
             kind, payload = worker.receive()
             if kind == channel.VALUE:
-                value = (
-                    awaited.value
-                    if payload == awaited.payload
-                    else self._value(payload, awaited.count_of_numbers)
-                )
-                return Returned(value, *measures or ())
+                if payload == awaited.payload and awaited.returned and not measures:
+                    return awaited.returned
+                return Returned(self._value(payload, awaited.count_of_numbers), *measures or ())
             if kind == channel.RAISED:
                 return wire.raised(payload)
             if kind == channel.NO_MEMORY:

@@ -1,6 +1,7 @@
 """What a question asks for, as the code beside the answer sees it: how to find it, and how to use it."""
 
 from collections.abc import Callable, Sequence
+from dataclasses import dataclass
 from types import FunctionType
 from typing import Any, NamedTuple
 
@@ -14,7 +15,8 @@ from fenshu_student.values import codec
 from fenshu_student.values.reading_figures import picture_of
 
 
-class Turn(NamedTuple):
+@dataclass(slots=True)
+class Turn:
     """An answer, at one case."""
 
     task: Task

@@ -22,10 +22,10 @@ def difference(got: Any, want: Any, tolerance: Tolerance | None) -> Difference |
 def _is_plainly_close(got: Any, want: Any, tolerance: Tolerance) -> bool:
     """Quickly accepts floats, arrays of them and tuples of those, which most results are. A no settles nothing."""
     kind = type(want)
+    if kind is tuple and type(got) in (list, tuple):
+        return len(got) == len(want) and all(map(_is_plainly_close, got, want, repeat(tolerance)))
     if type(got) is not kind:
         return False
-    if kind is tuple:
-        return len(got) == len(want) and all(map(_is_plainly_close, got, want, repeat(tolerance)))
     if kind is ndarray and got.shape == want.shape and got.dtype == want.dtype == float64:
         return bool(tolerance.close(got, want).all())
     return kind is float and tolerance.accepts(got, want)

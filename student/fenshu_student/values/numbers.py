@@ -77,8 +77,6 @@ class Numbers(ValueType):
         return asfortranarray(value.copy()) if layout == "F" and value.ndim else value.copy()
 
     def fingerprint(self, value: Any, walk: Walk) -> Any:
-        if type(value) is ndarray:
-            return value.dtype, value.shape, value.tobytes()
         return type(value), value
 
     def comparable(self, value: Any, walk: Walk) -> Any:

@@ -11,6 +11,9 @@ from numpy import ndarray
 from fenshu_student.values.others import Opaque
 from fenshu_student.values.types import type_of
 
+# Nearly every argument is one of these or an array, so copies and fingerprints spare them the search for a type.
+_UNCHANGING = {int, float, bool, str}
+
 
 def every_part(value: Any) -> Iterator[Any]:
     """Yields the value itself, and then its parts at any depth."""
@@ -33,16 +36,18 @@ def layouts(layout: str) -> Iterator[str]:
 def laid_out(arguments: Sequence[Any], layout: str = "C") -> tuple[Any, ...]:
     """Copies whose arrays lie in memory as `layout` says: `C`, `F` or `strided`."""
     if " " not in layout:
-        return tuple(map(_copier(layout), arguments))
+        copied = _copier(layout)
+        return tuple([copied(each) for each in arguments])
     return tuple(_copier(each)(argument) for argument, each in zip(arguments, layouts(layout)))
 
 
 @cache
 def _copier(layout: str) -> Callable[[Any], Any]:
     def copied(value: Any) -> Any:
-        if type(value) is ndarray and layout == "C":  # Most arguments are, and this is much quicker.
+        kind = type(value)
+        if kind is ndarray and layout == "C":
             return value.copy()
-        return type_of(value).copied(value, layout, copied)
+        return value if kind in _UNCHANGING else type_of(value).copied(value, layout, copied)
 
     return copied
 
@@ -68,11 +73,14 @@ def everything_in(value: Any) -> list[Any]:
 
 
 def fingerprint(value: Any) -> Any:
-    return type_of(value).fingerprint(value, fingerprint)
+    kind = type(value)
+    if kind is ndarray:
+        return value.dtype, value.shape, value.tobytes()
+    return (kind, value) if kind in _UNCHANGING else type_of(value).fingerprint(value, fingerprint)
 
 
 def fingerprints(values: Sequence[Any]) -> list[Any]:
-    return [*map(fingerprint, values)]
+    return [fingerprint(each) for each in values]
 
 
 def flattened(value: Any) -> tuple[list[Any], ndarray]:

@@ -81,6 +81,12 @@ class Shell(InteractiveShell):
         error: BaseException | None = result.error_before_exec or result.error_in_exec
         return error
 
+    def should_run_async(self, raw_cell: str, **transformed: Any) -> bool:
+        """IPython compiles a cell one more time to find out, though only two keywords can make it so."""
+        return ("await" in raw_cell or "async" in raw_cell) and super().should_run_async(
+            raw_cell, **transformed
+        )
+
     # A repaired plan calls these three.
 
     def restore_names(self, names: Collection[str]) -> None:
