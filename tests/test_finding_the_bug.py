@@ -216,6 +216,21 @@ def test_a_fault_that_needs_much_data_is_seen_in_public(mark):
     assert mark("def flat(X):\n    return X.ravel()[:200]").public.outcome == "wrong"
 
 
+@pytest.mark.parametrize(
+    "decorator",
+    ["from functools import cache\n@cache", "def passing(f):\n    return lambda *a: f(*a)\n@passing"],
+)
+def test_a_decorated_function_is_shown_its_line_too(mark, decorator):
+    helper = f"{decorator}\ndef is_below(item, x):\n    return item <= x\n"
+    result = mark(helper + "def place(x, seq):\n    return sum(is_below(item, x) for item in seq)")
+    assert result.public.line == "return item <= x"
+
+
+def test_a_call_that_fails_only_after_others_is_told_so(mark):
+    source = "known = {}\ndef place(x, seq):\n    return known.setdefault(x, sum(item < x for item in seq))"
+    assert mark(source).public.mistake == "right_alone"
+
+
 def test_the_readme_shows_this_lab_and_its_feedback(mark):
     readme = (ROOT / "README.md").read_text(encoding="utf-8")
     reference, declaration = readme.split("```python\n")[1].split("```")[0].split("\n\n")

@@ -87,6 +87,10 @@ def summed(a, b):
     "gap": 'def gap(f, x):\n    """f(x + 1) - f(x)."""\n    return f(x + 1) - f(x)',
     "noise": 'def noise(source, a):\n    """Yields a times the next of source.random(), without end."""\n    while True:\n        yield a * source.random()',
     "step": 'def step(source, a):\n    """a times the next of source.random()."""\n    return a * source.random()',
+    "advance": 'def advance(f, y):\n    """y + f(y) / 2, and its sum."""\n    z = y + f(y) / 2\n    return z, z.sum()',
+    "twice": 'def twice(y):\n    """Two steps of `advance` under negation."""\n    return advance(np.negative, advance(np.negative, y)[0])[0]',
+    "mass": "mass = advance(np.negative, np.array([2.0, 4.0]))[1]",
+    "pick": "pick = 'B'",
     "mixed": '''
 def mixed(a, b):
     """Something of each helper."""
@@ -100,7 +104,7 @@ def mixed(a, b):
 }
 CHECKS = """
 import numpy as np
-from fenshu.course import List, Question, Scalar, Value
+from fenshu.course import Array, Choice, List, Question, Scalar, Value
 
 def drained(Queue, numbers):
     queue = Queue()
@@ -127,6 +131,10 @@ rise = Question(inputs=ONE, use=lambda rise, a: rise(lambda x: np.sin(x))(a))
 gap = Question(inputs=ONE, use=lambda gap, a: gap(np.sin, a))
 noise = Question(inputs=ONE, use=lambda noise, a: next(noise(np.random.default_rng(1), a)))
 step = Question(inputs=ONE, use=lambda step, a: step(np.random.default_rng(1), a))
+advance = Question(inputs=lambda rng, size: (np.sin, rng.normal(size=size)))
+twice = Question(inputs={"y": Array("N")})
+mass = Value()
+pick = Choice("ABC")
 mixed = Question(inputs=PAIR)
 """
 WRONG_QUEUE = ANSWERS["Queue"].replace("popleft", "pop")
@@ -135,7 +143,9 @@ WRONG_LINE = ANSWERS["Line"].replace("self.slope * x", "self.slope + x")
 
 @pytest.fixture(scope="module")
 def mark(tmp_path_factory):
-    with grading(released(tmp_path_factory.mktemp("lab"), "\n".join(ANSWERS.values()), CHECKS)) as grade:
+    with grading(
+        released(tmp_path_factory.mktemp("lab"), "\n".join(["import numpy as np", *ANSWERS.values()]), CHECKS)
+    ) as grade:
         yield lambda **replaced: grade(**ANSWERS | replaced)
 
 
@@ -172,6 +182,63 @@ def test_so_does_a_helper_that_deals_in_functions_iterators_or_generators(mark, 
     assert lost(
         mark(**{name: ANSWERS[name].replace("+ 1) - f(x)", "+ 1)").replace("a * source", "source")})
     ) == {name}
+
+
+IN_LISTS = """
+from collections import namedtuple
+Step = namedtuple("Step", "state total")
+def advance(f, y):
+    z = [a + b / 3 for a, b in zip(y, f(y))]
+    return Step(z, sum(z))
+"""
+TWICE_IN_LISTS = """
+def twice(y):
+    negated = lambda y: [-each for each in y]
+    return (advance(negated, advance(negated, list(y)).state).state + [0])[:-1]
+"""
+
+
+def test_a_later_answer_may_rely_on_the_containers_of_the_students_own_helper(mark):
+    mass = "mass = advance(lambda y: [-each for each in y], [2, 4]).total"
+    assert lost(mark(advance=IN_LISTS, twice=TWICE_IN_LISTS, mass=mass)) == {"advance"}
+
+
+def test_or_on_those_of_the_reference(mark):
+    assert lost(mark(advance=IN_LISTS, twice=ANSWERS["twice"] + ".copy() * 2 / 2")) == {"advance"}
+
+
+def test_a_bug_of_its_own_is_not_told_as_an_error_that_only_the_reference_causes(mark):
+    result = mark(advance=IN_LISTS, twice=TWICE_IN_LISTS.replace("-each", "each"))["twice"]
+    assert result.score < result.points and "Error" not in result.finding.text()
+
+
+def test_calls_may_be_chained_if_the_students_own_class_lets_them(mark):
+    queue = WRONG_QUEUE.replace("append(item)", "append(item)\n        return self")
+    chained = ANSWERS["rotated"].replace("queue.put(each)", "queue = queue.put(each)")
+    assert lost(mark(Queue=queue, rotated=chained)) == {"Queue"}
+
+
+def test_a_decorated_helper_and_a_class_with_slots_are_replaced_wherever_they_are_held(mark):
+    results = mark(
+        advance="from functools import wraps\ndef passing(f):\n    return wraps(f)(lambda *a: f(*a))\n@passing\n"
+        + ANSWERS["advance"].replace("/ 2\n", "/ 3\n"),
+        twice="STEPS = {'usual': advance}\n" + ANSWERS["twice"].replace("advance(", "STEPS['usual']("),
+        Queue=WRONG_QUEUE.replace("    def __init__", "    __slots__ = ('_items',)\n    def __init__"),
+        rotated=ANSWERS["rotated"].replace("numbers):", "numbers, kind=Queue):").replace("Queue()", "kind()"),
+    )
+    assert lost(results) == {"advance", "Queue"}
+
+
+def test_a_list_that_all_objects_share_costs_the_class_though_its_author_makes_only_one(mark):
+    shared = ANSWERS["Logged"].replace("        self.seen = []", "    seen = []")
+    results = mark(Logged=shared)
+    assert lost(results) == {"Logged"} and results["Logged"].score >= 0.6
+    assert "after_another(Logged, " in results["Logged"].public.text()
+
+
+def test_a_choice_gets_no_second_guess_from_a_right_helper(mark):
+    guessing = "pick = 'B' if advance(np.negative, np.ones(1))[1] == 0.5 else 'A'"
+    assert lost(mark(advance=IN_LISTS, pick=guessing)) == {"advance", "pick"}
 
 
 def test_an_answer_with_a_bug_of_its_own_still_loses(mark):

@@ -9,6 +9,7 @@ from functools import cached_property
 from pathlib import Path
 from types import ModuleType
 
+from fenshu.course import after_another
 from fenshu.course.answer_cells import Answer, above_the_answers, answers_in
 from fenshu.course.author_errors import SourceLine
 from fenshu.course.lesson import LessonCell
@@ -158,7 +159,7 @@ class Assignment:
 
     def shipper(self, to_workers: bool = True) -> Shipper:
         secret = [each.path for each in self.secret_sources] if to_workers else []
-        return Shipper((self.folder, self.reference.path.parent), secret)
+        return Shipper((self.folder, self.reference.path.parent, Path(after_another.__file__)), secret)
 
     def signature(self, name: str) -> list[inspect.Parameter]:
         """Lists the parameters of the function that receives a case's arguments."""

@@ -21,13 +21,18 @@ titles = Phrasebook(
     ties="ties and zeros",
     extremes="extreme values",
     non_contiguous="non-contiguous arrays",
+    apart="objects that share nothing",
 )
+
+APART = "apart"
+# These are added after the author's own, so an author may remove them though the inputs imply neither.
+_ADDED_LATER = ("non_contiguous", APART)
 
 
 def groups_of(question: Question) -> dict[str, Group]:
     groups = _implied(question.inputs)  # type: ignore[arg-type]
     for name, group in question.groups.items():
-        if group is None and name not in groups and name != "non_contiguous":
+        if group is None and name not in (*groups, *_ADDED_LATER):
             raise AuthorError(
                 question.place, f"there is no group `{name}` to remove. {suggestion(name, groups)}"
             )

@@ -90,7 +90,7 @@ def _without_defaults(node: _Node, function: FunctionType) -> tuple[_Node, dict[
         for each, value in zip(arguments[len(arguments) - len(defaults) :], defaults)
     }
     node.args.defaults = [ast.Name(name) for name in values]
-    for argument in arguments:
+    for argument in (each for each in ast.walk(node.args) if isinstance(each, ast.arg)):
         argument.annotation = None
     if isinstance(node, ast.FunctionDef):
         node.returns = None

@@ -1,28 +1,25 @@
 """Marks a whole program: every visible result first, then the hidden cases."""
 
 import traceback
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from contextlib import closing, contextmanager
 
 from fenshu.marking.doubt import Doubt
 from fenshu.marking.follow_through import FollowThrough
 from fenshu.marking.phrases import say
 from fenshu.marking.result import QuestionResult
+from fenshu.marking.right_helpers import RightHelpers, is_last_try
 from fenshu.marking.solution import Solution
 from fenshu.marking.write_up import written_up
-from fenshu_student.cases.checks import Checks
+from fenshu_student.cases.checks import Attempt, Checks
 from fenshu_student.cases.finding import Finding
-from fenshu_student.cases.stand_in import StandIn
 from fenshu_student.language import in_backticks
 from fenshu_student.marking.locating import Clue, find_clue, spared_names, with_clue
 from fenshu_student.marking.sitting import sit_hidden, sit_public
 from fenshu_student.marking.standing import Sitting, Standing, best_of, find_standings
-from fenshu_student.program.dependencies import Dependencies
 from fenshu_student.program.program import Program
-from fenshu_student.running.in_worker import InWorker
-from fenshu_student.running.playback import Playback
 from fenshu_student.running.process import Deadline
-from fenshu_student.running.relay import Reference, Relay
+from fenshu_student.running.relay import Reference
 from fenshu_student.running.workers import CannotStart, Workers
 
 # Lines are sought only while this little of the time is used, so that it never costs a mark.
@@ -45,44 +42,63 @@ class Marker:
         self._finds_lines, self._lines_until = finds_lines, self._deadline.early(_SHARE_FOR_LINES)
         self._clues: dict[object, Clue | None] = {}
         self.faults: dict[str, Exception] = {}
-        self._failed: dict[str, StandIn] = {}
-        """The functions and classes above the current question that fail."""
 
     def mark(self, program: Program, questions: Sequence[Checks]) -> list[QuestionResult]:
         standings = find_standings(program, questions, self._workers, self._deadline, self._guard)
-        visible = {}
-        for standing in self._in_lesson_order(standings):
-            with self._guard(standing.checks):
-                self._try_with_right_helpers(standing)
-                finding = self._finding(standing.best, final=False)
-                visible[standing.checks.id] = self._with_line(finding, standing.best, questions, final=False)
-                self._note(standing.best)
-
+        visible = self._visible_findings(standings, questions)
         # Only now does a worker see a hidden case, so nothing above can carry one.
-        finals = self._sit_hidden([each for each in standings if each.checks.id in visible])
-        settled = {}
-        for standing in self._in_lesson_order(standings):
-            with self._guard(standing.checks):
-                final = self._settle(standing, finals[standing.checks.id])
-                attempt, followed = self._follow_through.judged(
-                    final.attempt, final.runner.playback.plan.program
-                )
-                final = final._replace(attempt=attempt)
-                settled[standing.checks.id] = final, followed
-                self._note(final)
-
+        firsts = self._sit_hidden([each for each in standings if each.checks.id in visible])
+        settled = self._settled(standings, firsts)
         # Every mark is settled, so a worker gains nothing from learning which of its edits were right.
         results = {}
         for name, (final, followed) in settled.items():
             with self._guard(final.attempt.checks):
-                finding = self._finding(final, final=True)
-                finding = self._with_line(finding, final, questions, final=True)
+                finding = self._with_line(self._finding(final, final=True), final, questions, final=True)
                 if followed:
                     finding = finding.noting(
                         say(self._language, "followed", names=in_backticks(followed, self._language))
                     )
                 results[name] = written_up(final, visible[name], finding, self._language)
         return [results.get(checks.id) or self._fault(checks) for checks in questions]
+
+    def _visible_findings(self, standings: list[Standing], questions: Sequence[Checks]) -> dict[str, Finding]:
+        helpers, visible = RightHelpers(self._reference), {}
+        for standing in standings:
+            checks = standing.checks
+            if checks.id not in self.faults:
+                with self._guard(checks):
+                    _try_in_public(standing, helpers)
+                    finding = self._finding(standing.best, final=False)
+                    visible[checks.id] = self._with_line(finding, standing.best, questions, final=False)
+            helpers.note(standing.best.attempt if checks.id in visible else Attempt(checks))
+        return visible
+
+    def _sit_hidden(self, standings: list[Standing]) -> dict[str, Sitting]:
+        """Answers that look right go first, where the others' hangs cannot use up their time."""
+        firsts = {}
+        for sitting in sorted(
+            (each.best for each in standings), key=lambda t: (not t.attempt.is_right, t.runner.position)
+        ):
+            with self._guard(sitting.attempt.checks):
+                firsts[sitting.attempt.checks.id] = _finished(sitting)
+        return firsts
+
+    def _settled(
+        self, standings: list[Standing], firsts: Mapping[str, Sitting]
+    ) -> dict[str, tuple[Sitting, Sequence[str]]]:
+        """Gives the sitting that counts for each answer, with the student's earlier variables that it followed."""
+        helpers, settled = RightHelpers(self._reference), {}
+        for standing in standings:
+            checks = standing.checks
+            if checks.id in firsts:
+                with self._guard(checks):
+                    best = _best_finished(standing, firsts[checks.id], helpers)
+                    attempt, followed = self._follow_through.judged(
+                        best.attempt, best.runner.playback.plan.program
+                    )
+                    settled[checks.id] = best._replace(attempt=attempt), followed
+            helpers.note(settled[checks.id][0].attempt if checks.id in settled else Attempt(checks))
+        return settled
 
     def _with_line(
         self, finding: Finding, sitting: Sitting, questions: Sequence[Checks], final: bool
@@ -98,80 +114,6 @@ class Marker:
             with closing(runner.apart(runner.relay and runner.relay.anew())) as apart:
                 self._clues[key] = find_clue(finding, sitting.attempt, apart, spared, final)
         return with_clue(finding, self._clues.get(key), checks, self._language)
-
-    def _in_lesson_order(self, standings: list[Standing]) -> Iterator[Standing]:
-        """Only earlier answers are ever replaced, so two answers cannot earn marks by calling each other."""
-        self._failed = {}
-        for standing in standings:
-            if standing.checks.id not in self.faults:
-                yield standing
-
-    def _note(self, sitting: Sitting) -> None:
-        checks = sitting.attempt.checks
-        if checks.stand_in and not sitting.attempt.is_right:
-            self._failed[checks.id] = checks.stand_in
-
-    def _try_with_right_helpers(self, standing: Standing) -> None:
-        """One bug costs once: a failing answer is also tried with the reference in place of its failing helpers."""
-        # A variable's public finding may quote it, and with right helpers that would be the right answer.
-        for sitting in list(standing.sittings) if not standing.checks.CHECKS_ONLY_THE_FORM else ():
-            if not standing.is_passed and (helped := self._helped(sitting)):
-                standing.try_with(helped, sitting.is_repaired)
-                if not standing.sittings[-1].helpers:
-                    standing.sittings.pop()
-
-    def _helped(self, sitting: Sitting) -> InWorker | None:
-        checks, runner = sitting.attempt.checks, sitting.runner
-        if not self._failed:
-            return None
-        if checks.CHECKS_ONLY_THE_FORM or not sitting.attempt.observations:
-            # A variable was computed when its cell ran, and a subclass made then, so the cells run again.
-            used = Dependencies(runner.playback.plan.program.statements, [checks.id]).names
-            relay = self._relay_for(used, checks)
-            playback = Playback(self._workers, runner.playback.plan, self._deadline, 0.5, relay)
-            return InWorker(playback, runner.position, relay) if relay.stand_ins else None
-        unhelped = runner.apart(None) if runner.relay else runner
-        relay = self._relay_for(unhelped.names_reached(checks), checks)
-        return runner.apart(relay) if relay.stand_ins else None
-
-    def _relay_for(self, used: set[str], checks: Checks) -> Relay:
-        stand_ins = {name: each for name, each in self._failed.items() if name in used}
-        return Relay(self._reference, stand_ins, 3 * checks.seconds)
-
-    def _sit_hidden(self, standings: list[Standing]) -> dict[str, Sitting]:
-        """Answers that look right go first, where the others' hangs cannot use up their time."""
-        finals = {}
-        for sitting in sorted(
-            (each.best for each in standings), key=lambda t: (not t.attempt.is_right, t.runner.position)
-        ):
-            with self._guard(sitting.attempt.checks):
-                finals[sitting.attempt.checks.id] = _finished(sitting)
-        return finals
-
-    def _settle(self, standing: Standing, first: Sitting) -> Sitting:
-        """Right helpers and repairs can add marks, and never remove any."""
-        best = first
-        for rival in self._rivals(standing, first) if not _is_settled(first) else ():
-            finished = _finished(rival)
-            # Of equals, the one with right helpers has the finding that is about the answer itself.
-            is_fairer = finished.attempt.share == best.attempt.share and len(finished.helpers) > len(
-                best.helpers
-            )
-            if finished.attempt.share > best.attempt.share or is_fairer:
-                best = finished
-            if _is_settled(best):
-                break
-        return best
-
-    def _rivals(self, standing: Standing, first: Sitting) -> Iterator[Sitting]:
-        helped, relay = self._helped(first), first.runner.relay
-        if helped and helped.relay and (relay is None or helped.relay.stand_ins != relay.stand_ins):
-            yield Sitting(helped, sit_public(standing.checks, helped), first.is_repaired)
-        own = [sitting for sitting in standing.sittings if not sitting.runner.relay]
-        for sittings in (own, [sitting for sitting in own if not sitting.is_repaired]):
-            if (rival := best_of(sittings)).runner is not first.runner:
-                first = rival
-                yield rival
 
     def _finding(self, sitting: Sitting, final: bool) -> Finding:
         finding = sitting.finding(self._language, final)
@@ -189,8 +131,6 @@ class Marker:
             raise
         except Exception as error:
             self.faults.setdefault(checks.id, error)
-            if checks.stand_in:
-                self._failed[checks.id] = checks.stand_in
 
     def _fault(self, checks: Checks) -> QuestionResult:
         finding = Finding("grader_fault", say(self._language, "fault"))
@@ -198,7 +138,61 @@ class Marker:
         return QuestionResult(checks.id, None, checks.points, finding, finding, traceback=told)
 
 
-def _is_settled(sitting: Sitting) -> bool:
+def _try_in_public(standing: Standing, helpers: RightHelpers) -> None:
+    # A variable's public finding may quote it, and with right helpers that would be the right answer.
+    if standing.checks.CHECKS_ONLY_THE_FORM:
+        return
+    for own in list(standing.sittings):
+        if standing.is_passed:
+            return
+        for runner in helpers.runners(own):
+            standing.try_with(runner, own.is_repaired)
+            helped = standing.sittings[-1]
+            if not helped.helpers:
+                standing.sittings.pop()
+            if standing.is_passed or is_last_try(helped):
+                break
+
+
+def _best_finished(standing: Standing, first: Sitting, helpers: RightHelpers) -> Sitting:
+    """Right helpers and repairs can add marks, and never remove any."""
+    best, rivals = first, _finished_rivals(standing, first, helpers)
+    while not _has_full_marks(best) and (rival := next(rivals, None)):
+        if rival.attempt.share > best.attempt.share or _is_fairer(rival, best):
+            best = rival
+    return best
+
+
+def _finished_rivals(standing: Standing, first: Sitting, helpers: RightHelpers) -> Iterator[Sitting]:
+    """Yields the answer with right helpers, then without, and then also without repairs."""
+    for runner in helpers.runners(first):
+        helped = first
+        if not (runner.relay and runner.relay.is_like(first.runner.relay)):
+            yield (
+                helped := _finished(Sitting(runner, sit_public(standing.checks, runner), first.is_repaired))
+            )
+        if is_last_try(helped):
+            break
+    own = [sitting for sitting in standing.sittings if not sitting.runner.relay]
+    chosen = (best_of(own), best_of(sitting for sitting in own if not sitting.is_repaired))
+    for runner, sitting in {each.runner: each for each in chosen}.items():
+        if runner is not first.runner:
+            yield _finished(sitting)
+
+
+def _is_fairer(rival: Sitting, best: Sitting) -> bool:
+    """Of equals, the one with right helpers has the finding that is about the answer itself.
+
+    That does not hold if it raises where the student's own helpers let it return.
+    """
+    return (
+        rival.attempt.share == best.attempt.share
+        and len(rival.helpers) > len(best.helpers)
+        and len(rival.attempt.returned) >= len(best.attempt.returned)
+    )
+
+
+def _has_full_marks(sitting: Sitting) -> bool:
     """A short answer of the right form may still be wrong."""
     return sitting.attempt.is_right and sitting.attempt.share > 0
 

@@ -19,6 +19,7 @@ from fenshu.release.corner_cases import Corners
 from fenshu.release.derived_slips import DerivedSlips
 from fenshu.release.known_mistakes import known_mistakes
 from fenshu.release.public_cases import examples, public_cases, small_cases, traced_cases
+from fenshu.release.shared_state import shared_state_group
 from fenshu.release.skeletons import is_public
 from fenshu.release.trials import Trials
 from fenshu_student.cases.case import PUBLIC, Case, CaseGroup
@@ -104,6 +105,8 @@ def _with_cases(assignment: Assignment, empty: FunctionChecks, trials: Trials) -
         given = (
             examples(answers) if empty.parameters else [answers.solved(answers.case_of((), question.place))]
         )
+        if inspect.isclass(getattr(assignment.reference.module, empty.id)) and not is_slow:
+            recipes |= shared_state_group(source)
         hidden = hiding.hidden_cases(source, recipes, wanted)
         if recipes and sum(map(len, hidden.values())) < wanted:
             ordinary, hidden, recipes = hiding.dealt(source, hidden, recipes)

@@ -87,6 +87,11 @@ class Checks(ABC):
         return None
 
     @property
+    def may_be_computed(self) -> bool:
+        """Says whether it may come from the student's earlier functions, and so is also tried with right ones."""
+        return True
+
+    @property
     def runs_only_the_answer(self) -> bool:
         """Says whether its cases run no other code, so that a self-contained answer leaves no trace of them."""
         return False

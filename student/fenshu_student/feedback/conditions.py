@@ -1,5 +1,6 @@
 """Finds the corner, or the two, in which all of an answer's failures lie."""
 
+from collections.abc import Collection
 from itertools import combinations
 
 from fenshu_student.cases.calls import CallChecks
@@ -25,7 +26,11 @@ def failing_corners(checks: CallChecks, attempt: Attempt) -> list[Corner]:
         for corner in sorted(checks.corners[case]):
             if corner[0] in CORNERS and not (corner[0] in USUAL and is_mostly_wrong):
                 members.setdefault(corner, set()).add(case)
-    telling = [corner for corner, cases in members.items() if cases & wrong]
+    telling = [
+        corner
+        for corner, cases in members.items()
+        if cases & wrong and not _says_nothing(corner, cases, checks, tried)
+    ]
     telling.sort(key=lambda corner: CORNERS.index(corner[0]))
     # There are many pairs, so one fits by chance unless nearly all of its cases fail.
     sure = [corner for corner in telling if len(members[corner] & wrong) >= 0.95 * len(members[corner])]
@@ -36,6 +41,14 @@ def failing_corners(checks: CallChecks, attempt: Attempt) -> list[Corner]:
         ]:
             return list(min(fitting, key=lambda each: len(covers[each])))
     return []
+
+
+def _says_nothing(corner: Corner, cases: set[int], checks: CallChecks, tried: Collection[int]) -> bool:
+    """Says whether it takes in most cases by the nature of the inputs, as equal values do for a symmetric matrix."""
+    if 3 * len(cases) <= 2 * len(tried):
+        return False
+    several = {case for case in tried if ("several", *corner[1:]) in checks.corners[case]}
+    return corner[0] in (*USUAL, "fraction") or (corner[0] == "ties" and cases >= several)
 
 
 def _explains(cases: set[int], wrong: set[int], tried: int, corners: int) -> bool:

@@ -45,7 +45,7 @@ say = Phrasebook(
     missing_package=(
         "An answer may import only the standard library, the packages that the handout installs, and your own files."
     ),
-    timeout="Your code was stopped: these cases may take {limit} seconds in all. Look for a loop that never ends.",
+    timeout="Your code was stopped: these cases may take {limit} s in all. Look for a loop that never ends.",
     cell_timeout="A cell may take {limit} seconds.",
     total_timeout="The whole submission may take {limit} seconds, and that time was used up.",
     out_of_memory=(
@@ -146,6 +146,10 @@ say = Phrasebook(
     some_columns="Every column is right except {columns}, counting from 0.",
     truncated="The fractions are lost. Were the values rounded, or stored in an integer array?",
     lost_precision="The result is close, but not close enough. Avoid rounding, float32 and added epsilons.",
+    right_alone=(
+        "This call is right by itself, and wrong after other calls. Look for something that outlasts a call,"
+        " such as a global variable, a cache or a default list, or for something left to chance."
+    ),
     uses_loop="The result is right, but Python takes more steps as the data grow. Use operations on whole arrays.",
     helper_not_called="The result is right, but this question asks you to call {names}.",
     changed_argument=(

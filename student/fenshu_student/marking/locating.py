@@ -9,7 +9,7 @@ from typing import NamedTuple
 
 from fenshu_student.cases.checks import Attempt, Checks
 from fenshu_student.cases.finding import Detail, Finding
-from fenshu_student.cases.observation import CodeLine, Raised, Returned
+from fenshu_student.cases.observation import CodeLine, Raised, Returned, Stopped
 from fenshu_student.feedback import patterns, slips
 from fenshu_student.feedback.phrases import say
 from fenshu_student.feedback.trouble import frame_text
@@ -27,7 +27,7 @@ _GUESSES = ("", *slips.KINDS, slips.ONLY_IN_A_CORNER, *patterns.IDS)
 
 
 class Clue(NamedTuple):
-    line: CodeLine
+    line: CodeLine | None
     reason: str
     """The key of its phrase."""
     kind: str = ""
@@ -57,6 +57,8 @@ def find_clue(
     cases = list(dict.fromkeys([finding.case, *failing, *small]))[:MOST_CASES]
     surveyor = Surveyor(checks.task._replace(spared=tuple(sorted(spared))), runner, _SECONDS)
     with suppress(Spoilt):
+        if _is_right_alone(attempt, surveyor, finding.case):
+            return Clue(None, "right_alone")
         return _Search(attempt, surveyor, cases).clue()
     return None
 
@@ -64,18 +66,31 @@ def find_clue(
 def with_clue(finding: Finding, clue: Clue | None, checks: Checks, language: str) -> Finding:
     if clue is None:
         return finding
+    written = {each.id for each in getattr(checks, "mistakes", ())}
+    is_guess = finding.mistake in _GUESSES and finding.mistake not in written
+    if clue.line is None:
+        named = replace(finding, headline=say(language, clue.reason), mistake=clue.reason)
+        return finding if finding.mistake in written else named
     finding = replace(
         finding,
         details=(*finding.details, Detail(say(language, "look_at"), frame_text(clue.line, language))),
         notes=(say(language, clue.reason), *finding.notes),
         line=printable(clue.line.code),
     )
-    written = (each.id for each in getattr(checks, "mistakes", ()))
-    is_guess = finding.mistake in _GUESSES and finding.mistake not in written
     if clue.kind in slips.KINDS and is_guess:
         headline = (slips.in_line if clue.reason == "line_mends" else slips.hint)(clue.kind, language)
         return replace(finding, headline=headline, mistake=clue.kind)
     return finding
+
+
+def _is_right_alone(attempt: Attempt, surveyor: Surveyor, case: int) -> bool:
+    """It must be the first call in its worker. A case that was stopped may only have come too late."""
+    checks, seen = attempt.checks, attempt.observations[case]
+    return (
+        case in attempt.wrong
+        and not isinstance(seen, Stopped)
+        and checks.is_right(case, surveyor.result(checks.cases[case]))
+    )
 
 
 def _returns(line: CodeLine | None) -> bool:

@@ -58,7 +58,7 @@ class Standing:
         return any(sitting.attempt.is_right for sitting in self.sittings)
 
     @property
-    def is_settled(self) -> bool:
+    def needs_no_other_place(self) -> bool:
         return self.is_passed or bool(self.sittings and self.checks.STAYS_IN_PLACE)
 
     @property
@@ -99,7 +99,9 @@ def find_standings(
     workers.furnish(program)
     plain = Playback(workers, plain_plan(program), deadline, _PLAIN_SHARE)
     _try_all(standings, plain, guard, is_repaired=False)
-    failing = [each for each in standings if not each.is_settled and _may_be_answered(each, program)]
+    failing = [
+        each for each in standings if not each.needs_no_other_place and _may_be_answered(each, program)
+    ]
     if failing and (plan := repaired_plan(plain.plan, plain.troubles, [each.checks.id for each in failing])):
         plain.discard_shell()
         _try_all(failing, plain.branch(plan, _REPAIR_SHARE), guard, is_repaired=True)
@@ -136,15 +138,26 @@ def _try_all(standings: list[Standing], playback: Playback, guard: Guard, is_rep
             (playback.plan.positions_of(each.checks.id, each.checks.lower_answer_counts)[preference:], each)
             for each in standings
         ]
-        due = [(positions[0], each) for positions, each in choices if positions and not each.is_settled]
+        due = [
+            (positions[0], each) for positions, each in choices if positions and not each.needs_no_other_place
+        ]
         due.sort(key=lambda pair: pair[0])
         for position, standing in due:
             with guard(standing.checks):
-                runner = InWorker(playback, position)
-                digest = runner.use_shell_if_self_contained(standing.checks)
-                if not standing.has_failed_as(digest):
-                    standing.try_with(runner, is_repaired)
-                    standing.digests.add(digest)
+                _try_at(InWorker(playback, position), standing, is_repaired)
+
+
+def _try_at(runner: InWorker, standing: Standing, is_repaired: bool) -> None:
+    checks, plan = standing.checks, runner.playback.plan
+    # A library's function that was imported to compare with is no answer, unless the student's check saw it.
+    was_checked = not is_repaired and runner.position == plan.checked_at.get(checks.id)
+    if not was_checked and plan.program.imports_over(checks.id) and runner.is_from_a_library(checks):
+        standing.sittings.append(Sitting(runner, Attempt(checks), is_repaired))
+        return
+    digest = runner.use_shell_if_self_contained(checks)
+    if not standing.has_failed_as(digest):
+        standing.try_with(runner, is_repaired)
+        standing.digests.add(digest)
 
 
 def _may_be_answered(standing: Standing, program: Program) -> bool:

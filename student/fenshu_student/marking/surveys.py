@@ -53,6 +53,10 @@ class Surveyor:
         except (TypeError, ValueError, LookupError):
             raise Spoilt from None
 
+    def result(self, case: Case) -> Observation:
+        """Runs the answer as it is."""
+        return self._run([case._replace(is_traced=False, trying=Trying(None, MOST_ROUNDS))])[0]
+
     def results(
         self, edits: Sequence[Candidate | None], cases: Sequence[tuple[Case, Survey]]
     ) -> list[list[Observation]]:

@@ -28,11 +28,16 @@ def repaired_plan(plain: Plan, troubles: Mapping[int, Trouble], failing: Collect
     broken = {plain.origins[step]: trouble for step, trouble in sorted(troubles.items(), reverse=True)}
     needs = Dependencies(program.statements, failing)
     reused, spare = _reused_names(needs, failing), _wiping_out(needs, failing)
+    imported_over = _imports_below_answers(program, needs, failing)
     plan, alone = Plan(program), {}
 
     def add_alone(statement: Statement) -> None:
         alone[statement] = len(plan.steps)
-        plan.add_statement(statement, _opened(statement) if statement in needs.needed else None)
+        if statement in imported_over:
+            source = f"get_ipython().import_around({imported_over[statement]}, {statement.text.source!r})"
+            plan.add_statement(statement, source)
+        else:
+            plan.add_statement(statement, _opened(statement) if statement in needs.needed else None)
 
     plan.steps += map(_repair, _preparations(program, broken, needs))
     for statement in _lost_from_lesson(program, needs):
@@ -43,7 +48,11 @@ def repaired_plan(plain: Plan, troubles: Mapping[int, Trouble], failing: Collect
             kept = [each for each in statements if each in needs.needed]
         elif isinstance(broken.get(cell), Stopped):
             kept = [each for each in statements if needs.may_matter(each) or each.checked]
-        elif cell in broken or any(_stands_in_the_way(each, needs, reused, spare) for each in statements):
+        elif (
+            cell in broken
+            or imported_over.keys() & statements
+            or any(_stands_in_the_way(each, needs, reused, spare) for each in statements)
+        ):
             kept = statements
         else:
             plan.add_cell(cell)
@@ -94,6 +103,18 @@ def _stands_in_the_way(
 ) -> bool:
     is_reusing = not (statement.binds.isdisjoint(reused) or statement.is_definition or statement.is_import)
     return is_reusing or statement in spare or (statement.is_gate and statement in needs.needed)
+
+
+def _imports_below_answers(
+    program: Program, needs: Dependencies, questions: Collection[str]
+) -> dict[Statement, list[str]]:
+    """Gives the imports that may take an answer's name, each with those names."""
+    found = defaultdict(list)
+    for question in questions:
+        for each in program.imports_over(question):
+            if needs.order[each] > needs.order[needs.binders[question][0]]:
+                found[each].append(question)
+    return dict(found)
 
 
 def _wiping_out(needs: Dependencies, questions: Collection[str]) -> set[Statement]:

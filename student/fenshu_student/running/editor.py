@@ -1,12 +1,13 @@
 """Runs an answer with one small edit, or watches where it goes. Its loops are counted, so none can hang."""
 
 import ast
+import gc
 import linecache
 import sys
 from collections import Counter
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager, suppress
-from functools import cached_property
+from functools import cache, cached_property
 from itertools import islice
 from types import CodeType, FrameType, FunctionType
 from typing import Any
@@ -19,6 +20,7 @@ from fenshu_student.running.reach import names_reached
 
 MOST_EDITS = 3000
 _MOST_LINES, _MOST_ITEMS = 150, 50_000
+_CACHED = type(cache(len))
 
 
 class TooManyRounds(BaseException):
@@ -49,10 +51,12 @@ class Editor:
         originals = {function: function.__code__ for function in codes}
         self._rounds, self._left = Counter(), rounds
         try:
+            self._clear_caches()
             for function, code in codes.items():
                 function.__code__, function.__globals__[TICK] = code, self._tick
             yield
         finally:
+            self._clear_caches()
             for function, code in originals.items():
                 function.__code__ = code
                 function.__globals__.pop(TICK, None)
@@ -118,6 +122,11 @@ class Editor:
                 return self._line(function.__code__.co_filename, node.lineno)
         return -1
 
+    def _clear_caches(self) -> None:
+        """What one edit gave must hide neither the next edit nor the answer as it is."""
+        for each in self._caches:
+            each.cache_clear()
+
     def _tick(self, line: int) -> None:
         self._rounds[line] += 1
         self._left -= 1
@@ -139,20 +148,39 @@ class Editor:
     @cached_property
     def _functions(self) -> dict[FunctionType, tuple[ast.FunctionDef, CodeType]]:
         """Finds the answer's own functions, each with its loops counted."""
+        found = {}
+        for each in self._reached:
+            if (
+                isinstance(each, FunctionType)
+                and self._own_code.includes(each.__code__.co_filename)
+                and not each.__closure__
+            ):
+                with suppress(*UNPARSABLE, StopIteration):
+                    node = self._counted(each.__code__)
+                    found[each] = node, _compiled(node, each)
+        return found
+
+    @cached_property
+    def _reached(self) -> list[Any]:
+        """Lists the answer and its helpers, with the methods of a class and what a decorator wraps."""
         answer = self._namespace.get(self._task.name)
         names = sorted(names_reached(answer, self._namespace, self._own_code) - {*self._task.spared})
-        found = {}
-        for value in (answer, *map(self._namespace.get, names)):
-            for each in vars(value).values() if isinstance(value, type) else [value]:
-                if (
-                    isinstance(each, FunctionType)
-                    and self._own_code.includes(each.__code__.co_filename)
-                    and not each.__closure__
-                ):
-                    with suppress(*UNPARSABLE, StopIteration):
-                        node = self._counted(each.__code__)
-                        found[each] = node, _compiled(node, each)
-        return found
+        values = (answer, *map(self._namespace.get, names))
+        members = (
+            each
+            for value in values
+            for each in (vars(value).values() if isinstance(value, type) else [value])
+        )
+        spared = {id(self._namespace.get(name)) for name in self._task.spared if name != self._task.name}
+        return [
+            each
+            for member in filter(callable, members)
+            for each in (member, *(each for each in _wrapped_by(member) if id(each) not in spared))
+        ]
+
+    @cached_property
+    def _caches(self) -> list[Any]:
+        return [each for each in self._reached if type(each) is _CACHED]
 
     def _counted(self, code: CodeType) -> ast.FunctionDef:
         tree = ast.parse("".join(linecache.getlines(code.co_filename)))
@@ -171,6 +199,13 @@ class Editor:
                 tick = ast.Expr(ast.Call(ast.Name(TICK, ast.Load()), [ast.Constant(line)], []))
                 node.body.insert(0, ast.fix_missing_locations(ast.copy_location(tick, node)))
         return function
+
+
+def _wrapped_by(function: Any) -> list[Any]:
+    if type(function) is _CACHED:
+        return [function.__wrapped__]
+    held = gc.get_referents(*function.__closure__ or ()) if isinstance(function, FunctionType) else []
+    return [each for each in held if isinstance(each, FunctionType)]
 
 
 def _is_text(statement: ast.stmt) -> bool:

@@ -57,6 +57,11 @@ class InWorker:
             )
         return True  # Running it will say what went wrong.
 
+    def is_from_a_library(self, checks: Checks) -> bool:
+        with suppress(Lost):
+            return bool(self.playback.ask(self._at_hand(), bool, "is_from_a_library", checks.id))
+        return False
+
     def names_reached(self, checks: Checks) -> set[str]:
         with suppress(Lost):
             names = self.playback.ask(self._at_hand(), list, "names_reached", checks.id)

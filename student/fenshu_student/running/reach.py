@@ -25,6 +25,13 @@ def names_reached(answer: Any, namespace: dict[str, Any], own_code: OwnCode) -> 
     return names | {name for name, value in namespace.items() if callable(value) and id(value) in seen}
 
 
+def is_own(value: Any, own_code: OwnCode) -> bool:
+    """Says whether a module, a class or a function, decorated or not, comes from the student's cells or files."""
+    name = None if isinstance(value, ModuleType) else str(getattr(value, "__module__", ""))
+    file = getattr(value if name is None else sys.modules.get(name), "__dict__", {}).get("__file__")
+    return name == "__main__" or (isinstance(file, str) and own_code.includes(file))
+
+
 def _neighbours(value: Any, names: set[str], own_code: OwnCode) -> Iterator[Any]:
     if isinstance(value, FunctionType):
         yield from (value.__closure__, value.__defaults__, value.__kwdefaults__, vars(value))
@@ -36,10 +43,7 @@ def _neighbours(value: Any, names: set[str], own_code: OwnCode) -> Iterator[Any]
                 None, map(sys.modules.get, value.__code__.co_names)
             )  # It may import one itself.
     elif isinstance(value, ModuleType | type):
-        module = value if isinstance(value, ModuleType) else sys.modules.get(value.__module__)
-        file = getattr(module, "__dict__", {}).get("__file__")
-        is_main = isinstance(value, type) and value.__module__ == "__main__"
-        if is_main or (isinstance(file, str) and own_code.includes(file)):
+        if is_own(value, own_code):
             yield from (each for key, each in list(vars(value).items()) if key != "__builtins__")
             yield from getattr(value, "__bases__", ())
     elif not isinstance(value, CodeType) and len(parts := gc.get_referents(value)) <= _LONGEST_CONTAINER:

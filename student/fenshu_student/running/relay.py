@@ -74,6 +74,10 @@ class Relay:
         """Gives a new relay, for work that must not use up what is allowed for grading."""
         return Relay(self._reference, self.stand_ins, self._allowed)
 
+    def is_like(self, other: "Relay | None") -> bool:
+        """Says whether the two stand in for the same answers, in the same way."""
+        return other is not None and _ways(self.stand_ins) == _ways(other.stand_ins)
+
     def answer(self, worker: Worker, call: bytes, depth: int = 0) -> None:
         """`depth` counts the calls back to the submission that are under way."""
         self._count(worker, call)
@@ -110,6 +114,10 @@ class Relay:
         if self._calls > MOST_CALLS:
             raise Lost(worker.stop)
         worker.allowance += _CALL_SECONDS + len(call) * 2e-9
+
+
+def _ways(stand_ins: Mapping[str, StandIn]) -> dict[str, bool]:
+    return {name: each.imitates for name, each in stand_ins.items()}
 
 
 def _title(message: bytes) -> str:

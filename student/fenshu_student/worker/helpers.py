@@ -1,76 +1,90 @@
 """Puts the reference in the place of a failing function or class, wherever the submission refers to it."""
 
+import gc
 import inspect
 import sys
 import threading
-from collections.abc import Callable, Mapping
+from collections.abc import Callable
+from functools import partial
 from types import FunctionType
 from typing import Any, NoReturn
 
-from fenshu_student.cases.stand_in import MethodKind, StandIn
+from fenshu_student.cases.stand_in import StandIn
 from fenshu_student.running import channel
+from fenshu_student.running.own_code import OwnCode
+from fenshu_student.running.reach import is_own
 from fenshu_student.worker.exchange import Exchange
+from fenshu_student.worker.imitation import Imitation
 
 
 class Helpers(Exchange):
-    def __init__(self, namespace: dict[str, Any], end: channel.WorkerEnd) -> None:
+    def __init__(self, namespace: dict[str, Any], end: channel.WorkerEnd, own_code: OwnCode) -> None:
         super().__init__(end)
-        self._namespace = namespace
+        self._namespace, self._own_code = namespace, own_code
         self._classes: dict[type, str] = {}
         """The classes whose methods the reference runs, each with its question."""
         self._one_call_at_a_time = threading.RLock()
 
     def replace(self, name: str, stand_in: StandIn) -> None:
         if stand_in.methods:
-            self._replace_class(name, stand_in.methods)
+            self._replace_class(name, stand_in)
         else:
-            self._replace_function(name, stand_in.arity)
+            self._replace_function(name, stand_in)
 
-    def _replace_function(self, name: str, arity: int) -> None:
+    def _replace_function(self, name: str, stand_in: StandIn) -> None:
         original = self._namespace.get(name)
-        ask = self._asker(name, arity, original)
-        if isinstance(original, FunctionType) and not original.__closure__:
-            # It is changed in place, so that aliases and default arguments follow.
+        is_plain = isinstance(original, FunctionType) and not original.__closure__
+        relayed: Callable[..., Any] = partial(self.call, name)
+        if stand_in.imitates and stand_in.example is not None and callable(original):
+            relayed = Imitation(relayed, _copy_of(original) if is_plain else original, stand_in.example)
+        ask = _asker(relayed, stand_in.arity, original)
+        if isinstance(original, FunctionType) and is_plain:
+            # It is changed in place, so that whatever refers to it follows.
             original.__code__, original.__kwdefaults__ = _forward.__code__, {"_ask": ask}
             original.__defaults__ = None
-            return
-        for key, value in list(self._namespace.items()) if original is not None else ():
-            if value is original:
-                self._namespace[key] = ask
-            elif isinstance(value, FunctionType) and value.__defaults__:
-                value.__defaults__ = tuple(ask if each is original else each for each in value.__defaults__)
-        self._namespace[name] = ask
+        else:
+            vars(ask).update(getattr(original, "__dict__", {}))  # A decorator may keep a count there.
+            self._rebind(name, ask)
 
-    def _asker(self, name: str, arity: int, original: Any) -> Callable[..., Any]:
-        signature = inspect.signature(original) if isinstance(original, FunctionType) else None
+    def _rebind(self, name: str, replacement: Any) -> None:
+        """Aliases, default arguments, and the lists and dicts that hold what the name held get the replacement too."""
+        original = self._namespace.get(name)
+        holders = gc.get_referrers(original) if is_own(original, self._own_code) else []
+        for holder in [self._namespace, *holders] if original is not None else ():
+            if type(holder) is dict:
+                holder.update({key: replacement for key, each in holder.items() if each is original})
+            elif type(holder) is list:
+                holder[:] = [replacement if each is original else each for each in holder]
+        for value in self._namespace.values() if original is not None else ():
+            if isinstance(value, FunctionType) and value.__defaults__:
+                value.__defaults__ = tuple(
+                    replacement if each is original else each for each in value.__defaults__
+                )
+        self._namespace[name] = replacement
 
-        def ask(*args: Any, **keywords: Any) -> Any:
-            if keywords and signature:
-                bound = signature.bind(*args, **keywords)
-                bound.apply_defaults()
-                args = bound.args
-                keywords = {} if len(args) >= arity else bound.kwargs
-            return self.call(name, *args[:arity], **keywords)
-
-        return ask
-
-    def _replace_class(self, name: str, methods: Mapping[str, MethodKind]) -> None:
+    def _replace_class(self, name: str, stand_in: StandIn) -> None:
         """It is changed in place, so that its subclasses follow. One whose objects have no `vars` is replaced."""
         own = self._namespace.get(name)
         if not isinstance(own, type) or own.__module__ in sys.stdlib_module_names or not own.__dictoffset__:
-            own = self._namespace[name] = type(name, (), {})
+            self._rebind(name, own := type(name, (), {}))
         self._classes[own] = name
-        for method, kind in methods.items():
-            ask = self._method(f"{name}.{method}")
+        for method, kind in stand_in.methods.items():
+            chains = stand_in.imitates and kind == "method" and not method.startswith("_")
+            ask = self._method(f"{name}.{method}", chains)
             setattr(
                 own,
                 method,
                 {"method": ask, "static": staticmethod(ask), "property": property(ask, ask)}[kind],
             )
 
-    def _method(self, name: str) -> Callable[..., Any]:
-        """A class binds only a real function to its objects, and no `partial`."""
-        return lambda *args, **keywords: self.call(name, *args, **keywords)
+    def _method(self, name: str, chains: bool) -> Callable[..., Any]:
+        """A class binds only a real function to its objects. One that `chains` returns its object in place of None."""
+
+        def ask(*args: Any, **keywords: Any) -> Any:
+            result = self.call(name, *args, **keywords)
+            return args[0] if result is None and chains else result
+
+        return ask
 
     def call(self, name: str, /, *args: Any, **keywords: Any) -> Any:
         with self._one_call_at_a_time:
@@ -86,6 +100,27 @@ class Helpers(Exchange):
         """A class that only the reference has gets a bare one here, which holds the attributes."""
         own = self._namespace.get(name)
         return own if isinstance(own, type) else type(name, (), {})
+
+
+def _asker(relayed: Callable[..., Any], arity: int, original: Any) -> Callable[..., Any]:
+    """The student's version may have other names for its parameters, and more of them."""
+    signature = inspect.signature(original) if isinstance(original, FunctionType) else None
+
+    def ask(*args: Any, **keywords: Any) -> Any:
+        if keywords and signature:
+            bound = signature.bind(*args, **keywords)
+            bound.apply_defaults()
+            args = bound.args
+            keywords = {} if len(args) >= arity else bound.kwargs
+        return relayed(*args[:arity], **keywords)
+
+    return ask
+
+
+def _copy_of(function: Any) -> FunctionType:
+    copy = FunctionType(function.__code__, function.__globals__, argdefs=function.__defaults__)
+    copy.__kwdefaults__ = function.__kwdefaults__
+    return copy
 
 
 def _forward(*args: Any, _ask: Callable[..., Any], **keywords: Any) -> Any:

@@ -18,7 +18,7 @@ from fenshu_student.program.cell import Cell
 from fenshu_student.running import channel
 from fenshu_student.running.calling import observing
 from fenshu_student.running.editor import Editor
-from fenshu_student.running.reach import names_reached
+from fenshu_student.running.reach import is_own, names_reached
 from fenshu_student.running.subjects import SUBJECTS
 from fenshu_student.values.codec import dumps, loads
 from fenshu_student.values.walk import usable
@@ -47,7 +47,7 @@ class Requests:
         self._shell, self._end, self._bounds = shell, channel.WorkerEnd(connection), bounds
         self._namespace = shell.user_ns
         self._bookmarks = Bookmarks()
-        self._helpers = Helpers(self._namespace, self._end)
+        self._helpers = Helpers(self._namespace, self._end, shell.own_code)
         self._reference_ends: dict[Caller, ReferenceEnd] = {}
         self._editors: dict[Task, Editor] = {}
 
@@ -101,6 +101,10 @@ class Requests:
 
     def has_answer(self, task: Task) -> None:
         self._reply(self._is_answered(task))
+
+    def is_from_a_library(self, name: str) -> None:
+        answer = self._namespace.get(name)
+        self._reply(callable(answer) and not is_own(answer, self._shell.own_code))
 
     def digest(self, task: Task) -> None:
         answer = self._namespace.get(task.name)

@@ -19,6 +19,7 @@ from fenshu_student.program.cell import Cell
 from fenshu_student.program.splitting import leading_blank_lines
 from fenshu_student.running import figures
 from fenshu_student.running.own_code import OwnCode
+from fenshu_student.running.reach import is_own
 from fenshu_student.values.plots import Plots
 from fenshu_student.worker import modules
 
@@ -87,7 +88,7 @@ class Shell(InteractiveShell):
             raw_cell, **transformed
         )
 
-    # A repaired plan calls these three.
+    # A repaired plan calls these four.
 
     def restore_names(self, names: Collection[str]) -> None:
         """Undoes `softmax = softmax(x)`, `sum = 3` and `np.max = 3`."""
@@ -99,6 +100,14 @@ class Shell(InteractiveShell):
                 self.user_ns[name] = self._tools[name]
             elif hasattr(sys.modules["builtins"], name):
                 self.user_ns.pop(name, None)
+
+    def import_around(self, names: Collection[str], source: str) -> None:
+        """Runs an import, but lets no library take one of these names from the student's own function."""
+        before = {name: self.user_ns[name] for name in names if name in self.user_ns}
+        self.ex(source)
+        self.user_ns.update(
+            item for item in before.items() if not is_own(self.user_ns[item[0]], self.own_code)
+        )
 
     def excuse_modules(self, names: Collection[str]) -> None:
         modules.excuse(names)
