@@ -233,7 +233,9 @@ def test_a_call_that_fails_only_after_others_is_told_so(mark):
 
 def test_the_readme_shows_this_lab_and_its_feedback(mark):
     readme = (ROOT / "README.md").read_text(encoding="utf-8")
-    reference, declaration = readme.split("```python\n")[1].split("```")[0].split("\n\n")
-    assert reference in REFERENCE and declaration in CHECKS
+    reference, checks = (
+        block.split("```")[0].split("\n", 1)[1] for block in readme.split("```python\n")[1:3]
+    )
+    assert reference in REFERENCE and checks.split("\n\n")[1] in CHECKS
     said = mark("def centred(X):\n    means = X.mean(axis=1)\n    return X - means").public.text()
     assert said.startswith(readme.split("```text\n")[1].split("```")[0])

@@ -5,7 +5,7 @@ from pathlib import Path
 
 import numpy as np
 import pytest
-from scipy.optimize import nnls
+from scipy.optimize import lsq_linear
 
 from attempts import attempt, objection, released_checks
 from fenshu.course.folder import Course
@@ -76,7 +76,8 @@ def test_the_data_for_pla_have_the_stated_margin(built):
         Z, y = case.arguments
         rows = y[:, None] * Z / np.linalg.norm(Z, axis=1).max()
         # The widest separator points at the nearest point of the rows' convex hull.
-        mixture, _ = nnls(np.vstack([rows.T, np.ones(len(rows))]), np.append(np.zeros(Z.shape[1]), 1))
+        system = np.vstack([rows.T, np.ones(len(rows))]), np.append(np.zeros(Z.shape[1]), 1)
+        mixture = lsq_linear(*system, bounds=(0, np.inf), method="bvls").x
         separator = mixture @ rows
         assert (rows @ separator).min() / np.linalg.norm(separator) >= 0.1
 

@@ -18,7 +18,7 @@ ROOT = "/autograder"
 _OPEN_TO_ALL = ("/tmp", "/var/tmp", "/dev/shm", "/dev/mqueue", "/run/lock")
 
 
-class Order(NamedTuple):
+class GradeCommand(NamedTuple):
     """Its paths are those inside the container."""
 
     bundle: str
@@ -28,8 +28,8 @@ class Order(NamedTuple):
     worksheet: str | None
 
 
-def main(order: Order) -> int:
-    bundle, paths, out = Path(order.bundle), [*map(Path, order.paths)], Path(order.out)
+def main(command: GradeCommand) -> int:
+    bundle, paths, out = Path(command.bundle), [*map(Path, command.paths)], Path(command.out)
     for folder in filter(os.path.isdir, _OPEN_TO_ALL):
         os.chmod(folder, 0o755)
     os.environ.update(dict.fromkeys(("OPENBLAS_NUM_THREADS", "OMP_NUM_THREADS", "MKL_NUM_THREADS"), "1"))
@@ -42,9 +42,9 @@ def main(order: Order) -> int:
             bundle,
             paths,
             Path(out.name),
-            order.jobs,
+            command.jobs,
             "users",
-            Path(order.worksheet) if order.worksheet else None,
+            Path(command.worksheet) if command.worksheet else None,
         )
     finally:
         # On Linux, what root has written would otherwise not be the instructor's.
@@ -67,6 +67,6 @@ def prove_closed(bundle_zip: Path, paths: list[Path], out: Path) -> None:
 
 if __name__ == "__main__":
     try:
-        sys.exit(main(Order(*json.loads(sys.argv[1]))))
+        sys.exit(main(GradeCommand(*json.loads(sys.argv[1]))))
     except UserError as error:
         sys.exit(f"Error: {error}")

@@ -13,7 +13,7 @@ import click
 
 from fenshu.batch.overlap import refuse_overlap
 from fenshu.container.image import name_of, recipe_for
-from fenshu.container.inside import ROOT, Order
+from fenshu.container.inside import ROOT, GradeCommand
 from fenshu.errors import UserError
 from fenshu.release.archives import write_tree
 from fenshu.sandbox.host.remedies import engine_to_install
@@ -50,7 +50,7 @@ def grade_in_container(
         )
         return target
 
-    order = Order(
+    order = GradeCommand(
         mounted(bundle, "bundle", "readonly"),
         [mounted(path, f"class/{_digest(path)}", "readonly") for path in dict.fromkeys(paths)],
         mounted(out, "results"),

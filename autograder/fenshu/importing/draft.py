@@ -29,7 +29,7 @@ class Refused(UserError):
 
 
 @dataclass
-class LessonCell:
+class DraftCell:
     origin: Origin
     is_code: bool
     text: str
@@ -66,7 +66,7 @@ class QuestionDraft:
 class Draft:
     functions: set[str]
     """The names of the masters' functions, which stay free for a `Question`."""
-    cells: list[LessonCell] = field(default_factory=list)
+    cells: list[DraftCell] = field(default_factory=list)
     answers: dict[str, tuple[Origin, str]] = field(default_factory=dict)
     questions: dict[str, QuestionDraft] = field(default_factory=dict)
     notes: list[str] = field(default_factory=list)
@@ -100,7 +100,7 @@ class Draft:
 
     def add_text(self, origin: Origin, text: str, attachments: Any = None) -> None:
         if text.strip():
-            self.cells.append(LessonCell(origin, False, text, attachments=dict(attachments or {})))
+            self.cells.append(DraftCell(origin, False, text, attachments=dict(attachments or {})))
 
     def add_raw(self, origin: Origin, text: str) -> None:
         self.note(
@@ -111,7 +111,7 @@ class Draft:
 
     def add_code(self, origin: Origin, code: str, **metadata: str) -> None:
         self.cells.append(
-            LessonCell(origin, True, code, {key: each for key, each in metadata.items() if each})
+            DraftCell(origin, True, code, {key: each for key, each in metadata.items() if each})
         )
 
     def add_answer(self, origin: Origin, name: str, skeleton: str, solution: str, was: str = "") -> None:
@@ -136,7 +136,7 @@ class Draft:
             remedy = "Correct its tests or reference.py, and remove `by_hand` in checks.py."
             self.note(self.origin_of(name), f"{why}, so a person marks `{name}`. {remedy}")
 
-    def solved(self, cell: LessonCell) -> str:
+    def solved(self, cell: DraftCell) -> str:
         """Gives its code as the master has it."""
         return self.answers[cell.metadata["answer"]][1] if "answer" in cell.metadata else cell.text
 

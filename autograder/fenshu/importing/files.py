@@ -10,7 +10,7 @@ from urllib.parse import quote, unquote
 from fenshu.course.folder import files_under
 from fenshu.course.load import NEVER_SHIPPED
 from fenshu.course.tested import TEST_FILES
-from fenshu.importing.draft import Draft, LessonCell, Origin
+from fenshu.importing.draft import Draft, DraftCell, Origin
 from fenshu.importing.notebooks import MARKER
 
 _PICTURE = re.compile(
@@ -150,7 +150,7 @@ def _is_mentioned(path: Path, text: str) -> bool:
     return bool(re.search(rf"(?<![\w-]){name}(?!\w)", text) or (path.suffix == ".py" and is_imported))
 
 
-def _gather_pictures(cell: LessonCell, draft: Draft) -> None:
+def _gather_pictures(cell: DraftCell, draft: Draft) -> None:
     def shipped(found: re.Match[str]) -> str:
         before, target = found[1] or found[3], unquote((found[2] or found[4]).strip("<>"))
         if _ELSEWHERE.match(target):

@@ -14,7 +14,7 @@ import nbformat
 from fenshu.course.answer_cells import answers_in, as_text
 from fenshu.course.folder import Course
 from fenshu.course.tested import TEST_FILES, as_python, parsed
-from fenshu.importing.draft import Draft, LessonCell, QuestionDraft, TestDraft
+from fenshu.importing.draft import Draft, DraftCell, QuestionDraft, TestDraft
 
 NOTES = "import-notes.txt"
 
@@ -71,7 +71,7 @@ def _lesson_text(draft: Draft) -> str:
         return str(jupytext.writes(nbformat.v4.new_notebook(cells=cells, metadata=metadata), _MARKDOWN))
 
 
-def _notebook_cell(cell: LessonCell) -> nbformat.NotebookNode:
+def _notebook_cell(cell: DraftCell) -> nbformat.NotebookNode:
     text = cell.text.strip("\n").rstrip()
     if cell.is_code:
         return nbformat.v4.new_code_cell(text, metadata=cell.metadata)

@@ -44,11 +44,11 @@ def failing_corners(checks: CallChecks, attempt: Attempt) -> list[Corner]:
 
 
 def _says_nothing(corner: Corner, cases: set[int], checks: CallChecks, tried: Collection[int]) -> bool:
-    """Says whether it takes in most cases by the nature of the inputs, as equal values do for a symmetric matrix."""
+    """Says whether it takes in nearly every input that is not trivial, as equal values do for a symmetric matrix."""
     if 3 * len(cases) <= 2 * len(tried):
         return False
     several = {case for case in tried if ("several", *corner[1:]) in checks.corners[case]}
-    return corner[0] in (*USUAL, "fraction") or (corner[0] == "ties" and cases >= several)
+    return corner[0] in (*USUAL, "fraction") or (bool(several) and len(several - cases) < _FEWEST_RIGHT)
 
 
 def _explains(cases: set[int], wrong: set[int], tried: int, corners: int) -> bool:

@@ -4,6 +4,7 @@ import inspect
 import math
 import sys
 import threading
+from collections import defaultdict
 from collections.abc import Callable, Collection, Iterator
 from contextlib import contextmanager, nullcontext, redirect_stderr, redirect_stdout
 from functools import partial, wraps
@@ -17,6 +18,7 @@ from fenshu_student.cases.finding import marked_up
 from fenshu_student.feedback.trouble import frame_text
 from fenshu_student.notebook import views
 from fenshu_student.notebook.phrases import say
+from fenshu_student.running.printed import Printed, displays_printed
 from fenshu_student.time_limit import TimeIsUp, time_limit
 
 SECONDS = 30
@@ -36,7 +38,7 @@ class _ThisThread(threading.local):
 
     running = ""
     """The name of the student's function that is running. After an error, it names the one at fault."""
-    printed: dict[str, str] | None = None
+    printed: defaultdict[str, Printed] | None = None
     """The start of what each function has printed, or None outside a demonstration."""
 
 
@@ -151,17 +153,19 @@ def _muffled(shows_printed: bool) -> Iterator[None]:
     if _now.printed is not None:
         yield
         return
-    printed = _now.printed = {}
+    printed = _now.printed = defaultdict(partial(Printed, _MOST_PRINTED, _MOST_PRINTED_LINES))
     try:
-        with redirect_stdout(_Stream(sys.stdout)), redirect_stderr(_Stream(sys.stderr)):
+        with (
+            redirect_stdout(_Stream(sys.stdout)),
+            redirect_stderr(_Stream(sys.stderr)),
+            displays_printed(lambda: _now.running),
+        ):
             yield
     finally:
         _now.printed = None
         for name, text in printed.items() if shows_printed else ():
-            lines = text.strip().splitlines()
-            is_cut = len(text) >= _MOST_PRINTED or len(lines) > _MOST_PRINTED_LINES
-            heading = say(notebook_language(), "call_flooded" if is_cut else "call_printed", name=name)
-            display(views.quotation(heading, "\n".join(lines[:_MOST_PRINTED_LINES] + ["…"] * is_cut)))
+            heading = say(notebook_language(), "call_flooded" if text.is_cut else "call_printed", name=name)
+            display(views.quotation(heading, text.take()))
 
 
 class _Stream:
@@ -173,9 +177,7 @@ class _Stream:
     def write(self, text: str) -> int:
         if not _now.running or _now.printed is None:
             return int(self._stream.write(text) or 0)
-        if len(kept := _now.printed.get(_now.running, "")) < _MOST_PRINTED:
-            _now.printed[_now.running] = (kept + text)[:_MOST_PRINTED]
-        return len(text)
+        return _now.printed[_now.running].write(text)
 
     def flush(self) -> None:
         if not _now.running:

@@ -17,12 +17,14 @@ _PIXELS_PER_INCH, _SHARPNESS = 100, 1.5
 # A slider may redraw in one thread while a cell runs in another, and matplotlib is not thread-safe.
 _RENDERING = threading.Lock()
 # A widget dies with its kernel, and JupyterLab then shows an error in its place, with the class below.
-# These rules swap that error for a still copy, which is otherwise hidden.
+# After a restart it shows controls that no longer redraw. These rules swap either for a still copy,
+# which is otherwise hidden.
 _DEAD = ".jp-OutputArea-output.jupyter-widgets"
+_DISCONNECTED = ".jupyter-widgets-disconnected"
 _STILL_STYLE = (
     "<style>.fenshu-still{display:none}"
-    f".jp-OutputArea:has({_DEAD}) .fenshu-still{{display:block}}"
-    f".jp-OutputArea:has(.fenshu-still) {_DEAD}{{display:none}}</style>"
+    f".jp-OutputArea:has({_DEAD},{_DISCONNECTED}) .fenshu-still{{display:block}}"
+    f".jp-OutputArea:has(.fenshu-still) :is({_DEAD},{_DISCONNECTED}){{display:none}}</style>"
 )
 
 

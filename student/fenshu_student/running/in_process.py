@@ -1,6 +1,5 @@
 """Runs answers in this process, as the notebook's own checks do."""
 
-import io
 import time
 from collections.abc import Mapping, Sequence
 from contextlib import redirect_stderr, redirect_stdout
@@ -14,6 +13,7 @@ from fenshu_student.cases.task import Task
 from fenshu_student.running.calling import observing
 from fenshu_student.running.editor import Editor
 from fenshu_student.running.own_code import OwnCode
+from fenshu_student.running.printed import Printed, displays_printed
 from fenshu_student.running.reach import names_reached
 from fenshu_student.running.runner import Run
 from fenshu_student.running.subjects import SUBJECTS
@@ -57,9 +57,11 @@ class InProcess:
 
     def _run(self, task: Task, cases: Sequence[Case], seconds: float, limit: float) -> tuple[Run, list[str]]:
         seen: list[Observation] = []
-        stream, printed, started = _Printed(), [], time.monotonic()
+        stream, printed, started = Printed(_MOST_PRINTED, _MOST_PRINTED_LINES), [], time.monotonic()
         watch = observing(task, self.namespace, self.own_code, self._editors, (TimeIsUp, KeyboardInterrupt))
-        with redirect_stdout(stream), redirect_stderr(stream), watch as observe:
+        # An imported test may show a picture on purpose, and runs only once.
+        as_text = displays_printed(lambda: task.subject != "test")
+        with redirect_stdout(stream), redirect_stderr(stream), as_text, watch as observe:
             try:
                 with time_limit(seconds):
                     for case in cases:
@@ -79,17 +81,3 @@ def _as_sent(seen: Observation, task: Task, memory_mb: int) -> Observation:
     if isinstance(seen, Returned):
         return replace(seen, value=codec.carried(seen.value, task.most_numbers))
     return replace(seen, limit=memory_mb) if isinstance(seen, Stopped) else seen
-
-
-class _Printed(io.StringIO):
-    def write(self, text: str) -> int:
-        super().write(text[: max(0, _MOST_PRINTED - self.tell())])
-        return len(text)
-
-    def take(self) -> str:
-        """Gives the first lines printed since the last time."""
-        lines = self.getvalue().rstrip().splitlines()
-        is_cut = self.tell() >= _MOST_PRINTED or len(lines) > _MOST_PRINTED_LINES
-        self.seek(0)
-        self.truncate()
-        return "\n".join(lines[:_MOST_PRINTED_LINES] + ["…"] * is_cut)

@@ -2,7 +2,7 @@
 
 from fenshu.course.lesson import LessonCell
 from fenshu.course.questions import Question
-from fenshu.release.function_checks import function_checks
+from fenshu.release.function_checks import Built, function_checks
 from fenshu.release.kinds.kind import Kind, points_by_weight
 from fenshu.release.phrases import say
 from fenshu.release.skeletons import skeleton
@@ -14,11 +14,11 @@ from fenshu_student.questions.function import FunctionChecks
 
 class FunctionKind(Kind[Question, FunctionChecks]):
     def build(self, trials: Trials) -> FunctionChecks:
-        self._built = function_checks(self.assignment, self.name, trials)
-        return self._built.checks
+        checks, self._answers = function_checks(self.assignment, self.name, trials)
+        return checks
 
     def prove(self, checks: FunctionChecks, trials: Trials) -> Proof:
-        return prove_function(self.assignment, self._built, trials)
+        return prove_function(self.assignment, Built(checks, self._answers), trials)
 
     def instruction(self, checks: FunctionChecks, language: str) -> str:
         of_result = rules_of_result(self.assignment, self.question, checks, language)
