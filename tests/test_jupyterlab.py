@@ -167,15 +167,16 @@ def test_a_student_answers_explores_renames_exports_unsaved_and_is_graded(dist, 
         expect(page.locator(".fenshu-still")).to_contain_text("Run this cell again")
         expect(page.get_by_text("model not found")).to_be_hidden()
 
-        notebook = Notebook(page, handout)
+        notebook = Notebook(page, handout.with_name("tomorrow.ipynb"))
         notebook.run("Grader(")
         notebook.run("def l1_distance")
         probe = notebook.run("probes.moved_cat")
         expect(probe.get_by_role("slider").first).to_be_visible()
         page.get_by_title("Restart the kernel", exact=True).first.click()
-        page.locator(".jp-Dialog").get_by_role("button", name="Restart").click()
+        page.locator(".jp-Dialog").get_by_role("button", name="Confirm Kernel Restart").click()
         expect(probe.locator(".fenshu-still")).to_be_visible()
         expect(probe.get_by_role("slider").first).to_be_hidden()
+        notebook.run("Grader(")  # The server cannot be stopped while its kernel is starting.
 
     assert zipfile.ZipFile(upload).namelist() == ["pixels.ipynb"]
     fenshu("grade", dist / "pixels" / "autograder.zip", upload, "--out", tmp_path / "grades")

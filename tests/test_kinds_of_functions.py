@@ -65,6 +65,11 @@ def dice(n, seed):
     """The sum of n dice."""
     return np.random.default_rng(seed).integers(1, 7, n).sum()
 
+def split(x, y, seed):
+    """Shuffles the pairs, and gives the first two of x, the rest, and the same parts of y."""
+    order = np.random.default_rng(seed).permutation(len(x))
+    return x[order[:2]], x[order[2:]], y[order[:2]], y[order[2:]]
+
 def draw(y):
     """A line through y against 0, 1, ..., with both axes labelled."""
     plt.plot(y)
@@ -117,6 +122,7 @@ turned = Question(points=10, inputs={"z": Array("N", dtype=complex)}, tolerance=
 square = Question(points=10, inputs={"x": Array("N")}, no_loops=True)
 energy = Question(points=10, inputs={"x": Array("N")}, must_call=["square"])
 dice = Question(points=10, inputs={"n": Scalar(1, 4, int), "seed": Scalar(0, 999, int)}, draws=1000)
+split = Question(points=10, inputs={"x": Array("5"), "y": Array("5"), "seed": Scalar(0, 999, int)}, draws=300)
 draw = Question(points=10, inputs={"y": Array("N")}, figure=True)
 Tally = Question(
     points=10, inputs={"numbers": List(Scalar(-9, 9, int))}, use=run, groups={"apart": Group(use=two_apart, weight=0.5)}
@@ -234,6 +240,28 @@ def test_a_right_answer_in_another_style_gets_full_marks(mark, name, source):
 def test_a_wrong_answer_loses_its_share_and_is_told_why(mark, name, source, least, most, said):
     marked = mark(name, source)
     assert least <= marked.score <= most and said in marked.finding.text(), marked.finding.text()
+
+
+@pytest.mark.parametrize(
+    ("result", "is_right"),
+    [
+        ("x[a[3:]], x[a[:3]], list(y[a[3:]]), list(y[a[:3]])", True),
+        ("x[a[:3]], x[a[3:]], y[a[:3]], y[a[3:]]", False),
+        ("x[a[:2]], x[a[2:]], y[b[:2]], y[b[2:]]", False),
+    ],
+)
+def test_a_random_split_is_judged_by_the_sizes_of_its_parts_and_the_pairing_of_their_rows(
+    mark, result, is_right
+):
+    source = "def split(x, y, seed):\n    rng = np.random.RandomState(seed)\n"
+    marked = mark("split", f"{source}    a, b = rng.permutation(5), rng.permutation(5)\n    return {result}")
+    assert (marked.score == 10) is is_right, marked.finding.text()
+
+
+def test_a_seed_is_not_silently_held_to_the_references_draws(tmp_path):
+    reference = 'def f(rng):\n    """Two draws."""\n    return rng.random(), rng.random()'
+    checks = "from fenshu.course import *\nf = Question(inputs={'rng': Rng()}, parts={'a': 1, 'b': 1})"
+    assert "random=False" in refusal(tmp_path, reference, checks)
 
 
 def test_a_required_helper_that_is_wrong_costs_once(mark):

@@ -33,6 +33,8 @@ class _Line:
 
 mean_fare = rides.fare.mean()
 dear = rides[rides.fare > mean_fare]
+dearest = dear.fare.max()
+dear_total = dear.fare.sum()
 return_fares = doubled(rides.fare.to_numpy())
 model = _Line()
 model.fit(known, 3 * known + 1)
@@ -52,6 +54,8 @@ by_city = Question(points=4, inputs={"table": Frame({"city": OneOf("Oslo", "Lima
 doubled = Question(inputs={"x": Array("N")})
 mean_fare = Value(points=2)
 dear = Value(points=2)
+dearest = Value()
+dear_total = Value()
 return_fares = Value(points=2)
 model = Value(points=3, use=lambda model, x: model.predict(x), example=[np.arange(3.0)], inputs=[later], judge=is_near)
 pick = Choice("1234")
@@ -72,6 +76,8 @@ RIGHT = {
     "doubled": "def doubled(x):\n    return x + x",
     "mean_fare": "mean_fare = sum(rides['fare']) / len(rides)",
     "dear": "dear = rides.query('fare > @mean_fare').sort_values('fare')",
+    "dearest": "dearest = max(dear.fare)",
+    "dear_total": "dear_total = sum(dear.fare)",
     "return_fares": "return_fares = doubled(rides.fare.values)",
     "model": MODEL.format(3),
     "pick": "pick = 2",
@@ -152,6 +158,41 @@ def test_a_function_that_raises_costs_no_variable_either_and_none_is_given_away(
     assert lost(marked).keys() == {"doubled"} and marked["pick"].public.outcome == "error"
 
 
+@pytest.mark.parametrize(
+    ("name", "source"),
+    [
+        ("dear", "dear = rides[rides.fare > mean_fare].dropna(inplace=True)"),
+        ("dear", "dear = rides[rides.price > mean_fare]"),
+        ("dearest", "dear['fare'] = dear.fare / 10\ndearest = max(dear.fare)"),
+        ("dearest", "dear.drop(dear.index[-1], inplace=True)\ndearest = max(dear.fare)"),
+    ],
+)
+def test_a_variable_that_later_cells_cannot_use_or_whose_cell_spoils_their_data_costs_once(
+    mark, name, source
+):
+    marked = mark(**{name: source})
+    assert lost(marked).keys() == {name}
+    assert "the right value of `dear`" in marked["dear_total"].finding.text()
+    assert "right value" not in marked["dear_total"].public.text()
+
+
+def test_right_values_do_not_save_a_variable_with_a_bug_of_its_own(mark):
+    assert lost(mark(dear="dear = rides.nothing", dear_total="dear_total = len(dear)")).keys() == {
+        "dear",
+        "dear_total",
+    }
+
+
+def test_a_cell_above_what_it_needs_runs_again_with_its_calls(mark):
+    fitted = "class Mine:\n    def fit(self, slope):\n        self.predict = lambda x: slope * x + 1\n"
+    assert lost(mark(model=fitted + "model = Mine()\nmodel.fit(SLOPE)", pick="SLOPE = 3\npick = 2")) == {}
+
+
+def test_a_missing_variable_is_blamed_on_the_first_error_in_its_cell(mark):
+    said = mark(mean_fare="fares = rides.price\nmean_fare = fares.mean()")["mean_fare"].finding.text()
+    assert "price" in said and "NameError" not in said
+
+
 def test_the_public_check_of_a_variable_tells_only_its_form(mark, lab):
     right, wrong = (
         mark(mean_fare=f"mean_fare = rides.fare.{way}()")["mean_fare"] for way in ("mean", "median")
@@ -177,7 +218,7 @@ def test_the_three_ways_in_agree_and_gradescope_shows_writing_only_to_staff(lab,
     handout = json.loads((lab / "student/en/lab.ipynb").read_bytes())
     upload = filled_in(handout, **RIGHT | {"pick": "pick = 3"})
     ours, gradescope, otter = all_three(lab / "autograder.zip", tmp_path, "lab.ipynb", upload)
-    assert ours == gradescope and ours["score"] == 14
+    assert ours == gradescope and ours["score"] == 16
     assert scores(otter).items() >= scores(ours).items()
     (why,) = (test for test in gradescope["tests"] if "Bern&lt;/script" in test["output"])
     assert why["visibility"] == "hidden" and "score" not in why
@@ -189,7 +230,7 @@ def test_the_notebook_checks_and_exports_every_kind(lab, tmp_path):
     path.write_bytes(filled_in(json.loads(path.read_bytes()), **RIGHT))
     document = nbformat.read(path, 4)
     run_all(document, tmp_path)
-    assert "9 of 9" in shown(document, "grader.summary()")
+    assert "11 of 11" in shown(document, "grader.summary()")
     assert "⚠" not in shown(document, "grader.export()")
 
 

@@ -212,6 +212,16 @@ def test_a_bug_of_its_own_is_not_told_as_an_error_that_only_the_reference_causes
     assert result.score < result.points and "Error" not in result.finding.text()
 
 
+def test_an_imitation_hides_no_bug_that_the_students_own_helper_shows_too(mark):
+    doubling = "def advance(f, y):\n    z = y + y\n    return z, sum(z)"
+    chained = ANSWERS["rotated"].replace("queue.put(each)", "queue = queue.put(each)")
+    in_a_list = (
+        "def twice(y):\n    return advance(np.negative, advance(lambda y: [-a for a in y], list(y))[0])[0]"
+    )
+    results = mark(advance=doubling, twice=in_a_list, Queue=WRONG_QUEUE, rotated=chained)
+    assert lost(results) == {"advance", "twice", "Queue", "rotated"}
+
+
 def test_calls_may_be_chained_if_the_students_own_class_lets_them(mark):
     queue = WRONG_QUEUE.replace("append(item)", "append(item)\n        return self")
     chained = ANSWERS["rotated"].replace("queue.put(each)", "queue = queue.put(each)")

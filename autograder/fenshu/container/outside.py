@@ -50,14 +50,14 @@ def grade_in_container(
         )
         return target
 
-    order = GradeCommand(
+    command = GradeCommand(
         mounted(bundle, "bundle", "readonly"),
         [mounted(path, f"class/{_digest(path)}", "readonly") for path in dict.fromkeys(paths)],
         mounted(out, "results"),
         jobs,
         mounted(worksheet, "worksheet", "readonly") if worksheet else None,
     )
-    return subprocess.call([engine, "run", *_OPTIONS, *mounts, image, json.dumps(order)])
+    return subprocess.call([engine, "run", *_OPTIONS, *mounts, image, json.dumps(command)])
 
 
 def _digest(path: Path) -> str:

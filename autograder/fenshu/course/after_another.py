@@ -4,7 +4,7 @@ from collections.abc import Callable, Sequence
 from typing import Any
 
 
-def after_another_object(use: Callable[..., Any], earlier: Sequence[Any]) -> Callable[..., Any]:
+def after_another_object(use: Any, earlier: Sequence[Any]) -> Callable[..., Any]:
     def after_another(answer: Any, *inputs: Any) -> Any:
         use(answer, *earlier)
         return use(answer, *inputs)

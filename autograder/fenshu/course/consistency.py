@@ -109,6 +109,18 @@ def _check_function(assignment: Assignment, name: str, question: Question) -> No
         raise AuthorError(
             question.place, f"{problem} Add `use=`: a function of the class and then the inputs."
         )
+    if (
+        question.random is None
+        and assignment.seed_positions(name)
+        and not (assignment.is_random(name) or question.judge)
+    ):
+        problem = (
+            f"`{name}` takes a seed, but with `parts`, `in_place` or `figure` only one way of drawing passes."
+        )
+        raise AuthorError(
+            question.place,
+            f"{problem} Drop that keyword, or set `random=False` and say in the docstring how to draw.",
+        )
     signature = assignment.signature(name)
     if any(each.kind > each.POSITIONAL_OR_KEYWORD for each in signature):
         remedy = "Remove `*`, `*args` and `**kwargs`, or make the call in `use=`."

@@ -3,6 +3,7 @@
 import traceback
 from collections.abc import Iterator, Mapping, Sequence
 from contextlib import closing, contextmanager
+from typing import NamedTuple
 
 from fenshu.marking.doubt import Doubt
 from fenshu.marking.follow_through import FollowThrough
@@ -24,6 +25,13 @@ from fenshu_student.running.workers import CannotStart, Workers
 
 # Lines are sought only while this little of the time is used, so that it never costs a mark.
 _SHARE_FOR_LINES = 0.25
+
+
+class _Settled(NamedTuple):
+    sitting: Sitting
+    """The one that counts."""
+    note: str = ""
+    """On the earlier variables that it was judged with."""
 
 
 class Marker:
@@ -51,13 +59,10 @@ class Marker:
         settled = self._settled(standings, firsts)
         # Every mark is settled, so a worker gains nothing from learning which of its edits were right.
         results = {}
-        for name, (final, followed) in settled.items():
+        for name, (final, note) in settled.items():
             with self._guard(final.attempt.checks):
                 finding = self._with_line(self._finding(final, final=True), final, questions, final=True)
-                if followed:
-                    finding = finding.noting(
-                        say(self._language, "followed", names=in_backticks(followed, self._language))
-                    )
+                finding = finding.noting(note) if note else finding
                 results[name] = written_up(final, visible[name], finding, self._language)
         return [results.get(checks.id) or self._fault(checks) for checks in questions]
 
@@ -83,22 +88,30 @@ class Marker:
                 firsts[sitting.attempt.checks.id] = _finished(sitting)
         return firsts
 
-    def _settled(
-        self, standings: list[Standing], firsts: Mapping[str, Sitting]
-    ) -> dict[str, tuple[Sitting, Sequence[str]]]:
-        """Gives the sitting that counts for each answer, with the student's earlier variables that it followed."""
+    def _settled(self, standings: list[Standing], firsts: Mapping[str, Sitting]) -> dict[str, _Settled]:
         helpers, settled = RightHelpers(self._reference), {}
         for standing in standings:
             checks = standing.checks
             if checks.id in firsts:
                 with self._guard(checks):
-                    best = _best_finished(standing, firsts[checks.id], helpers)
-                    attempt, followed = self._follow_through.judged(
-                        best.attempt, best.runner.playback.plan.program
-                    )
-                    settled[checks.id] = best._replace(attempt=attempt), followed
-            helpers.note(settled[checks.id][0].attempt if checks.id in settled else Attempt(checks))
+                    settled[checks.id] = self._settle(standing, firsts[checks.id], helpers)
+            helpers.note(settled[checks.id].sitting.attempt if checks.id in settled else Attempt(checks))
         return settled
+
+    def _settle(self, standing: Standing, first: Sitting, helpers: RightHelpers) -> _Settled:
+        best = _best_finished(standing, first, helpers)
+        attempt, followed = self._follow_through.judged(best.attempt, best.runner.playback.plan.program)
+        if followed:
+            return _Settled(best._replace(attempt=attempt), self._note("followed", followed))
+        if not attempt.share and (helped := helpers.with_right_values(best)):
+            runner, names = helped
+            rival = _finished(Sitting(runner, sit_public(standing.checks, runner), best.is_repaired))
+            if rival.attempt.share:
+                return _Settled(rival, self._note("right_values", names))
+        return _Settled(best)
+
+    def _note(self, key: str, names: Sequence[str]) -> str:
+        return say(self._language, key, names=in_backticks(names, self._language))
 
     def _with_line(
         self, finding: Finding, sitting: Sitting, questions: Sequence[Checks], final: bool
@@ -112,15 +125,16 @@ class Marker:
             spared = spared_names((each.id for each in questions), runner.playback.plan.program.lesson)
             # A worker of its own, so that nothing which an edit does can reach the graded calls.
             with closing(runner.apart(runner.relay and runner.relay.anew())) as apart:
-                self._clues[key] = find_clue(finding, sitting.attempt, apart, spared, final)
+                self._clues[key] = find_clue(
+                    finding, sitting.attempt, apart, spared, final, self._workers.CAN_COPY
+                )
         return with_clue(finding, self._clues.get(key), checks, self._language)
 
     def _finding(self, sitting: Sitting, final: bool) -> Finding:
         finding = sitting.finding(self._language, final)
         if self._doubt and self._doubt.covers(sitting, finding):
             return self._doubt.pending(finding, self._language)
-        names = in_backticks(sitting.helpers, self._language)
-        return finding.noting(say(self._language, "helped", names=names)) if names else finding
+        return finding.noting(self._note("helped", sitting.helpers)) if sitting.helpers else finding
 
     @contextmanager
     def _guard(self, checks: Checks) -> Iterator[None]:
@@ -166,11 +180,11 @@ def _best_finished(standing: Standing, first: Sitting, helpers: RightHelpers) ->
 def _finished_rivals(standing: Standing, first: Sitting, helpers: RightHelpers) -> Iterator[Sitting]:
     """Yields the answer with right helpers, then without, and then also without repairs."""
     for runner in helpers.runners(first):
-        helped = first
-        if not (runner.relay and runner.relay.is_like(first.runner.relay)):
-            yield (
-                helped := _finished(Sitting(runner, sit_public(standing.checks, runner), first.is_repaired))
-            )
+        if runner.relay and runner.relay.is_like(first.runner.relay):
+            helped = first
+        else:
+            helped = _finished(Sitting(runner, sit_public(standing.checks, runner), first.is_repaired))
+            yield helped
         if is_last_try(helped):
             break
     own = [sitting for sitting in standing.sittings if not sitting.runner.relay]

@@ -9,7 +9,7 @@ from typing import Any, NamedTuple
 
 from fenshu.course.assignment import Assignment
 from fenshu.course.author_errors import AuthorError, blaming, place_of
-from fenshu.course.groups import groups_of, titles
+from fenshu.course.groups import APART, groups_of, titles
 from fenshu.course.questions import Group
 from fenshu.release import hidden_cases as hiding
 from fenshu.release.answers import Answers
@@ -19,7 +19,7 @@ from fenshu.release.corner_cases import Corners
 from fenshu.release.derived_slips import DerivedSlips
 from fenshu.release.known_mistakes import known_mistakes
 from fenshu.release.public_cases import examples, public_cases, small_cases, traced_cases
-from fenshu.release.shared_state import shared_state_group
+from fenshu.release.shared_state import after_another
 from fenshu.release.skeletons import is_public
 from fenshu.release.trials import Trials
 from fenshu_student.cases.case import PUBLIC, Case, CaseGroup
@@ -105,8 +105,6 @@ def _with_cases(assignment: Assignment, empty: FunctionChecks, trials: Trials) -
         given = (
             examples(answers) if empty.parameters else [answers.solved(answers.case_of((), question.place))]
         )
-        if inspect.isclass(getattr(assignment.reference.module, empty.id)) and not is_slow:
-            recipes |= shared_state_group(source)
         hidden = hiding.hidden_cases(source, recipes, wanted)
         if recipes and sum(map(len, hidden.values())) < wanted:
             ordinary, hidden, recipes = hiding.dealt(source, hidden, recipes)
@@ -122,6 +120,12 @@ def _with_cases(assignment: Assignment, empty: FunctionChecks, trials: Trials) -
                 [] if is_slow else DerivedSlips(empty, runner, questions).exposing([*given, *ordinary], pool)
             )
             pool = [case for case in pool if not any(case is other for other in ordinary)]
+        is_class = inspect.isclass(getattr(assignment.reference.module, empty.id))
+        if is_class and hidden and APART not in question.groups and not is_slow:
+            shown, apart = after_another(answers, [*given, *ordinary], next(iter(hidden.values())))
+            if apart:
+                ordinary, hidden = [*ordinary, *shown], {**hidden, APART: apart}
+                recipes[APART] = Group(use=question.use, title=titles.in_every_language(APART), weight=0.5)
         ordinary += traced_cases(source, recipes) if question.no_loops else []
     public = public_cases(empty, [*given, *ordinary], pool, known)
     checks = _assembled(empty, public, hidden, recipes)

@@ -87,9 +87,14 @@ class Checks(ABC):
         return None
 
     @property
-    def may_be_computed(self) -> bool:
-        """Says whether it may come from the student's earlier functions, and so is also tried with right ones."""
-        return True
+    def right_value(self) -> Any:
+        """The value that takes this answer's place for later ones, or None if it has no such value."""
+        return None
+
+    @property
+    def can_be_guessed(self) -> bool:
+        """Says whether it has so few possible answers that a second try would be a second guess."""
+        return False
 
     @property
     def runs_only_the_answer(self) -> bool:

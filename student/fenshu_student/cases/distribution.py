@@ -29,6 +29,9 @@ FEATURES = (
         "gap",
         "product",
         "roughness",
+        # An older release stores no counts for these two.
+        "parts",
+        "pairing",
     ],
 )
 EDGES = 22
@@ -36,7 +39,6 @@ MOST_CASES = 100
 # This is the chance that a right answer fails on any of a question's cases.
 FALSE_ALARM = 1e-6
 REFERENCE_TIMES = 5
-_THRESHOLD = log(2 * len(FEATURES) * EDGES * MOST_CASES / FALSE_ALARM)
 
 
 class Departure(NamedTuple):
@@ -65,6 +67,8 @@ def expected_of(sample: dict[str, Any], draws: int) -> dict[str, Any]:
 
 
 def departure(expected: dict[str, Any], features: np.ndarray) -> Departure | None:
+    features = features[:, : len(expected["edges"])]
+    threshold = log(2 * expected["edges"].size * MOST_CASES / FALSE_ALARM)
     ours, theirs = _counts(features, expected["edges"]), expected["counts"]
     got, want = ours / len(features), theirs / expected["draws"]
     pooled = (ours + theirs) / (len(features) + expected["draws"])
@@ -72,10 +76,10 @@ def departure(expected: dict[str, Any], features: np.ndarray) -> Departure | Non
         evidence = len(features) * sum(
             np.nan_to_num(a * np.log(a / b)) for a, b in ((got, pooled), (1 - got, 1 - pooled))
         )
-    if np.max(evidence) <= _THRESHOLD:
+    if np.max(evidence) <= threshold:
         return None
     # Of those that tell about as much, the first is the plainest to read about.
-    feature, edge = np.argwhere(evidence > max(_THRESHOLD, 0.8 * np.max(evidence)))[0]
+    feature, edge = np.argwhere(evidence > max(threshold, 0.8 * np.max(evidence)))[0]
     return Departure(
         int(feature), float(expected["edges"][feature, edge]), got[feature, edge], want[feature, edge]
     )

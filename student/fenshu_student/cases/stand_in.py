@@ -11,10 +11,8 @@ class StandIn(NamedTuple):
     """The number of a function's parameters."""
     methods: Mapping[str, MethodKind] = {}
     """A class's public methods."""
-    imitates: bool = False
-    """Whether it takes and gives values as the student's own version does, and not as the reference does."""
     example: tuple[Any, ...] | None = None
-    """The arguments of a public case, on which the student's own function shows how it does that."""
+    """With the arguments of a public case, it takes and gives containers as the student's own function does."""
 
     def answers(self, method: str) -> bool:
         """A call of the function itself names no method."""

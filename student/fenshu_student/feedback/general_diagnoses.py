@@ -170,7 +170,11 @@ def _is_truncated(got: np.ndarray, want: np.ndarray) -> bool:
 
 def _nearly(seen: _Seen) -> bool:
     scale = np.abs(seen.want).max(initial=0)
-    return bool(Tolerance(1e-5 + 2e-3 * scale, 0).close(seen.got, seen.want).all())
+    # Beside large numbers, a count that is off by one would seem close too.
+    is_miscount = (
+        (seen.got != seen.want) & (seen.got % 1 == 0) & (seen.want % 1 == 0) & (np.abs(seen.want) < 1e3)
+    )
+    return bool((Tolerance(1e-5 + 2e-3 * scale, 0).close(seen.got, seen.want) & ~is_miscount).all())
 
 
 def _dimensions(checks: CallChecks, every: list[_Seen]) -> Iterator[tuple[str, np.ndarray]]:

@@ -100,6 +100,7 @@ say = Phrasebook(
     below="below",
     above="above",
     other_kind_of_draw="Your draws have another shape, type or mix of words than right ones.",
+    other_pairing="The parts of your draws go together in another way than in right ones. Do their rows stay in step?",
     ignores_the_seed="The same seed or generator must give the same result. Draw from the one that is passed in.",
     feature_size="the number of values",
     feature_value="the value",

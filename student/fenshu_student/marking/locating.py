@@ -39,9 +39,17 @@ def spared_names(questions: Iterable[str], lesson: Lesson) -> set[str]:
 
 
 def find_clue(
-    finding: Finding, attempt: Attempt, runner: Runner, spared: Iterable[str], final: bool
+    finding: Finding,
+    attempt: Attempt,
+    runner: Runner,
+    spared: Iterable[str],
+    final: bool,
+    is_fresh: bool = False,
 ) -> Clue | None:
-    """Unless `final`, it uses only public cases. The functions named in `spared` are taken to be right."""
+    """Unless `final`, it uses only public cases. The functions named in `spared` are taken to be right.
+
+    `is_fresh` says that the runner has not yet called the answer.
+    """
     checks = attempt.checks
     if (
         not isinstance(checks, FunctionChecks)
@@ -57,7 +65,7 @@ def find_clue(
     cases = list(dict.fromkeys([finding.case, *failing, *small]))[:MOST_CASES]
     surveyor = Surveyor(checks.task._replace(spared=tuple(sorted(spared))), runner, _SECONDS)
     with suppress(Spoilt):
-        if _is_right_alone(attempt, surveyor, finding.case):
+        if is_fresh and _is_right_alone(attempt, surveyor, finding.case):
             return Clue(None, "right_alone")
         return _Search(attempt, surveyor, cases).clue()
     return None
@@ -67,7 +75,6 @@ def with_clue(finding: Finding, clue: Clue | None, checks: Checks, language: str
     if clue is None:
         return finding
     written = {each.id for each in getattr(checks, "mistakes", ())}
-    is_guess = finding.mistake in _GUESSES and finding.mistake not in written
     if clue.line is None:
         named = replace(finding, headline=say(language, clue.reason), mistake=clue.reason)
         return finding if finding.mistake in written else named
@@ -77,6 +84,7 @@ def with_clue(finding: Finding, clue: Clue | None, checks: Checks, language: str
         notes=(say(language, clue.reason), *finding.notes),
         line=printable(clue.line.code),
     )
+    is_guess = finding.mistake in _GUESSES and finding.mistake not in written
     if clue.kind in slips.KINDS and is_guess:
         headline = (slips.in_line if clue.reason == "line_mends" else slips.hint)(clue.kind, language)
         return replace(finding, headline=headline, mistake=clue.kind)
@@ -84,7 +92,7 @@ def with_clue(finding: Finding, clue: Clue | None, checks: Checks, language: str
 
 
 def _is_right_alone(attempt: Attempt, surveyor: Surveyor, case: int) -> bool:
-    """It must be the first call in its worker. A case that was stopped may only have come too late."""
+    """A case that was stopped may only have come too late."""
     checks, seen = attempt.checks, attempt.observations[case]
     return (
         case in attempt.wrong
@@ -175,13 +183,13 @@ class _Search:
         mended, edit = max(self._partial, key=lambda pair: pair[0], default=(0, None))
         if edit and mended >= max(2, len(self._wrong) / 2):
             yield Clue(edit.line, "line_mends_some")
+        if survey.unused:
+            yield Clue(survey.unused, "line_unused", "unused_argument")
         on_right_paths = {line for case in self._right for line in self._surveys[case].visited}
         if len(self._right) >= 3:
             yield from (
                 Clue(line, "line_only_failing") for line in survey.visited if line not in on_right_paths
             )
-        if survey.unused:
-            yield Clue(survey.unused, "line_unused", "unused_argument")
         exits = {each.last for case, each in self._surveys.items() if case in self._attempt.returned}
         if survey.last and is_return and len(exits) > 1:
             yield Clue(survey.last, "line_returns")

@@ -10,6 +10,7 @@ from fenshu_student.cases.finding import Finding
 from fenshu_student.cases.observation import Returned
 from fenshu_student.feedback.trouble import finding_for
 from fenshu_student.marking.sitting import PUBLIC_TIME_SHARE, sit_public, with_picture
+from fenshu_student.program.imports_over import ImportsOver
 from fenshu_student.program.plan import plain_plan
 from fenshu_student.program.program import Program
 from fenshu_student.program.repairs import repaired_plan
@@ -149,9 +150,9 @@ def _try_all(standings: list[Standing], playback: Playback, guard: Guard, is_rep
 
 def _try_at(runner: InWorker, standing: Standing, is_repaired: bool) -> None:
     checks, plan = standing.checks, runner.playback.plan
-    # A library's function that was imported to compare with is no answer, unless the student's check saw it.
-    was_checked = not is_repaired and runner.position == plan.checked_at.get(checks.id)
-    if not was_checked and plan.program.imports_over(checks.id) and runner.is_from_a_library(checks):
+    imports = ImportsOver(plan.program.statements, checks.id)
+    unwanted = imports.unwanted(runner.position == plan.checked_at.get(checks.id))
+    if unwanted and runner.is_from_a_library(checks, unwanted):
         standing.sittings.append(Sitting(runner, Attempt(checks), is_repaired))
         return
     digest = runner.use_shell_if_self_contained(checks)

@@ -55,7 +55,7 @@ class Surveyor:
 
     def result(self, case: Case) -> Observation:
         """Runs the answer as it is."""
-        return self._run([case._replace(is_traced=False, trying=Trying(None, MOST_ROUNDS))])[0]
+        return self._run([case._replace(is_traced=False)])[0]
 
     def results(
         self, edits: Sequence[Candidate | None], cases: Sequence[tuple[Case, Survey]]

@@ -8,7 +8,7 @@ _SCOPES = ast.FunctionDef | ast.AsyncFunctionDef | ast.ClassDef
 
 
 def bound_names(statement: ast.stmt) -> set[str]:
-    """Includes `table` for `table[0] = 1` and `table.append(1)`, and `*` for a star import."""
+    """Includes `table` for `table[0] = 1`, `table.append(1)` and `table.dropna(inplace=True)`, and `*` for a star import."""
     names = set()
     pending: list[ast.AST] = [statement]
     while pending:
@@ -28,6 +28,10 @@ def bound_names(statement: ast.stmt) -> set[str]:
                     names.add(name)
                 case ast.Expr(
                     ast.Call(ast.Attribute(ast.Name(name), "append" | "extend" | "update" | "add"))
+                ):
+                    names.add(name)
+                case ast.Call(ast.Attribute(ast.Name(name)), _, keywords) if any(
+                    each.arg == "inplace" for each in keywords
                 ):
                     names.add(name)
     return names

@@ -55,6 +55,9 @@ class Plan:
             again and again & Dependencies(self.program.statements, [question]).names
         )
 
+    def bound_by(self, step: int) -> set[str]:
+        return {name for each in self.program.splitter.split(self.steps[step].text) for name in each.binds}
+
     def uses_matplotlib(self, question: str) -> bool:
         if self.program.plots and question not in self._plotting:
             needed = Dependencies(self.program.statements, [question]).needed

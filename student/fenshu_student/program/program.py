@@ -72,18 +72,6 @@ class Program:
     def plots(self) -> bool:
         return self.mentions(*PLOTTING_WORDS)
 
-    def imports_over(self, name: str) -> list[Statement]:
-        """Lists the imports that may take the name from a `def` or a `class`, if nothing else gives it a value."""
-        imports = [each for each in self._imports if not each.binds.isdisjoint((name, "*"))]
-        others = (
-            [each for each in self.statements if name in each.binds and not each.is_import] if imports else []
-        )
-        return imports if others and all(each.is_definition or not each.node for each in others) else []
-
-    @cached_property
-    def _imports(self) -> list[Statement]:
-        return [each for each in self.statements if each.is_import]
-
     def mentions(self, *words: str) -> bool:
         """Says whether any of the words occurs in its cells or its own scripts."""
         scripts = (self.files[path].decode("latin-1") for path in self.modules.values())

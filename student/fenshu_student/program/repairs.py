@@ -11,6 +11,7 @@ from collections.abc import Collection, Iterator, Mapping
 from fenshu_student.cases.observation import Raised, Stopped
 from fenshu_student.program.cell import Cell
 from fenshu_student.program.dependencies import Dependencies
+from fenshu_student.program.imports_over import ImportsOver, Origin
 from fenshu_student.program.plan import Plan, Step
 from fenshu_student.program.program import Program
 from fenshu_student.program.statements import Statement
@@ -28,7 +29,7 @@ def repaired_plan(plain: Plan, troubles: Mapping[int, Trouble], failing: Collect
     broken = {plain.origins[step]: trouble for step, trouble in sorted(troubles.items(), reverse=True)}
     needs = Dependencies(program.statements, failing)
     reused, spare = _reused_names(needs, failing), _wiping_out(needs, failing)
-    imported_over = _imports_below_answers(program, needs, failing)
+    imported_over = _imports_over_answers(program, failing)
     plan, alone = Plan(program), {}
 
     def add_alone(statement: Statement) -> None:
@@ -105,16 +106,15 @@ def _stands_in_the_way(
     return is_reusing or statement in spare or (statement.is_gate and statement in needs.needed)
 
 
-def _imports_below_answers(
-    program: Program, needs: Dependencies, questions: Collection[str]
-) -> dict[Statement, list[str]]:
-    """Gives the imports that may take an answer's name, each with those names."""
-    found = defaultdict(list)
+def _imports_over_answers(
+    program: Program, questions: Collection[str]
+) -> dict[Statement, dict[str, list[Origin]]]:
+    """Gives the imports that may hide an answer, each with the names that it may take and where from."""
+    found: dict[Statement, dict[str, list[Origin]]] = {}
     for question in questions:
-        for each in program.imports_over(question):
-            if needs.order[each] > needs.order[needs.binders[question][0]]:
-                found[each].append(question)
-    return dict(found)
+        for statement, origins in ImportsOver(program.statements, question).hiding_the_answer.items():
+            found.setdefault(statement, {})[question] = origins
+    return found
 
 
 def _wiping_out(needs: Dependencies, questions: Collection[str]) -> set[Statement]:
@@ -170,7 +170,11 @@ def _add_retries(plan: Plan, alone: dict[Statement, int], needs: Dependencies) -
     def is_last_word(statement: Statement) -> bool:
         return all(last.get(name, -1) <= needs.order.get(statement, -1) for name in statement.binds)
 
-    waiting = [step for each, step in alone.items() if each.binds & needs.names and is_last_word(each)]
+    def is_wanted(statement: Statement) -> bool:
+        """One that binds no name may still change an object, as `model.fit(X)` does."""
+        return bool(statement.binds & needs.names) if statement.binds else needs.may_matter(statement)
+
+    waiting = [step for each, step in alone.items() if is_wanted(each) and is_last_word(each)]
     for _ in range(_ROUNDS_OF_RETRIES):
         first = len(plan.steps)
         plan.steps += [Step(plan.steps[step].text, retries=step) for step in waiting]

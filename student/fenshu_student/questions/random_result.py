@@ -40,8 +40,12 @@ class RandomChecks(FunctionChecks):
         if not isinstance(found, Departure):
             return say(language, found)
         shown = _shown(value)
-        if FEATURES[found.feature] == "kind" or any(isinstance(part, str) for part in every_part(shown)):
+        if FEATURES[found.feature] in ("kind", "parts") or any(
+            isinstance(part, str) for part in every_part(shown)
+        ):
             return say(language, "other_kind_of_draw")
+        if FEATURES[found.feature] == "pairing":
+            return say(language, "other_pairing")
         is_one_number = all(flattened(draw)[0] == [()] for draw in shown)
         feature = say(
             language, f"feature_{'value' if is_one_number else FEATURES[found.feature]}", at=found.feature

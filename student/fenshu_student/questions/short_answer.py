@@ -59,9 +59,8 @@ class ShortAnswerChecks(Checks):
         return self.id.startswith("concept_") or bool(self.form.options)
 
     @property
-    def may_be_computed(self) -> bool:
-        """A notebook can tell when its helpers are replaced, and would get a second guess among the options."""
-        return not self.form.options
+    def can_be_guessed(self) -> bool:
+        return bool(self.form.options)
 
     def share(self, attempt: Attempt) -> float:
         return float(attempt.is_right and self.form.accepts(_value(attempt), self.right))

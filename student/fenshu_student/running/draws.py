@@ -4,6 +4,8 @@ import random
 import zlib
 from collections.abc import Callable, Sequence
 from dataclasses import replace
+from itertools import combinations
+from operator import mul
 from typing import Any
 
 import numpy as np
@@ -16,6 +18,8 @@ from fenshu_student.values.types import type_of
 from fenshu_student.values.walk import laid_out
 
 _SHOWN, _MOST_SHOWN_NUMBERS = 3, 500
+# A result of more parts is a table, and not a few things that were returned together.
+_MOST_PARTS = 6
 
 
 def sample(
@@ -53,7 +57,12 @@ def _seed_globals(seed: int) -> None:
 
 def _features(draw: Any, number: int, is_ordered: bool) -> list[float]:
     outline: list[Any] = []
-    values = _numbers(listed(draw), outline)
+    nested = _nested(listed(draw), outline)
+    values, parts = (
+        _flat(nested),
+        [each for each in nested if type(each) is list] if type(nested) is list else [],
+    )
+    sizes = [len(_flat(each)) for each in parts] if len(parts) <= _MOST_PARTS else []
     values = values if is_ordered else sorted(values)
     count, total = len(values), sum(values)
     padded = [*values[:FIRST_ENTRIES], *[0.0] * FIRST_ENTRIES]
@@ -71,28 +80,42 @@ def _features(draw: Any, number: int, is_ordered: bool) -> list[float]:
         "gap": padded[1] - padded[0],
         "product": padded[1] * padded[0],
         "roughness": sum([abs(b - a) for a, b in zip(values, values[1:])]) / max(1, count - 1),
+        "parts": zlib.crc32(repr(sizes if is_ordered else sorted(sizes)).encode()),
+        "pairing": _pairing(parts) / (max(map(abs, values), default=0) or 1) if is_ordered and sizes else 0,
     }
     return [*padded[:FIRST_ENTRIES], *(named[name] for name in FEATURES[FIRST_ENTRIES:])]
 
 
-def _numbers(value: Any, outline: list[Any]) -> list[float]:
-    """A word counts as a number of its own. `outline` gets what the numbers do not show."""
+def _pairing(parts: list[Any]) -> float:
+    """Tells whether the rows of equally long parts stay together, as data and their labels must."""
+    totals = [[sum(_flat(row)) for row in part] for part in parts]
+    return sum([sum(map(mul, a, b)) for a, b in combinations(totals, 2) if len(a) == len(b)])
+
+
+def _flat(nested: Any) -> list[float]:
+    if type(nested) is not list:
+        return [nested]
+    return nested if list not in map(type, nested) else [number for part in nested for number in _flat(part)]
+
+
+def _nested(value: Any, outline: list[Any]) -> Any:
+    """Gives floats in lists. A word counts as a number of its own. `outline` gets what the numbers do not show."""
     if isinstance(value, np.ndarray | np.generic):
         value = value.tolist()
     if isinstance(value, int | float):
-        return [float(value)]
+        return float(value)
     if isinstance(value, str):
         outline[:] = {*outline, "text"}
-        return [float(zlib.crc32(value.encode(errors="replace")))]
+        return float(zlib.crc32(value.encode(errors="replace")))
     if isinstance(value, dict):
-        value = sorted(value.items(), key=lambda item: _numbers(item[0], []))
+        value = sorted(value.items(), key=lambda item: _flat(_nested(item[0], [])))
     if isinstance(value, list | tuple):
         outline[:] = sorted({*outline, "sequence"})
         if set(map(type, value)) <= {int, float}:
             return [*map(float, value)]
-        return [number for part in value for number in _numbers(part, outline)]
+        return [_nested(part, outline) for part in value]
     carried = codec.carried(value)
     if (plain := type_of(carried).plain(listed(carried))) is not carried or isinstance(plain, int | float):
-        return _numbers(plain, outline)
+        return _nested(plain, outline)
     outline[:] = sorted({*outline, type(value).__name__})
     return []

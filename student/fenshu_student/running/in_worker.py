@@ -9,6 +9,7 @@ from fenshu_student.cases.checks import Awaited, Causes, Checks
 from fenshu_student.cases.observation import Observation, Stopped
 from fenshu_student.cases.packing import pack_cases
 from fenshu_student.cases.task import Task
+from fenshu_student.program.imports_over import Origin
 from fenshu_student.running.observer import Observer
 from fenshu_student.running.playback import LOOKING, Playback
 from fenshu_student.running.process import Lost, Worker
@@ -57,9 +58,9 @@ class InWorker:
             )
         return True  # Running it will say what went wrong.
 
-    def is_from_a_library(self, checks: Checks) -> bool:
+    def is_from_a_library(self, checks: Checks, origins: Sequence[Origin]) -> bool:
         with suppress(Lost):
-            return bool(self.playback.ask(self._at_hand(), bool, "is_from_a_library", checks.id))
+            return bool(self.playback.ask(self._at_hand(), bool, "is_from_a_library", checks.id, origins))
         return False
 
     def names_reached(self, checks: Checks) -> set[str]:

@@ -35,6 +35,8 @@ class Playback:
         With a `relay`, the cells themselves get the reference in place of some functions.
         """
         self.relay = relay
+        self.right_values: dict[int, bytes] = {}
+        """The variables to set after a step, encoded."""
         self.workers, self.plan, self.deadline = workers, plan, deadline
         self.troubles: dict[int, Raised | Stopped] = {}
         self.with_threads: set[int] = set()
@@ -57,10 +59,14 @@ class Playback:
 
     @property
     def causes(self) -> dict[str, Cause]:
-        """Gives for each name the last statement that failed to define it."""
+        """Gives for each name the last statement that failed to define it, or the one in its cell that led to that."""
         causes: dict[str, Cause] = {}
+        first_in: dict[str, Raised | Stopped] = {}
         for step, trouble in sorted(self.troubles.items()):
-            causes |= causes_in(self.plan.program.splitter.split(self.plan.steps[step].text), trouble)
+            text = self.plan.steps[step].text
+            first = first_in.setdefault(text.place, trouble)
+            follows = isinstance(trouble, Raised) and trouble.missing in causes
+            causes |= causes_in(self.plan.program.splitter.split(text), first if follows else trouble)
         return causes
 
     @property
@@ -163,14 +169,13 @@ class Playback:
             raise crashed()
         (self.with_threads.add if wire.record(payload, bool) else self.with_threads.discard)(number + 1)
         if self.relay:
-            bound = {
-                name
-                for each in self.plan.program.splitter.split(self.plan.steps[number].text)
-                for name in each.binds
-            }
+            bound = self.plan.bound_by(number)
             shell.request(
                 "replace", {name: each for name, each in self.relay.stand_ins.items() if {name, "*"} & bound}
             )
+        if number in self.right_values:
+            shell.request("assign")
+            shell.send(channel.DATA, self.right_values[number])
         self._unkept_seconds += (took := time.monotonic() - started)
         if took > WORTH_INSPECTING_SECONDS:
             self.workers.inspect(shell)

@@ -117,7 +117,7 @@ class Relay:
 
 
 def _ways(stand_ins: Mapping[str, StandIn]) -> dict[str, bool]:
-    return {name: each.imitates for name, each in stand_ins.items()}
+    return {name: each.example is not None for name, each in stand_ins.items()}
 
 
 def _title(message: bytes) -> str:

@@ -1,11 +1,13 @@
 """Puts the reference in the place of a failing function or class, wherever the submission refers to it."""
 
+import dis
 import gc
 import inspect
 import sys
 import threading
 from collections.abc import Callable
 from functools import partial
+from itertools import pairwise
 from types import FunctionType
 from typing import Any, NoReturn
 
@@ -23,6 +25,8 @@ class Helpers(Exchange):
         self._namespace, self._own_code = namespace, own_code
         self._classes: dict[type, str] = {}
         """The classes whose methods the reference runs, each with its question."""
+        self._chaining: set[str] = set()
+        """The methods of theirs that return their object, which a caller may rely on."""
         self._one_call_at_a_time = threading.RLock()
 
     def replace(self, name: str, stand_in: StandIn) -> None:
@@ -35,7 +39,7 @@ class Helpers(Exchange):
         original = self._namespace.get(name)
         is_plain = isinstance(original, FunctionType) and not original.__closure__
         relayed: Callable[..., Any] = partial(self.call, name)
-        if stand_in.imitates and stand_in.example is not None and callable(original):
+        if stand_in.example is not None and callable(original):
             relayed = Imitation(relayed, _copy_of(original) if is_plain else original, stand_in.example)
         ask = _asker(relayed, stand_in.arity, original)
         if isinstance(original, FunctionType) and is_plain:
@@ -49,18 +53,26 @@ class Helpers(Exchange):
     def _rebind(self, name: str, replacement: Any) -> None:
         """Aliases, default arguments, and the lists and dicts that hold what the name held get the replacement too."""
         original = self._namespace.get(name)
-        holders = gc.get_referrers(original) if is_own(original, self._own_code) else []
-        for holder in [self._namespace, *holders] if original is not None else ():
-            if type(holder) is dict:
+        self._namespace[name] = replacement
+        if original is None:
+            return
+        for holder in [
+            self._namespace,
+            *(gc.get_referrers(original) if is_own(original, self._own_code) else []),
+        ]:
+            # Python keeps copies of what the dict of a class holds, which a direct change would leave stale.
+            if type(holder) is dict and "__module__" not in holder:
                 holder.update({key: replacement for key, each in holder.items() if each is original})
             elif type(holder) is list:
                 holder[:] = [replacement if each is original else each for each in holder]
-        for value in self._namespace.values() if original is not None else ():
+        for value in self._namespace.values():
             if isinstance(value, FunctionType) and value.__defaults__:
                 value.__defaults__ = tuple(
                     replacement if each is original else each for each in value.__defaults__
                 )
-        self._namespace[name] = replacement
+            elif isinstance(value, type) and is_own(value, self._own_code):
+                for key in [key for key, each in vars(value).items() if each is original]:
+                    setattr(value, key, replacement)
 
     def _replace_class(self, name: str, stand_in: StandIn) -> None:
         """It is changed in place, so that its subclasses follow. One whose objects have no `vars` is replaced."""
@@ -69,20 +81,21 @@ class Helpers(Exchange):
             self._rebind(name, own := type(name, (), {}))
         self._classes[own] = name
         for method, kind in stand_in.methods.items():
-            chains = stand_in.imitates and kind == "method" and not method.startswith("_")
-            ask = self._method(f"{name}.{method}", chains)
+            if kind == "method" and _returns_its_object(vars(own).get(method)):
+                self._chaining.add(f"{name}.{method}")
+            ask = self._method(f"{name}.{method}")
             setattr(
                 own,
                 method,
                 {"method": ask, "static": staticmethod(ask), "property": property(ask, ask)}[kind],
             )
 
-    def _method(self, name: str, chains: bool) -> Callable[..., Any]:
-        """A class binds only a real function to its objects. One that `chains` returns its object in place of None."""
+    def _method(self, name: str) -> Callable[..., Any]:
+        """A class binds only a real function to its objects."""
 
         def ask(*args: Any, **keywords: Any) -> Any:
             result = self.call(name, *args, **keywords)
-            return args[0] if result is None and chains else result
+            return args[0] if result is None and name in self._chaining else result
 
         return ask
 
@@ -115,6 +128,17 @@ def _asker(relayed: Callable[..., Any], arity: int, original: Any) -> Callable[.
         return relayed(*args[:arity], **keywords)
 
     return ask
+
+
+def _returns_its_object(method: Any) -> bool:
+    if not isinstance(method, FunctionType):
+        return False
+    return any(
+        "LOAD_FAST" in load.opname
+        and load.argval in method.__code__.co_varnames[:1]
+        and step.opname == "RETURN_VALUE"
+        for load, step in pairwise(dis.get_instructions(method))
+    )
 
 
 def _copy_of(function: Any) -> FunctionType:

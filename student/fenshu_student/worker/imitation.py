@@ -3,56 +3,70 @@
 A list is as right as an array, and a named tuple as a plain one, so a later answer may rely on either.
 """
 
-from collections.abc import Callable, Sequence
-from contextlib import suppress
-from copy import copy
-from functools import cached_property
-from typing import Any
+from collections.abc import Callable, Mapping, Sequence
+from copy import copy, deepcopy
+from typing import Any, NamedTuple
 
 from numpy import asarray, ndarray
 
 from fenshu_student.running.forbid import Forbidden
-from fenshu_student.values.walk import laid_out
+from fenshu_student.values import codec
+from fenshu_student.values.compare import difference
+from fenshu_student.values.tolerance import Tolerance
+
+_FAILED = object()
+
+
+class _Habit(NamedTuple):
+    """What the student's function does with arguments of some types."""
+
+    takes_them: bool = False
+    """Whether they are as good to it as the containers that the reference needs."""
+    result: Any = None
 
 
 class Imitation:
     def __init__(self, ask: Callable[..., Any], own: Callable[..., Any], example: Sequence[Any]) -> None:
-        """`ask` calls the reference. `example` holds the arguments of a public case that `own` gets through."""
+        """`ask` calls the reference, and `example` holds arguments such as it needs."""
         # A tuple keeps `own` from being replaced along with every other reference to it.
-        self._ask, self._trial = ask, (own, example)
-        self._own_result: Any = None
+        self._ask, self._own, self._example = ask, (own,), example
+        self._has_arrays = any(type(each) is ndarray for each in example)
+        self._habits: dict[tuple[type, ...], _Habit] = {}
 
     def __call__(self, *args: Any, **keywords: Any) -> Any:
-        fitted = [*map(_like, args, self._usual_arguments), *args[len(self._usual_arguments) :]]
-        return _like(self._ask(*fitted, **keywords), self._own_result)
+        fitted = [*map(self._fitted, args, self._example), *args[len(self._example) :]]
+        types = tuple(map(type, args))
+        if types not in self._habits:
+            self._habits[types] = _Habit()  # The function may call itself, which leads back here.
+            self._habits[types] = self._habit(args, fitted, keywords)
+        habit = self._habits[types]
+        return _like(self._ask(*fitted if habit.takes_them else args, **keywords), habit.result)
 
-    @cached_property
-    def _usual_arguments(self) -> list[Any]:
-        """Calls the student's function once, to see what it returns and what the example's own functions do."""
-        own, example = self._trial
-        given = [_Noted(each) if callable(each) else each for each in laid_out(example)]
-        self._usual_arguments = given  # The function may call itself, which leads back here.
-        with suppress(Exception, Forbidden):
-            self._own_result = own(*given)
-        return given
+    def _fitted(self, value: Any, model: Any) -> Any:
+        if callable(value) and self._has_arrays:
+            return lambda *args, **keywords: _like(value(*args, **keywords), asarray([]))
+        return _like(value, model)
 
+    def _habit(self, args: Sequence[Any], fitted: Sequence[Any], keywords: Mapping[str, Any]) -> _Habit:
+        """A list that it mistakes, as `2 * x` does, is the caller's own bug, which the reference must not hide."""
+        as_given = self._own_result(args, keywords)
+        if as_given is _FAILED:
+            return _Habit()
+        as_fitted = self._own_result(fitted, keywords)
+        is_same = as_fitted is _FAILED or not difference(
+            codec.carried(as_given), codec.carried(as_fitted), Tolerance()
+        )
+        return _Habit(is_same, as_given)
 
-class _Noted:
-    """Stands for a function among the example's arguments, and keeps its last result."""
-
-    def __init__(self, function: Callable[..., Any]) -> None:
-        self._function = function
-        self.result: Any = None
-
-    def __call__(self, *args: Any, **keywords: Any) -> Any:
-        self.result = self._function(*args, **keywords)
-        return self.result
+    def _own_result(self, args: Sequence[Any], keywords: Mapping[str, Any]) -> Any:
+        try:
+            return self._own[0](*deepcopy(args), **deepcopy(keywords))
+        except (Exception, Forbidden):
+            return _FAILED
 
 
 def _like(value: Any, model: Any) -> Any:
     """Gives the same numbers in the model's containers, as far as they fit."""
-    if isinstance(model, _Noted) and callable(value):
-        return lambda *args, **keywords: _like(value(*args, **keywords), model.result)
     if isinstance(model, dict) and isinstance(value, dict):
         made = copy(model)  # It may be a Counter, or have a default.
         made.clear()
@@ -63,7 +77,7 @@ def _like(value: Any, model: Any) -> Any:
         return value
     if isinstance(model, ndarray):
         return _as_array(value, model)
-    if not isinstance(model, list | tuple) or getattr(value, "columns", None) is not None:
+    if not isinstance(model, list | tuple) or hasattr(value, "columns"):
         return value
     models = model if len(model) == len(value) else [model[0] if model else None] * len(value)
     items = [*map(_like, value, models)]

@@ -15,10 +15,11 @@ from fenshu_student.cases.packing import unpack_in_worker
 from fenshu_student.cases.stand_in import Caller, StandIn
 from fenshu_student.cases.task import Task
 from fenshu_student.program.cell import Cell
+from fenshu_student.program.imports_over import Origin
 from fenshu_student.running import channel
 from fenshu_student.running.calling import observing
 from fenshu_student.running.editor import Editor
-from fenshu_student.running.reach import is_own, names_reached
+from fenshu_student.running.reach import names_reached
 from fenshu_student.running.subjects import SUBJECTS
 from fenshu_student.values.codec import dumps, loads
 from fenshu_student.values.walk import usable
@@ -102,9 +103,8 @@ class Requests:
     def has_answer(self, task: Task) -> None:
         self._reply(self._is_answered(task))
 
-    def is_from_a_library(self, name: str) -> None:
-        answer = self._namespace.get(name)
-        self._reply(callable(answer) and not is_own(answer, self._shell.own_code))
+    def is_from_a_library(self, name: str, origins: list[Origin]) -> None:
+        self._reply(self._shell.is_from_a_library(name, origins))
 
     def digest(self, task: Task) -> None:
         answer = self._namespace.get(task.name)
@@ -136,7 +136,7 @@ class Requests:
         self._reference_ends[caller].answer_next()
 
     def assign(self) -> None:
-        """Has the reference's own worker take over values that a submission computed."""
+        """Sets variables: a submission's in the reference's own worker, or the right ones in a submission's."""
         self._namespace.update(usable(loads(self._end.receive(channel.DATA), inf)))
 
     def _is_answered(self, task: Task) -> bool:

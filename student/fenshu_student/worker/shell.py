@@ -16,6 +16,7 @@ from IPython.utils.text import SList
 from traitlets.config import Config
 
 from fenshu_student.program.cell import Cell
+from fenshu_student.program.imports_over import Origin
 from fenshu_student.program.splitting import leading_blank_lines
 from fenshu_student.running import figures
 from fenshu_student.running.own_code import OwnCode
@@ -88,6 +89,14 @@ class Shell(InteractiveShell):
             raw_cell, **transformed
         )
 
+    def is_from_a_library(self, name: str, origins: list[Origin]) -> bool:
+        """Says whether the name holds the very thing that one of these imports gives, from no file of the student's."""
+        modules = ((sys.modules.get(module), attribute) for module, attribute in origins)
+        return name in self.user_ns and any(
+            getattr(module, attribute, None) is self.user_ns[name] and not is_own(module, self.own_code)
+            for module, attribute in modules
+        )
+
     # A repaired plan calls these four.
 
     def restore_names(self, names: Collection[str]) -> None:
@@ -101,13 +110,15 @@ class Shell(InteractiveShell):
             elif hasattr(sys.modules["builtins"], name):
                 self.user_ns.pop(name, None)
 
-    def import_around(self, names: Collection[str], source: str) -> None:
+    def import_around(self, origins: dict[str, list[Origin]], source: str) -> None:
         """Runs an import, but lets no library take one of these names from the student's own function."""
-        before = {name: self.user_ns[name] for name in names if name in self.user_ns}
-        self.ex(source)
-        self.user_ns.update(
-            item for item in before.items() if not is_own(self.user_ns[item[0]], self.own_code)
-        )
+        before = {name: self.user_ns[name] for name in origins if name in self.user_ns}
+        try:
+            self.ex(source)
+        finally:
+            self.user_ns.update(
+                {name: own for name, own in before.items() if self.is_from_a_library(name, origins[name])}
+            )
 
     def excuse_modules(self, names: Collection[str]) -> None:
         modules.excuse(names)
