@@ -29,6 +29,7 @@ class RightHelpers:
         self._stand_ins: dict[str, StandIn] = {}
         """For the functions and classes so far that fail."""
         self._failed: set[str] = set()
+        """The variables and short answers so far that fail."""
         self._right_values: dict[str, Any] = {}
 
     def note(self, attempt: Attempt) -> None:
@@ -54,7 +55,9 @@ class RightHelpers:
             else (runner.apart(None) if runner.relay else runner).names_reached(checks)
         )
         plain, imitating = self._relay(sitting, used), self._relay(sitting, used, imitates=True)
-        for relay in filter(None, [plain] if imitating and imitating.is_like(plain) else [plain, imitating]):
+        if plain is None or imitating is None:
+            return
+        for relay in [plain] if imitating.is_like(plain) else [plain, imitating]:
             yield _played_again(sitting, relay) if replays else runner.apart(relay)
 
     def with_right_values(self, sitting: Sitting) -> tuple[InWorker, list[str]] | None:

@@ -10,7 +10,6 @@ from fenshu_student.cases.finding import Finding
 from fenshu_student.cases.observation import Returned
 from fenshu_student.feedback.trouble import finding_for
 from fenshu_student.marking.sitting import PUBLIC_TIME_SHARE, sit_public, with_picture
-from fenshu_student.program.imports_over import ImportsOver
 from fenshu_student.program.plan import plain_plan
 from fenshu_student.program.program import Program
 from fenshu_student.program.repairs import repaired_plan
@@ -145,20 +144,11 @@ def _try_all(standings: list[Standing], playback: Playback, guard: Guard, is_rep
         due.sort(key=lambda pair: pair[0])
         for position, standing in due:
             with guard(standing.checks):
-                _try_at(InWorker(playback, position), standing, is_repaired)
-
-
-def _try_at(runner: InWorker, standing: Standing, is_repaired: bool) -> None:
-    checks, plan = standing.checks, runner.playback.plan
-    imports = ImportsOver(plan.program.statements, checks.id)
-    unwanted = imports.unwanted(runner.position == plan.checked_at.get(checks.id))
-    if unwanted and runner.is_from_a_library(checks, unwanted):
-        standing.sittings.append(Sitting(runner, Attempt(checks), is_repaired))
-        return
-    digest = runner.use_shell_if_self_contained(checks)
-    if not standing.has_failed_as(digest):
-        standing.try_with(runner, is_repaired)
-        standing.digests.add(digest)
+                runner = InWorker(playback, position)
+                digest = runner.use_shell_if_self_contained(standing.checks)
+                if not standing.has_failed_as(digest):
+                    standing.try_with(runner, is_repaired)
+                    standing.digests.add(digest)
 
 
 def _may_be_answered(standing: Standing, program: Program) -> bool:

@@ -9,7 +9,7 @@ from fenshu_student.cases.checks import Awaited, Causes, Checks
 from fenshu_student.cases.observation import Observation, Stopped
 from fenshu_student.cases.packing import pack_cases
 from fenshu_student.cases.task import Task
-from fenshu_student.program.imports_over import Origin
+from fenshu_student.program.imports_over import ImportsOver
 from fenshu_student.running.observer import Observer
 from fenshu_student.running.playback import LOOKING, Playback
 from fenshu_student.running.process import Lost, Worker
@@ -52,16 +52,14 @@ class InWorker:
         return self._finder.digest
 
     def has_answer(self, checks: Checks) -> bool:
+        ask, plan = self.playback.ask, self.playback.plan
+        imports = ImportsOver(plan.program.statements, checks.id)
+        unwanted = imports.unwanted(self.position == plan.checked_at.get(checks.id))
         with suppress(Lost):
-            return bool(
-                self._finder.digest or self.playback.ask(self._at_hand(), bool, "has_answer", checks.task)
-            )
+            if unwanted and ask(self._at_hand(), bool, "is_from_a_library", checks.id, unwanted):
+                return False
+            return bool(self._finder.digest or ask(self._at_hand(), bool, "has_answer", checks.task))
         return True  # Running it will say what went wrong.
-
-    def is_from_a_library(self, checks: Checks, origins: Sequence[Origin]) -> bool:
-        with suppress(Lost):
-            return bool(self.playback.ask(self._at_hand(), bool, "is_from_a_library", checks.id, origins))
-        return False
 
     def names_reached(self, checks: Checks) -> set[str]:
         with suppress(Lost):
