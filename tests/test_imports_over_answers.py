@@ -36,6 +36,7 @@ def outcome(tmp_path_factory):
         ([WRONG, CHECK, "from numpy import *"], "wrong"),
         ([f"{WRONG}\n{IMPORT}"], "wrong"),
         ([WRONG, CHECK, f"try:\n    {IMPORT}\nexcept ImportError:\n    pass"], "wrong"),
+        ([WRONG, "ravel = (lambda f: f)(ravel)", CHECK, IMPORT], "wrong"),
         ([BLANK, CHECK, IMPORT], "unattempted"),
         ([BLANK, "from numpy import *"], "unattempted"),
         (["from math import *\nimport functools", f"@functools.partial\n{RIGHT}"], "passed"),

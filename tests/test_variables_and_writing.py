@@ -183,6 +183,24 @@ def test_right_values_do_not_save_a_variable_with_a_bug_of_its_own(mark):
     }
 
 
+def test_right_values_neither_hand_over_an_answer_nor_undo_a_later_answers_own_bug(mark):
+    assert lost(mark(dearest="dearest = 0", dear_total="dear_total = dearest + 82")).keys() == {
+        "dearest",
+        "dear_total",
+    }
+    spoiling = "dear = dear * 2\ndearest = 53"
+    assert "dear_total" in lost(mark(dear="dear = rides", dearest=spoiling))
+
+
+def test_a_stale_call_is_not_tried_again_on_the_finished_answer(mark):
+    doubled = "return_fares.sort()\n" + RIGHT["doubled"]
+    fares = "return_fares = FACTOR * rides.fare.values"
+    assert (
+        lost(mark(by_city=RIGHT["by_city"] + "\n" + doubled, return_fares=fares, pick="FACTOR = pick = 2"))
+        == {}
+    )
+
+
 def test_a_cell_above_what_it_needs_runs_again_with_its_calls(mark):
     fitted = "class Mine:\n    def fit(self, slope):\n        self.predict = lambda x: slope * x + 1\n"
     assert lost(mark(model=fitted + "model = Mine()\nmodel.fit(SLOPE)", pick="SLOPE = 3\npick = 2")) == {}

@@ -203,6 +203,14 @@ def test_a_later_answer_may_rely_on_the_containers_of_the_students_own_helper(ma
     assert lost(mark(advance=IN_LISTS, twice=TWICE_IN_LISTS, mass=mass)) == {"advance"}
 
 
+def test_also_on_a_call_that_the_students_own_helper_raises_on(mark):
+    raising = IN_LISTS.replace("    return Step", "    z[1]\n    return Step")
+    in_lists = "def twice(y):\n    return advance(np.negative, advance(np.negative, y).state).state + []"
+    assert lost(mark(advance=raising.replace("zip(y, f(y))", "zip(y, f(np.array(y)))"), twice=in_lists)) == {
+        "advance"
+    }
+
+
 def test_or_on_those_of_the_reference(mark):
     assert lost(mark(advance=IN_LISTS, twice=ANSWERS["twice"] + ".copy() * 2 / 2")) == {"advance"}
 

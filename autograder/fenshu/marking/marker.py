@@ -10,6 +10,7 @@ from fenshu.marking.follow_through import FollowThrough
 from fenshu.marking.phrases import say
 from fenshu.marking.result import QuestionResult
 from fenshu.marking.right_helpers import RightHelpers, is_last_try
+from fenshu.marking.right_values import RightValues
 from fenshu.marking.solution import Solution
 from fenshu.marking.write_up import written_up
 from fenshu_student.cases.checks import Attempt, Checks
@@ -47,6 +48,7 @@ class Marker:
         self._deadline = Deadline.after(workers.limits.total_seconds)
         self._reference = Reference(workers, solution.functions, self._deadline)
         self._follow_through = FollowThrough(workers, solution.steps, self._deadline)
+        self._steps = solution.steps
         self._finds_lines, self._lines_until = finds_lines, self._deadline.early(_SHARE_FOR_LINES)
         self._clues: dict[object, Clue | None] = {}
         self.faults: dict[str, Exception] = {}
@@ -56,7 +58,7 @@ class Marker:
         visible = self._visible_findings(standings, questions)
         # Only now does a worker see a hidden case, so nothing above can carry one.
         firsts = self._sit_hidden([each for each in standings if each.checks.id in visible])
-        settled = self._settled(standings, firsts)
+        settled = self._with_right_values(self._settled(standings, firsts))
         # Every mark is settled, so a worker gains nothing from learning which of its edits were right.
         results = {}
         for name, (final, note) in settled.items():
@@ -101,14 +103,21 @@ class Marker:
     def _settle(self, standing: Standing, first: Sitting, helpers: RightHelpers) -> _Settled:
         best = _best_finished(standing, first, helpers)
         attempt, followed = self._follow_through.judged(best.attempt, best.runner.playback.plan.program)
-        if followed:
-            return _Settled(best._replace(attempt=attempt), self._note("followed", followed))
-        if not attempt.share and (helped := helpers.with_right_values(best)):
-            runner, names = helped
-            rival = _finished(Sitting(runner, sit_public(standing.checks, runner), best.is_repaired))
-            if rival.attempt.share:
-                return _Settled(rival, self._note("right_values", names))
-        return _Settled(best)
+        return _Settled(best._replace(attempt=attempt), self._note("followed", followed) if followed else "")
+
+    def _with_right_values(self, settled: Mapping[str, _Settled]) -> dict[str, _Settled]:
+        """This comes last, so that playing the cells again takes no time from any other try."""
+        values, better = RightValues(RightHelpers(self._reference), self._steps), dict(settled)
+        for name, (sitting, _) in settled.items():
+            checks = sitting.attempt.checks
+            with self._guard(checks):
+                if not sitting.attempt.share and (helped := values.runner(sitting)):
+                    runner, names = helped
+                    rival = _finished(Sitting(runner, sit_public(checks, runner), sitting.is_repaired))
+                    if rival.attempt.share:
+                        better[name] = _Settled(rival, self._note("right_values", names))
+            values.note(better[name].sitting.attempt)
+        return better
 
     def _note(self, key: str, names: Sequence[str]) -> str:
         return say(self._language, key, names=in_backticks(names, self._language))

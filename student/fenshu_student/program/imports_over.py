@@ -11,15 +11,19 @@ Origin = tuple[str, str]
 
 
 class ImportsOver:
-    """The imports that may take a name from the student's `def` or `class`. There are none if it is ever assigned."""
+    """The imports that may take a name from the student's `def` or `class`. There are none if it has another value."""
 
     def __init__(self, statements: Sequence[Statement], name: str) -> None:
         self._name = name
         binders = [each for each in statements if name in each.binds or "*" in each.binds]
         found = {each: origins for each in binders if (origins := _origins(each, name))}
         own = [each for each in binders if name in each.binds and each not in found]
-        # A `def` that does not parse has no node.
-        is_defined = bool(found and own) and all(each.is_definition or not each.node for each in own)
+        # A `def` that does not parse has no node, and `f = cache(f)` still holds the student's own.
+        is_defined = (
+            bool(found)
+            and any(each.is_definition or not each.node for each in own)
+            and all(each.is_definition or not each.node or name in each.reads for each in own)
+        )
         self._found = found if is_defined else {}
         self._below = statements[statements.index(own[-1]) :] if is_defined else []
         self._is_blank = is_defined and all(each.is_placeholder for each in own)

@@ -170,12 +170,25 @@ def _add_retries(plan: Plan, alone: dict[Statement, int], needs: Dependencies) -
     def is_last_word(statement: Statement) -> bool:
         return all(last.get(name, -1) <= needs.order.get(statement, -1) for name in statement.binds)
 
-    def is_wanted(statement: Statement) -> bool:
-        """One that binds no name may still change an object, as `model.fit(X)` does."""
-        return bool(statement.binds & needs.names) if statement.binds else needs.may_matter(statement)
-
-    waiting = [step for each, step in alone.items() if is_wanted(each) and is_last_word(each)]
+    waiting = [
+        step
+        for each, step in alone.items()
+        if (each.binds & needs.names and is_last_word(each)) or _completes_an_object(each, needs)
+    ]
     for _ in range(_ROUNDS_OF_RETRIES):
         first = len(plan.steps)
         plan.steps += [Step(plan.steps[step].text, retries=step) for step in waiting]
         waiting = list(range(first, len(plan.steps)))
+
+
+def _completes_an_object(statement: Statement, needs: Dependencies) -> bool:
+    """Says whether it is a call such as `model.fit(X)`, in the cell that last makes an object which is needed."""
+    match statement.node:
+        case ast.Expr(ast.Call(ast.Attribute(ast.Name(name)))) if (
+            name in needs.names and name in needs.binders
+        ):
+            made = needs.binders[name][-1]
+            return made.text.place == statement.text.place and needs.order[made] < needs.order.get(
+                statement, -1
+            )
+    return False

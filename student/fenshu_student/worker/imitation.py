@@ -13,6 +13,7 @@ from fenshu_student.running.forbid import Forbidden
 from fenshu_student.values import codec
 from fenshu_student.values.compare import difference
 from fenshu_student.values.tolerance import Tolerance
+from fenshu_student.values.walk import laid_out
 
 _FAILED = object()
 
@@ -36,10 +37,7 @@ class Imitation:
     def __call__(self, *args: Any, **keywords: Any) -> Any:
         fitted = [*map(self._fitted, args, self._example), *args[len(self._example) :]]
         types = tuple(map(type, args))
-        if types not in self._habits:
-            self._habits[types] = _Habit()  # The function may call itself, which leads back here.
-            self._habits[types] = self._habit(args, fitted, keywords)
-        habit = self._habits[types]
+        habit = self._habits.get(types) or self._learnt(types, args, fitted, keywords)
         return _like(self._ask(*fitted if habit.takes_them else args, **keywords), habit.result)
 
     def _fitted(self, value: Any, model: Any) -> Any:
@@ -47,16 +45,23 @@ class Imitation:
             return lambda *args, **keywords: _like(value(*args, **keywords), asarray([]))
         return _like(value, model)
 
-    def _habit(self, args: Sequence[Any], fitted: Sequence[Any], keywords: Mapping[str, Any]) -> _Habit:
+    def _learnt(
+        self, types: tuple[type, ...], args: Sequence[Any], fitted: Sequence[Any], keywords: Mapping[str, Any]
+    ) -> _Habit:
         """A list that it mistakes, as `2 * x` does, is the caller's own bug, which the reference must not hide."""
+        self._habits[types] = _Habit()  # The function may call itself, which leads back here.
         as_given = self._own_result(args, keywords)
         if as_given is _FAILED:
-            return _Habit()
+            # This call may hit its very bug, so the next one is tried too.
+            usual = self._own_result(laid_out(self._example), {})
+            del self._habits[types]
+            return _Habit(False, usual)
         as_fitted = self._own_result(fitted, keywords)
         is_same = as_fitted is _FAILED or not difference(
             codec.carried(as_given), codec.carried(as_fitted), Tolerance()
         )
-        return _Habit(is_same, as_given)
+        self._habits[types] = _Habit(is_same, as_given)
+        return self._habits[types]
 
     def _own_result(self, args: Sequence[Any], keywords: Mapping[str, Any]) -> Any:
         try:
