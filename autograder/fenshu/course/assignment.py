@@ -19,6 +19,8 @@ from fenshu.course.shipping import Shipper
 from fenshu.course.solution import share_out
 from fenshu.course.tested import Tested, parsed
 from fenshu.course.variants import Function, variant_of
+from fenshu_student.program.cell import Cell
+from fenshu_student.program.splitting import Splitter
 from fenshu_student.program.statements import Statement
 
 Definition = ast.FunctionDef | ast.ClassDef
@@ -155,7 +157,19 @@ class Assignment:
             name for name, each in self.questions.items() if isinstance(each, Value | Number | Choice)
         ]
         text = above_the_answers(self.reference.text) if self.is_imported else self.reference.text
-        return share_out(text, self.functions, variables)
+        return share_out(text, self.functions, variables, self._set_before_each_value())
+
+    def _set_before_each_value(self) -> dict[str, set[str]]:
+        found, names = {}, set[str]()
+        for cell in self.lesson:
+            if cell.kind == "question" and cell.text in self.values:
+                found[cell.text], names = names, set()
+            elif cell.kind == "question":
+                names.add(cell.text)
+            elif cell.kind in ("code", "answer"):
+                code = self.answers[cell.name].code if cell.name in self.answers else cell.text
+                names.update(*(each.binds for each in Splitter().split(Cell("lesson", code))))
+        return found
 
     def shipper(self, to_workers: bool = True) -> Shipper:
         secret = [each.path for each in self.secret_sources] if to_workers else []

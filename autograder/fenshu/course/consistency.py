@@ -66,9 +66,23 @@ def _check_skipped(assignment: Assignment) -> None:
                 raise error
 
 
+def _check_finished_before_use(assignment: Assignment, name: str) -> None:
+    """Its cell runs whole before the next, which would get another value than the file gives it."""
+    lines = [each.text.first_line for each in assignment.solution[name] if name in each.binds]
+    for other in assignment.values:
+        uses = (each.text.first_line for each in assignment.solution[other] if name in each.reads)
+        if other != name and any(lines[0] < line < lines[-1] for line in uses):
+            raise AuthorError(
+                SourceLine(assignment.reference.path, lines[-1]),
+                f"`{name}` changes after `{other}` has used it, so it is unclear which value is the answer. "
+                f"Move this line above `{other}`, or give the changed value a name of its own.",
+            )
+
+
 def _check_value(assignment: Assignment, name: str, question: Value) -> None:
     if not any(name in each.binds for each in assignment.solution[name]):
         raise AuthorError(question.place, f"reference.py never sets `{name}`. Add `{name} = ...` there.")
+    _check_finished_before_use(assignment, name)
     for keyword, function in (("use", question.use), ("judge", question.judge)):
         if function and not _takes(function, 1 + len(question.inputs)):
             problem = f"`{keyword}` takes the answer and then the {len(question.inputs)} inputs."
