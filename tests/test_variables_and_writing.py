@@ -211,6 +211,12 @@ def test_a_missing_variable_is_blamed_on_the_first_error_in_its_cell(mark):
     assert "price" in said and "NameError" not in said
 
 
+def test_a_variable_set_by_a_call_that_returns_nothing_is_told_so_and_a_blank_is_not(mark):
+    marked = mark(dear="dear = rides.copy().dropna(inplace=True)", pick="pick = None")
+    assert marked["dear"].public.outcome == "wrong" and marked["pick"].finding.outcome == "unattempted"
+    assert "`dear = rides.copy().dropna(inplace=True)` returns nothing" in marked["dear"].finding.text()
+
+
 def test_the_public_check_of_a_variable_tells_only_its_form(mark, lab):
     right, wrong = (
         mark(mean_fare=f"mean_fare = rides.fare.{way}()")["mean_fare"] for way in ("mean", "median")
@@ -247,7 +253,10 @@ def test_the_notebook_checks_and_exports_every_kind(lab, tmp_path):
     path = tmp_path / "lab.ipynb"
     path.write_bytes(filled_in(json.loads(path.read_bytes()), **RIGHT))
     document = nbformat.read(path, 4)
+    again = "dearest = print(max(dear.fare))", 'grader.check("dearest")  # Again.'
+    document.cells += map(nbformat.v4.new_code_cell, again)
     run_all(document, tmp_path)
+    assert "returns nothing" in shown(document, again[1])
     assert "11 of 11" in shown(document, "grader.summary()")
     assert "⚠" not in shown(document, "grader.export()")
 

@@ -1,20 +1,18 @@
 """One wrong variable costs once: a later one is also right if it follows rightly from the student's own."""
 
 from collections.abc import Mapping, Sequence
-from contextlib import suppress
+from contextlib import closing, suppress
 from typing import Any
 
-from fenshu_student.cases.checks import Attempt, Awaited
-from fenshu_student.cases.observation import Observation, Returned, Stopped
+from fenshu.marking.solution_run import SolutionRun
+from fenshu_student.cases.checks import Attempt
+from fenshu_student.cases.observation import Observation, Returned
 from fenshu_student.program.dependencies import Dependencies
 from fenshu_student.program.program import Program
 from fenshu_student.questions.variable import VariableChecks
-from fenshu_student.running import channel, wire
-from fenshu_student.running.observer import Observer
-from fenshu_student.running.process import Deadline, Lost, Worker
+from fenshu_student.running.process import Deadline, Lost
 from fenshu_student.running.subjects import SUBJECTS
 from fenshu_student.running.workers import Workers
-from fenshu_student.values import codec
 from fenshu_student.values.walk import is_finite, opaque_part
 
 
@@ -52,10 +50,7 @@ class FollowThrough:
         """Judges it against what the solution computes from `theirs`, the student's values of earlier variables."""
         if any(map(opaque_part, theirs.values())):
             return attempt
-        worker, seen = self._workers.start_apart(), None
-        with suppress(Lost):
-            seen = self._computed(worker, checks, theirs)
-        self._workers.end(worker)
+        seen = self._computed(checks, theirs)
         if (
             not isinstance(seen, Returned)
             or seen.value is None
@@ -65,16 +60,11 @@ class FollowThrough:
             return attempt
         return Attempt(checks.expecting(seen.value)).extended(attempt.observations)
 
-    def _computed(self, worker: Worker, checks: VariableChecks, theirs: Mapping[str, Any]) -> Observation:
-        stop = Stopped("timeout", self._workers.limits.cell_seconds)
-        for at, (name, source) in enumerate(self._steps[: self._last[checks.id] + 1]):
-            worker.allow(stop, self._deadline)
-            if not wire.run_reference(worker, source) and name == checks.id:
-                return stop
-            if name in theirs and at == self._last[name]:
-                worker.request("assign")
-                worker.send(channel.DATA, codec.dumps({name: theirs[name]}))
-        observer, cases = Observer(self._workers.limits.memory_mb), checks.groups[-1].cases
-        awaited, in_use = [Awaited(checks.task.most_numbers)], self._workers.bytes_in_use(worker)
-        (seen,) = observer.observe(worker, checks.task, checks.packed(cases), awaited, in_use)
-        return seen
+    def _computed(self, checks: VariableChecks, theirs: Mapping[str, Any]) -> Observation | None:
+        with closing(SolutionRun(self._workers, self._steps, self._deadline)) as run, suppress(Lost):
+            for name, value in theirs.items():
+                run.finish(name)
+                run.assign(name, value)
+            if run.finish(checks.id):
+                return run.observe(checks.task, checks.packed(checks.groups[-1].cases))
+        return None

@@ -9,6 +9,7 @@ from fenshu.marking.doubt import Doubt
 from fenshu.marking.follow_through import FollowThrough
 from fenshu.marking.phrases import say
 from fenshu.marking.result import QuestionResult
+from fenshu.marking.right_data import RightData
 from fenshu.marking.right_helpers import RightHelpers, is_last_try
 from fenshu.marking.right_values import RightValues
 from fenshu.marking.solution import Solution
@@ -19,7 +20,7 @@ from fenshu_student.language import in_backticks
 from fenshu_student.marking.locating import Clue, find_clue, spared_names, with_clue
 from fenshu_student.marking.sitting import sit_hidden, sit_public
 from fenshu_student.marking.standing import Sitting, Standing, best_of, find_standings
-from fenshu_student.program.program import Program
+from fenshu_student.program.program import Lesson, Program
 from fenshu_student.running.process import Deadline
 from fenshu_student.running.relay import Reference
 from fenshu_student.running.workers import CannotStart, Workers
@@ -58,7 +59,7 @@ class Marker:
         visible = self._visible_findings(standings, questions)
         # Only now does a worker see a hidden case, so nothing above can carry one.
         firsts = self._sit_hidden([each for each in standings if each.checks.id in visible])
-        settled = self._with_right_values(self._settled(standings, firsts))
+        settled = self._with_right_values(self._settled(standings, firsts), program.lesson)
         # Every mark is settled, so a worker gains nothing from learning which of its edits were right.
         results = {}
         for name, (final, note) in settled.items():
@@ -105,17 +106,19 @@ class Marker:
         attempt, followed = self._follow_through.judged(best.attempt, best.runner.playback.plan.program)
         return _Settled(best._replace(attempt=attempt), self._note("followed", followed) if followed else "")
 
-    def _with_right_values(self, settled: Mapping[str, _Settled]) -> dict[str, _Settled]:
+    def _with_right_values(self, settled: Mapping[str, _Settled], lesson: Lesson) -> dict[str, _Settled]:
         """This comes last, so that playing the cells again takes no time from any other try."""
-        values, better = RightValues(RightHelpers(self._reference), self._steps), dict(settled)
+        attempts = [each.sitting.attempt for each in settled.values()]
+        data = RightData(self._workers, self._steps, self._deadline, lesson, attempts)
+        values, better = RightValues(RightHelpers(self._reference), data), dict(settled)
         for name, (sitting, _) in settled.items():
             checks = sitting.attempt.checks
             with self._guard(checks):
-                if not sitting.attempt.share and (helped := values.runner(sitting)):
-                    runner, names = helped
+                for runner, names in values.runners(sitting):
                     rival = _finished(Sitting(runner, sit_public(checks, runner), sitting.is_repaired))
                     if rival.attempt.share:
                         better[name] = _Settled(rival, self._note("right_values", names))
+                        break
             values.note(better[name].sitting.attempt)
         return better
 

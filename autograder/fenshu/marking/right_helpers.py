@@ -47,7 +47,7 @@ class RightHelpers:
         if plain is None or imitating is None:
             return
         for relay in [plain] if imitating.is_like(plain) else [plain, imitating]:
-            yield played_again(sitting, relay) if replays else runner.apart(relay)
+            yield runner_in(played_again(sitting, relay), sitting) if replays else runner.apart(relay)
 
     def relay_for(self, sitting: Sitting, used: set[str], imitates: bool = False) -> Relay | None:
         stand_ins = {
@@ -78,10 +78,21 @@ def seem_used(sitting: Sitting) -> set[str]:
     return Dependencies(sitting.runner.playback.plan.program.statements, [sitting.attempt.checks.id]).names
 
 
-def played_again(sitting: Sitting, relay: Relay | None) -> InWorker:
+def played_again(sitting: Sitting, relay: Relay | None) -> Playback:
     first = sitting.runner.playback
-    again = Playback(first.workers, first.plan, first.deadline, _SHARE_FOR_CELLS, relay)
-    return InWorker(again, sitting.runner.position, relay)
+    return Playback(first.workers, first.plan, first.deadline, _SHARE_FOR_CELLS, relay)
+
+
+def runner_in(again: Playback, sitting: Sitting) -> InWorker:
+    """A variable that was missing everywhere is sought first at its check, since cells below may change it."""
+    checks = sitting.attempt.checks
+    if checks.CHECKS_ONLY_THE_FORM and not sitting.attempt.observations:
+        first = InWorker(
+            again, again.plan.positions_of(checks.id, checks.lower_answer_counts)[0], again.relay
+        )
+        if first.has_answer(checks):
+            return first
+    return InWorker(again, sitting.runner.position, again.relay)
 
 
 def _example(attempt: Attempt) -> tuple[Any, ...] | None:

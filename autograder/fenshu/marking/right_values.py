@@ -1,82 +1,88 @@
-"""One bug costs once, also where later cells cannot run on a wrong variable, or its cell changes their data."""
+"""One bug costs once, also where later cells cannot run on a wrong variable, or its cell leaves their data wrong."""
 
-from collections.abc import Sequence
-from functools import cached_property
-from typing import Any
+from collections.abc import Iterator
+from itertools import product
+from typing import NamedTuple
 
-from fenshu.marking.right_helpers import RightHelpers, played_again, seem_used, would_guess_again
+from fenshu.marking.right_data import RightData, is_failing_variable
+from fenshu.marking.right_helpers import RightHelpers, played_again, runner_in, seem_used, would_guess_again
 from fenshu_student.cases.checks import Attempt
 from fenshu_student.marking.standing import Sitting
-from fenshu_student.program.cell import Cell
-from fenshu_student.program.dependencies import Dependencies
 from fenshu_student.program.plan import Plan
-from fenshu_student.program.splitting import Splitter
-from fenshu_student.program.statements import Statement
 from fenshu_student.running.in_worker import InWorker
 from fenshu_student.running.playback import Playback
-from fenshu_student.running.relay import Relay
 from fenshu_student.values import codec
 
 
-class RightValues:
-    """Serves one walk down the lesson, so it knows only the answers above the current question."""
+class _Setting(NamedTuple):
+    """After a step of the student's, a name gets what it holds after the solution's cell for a question."""
 
-    def __init__(self, helpers: RightHelpers, steps: Sequence[tuple[str, str]]) -> None:
-        self._helpers, self._steps = helpers, steps
-        self._right: dict[str, Any] = {}
-        self._failed: set[str] = set()
+    step: int
+    question: str
+    name: str
+
+
+class RightValues:
+    """Serves one walk down the lesson, so it gives only values from above the current question."""
+
+    def __init__(self, helpers: RightHelpers, data: RightData) -> None:
+        self._helpers, self._data = helpers, data
+        self._failed: list[str] = []
         self._last: Playback | None = None
 
     def note(self, attempt: Attempt) -> None:
-        checks = attempt.checks
         self._helpers.note(attempt)
-        if checks.right_value is not None:
-            self._right[checks.id] = checks.right_value
-        if checks.CHECKS_ONLY_THE_FORM and not attempt.share:
-            self._failed.add(checks.id)
+        if is_failing_variable(attempt):
+            self._failed.append(attempt.checks.id)
 
-    def runner(self, sitting: Sitting) -> tuple[InWorker, list[str]] | None:
-        """Gives the variable with its cells run again on right values of earlier ones, and the names of those."""
-        checks = sitting.attempt.checks
-        if not checks.CHECKS_ONLY_THE_FORM or not self._failed or would_guess_again(sitting):
-            return None
+    def runners(self, sitting: Sitting) -> Iterator[tuple[InWorker, list[str]]]:
+        """Yields the variable with its cells run again on right values, and the names of those."""
+        if is_failing_variable(sitting.attempt) and self._failed and not would_guess_again(sitting):
+            for settings in filter(None, self._tries(sitting)):
+                yield (
+                    runner_in(self._playback(sitting, settings), sitting),
+                    sorted({each.name for each in settings}),
+                )
+
+    def _tries(self, sitting: Sitting) -> Iterator[list[_Setting]]:
+        """The first try sets the variables that a failed answer's cell sets.
+
+        The second also sets the data that such an answer works on, which drops whatever the student has added to it.
+        """
+        question, playback, data = sitting.attempt.checks.id, sitting.runner.playback, self._data
         # A value that the solution does not compute it from might be the answer itself.
-        used = seem_used(sitting)
-        wanted = used & self._right.keys() & Dependencies(self._solution, [checks.id]).names
-        due = self._due(sitting.runner.playback.plan, wanted)
-        names = [name for name in self._right if any(name in each for each in due.values())]
-        if not names:
-            return None
-        values = {step: codec.dumps({name: self._right[name] for name in each}) for step, each in due.items()}
-        playback = self._playback(sitting, values, self._helpers.relay_for(sitting, used))
-        return InWorker(playback, sitting.runner.position, playback.relay), names
+        wanted = sorted(seem_used(sitting) & data.sources[question] - {question})
+        answers = product(self._answers_in(playback.plan), wanted) if wanted else ()
+        known = [
+            _Setting(step, failed, name) for (step, failed), name in answers if name in data.after[failed]
+        ]
+        first = [each for each in known if each.name in data.variables & playback.plan.bound_by(each.step)]
+        yield first
+        shared = [each for each in known if each not in first and each.name in data.sources[each.question]]
+        spoilt = {each.name for each in shared if data.differs(each.name, each.question, playback, each.step)}
+        if spoilt:
+            yield first + [each for each in shared if each.name in spoilt]
 
-    def _due(self, plan: Plan, wanted: set[str]) -> dict[int, list[str]]:
-        """Gives for each step of a failed answer the wanted variables that it sets or changes.
+    def _answers_in(self, plan: Plan) -> Iterator[tuple[int, str]]:
+        """Yields the steps that set a failed answer, each with its question.
 
         What stands below that answer's check is a later answer's own work, and keeps its bugs.
         """
-        due, answered = {}, set[str]()
-        for step in range(len(plan.steps)):
-            bound = plan.bound_by(step)
-            if any(
-                step < plan.checked_at[name] if name in plan.checked_at else name not in answered
-                for name in bound & self._failed
-            ):
-                due[step] = sorted(bound & wanted)
-            answered |= bound
-        return {step: names for step, names in due.items() if names}
+        for name in self._failed:
+            steps = [step for step in range(len(plan.steps)) if name in plan.bound_by(step)]
+            check = plan.checked_at.get(name)
+            for step in steps[:1] if check is None else (each for each in steps if each < check):
+                yield step, name
 
-    def _playback(self, sitting: Sitting, values: dict[int, bytes], relay: Relay | None) -> Playback:
+    def _playback(self, sitting: Sitting, settings: list[_Setting]) -> Playback:
         """Many variables may follow from one, and the cells then run only once for all of them."""
-        last = self._last
+        due: dict[int, dict[str, object]] = {}
+        for step, question, name in settings:
+            due.setdefault(step, {})[name] = self._data.after[question][name]
+        values = {step: codec.dumps(each) for step, each in due.items()}
+        last, relay = self._last, self._helpers.relay_for(sitting, seem_used(sitting))
         is_alike = last and last.plan is sitting.runner.playback.plan and last.right_values == values
         if not last or not is_alike or relay or last.relay:
-            last = self._last = played_again(sitting, relay).playback
+            last = self._last = played_again(sitting, relay)
             last.right_values = values
         return last
-
-    @cached_property
-    def _solution(self) -> list[Statement]:
-        splitter = Splitter()
-        return [each for _, source in self._steps for each in splitter.split(Cell("reference", source))]

@@ -87,9 +87,9 @@ class Checks(ABC):
         return None
 
     @property
-    def right_value(self) -> Any:
-        """The value that takes this answer's place for later ones, or None if it has no such value."""
-        return None
+    def is_data(self) -> bool:
+        """Says whether the solution's value may take this answer's place for later ones."""
+        return False
 
     @property
     def can_be_guessed(self) -> bool:

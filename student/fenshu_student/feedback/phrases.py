@@ -30,6 +30,10 @@ say = Phrasebook(
     other_nesting="{part} is nested in another way than expected.",
     # Outcomes
     unattempted="Not attempted.",
+    empty_call=(
+        "`{name}` has no value, since the call in `{code}` returns nothing. "
+        "That is so for a call that prints, or that changes its object in place."
+    ),
     passed_public="All public checks pass. That is not yet the grade: hidden cases cover the whole contract.",
     passed="All cases pass.",
     right="Right.",

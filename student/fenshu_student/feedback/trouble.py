@@ -1,20 +1,29 @@
 """Findings for an answer that is missing, raises or was stopped."""
 
+from collections.abc import Iterable
+
 from fenshu_student.cases.checks import Attempt, Causes
 from fenshu_student.cases.finding import Detail, Finding, Outcome
 from fenshu_student.cases.observation import MOST_WRITTEN_FILES, Cause, CodeLine, Raised, Stopped
 from fenshu_student.feedback.phrases import say
+from fenshu_student.program.causes import call_assigned_to
+from fenshu_student.program.statements import Statement
 from fenshu_student.values.strings import printable
 
 _BROKEN_RULES = {"Forbidden": "forbidden", "ModuleNotFoundError": "missing_package"}
 
 
-def finding_for(attempt: Attempt, language: str, causes: Causes, final: bool) -> Finding:
+def finding_for(
+    attempt: Attempt, language: str, causes: Causes, final: bool, ran: Iterable[Statement] = ()
+) -> Finding:
+    """`ran` is the student's code, which is read only for a variable without a value."""
     name = attempt.checks.id
     if attempt.observations:
         return attempt.checks.finding(attempt, language, causes, final)
     if name in causes:
         return explain_cause(name, causes[name], language)
+    if attempt.checks.CHECKS_ONLY_THE_FORM and (code := call_assigned_to(name, ran)):
+        return Finding("wrong", say(language, "empty_call", name=name, code=printable(code)), "no_return")
     return Finding("unattempted", say(language, "unattempted"))
 
 

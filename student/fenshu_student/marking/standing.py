@@ -39,9 +39,10 @@ class Sitting(NamedTuple):
 
     def finding(self, language: str, final: bool) -> Finding:
         causes = {} if self.attempt.is_right else self.runner.causes
-        return with_picture(
-            finding_for(self.attempt, language, causes, final), self.attempt.checks, self.runner
+        finding = finding_for(
+            self.attempt, language, causes, final, self.runner.playback.plan.program.statements
         )
+        return with_picture(finding, self.attempt.checks, self.runner)
 
 
 @dataclass

@@ -3,13 +3,14 @@
 import os
 import sys
 import time
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 from typing import Any, NamedTuple
 
 from fenshu_student.cases.observation import Cause, CodeLine
 from fenshu_student.program.causes import causes_in
 from fenshu_student.program.cell import Cell
 from fenshu_student.program.splitting import Splitter, leading_blank_lines
+from fenshu_student.program.statements import Statement
 from fenshu_student.running.own_code import OwnCode
 
 
@@ -44,6 +45,10 @@ class History:
             shell.fenshu_history._follow(shell)
         history: History = shell.fenshu_history
         return history
+
+    def statements(self) -> Iterator[Statement]:
+        for each in self.ran:
+            yield from Splitter().split(Cell("", each.source))
 
     def _follow(self, shell: Any) -> None:
         self._shell = shell

@@ -57,8 +57,8 @@ class PublicChecks:
         attempt = sit_public(checks, runner)
         if finding := self._waits(name, attempt.observations.values(), reached, namespace):
             return finding
-        finding = _with_printed(finding_for(attempt, language, missing, final=False), runner, language)
-        finding = with_picture(finding, checks, runner)
+        finding = finding_for(attempt, language, missing, final=False, ran=self._history.statements())
+        finding = with_picture(_with_printed(finding, runner, language), checks, runner)
         if attempt.observations and finding.outcome not in ("passed", "timeout"):
             earlier = self._handout.questions[: self._handout.questions.index(name)]
             for helper in (each for each in earlier if each in reached):

@@ -1,6 +1,7 @@
-"""Why a name is missing: the statement that should have defined it never finished."""
+"""Why a name is missing: the statement that should have defined it never finished, or gave nothing."""
 
-from collections.abc import Sequence
+import ast
+from collections.abc import Iterable, Sequence
 
 from fenshu_student.cases.observation import MOST_TEXT, Cause, CodeLine, Raised, Stopped
 from fenshu_student.program.statements import Statement
@@ -21,3 +22,13 @@ def causes_in(statements: Sequence[Statement], trouble: Raised | Stopped) -> dic
             frame = failed_at or CodeLine(place, line, source.partition("\n")[0][:MOST_TEXT])
             causes |= dict.fromkeys(statement.binds, Cause(frame, trouble))
     return causes
+
+
+def call_assigned_to(name: str, statements: Iterable[Statement]) -> str:
+    """Gives the code of the last assignment to a name, if that assigns the result of a call."""
+    code = ""
+    for statement in statements:
+        match statement.node:
+            case ast.Assign([ast.Name(target)], value) if target == name:
+                code = " ".join(statement.text.source.split()) if isinstance(value, ast.Call) else ""
+    return code[:MOST_TEXT]

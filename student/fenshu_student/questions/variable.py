@@ -106,8 +106,8 @@ class VariableChecks(CallChecks):
         return Task(self.id, "object" if self.is_object else "variable", MOST_NUMBERS)
 
     @property
-    def right_value(self) -> Any:
-        return None if self.is_object or self.judge or self.picture_task else self.cases[_VALUE].expected
+    def is_data(self) -> bool:
+        return not (self.is_object or self.judge or self.picture_task)
 
     @property
     def picture_task(self) -> Task | None:

@@ -1,0 +1,91 @@
+"""A lab whose answers change the lesson's data as they go. The answers are synthetic."""
+
+import pytest
+
+from authoring import grading, refusal, released
+
+CSV = "city,fare,tip\nOslo,31,3\nLima,2,\nOslo,47,5\nLima,19,1\nBern,53,8\nOslo,35,2\n"
+LESSON = ["import pandas as pd\nrides = pd.read_csv('rides.csv')\nwaits = np.array([9.0, 4.0, 7.0, 1.0])"]
+RIGHT = {
+    "first_wait": "part = waits[:1]\nfirst_wait = part.sum()",
+    "early_waits": "part = waits[:2]\nearly_waits = part.sum()",
+    "last_wait": "part = waits[3:]\nlast_wait = part.sum()",
+    "mean_fare": "mean_fare = rides.fare.mean()",
+    "top_fare": "top_fare = rides.fare.max()",
+    "fare_total": "fare_total = rides.fare.sum()",
+    "mean_paid": "rides = rides.dropna()\nrides = rides.assign(paid=rides.fare + rides.tip)\n"
+    "mean_paid = rides.paid.mean()",
+    "least_paid": "least_paid = rides.paid.min()",
+    "short_waits": "waits.sort()\nshort_waits = waits[:2].sum()",
+    "oslo": "oslo = rides[rides.city == 'Oslo'].copy()\nunchanged = oslo.copy()",
+    "oslo_count": "oslo_count = len(oslo)",
+    "oslo_dear": "oslo = oslo[oslo.fare > 33]\noslo_dear = oslo.fare.sum()",
+    "oslo_tips": "oslo_tips = oslo.tip.sum()",
+    "all_tips": "all_tips = unchanged.tip.sum()",
+}
+CHECKS = "from fenshu.course import *\n" + "".join(f"{name} = Value()\n" for name in RIGHT)
+
+
+@pytest.fixture(scope="module")
+def mark(tmp_path_factory):
+    settings = 'files = ["rides.csv"]\npackages = ["pandas"]'
+    reference = "\n".join(RIGHT.values())
+    lab = released(tmp_path_factory.mktemp("lab"), reference, CHECKS, LESSON, {"rides.csv": CSV}, settings)
+    with grading(lab) as grade:
+        yield lambda **answers: grade(**RIGHT | answers)
+
+
+def lost(marked):
+    return {name for name, each in marked.items() if each.score < each.points}
+
+
+def test_each_variable_is_what_the_reference_gives_when_read_from_top_to_bottom(mark):
+    assert lost(mark()) == set()
+
+
+@pytest.mark.parametrize(
+    ("name", "source", "later", "data"),
+    [
+        ("mean_fare", "rides.dropna(inplace=True)\nmean_fare = rides.fare.mean()", "fare_total", "rides"),
+        ("mean_fare", "rides = rides.head(2)\nmean_fare = rides.fare.mean()", "top_fare", "rides"),
+        ("first_wait", "alias = waits\nalias /= 60\nfirst_wait = alias[0]", "last_wait", "waits"),
+        ("first_wait", "waits.sort()\nfirst_wait = waits[0]", "early_waits", "waits"),
+        ("mean_paid", "rides['paid'] = rides.fare\nmean_paid = rides.paid.mean()", "least_paid", "rides"),
+        ("mean_paid", "mean_paid = None", "least_paid", "rides"),
+        ("oslo_dear", "oslo = oslo[oslo.fare > 40]\noslo_dear = oslo.fare.sum()", "oslo_tips", "oslo"),
+    ],
+)
+def test_a_wrong_answer_that_leaves_the_lessons_data_wrong_costs_once(mark, name, source, later, data):
+    marked = mark(**{name: source})
+    assert lost(marked) == {name}
+    assert f"the right value of `{data}`" in marked[later].finding.text()
+    assert "right value" not in marked[later].public.text()
+
+
+def test_data_that_a_right_answer_spoils_costs_the_first_answer_that_it_makes_wrong(mark):
+    assert lost(mark(mean_fare=RIGHT["mean_fare"] + "\nrides = rides.head(2)")) == {"top_fare"}
+
+
+def test_right_data_does_not_do_a_later_answers_own_work(mark):
+    unsorted, uncleaned = "short_waits = waits[:2].sum()", "mean_paid = rides.paid.mean()"
+    spoiling = {"first_wait": "waits *= 2\nfirst_wait = waits[0]", "mean_fare": "rides = mean_fare = 0"}
+    marked = mark(**spoiling, short_waits=unsorted, mean_paid=uncleaned)
+    assert lost(marked) == {*spoiling, "short_waits", "mean_paid"}
+
+
+def test_a_wrong_answer_about_other_data_excuses_no_spoiling(mark):
+    marked = mark(last_wait="last_wait = 0\nrides = rides.head(2)", mean_fare=RIGHT["mean_fare"])
+    assert lost(marked) == {"last_wait", "mean_fare"}
+
+
+def test_verify_refuses_a_variable_that_has_two_values(tmp_path):
+    reference = "kept = waits.copy()\ncount = len(kept)\nkept = kept[:2]"
+    checks = "from fenshu.course import *\nkept = Value()\ncount = Value()"
+    said = refusal(tmp_path, reference, checks, ["waits = np.arange(4.0)"])
+    assert "reference.py:3" in said and "`kept` changes after `count` has used it" in said
+
+
+def test_data_is_restored_even_if_the_later_answer_would_change_it_in_the_same_way(mark):
+    early = "rides = rides.dropna()\nrides = rides.assign(paid=rides.fare + rides.tip)\n"
+    marked = mark(top_fare=early + "top_fare = 0", fare_total=RIGHT["fare_total"] + "\n" + early)
+    assert lost(marked) == {"top_fare"}
