@@ -1,11 +1,21 @@
 """A lab whose answers change the lesson's data as they go. The answers are synthetic."""
 
+import re
+
 import pytest
 
 from authoring import grading, refusal, released
 
 CSV = "city,fare,tip\nOslo,31,3\nLima,2,\nOslo,47,5\nLima,19,1\nBern,53,8\nOslo,35,2\n"
-LESSON = ["import pandas as pd\nrides = pd.read_csv('rides.csv')\nwaits = np.array([9.0, 4.0, 7.0, 1.0])"]
+TOOLS = """rng = np.random.default_rng(0)
+class Centre:
+    def fit(self, x):
+        self.mean = np.mean(x)
+"""
+LESSON = [
+    "import pandas as pd\nrides = pd.read_csv('rides.csv')\nwaits = np.array([9.0, 4.0, 7.0, 1.0])",
+    TOOLS,
+]
 RIGHT = {
     "first_wait": "part = waits[:1]\nfirst_wait = part.sum()",
     "early_waits": "part = waits[:2]\nearly_waits = part.sum()",
@@ -22,8 +32,13 @@ RIGHT = {
     "oslo_dear": "oslo = oslo[oslo.fare > 33]\noslo_dear = oslo.fare.sum()",
     "oslo_tips": "oslo_tips = oslo.tip.sum()",
     "all_tips": "all_tips = unchanged.tip.sum()",
+    "drawn": "known, held_out = np.split(rng.permutation(9), [6])\ndrawn = known[0]",
+    "centre": "centre = Centre()\ncentre.fit(known)",
+    "offset": "SCALE = 2\ndef gap(x, scale=SCALE):\n    return scale * (x - centre.mean)\noffset = gap(held_out)",
+    "noise": "draws = np.zeros(2)\nview = draws[1:]\nview += rng.normal()\nnoise = draws.sum()",
 }
 CHECKS = "from fenshu.course import *\n" + "".join(f"{name} = Value()\n" for name in RIGHT)
+CHECKS = CHECKS.replace("centre = Value()", "centre = Value(use=lambda centre: centre.mean)")
 
 
 @pytest.fixture(scope="module")
@@ -53,12 +68,15 @@ def test_each_variable_is_what_the_reference_gives_when_read_from_top_to_bottom(
         ("mean_paid", "rides['paid'] = rides.fare\nmean_paid = rides.paid.mean()", "least_paid", "rides"),
         ("mean_paid", "mean_paid = None", "least_paid", "rides"),
         ("oslo_dear", "oslo = oslo[oslo.fare > 40]\noslo_dear = oslo.fare.sum()", "oslo_tips", "oslo"),
+        ("drawn", "known, held_out = np.arange(3), np.arange(2)\ndrawn = -1", "centre", "known"),
+        ("drawn", "drawn = None", "noise", "rng"),
+        ("centre", "centre = Centre()\ncentre.fit(held_out)", "offset", "centre"),
     ],
 )
 def test_a_wrong_answer_that_leaves_the_lessons_data_wrong_costs_once(mark, name, source, later, data):
     marked = mark(**{name: source})
     assert lost(marked) == {name}
-    assert f"the right value of `{data}`" in marked[later].finding.text()
+    assert re.search(f"the right value of .*`{data}`", marked[later].finding.text())
     assert "right value" not in marked[later].public.text()
 
 
@@ -78,14 +96,34 @@ def test_a_wrong_answer_about_other_data_excuses_no_spoiling(mark):
     assert lost(marked) == {"last_wait", "mean_fare"}
 
 
-def test_verify_refuses_a_variable_that_has_two_values(tmp_path):
-    reference = "kept = waits.copy()\ncount = len(kept)\nkept = kept[:2]"
-    checks = "from fenshu.course import *\nkept = Value()\ncount = Value()"
-    said = refusal(tmp_path, reference, checks, ["waits = np.arange(4.0)"])
-    assert "reference.py:3" in said and "`kept` changes after `count` has used it" in said
-
-
 def test_data_is_restored_even_if_the_later_answer_would_change_it_in_the_same_way(mark):
     early = "rides = rides.dropna()\nrides = rides.assign(paid=rides.fare + rides.tip)\n"
     marked = mark(top_fare=early + "top_fare = 0", fare_total=RIGHT["fare_total"] + "\n" + early)
     assert lost(marked) == {"top_fare"}
+
+
+@pytest.mark.parametrize(
+    "source",
+    ["rides['x'] = rides['fares']\ntop_fare = rides['x'].max()", "rides.fares\ntop_fare = rides.fare.min()"],
+)
+def test_the_first_error_in_a_wrong_variables_cell_is_shown(mark, source):
+    assert "fares" in mark(top_fare=source)["top_fare"].finding.text()
+
+
+@pytest.mark.parametrize(
+    ("reference", "line", "said"),
+    [
+        (
+            "kept = waits.copy()\ncount = len(kept)\nkept = kept[:2]",
+            3,
+            "`kept` changes after `count` has used it",
+        ),
+        ("kept, count = waits.copy(), 4", 1, "sets both `kept` and `count`"),
+        ("kept = waits.copy()\n\nkept[0] = 5\ncount = kept.sum()", 3, "write `# %% count` above it"),
+        ("kept = waits.max()\nwaits[0] = kept\ncount = twice @ waits", 2, "the lesson uses `waits` between"),
+    ],
+)
+def test_verify_refuses_a_line_that_may_be_part_of_either_answer(tmp_path, reference, line, said):
+    checks = "from fenshu.course import *\nkept = Value()\ncount = Value()"
+    refused = refusal(tmp_path, reference, checks, ["waits = np.arange(4.0)", "?kept", "twice = 2 * waits"])
+    assert f"reference.py:{line}" in refused and said in refused

@@ -2,7 +2,10 @@
 
 import random
 
+from fenshu.course.layout import Layout
 from fenshu.course.solution import SUPPORT, share_out
+from fenshu_student.program.cell import Cell
+from fenshu_student.program.splitting import Splitter
 
 LESSON = "data = [3, 1, 2]\nother = [5, 4]\ncount = 1"
 HELPER = "def total():\n    return sum(data) + count"
@@ -14,10 +17,19 @@ CHANGES = (
     "count += {a}[0]",
     "{a} = {b}[:] + [total()]",
     "del {a}[2:]",
+    "def total(start={a}[0]):\n    return start + sum({b})",
+    "",
     "{a}.insert(0, {answer} == {n})",
     "for _ in range(2):\n    {a}.reverse()\n    {a}.insert(0, {n})",
     "count = count + {a}.pop(0) + len({a}.extend([{n}, 7]) or {a})",
 )
+
+
+def shared_out(text, names, **lesson):
+    statements = Splitter().split(Cell("", text))
+    before = {name: Splitter().split(Cell("", lesson.get(name, ""))) for name in names}
+    shares = share_out(statements, (), names, before, Layout(text, statements, names))
+    return {name: [each.text.source for each in shares[name]] for name in (SUPPORT, *names)}
 
 
 def drawn(generator):
@@ -34,6 +46,8 @@ def drawn(generator):
             lines.append(
                 generator.choice(CHANGES).format(a=a, b=b, n=n, answer=generator.choice([n, *names]))
             )
+    if any("start" in line for line in lines):
+        lines, names = [*lines, "last = total()"], [*names, "last"]
     return "\n".join(lines), names
 
 
@@ -47,19 +61,25 @@ def values(names, *sources):
 def test_sharing_out_the_lines_changes_no_value():
     generator = random.Random(0)
     for text, names in (drawn(generator) for _ in range(400)):
-        shares = share_out(text, (), names, {name: set() for name in names})
-        support, *cells = ("\n".join(each.text.source for each in shares[name]) for name in (SUPPORT, *names))
-        assert values(names, LESSON, support, *cells) == values(names, LESSON, text), text
+        cells = map("\n".join, shared_out(text, names).values())
+        assert values(names, LESSON, *cells) == values(names, LESSON, text), text
 
 
 def test_a_line_waits_for_the_lesson_to_set_what_it_reads():
     text = "both = data + late\nfirst = data[0]\nsecond = sum(both)"
-    shares = share_out(text, (), ["first", "second"], {"first": {"data"}, "second": {"late"}})
-    assert [each.text.source for each in shares["second"]] == ["both = data + late", "second = sum(both)"]
+    shares = shared_out(text, ["first", "second"], second="late = [1]")
+    assert shares["second"] == ["both = data + late", "second = sum(both)"]
 
 
 def test_a_method_call_finishes_its_own_object():
     text = "model = Line()\nmean = data.mean()\nmodel.fit(data)\nscore = model.score(data)"
-    names = ["model", "mean", "score"]
-    shares = share_out(text, (), names, {name: set() for name in names})
-    assert [each.text.source for each in shares["model"]] == ["model = Line()", "model.fit(data)"]
+    assert shared_out(text, ["model", "mean", "score"])["model"] == ["model = Line()", "model.fit(data)"]
+
+
+def test_a_paragraph_keeps_its_last_lines_and_a_heading_claims_the_lines_below_it():
+    text = (
+        "top = max(data)\ndata.remove(top)\n\nkept = data[:]\n\n# %% size\nkept.append(0)\nsize = len(kept)"
+    )
+    shares = shared_out(text, ["top", "kept", "size"])
+    assert shares["top"] == ["top = max(data)", "data.remove(top)"]
+    assert shares["size"] == ["kept.append(0)", "size = len(kept)"]

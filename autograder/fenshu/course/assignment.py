@@ -3,7 +3,7 @@
 import ast
 import inspect
 import re
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from functools import cached_property
 from pathlib import Path
@@ -12,6 +12,7 @@ from types import ModuleType
 from fenshu.course import after_another
 from fenshu.course.answer_cells import Answer, above_the_answers, answers_in
 from fenshu.course.author_errors import SourceLine
+from fenshu.course.layout import Layout
 from fenshu.course.lesson import LessonCell
 from fenshu.course.questions import AnyQuestion, Choice, Number, Question, Value, Written
 from fenshu.course.settings import Settings
@@ -156,20 +157,31 @@ class Assignment:
         variables = [
             name for name, each in self.questions.items() if isinstance(each, Value | Number | Choice)
         ]
-        text = above_the_answers(self.reference.text) if self.is_imported else self.reference.text
-        return share_out(text, self.functions, variables, self._set_before_each_value())
+        return share_out(self._statements, self.functions, variables, self.lesson_before, self.layout)
 
-    def _set_before_each_value(self) -> dict[str, set[str]]:
-        found, names = {}, set[str]()
+    @cached_property
+    def layout(self) -> Layout:
+        return Layout(self._shared_text, self._statements, self.values)
+
+    @cached_property
+    def lesson_before(self) -> dict[str, list[Statement]]:
+        """Gives for each Value the lesson's code between the last Value and it."""
+        found, statements = {}, list[Statement]()
         for cell in self.lesson:
             if cell.kind == "question" and cell.text in self.values:
-                found[cell.text], names = names, set()
-            elif cell.kind == "question":
-                names.add(cell.text)
-            elif cell.kind in ("code", "answer"):
+                found[cell.text], statements = statements, []
+            elif cell.kind in ("code", "answer") and not cell.is_demonstration:
                 code = self.answers[cell.name].code if cell.name in self.answers else cell.text
-                names.update(*(each.binds for each in Splitter().split(Cell("lesson", code))))
+                statements += Splitter().split(Cell("lesson", code))
         return found
+
+    @property
+    def _shared_text(self) -> str:
+        return above_the_answers(self.reference.text) if self.is_imported else self.reference.text
+
+    @cached_property
+    def _statements(self) -> Sequence[Statement]:
+        return Splitter().split(Cell("reference.py", self._shared_text))
 
     def shipper(self, to_workers: bool = True) -> Shipper:
         secret = [each.path for each in self.secret_sources] if to_workers else []

@@ -7,6 +7,7 @@ from fenshu.course.assignment import Assignment, Source
 from fenshu.course.author_errors import AuthorError, SourceLine, blaming, place_of, suggestion
 from fenshu.course.inputs import Inputs
 from fenshu.course.questions import Choice, Group, Number, Question, Value
+from fenshu.course.value_lines import check_lines_of
 from fenshu.course.variants import Function, variant_of
 from fenshu_student.feedback import general_diagnoses
 from fenshu_student.language import Text
@@ -17,6 +18,8 @@ TAKEN = ("submission", "status", "total", "max", "grader", "np")
 
 def check_consistency(assignment: Assignment) -> None:
     _check_skipped(assignment)
+    for name in assignment.values:
+        check_lines_of(assignment, name)
     _check_answer_cells(assignment)
     for name, question in assignment.questions.items():
         if name in TAKEN:
@@ -66,23 +69,9 @@ def _check_skipped(assignment: Assignment) -> None:
                 raise error
 
 
-def _check_finished_before_use(assignment: Assignment, name: str) -> None:
-    """Its cell runs whole before the next, which would get another value than the file gives it."""
-    lines = [each.text.first_line for each in assignment.solution[name] if name in each.binds]
-    for other in assignment.values:
-        uses = (each.text.first_line for each in assignment.solution[other] if name in each.reads)
-        if other != name and any(lines[0] < line < lines[-1] for line in uses):
-            raise AuthorError(
-                SourceLine(assignment.reference.path, lines[-1]),
-                f"`{name}` changes after `{other}` has used it, so it is unclear which value is the answer. "
-                f"Move this line above `{other}`, or give the changed value a name of its own.",
-            )
-
-
 def _check_value(assignment: Assignment, name: str, question: Value) -> None:
     if not any(name in each.binds for each in assignment.solution[name]):
         raise AuthorError(question.place, f"reference.py never sets `{name}`. Add `{name} = ...` there.")
-    _check_finished_before_use(assignment, name)
     for keyword, function in (("use", question.use), ("judge", question.judge)):
         if function and not _takes(function, 1 + len(question.inputs)):
             problem = f"`{keyword}` takes the answer and then the {len(question.inputs)} inputs."

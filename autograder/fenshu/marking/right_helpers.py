@@ -6,7 +6,7 @@ from typing import Any
 from fenshu_student.cases.checks import Attempt
 from fenshu_student.cases.stand_in import StandIn
 from fenshu_student.marking.standing import Sitting
-from fenshu_student.program.dependencies import Dependencies
+from fenshu_student.program.dependencies import needs_of_cell
 from fenshu_student.running.in_worker import InWorker
 from fenshu_student.running.playback import Playback
 from fenshu_student.running.relay import Reference, Relay
@@ -75,7 +75,9 @@ def would_guess_again(sitting: Sitting) -> bool:
 
 
 def seem_used(sitting: Sitting) -> set[str]:
-    return Dependencies(sitting.runner.playback.plan.program.statements, [sitting.attempt.checks.id]).names
+    name, statements = sitting.attempt.checks.id, sitting.runner.playback.plan.program.statements
+    places = {each.text.place for each in statements if name in each.binds}
+    return needs_of_cell(statements, name, (each for each in statements if each.text.place in places)).names
 
 
 def played_again(sitting: Sitting, relay: Relay | None) -> Playback:

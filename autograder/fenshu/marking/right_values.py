@@ -11,7 +11,6 @@ from fenshu_student.marking.standing import Sitting
 from fenshu_student.program.plan import Plan
 from fenshu_student.running.in_worker import InWorker
 from fenshu_student.running.playback import Playback
-from fenshu_student.values import codec
 
 
 class _Setting(NamedTuple):
@@ -76,10 +75,9 @@ class RightValues:
 
     def _playback(self, sitting: Sitting, settings: list[_Setting]) -> Playback:
         """Many variables may follow from one, and the cells then run only once for all of them."""
-        due: dict[int, dict[str, object]] = {}
+        values: dict[int, dict[str, bytes]] = {}
         for step, question, name in settings:
-            due.setdefault(step, {})[name] = self._data.after[question][name]
-        values = {step: codec.dumps(each) for step, each in due.items()}
+            values.setdefault(step, {})[name] = self._data.after[question][name]
         last, relay = self._last, self._helpers.relay_for(sitting, seem_used(sitting))
         is_alike = last and last.plan is sitting.runner.playback.plan and last.right_values == values
         if not last or not is_alike or relay or last.relay:

@@ -39,6 +39,10 @@ class SolutionRun:
         (seen,) = observer.observe(self._worker, task, case, [Awaited(task.most_numbers)], in_use)
         return seen
 
+    def pickled(self, name: str, most_bytes: int) -> bytes:
+        self._allow()
+        return wire.pickled(self._worker, name, most_bytes)
+
     def close(self) -> None:
         self._workers.end(self._worker)
 

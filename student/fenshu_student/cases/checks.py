@@ -87,11 +87,6 @@ class Checks(ABC):
         return None
 
     @property
-    def is_data(self) -> bool:
-        """Says whether the solution's value may take this answer's place for later ones."""
-        return False
-
-    @property
     def can_be_guessed(self) -> bool:
         """Says whether it has so few possible answers that a second try would be a second guess."""
         return False

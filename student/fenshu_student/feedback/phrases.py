@@ -58,6 +58,8 @@ say = Phrasebook(
     out_of_disk="Your code wrote more than the {limit} MB, or the {files} files, that it may write.",
     crash="Python ended here, by an exit or a crash.",
     cause="{place} failed on `{code}`, so `{name}` is missing.",
+    cell_raised="Its cell raised an error, which may be why.",
+    cell_stopped="Its cell did not finish, which may be why.",
     cause_stopped="{place} did not finish, so `{name}` is missing.",
     # Where two values differ
     result="The result",

@@ -1,6 +1,7 @@
 """Findings for an answer that is missing, raises or was stopped."""
 
 from collections.abc import Iterable
+from dataclasses import replace
 
 from fenshu_student.cases.checks import Attempt, Causes
 from fenshu_student.cases.finding import Detail, Finding, Outcome
@@ -51,6 +52,16 @@ def explain_cause(name: str, cause: Cause, language: str) -> Finding:
     if isinstance(trouble, Stopped):
         return Finding(_outcome(trouble), headline, notes=(_limit(trouble, language),))
     return _with_rule(trouble, headline, language)
+
+
+def with_failure(finding: Finding, failure: Cause | None, language: str) -> Finding:
+    """Adds to a variable's wrong value what went wrong in its cell."""
+    if failure is None:
+        return finding
+    if isinstance(failure.trouble, Stopped):
+        return finding.noting(say(language, "cell_stopped")).noting(_limit(failure.trouble, language))
+    details = (*finding.details, _traceback(failure.trouble, language))
+    return replace(finding, details=details).noting(say(language, "cell_raised"))
 
 
 def _with_rule(error: Raised, headline: str, language: str) -> Finding:

@@ -2,6 +2,7 @@
 
 from collections import defaultdict
 from collections.abc import Iterable, Sequence
+from dataclasses import replace
 from functools import cached_property
 
 from fenshu_student.program.statements import Statement
@@ -44,3 +45,11 @@ class Dependencies:
         if statement.is_definition or statement.is_import or statement in self.needed:
             return True
         return not self._data.isdisjoint(statement.reads)
+
+
+def needs_of_cell(statements: Iterable[Statement], name: str, cell: Iterable[Statement]) -> Dependencies:
+    """Guesses widely at an answer's needs: it may be changed through a view, or by a call such as `model.fit(X)`."""
+    setting = [
+        replace(each, binds=each.binds | {each.receiver}) if each.receiver else each for each in statements
+    ]
+    return Dependencies(setting, {name}.union(*(each.reads for each in cell)))

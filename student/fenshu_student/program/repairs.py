@@ -183,12 +183,7 @@ def _add_retries(plan: Plan, alone: dict[Statement, int], needs: Dependencies) -
 
 def _completes_an_object(statement: Statement, needs: Dependencies) -> bool:
     """Says whether it is a call such as `model.fit(X)`, in the cell that last makes an object which is needed."""
-    match statement.node:
-        case ast.Expr(ast.Call(ast.Attribute(ast.Name(name)))) if (
-            name in needs.names and name in needs.binders
-        ):
-            made = needs.binders[name][-1]
-            return made.text.place == statement.text.place and needs.order[made] < needs.order.get(
-                statement, -1
-            )
-    return False
+    if statement.receiver not in needs.names or statement.receiver not in needs.binders:
+        return False
+    made = needs.binders[statement.receiver][-1]
+    return made.text.place == statement.text.place and needs.order[made] < needs.order.get(statement, -1)

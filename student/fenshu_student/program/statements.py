@@ -52,6 +52,14 @@ class Statement:
         ]
 
     @property
+    def receiver(self) -> str:
+        """Gives `model` for a bare call such as `model.fit(X)`."""
+        match self.node:
+            case ast.Expr(ast.Call(ast.Attribute(ast.Name(name)))):
+                return name
+        return ""
+
+    @property
     def is_gate(self) -> bool:
         """Says whether it is an `if grader.ready(...)` around a demonstration."""
         return isinstance(self.node, ast.If) and any(

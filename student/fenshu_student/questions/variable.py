@@ -106,10 +106,6 @@ class VariableChecks(CallChecks):
         return Task(self.id, "object" if self.is_object else "variable", MOST_NUMBERS)
 
     @property
-    def is_data(self) -> bool:
-        return not (self.is_object or self.judge or self.picture_task)
-
-    @property
     def picture_task(self) -> Task | None:
         is_figure = self.cases[_FORM].expected[0] == "a_figure" and not self.is_object
         return self.task._replace(wants_picture=True) if is_figure else None

@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from typing import Any
 
 from fenshu_student.cases.observation import Cause, Raised, Stopped
-from fenshu_student.program.causes import causes_in
+from fenshu_student.program.causes import cause_at, causes_in
 from fenshu_student.program.plan import Plan
 from fenshu_student.running import channel, wire
 from fenshu_student.running.process import Deadline, Lost, Worker, crashed
@@ -35,8 +35,8 @@ class Playback:
         With a `relay`, the cells themselves get the reference in place of some functions.
         """
         self.relay = relay
-        self.right_values: dict[int, bytes] = {}
-        """The variables to set after a step, encoded."""
+        self.right_values: dict[int, dict[str, bytes]] = {}
+        """The variables to set after a step, as the solution's worker pickled them."""
         self.workers, self.plan, self.deadline = workers, plan, deadline
         self.troubles: dict[int, Raised | Stopped] = {}
         self.with_threads: set[int] = set()
@@ -65,9 +65,19 @@ class Playback:
         for step, trouble in sorted(self.troubles.items()):
             text = self.plan.steps[step].text
             first = first_in.setdefault(text.place, trouble)
-            follows = isinstance(trouble, Raised) and trouble.missing in causes
-            causes |= causes_in(self.plan.program.splitter.split(text), first if follows else trouble)
+            statements = self.plan.program.splitter.split(text)
+            follows = isinstance(trouble, Raised) and any(causes.keys() & each.reads for each in statements)
+            causes |= causes_in(statements, first if follows else trouble)
         return causes
+
+    def failure_beside(self, name: str) -> Cause | None:
+        """Gives the first failure in a cell that sets the name, which may have left it with an earlier value."""
+        steps = self.plan.steps
+        places = {step.text.place for at, step in enumerate(steps) if name in self.plan.bound_by(at)}
+        for at, trouble in sorted(self.troubles.items()):
+            if steps[at].text.place in places:
+                return cause_at(steps[at].text, trouble)
+        return None
 
     @property
     def position(self) -> int:
@@ -174,8 +184,7 @@ class Playback:
                 "replace", {name: each for name, each in self.relay.stand_ins.items() if {name, "*"} & bound}
             )
         if number in self.right_values:
-            shell.request("assign")
-            shell.send(channel.DATA, self.right_values[number])
+            shell.request("restore", self.right_values[number])
         self._unkept_seconds += (took := time.monotonic() - started)
         if took > WORTH_INSPECTING_SECONDS:
             self.workers.inspect(shell)

@@ -26,6 +26,15 @@ def run_reference(worker: Worker, statement: str) -> bool:
     return not [*iter(lambda: worker.receive()[0], channel.REPLY)]
 
 
+def pickled(worker: Worker, name: str, most_bytes: int) -> bytes:
+    """Gives a variable as bytes that the trusted side only compares or passes on."""
+    worker.request("pickled", name, most_bytes)
+    kind, payload = worker.receive()
+    if kind != channel.VALUE:
+        raise crashed()
+    return payload
+
+
 def reply(worker: Worker, kind: type) -> Any:
     sent, payload = worker.receive()
     if sent != channel.REPLY:

@@ -2,10 +2,11 @@
 
 import gc
 import os
+import pickle
 import random
 import socket
 import threading
-from contextlib import AbstractContextManager, nullcontext
+from contextlib import AbstractContextManager, nullcontext, suppress
 from dataclasses import astuple
 from math import inf
 from typing import Any, NoReturn
@@ -136,8 +137,21 @@ class Requests:
         self._reference_ends[caller].answer_next()
 
     def assign(self) -> None:
-        """Sets variables: a submission's in the reference's own worker, or the right ones in a submission's."""
+        """Has the solution's own worker take over values that a submission computed."""
         self._namespace.update(usable(loads(self._end.receive(channel.DATA), inf)))
+
+    def pickled(self, name: str, most_bytes: int) -> None:
+        """Sends nothing for a variable that is missing, is larger, or cannot be pickled."""
+        data = b""
+        with suppress(Exception):
+            data = pickle.dumps(self._namespace[name])
+        self._end.send(channel.VALUE, data if len(data) <= most_bytes else b"")
+
+    def restore(self, pickles: dict[str, bytes]) -> None:
+        """Sets variables as the solution's worker had them, but for objects of a class that only it has."""
+        for name, data in pickles.items():
+            with suppress(Exception):
+                self._namespace[name] = pickle.loads(data)
 
     def _is_answered(self, task: Task) -> bool:
         return bool(SUBJECTS[task.subject].is_given(self._namespace.get(task.name)))
