@@ -2,6 +2,8 @@
 
 import random
 
+import pytest
+
 from fenshu.course.layout import Layout
 from fenshu.course.solution import SUPPORT, share_out
 from fenshu_student.program.cell import Cell
@@ -83,3 +85,29 @@ def test_a_paragraph_keeps_its_last_lines_and_a_heading_claims_the_lines_below_i
     shares = shared_out(text, ["top", "kept", "size"])
     assert shares["top"] == ["top = max(data)", "data.remove(top)"]
     assert shares["size"] == ["kept.append(0)", "size = len(kept)"]
+
+
+@pytest.mark.parametrize(
+    ("text", "between", "expected"),
+    [
+        (
+            "import random\nrandom.seed(0)\na = random.randrange(99)\nrandom.seed(0)\nb = a - random.randrange(99)",
+            "",
+            [49, 0],
+        ),
+        (
+            "import random\n\na = 1\n\nrandom.seed(0)\n\nb = random.randrange(99)",
+            "random.random()",
+            [1, 49],
+        ),
+        ("low = data[:1]\n\na = sum(data)\n\nb = low[0]", "data.sort()", [6, 1]),
+        ("part = data[:1]\nb = part[0]\n\ndata = data[:]\na = len(data)", "", [3, 3]),
+        ("a = twice(data)[3]\nb = 1\n\ndef twice(x):\n    return 2 * x", "", [3, 1]),
+        ("K = 2\nclass Base:\n    k = K\nclass Other(Base):\n    pass\na = Base.k\nb = 1", "", [2, 1]),
+        ("b = max(data)\npart = data[:2]\n\na = sum(part)", "", [4, 3]),
+        ("a = data[:]\n\nb = len(data)\n# %% a\na.sort()", "", [[1, 2, 3], 3]),
+    ],
+)
+def test_usual_ways_to_write_a_reference_give_the_values_that_they_mean(text, between, expected):
+    support, a, b = map("\n".join, shared_out(text, ["a", "b"], b=between).values())
+    assert values("ab", support, LESSON, a, between, b) == expected

@@ -154,14 +154,11 @@ class Assignment:
     @cached_property
     def solution(self) -> dict[str, list[Statement]]:
         """Gives the reference's statements, by the question whose cell they fill."""
-        variables = [
-            name for name, each in self.questions.items() if isinstance(each, Value | Number | Choice)
-        ]
-        return share_out(self._statements, self.functions, variables, self.lesson_before, self.layout)
+        return share_out(self._statements, self.functions, self._variables, self.lesson_before, self.layout)
 
     @cached_property
     def layout(self) -> Layout:
-        return Layout(self._shared_text, self._statements, self.values)
+        return Layout(self._shared_text, self._statements, self._variables)
 
     @cached_property
     def lesson_before(self) -> dict[str, list[Statement]]:
@@ -174,6 +171,10 @@ class Assignment:
                 code = self.answers[cell.name].code if cell.name in self.answers else cell.text
                 statements += Splitter().split(Cell("lesson", code))
         return found
+
+    @property
+    def _variables(self) -> list[str]:
+        return [name for name, each in self.questions.items() if isinstance(each, Value | Number | Choice)]
 
     @property
     def _shared_text(self) -> str:

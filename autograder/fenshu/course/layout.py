@@ -7,31 +7,41 @@ from fenshu_student.program.statements import Statement
 
 
 class Layout:
-    def __init__(self, text: str, statements: Sequence[Statement], values: Collection[str]) -> None:
-        self._starts = {
+    def __init__(self, text: str, statements: Sequence[Statement], variables: Collection[str]) -> None:
+        self.starts = {
             name: lines[0]
-            for name in values
+            for name in variables
             if (lines := [each.text.first_line for each in statements if name in each.binds])
         }
+        """The line that first sets each variable."""
         inside = {line for each in statements for line in range(each.text.first_line, each.last_line)}
         lines_of_text = enumerate(text.split("\n"), 1)
         self._blanks = [number for number, line in lines_of_text if not line.strip() and number not in inside]
-        self._headings = {each[1]: text.count("\n", 0, each.start()) + 1 for each in HEADING.finditer(text)}
+        self._headings = [(text.count("\n", 0, each.start()) + 1, each[1]) for each in HEADING.finditer(text)]
 
     def beside(self, statement: Statement) -> str:
-        """Gives the Value that is first set in a statement's paragraph, if just one is."""
+        """Gives the variable that is first set in a statement's paragraph, if just one is."""
         line = statement.text.first_line
-        names = [
-            name
-            for name, start in self._starts.items()
-            if not any(min(line, start) < blank < max(line, start) for blank in self._blanks)
-        ]
+        names = [name for name, start in self.starts.items() if self._are_together(line, start)]
         return names[0] if len(names) == 1 else ""
 
-    def owner(self, statement: Statement) -> str:
-        """Gives the Value whose heading leads up to a statement, or whose paragraph goes on with it."""
-        line, beside = statement.text.first_line, self.beside(statement)
-        headed = (
-            name for name, start in self._starts.items() if self._headings.get(name, start) < line < start
+    def is_above_the_answers(self, statement: Statement) -> bool:
+        line = statement.text.first_line
+        return all(line < start and not self._are_together(line, start) for start in self.starts.values())
+
+    def headed(self, statement: Statement) -> str:
+        """Gives the variable whose heading claims a statement: all up to that answer, and the rest of its paragraph."""
+        line = statement.text.first_line
+        heading, name = max((each for each in self._headings if each[0] < line), default=(0, ""))
+        if name not in self.starts or any(
+            heading < at < line for each, at in self.starts.items() if each != name
+        ):
+            return ""
+        return (
+            name
+            if line < self.starts[name] or self._are_together(line, max(heading, self.starts[name]))
+            else ""
         )
-        return next(headed, beside if beside and self._starts[beside] < line else "")
+
+    def _are_together(self, line: int, other: int) -> bool:
+        return not any(min(line, other) < blank < max(line, other) for blank in self._blanks)

@@ -1,13 +1,20 @@
 """Refuses a line of `reference.py` if the right value of a variable depends on a guess at whose answer it is."""
 
+import ast
+from collections.abc import Sequence
+from itertools import pairwise
+from math import inf
+
 from fenshu.course.assignment import Assignment
 from fenshu.course.author_errors import AuthorError, SourceLine
+from fenshu.course.working import only_looks
+from fenshu_student.program.names import bound_names
 from fenshu_student.program.statements import Statement
 
 
 def check_lines_of(assignment: Assignment, name: str) -> None:
     for statement in assignment.solution[name]:
-        for problem in (_sets_two, _changes_a_used_one, _stands_with_another, _is_between_two):
+        for problem in (_sets_two, _changes_a_used_one, _stands_with_another, _is_between_two, _is_overtaken):
             if said := problem(assignment, name, statement):
                 raise AuthorError(SourceLine(assignment.reference.path, statement.text.first_line), said)
 
@@ -40,30 +47,63 @@ def _changes_a_used_one(assignment: Assignment, name: str, statement: Statement)
 
 
 def _stands_with_another(assignment: Assignment, name: str, statement: Statement) -> str:
-    other = assignment.layout.beside(statement)
-    is_below = any(line < statement.text.first_line for line in _lines_that_set(assignment, name))
-    if other in ("", name) or not is_below or name not in statement.binds | statement.reads:
+    layout = assignment.layout
+    other, is_below = layout.beside(statement), layout.starts.get(name, inf) < statement.text.first_line
+    if other not in assignment.values or name in (other, layout.headed(statement)) or not is_below:
+        return ""
+    if name not in statement.binds | statement.reads or only_looks(statement):
         return ""
     return (
-        f"this line may change `{name}`, but stands with `{other}`. If it is part of `{name}`, leave a blank line "
-        f"below it. If it is part of `{other}`, write `# %% {other}` above it."
+        f"this line may change `{name}`, but stands with `{other}`. Write `# %% {name}` or `# %% {other}` above it, "
+        "to say which answer it is part of."
     )
 
 
 def _is_between_two(assignment: Assignment, name: str, statement: Statement) -> str:
-    """It matters only if the lesson computes something from its data between the two answers."""
-    names, layout = [*assignment.values], assignment.layout
-    if name == names[0] or name in (*statement.binds, layout.beside(statement), layout.owner(statement)):
+    """It matters only if the lesson's code between the two answers works on the same data."""
+    layout, given, line = assignment.layout, assignment.lesson_before, statement.text.first_line
+    is_a_copy = any(each.text.source == statement.text.source for code in given.values() for each in code)
+    if is_a_copy or name in (*statement.binds, layout.headed(statement)):
         return ""
-    between = (each for each in assignment.lesson_before[name] if each.binds and not each.is_definition)
-    shared = sorted(statement.binds & {read for each in between for read in each.reads})
-    if not shared or any(line < statement.text.first_line for line in _lines_that_set(assignment, name)):
-        return ""
-    earlier = names[names.index(name) - 1]
-    return (
-        f"the lesson uses `{shared[0]}` between `{earlier}` and `{name}`, so it matters which answer this line is "
-        "part of. Write it next to that answer, with a blank line between it and the other."
-    )
+    for earlier, later in pairwise(assignment.values):
+        if not layout.starts.get(earlier, inf) < line < layout.starts.get(later, 0):
+            continue
+        shared = set[str]()
+        if name == later != layout.beside(statement):
+            shared = {*statement.binds} & _inputs_of(given[later])
+        elif name == earlier and statement.binds.isdisjoint(statement.reads) and statement.binds:
+            shared = statement.reads & {each for code in given[later] for each in code.binds}
+        if shared:
+            return (
+                f"the lesson uses `{min(shared)}` between `{earlier}` and `{later}`, so it matters which answer "
+                f"this line is part of. Write `# %% {earlier}` or `# %% {later}` above it."
+            )
+    return ""
+
+
+def _is_overtaken(assignment: Assignment, name: str, statement: Statement) -> str:
+    """A line that has to wait for the lesson also runs after the answers below it."""
+    names, starts, line = [*assignment.values], assignment.layout.starts, statement.text.first_line
+    for other in names[: names.index(name)]:
+        for each in assignment.solution[other] if line < starts.get(other, 0) < starts.get(name, 0) else ():
+            changed = sorted(statement.reads & each.reads & {*each.binds, each.receiver})
+            if changed and line < each.text.first_line:
+                return (
+                    f"this line is part of `{name}`, so it runs after the answer to `{other}` has changed "
+                    f"`{changed[0]}`. Move it down to `{name}`, or write `# %% {other}` above it."
+                )
+    return ""
+
+
+def _inputs_of(statements: Sequence[Statement]) -> set[str]:
+    """Lists the names that they compute something from, and have not set themselves."""
+    inputs, own = set[str](), set[str]()
+    for each in (each for each in statements if each.binds and not each.is_definition):
+        if isinstance(each.node, ast.For):
+            own |= bound_names(ast.Assign([each.node.target], ast.Constant(None)))
+        inputs |= each.reads - own
+        own |= each.binds - each.reads
+    return inputs
 
 
 def _lines_that_set(assignment: Assignment, name: str) -> list[int]:
