@@ -37,20 +37,21 @@ class RightValues:
     def runners(self, sitting: Sitting) -> Iterator[tuple[InWorker, list[str]]]:
         """Yields the variable with its cells run again on right values, and the names of those."""
         if is_failing_variable(sitting.attempt) and self._failed and not would_guess_again(sitting):
-            for settings in filter(None, self._tries(sitting)):
+            used = seem_used(sitting)
+            for settings in filter(None, self._tries(sitting, used)):
                 yield (
-                    runner_in(self._playback(sitting, settings), sitting),
+                    runner_in(self._playback(sitting, used, settings), sitting),
                     sorted({each.name for each in settings}),
                 )
 
-    def _tries(self, sitting: Sitting) -> Iterator[list[_Setting]]:
+    def _tries(self, sitting: Sitting, used: set[str]) -> Iterator[list[_Setting]]:
         """The first try sets the variables that a failed answer's cell sets.
 
         The second also sets the data that such an answer works on, which drops whatever the student has added to it.
         """
         question, playback, data = sitting.attempt.checks.id, sitting.runner.playback, self._data
         # A value that the solution does not compute it from might be the answer itself.
-        wanted = sorted(seem_used(sitting) & data.sources[question] - {question})
+        wanted = sorted(used & data.sources[question] - {question})
         answers = product(self._answers_in(playback.plan), wanted) if wanted else ()
         known = [
             _Setting(step, failed, name) for (step, failed), name in answers if name in data.after[failed]
@@ -73,12 +74,12 @@ class RightValues:
             for step in steps[:1] if check is None else (each for each in steps if each < check):
                 yield step, name
 
-    def _playback(self, sitting: Sitting, settings: list[_Setting]) -> Playback:
+    def _playback(self, sitting: Sitting, used: set[str], settings: list[_Setting]) -> Playback:
         """Many variables may follow from one, and the cells then run only once for all of them."""
         values: dict[int, dict[str, bytes]] = {}
         for step, question, name in settings:
             values.setdefault(step, {})[name] = self._data.after[question][name]
-        last, relay = self._last, self._helpers.relay_for(sitting, seem_used(sitting))
+        last, relay = self._last, self._helpers.relay_for(sitting, used)
         is_alike = last and last.plan is sitting.runner.playback.plan and last.right_values == values
         if not last or not is_alike or relay or last.relay:
             last = self._last = played_again(sitting, relay)

@@ -54,13 +54,13 @@ def explain_cause(name: str, cause: Cause, language: str) -> Finding:
     return _with_rule(trouble, headline, language)
 
 
-def with_failure(finding: Finding, failure: Cause | None, language: str) -> Finding:
+def with_trouble(finding: Finding, trouble: Raised | Stopped | None, language: str) -> Finding:
     """Adds to a variable's wrong value what went wrong in its cell."""
-    if failure is None:
+    if trouble is None:
         return finding
-    if isinstance(failure.trouble, Stopped):
-        return finding.noting(say(language, "cell_stopped")).noting(_limit(failure.trouble, language))
-    details = (*finding.details, _traceback(failure.trouble, language))
+    if isinstance(trouble, Stopped):
+        return finding.noting(say(language, "cell_stopped")).noting(_limit(trouble, language))
+    details = (*finding.details, _traceback(trouble, language))
     return replace(finding, details=details).noting(say(language, "cell_raised"))
 
 

@@ -8,7 +8,7 @@ from typing import NamedTuple
 from fenshu_student.cases.checks import Attempt, Checks
 from fenshu_student.cases.finding import Finding
 from fenshu_student.cases.observation import Returned
-from fenshu_student.feedback.trouble import finding_for, with_failure
+from fenshu_student.feedback.trouble import finding_for, with_trouble
 from fenshu_student.marking.sitting import PUBLIC_TIME_SHARE, sit_public, with_picture
 from fenshu_student.program.plan import plain_plan
 from fenshu_student.program.program import Program
@@ -44,7 +44,7 @@ class Sitting(NamedTuple):
         )
         checks = self.attempt.checks
         if checks.CHECKS_ONLY_THE_FORM and finding.outcome == "wrong":
-            finding = with_failure(finding, self.runner.playback.failure_beside(checks.id), language)
+            finding = with_trouble(finding, self.runner.playback.trouble_beside(checks.id), language)
         return with_picture(finding, checks, self.runner)
 
 

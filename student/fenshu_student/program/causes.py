@@ -4,7 +4,6 @@ import ast
 from collections.abc import Iterable, Sequence
 
 from fenshu_student.cases.observation import MOST_TEXT, Cause, CodeLine, Raised, Stopped
-from fenshu_student.program.cell import Cell
 from fenshu_student.program.statements import Statement
 
 _NOTHING_RAN = ("SyntaxError", "IndentationError", "TabError")
@@ -16,17 +15,13 @@ def causes_in(statements: Sequence[Statement], trouble: Raised | Stopped) -> dic
     partly_ran = failed_at and getattr(trouble, "kind", "") not in _NOTHING_RAN
     causes: dict[str, Cause] = {}
     for statement in statements:
+        place, source, line = statement.text
         if not statement.is_placeholder and not (
             partly_ran and failed_at and statement.last_line < failed_at.line
         ):
-            causes |= dict.fromkeys(statement.binds, cause_at(statement.text, trouble))
+            frame = failed_at or CodeLine(place, line, source.partition("\n")[0][:MOST_TEXT])
+            causes |= dict.fromkeys(statement.binds, Cause(frame, trouble))
     return causes
-
-
-def cause_at(text: Cell, trouble: Raised | Stopped) -> Cause:
-    if isinstance(trouble, Raised) and trouble.frames:
-        return Cause(trouble.frames[0], trouble)
-    return Cause(CodeLine(text.place, text.first_line, text.source.partition("\n")[0][:MOST_TEXT]), trouble)
 
 
 def call_assigned_to(name: str, statements: Iterable[Statement]) -> str:

@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from typing import Any
 
 from fenshu_student.cases.observation import Cause, Raised, Stopped
-from fenshu_student.program.causes import cause_at, causes_in
+from fenshu_student.program.causes import causes_in
 from fenshu_student.program.plan import Plan
 from fenshu_student.running import channel, wire
 from fenshu_student.running.process import Deadline, Lost, Worker, crashed
@@ -70,13 +70,13 @@ class Playback:
             causes |= causes_in(statements, first if follows else trouble)
         return causes
 
-    def failure_beside(self, name: str) -> Cause | None:
-        """Gives the first failure in a cell that sets the name, which may have left it with an earlier value."""
+    def trouble_beside(self, name: str) -> Raised | Stopped | None:
+        """Gives the first trouble in a cell that sets the name, which may have left it with an earlier value."""
         steps = self.plan.steps
         places = {step.text.place for at, step in enumerate(steps) if name in self.plan.bound_by(at)}
         for at, trouble in sorted(self.troubles.items()):
             if steps[at].text.place in places:
-                return cause_at(steps[at].text, trouble)
+                return trouble
         return None
 
     @property
