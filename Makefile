@@ -5,7 +5,7 @@ COMPILE := $(BIN)/uv pip compile --quiet --universal --python-version 3.10 --no-
 # The sample class is our own code, so it may be graded on a machine that has no wall.
 WALL_FLAG := from fenshu.sandbox.host.sandbox import has_landlock; print("" if has_landlock() else "--no-wall")
 
-.PHONY: demo release test browser lab bench gradescope-check container-check pins translations
+.PHONY: demo release test quick browser lab bench gradescope-check container-check pins translations
 
 demo: release
 	$(BIN)/python scripts/synthetic_class.py pixels dist/sample-class --students 8 --with-blank
@@ -19,6 +19,9 @@ test: $(READY) browser
 	$(BIN)/ruff format --check .
 	$(BIN)/mypy
 	$(BIN)/pytest --numprocesses 3 --dist loadfile
+
+quick: $(READY)
+	$(BIN)/pytest tests/unit --numprocesses 2
 
 browser:
 	@command -v chromium >/dev/null || command -v chromium-browser >/dev/null || \

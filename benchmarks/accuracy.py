@@ -8,10 +8,10 @@ from pathlib import Path
 from bench import Bench, Row
 from environments import OURS, ROOT
 
-from fenshu.grading import grade_upload
+from fenshu.grading.bundle import Bundle
+from fenshu.grading.result import QuestionResult
+from fenshu.grading.upload import grade_upload
 from fenshu.intake.files import File
-from fenshu.marking.bundle import Bundle
-from fenshu.marking.result import QuestionResult
 from fenshu.sandbox.host.sandbox import Sandbox
 
 HELD_OUT = Path(__file__).with_name("held_out")

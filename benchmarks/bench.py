@@ -16,7 +16,7 @@ from plain_tests import PlainTest, plain_tests
 
 from fenshu.course.folder import Course
 from fenshu.course.load import opened
-from fenshu.marking.bundle import Bundle
+from fenshu.grading.bundle import Bundle
 
 
 class Sizes(NamedTuple):

@@ -19,7 +19,7 @@ from fenshu.environment.interpreter import python_for
 from fenshu.environment.pins import FILE, read_pins
 
 # This is nbgrader's own limit for a cell. Otter gets it for a notebook.
-MOST_SECONDS = 30
+MAX_SECONDS = 30
 _OTTER_TEST = """\
 from otter.test_files import test_case
 
@@ -96,7 +96,7 @@ class Otter:
 
     def grade(self, notebooks: Sequence[Path]) -> Graded:
         script, out = Path(__file__).with_name("otter_warm.py"), self._folder / "warm.json"
-        arguments = self._folder / "autograder.zip", out, MOST_SECONDS, *notebooks
+        arguments = self._folder / "autograder.zip", out, MAX_SECONDS, *notebooks
         self._environment.run("python", script, *arguments, cwd=self._folder, cores=1)
         return Graded(**json.loads(out.read_bytes()))
 

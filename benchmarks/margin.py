@@ -8,12 +8,12 @@ from bench import Bench, Row
 
 from fenshu.course.assignment import Assignment
 from fenshu.course.load import opened
-from fenshu.marking.bundle import Bundle
+from fenshu.grading.bundle import Bundle
 from fenshu.release.authors_code import authors_sandbox
-from fenshu.release.packages import packages_of
-from fenshu.release.trials import Trials
+from fenshu.release.package.packages import packages_of
+from fenshu.release.verify.trials import Trials
 
-LEAST_MARGIN = 10
+MIN_MARGIN = 10
 
 
 def margin(bench: Bench) -> Iterator[Row]:
@@ -24,7 +24,7 @@ def margin(bench: Bench) -> Iterator[Row]:
         ):
             share, seconds, limit, slowest = max(_alternatives(assignment, bundle))
         figure = f"{seconds:.2f} s of {limit:g} s (`{slowest}`)"
-        yield Row(f"Slowest alternative of {name}", figure, "at most a tenth", share * LEAST_MARGIN <= 1)
+        yield Row(f"Slowest alternative of {name}", figure, "at most a tenth", share * MIN_MARGIN <= 1)
 
 
 def _alternatives(assignment: Assignment, bundle: Bundle) -> Iterator[tuple[float, float, float, str]]:

@@ -10,7 +10,7 @@ from typing import NoReturn
 import psutil
 from otter.api import grade_submission
 
-bundle, out, most_seconds, *notebooks = sys.argv[1:]
+bundle, out, max_seconds, *notebooks = sys.argv[1:]
 
 
 def give_up(*_: object) -> NoReturn:
@@ -21,7 +21,7 @@ def give_up(*_: object) -> NoReturn:
 
 
 def total(path: str) -> float:
-    signal.alarm(int(most_seconds))
+    signal.alarm(int(max_seconds))
     try:
         return grade_submission(path, bundle, quiet=True).total
     except TimeoutError:

@@ -6,7 +6,7 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from fenshu.course.assignment import Assignment
-from fenshu.marking.bundle import Bundle
+from fenshu.grading.bundle import Bundle
 from fenshu_student.cases.matchers import Judged
 from fenshu_student.questions.function import FunctionChecks
 from fenshu_student.values.walk import count_numbers

@@ -18,10 +18,10 @@ from typing import TextIO
 
 import click
 
-from fenshu.grading import grade_upload
+from fenshu.grading.bundle import Bundle
+from fenshu.grading.result import QuestionResult
+from fenshu.grading.upload import grade_upload
 from fenshu.intake.files import File
-from fenshu.marking.bundle import Bundle
-from fenshu.marking.result import QuestionResult
 from fenshu.sandbox.host.sandbox import Sandbox
 from fenshu_student.cases.finding import Finding
 

@@ -19,8 +19,8 @@ from fenshu.gradebook.records import KeptUpload, Ledger, Outline, StudentRecord
 from fenshu.gradebook.result_paths import ResultPaths
 from fenshu.gradebook.staff import now
 from fenshu.gradebook.store import VERSION, keep_result
-from fenshu.marking.bundle import Listed
-from fenshu.marking.result import Criterion, QuestionResult, Result, WrittenAnswer
+from fenshu.grading.bundle import Listed
+from fenshu.grading.result import Criterion, QuestionResult, Result, WrittenAnswer
 from fenshu_student.cases.finding import Finding
 
 

@@ -19,7 +19,7 @@ from public_checks import public_check
 
 from fenshu.course.folder import Course
 from fenshu.errors import UserError
-from fenshu.marking.bundle import Bundle
+from fenshu.grading.bundle import Bundle
 
 FULL = Sizes(against_peers=50, singly=15, small_class=300, in_a_kernel=10)
 QUICK = Sizes(against_peers=6, singly=3, small_class=6, in_a_kernel=1)

@@ -12,7 +12,7 @@ from nbformat.v4 import new_code_cell
 from fenshu.course.assignment import Assignment, Source, Variants
 from fenshu.course.folder import Course
 from fenshu.course.load import opened
-from fenshu.marking.bundle import Bundle
+from fenshu.grading.bundle import Bundle
 
 LOOPING_SHARE, TRIED_SHARE, PLOTTING_SHARE, ONE_ENDLESS_IN = 0.2, 0.3, 0.5, 50
 _PLOT = """import matplotlib.pyplot as plt

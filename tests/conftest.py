@@ -8,9 +8,9 @@ import pytest
 from filelock import FileLock, Timeout
 from hypothesis import settings
 
-from fenshu.grading import grade_upload
+from fenshu.grading.bundle import Bundle
+from fenshu.grading.upload import grade_upload
 from fenshu.intake.files import File
-from fenshu.marking.bundle import Bundle
 from fenshu.sandbox.host.sandbox import Sandbox
 from running import ROOT, copy_of_mini_course, fenshu
 

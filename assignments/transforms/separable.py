@@ -6,7 +6,7 @@ import numpy as np
 from generators import Arguments, signs
 from numpy.random import Generator
 
-LEAST_MARGIN = 0.1
+MIN_MARGIN = 0.1
 """As a share of the longest row's length."""
 
 _TRIES = 40
@@ -80,7 +80,7 @@ def with_constant_column(rng: Generator, size: int) -> Arguments:
         Z = np.column_stack([np.ones(200), rng.uniform(-2, 2, (200, 2)).round(2)])
         w = np.array([rng.choice([-1, 1]), *rng.normal(size=2)])
         scores = Z @ w / np.linalg.norm(w)
-        kept = np.flatnonzero(np.abs(scores) >= 3 * LEAST_MARGIN)[: size + 3]
+        kept = np.flatnonzero(np.abs(scores) >= 3 * MIN_MARGIN)[: size + 3]
         return Z[kept], np.where(scores[kept] > 0, 1, -1)
 
     return _beyond_regression(draw)

@@ -90,7 +90,7 @@ def import_(paths: Sequence[Path], name: str) -> None:
     solution could reach a handout.
     """
     from fenshu.course.folder import Course
-    from fenshu.importing.command import import_masters
+    from fenshu.importers.command import import_masters
 
     import_masters(Course.around(Path.cwd()), paths, name)
 
@@ -239,7 +239,7 @@ def _bundle_path(bundle: str) -> Path:
     if bundle.endswith(".zip") or Path(bundle).name != bundle:
         raise UserError(f"There is no file {bundle}. Give an autograder.zip, or an assignment's id.")
     from fenshu.course.folder import Course
-    from fenshu.release.publish import is_current
+    from fenshu.release.package.publish import is_current
     from fenshu.release.sources import source_digest
 
     course = Course.around(Path.cwd())

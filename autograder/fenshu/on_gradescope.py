@@ -6,8 +6,8 @@ import os
 import sys
 from pathlib import Path
 
-from fenshu.marking.bundle import Bundle
-from fenshu.marking.late_on_gradescope import days_late_on_gradescope
+from fenshu.grading.bundle import Bundle
+from fenshu.grading.late_on_gradescope import days_late_on_gradescope
 from fenshu.one_upload import grade_one
 from fenshu.report.gradescope import results_json, staff_text, with_late_cost
 from fenshu.sandbox.host.sandbox import has_landlock

@@ -14,8 +14,8 @@ import msgspec
 from otter.plugins import AbstractOtterPlugin
 
 from fenshu.errors import UserError
-from fenshu.marking.bundle import Bundle
-from fenshu.marking.result import Result
+from fenshu.grading.bundle import Bundle
+from fenshu.grading.result import Result
 from fenshu.one_upload import grade_one
 from fenshu.report.gradescope import final_text, staff_text
 from fenshu_student.cases.case import PUBLIC

@@ -9,12 +9,12 @@ import msgspec
 import fenshu
 import fenshu_student
 from fenshu.errors import UserError
-from fenshu.grading import grade_upload
+from fenshu.grading.bundle import Bundle
+from fenshu.grading.result import Result
+from fenshu.grading.upload import grade_upload
 from fenshu.intake.files import files_at
-from fenshu.marking.bundle import Bundle
-from fenshu.marking.result import Result
 from fenshu.sandbox.host.sandbox import Sandbox
-from fenshu_student.running.interpreter import command, own_variables
+from fenshu_student.replay.interpreter import command, own_variables
 
 
 def grade_one(bundle: Bundle, upload: Path, wall: str, build: bool) -> Result:

@@ -16,7 +16,7 @@ from network import lend_network, setup_variables
 from uploads import Upload, problems_with, uploads_for
 
 from fenshu.environment.pins import FILE, read_pins
-from fenshu.marking.bundle import Bundle
+from fenshu.grading.bundle import Bundle
 
 AIM_SECONDS, AIM_MB = 60, 600
 METADATA = {"id": 1, "previous_submissions": [{"results": {"output": "a secret"}}]}

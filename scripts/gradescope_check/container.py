@@ -11,7 +11,7 @@ from pathlib import Path
 from caps import Caps
 
 PATH = "/usr/local/sbin:/usr/local/bin:/usr/sbin:/usr/bin:/sbin:/bin"
-MOST_SECONDS = 600
+MAX_SECONDS = 600
 # What Docker leaves to root by default.
 _CAPABILITIES = """
     chown dac_override fowner fsetid kill setgid setuid setpcap net_bind_service net_raw sys_chroot mknod
@@ -54,11 +54,11 @@ def run(root: Path, folder: Path, command: list[str], environment: Mapping[str, 
             [*map(os.fspath, wrappers), "/usr/bin/env", "-i", *variables, *command],
             capture_output=True,
             text=True,
-            timeout=MOST_SECONDS,
+            timeout=MAX_SECONDS,
             preexec_fn=caps.join,
         )
     except subprocess.TimeoutExpired:
-        raise CheckFailed(f"{command[-1]} was still running after {MOST_SECONDS} seconds.") from None
+        raise CheckFailed(f"{command[-1]} was still running after {MAX_SECONDS} seconds.") from None
     if done.returncode:
         raise CheckFailed(f"the container ended with code {done.returncode}.\n{done.stderr}")
     finished = Run(**json.loads(done.stdout), printed=done.stderr)

@@ -6,9 +6,9 @@ from collections.abc import Callable, Iterator
 from pathlib import Path
 from typing import Any, NamedTuple
 
-from fenshu.marking.bundle import Bundle
+from fenshu.grading.bundle import Bundle
+from fenshu_student.cases.attempts import PUBLIC_TIME_SHARE
 from fenshu_student.feedback.phrases import say
-from fenshu_student.marking.sitting import PUBLIC_TIME_SHARE
 from fenshu_student.questions.function import FunctionChecks
 
 Results = dict[str, Any]

@@ -7,7 +7,7 @@ import numpy as np
 from .common import FULL, Arguments, Rng, between, one_of
 
 FARTHEST = 1e6
-MOST_NEIGHBOURS = 2000
+MAX_NEIGHBOURS = 2000
 
 
 def digit_labels(rng: Rng) -> np.ndarray:
@@ -64,8 +64,8 @@ def large(rng: Rng, size: int) -> Arguments:
     if size == FULL:
         # Only the very last voter decides, and only if the counts are wider than a byte.
         winner, rival, other = np.sort(digit_labels(rng))[[2, 1, 0]]
-        labels = np.repeat([rival, other, winner, other], [511, 177, 512, MOST_NEIGHBOURS - 1200])
-        return _shuffled(rng, _rising(rng, MOST_NEIGHBOURS), labels, 1200)
+        labels = np.repeat([rival, other, winner, other], [511, 177, 512, MAX_NEIGHBOURS - 1200])
+        return _shuffled(rng, _rising(rng, MAX_NEIGHBOURS), labels, 1200)
     n = between(rng, 40, 150)
     k = between(rng, 5, n - 1)
     return _shuffled(rng, _rising(rng, n), _narrow_win(rng, n, k, digit_labels(rng)), k)
@@ -117,7 +117,7 @@ def tied_distances(rng: Rng, size: int) -> Arguments:
 
 def long_tied_distances(rng: Rng, size: int) -> Arguments:
     """Any choice among the tied but the right one elects the rival, however a sort may shuffle them."""
-    n = MOST_NEIGHBOURS if size == FULL else between(rng, 18, 12 + 8 * size)
+    n = MAX_NEIGHBOURS if size == FULL else between(rng, 18, 12 + 8 * size)
     winner, rival, other = digit_labels(rng)[:3]
     taken = between(rng, 3, min(n // 4, 40))
     tie = one_of(rng, 2.0, FARTHEST)

@@ -11,13 +11,13 @@ from .words import say
 
 Function = Callable[..., Any]
 
-_MOST_ROWS = 500
+_MAX_ROWS = 500
 
 
 def in_batches(transform: Function, points: np.ndarray) -> np.ndarray:
     """Transforms any number of points, never more at once than the questions allow."""
-    starts = range(0, len(points), _MOST_ROWS)
-    return np.concatenate([transform(points[start : start + _MOST_ROWS]) for start in starts])
+    starts = range(0, len(points), _MAX_ROWS)
+    return np.concatenate([transform(points[start : start + _MAX_ROWS]) for start in starts])
 
 
 def ask_for_weights(

@@ -16,8 +16,8 @@ from fenshu.gradebook.records import KeptUpload
 from fenshu.gradebook.result_paths import ResultPaths
 from fenshu.gradebook.store import holds_result, read_result, result_bytes
 from fenshu.gradebook.uploads import digest
+from fenshu.grading.result import Result
 from fenshu.intake.files import File
-from fenshu.marking.result import Result
 
 
 @dataclass(frozen=True)

@@ -18,9 +18,9 @@ from fenshu.batch.cache import Cache
 from fenshu.batch.messages import JobSetup, Order, Reply
 from fenshu.errors import UserError
 from fenshu.gradebook.uploads import kept_files
-from fenshu.grading import fault, grade_upload
-from fenshu.marking.bundle import Bundle
-from fenshu.marking.result import Result
+from fenshu.grading.bundle import Bundle
+from fenshu.grading.result import Result
+from fenshu.grading.upload import fault, grade_upload
 from fenshu.sandbox.host.sandbox import Sandbox
 from fenshu_student.values.strings import printable
 

@@ -8,7 +8,7 @@ from typing import Any, NamedTuple
 import msgspec
 
 from fenshu.batch.cache import Cache
-from fenshu.marking.result import Result
+from fenshu.grading.result import Result
 
 
 class JobSetup(NamedTuple):

@@ -8,7 +8,7 @@ from fenshu.gradebook.records import Outline, StudentRecord, number
 from fenshu.gradebook.result_paths import ResultPaths
 from fenshu.gradebook.staff import Staff
 from fenshu.lms.moodle import Roster, Worksheet
-from fenshu.report.terminal import MOST_LINES
+from fenshu.report.terminal import MAX_LINES
 
 
 def about_edits(edited: Sequence[Path], out_paths: ResultPaths) -> Iterator[str]:
@@ -53,5 +53,5 @@ def about_feedback(missed: Mapping[str, Sequence[StudentRecord]]) -> Iterator[st
 
 
 def _keys(records: Sequence[StudentRecord]) -> str:
-    rest = len(records) - MOST_LINES
-    return ", ".join(each.key for each in records[:MOST_LINES]) + f" and {rest} more" * (rest > 0)
+    rest = len(records) - MAX_LINES
+    return ", ".join(each.key for each in records[:MAX_LINES]) + f" and {rest} more" * (rest > 0)

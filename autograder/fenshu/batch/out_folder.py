@@ -12,12 +12,12 @@ import msgspec
 from filelock import FileLock, Timeout
 
 from fenshu.errors import UserError
-from fenshu.gradebook.format_1 import ledger_of_format_1
 from fenshu.gradebook.grades import Lateness, Results, StaffMarks, gradebook
 from fenshu.gradebook.history import Snapshot, note_standings, standing_of
 from fenshu.gradebook.result_paths import CLASS_FILES, ResultPaths
 from fenshu.gradebook.staff import now, staff_lock
 from fenshu.gradebook.store import read_stored, save_ledger
+from fenshu.migrations.results_folder import ledger_of_format_1
 from fenshu.report import terminal
 
 VERSION = 2

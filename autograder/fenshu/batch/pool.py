@@ -16,11 +16,11 @@ import fenshu
 import fenshu_student
 from fenshu.batch.messages import JobSetup, Order, Reply, pickled
 from fenshu.errors import UserError
-from fenshu.marking.result import Result
-from fenshu_student.running.interpreter import command, own_variables
+from fenshu.grading.result import Result
+from fenshu_student.replay.interpreter import command, own_variables
 
 # The sandbox limits the students' code. This ends a job that hangs in ours.
-MOST_SECONDS = 30 * 60
+MAX_SECONDS = 30 * 60
 
 
 class Graded(NamedTuple):
@@ -57,7 +57,7 @@ class Job:
             self._orders.flush()
 
     def receive(self) -> Reply:
-        watchdog = threading.Timer(MOST_SECONDS, self.kill)
+        watchdog = threading.Timer(MAX_SECONDS, self.kill)
         watchdog.daemon = True
         watchdog.start()
         line = self._replies.readline()

@@ -22,6 +22,7 @@ from fenshu.gradebook.result_paths import ResultPaths
 from fenshu.gradebook.staff import Staff, now, staff_lock
 from fenshu.gradebook.store import VERSION, keep_result, load_ledger, save_ledger
 from fenshu.gradebook.uploads import keep_upload
+from fenshu.grading.bundle import Bundle
 from fenshu.intake.downloads.find import find_submissions
 from fenshu.intake.downloads.reading import files_of
 from fenshu.intake.downloads.several_people import one_file_of_each_person
@@ -29,7 +30,6 @@ from fenshu.intake.downloads.submission import Ignored, Submission
 from fenshu.intake.files import File
 from fenshu.intake.refusal import Rejected
 from fenshu.lms.moodle import Worksheet
-from fenshu.marking.bundle import Bundle
 from fenshu.report import terminal
 from fenshu.sandbox.host.sandbox import open_temporary_folder
 from fenshu_student.values.strings import printable
@@ -97,7 +97,7 @@ def _find(
     excuse = partial(why_no_submission, out=out_paths.out.resolve(), bundle_zip=bundle_zip.resolve())
     submissions, ignored = find_submissions(paths, excuse, known_to_canvas(known))
     if paths and not submissions:
-        lines = [f"  Ignored {place}: {reason}" for place, reason in ignored[: terminal.MOST_LINES]]
+        lines = [f"  Ignored {place}: {reason}" for place, reason in ignored[: terminal.MAX_LINES]]
         raise UserError("\n".join([f"There is no submission in {', '.join(map(str, paths))}.", *lines]))
     return submissions, ignored
 
@@ -106,7 +106,7 @@ def _refuse_several_people(submissions: Sequence[Submission], paths: Sequence[Pa
     """Among other entries such an archive is only rejected, so that no student can hold up the class."""
     given = set(paths)
     for one in submissions:
-        refusal = _read(one, bundle, most_people=1) if one.place in given and not one.system else None
+        refusal = _read(one, bundle, max_people=1) if one.place in given and not one.system else None
         if isinstance(refusal, Rejected) and refusal.reason == "several_people":
             raise UserError(
                 f"{one.place} seems to hold several people's work: {refusal.fields['names']}. Unpack it, and give "
@@ -114,13 +114,13 @@ def _refuse_several_people(submissions: Sequence[Submission], paths: Sequence[Pa
             )
 
 
-def _read(one: Submission, bundle: Bundle, most_people: int) -> list[File] | Rejected:
+def _read(one: Submission, bundle: Bundle, max_people: int) -> list[File] | Rejected:
     try:
         files = list(files_of(one))
     except Rejected as refusal:
         return refusal
     names = [] if one.system else one_file_of_each_person(files, bundle.asked)
-    return Rejected("several_people", names=", ".join(names)) if len(names) > most_people else files
+    return Rejected("several_people", names=", ".join(names)) if len(names) > max_people else files
 
 
 def _add_uploads(
@@ -133,7 +133,7 @@ def _add_uploads(
     """Returns the ledger under the bundle's outline. The stored one keeps its own until all is regraded."""
     titles = {language: bundle.title(language) for language in bundle.languages}
     outline = Outline(titles, {question.id: question for question in bundle.questions}, bundle.late)
-    given = {one: keep_upload(out_paths, _read(one, bundle, most_people=2)) for one in submissions}
+    given = {one: keep_upload(out_paths, _read(one, bundle, max_people=2)) for one in submissions}
     with staff_lock(out_paths):
         ledger = load_ledger(out_paths) or Ledger(VERSION, outline)
         ignored = [*ignored, *admit(ledger.records, given, now())]

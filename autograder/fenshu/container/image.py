@@ -10,7 +10,7 @@ from packaging.requirements import Requirement
 import fenshu
 from fenshu.environment import pins
 from fenshu.errors import UserError
-from fenshu.release.archives import Tree, read_tree, student_package, under
+from fenshu.release.package.archives import Tree, read_tree, student_package, under
 
 # Only releasing and importing need these.
 _NOT_FOR_GRADING = ("ipykernel", "jupytext", "otter-grader")

@@ -10,7 +10,7 @@ from typing import NamedTuple
 
 from fenshu.batch.run import grade_class
 from fenshu.errors import UserError
-from fenshu.marking.bundle import Bundle
+from fenshu.grading.bundle import Bundle
 from fenshu.sandbox.host.sandbox import Sandbox
 
 ROOT = "/autograder"

@@ -15,7 +15,7 @@ from fenshu.batch.overlap import refuse_overlap
 from fenshu.container.image import name_of, recipe_for
 from fenshu.container.inside import ROOT, GradeCommand
 from fenshu.errors import UserError
-from fenshu.release.archives import write_tree
+from fenshu.release.package.archives import write_tree
 from fenshu.sandbox.host.remedies import engine_to_install
 
 _ENGINES = ("docker", "podman")

@@ -20,9 +20,9 @@ from fenshu.course.shipping import Shipper
 from fenshu.course.solution import share_out
 from fenshu.course.tested import Tested, parsed
 from fenshu.course.variants import Function, variant_of
-from fenshu_student.program.cell import Cell
-from fenshu_student.program.splitting import Splitter
-from fenshu_student.program.statements import Statement
+from fenshu_student.source.cell import Cell
+from fenshu_student.source.splitting import Splitter
+from fenshu_student.source.statements import Statement
 
 Definition = ast.FunctionDef | ast.ClassDef
 _ALLOWS_CHANGES = re.compile(

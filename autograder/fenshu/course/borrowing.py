@@ -4,7 +4,7 @@ import ast
 from collections.abc import Iterable
 
 from fenshu.course.tested import parsed
-from fenshu_student.program.names import bound_names
+from fenshu_student.source.names import bound_names
 
 
 def names_read(node: ast.AST) -> set[str]:

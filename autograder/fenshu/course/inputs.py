@@ -15,7 +15,7 @@ from fenshu.course.dimensions import Bound, check_range, names_in, resolve
 
 DEFAULT_SIZES = (1, 50)
 # Every submission is sent every case, so the large ones are kept to about this many numbers.
-MOST_NUMBERS = 60_000
+MAX_NUMBERS = 60_000
 
 
 @dataclass(frozen=True)
@@ -124,7 +124,7 @@ class Inputs(metaclass=Declaration):
             elif low > 2:
                 wish += low - 2
             lengths[name] = int(min(max(wish, low), high))
-        if len(chosen) > 1 and self._numbers(lengths) > MOST_NUMBERS and shapes == "large" and size > 2:
+        if len(chosen) > 1 and self._numbers(lengths) > MAX_NUMBERS and shapes == "large" and size > 2:
             return self._lengths(rng, size // 2, shapes)
         return lengths
 

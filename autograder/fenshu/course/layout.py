@@ -3,7 +3,7 @@
 from collections.abc import Collection, Sequence
 
 from fenshu.course.answer_cells import HEADING
-from fenshu_student.program.statements import Statement
+from fenshu_student.source.statements import Statement
 
 
 class Layout:

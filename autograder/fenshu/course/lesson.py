@@ -13,8 +13,8 @@ import jupytext
 
 from fenshu.course.author_errors import AuthorError, SourceLine, line_with, suggestion
 from fenshu.course.settings import read_text
-from fenshu_student.program.cell import Cell as CodeCell
-from fenshu_student.program.splitting import Splitter
+from fenshu_student.source.cell import Cell as CodeCell
+from fenshu_student.source.splitting import Splitter
 
 DEMONSTRATION, FOR_THE_AUTHOR = "demo", "author"
 

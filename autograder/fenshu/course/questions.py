@@ -28,7 +28,7 @@ Use = Callable[..., Any]
 Order = bool | Literal["all"] | None
 """By default the order of a list counts, and that of a table does not. `all` takes in a table's columns."""
 
-_MOST_DECIMALS = 9
+_MAX_DECIMALS = 9
 
 
 @dataclass(frozen=True)
@@ -101,7 +101,7 @@ class Example(metaclass=Declaration):
 def _decimals_in(value: Any) -> int:
     numbers = flattened(codec.carried(value))[1]
     places = (
-        len(np.format_float_positional(number, _MOST_DECIMALS).partition(".")[2].rstrip("0"))
+        len(np.format_float_positional(number, _MAX_DECIMALS).partition(".")[2].rstrip("0"))
         for number in numbers
     )
     return max(places, default=0)
@@ -109,7 +109,7 @@ def _decimals_in(value: Any) -> int:
 
 @dataclass(frozen=True, kw_only=True)
 class _Scored(metaclass=Declaration):
-    FEWEST_POINTS: ClassVar[float] = 0.1
+    MIN_POINTS: ClassVar[float] = 0.1
 
     points: float = 1
     place: SourceLine = field(default_factory=caller, repr=False)
@@ -117,9 +117,9 @@ class _Scored(metaclass=Declaration):
     def __post_init__(self) -> None:
         require(
             isinstance(self.points, int | float)
-            and self.FEWEST_POINTS <= self.points < np.inf
+            and self.MIN_POINTS <= self.points < np.inf
             and round(self.points, 2) == self.points,
-            f"points must be a number from {self.FEWEST_POINTS:g} up, with at most two decimals.",
+            f"points must be a number from {self.MIN_POINTS:g} up, with at most two decimals.",
         )
 
 
@@ -317,7 +317,7 @@ class Value(_Scored):
 class Written(_Scored):
     """An answer in words, or a cell's figure, which a person marks."""
 
-    FEWEST_POINTS: ClassVar[float] = 0
+    MIN_POINTS: ClassVar[float] = 0
 
     rubric: Mapping[str, float] = field(default_factory=dict)
     """What earns points, and how many. Only staff see it."""

@@ -11,7 +11,7 @@ import tomli
 from fenshu.course.author_errors import AuthorError, SourceLine, line_with, suggestion
 from fenshu.course.late import Late
 from fenshu.environment.pins import BASE
-from fenshu_student.running import limits as defaults
+from fenshu_student.replay import limits as defaults
 
 FORMAT = 1
 

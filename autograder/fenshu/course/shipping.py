@@ -11,7 +11,7 @@ from types import CodeType, FunctionType, ModuleType
 from typing import Any
 
 from fenshu.course.settings import read_text
-from fenshu_student.program.names import with_nested
+from fenshu_student.source.names import with_nested
 from fenshu_student.values.code import Code
 from fenshu_student.values.walk import with_leaves
 

@@ -6,8 +6,8 @@ from collections.abc import Collection, Iterator, Sequence
 
 from fenshu.course.layout import Layout
 from fenshu.course.working import LessonBefore, Working
-from fenshu_student.program.dependencies import Dependencies
-from fenshu_student.program.statements import Statement
+from fenshu_student.source.dependencies import Dependencies
+from fenshu_student.source.statements import Statement
 
 SUPPORT = ""
 

@@ -8,8 +8,8 @@ from math import inf
 from fenshu.course.assignment import Assignment
 from fenshu.course.author_errors import AuthorError, SourceLine
 from fenshu.course.working import only_looks
-from fenshu_student.program.names import bound_names
-from fenshu_student.program.statements import Statement
+from fenshu_student.source.names import bound_names
+from fenshu_student.source.statements import Statement
 
 
 def check_lines_of(assignment: Assignment, name: str) -> None:

@@ -10,8 +10,8 @@ from collections.abc import Mapping, Sequence
 from itertools import pairwise
 
 from fenshu.course.layout import Layout
-from fenshu_student.program.dependencies import Dependencies
-from fenshu_student.program.statements import Statement
+from fenshu_student.source.dependencies import Dependencies
+from fenshu_student.source.statements import Statement
 
 LessonBefore = Mapping[str, Sequence[Statement]]
 """For each Value, in the lesson's order, the lesson's code since the last one."""

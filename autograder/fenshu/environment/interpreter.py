@@ -9,7 +9,7 @@ from fenshu.environment.pins import Pins
 from fenshu.environment.prefix import STAMP, WHY, executable_in, is_finished, name_for, note
 
 RUNNING = f"{sys.version_info.major}.{sys.version_info.minor}"
-_MOST_NAMED = 6
+_MAX_NAMED = 6
 # A change in one of these is the likeliest to change an answer, so they are named first.
 _FIRST = ("numpy", "scipy", "pandas", "scikit-learn", "matplotlib", "pillow")
 
@@ -26,7 +26,7 @@ class Python:
     def notice(self) -> str:
         if not self.differences:
             return ""
-        named, rest = self.differences[:_MOST_NAMED], self.differences[_MOST_NAMED:]
+        named, rest = self.differences[:_MAX_NAMED], self.differences[_MAX_NAMED:]
         listed = "; ".join([*named, *([f"and {len(rest)} more"] if rest else [])])
         why = f" That environment could not be had: {self.why.rstrip('.')}." if self.why else ""
         return (

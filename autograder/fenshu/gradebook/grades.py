@@ -9,8 +9,8 @@ from zoneinfo import ZoneInfo
 import msgspec
 
 from fenshu.gradebook.records import TOTAL, KeptUpload, Mark, Outline, Scores, StudentRecord
-from fenshu.marking.late import LateRule
-from fenshu.marking.result import Status
+from fenshu.grading.late import LateRule
+from fenshu.grading.result import Status
 
 
 class StaffMark(msgspec.Struct, frozen=True, gc=False):

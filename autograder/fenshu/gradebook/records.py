@@ -5,10 +5,10 @@ from datetime import datetime
 
 import msgspec
 
+from fenshu.grading.bundle import Listed, staff_language
+from fenshu.grading.late import LateRule
+from fenshu.grading.result import QuestionResult, Result, Status
 from fenshu.intake.downloads.submission import Attachment, Student, System
-from fenshu.marking.bundle import Listed, staff_language
-from fenshu.marking.late import LateRule
-from fenshu.marking.result import QuestionResult, Result, Status
 from fenshu_student.cases.finding import Outcome
 from fenshu_student.language import pick
 

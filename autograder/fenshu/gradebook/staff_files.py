@@ -20,8 +20,8 @@ from fenshu.gradebook.tables import (
     read_table,
     unguarded,
 )
+from fenshu.grading.late import LateRule
 from fenshu.intake.downloads.times import Order, readings_of, shared_orders
-from fenshu.marking.late import LateRule
 
 MARK_COLUMNS = ("submission", "question", "score", "comment")
 # A spreadsheet leaves this form as it is.

@@ -9,7 +9,7 @@ import msgspec
 from fenshu.errors import UserError
 from fenshu.gradebook.records import Ledger, Scores
 from fenshu.gradebook.result_paths import ResultPaths, unreadable
-from fenshu.marking.result import Result
+from fenshu.grading.result import Result
 
 VERSION = 1
 

@@ -2,13 +2,13 @@
 
 from fenshu.intake.refusal import Rejected
 
-MOST_MB = 100
-MOST_UNPACKED_MB = 200
-MOST_FILES = 5000
-MOST_FOLDER_DEPTH = 32
-MOST_ARCHIVE_DEPTH = 3
+MAX_MB = 100
+MAX_UNPACKED_MB = 200
+MAX_FILES = 5000
+MAX_FOLDER_DEPTH = 32
+MAX_ARCHIVE_DEPTH = 3
 # An archive's entries cost time and memory even when they are litter.
-MOST_ENTRIES = 20 * MOST_FILES
+MAX_ENTRIES = 20 * MAX_FILES
 
 
 class Allowance:
@@ -18,20 +18,20 @@ class Allowance:
     def take(self, name: str, size: int) -> None:
         self._files += 1
         self._bytes += size
-        if self._files > MOST_FILES:
-            raise Rejected("too_many_files", limit=MOST_FILES)
-        if size > MOST_MB << 20:
-            raise Rejected("too_large", limit=MOST_MB)
-        if self._bytes > MOST_UNPACKED_MB << 20:
-            raise Rejected("unpacks_too_large", limit=MOST_UNPACKED_MB)
-        if name.count("/") > MOST_FOLDER_DEPTH:
-            raise Rejected("too_deep", limit=MOST_FOLDER_DEPTH)
+        if self._files > MAX_FILES:
+            raise Rejected("too_many_files", limit=MAX_FILES)
+        if size > MAX_MB << 20:
+            raise Rejected("too_large", limit=MAX_MB)
+        if self._bytes > MAX_UNPACKED_MB << 20:
+            raise Rejected("unpacks_too_large", limit=MAX_UNPACKED_MB)
+        if name.count("/") > MAX_FOLDER_DEPTH:
+            raise Rejected("too_deep", limit=MAX_FOLDER_DEPTH)
 
     def pass_over(self, size: int) -> None:
         """A tar has no index, so every entry is inflated to reach the next, once to list and once to read."""
         self._entries += 1
         self._passed += size
-        if self._entries > MOST_ENTRIES:
-            raise Rejected("too_many_files", limit=MOST_FILES)
-        if self._passed > 3 * MOST_UNPACKED_MB << 20:
-            raise Rejected("unpacks_too_large", limit=MOST_UNPACKED_MB)
+        if self._entries > MAX_ENTRIES:
+            raise Rejected("too_many_files", limit=MAX_FILES)
+        if self._passed > 3 * MAX_UNPACKED_MB << 20:
+            raise Rejected("unpacks_too_large", limit=MAX_UNPACKED_MB)

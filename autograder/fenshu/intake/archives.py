@@ -12,11 +12,11 @@ from io import BytesIO
 from typing import IO, Any, NamedTuple
 from zipfile import ZIP_DEFLATED, ZIP_STORED, ZipFile, ZipInfo
 
-from fenshu.intake.allowance import MOST_ENTRIES, MOST_FILES, Allowance
+from fenshu.intake.allowance import MAX_ENTRIES, MAX_FILES, Allowance
 from fenshu.intake.refusal import Rejected
 
 _UTF8_FLAG = 0x800
-_MOST_HEADER_BYTES = 16_384
+_MAX_HEADER_BYTES = 16_384
 _INFLATERS: dict[bytes, Callable[..., Any]] = {
     b"\x1f\x8b": gzip.open,
     b"BZh": bz2.open,
@@ -94,7 +94,7 @@ def tar_members(stream: IO[bytes], allowance: Allowance) -> Iterator[ArchiveMemb
             rationed.left = info.size
             yield ArchiveMember(info.name, info.size, partial(archive.extractfile, info))
         allowance.pass_over(archive.offset - position)
-        position, rationed.left = archive.offset, _MOST_HEADER_BYTES
+        position, rationed.left = archive.offset, _MAX_HEADER_BYTES
         # tarfile would keep every header that it has seen.
         archive.members.clear()
         archive.pax_headers.clear()
@@ -102,8 +102,8 @@ def tar_members(stream: IO[bytes], allowance: Allowance) -> Iterator[ArchiveMemb
 
 def _opened_zip(data: bytes) -> ZipFile:
     # Opening a zip builds a record for every entry.
-    if data.count(b"PK\x01\x02") > MOST_ENTRIES:
-        raise Rejected("too_many_files", limit=MOST_FILES)
+    if data.count(b"PK\x01\x02") > MAX_ENTRIES:
+        raise Rejected("too_many_files", limit=MAX_FILES)
     return ZipFile(BytesIO(data))
 
 
@@ -127,7 +127,7 @@ class _Rationed:
     def __init__(self, stream: IO[bytes]) -> None:
         self._stream = stream
         self.seek, self.tell, self.seekable = stream.seek, stream.tell, stream.seekable
-        self.left = _MOST_HEADER_BYTES
+        self.left = _MAX_HEADER_BYTES
 
     def read(self, size: int) -> bytes:
         if not 0 <= size <= self.left:

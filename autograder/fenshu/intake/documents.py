@@ -13,14 +13,14 @@ from fenshu.intake.archives import is_damaged_zip
 from fenshu.intake.files import File, is_archive
 from fenshu.intake.notebook_json import TooLong, Unread, read_notebook
 from fenshu.intake.refusal import Rejected
-from fenshu_student.program.cell import Cell
+from fenshu_student.source.cell import Cell
 
 # Parsed code takes a few hundred bytes for each of its own.
-MOST_CODE_KB = 500
-MOST_LINES = 30_000
+MAX_CODE_KB = 500
+MAX_LINES = 30_000
 
 # JSON may spend six bytes on a character, and more on quoting and indenting each line.
-_MOST_SOURCE_BYTES = 8 * MOST_CODE_KB * 1000
+_MAX_SOURCE_BYTES = 8 * MAX_CODE_KB * 1000
 _SETUP = re.compile(r"""Grader\(\s*["']([\w-]+)["']\s*,\s*language=["']([\w-]+)["']""")
 _CODE_NAME = re.compile(r"\.(py|ipynb|txt|json)\b|^[^.]*$", re.IGNORECASE)
 _COLAB_NOTE = r"# Commented out IPython magic to ensure Python compatibility\.\n"
@@ -62,7 +62,7 @@ def read_document(file: File, alone: bool) -> Document | None:
         if ".ipynb" in name.lower():
             raise Rejected("broken_notebook", name=name)
         return None
-    if len(file.data) > MOST_CODE_KB * 1000:
+    if len(file.data) > MAX_CODE_KB * 1000:
         raise _too_much_code()
     cells = list(_script_cells(name, _tidied(_script_text(file.data, encoding))))
     return _document(file.name, False, cells, None)
@@ -70,7 +70,7 @@ def read_document(file: File, alone: bool) -> Document | None:
 
 def _notebook(file: File, name: str, encoding: str) -> Document:
     try:
-        sources, stamp, texts = read_notebook(file.data, encoding, MOST_LINES, _MOST_SOURCE_BYTES)
+        sources, stamp, texts = read_notebook(file.data, encoding, MAX_LINES, _MAX_SOURCE_BYTES)
     except TooLong:
         raise _too_much_code() from None
     except (ValueError, RecursionError):
@@ -104,7 +104,7 @@ def _script_cells(name: str, text: str) -> Iterator[Cell]:
 
 def _document(name: str, is_notebook: bool, cells: list[Cell], stamp: Any) -> Document:
     code = "\n".join(cell.source for cell in cells)
-    if len(code) > MOST_CODE_KB * 1000 or 1 + code.count("\n") + code.count(";") > MOST_LINES:
+    if len(code) > MAX_CODE_KB * 1000 or 1 + code.count("\n") + code.count(";") > MAX_LINES:
         raise _too_much_code()
     # The setup cell also survives in an exported script, and wherever metadata was dropped.
     setup = _SETUP.search(code)
@@ -116,7 +116,7 @@ def _document(name: str, is_notebook: bool, cells: list[Cell], stamp: Any) -> Do
 
 
 def _too_much_code() -> Rejected:
-    return Rejected("too_much_code", limit=MOST_CODE_KB, lines=MOST_LINES)
+    return Rejected("too_much_code", limit=MAX_CODE_KB, lines=MAX_LINES)
 
 
 def _tidied(source: str) -> str:

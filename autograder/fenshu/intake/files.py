@@ -12,7 +12,7 @@ from pathlib import Path
 from typing import NamedTuple
 from zipfile import ZipFile, ZipInfo
 
-from fenshu.intake.allowance import MOST_ARCHIVE_DEPTH, Allowance
+from fenshu.intake.allowance import MAX_ARCHIVE_DEPTH, Allowance
 from fenshu.intake.archives import ArchiveMember, is_damaged_zip, is_tar, is_zip, members, zip_members
 from fenshu.intake.refusal import Rejected
 
@@ -75,8 +75,8 @@ def unpacked(files: Iterable[File]) -> Iterator[File]:
         if is_data or not is_archive(file) or is_damaged_zip(file.data):
             yield file
             return
-        if depth == MOST_ARCHIVE_DEPTH:
-            raise Rejected("too_deep", limit=MOST_ARCHIVE_DEPTH)
+        if depth == MAX_ARCHIVE_DEPTH:
+            raise Rejected("too_deep", limit=MAX_ARCHIVE_DEPTH)
         for member in _read(f"{file.name}/", partial(members, file.data, allowance), allowance):
             yield from expand(
                 member, depth + 1, any(is_work) and not holds_work(member, for_looking, depth + 1)
@@ -95,7 +95,7 @@ def holds_work(file: File, allowance: Allowance, depth: int = 0) -> bool:
         return True
     if not is_archive(file):
         return False
-    if depth == MOST_ARCHIVE_DEPTH:
+    if depth == MAX_ARCHIVE_DEPTH:
         return True  # It is refused for its depth, which is better than overlooking the work.
     with suppress(Exception):  # Data may be locked, or larger than an upload.
         for member in _wanted(members(file.data, allowance)):

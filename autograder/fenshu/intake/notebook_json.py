@@ -10,12 +10,12 @@ from typing import Any, NamedTuple
 import msgspec
 from msgspec import Raw
 
-from fenshu_student.program.cell import Prose
-from fenshu_student.program.writing import prose_of
+from fenshu_student.source.cell import Prose
+from fenshu_student.source.writing import prose_of
 
 _CHUNK = 1 << 20
-_MOST_STAMP_BYTES = 10_000
-MOST_PROSE_MB = 16
+_MAX_STAMP_BYTES = 10_000
+MAX_PROSE_MB = 16
 _NULL = Raw(b"null")
 _PRINTABLE = bytes(byte if 32 <= byte < 127 else 32 for byte in range(256))
 # Python reads and writes these, and msgspec refuses them. Each stand-in has the same length.
@@ -55,26 +55,26 @@ class _Metadata(msgspec.Struct):
     fenshu: Raw = _NULL
 
 
-def read_notebook(data: bytes, encoding: str, most_cells: int, most_source_bytes: int) -> Notebook:
+def read_notebook(data: bytes, encoding: str, max_cells: int, max_source_bytes: int) -> Notebook:
     """Raises ValueError or RecursionError for what is no whole notebook."""
     text = _as_utf8(data, encoding)
     try:
-        outline = _outline(text, most_cells)
+        outline = _outline(text, max_cells)
     except ValueError:
         masked = _masked(text)
-        outline = _outline(masked, most_cells)
+        outline = _outline(masked, max_cells)
         # The views now show the true text, at the places that were found in the masked one.
         memoryview(masked)[:] = text
-    if sum(len(raw) for raw in outline.sources if raw is not None) > most_source_bytes:
+    if sum(len(raw) for raw in outline.sources if raw is not None) > max_source_bytes:
         raise TooLong
     sources = [None if raw is None else _source(raw) for raw in outline.sources]
-    stamp = _value(outline.stamp) if len(outline.stamp) <= _MOST_STAMP_BYTES else None
+    stamp = _value(outline.stamp) if len(outline.stamp) <= _MAX_STAMP_BYTES else None
     return Notebook(_upgraded(sources) if outline.has_worksheets else sources, stamp, outline.texts)
 
 
 def read_prose(texts: list[Unread]) -> Iterator[Prose]:
     """Past the limit, a note stands for the cell, so that a person looks at the upload itself."""
-    room = MOST_PROSE_MB << 20
+    room = MAX_PROSE_MB << 20
     for number, source, attachments in texts:
         text, attached = f"[Cell {number} is too large or too damaged to show. See the upload.]", None
         if len(source) + len(attachments) <= room:
@@ -108,7 +108,7 @@ def _masked(text: memoryview) -> bytearray:
     return masked
 
 
-def _outline(text: memoryview | bytearray, most_cells: int) -> _Outline:
+def _outline(text: memoryview | bytearray, max_cells: int) -> _Outline:
     count = itertools.count(1)
 
     class Cell(msgspec.Struct):
@@ -122,7 +122,7 @@ def _outline(text: memoryview | bytearray, most_cells: int) -> _Outline:
 
         def __post_init__(self) -> None:
             # Counting afterwards would be too late for millions of empty cells.
-            if next(count) > most_cells:
+            if next(count) > max_cells:
                 raise TooLong
 
     class Top(msgspec.Struct):

@@ -9,11 +9,11 @@ import msgspec
 from fenshu.intake.documents import Document
 from fenshu.intake.notebook_json import read_prose
 from fenshu.intake.refusal import Rejected
-from fenshu_student.program.cell import Cell, Landmark, Piece
-from fenshu_student.program.landmarks import named, plain, recognised
-from fenshu_student.program.program import Lesson, Program
-from fenshu_student.program.splitting import Splitter
-from fenshu_student.program.writing import pieces_of
+from fenshu_student.source.cell import Cell, Landmark, Piece
+from fenshu_student.source.landmarks import named, plain, recognised
+from fenshu_student.source.program import Lesson, Program
+from fenshu_student.source.splitting import Splitter
+from fenshu_student.source.writing import pieces_of
 
 # A cell that names its question says more than a header that every notebook of a course has.
 _WORTH_OF_A_NAME = 10

@@ -4,20 +4,20 @@ from collections.abc import Iterable
 from dataclasses import dataclass, replace
 from typing import NamedTuple
 
-from fenshu.intake.documents import MOST_CODE_KB, MOST_LINES, Document, read_document
+from fenshu.intake.documents import MAX_CODE_KB, MAX_LINES, Document, read_document
 from fenshu.intake.files import File, unpacked
 from fenshu.intake.notebook_json import read_prose
 from fenshu.intake.old_handouts import work_in
 from fenshu.intake.refusal import Rejected
 from fenshu.intake.work import Work, the_one
 from fenshu_student.notebook.handout import digest
-from fenshu_student.program.cell import Cell
-from fenshu_student.program.program import Lesson, Program, module_names
-from fenshu_student.program.splitting import Splitter
+from fenshu_student.source.cell import Cell
+from fenshu_student.source.program import Lesson, Program, module_names
+from fenshu_student.source.splitting import Splitter
 
-MOST_CANDIDATES = 100
+MAX_CANDIDATES = 100
 # Several copies of the largest notebook may be compared.
-_MOST_COMPARED_CHARACTERS = 4 * MOST_CODE_KB * 1000
+_MAX_COMPARED_CHARACTERS = 4 * MAX_CODE_KB * 1000
 _LONGEST_NAME_BYTES, _LONGEST_PATH_BYTES = 255, 2000
 
 
@@ -116,10 +116,10 @@ def _candidates(documents: list[Document], asked: Asked) -> list[Document]:
         or (asked.lesson.landmarks and ".py" in each.name)
         or _mentions_a_question(each, asked)
     ]
-    if len(candidates) > MOST_CANDIDATES:
+    if len(candidates) > MAX_CANDIDATES:
         raise Rejected("ambiguous", names=", ".join(document.name for document in candidates[:5]))
-    if sum(len(cell.source) for each in candidates for cell in each.cells) > _MOST_COMPARED_CHARACTERS:
-        raise Rejected("too_much_code", limit=MOST_CODE_KB, lines=MOST_LINES)
+    if sum(len(cell.source) for each in candidates for cell in each.cells) > _MAX_COMPARED_CHARACTERS:
+        raise Rejected("too_much_code", limit=MAX_CODE_KB, lines=MAX_LINES)
     return candidates
 
 

@@ -7,10 +7,10 @@ from functools import cached_property
 
 from fenshu.intake.documents import Document
 from fenshu.intake.refusal import Rejected
-from fenshu_student.program.cell import Cell
-from fenshu_student.program.dependencies import Dependencies
-from fenshu_student.program.splitting import Splitter
-from fenshu_student.program.statements import Statement
+from fenshu_student.source.cell import Cell
+from fenshu_student.source.dependencies import Dependencies
+from fenshu_student.source.splitting import Splitter
+from fenshu_student.source.statements import Statement
 
 
 class Work:

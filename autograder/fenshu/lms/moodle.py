@@ -13,7 +13,7 @@ from fenshu.gradebook.tables import csv_bytes, guarded, plain, read_number, read
 from fenshu.intake.downloads.times import times_if_certain
 from fenshu.lms.moodle_columns import IDENTIFIER, grade_columns, identifier_column, is_time, time_column
 
-_FEWEST_COLUMNS = 6
+_MIN_COLUMNS = 6
 
 
 class Participant(NamedTuple):
@@ -35,7 +35,7 @@ class Worksheet:
     def __init__(self, path: Path) -> None:
         table = read_table(path, _is_of_a_participant)
         above = [line.cells for line in table.lines[: table.start] if any(line.cells)] if table else []
-        if table is None or not above or len(above[-1]) < _FEWEST_COLUMNS:
+        if table is None or not above or len(above[-1]) < _MIN_COLUMNS:
             raise UserError(
                 f"{path} is not a grading worksheet: it needs a header, and rows with a cell like "
                 '"Participant 11". In the Moodle assignment, choose "Download grading worksheet".'
@@ -139,7 +139,7 @@ class Worksheet:
 
 def _is_of_a_participant(cells: list[str]) -> bool:
     cells = [cell.strip() for cell in cells]
-    is_split = len(cells) >= _FEWEST_COLUMNS and not re.search(r"[;\t]", cells[0])
+    is_split = len(cells) >= _MIN_COLUMNS and not re.search(r"[;\t]", cells[0])
     return is_split and any(map(IDENTIFIER.fullmatch, cells)) and any(map(is_time, cells))
 
 

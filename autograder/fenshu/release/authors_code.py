@@ -10,25 +10,25 @@ import click
 from fenshu.course.assignment import Assignment
 from fenshu.course.author_errors import AuthorError, SourceLine
 from fenshu.errors import UserError
-from fenshu.release.archives import write_tree
-from fenshu.release.packages import Packages
+from fenshu.release.package.archives import write_tree
+from fenshu.release.package.packages import Packages
 from fenshu.sandbox.host.sandbox import Equipment, Sandbox
+from fenshu_student.cases.attempts import DRAWING_FACTOR
 from fenshu_student.cases.case import Case
 from fenshu_student.cases.checks import Causes
 from fenshu_student.cases.observation import Observation, Raised, Stopped
 from fenshu_student.cases.task import Task
-from fenshu_student.marking.sitting import DRAWING_FACTOR
-from fenshu_student.program.plan import plain_plan
-from fenshu_student.program.program import Program
-from fenshu_student.questions.variable import MOST_NUMBERS
-from fenshu_student.running.in_worker import InWorker
-from fenshu_student.running.playback import Playback
-from fenshu_student.running.process import Deadline
+from fenshu_student.questions.variable import MAX_NUMBERS
+from fenshu_student.replay.in_worker import InWorker
+from fenshu_student.replay.playback import Playback
+from fenshu_student.replay.process import Deadline
+from fenshu_student.source.plan import plain_plan
+from fenshu_student.source.program import Program
 
 ONLY_WHAT_STUDENTS_MAY = (
     "It may use only what students may: list packages under `packages` and data under `files`."
 )
-_MOST_SECONDS = 24 * 3600
+_MAX_SECONDS = 24 * 3600
 
 
 @contextmanager
@@ -53,7 +53,7 @@ def at_the_end(sandbox: Sandbox, program: Program) -> Iterator[InWorker]:
     with sandbox.workers_for(program) as workers:
         workers.furnish(program)
         plan = plain_plan(program)
-        yield InWorker(Playback(workers, plan, Deadline.after(_MOST_SECONDS), 1), len(plan.steps))
+        yield InWorker(Playback(workers, plan, Deadline.after(_MAX_SECONDS), 1), len(plan.steps))
 
 
 class AuthorsCode:
@@ -66,7 +66,7 @@ class AuthorsCode:
 
     def observe(self, task: Task, cases: Sequence[Case]) -> list[Observation]:
         """They end early after one that was stopped."""
-        task = task._replace(most_numbers=MOST_NUMBERS, forbidden=())
+        task = task._replace(max_numbers=MAX_NUMBERS, forbidden=())
         factor = DRAWING_FACTOR if task.subject == "figure" else 1
         return self._runner.run_task(task, cases, factor * self._seconds).observations
 

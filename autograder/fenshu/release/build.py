@@ -9,20 +9,20 @@ from pathlib import Path
 from fenshu.course.assignment import Assignment
 from fenshu.course.author_errors import suggestion
 from fenshu.errors import UserError
-from fenshu.grading import grade_upload
+from fenshu.grading.bundle import Bundle
+from fenshu.grading.upload import grade_upload
 from fenshu.intake.files import File
-from fenshu.marking.bundle import Bundle
-from fenshu.release.archives import Tree, under, zipped
 from fenshu.release.authors_code import authors_sandbox
-from fenshu.release.demonstrations import try_lesson
-from fenshu.release.handout import handout_tree
 from fenshu.release.kinds.lookup import kind_of
-from fenshu.release.leaks import check_no_leaks
-from fenshu.release.packages import Packages, packages_of
+from fenshu.release.package.archives import Tree, under, zipped
+from fenshu.release.package.handout import handout_tree
+from fenshu.release.package.packages import Packages, packages_of
+from fenshu.release.package.write_bundle import bundle_tree
 from fenshu.release.tested.proof import prove_tested
-from fenshu.release.trials import Trials
-from fenshu.release.verify import Proof
-from fenshu.release.write_bundle import bundle_tree
+from fenshu.release.verify.demonstrations import try_lesson
+from fenshu.release.verify.leaks import check_no_leaks
+from fenshu.release.verify.proof import Proof
+from fenshu.release.verify.trials import Trials
 from fenshu.sandbox.host.sandbox import Sandbox
 from fenshu_student.cases.checks import Checks
 

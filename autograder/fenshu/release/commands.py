@@ -13,10 +13,10 @@ from fenshu.course.folder import Course
 from fenshu.course.load import opened
 from fenshu.errors import UserError
 from fenshu.release.build import Build, build
-from fenshu.release.packages import packages_of
-from fenshu.release.publish import is_current, publish, still_proved
+from fenshu.release.package.packages import packages_of
+from fenshu.release.package.publish import is_current, publish, still_proved
 from fenshu.release.sources import question_digests, source_digest
-from fenshu.release.verify import OutOf, Proof
+from fenshu.release.verify.proof import OutOf, Proof
 
 
 def verify(course: Course, name: str, only: Sequence[str]) -> None:

@@ -7,10 +7,10 @@ from dataclasses import replace
 from fenshu.course.assignment import Assignment, Source, Variants
 from fenshu.course.solution import SUPPORT
 from fenshu.course.variants import Variant, variant_of
-from fenshu_student.program.cell import Cell
-from fenshu_student.program.dependencies import Dependencies
-from fenshu_student.program.program import Program
-from fenshu_student.program.splitting import Splitter
+from fenshu_student.source.cell import Cell
+from fenshu_student.source.dependencies import Dependencies
+from fenshu_student.source.program import Program
+from fenshu_student.source.splitting import Splitter
 
 # One of the author's other files may import something that only the author has, which must not spoil the rest.
 _MEND = Cell("trial", "get_ipython().mend_modules({}, None)")

@@ -15,10 +15,10 @@ from fenshu.course.assignment import Assignment, Definition
 from fenshu.course.folder import Course
 from fenshu.course.settings import read_settings
 from fenshu.environment.pins import Pins
-from fenshu.release.archives import digests, read_tree, student_package
-from fenshu.release.mutants import own_definitions
+from fenshu.release.package.archives import digests, read_tree, student_package
 from fenshu.release.programs import is_mark
-from fenshu_student.program.statements import UNPARSABLE
+from fenshu.release.verify.mutants import own_definitions
+from fenshu_student.source.statements import UNPARSABLE
 
 # Code that uses one of these can reach a definition without naming it.
 _REACH_ANYTHING = {"globals", "locals", "vars", "getattr", "eval", "exec", "inspect", "__dict__"}

@@ -9,8 +9,8 @@ import msgspec
 from fenshu.gradebook.concerns import messages_by_language
 from fenshu.gradebook.grades import Grade, StaffMark
 from fenshu.gradebook.records import TOTAL, Mark, Outline, number
-from fenshu.marking.late import late_notice
-from fenshu.marking.result import QuestionResult, Result
+from fenshu.grading.late import late_notice
+from fenshu.grading.result import QuestionResult, Result
 from fenshu.report.gradescope import final_text, results_json
 from fenshu.report.pages import render, tone
 from fenshu_student.cases.finding import Finding

@@ -3,8 +3,8 @@
 from html import escape
 from typing import Any
 
-from fenshu.marking.late import late_notice
-from fenshu.marking.result import QuestionResult, Result
+from fenshu.grading.late import late_notice
+from fenshu.grading.result import QuestionResult, Result
 from fenshu_student.language import Phrasebook
 
 _say = Phrasebook(

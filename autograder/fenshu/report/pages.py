@@ -10,7 +10,7 @@ from markupsafe import Markup, escape
 
 from fenshu.gradebook.records import Mark, number
 from fenshu.report.prose import is_picture, prose
-from fenshu_student.cases.observation import MOST_TEXT
+from fenshu_student.cases.observation import MAX_TEXT
 from fenshu_student.values.strings import printable
 
 environment = Environment(
@@ -39,7 +39,7 @@ def tone(mark: Mark) -> str:
 
 def _position_of(lines: Sequence[str], quoted: str) -> int | None:
     """Finds the line that a finding quotes. Of two equal lines, marking either could mislead."""
-    found = [at for at, line in enumerate(lines) if quoted and printable(line.strip()[:MOST_TEXT]) == quoted]
+    found = [at for at, line in enumerate(lines) if quoted and printable(line.strip()[:MAX_TEXT]) == quoted]
     return found[0] if len(found) == 1 else None
 
 

@@ -11,7 +11,7 @@ from markupsafe import Markup
 from mdit_py_plugins.amsmath import amsmath_plugin
 from mdit_py_plugins.dollarmath import dollarmath_plugin
 
-MOST_CHARACTERS = 20_000
+MAX_CHARACTERS = 20_000
 """Longer text is shown as it was typed."""
 
 _TEXT_TAGS = "p br em strong s code pre blockquote ul ol li hr h1 h2 h3 h4 h5 h6 table thead tbody tr th td"
@@ -46,7 +46,7 @@ _markdown = (
 
 def prose(text: str) -> Markup:
     text = text.encode(errors="replace").decode()
-    if len(text) > MOST_CHARACTERS:
+    if len(text) > MAX_CHARACTERS:
         return Markup("<pre>{}</pre>").format(text)
     # The converter passes markup in a formula's text through, so only the tags of prose and formulas are kept.
     tags, attributes = {*_TEXT_TAGS.split(), *_MATH_TAGS.split()}, {*_MATH_ATTRIBUTES.split(), "start"}

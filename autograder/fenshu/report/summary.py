@@ -11,8 +11,8 @@ from typing import NamedTuple
 from fenshu.gradebook.concerns import concerns_of
 from fenshu.gradebook.grades import Grade
 from fenshu.gradebook.records import Outline
-from fenshu.marking.bundle import Listed
-from fenshu.marking.result import Result
+from fenshu.grading.bundle import Listed
+from fenshu.grading.result import Result
 from fenshu.report.pages import tone
 from fenshu_student.cases.finding import Detail, Finding
 from fenshu_student.feedback.phrases import say

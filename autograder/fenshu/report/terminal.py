@@ -16,8 +16,8 @@ from fenshu.report.summary import Summary
 from fenshu_student.values.strings import printable
 
 LARGEST_LISTED_CLASS = 30
-MOST_LINES = 10
-MOST_QUESTIONS_IN_A_ROW = 3
+MAX_LINES = 10
+MAX_QUESTIONS_IN_A_ROW = 3
 _FILE_LABELS = {
     "grades.csv": "Grades",
     "canvas.csv": "Canvas",
@@ -91,8 +91,8 @@ def _losses(grade: Grade) -> str:
         for question, mark in grade.marks.items()
         if tone(mark) in ("partly", "failed")
     ]
-    if len(lost) > MOST_QUESTIONS_IN_A_ROW:
-        lost[MOST_QUESTIONS_IN_A_ROW:] = [f"{len(lost) - MOST_QUESTIONS_IN_A_ROW} more"]
+    if len(lost) > MAX_QUESTIONS_IN_A_ROW:
+        lost[MAX_QUESTIONS_IN_A_ROW:] = [f"{len(lost) - MAX_QUESTIONS_IN_A_ROW} more"]
     if blank := sum(tone(mark) == "unattempted" for mark in grade.marks.values()):
         lost.append(f"{blank} not attempted")
     return ", ".join([*lost, *[f"lateness ({number(grade.late_cost)})"] * bool(grade.late_cost)])
@@ -146,10 +146,10 @@ class _Screen:
             return
         self.line("")
         self.line(f"{heading} ({len(lines)})", style)
-        for text in lines[:MOST_LINES]:
+        for text in lines[:MAX_LINES]:
             self.line(f"  {text}")
-        if len(lines) > MOST_LINES:
-            self.line(f"  and {len(lines) - MOST_LINES} more, in {the_rest_in}")
+        if len(lines) > MAX_LINES:
+            self.line(f"  and {len(lines) - MAX_LINES} more, in {the_rest_in}")
 
     def table(self, rows: Iterator[tuple[str, ...]], *headings: str) -> None:
         """A heading that starts with `>` is that of a column of numbers."""

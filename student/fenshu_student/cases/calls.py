@@ -18,7 +18,7 @@ from fenshu_student.values.show import call_text, value_text
 from fenshu_student.values.tolerance import Tolerance
 from fenshu_student.values.walk import count_numbers
 
-MOST_NUMBERS_IF_SMALL = 300
+MAX_NUMBERS_IF_SMALL = 300
 _Self = TypeVar("_Self", bound="CallChecks")
 
 
@@ -47,7 +47,7 @@ class CallChecks(Checks):
     @cached_property
     def small_cases(self) -> list[int]:
         return [
-            at for at, case in enumerate(self.cases) if count_numbers(case.arguments) <= MOST_NUMBERS_IF_SMALL
+            at for at, case in enumerate(self.cases) if count_numbers(case.arguments) <= MAX_NUMBERS_IF_SMALL
         ]
 
     def signature(self, attempt: Attempt) -> str:
@@ -111,4 +111,4 @@ def pack(value: Any) -> bytes:
 
 
 def unpack(data: bytes) -> Any:
-    return codec.loads(zlib.decompress(data), most_header_bytes=inf)
+    return codec.loads(zlib.decompress(data), max_header_bytes=inf)

@@ -13,7 +13,7 @@ from fenshu_student.values.walk import every_part, flattened
 Corner = tuple[str, ...]
 """Its kind, and the parameters that it is about."""
 
-_LARGE, _TINY, _MOST_COMPARED = 100, 0.01, 200
+_LARGE, _TINY, _MAX_COMPARED = 100, 0.01, 200
 
 
 def corners_of(case: Case, parameters: Sequence[str]) -> set[Corner]:
@@ -60,7 +60,7 @@ def _of_values(value: Any) -> Iterator[str]:
             "zero": not numbers.all(),
             "large": max(most, -least) > _LARGE,
             "tiny": 0 < max(most, -least) < _TINY,
-            "ties": numbers.size <= _MOST_COMPARED**2 and len(np.unique(numbers)) < numbers.size,
+            "ties": numbers.size <= _MAX_COMPARED**2 and len(np.unique(numbers)) < numbers.size,
             "all_equal": numbers.size > 1 and least == most,
             "rising": least < most and (np.diff(numbers) >= 0).all(),
             "falling": least < most and (np.diff(numbers) <= 0).all(),
@@ -68,7 +68,7 @@ def _of_values(value: Any) -> Iterator[str]:
             "over_one": isinstance(value, int | float) and value > 1,
         }
         yield from (kind for kind, is_so in holds.items() if is_so)
-    if isinstance(value, list | tuple | str) and len(value) <= _MOST_COMPARED:
+    if isinstance(value, list | tuple | str) and len(value) <= _MAX_COMPARED:
         texts = [*map(repr, value)]
         yield from ["ties"] * (len(set(texts)) < len(texts))
         yield from ["neighbours"] * any(a == b for a, b in zip(texts, texts[1:]))
@@ -77,7 +77,7 @@ def _of_values(value: Any) -> Iterator[str]:
 
 def _of_pair(value: Any, items: Any) -> Iterator[str]:
     yield from ["length"] * (value == _length(items))
-    if not isinstance(items, list | tuple | str) or len(items) > _MOST_COMPARED:
+    if not isinstance(items, list | tuple | str) or len(items) > _MAX_COMPARED:
         return
     leaves = [each for each in every_part([*items]) if isinstance(each, int | float | str)]
     count = leaves.count(value)

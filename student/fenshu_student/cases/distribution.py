@@ -35,7 +35,7 @@ FEATURES = (
     ],
 )
 EDGES = 22
-MOST_CASES = 100
+MAX_CASES = 100
 # This is the chance that a right answer fails on any of a question's cases.
 FALSE_ALARM = 1e-6
 REFERENCE_TIMES = 5
@@ -68,7 +68,7 @@ def expected_of(sample: dict[str, Any], draws: int) -> dict[str, Any]:
 
 def departure(expected: dict[str, Any], features: np.ndarray) -> Departure | None:
     features = features[:, : len(expected["edges"])]
-    threshold = log(2 * expected["edges"].size * MOST_CASES / FALSE_ALARM)
+    threshold = log(2 * expected["edges"].size * MAX_CASES / FALSE_ALARM)
     ours, theirs = _counts(features, expected["edges"]), expected["counts"]
     got, want = ours / len(features), theirs / expected["draws"]
     pooled = (ours + theirs) / (len(features) + expected["draws"])

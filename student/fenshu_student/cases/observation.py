@@ -3,10 +3,10 @@
 from dataclasses import dataclass
 from typing import Any, Literal, NamedTuple
 
-MOST_FRAMES = 4
-MOST_TEXT = 300
-MOST_WRITTEN_FILES = 2000
-MOST_WRITTEN_MB = 64
+MAX_FRAMES = 4
+MAX_TEXT = 300
+MAX_WRITTEN_FILES = 2000
+MAX_WRITTEN_MB = 64
 
 Reason = Literal["timeout", "cell_timeout", "total_timeout", "out_of_memory", "out_of_disk", "crash"]
 

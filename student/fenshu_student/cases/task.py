@@ -7,7 +7,7 @@ class Task(NamedTuple):
     name: str
     subject: str
     """A key of `running.subjects.SUBJECTS`."""
-    most_numbers: int
+    max_numbers: int
     """A larger result is not sent."""
     forbidden: tuple[str, ...] = ()
     must_call: tuple[str, ...] = ()

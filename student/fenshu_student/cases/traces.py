@@ -13,7 +13,7 @@ from fenshu_student.values.compare import side_by_side
 from fenshu_student.values.tolerance import Tolerance
 from fenshu_student.values.walk import flattened
 
-MOST_NUMBERS = 64
+MAX_NUMBERS = 64
 
 Likeness = Literal["same_value", "same_blow_up", "other_blow_up", ""]
 
@@ -42,8 +42,8 @@ def _trace_of_error(error: Raised) -> Trace:
 
 def _trace_of_value(value: Any) -> Trace:
     parts, array = flattened(value)
-    if array.size > MOST_NUMBERS:
-        sample = array[np.linspace(0, array.size - 1, MOST_NUMBERS - 1).astype(int)]
+    if array.size > MAX_NUMBERS:
+        sample = array[np.linspace(0, array.size - 1, MAX_NUMBERS - 1).astype(int)]
         with np.errstate(all="ignore"):
             array = np.append(sample, np.abs(array).sum())
     numbers = [number if -inf < number < inf else inf for number in array.tolist()]

@@ -9,15 +9,15 @@ from fenshu_student.cases.corners import Corner
 from fenshu_student.feedback.slips import CORNERS
 
 # Failures that fell at random would all lie in one corner less often than this.
-_MOST_CHANCE = 0.05
-_FEWEST_RIGHT = 4
+_MAX_CHANCE = 0.05
+_MIN_RIGHT = 4
 # These hold for nearly every input that is not trivial.
 USUAL = ("several", "over_one")
 
 
 def failing_corners(checks: CallChecks, attempt: Attempt) -> list[Corner]:
     wrong, tried = set(attempt.wrong), attempt.observations
-    if not wrong or attempt.stops or len(tried) - len(wrong) < _FEWEST_RIGHT:
+    if not wrong or attempt.stops or len(tried) - len(wrong) < _MIN_RIGHT:
         return []
     # Nearly anything is right on one item, so saying so would make a wrong answer sound nearly right.
     is_mostly_wrong = 2 * len(wrong) > len(tried)
@@ -48,12 +48,12 @@ def _says_nothing(corner: Corner, cases: set[int], checks: CallChecks, tried: Co
     if 3 * len(cases) <= 2 * len(tried):
         return False
     several = {case for case in tried if ("several", *corner[1:]) in checks.corners[case]}
-    return corner[0] in (*USUAL, "fraction") or (bool(several) and len(several - cases) < _FEWEST_RIGHT)
+    return corner[0] in (*USUAL, "fraction") or (bool(several) and len(several - cases) < _MIN_RIGHT)
 
 
 def _explains(cases: set[int], wrong: set[int], tried: int, corners: int) -> bool:
     """A corner in which most cases pass needs stronger evidence."""
-    most_chance = _MOST_CHANCE ** (corners if 2 * len(wrong) >= len(cases) else 3)
+    max_chance = _MAX_CHANCE ** (corners if 2 * len(wrong) >= len(cases) else 3)
     if corners > 1 and 3 * len(cases) > 2 * tried:  # Two broad ones take in nearly anything.
         return False
-    return wrong <= cases and (len(cases) / tried) ** len(wrong) <= most_chance
+    return wrong <= cases and (len(cases) / tried) ** len(wrong) <= max_chance

@@ -33,7 +33,7 @@ IDS = (
 )
 
 # A rule about numbers can hold for one or two cases by chance.
-FEWEST_CASES = 3
+MIN_CASES = 3
 
 _FORMULAS: dict[str, Callable[[np.ndarray], np.ndarray]] = {
     "r ** 2": np.square,
@@ -113,7 +113,7 @@ def _rearranged(checks: CallChecks, failing: list[_Seen]) -> Named | None:
 
 def _miscalculated(checks: CallChecks, values: Mapping[int, Any], failing: list[_Seen]) -> Named | None:
     """Looks for the right shape, with numbers that follow from the right ones by a simple rule."""
-    if not checks.matcher.has_one_right_value or len(failing) < FEWEST_CASES:
+    if not checks.matcher.has_one_right_value or len(failing) < MIN_CASES:
         return None
     every: list[_Seen] = []
     for case, value in values.items():
@@ -136,7 +136,7 @@ def _miscalculated(checks: CallChecks, values: Mapping[int, Any], failing: list[
                 return "off_by_factor", {"factor": f"{operator} {name}"}
     largest, smallest = np.argmax(np.abs(want)), np.argmin(np.abs(want))
     factor, offset = got[largest] / want[largest], got[smallest] - want[smallest]
-    varied = len(np.unique(want)) >= FEWEST_CASES
+    varied = len(np.unique(want)) >= MIN_CASES
     if varied and abs(factor - 1) > 1e-3 and factor != 0 and explained_by(want * factor):
         return "off_by_factor", {"factor": f"× {factor:.4g}"}
     if varied and abs(offset) > 1e-3 and explained_by(want + offset):

@@ -7,7 +7,7 @@ import numpy as np
 
 from fenshu_student.cases.calls import CallChecks
 from fenshu_student.cases.checks import Attempt
-from fenshu_student.feedback.general_diagnoses import FEWEST_CASES, Named
+from fenshu_student.feedback.general_diagnoses import MIN_CASES, Named
 from fenshu_student.values.compare import difference, difference_in_any_order
 from fenshu_student.values.tolerance import Tolerance
 
@@ -21,10 +21,10 @@ def pattern_in(checks: CallChecks, attempt: Attempt) -> Named | None:
     if not checks.matcher.has_one_right_value or not set(attempt.wrong) <= returned.keys():
         return None
     pairs = [checks.as_floats(case, returned[case].value) for case in attempt.wrong]
-    if len(pairs) < FEWEST_CASES or not all(_has_items(each) for pair in pairs for each in pair):
+    if len(pairs) < MIN_CASES or not all(_has_items(each) for pair in pairs for each in pair):
         return None
     # Nothing at all, or a single item, is a part of too many results.
-    are_long = sum(min(map(len, pair)) > 1 for pair in pairs) >= FEWEST_CASES
+    are_long = sum(min(map(len, pair)) > 1 for pair in pairs) >= MIN_CASES
     tests: dict[str, Callable[[Any, Any], bool]] = {
         "cut_short": lambda got, want: _holds(want, got, tolerance, at_an_end=True),
         "too_long": lambda got, want: _holds(got, want, tolerance, at_an_end=False),

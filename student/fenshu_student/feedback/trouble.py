@@ -5,10 +5,10 @@ from dataclasses import replace
 
 from fenshu_student.cases.checks import Attempt, Causes
 from fenshu_student.cases.finding import Detail, Finding, Outcome
-from fenshu_student.cases.observation import MOST_WRITTEN_FILES, Cause, CodeLine, Raised, Stopped
+from fenshu_student.cases.observation import MAX_WRITTEN_FILES, Cause, CodeLine, Raised, Stopped
 from fenshu_student.feedback.phrases import say
-from fenshu_student.program.causes import call_assigned_to
-from fenshu_student.program.statements import Statement
+from fenshu_student.source.causes import call_assigned_to
+from fenshu_student.source.statements import Statement
 from fenshu_student.values.strings import printable
 
 _BROKEN_RULES = {"Forbidden": "forbidden", "ModuleNotFoundError": "missing_package"}
@@ -82,7 +82,7 @@ def _outcome(stop: Stopped) -> Outcome:
 
 
 def _limit(stop: Stopped, language: str) -> str:
-    return say(language, stop.reason, limit=f"{stop.limit:g}", files=MOST_WRITTEN_FILES)
+    return say(language, stop.reason, limit=f"{stop.limit:g}", files=MAX_WRITTEN_FILES)
 
 
 def _place(place: str, language: str) -> str:

@@ -6,7 +6,6 @@ from pathlib import Path
 from typing import Any
 
 from fenshu_student.language import in_backticks
-from fenshu_student.marking.standing import Sitting
 from fenshu_student.notebook import views
 from fenshu_student.notebook.handout import Handout, notebook_stamp
 from fenshu_student.notebook.history import History
@@ -15,8 +14,9 @@ from fenshu_student.notebook.own_files import own_files
 from fenshu_student.notebook.phrases import say
 from fenshu_student.notebook.public import PublicChecks
 from fenshu_student.notebook.rehearsal import rehearse
-from fenshu_student.program.program import Program, module_names
-from fenshu_student.running.workers import CannotStart
+from fenshu_student.replay.first_run import Sitting
+from fenshu_student.replay.workers import CannotStart
+from fenshu_student.source.program import Program, module_names
 
 
 def export(

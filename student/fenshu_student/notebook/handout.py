@@ -7,10 +7,10 @@ from pathlib import Path
 from typing import Any
 
 from fenshu_student.cases.checks import Checks
-from fenshu_student.program.cell import Landmark
-from fenshu_student.program.program import Lesson
 from fenshu_student.questions.storage import judges_in, load_checks
-from fenshu_student.running.limits import Limits
+from fenshu_student.replay.limits import Limits
+from fenshu_student.source.cell import Landmark
+from fenshu_student.source.program import Lesson
 
 FORMAT = 2
 MANIFEST = "handout.json"

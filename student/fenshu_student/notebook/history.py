@@ -7,11 +7,11 @@ from collections.abc import Callable, Iterator
 from typing import Any, NamedTuple
 
 from fenshu_student.cases.observation import Cause, CodeLine
-from fenshu_student.program.causes import causes_in
-from fenshu_student.program.cell import Cell
-from fenshu_student.program.splitting import Splitter, leading_blank_lines
-from fenshu_student.program.statements import Statement
-from fenshu_student.running.own_code import OwnCode
+from fenshu_student.kernel.own_code import OwnCode
+from fenshu_student.source.causes import causes_in
+from fenshu_student.source.cell import Cell
+from fenshu_student.source.splitting import Splitter, leading_blank_lines
+from fenshu_student.source.statements import Statement
 
 
 class Ran(NamedTuple):

@@ -8,11 +8,11 @@ from pathlib import Path
 from typing import Any, NamedTuple
 
 from fenshu_student.notebook.history import Ran
-from fenshu_student.program.cell import Cell, Prose
-from fenshu_student.program.dependencies import Dependencies
-from fenshu_student.program.splitting import Splitter
-from fenshu_student.program.statements import Statement
-from fenshu_student.program.writing import prose_of
+from fenshu_student.source.cell import Cell, Prose
+from fenshu_student.source.dependencies import Dependencies
+from fenshu_student.source.splitting import Splitter
+from fenshu_student.source.statements import Statement
+from fenshu_student.source.writing import prose_of
 
 Notebook = dict[str, Any]
 

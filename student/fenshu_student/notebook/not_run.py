@@ -9,9 +9,9 @@ from fenshu_student.notebook.handout import Handout
 from fenshu_student.notebook.history import History
 from fenshu_student.notebook.last_run import code_cells, last_run
 from fenshu_student.notebook.phrases import say
-from fenshu_student.program.cell import Cell
-from fenshu_student.program.splitting import Splitter
-from fenshu_student.program.statements import Statement
+from fenshu_student.source.cell import Cell
+from fenshu_student.source.splitting import Splitter
+from fenshu_student.source.statements import Statement
 
 _LONGEST_QUOTE = 60
 

@@ -10,9 +10,9 @@ from typing import NamedTuple
 from fenshu_student.notebook.handout import Handout, digest
 
 # These stay below the grader's limits on an upload.
-MOST_BYTES = 80 << 20
-MOST_FILES = 1000
-_MOST_LOOKED_AT = 20_000
+MAX_BYTES = 80 << 20
+MAX_FILES = 1000
+_MAX_LOOKED_AT = 20_000
 _NOT_THEIRS = {"fenshu_student", "tests", "site-packages", "venv", "node_modules", "__pycache__"}
 
 
@@ -40,11 +40,11 @@ def own_files(handout: Handout, code: str, read: Iterable[str], never: Iterable[
                 if _is_own(path, handout):
                     chosen[path] = None
                     texts += [path.read_text("utf-8", "replace")] if path.suffix in (".py", ".ipynb") else []
-    files, room = OwnFiles({}, []), MOST_BYTES
+    files, room = OwnFiles({}, []), MAX_BYTES
     for path in sorted(chosen, key=lambda path: (path.stat().st_size, path)):
         room -= path.stat().st_size
         name = path.relative_to(folder).as_posix()
-        if room >= 0 and len(files.packed) < MOST_FILES:
+        if room >= 0 and len(files.packed) < MAX_FILES:
             files.packed[name] = path.read_bytes()
         else:
             files.too_large.append(name)
@@ -61,7 +61,7 @@ def _files(folder: Path) -> Iterator[Path]:
     pending, seen = [folder], 0
     for here in pending:  # The list grows as it is read.
         for path in sorted(here.iterdir()) if os.access(here, os.R_OK) else ():
-            if (seen := seen + 1) > _MOST_LOOKED_AT:
+            if (seen := seen + 1) > _MAX_LOOKED_AT:
                 return
             if path.name.startswith(".") or path.name in _NOT_THEIRS:
                 continue

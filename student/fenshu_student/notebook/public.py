@@ -8,22 +8,22 @@ from importlib.util import find_spec
 from types import FunctionType, ModuleType
 from typing import Any
 
+from fenshu_student.cases.attempts import sit_public, with_picture
 from fenshu_student.cases.checks import Attempt, Checks
 from fenshu_student.cases.finding import Detail, Finding
 from fenshu_student.cases.observation import Observation, Raised
+from fenshu_student.feedback.locating import find_clue, spared_names, with_clue
 from fenshu_student.feedback.trouble import explain_cause, finding_for
-from fenshu_student.marking.locating import find_clue, spared_names, with_clue
-from fenshu_student.marking.sitting import sit_public, with_picture
+from fenshu_student.kernel.in_process import InProcess
 from fenshu_student.notebook.handout import Handout, this_handout
 from fenshu_student.notebook.history import History
 from fenshu_student.notebook.last_run import code_cells, last_run, text_cells
 from fenshu_student.notebook.not_run import NotRun
 from fenshu_student.notebook.phrases import say
-from fenshu_student.program.program import Program
-from fenshu_student.program.repairs import ONLY_FOR_SHOW
-from fenshu_student.program.restoring import restored
 from fenshu_student.questions.written import WrittenChecks
-from fenshu_student.running.in_process import InProcess
+from fenshu_student.source.program import Program
+from fenshu_student.source.repairs import ONLY_FOR_SHOW
+from fenshu_student.source.restoring import restored
 
 
 class CheckFailed(AssertionError):

@@ -5,13 +5,13 @@ import sys
 import tempfile
 from pathlib import Path
 
-from fenshu_student.marking.standing import Sitting, find_standings
 from fenshu_student.notebook.handout import Handout
-from fenshu_student.program.program import Program
-from fenshu_student.running.folder import Folder
-from fenshu_student.running.process import Deadline
-from fenshu_student.running.setup import Setup, preloads
-from fenshu_student.running.spawned import SpawnedWorkers
+from fenshu_student.replay.first_run import Sitting, find_standings
+from fenshu_student.replay.folder import Folder
+from fenshu_student.replay.process import Deadline
+from fenshu_student.replay.setup import Setup, preloads
+from fenshu_student.replay.spawned import SpawnedWorkers
+from fenshu_student.source.program import Program
 
 
 def rehearse(program: Program, handout: Handout) -> dict[str, Sitting]:

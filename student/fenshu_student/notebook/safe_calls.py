@@ -16,13 +16,13 @@ from IPython.display import display
 
 from fenshu_student.cases.finding import marked_up
 from fenshu_student.feedback.trouble import frame_text
+from fenshu_student.kernel.printed import Printed, displays_printed
 from fenshu_student.notebook import views
 from fenshu_student.notebook.phrases import say
-from fenshu_student.running.printed import Printed, displays_printed
 from fenshu_student.time_limit import TimeIsUp, time_limit
 
 SECONDS = 30
-_MOST_PRINTED, _MOST_PRINTED_LINES = 500, 5
+_MAX_PRINTED, _MAX_PRINTED_LINES = 500, 5
 
 
 class AnswerFailed(Exception):
@@ -153,7 +153,7 @@ def _muffled(shows_printed: bool) -> Iterator[None]:
     if _now.printed is not None:
         yield
         return
-    printed = _now.printed = defaultdict(partial(Printed, _MOST_PRINTED, _MOST_PRINTED_LINES))
+    printed = _now.printed = defaultdict(partial(Printed, _MAX_PRINTED, _MAX_PRINTED_LINES))
     try:
         with (
             redirect_stdout(_Stream(sys.stdout)),

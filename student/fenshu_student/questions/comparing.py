@@ -13,7 +13,7 @@ import numpy as np
 from fenshu_student.values.walk import count_numbers
 
 # Two values of a worker's choosing could otherwise be broadcast into any size.
-_MOST_BROADCAST = 20_000_000
+_MAX_BROADCAST = 20_000_000
 _NUMPY_SCALAR = re.compile(r"np\.(?:(True|False)_|(?:float|int|uint|str_)\d*\(([^()]*)\))")
 
 
@@ -50,9 +50,9 @@ def _compiled(formula: str) -> CodeType:
 
 
 def _is_too_large(values: Sequence[Any]) -> bool:
-    if math.prod(max(1, count_numbers(each)) for each in values) <= _MOST_BROADCAST:
+    if math.prod(max(1, count_numbers(each)) for each in values) <= _MAX_BROADCAST:
         return False
     try:
-        return math.prod(np.broadcast_shapes(*map(np.shape, values))) > _MOST_BROADCAST
+        return math.prod(np.broadcast_shapes(*map(np.shape, values))) > _MAX_BROADCAST
     except ValueError:  # They do not all meet, but some of them may.
-        return max(map(count_numbers, values)) ** 2 > 100 * _MOST_BROADCAST
+        return max(map(count_numbers, values)) ** 2 > 100 * _MAX_BROADCAST

@@ -3,8 +3,8 @@
 from fenshu_student.cases.checks import Attempt
 from fenshu_student.values.walk import fingerprint
 
-LEAST_IF_MOSTLY_RIGHT = 0.6
-MOST_IF_MOSTLY_WRONG = 0.25
+MIN_IF_MOSTLY_RIGHT = 0.6
+MAX_IF_MOSTLY_WRONG = 0.25
 _ENOUGH_CASES = 10
 
 
@@ -18,10 +18,10 @@ def bounded(earned: float, attempt: Attempt) -> float:
     ordinary = ordinary if len(ordinary) >= _ENOUGH_CASES else hidden
     usually, overall = (1 - len(wrong.intersection(cases)) / len(cases) for cases in (ordinary, hidden))
     if usually < 1 / 2 or (len(hidden) >= _ENOUGH_CASES and _is_constant(attempt, hidden)):
-        return min(earned, MOST_IF_MOSTLY_WRONG)
+        return min(earned, MAX_IF_MOSTLY_WRONG)
     if usually >= 2 / 3 and overall >= 1 / 2:
-        return max(earned, LEAST_IF_MOSTLY_RIGHT)
-    return max(earned, MOST_IF_MOSTLY_WRONG)
+        return max(earned, MIN_IF_MOSTLY_RIGHT)
+    return max(earned, MAX_IF_MOSTLY_WRONG)
 
 
 def _is_constant(attempt: Attempt, cases: list[int]) -> bool:

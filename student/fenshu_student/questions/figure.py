@@ -13,4 +13,4 @@ class FigureChecks(FunctionChecks):
 
     @property
     def picture_task(self) -> Task:
-        return self.task._replace(wants_picture=True, most_numbers=1 << 20)
+        return self.task._replace(wants_picture=True, max_numbers=1 << 20)

@@ -54,11 +54,11 @@ class FunctionChecks(CallChecks):
     @cached_property
     def task(self) -> Task:
         # A power of two, which tells a worker next to nothing about the expected values.
-        most_numbers = 1 << max(16, (2 * max(self.expected_sizes, default=0)).bit_length())
+        max_numbers = 1 << max(16, (2 * max(self.expected_sizes, default=0)).bit_length())
         return Task(
             self.id,
             self.KIND,
-            most_numbers,
+            max_numbers,
             self.forbidden,
             self.rules.must_call,
             self.in_place,

@@ -8,7 +8,7 @@ from fenshu_student.cases.checks import Attempt, BrokenRule
 KEPT_IF_ARGUMENT_CHANGED = 0.8
 KEPT_IF_RULE_BROKEN = 0.5
 # Larger data may take a few more steps through a branch, but a loop takes dozens.
-_MOST_EXTRA_STEPS = 10
+_MAX_EXTRA_STEPS = 10
 
 
 class Rules(NamedTuple):
@@ -28,7 +28,7 @@ class Rules(NamedTuple):
         traced = attempt.checks.traced_cases
         if traced and all(case in returned for case in traced):
             steps = [returned[case].steps for case in traced]
-            if max(steps) > steps[0] + _MOST_EXTRA_STEPS:
+            if max(steps) > steps[0] + _MAX_EXTRA_STEPS:
                 broken.append(BrokenRule("uses_loop", KEPT_IF_RULE_BROKEN, traced[:1]))
         # A corner may need no helper, but most cases do.
         idle = {

@@ -14,7 +14,7 @@ from fenshu_student.feedback.trouble import explain_trouble
 from fenshu_student.questions.forms import Form
 from fenshu_student.values.show import value_text
 
-_MOST_NUMBERS = 1000
+_MAX_NUMBERS = 1000
 _SECONDS_TO_READ = 2.0
 
 
@@ -51,7 +51,7 @@ class ShortAnswerChecks(Checks):
 
     @property
     def task(self) -> Task:
-        return Task(self.id, "variable", _MOST_NUMBERS)
+        return Task(self.id, "variable", _MAX_NUMBERS)
 
     @property
     def lower_answer_counts(self) -> bool:

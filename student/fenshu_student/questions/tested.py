@@ -15,15 +15,15 @@ from fenshu_student.cases.task import Task
 from fenshu_student.feedback.phrases import say
 from fenshu_student.feedback.trouble import explain_trouble
 from fenshu_student.language import Phrasebook
-from fenshu_student.program.program import Program
 from fenshu_student.questions.comparing import holds, same_output
+from fenshu_student.source.program import Program
 from fenshu_student.values.show import value_text
 from fenshu_student.values.strings import printable
 from fenshu_student.values.walk import count_numbers
 
 FILE, NOTE = "the test", "_fenshu_note"
-_MOST_NUMBERS = 1_000_000
-_MOST_SHOWN = 600
+_MAX_NUMBERS = 1_000_000
+_MAX_SHOWN = 600
 
 _say = Phrasebook(
     test="Test:",
@@ -83,7 +83,7 @@ class TestedChecks(Checks):
 
     @property
     def task(self) -> Task:
-        return Task(self.id, "test", _MOST_NUMBERS)
+        return Task(self.id, "test", _MAX_NUMBERS)
 
     @cached_property
     def expected_sizes(self) -> list[int]:
@@ -173,15 +173,15 @@ def _fault(case: Case, value: Any, language: str) -> tuple[Detail, ...] | None:
                 "-" in formula or not re.search("[<>]|!=|not | in ", formula)
             )
             return (
-                Detail(_say(language, "test"), text[:_MOST_SHOWN]),
+                Detail(_say(language, "test"), text[:_MAX_SHOWN]),
                 *[Detail(say(language, "expected"), value_text(wanted[0]))] * is_right_value,
                 Detail(say(language, "yours"), ", ".join(map(value_text, note[1][:3]))),
             )
     if expected.shows is not None and not same_output(shown, expected.shows):
         return (
-            Detail(_say(language, "test"), case.arguments[0][-_MOST_SHOWN:]),
-            Detail(say(language, "expected"), expected.shows[:_MOST_SHOWN]),
-            Detail(say(language, "yours"), "\n".join(map(printable, shown[:_MOST_SHOWN].split("\n")))),
+            Detail(_say(language, "test"), case.arguments[0][-_MAX_SHOWN:]),
+            Detail(say(language, "expected"), expected.shows[:_MAX_SHOWN]),
+            Detail(say(language, "yours"), "\n".join(map(printable, shown[:_MAX_SHOWN].split("\n")))),
         )
     return None
 

@@ -29,7 +29,7 @@ from fenshu_student.values.tolerance import Tolerance
 from fenshu_student.values.types import type_of
 from fenshu_student.values.walk import count_numbers, laid_out
 
-MOST_NUMBERS = 4_000_000
+MAX_NUMBERS = 4_000_000
 ANYTHING = ("anything", 0)
 _FORM, _VALUE = 0, 1
 _GROUPS = CaseGroup(PUBLIC, "", 0, 0, 1), CaseGroup("answer", "", 1, 1, 2)
@@ -103,7 +103,7 @@ class VariableChecks(CallChecks):
 
     @property
     def task(self) -> Task:
-        return Task(self.id, "object" if self.is_object else "variable", MOST_NUMBERS)
+        return Task(self.id, "object" if self.is_object else "variable", MAX_NUMBERS)
 
     @property
     def picture_task(self) -> Task | None:
@@ -112,7 +112,7 @@ class VariableChecks(CallChecks):
 
     @cached_property
     def expected_sizes(self) -> list[int]:
-        size = count_numbers(self.cases[_VALUE].expected) if self.cases[_VALUE:] else MOST_NUMBERS
+        size = count_numbers(self.cases[_VALUE].expected) if self.cases[_VALUE:] else MAX_NUMBERS
         return [size] * len(self.cases)
 
     def call_text(self, case: int) -> str:

@@ -9,10 +9,10 @@ from fenshu_student.cases.checks import Attempt, Causes, Checks, Judges
 from fenshu_student.cases.finding import Finding, picture_url
 from fenshu_student.cases.task import Task
 from fenshu_student.feedback.phrases import say
-from fenshu_student.program.program import Program
-from fenshu_student.program.writing import Writing, writing_for
+from fenshu_student.source.program import Program
+from fenshu_student.source.writing import Writing, writing_for
 
-_MOST_PICTURE_BYTES = 2_000_000
+_MAX_PICTURE_BYTES = 2_000_000
 _SECONDS_TO_DRAW = 20.0
 
 
@@ -49,11 +49,11 @@ class WrittenChecks(Checks):
     @property
     def task(self) -> Task:
         """Its one case asks for the figures that the answer's own code cells have shown."""
-        return Task(self.id, "cells", _MOST_PICTURE_BYTES)
+        return Task(self.id, "cells", _MAX_PICTURE_BYTES)
 
     @property
     def expected_sizes(self) -> list[int]:
-        return [_MOST_PICTURE_BYTES // 32]
+        return [_MAX_PICTURE_BYTES // 32]
 
     def for_program(self, program: Program) -> "WrittenChecks":
         writing = writing_for(self.id, program)

@@ -11,11 +11,11 @@ from numpy import ndarray
 
 from fenshu_student.values.types import BY_TAG, type_of
 
-MOST_DEPTH = 16
-MOST_HEADER_BYTES = 4 << 20
+MAX_DEPTH = 16
+MAX_HEADER_BYTES = 4 << 20
 # Our own records lie around a value, and a tuple takes two levels of JSON.
 _ROOM_FOR_RECORDS = 8
-_MOST_NODE_DEPTH = 3 * (MOST_DEPTH + _ROOM_FOR_RECORDS)
+_MAX_NODE_DEPTH = 3 * (MAX_DEPTH + _ROOM_FOR_RECORDS)
 _PADDING = bytes(8)
 _to_json = json.JSONEncoder(separators=(",", ":"), check_circular=False).encode
 _from_json = json.JSONDecoder().decode
@@ -37,7 +37,7 @@ class _Writer:
 
     def node(self, value: Any) -> Any:
         self._depth += 1
-        if self._depth > MOST_DEPTH + _ROOM_FOR_RECORDS:
+        if self._depth > MAX_DEPTH + _ROOM_FOR_RECORDS:
             raise _TooLarge
         node = type_of(value).encode(value, self)
         self._depth -= 1
@@ -62,7 +62,7 @@ class _Reader:
         if kind is not list and kind is not dict:
             return node
         self._depth += 1
-        if self._depth > _MOST_NODE_DEPTH:
+        if self._depth > _MAX_NODE_DEPTH:
             raise ValueError("nested too deeply")
         if kind is list:
             value = [*map(self.value, node)]
@@ -83,9 +83,9 @@ class _Reader:
         return array
 
 
-def dumps(value: Any, most_numbers: float = inf, is_strict: bool = False) -> bytes:
+def dumps(value: Any, max_numbers: float = inf, is_strict: bool = False) -> bytes:
     """A value that is too large, or fails to encode, travels as an `Opaque`."""
-    writer = _Writer(most_numbers, is_strict)
+    writer = _Writer(max_numbers, is_strict)
     try:
         node = writer.node(value)
     except Exception as error:  # A submission's own class can raise anything.
@@ -102,10 +102,10 @@ def _header(node: Any) -> bytes:
     return len(text).to_bytes(4, "little") + text
 
 
-def loads(data: bytes | bytearray, most_header_bytes: float = MOST_HEADER_BYTES) -> Any:
+def loads(data: bytes | bytearray, max_header_bytes: float = MAX_HEADER_BYTES) -> Any:
     """Arrays are views of `data`, and writable only if it is."""
     offset = 4 + int.from_bytes(data[:4], "little")
-    if offset > min(len(data), most_header_bytes):
+    if offset > min(len(data), max_header_bytes):
         raise DecodeError("the header is cut off or too long")
     try:
         return _Reader(data, offset).value(_from_json(data[4:offset].decode("ascii")))
@@ -113,6 +113,6 @@ def loads(data: bytes | bytearray, most_header_bytes: float = MOST_HEADER_BYTES)
         raise DecodeError(str(error)) from None
 
 
-def carried(value: Any, most_numbers: float = inf, is_strict: bool = False) -> Any:
+def carried(value: Any, max_numbers: float = inf, is_strict: bool = False) -> Any:
     """Gives what arrives when a value is sent."""
-    return loads(dumps(value, most_numbers, is_strict), inf)
+    return loads(dumps(value, max_numbers, is_strict), inf)

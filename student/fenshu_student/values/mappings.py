@@ -5,7 +5,7 @@ from itertools import islice
 from typing import Any
 
 from fenshu_student.values.tolerance import Tolerance
-from fenshu_student.values.value_type import MOST_SHOWN, Difference, Reader, ValueType, Walk, Writer, expect
+from fenshu_student.values.value_type import MAX_SHOWN, Difference, Reader, ValueType, Walk, Writer, expect
 
 
 class Mappings(ValueType):
@@ -39,8 +39,8 @@ class Mappings(ValueType):
         return len(value)
 
     def text(self, value: Any, digits: int, walk: Walk) -> str:
-        pairs = [f"{walk(key)}: {walk(item)}" for key, item in islice(value.items(), MOST_SHOWN)]
-        return "{" + ", ".join(pairs + ["…"] * (len(value) > MOST_SHOWN)) + "}"
+        pairs = [f"{walk(key)}: {walk(item)}" for key, item in islice(value.items(), MAX_SHOWN)]
+        return "{" + ", ".join(pairs + ["…"] * (len(value) > MAX_SHOWN)) + "}"
 
     def code(self, value: Any, layout: str, walk: Walk) -> str:
         return "{" + ", ".join(f"{walk(key)}: {walk(item)}" for key, item in value.items()) + "}"

@@ -22,9 +22,9 @@ from numpy import (
 )
 
 from fenshu_student.values.tolerance import Tolerance, as_float
-from fenshu_student.values.value_type import MOST_SHOWN, Difference, Reader, ValueType, Walk, Writer, expect
+from fenshu_student.values.value_type import MAX_SHOWN, Difference, Reader, ValueType, Walk, Writer, expect
 
-MOST_PASTED = 400
+MAX_PASTED = 400
 _TAGS = {
     each: each.str
     for each in map(
@@ -33,7 +33,7 @@ _TAGS = {
 }
 _EXACT_IN_A_FLOAT = 2**53
 # Python refuses to write out an integer of over 4,300 digits.
-_MOST_DECIMAL_BITS = 14_000
+_MAX_DECIMAL_BITS = 14_000
 
 
 class Numbers(ValueType):
@@ -119,18 +119,18 @@ class Numbers(ValueType):
         if isinstance(value, ndarray | generic):
             if not value.size and value.ndim > 1:
                 return f"array([], shape={value.shape})"
-            fits = value.size <= MOST_SHOWN
+            fits = value.size <= MAX_SHOWN
             return str(walk(value.tolist())) if fits else f"<shape {value.shape}>"
         if isinstance(value, float | complex):
             return f"{value + 0.0:.{digits}g}"
-        return repr(value) if value.bit_length() <= _MOST_DECIMAL_BITS else f"<{value.bit_length()}-bit int>"
+        return repr(value) if value.bit_length() <= _MAX_DECIMAL_BITS else f"<{value.bit_length()}-bit int>"
 
     def code(self, value: Any, layout: str, walk: Walk) -> str:
         if type(value) is ndarray:
             return _array_code(value, layout)
         if type(value) is float and not isfinite(value):
             return repr(value).replace("nan", "np.nan").replace("inf", "np.inf")
-        return hex(value) if type(value) is int and value.bit_length() > _MOST_DECIMAL_BITS else repr(value)
+        return hex(value) if type(value) is int and value.bit_length() > _MAX_DECIMAL_BITS else repr(value)
 
     def described(self, value: Any) -> tuple[str, dict[str, Any]]:
         return ("an_array", {"shape": value.shape}) if getattr(value, "shape", ()) else ("a_number", {})
@@ -194,7 +194,7 @@ def _array_code(value: ndarray, layout: str) -> str:
     kind = "" if value.dtype.name in ("float64", "int64", "complex128") else f", dtype=np.{value.dtype.name}"
     if value.size > 12 and (value == value.flat[0]).all():
         text = f"np.full({value.shape}, {value.flat[0].item()!r}{kind})"
-    elif value.size > MOST_PASTED:
+    elif value.size > MAX_PASTED:
         return f"<{value.dtype.name} {value.shape}: {value.min():.6g} … {value.max():.6g}>"
     elif not value.size:
         text = f"np.empty({value.shape}, dtype=np.{value.dtype.name})"

@@ -8,7 +8,7 @@ from numpy import ndarray
 
 _Item = TypeVar("_Item")
 # Sorting pairs nearly all of them. Only numbers on the edge of a rounding are left to search among.
-_MOST_SEARCHED = 300
+_MAX_SEARCHED = 300
 
 
 def unmatched(
@@ -21,7 +21,7 @@ def unmatched(
     pairs = [pair for pair in zip(sorted(got, key=key), sorted(want, key=key)) if not same(*pair)]
     spare, missing = [pair[0] for pair in pairs], []
     for _, wanted in pairs:
-        found = next((at for at, each in enumerate(spare[:_MOST_SEARCHED]) if same(each, wanted)), None)
+        found = next((at for at, each in enumerate(spare[:_MAX_SEARCHED]) if same(each, wanted)), None)
         if found is None:
             missing.append(wanted)
             break

@@ -6,7 +6,7 @@ from typing import Any
 
 import numpy as np
 
-MOST_PICTURE_BYTES = 300_000
+MAX_PICTURE_BYTES = 300_000
 _PICTURE_PIXELS = 560
 
 
@@ -29,7 +29,7 @@ def picture_of(drawing: Any) -> bytes:
         )
     except Exception:
         return b""
-    return data.getvalue() if data.tell() <= MOST_PICTURE_BYTES else b""
+    return data.getvalue() if data.tell() <= MAX_PICTURE_BYTES else b""
 
 
 def _panel(twins: list[Any]) -> tuple[Any, ...]:

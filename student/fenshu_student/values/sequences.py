@@ -7,7 +7,7 @@ from numpy import array, asarray, float64, ndarray
 
 from fenshu_student.values.numbers import stacked
 from fenshu_student.values.tolerance import Tolerance
-from fenshu_student.values.value_type import MOST_SHOWN, Difference, Reader, ValueType, Walk, Writer, expect
+from fenshu_student.values.value_type import MAX_SHOWN, Difference, Reader, ValueType, Walk, Writer, expect
 
 _FLOATS = {float, float64}
 # From this length, a list of numbers travels much faster whole than one by one.
@@ -72,7 +72,7 @@ class Sequences(ValueType):
         return 0
 
     def text(self, value: Any, digits: int, walk: Walk) -> str:
-        return _bracketed(value, [*map(walk, value[:MOST_SHOWN]), *["…"] * (len(value) > MOST_SHOWN)])
+        return _bracketed(value, [*map(walk, value[:MAX_SHOWN]), *["…"] * (len(value) > MAX_SHOWN)])
 
     def code(self, value: Any, layout: str, walk: Walk) -> str:
         return _bracketed(value, [*map(walk, value)])

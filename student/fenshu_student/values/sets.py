@@ -2,7 +2,7 @@
 
 from typing import Any
 
-from fenshu_student.values.value_type import MOST_SHOWN, Reader, ValueType, Walk, Writer, expect
+from fenshu_student.values.value_type import MAX_SHOWN, Reader, ValueType, Walk, Writer, expect
 
 
 class Sets(ValueType):
@@ -33,7 +33,7 @@ class Sets(ValueType):
         return len(value)
 
     def text(self, value: Any, digits: int, walk: Walk) -> str:
-        shown = [*map(walk, members(value)[:MOST_SHOWN]), *["…"] * (len(value) > MOST_SHOWN)]
+        shown = [*map(walk, members(value)[:MAX_SHOWN]), *["…"] * (len(value) > MAX_SHOWN)]
         return "{" + ", ".join(shown) + "}" if value else "set()"
 
     def code(self, value: Any, layout: str, walk: Walk) -> str:

@@ -7,7 +7,7 @@ from typing import Any
 from fenshu_student.values.types import type_of
 from fenshu_student.values.walk import everything_in, layouts
 
-MOST_CHARACTERS = 1500
+MAX_CHARACTERS = 1500
 
 
 def call_text(name: str, arguments: Sequence[Any], layout: str = "C", use: Any = None) -> str:
@@ -38,4 +38,4 @@ def value_text(value: Any, digits: int = 7) -> str:
         return type_of(part).text(part, digits, walk)
 
     text = walk(value)
-    return text if len(text) <= MOST_CHARACTERS else text[:MOST_CHARACTERS] + " …"
+    return text if len(text) <= MAX_CHARACTERS else text[:MAX_CHARACTERS] + " …"

@@ -13,7 +13,7 @@ from fenshu_student.values.pairing import rough, unmatched
 from fenshu_student.values.tolerance import Tolerance
 from fenshu_student.values.value_type import Difference, Reader, ValueType, Walk, Writer, expect
 
-_MOST_SHOWN_ROWS, _MOST_SHOWN_COLUMNS, _MOST_PASTED_CELLS = 10, 8, 400
+_MAX_SHOWN_ROWS, _MAX_SHOWN_COLUMNS, _MAX_PASTED_CELLS = 10, 8, 400
 
 
 class Column(NamedTuple):
@@ -162,17 +162,17 @@ class Tables(ValueType):
         return (1 + len(value.levels[0].cells)) * len(value.levels + value.columns) + 20 * len(value.columns)
 
     def text(self, value: Any, digits: int, walk: Walk) -> str:
-        columns, count = value.columns[:_MOST_SHOWN_COLUMNS], len(value.labels)
+        columns, count = value.columns[:_MAX_SHOWN_COLUMNS], len(value.labels)
         lines = [["", *("" if value.is_series else str(each.name) for each in columns)]]
-        rows = zip(value.labels[:_MOST_SHOWN_ROWS], *(each.items for each in columns))
+        rows = zip(value.labels[:_MAX_SHOWN_ROWS], *(each.items for each in columns))
         lines += ([walk(cell) for cell in row] for row in rows)
         widths = [max(map(len, cells)) for cells in zip(*lines)]
         text = "\n".join("  ".join(map(str.rjust, line, widths)) for line in lines[value.is_series :])
-        is_cut = not 0 < count <= _MOST_SHOWN_ROWS or len(columns) < len(value.columns)
+        is_cut = not 0 < count <= _MAX_SHOWN_ROWS or len(columns) < len(value.columns)
         return text + f"\n[{count} × {len(value.columns)}]" * is_cut
 
     def code(self, value: Any, layout: str, walk: Walk) -> str:
-        if len(value.labels) * len(value.columns) > _MOST_PASTED_CELLS:
+        if len(value.labels) * len(value.columns) > _MAX_PASTED_CELLS:
             return f"<table of {len(value.labels)} rows: {', '.join(map(str, value.names))}>"
 
         def cells(column: Column) -> str:

@@ -8,7 +8,7 @@ from numpy import ndarray
 
 from fenshu_student.values.tolerance import Tolerance
 
-MOST_SHOWN = 60
+MAX_SHOWN = 60
 
 Walk = Callable[[Any], Any]
 """The operation in progress, for a container to apply to its parts."""

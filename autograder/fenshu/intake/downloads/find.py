@@ -15,7 +15,7 @@ from fenshu.intake.downloads.layout import Layout
 from fenshu.intake.downloads.moodle import read_moodle
 from fenshu.intake.downloads.submission import Ignored, Submission
 
-MOST_WRAPPING_FOLDERS = 3
+MAX_WRAPPING_FOLDERS = 3
 # A zip allows names so long that matching them against the layouts would take hours.
 LONGEST_NAME = 500
 _BY_NAME = (read_moodle, read_blackboard, read_brightspace)
@@ -85,7 +85,7 @@ def _holds_one_student(entry: Entry) -> bool:
 def _download(folder: Entry, excuse: Excuse, known: Known) -> Layout | None:
     """Gives the class download in this folder, or in the lone folder within it."""
     ignored: list[Ignored] = []
-    for _ in range(1 + MOST_WRAPPING_FOLDERS):
+    for _ in range(1 + MAX_WRAPPING_FOLDERS):
         entries, more = _sifted(folder, excuse)
         ignored += more
         layouts = (read(entries) for read in (read_gradescope, *_BY_NAME))

@@ -10,7 +10,7 @@ from dataclasses import replace
 
 from fenshu.intake.downloads.submission import Submission
 
-MOST_BYTES = 120
+MAX_BYTES = 120
 
 # Where the decimal mark is a comma, a semicolon starts a new cell.
 _UNSAFE = re.compile(r'[<>:"/\\|?*;]|^[=+\-@＝＋－＠.]|\.$')
@@ -46,7 +46,7 @@ def with_unique_keys(submissions: list[Submission], taken: Iterable[str] = ()) -
 
 def safe_key(name: str) -> str:
     text = "".join(c if c.isprintable() else "_" for c in unicodedata.normalize("NFC", name))
-    text = _UNSAFE.sub("_", text.encode()[:MOST_BYTES].decode(errors="ignore").strip())
+    text = _UNSAFE.sub("_", text.encode()[:MAX_BYTES].decode(errors="ignore").strip())
     return f"_{text}" if not text or _DEVICE.match(text) else text
 
 

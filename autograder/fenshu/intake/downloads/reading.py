@@ -4,7 +4,7 @@ import unicodedata
 from collections.abc import Iterator
 from pathlib import PurePath
 
-from fenshu.intake.allowance import MOST_UNPACKED_MB, Allowance
+from fenshu.intake.allowance import MAX_UNPACKED_MB, Allowance
 from fenshu.intake.downloads.entries import opened_zip
 from fenshu.intake.downloads.submission import Submission
 from fenshu.intake.files import File, files_at, files_in_zip, holds_work
@@ -43,6 +43,6 @@ def _as_downloaded(submission: Submission) -> Iterator[File]:
     size = 0
     for part in submission.parts:
         for file in files_at(part.path):
-            if (size := size + len(file.data)) > MOST_UNPACKED_MB << 20:
-                raise Rejected("unpacks_too_large", limit=MOST_UNPACKED_MB)
+            if (size := size + len(file.data)) > MAX_UNPACKED_MB << 20:
+                raise Rejected("unpacks_too_large", limit=MAX_UNPACKED_MB)
             yield File(part.name or file.name, file.data)

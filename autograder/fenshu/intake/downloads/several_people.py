@@ -11,9 +11,9 @@ from fenshu.intake.refusal import Rejected
 from fenshu.intake.upload import Asked
 from fenshu.intake.work import Work
 from fenshu_student.notebook.handout import digest
-from fenshu_student.program.splitting import Splitter
+from fenshu_student.source.splitting import Splitter
 
-_MOST_COPIES = 9
+_MAX_COPIES = 9
 
 # The words by which one person tells their own copies apart. A long number may be a student's.
 _COPY_WORD = re.compile(
@@ -37,7 +37,7 @@ def one_file_of_each_person(files: Sequence[File], asked: Asked) -> list[str]:
                 defined = {b"".join(found) for found in definition.findall(file.data)}
                 if 2 * len(defined) > len(asked.questions) and digest(file.data) not in asked.files:
                     worked[file.name.removeprefix(f"{files[0].name}/")] = file
-    if len(worked) > _MOST_COPIES:
+    if len(worked) > _MAX_COPIES:
         return list(worked)
     return max(_by_names(list(worked), asked), _by_answers(worked, asked), key=len)
 

@@ -2,13 +2,13 @@
 
 from fenshu.course.lesson import LessonCell
 from fenshu.course.questions import Question
-from fenshu.release.function_checks import Built, function_checks
+from fenshu.release.cases.function_checks import Built, function_checks
 from fenshu.release.kinds.kind import Kind, points_by_weight
+from fenshu.release.package.skeletons import skeleton
+from fenshu.release.package.stated_rules import rules_of_function, rules_of_result
 from fenshu.release.phrases import say
-from fenshu.release.skeletons import skeleton
-from fenshu.release.stated_rules import rules_of_function, rules_of_result
-from fenshu.release.trials import Trials
-from fenshu.release.verify import Proof, prove_function
+from fenshu.release.verify.proof import Proof, prove_function
+from fenshu.release.verify.trials import Trials
 from fenshu_student.questions.function import FunctionChecks
 
 

@@ -5,8 +5,8 @@ from typing import Generic, TypeVar
 
 from fenshu.course.assignment import Assignment
 from fenshu.course.lesson import LessonCell
-from fenshu.release.trials import Trials
-from fenshu.release.verify import Proof
+from fenshu.release.verify.proof import Proof
+from fenshu.release.verify.trials import Trials
 from fenshu_student.cases.case import PUBLIC
 from fenshu_student.cases.checks import Checks
 

@@ -7,12 +7,12 @@ from typing import TypeVar
 from fenshu.course.questions import Choice, Number
 from fenshu.release.kinds.kind import Kind
 from fenshu.release.phrases import say
-from fenshu.release.trials import Trials
+from fenshu.release.verify.trials import Trials
 from fenshu_student.questions.short_answer import ShortAnswerChecks
 from fenshu_student.values.show import value_text
 
 # A smaller number may stand in a lesson by chance.
-_LEAST_TELLING_NUMBER = 10_000
+_MIN_TELLING_NUMBER = 10_000
 _Short = TypeVar("_Short", bound=Number | Choice)
 
 
@@ -39,7 +39,7 @@ class NumberKind(_ShortAnswerKind[Number]):
 
     def _stands_in(self, checks: ShortAnswerChecks, unspaced: str) -> bool:
         ungrouped = re.sub(r"(?<=\d)(,|\{,\}|_|\\,)(?=\d{3})", "", unspaced)
-        is_telling = abs(checks.right) > _LEAST_TELLING_NUMBER
+        is_telling = abs(checks.right) > _MIN_TELLING_NUMBER
         return is_telling and bool(re.search(rf"(?<![\d.]){round(checks.right)}(?!\d)", ungrouped))
 
 

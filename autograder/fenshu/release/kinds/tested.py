@@ -3,7 +3,7 @@
 from fenshu.course.tested import Tested
 from fenshu.release.kinds.kind import Kind, points_by_weight
 from fenshu.release.phrases import say
-from fenshu.release.trials import Trials
+from fenshu.release.verify.trials import Trials
 from fenshu_student.cases.case import PUBLIC
 from fenshu_student.cases.checks import Checks
 from fenshu_student.questions.written import WrittenChecks

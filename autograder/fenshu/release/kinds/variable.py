@@ -1,12 +1,12 @@
 """A variable of any value, or an object such as a fitted model."""
 
 from fenshu.course.questions import Value
+from fenshu.release.cases.variable_checks import variable_checks
 from fenshu.release.kinds.kind import Kind
+from fenshu.release.package.stated_rules import rules_of_result
 from fenshu.release.phrases import say
-from fenshu.release.stated_rules import rules_of_result
-from fenshu.release.trials import Trials
-from fenshu.release.variable_checks import variable_checks
-from fenshu.release.verify import Proof, prove_variable
+from fenshu.release.verify.proof import Proof, prove_variable
+from fenshu.release.verify.trials import Trials
 from fenshu_student.questions.variable import VariableChecks
 
 

@@ -4,11 +4,11 @@ from fenshu.course.lesson import LessonCell, owner_of
 from fenshu.course.questions import Written
 from fenshu.release.kinds.kind import Kind
 from fenshu.release.phrases import say
-from fenshu.release.trials import Trials
+from fenshu.release.verify.trials import Trials
 from fenshu_student.cases.case import PUBLIC
 from fenshu_student.language import pick
-from fenshu_student.program.writing import MARKER, PLACEHOLDERS
 from fenshu_student.questions.written import WrittenChecks
+from fenshu_student.source.writing import MARKER, PLACEHOLDERS
 
 
 class WrittenKind(Kind[Written, WrittenChecks]):

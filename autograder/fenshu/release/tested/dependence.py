@@ -5,7 +5,7 @@ import re
 from collections.abc import Iterable, Iterator
 
 from fenshu.course.borrowing import names_read
-from fenshu_student.program.names import bound_names
+from fenshu_student.source.names import bound_names
 
 _PURE_LIBRARIES = re.compile(r"(numpy|math|cmath|scipy|sympy|fractions|decimal|itertools)\b")
 _UNREPEATABLE = re.compile(r"random|rvs|rng|empty|load|fromfile|genfromtxt")

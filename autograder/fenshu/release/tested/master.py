@@ -18,20 +18,20 @@ from fenshu_student.cases.case import PUBLIC, Case, CaseGroup
 from fenshu_student.cases.checks import Attempt
 from fenshu_student.cases.observation import Observation, Raised, Returned, Stopped
 from fenshu_student.cases.task import Task
-from fenshu_student.program.plan import plain_plan
-from fenshu_student.program.program import Program
 from fenshu_student.questions.comparing import holds
 from fenshu_student.questions.tested import NOTE, Expected, Seen, TestedChecks
-from fenshu_student.running.in_worker import InWorker
-from fenshu_student.running.playback import Playback
-from fenshu_student.running.process import Deadline
+from fenshu_student.replay.in_worker import InWorker
+from fenshu_student.replay.playback import Playback
+from fenshu_student.replay.process import Deadline
+from fenshu_student.source.plan import plain_plan
+from fenshu_student.source.program import Program
 from fenshu_student.values.walk import count_numbers, opaque_part
 
 TASK = Task("", "test", 4_000_000)
-_MOST_SECONDS = 300
+_MAX_SECONDS = 300
 # Every submission sends as many, so a comparison of more stays in the worker.
-_MOST_NUMBERS = 50_000
-_MOST_NOTES = 2000
+_MAX_NUMBERS = 50_000
+_MAX_NOTES = 2000
 # A right answer may be this many times as slow as the master.
 _TIMES_AS_SLOW = 8
 
@@ -124,7 +124,7 @@ class Master:
         return Recorded(checks, Attempt(checks).extended(seen), list(dict.fromkeys(weaker)), seconds)
 
     def run(
-        self, position: int, cases: Sequence[Case], seconds: float = _MOST_SECONDS
+        self, position: int, cases: Sequence[Case], seconds: float = _MAX_SECONDS
     ) -> tuple[list[Observation], float]:
         """Runs the cases in a new copy of the notebook as it stands at a position."""
         runner = InWorker(self.playback, position)
@@ -227,8 +227,8 @@ def _faithful(parts: Split, notes: Sequence[tuple[int, list[object], list[object
     def is_faithful(number: int) -> bool:
         own = [(got, want) for at, got, want in notes if at == number]
         return (
-            len(own) <= _MOST_NOTES
-            and count_numbers(own) <= 2 * _MOST_NUMBERS
+            len(own) <= _MAX_NOTES
+            and count_numbers(own) <= 2 * _MAX_NUMBERS
             and not opaque_part(own)
             and all(holds(parts.comparisons[number][1], got, want) for got, want in own)
         )

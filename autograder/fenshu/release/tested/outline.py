@@ -9,10 +9,10 @@ from fenshu.course.lesson import owner_of
 from fenshu.course.questions import Written
 from fenshu.course.solution import SUPPORT
 from fenshu.course.tested import Tested, parsed
-from fenshu_student.program.cell import Cell, Landmark
-from fenshu_student.program.names import bound_names
-from fenshu_student.program.program import Lesson, Program
-from fenshu_student.program.restoring import CHECK, restored
+from fenshu_student.source.cell import Cell, Landmark
+from fenshu_student.source.names import bound_names
+from fenshu_student.source.program import Lesson, Program
+from fenshu_student.source.restoring import CHECK, restored
 
 
 def landmarks_of(assignment: Assignment) -> tuple[Landmark, ...]:

@@ -8,11 +8,11 @@ from fenshu.release.tested.master import Master, Recorded, playing
 from fenshu.release.tested.outline import notebook_of
 from fenshu.release.tested.proposals import proposals
 from fenshu.release.tested.survivors import Rerun, exercises, try_mutants
-from fenshu.release.verify import OutOf, Proof
+from fenshu.release.verify.proof import OutOf, Proof
 from fenshu.sandbox.host.sandbox import Sandbox
+from fenshu_student.cases.attempts import sit_hidden, sit_public
 from fenshu_student.cases.checks import Checks
-from fenshu_student.marking.sitting import sit_hidden, sit_public
-from fenshu_student.running.in_worker import InWorker
+from fenshu_student.replay.in_worker import InWorker
 
 
 def prove_tested(

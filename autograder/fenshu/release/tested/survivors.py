@@ -10,14 +10,14 @@ from fenshu.course.assignment import Source
 from fenshu.course.author_errors import SourceLine
 from fenshu.course.lesson import LessonCell
 from fenshu.course.tested import parsed
-from fenshu.release.mutants import Mutant, mutants_of
 from fenshu.release.tested.master import Master, Recorded, as_cell, sending, values_sent
 from fenshu.release.tested.outline import place_of_answer
+from fenshu.release.verify.mutants import Mutant, mutants_of
 from fenshu_student.cases.case import Case
 from fenshu_student.cases.observation import Returned, Stopped
 
-MOST_FOR_A_CELL = 12
-_TIMES_AS_SLOW, _FEWEST_SECONDS = 4, 1.0
+MAX_FOR_A_CELL = 12
+_TIMES_AS_SLOW, _MIN_SECONDS = 4, 1.0
 _WRAPPER = "cell"
 
 
@@ -96,9 +96,9 @@ def try_mutants(master: Master, rerun: Rerun, exercise: Exercise) -> tuple[int, 
     skeleton = parsed(exercise.answer.text)
     given = {line.strip() for line in ast.unparse(skeleton).split("\n")} if skeleton else set()
     mutants = [each for each in _mutants(tree, master) if each.before not in given and not each.is_idle]
-    count = min(len(mutants), MOST_FOR_A_CELL)
+    count = min(len(mutants), MAX_FOR_A_CELL)
     tried = [mutants[at * len(mutants) // count] for at in range(count)]
-    seconds = max(_FEWEST_SECONDS, _TIMES_AS_SLOW * spent)
+    seconds = max(_MIN_SECONDS, _TIMES_AS_SLOW * spent)
     return count, [
         f"{SourceLine(path, rerun.answer.first_line + each.line - 1)}: this mutant passes "
         f"{', '.join(f'`{name}`' for name in exercise.tests)}.\n    - {each.before}\n    + {each.after}"

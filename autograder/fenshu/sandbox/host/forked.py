@@ -10,14 +10,14 @@ from pathlib import Path
 from fenshu.sandbox.host.forker import Forker
 from fenshu.sandbox.host.memory import Footprint, exceeds
 from fenshu_student.cases.observation import Stopped
-from fenshu_student.running import channel, wire
-from fenshu_student.running.folder import Folder
-from fenshu_student.running.limits import Limits
-from fenshu_student.running.process import TICK, Deadline, Lost, Worker, crashed
-from fenshu_student.running.workers import CannotStart, Workers
+from fenshu_student.replay import protocol, wire
+from fenshu_student.replay.folder import Folder
+from fenshu_student.replay.limits import Limits
+from fenshu_student.replay.process import TICK, Deadline, Lost, Worker, crashed
+from fenshu_student.replay.workers import CannotStart, Workers
 
 # Past either of these, workers that wait are ended. One that is needed again is made again.
-_MOST_WORKERS = 100
+_MAX_WORKERS = 100
 _MEMORY_SHARE = 1.25
 _FORKING = Stopped("timeout", 10)
 
@@ -98,7 +98,7 @@ class ForkedWorkers(Workers):
             kind, complaint = worker.receive()
         except Lost as lost:
             raise CannotStart("a worker did not start") from lost
-        if kind != channel.REPLY:
+        if kind != protocol.REPLY:
             raise CannotStart(complaint.decode(errors="replace"))
         self._footprints[worker].measure()
         return worker
@@ -139,8 +139,8 @@ class ForkedWorkers(Workers):
                 os.kill(worker.pid, number)
 
     def _make_room(self, inspected: Worker) -> None:
-        most_bytes = _MEMORY_SHARE * (self.limits.memory_mb << 20)
-        while len(self.alive) > _MOST_WORKERS or exceeds(self._footprints.values(), most_bytes):
+        max_bytes = _MEMORY_SHARE * (self.limits.memory_mb << 20)
+        while len(self.alive) > _MAX_WORKERS or exceeds(self._footprints.values(), max_bytes):
             waiting = [each for each in self._footprints if each not in (inspected, self._running)]
             if not waiting:
                 return

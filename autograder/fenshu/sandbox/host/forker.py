@@ -8,9 +8,9 @@ from pathlib import Path
 import fenshu
 import fenshu_student
 from fenshu.sandbox.blueprint import Blueprint
-from fenshu_student.running import interpreter
-from fenshu_student.running.setup import Setup
-from fenshu_student.running.workers import CannotStart
+from fenshu_student.replay import interpreter
+from fenshu_student.replay.setup import Setup
+from fenshu_student.replay.workers import CannotStart
 
 
 class Forker:
@@ -19,7 +19,7 @@ class Forker:
         with theirs:
             arguments = json.dumps([setup, blueprint]), str(theirs.fileno())
             words = interpreter.command(
-                python, [fenshu, fenshu_student], "fenshu.sandbox.worker.nursery", *arguments
+                python, [fenshu, fenshu_student], "fenshu.sandbox.worker.fork_server", *arguments
             )
             self._nursery = interpreter.start_clean(
                 words, Path(blueprint.folder), variables, pass_fds=[theirs.fileno()]

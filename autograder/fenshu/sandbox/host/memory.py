@@ -35,10 +35,10 @@ class Footprint:
         return Footprint(pid, self.idle_bytes, grown, self.bytes_in_use, dict(self.faults), grown)
 
 
-def exceeds(footprints: Iterable[Footprint], most_bytes: float) -> bool:
+def exceeds(footprints: Iterable[Footprint], max_bytes: float) -> bool:
     """Says whether these workers may hold more than that between them."""
     ordered = sorted(footprints, key=lambda each: sum(each.faults.values()))
-    if sum(each.grown_bytes for each in ordered) <= most_bytes:
+    if sum(each.grown_bytes for each in ordered) <= max_bytes:
         return False
     counted: dict[int, int] = {}
     total = 0
@@ -46,4 +46,4 @@ def exceeds(footprints: Iterable[Footprint], most_bytes: float) -> bool:
         new_faults = sum(max(0, count - counted.get(pid, 0)) for pid, count in each.faults.items())
         total += min(each.grown_bytes, new_faults * _PAGE)
         counted |= {pid: max(count, counted.get(pid, 0)) for pid, count in each.faults.items()}
-    return total > most_bytes
+    return total > max_bytes

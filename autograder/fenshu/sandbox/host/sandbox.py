@@ -14,17 +14,17 @@ from fenshu.environment.interpreter import Python, python_for
 from fenshu.environment.pins import BASE, Pins
 from fenshu.errors import UserError
 from fenshu.sandbox.blueprint import Blueprint
-from fenshu.sandbox.host import canary
+from fenshu.sandbox.host import self_test
 from fenshu.sandbox.host.forked import ForkedWorkers
 from fenshu.sandbox.host.forker import Forker
 from fenshu.sandbox.host.remedies import refusal
 from fenshu.sandbox.worker.closed_folders import is_closed
-from fenshu_student.program.program import Program
-from fenshu_student.running.folder import Folder
-from fenshu_student.running.limits import Limits
-from fenshu_student.running.setup import Setup, preloads
-from fenshu_student.running.spawned import SpawnedWorkers
-from fenshu_student.running.workers import CannotStart, Workers
+from fenshu_student.replay.folder import Folder
+from fenshu_student.replay.limits import Limits
+from fenshu_student.replay.setup import Setup, preloads
+from fenshu_student.replay.spawned import SpawnedWorkers
+from fenshu_student.replay.workers import CannotStart, Workers
+from fenshu_student.source.program import Program
 
 
 @dataclass(frozen=True)
@@ -94,8 +94,8 @@ class Sandbox:
                 try:
                     with self.workers_for(Program(())) as workers:
                         self._meanwhile()
-                        canary.prove(workers, self.wall, self.folder / "canary", self.equipment.secrets)
-                except (CannotStart, canary.Breach) as problem:
+                        self_test.prove(workers, self.wall, self.folder / "canary", self.equipment.secrets)
+                except (CannotStart, self_test.Breach) as problem:
                     raise UserError(refusal(str(problem).strip().split("\n")[-1])) from problem
             cleanup = self._cleanup.pop_all()
         self._cleanup = cleanup

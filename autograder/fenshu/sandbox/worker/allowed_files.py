@@ -9,8 +9,8 @@ from pathlib import Path
 from typing import Any
 
 import fenshu_student
-from fenshu_student.running.setup import Setup
-from fenshu_student.worker.modules import installed_folders
+from fenshu_student.kernel.modules import installed_folders
+from fenshu_student.replay.setup import Setup
 
 _SYSTEM = ("/dev/urandom", "/etc/ld.so.cache", "/etc/localtime", "/usr/share/fonts", "/usr/share/zoneinfo")
 

@@ -11,13 +11,13 @@ from pathlib import Path
 from fenshu.sandbox.blueprint import Blueprint
 from fenshu.sandbox.worker import system_calls
 from fenshu.sandbox.worker.allowed_files import landlock_rules
-from fenshu_student.cases.observation import MOST_WRITTEN_MB
-from fenshu_student.running.limits import MOST_MEMORY_SHARE
-from fenshu_student.running.setup import Setup
-from fenshu_student.worker.requests import Bounds
+from fenshu_student.cases.observation import MAX_WRITTEN_MB
+from fenshu_student.kernel.requests import Bounds
+from fenshu_student.replay.limits import MAX_MEMORY_SHARE
+from fenshu_student.replay.setup import Setup
 
-MOST_OPEN_FILES = 64
-MOST_THREADS = 256
+MAX_OPEN_FILES = 64
+MAX_THREADS = 256
 
 _PR_SET_PDEATHSIG, _PR_SET_DUMPABLE, _PR_SET_CHILD_SUBREAPER = 1, 4, 36
 _PR_SET_NO_NEW_PRIVS, _PR_SET_THP_DISABLE = 38, 41
@@ -75,14 +75,14 @@ class Wall(Bounds):
 
     def _limit_resources(self) -> None:
         in_use = int(Path("/proc/self/statm").read_text().split()[0]) * resource.getpagesize()
-        _limit(resource.RLIMIT_AS, in_use + self._memory, in_use + int(MOST_MEMORY_SHARE * self._memory))
-        _limit(resource.RLIMIT_FSIZE, MOST_WRITTEN_MB << 20)
+        _limit(resource.RLIMIT_AS, in_use + self._memory, in_use + int(MAX_MEMORY_SHARE * self._memory))
+        _limit(resource.RLIMIT_FSIZE, MAX_WRITTEN_MB << 20)
         _limit(resource.RLIMIT_CORE, 0)
-        _limit(resource.RLIMIT_NOFILE, MOST_OPEN_FILES)
+        _limit(resource.RLIMIT_NOFILE, MAX_OPEN_FILES)
         # This ends a runaway copy even if everything that watches it has been killed.
         _limit(resource.RLIMIT_CPU, int(self._blueprint.total_seconds) + 60)
         # An ordinary user's count takes in everything else that they run.
-        _limit(resource.RLIMIT_NPROC, MOST_THREADS if self._blueprint.user else 8192)
+        _limit(resource.RLIMIT_NPROC, MAX_THREADS if self._blueprint.user else 8192)
 
 
 def adopt_orphans() -> None:

@@ -1,0 +1,1 @@
+"""An upload and a bundle in, the marks of each question out."""

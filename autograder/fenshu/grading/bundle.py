@@ -1,0 +1,173 @@
+"""Reads a bundle: everything that grading one assignment needs."""
+
+import os
+import re
+import tempfile
+import zipfile
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager, suppress
+from functools import cached_property
+from importlib.util import find_spec
+from pathlib import Path
+from typing import Any
+
+import msgspec
+
+from fenshu.environment import pins
+from fenshu.errors import UserError
+from fenshu.grading.late import LateRule
+from fenshu.grading.solution import Solution
+from fenshu.intake.upload import Asked
+from fenshu.sandbox.host.sandbox import Equipment
+from fenshu_student.cases.checks import Checks
+from fenshu_student.language import pick
+from fenshu_student.questions.storage import judges_in, load_checks
+from fenshu_student.replay.limits import Limits
+from fenshu_student.replay.setup import PLOTTING
+from fenshu_student.source.cell import Cell, Landmark
+from fenshu_student.source.dependencies import Dependencies
+from fenshu_student.source.program import Lesson
+from fenshu_student.source.splitting import Splitter
+
+FORMAT = 2
+MANIFEST = "bundle.json"
+
+
+class Listed(msgspec.Struct, frozen=True):
+    id: str
+    points: float
+    prompt: str = ""
+    """The lesson's Markdown above the question. It and the rest are for staff, in `staff_language`."""
+    answer: str = ""
+    """The right one, for a short answer."""
+    hints: dict[str, str] = {}
+    """Each known mistake has its hint here, under its id."""
+
+
+def staff_language(languages: Sequence[str]) -> str:
+    """The pages for staff are in English, so they quote the English lesson if there is one."""
+    return "en" if "en" in languages else languages[0]
+
+
+class Manifest(msgspec.Struct, frozen=True):
+    format: int
+    id: str
+    title: str | dict[str, str]
+    languages: tuple[str, ...]
+    questions: tuple[Listed, ...]
+    limits: Limits
+    importable: tuple[str, ...]
+    preload: tuple[str, ...]
+    lesson_cells: tuple[str, ...]
+    demonstrations: tuple[str, ...]
+    handout_files: tuple[str, ...]
+    lesson_texts: tuple[str, ...] = ()
+    solution: tuple[tuple[str, str], ...] = ()
+    late: LateRule | None = None
+    landmarks: tuple[Landmark, ...] = ()
+    before_each_cell: str = ""
+
+
+class Bundle:
+    def __init__(self, folder: Path) -> None:
+        self.folder = folder = folder.resolve()
+        manifest = _manifest(folder)
+        self.id, self.languages, self.questions = manifest.id, manifest.languages, manifest.questions
+        self.points = round(sum(question.points for question in self.questions), 2)
+        self._title, self.late = manifest.title, manifest.late
+        lesson = Lesson(
+            manifest.lesson_cells,
+            frozenset(manifest.demonstrations),
+            frozenset(manifest.lesson_texts),
+            manifest.landmarks,
+            manifest.before_each_cell,
+        )
+        self.solution = Solution(lambda: self.reference, manifest.solution)
+        ids = tuple(question.id for question in self.questions)
+        self.asked = Asked(self.id, ids, lesson, frozenset(manifest.handout_files))
+        self.equipment = Equipment(
+            manifest.limits,
+            pins.read_pins(folder / pins.FILE) if manifest.format > 1 else None,
+            manifest.importable,
+            manifest.preload + PLOTTING * _lesson_plots(lesson, folder / "given"),
+            files=folder / "given",
+            secrets=(folder / "reference.py", folder / MANIFEST),
+        )
+
+    @classmethod
+    @contextmanager
+    def unpacked(cls, path: Path) -> Iterator["Bundle"]:
+        with tempfile.TemporaryDirectory(prefix="fenshu-bundle-") as folder:
+            try:
+                with zipfile.ZipFile(path) as archive:
+                    archive.extractall(
+                        folder, [name for name in archive.namelist() if not name.startswith("grader/")]
+                    )
+            except (zipfile.BadZipFile, IsADirectoryError, FileNotFoundError):
+                raise UserError(
+                    f"{os.fspath(path)} is not a bundle. Give the autograder.zip of a release."
+                ) from None
+            yield cls(Path(folder))
+
+    def title(self, language: str) -> str:
+        return pick(self._title, language)
+
+    @cached_property
+    def checks(self) -> tuple[Checks, ...]:
+        judges = judges_in(self.folder / "judges.py")
+        paths = (self.folder / "checks" / f"{question.id}.bin" for question in self.questions)
+        return tuple(load_checks(path.read_bytes(), judges) for path in paths)
+
+    def get_ready(self) -> None:
+        """Does ahead what the first submission would wait for. Grading meets any error again, and reports it."""
+        with suppress(Exception):
+            for checks in self.checks:
+                checks.get_ready()
+
+    @cached_property
+    def reference(self) -> tuple[str, ...]:
+        """Gives the statements of the functions and classes that may stand in for a student's, and no other answer."""
+        statements = Splitter().split(Cell("", (self.folder / "reference.py").read_text(encoding="utf-8")))
+        stand_ins = [each.id for each in self.checks if each.stand_in]
+        needed, secrets = Dependencies(statements, stand_ins).needed, {*self.asked.questions} - {*stand_ins}
+        answers = {text for name, text in self.solution.steps if name in secrets}
+        return tuple(
+            each.text.source
+            for each in statements
+            if each in needed or (each.binds.isdisjoint(secrets) and each.text.source not in answers)
+        )
+
+
+def _manifest(folder: Path) -> Manifest:
+    try:
+        record = msgspec.json.decode((folder / MANIFEST).read_bytes())
+        if record["format"] > FORMAT:
+            raise UserError(f"This bundle has format {record['format']}. Upgrade fenshu to grade with it.")
+        if record["format"] < 1:
+            raise UserError(
+                f"This bundle has format {record['format']}, which is too old. Release the assignment again."
+            )
+        return msgspec.convert(_from_format_1(record) if record["format"] == 1 else record, Manifest)
+    except (FileNotFoundError, msgspec.DecodeError, KeyError, TypeError):
+        raise UserError(
+            "This is not a fenshu bundle. Give the autograder.zip from `fenshu release`."
+        ) from None
+
+
+def _from_format_1(record: dict[str, Any]) -> dict[str, Any]:
+    """It fixes no environment, so it is graded with the packages that are installed beside fenshu."""
+    for name in record["packages"]:
+        if find_spec(name) is None:
+            raise UserError(f"This assignment lets students import `{name}`. Install it here, then grade.")
+    importable = [*pins.BASE_MODULES, *record["packages"], *record["their_dependencies"]]
+    return record | {"importable": importable, "demonstrations": []}
+
+
+def _lesson_plots(lesson: Lesson, given: Path) -> bool:
+    """Says whether a cell that runs for everyone imports a shipped module that draws. It only saves time."""
+    code = "\n".join(cell for cell in lesson.cells if cell not in lesson.demonstrations)
+    imported = set(re.findall(r"(?m)^(?:from|import) (\w+)", code))
+    modules = (
+        path for path in given.rglob("*.py") if Path(path.relative_to(given).parts[0]).stem in imported
+    )
+    return any(b"matplotlib" in path.read_bytes() for path in modules)

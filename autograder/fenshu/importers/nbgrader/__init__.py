@@ -1,0 +1,1 @@
+"""Reads nbgrader's source notebooks."""

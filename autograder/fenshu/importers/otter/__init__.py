@@ -1,0 +1,1 @@
+"""Reads Otter's masters."""

@@ -1,0 +1,189 @@
+"""The text of an imported assignment's files, laid out to be edited."""
+
+import ast
+import json
+import re
+import textwrap
+import warnings
+from collections.abc import Sequence
+from pathlib import Path
+
+import jupytext
+import nbformat
+
+from fenshu.course.answer_cells import answers_in, as_text
+from fenshu.course.folder import Course
+from fenshu.course.tested import TEST_FILES, as_python, parsed
+from fenshu.importers.draft import Draft, DraftCell, QuestionDraft, TestDraft
+
+NOTES = "import-notes.txt"
+
+_WIDTH = 110
+_MARKDOWN = {"extension": ".md", "format_name": "markdown"}
+
+
+def _files(draft: Draft, course: Course, name: str) -> dict[Path, bytes]:
+    asked, secret = course.sources(name)
+    texts = {
+        asked / "assignment.toml": _settings_text(draft, name),
+        asked / "lesson.en.md": _lesson_text(draft),
+        asked / "checks.py": _checks_text(draft),
+        secret / "reference.py": _reference_text(draft),
+    }
+    if draft.notes:
+        texts[secret / NOTES] = "\n".join(draft.notes) + "\n"
+    return (
+        {path: text.encode() for path, text in texts.items()}
+        | {asked / key: data for key, data in draft.files.items()}
+        | {secret / TEST_FILES / key: data for key, data in draft.test_files.items()}
+    )
+
+
+def write_assignment(draft: Draft, course: Course, name: str) -> list[Path]:
+    files = _files(draft, course, name)
+    for path, data in files.items():
+        path.parent.mkdir(parents=True, exist_ok=True)
+        path.write_bytes(data)
+    return list(files)
+
+
+def _settings_text(draft: Draft, name: str) -> str:
+    texts = (each.text for each in draft.cells[:6] if not each.is_code)
+    titles = (found[1].strip() for text in texts if (found := re.search(r"^# +(.+)", text, re.MULTILINE)))
+    settings = {
+        "format": 1,
+        "title": next(titles, name),
+        "languages": ["en"],
+        "files": sorted({each.split("/")[0] for each in draft.files}),
+        "packages": sorted(draft.packages.values()),
+    }
+    settings |= {key: value for key in ("python", "before_each_cell") if (value := getattr(draft, key))}
+    lines = (f"{key} = {json.dumps(value, ensure_ascii=False)}\n" for key, value in settings.items())
+    limits = f"cell_seconds = {draft.cell_seconds}\nmemory_mb = {draft.memory_mb}\n"
+    return f"{''.join(lines)}\n[limits]\nseconds = 10  # A question whose master is slow gets more.\n{limits}"
+
+
+def _lesson_text(draft: Draft) -> str:
+    metadata = {"jupytext": {"main_language": "python", "notebook_metadata_filter": "-all"}}
+    with warnings.catch_warnings():
+        warnings.simplefilter("ignore")
+        cells = [_notebook_cell(each) for each in draft.cells]
+        return str(jupytext.writes(nbformat.v4.new_notebook(cells=cells, metadata=metadata), _MARKDOWN))
+
+
+def _notebook_cell(cell: DraftCell) -> nbformat.NotebookNode:
+    text = cell.text.strip("\n").rstrip()
+    if cell.is_code:
+        return nbformat.v4.new_code_cell(text, metadata=cell.metadata)
+    # A rule at the top would be read as front matter, and a fence that is never closed would swallow the next cell.
+    needs_region = text.startswith("---") or "```" in text or "~~~" in text
+    return nbformat.v4.new_markdown_cell(text, metadata={"region_name": "region"} if needs_region else {})
+
+
+def _reference_text(draft: Draft) -> str:
+    answers = {name: _storable(draft, name) for name in draft.answers}
+    trees = filter(None, map(parsed, answers.values()))
+    used = {node.id for tree in trees for node in ast.walk(tree) if isinstance(node, ast.Name)}
+    given = filter(
+        None, (parsed(each.text) for each in draft.cells if each.is_code and "answer" not in each.metadata)
+    )
+    imports = dict.fromkeys(
+        ast.unparse(node)
+        for tree in given
+        for node in tree.body
+        if isinstance(node, ast.Import | ast.ImportFrom)
+        and any((alias.asname or alias.name.split(".")[0]) in used for alias in node.names)
+    )
+    heading = (
+        '"""The answers. The code under each `# %% name` fills the lesson\'s answer cell of that name."""'
+    )
+    return (
+        "\n\n\n".join(
+            filter(None, ["\n\n".join(filter(None, [heading, "\n".join(imports)])), as_text(answers)])
+        )
+        + "\n"
+    )
+
+
+def _storable(draft: Draft, name: str) -> str:
+    """Gives the answer's code in a form that leaves reference.py valid Python."""
+    origin, code = draft.answers[name]
+    code = code.strip("\n").rstrip()
+    for form in (code, as_python(re.sub(r"(?m)^# %%", "#", code)).rstrip()) if parsed(code) else ():
+        text = as_text({name: form})
+        try:
+            with warnings.catch_warnings():
+                warnings.simplefilter("ignore")
+                ast.parse(text)
+        except SyntaxError:
+            continue
+        if [each.code for each in answers_in(text + "\n").values()] == [form]:
+            return form
+    draft.note(
+        origin, "this answer is not valid Python 3, so it is a comment in reference.py. Correct it there."
+    )
+    return textwrap.indent(code, "#> ")
+
+
+def _checks_text(draft: Draft) -> str:
+    kinds = {"Tested" if each.tests else "Written" for each in draft.questions.values()}
+    # The names that `verify` proposes are imported too, so that taking up a proposal is one edit.
+    names = sorted(
+        kinds | ({"Array", "List", "Question", "Scalar", "String", "Test"} if "Tested" in kinds else set())
+    )
+    heading = (
+        '"""The questions. Each variable\'s name is a question\'s id, and the lesson says where it stands."""'
+    )
+    questions = (_declaration(name, each) for name, each in draft.questions.items())
+    return "\n\n".join([heading, f"from fenshu.course import {', '.join(names)}", *questions]) + "\n"
+
+
+def _declaration(name: str, question: QuestionDraft) -> str:
+    points, model = f"points={question.points:g}", textwrap.dedent(question.model_answer).strip()
+    if question.tests:
+        tests = _call(
+            "tests=[", [_test(each) for each in question.tests], "]", 4, is_open=len(question.tests) > 1
+        )
+        left_out = "".join(f"{textwrap.dedent(' ' * 8 + _test(each))},\n" for each in question.left_out)
+        options = (f"{each}=True" for each in question.options)
+        return _comment("Left out, since the master fails it:", left_out) + _call(
+            f"{name} = Tested(", [points, *options, tests], ")", 0
+        )
+    if model and question.points:
+        rubric = _call("rubric={", [f"{_literal(model, '')}: {question.points:g}"], "}", 4)
+        return _call(f"{name} = Written(", [points, rubric], ")", 0)
+    return f"{_comment('The model answer:', model)}{name} = Written({points})"
+
+
+def _comment(heading: str, text: str) -> str:
+    return "".join(f"# {line}".rstrip() + "\n" for line in [heading, *text.splitlines()]) if text else ""
+
+
+def _test(test: TestDraft) -> str:
+    code = textwrap.dedent(test.code).strip("\n").rstrip()
+    arguments = [_literal(code, " " * 12), *["hidden=True"] * test.hidden]
+    arguments += [f"points={test.points!r}"] * (test.points is not None)
+    arguments += [
+        f"{key}={_literal(text, '')}" for key, text in (("shows", test.shows), ("hint", test.hint)) if text
+    ]
+    arguments += [f"files={json.dumps(test.files, ensure_ascii=False)}"] * bool(test.files)
+    return _call("Test(", arguments, ")", 8)
+
+
+def _call(opening: str, arguments: Sequence[str], closing: str, depth: int, is_open: bool = False) -> str:
+    line = f"{opening}{', '.join(arguments)}{closing}"
+    if not is_open and "\n" not in line and depth + len(line) < _WIDTH:
+        return line
+    return "".join(
+        [opening, *(f"\n{' ' * (depth + 4)}{each}," for each in arguments), f"\n{' ' * depth}{closing}"]
+    )
+
+
+def _literal(text: str, indent: str) -> str:
+    """With `indent` it is a block of code, which `Test` dedents."""
+    raw, is_block = "r" * ("\\" in text), bool(indent) and "\n" in text
+    body = f"\n{textwrap.indent(text, indent)}\n{indent}" if is_block else text
+    for quote in ('"', "'", '"""', "'''"):
+        if quote not in text and (len(quote) > 1 or "\n" not in text) and not body.endswith((quote[0], "\\")):
+            return f"{raw}{quote}{body}{quote}"
+    return repr(text)

@@ -1,1 +1,0 @@
-"""A program and a bundle's checks in, the marks of each question out."""

@@ -1,0 +1,1 @@
+"""Reads what earlier releases stored. No other folder knows an earlier format."""

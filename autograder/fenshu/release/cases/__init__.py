@@ -1,0 +1,1 @@
+"""Draws a question's cases, and has the reference answer them."""

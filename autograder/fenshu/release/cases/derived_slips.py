@@ -1,0 +1,85 @@
+"""Makes the usual slips in the reference: to choose public cases that expose them, and to name them later."""
+
+from collections.abc import Sequence
+from contextlib import suppress
+from dataclasses import replace
+
+from fenshu_student.cases.calls import MAX_NUMBERS_IF_SMALL
+from fenshu_student.cases.case import PUBLIC, Case, CaseGroup
+from fenshu_student.cases.checks import Attempt
+from fenshu_student.cases.observation import Observation
+from fenshu_student.cases.runner import Runner
+from fenshu_student.feedback.slips import KINDS
+from fenshu_student.feedback.surveys import Candidate, Spoilt, Surveyor
+from fenshu_student.questions.function import FunctionChecks
+from fenshu_student.values.walk import count_numbers
+
+_MAX_EDITS, _MAX_SURVIVORS, _MAX_POOL, _MAX_ADDED = 150, 30, 40, 6
+# A reference that is this slow goes without, and a usual one needs a fiftieth of it.
+_TIMES_THE_LIMIT = 3
+# These say too little, where the student's code may look nothing like the reference.
+_UNTOLD = (
+    "other_variable",
+    "other_operator",
+    "other_function",
+    "indentation",
+    "overwritten",
+    "swapped",
+    "comparison",
+    "and_or",
+    "needless_condition",
+    "unused_argument",
+)
+
+
+class DerivedSlips:
+    def __init__(self, empty: FunctionChecks, runner: Runner, questions: Sequence[str]) -> None:
+        self._empty = empty
+        self._surveyor = Surveyor(
+            empty.task._replace(spared=tuple(questions)), runner, _TIMES_THE_LIMIT * empty.seconds
+        )
+
+    def exposing(self, public: list[Case], pool: list[Case]) -> list[Case]:
+        """Cases of the pool that expose the edits which the public ones let through."""
+        added: list[Case] = []
+        with suppress(Spoilt):
+            alive = [edit for edit, attempt in self._attempts(_small(public)) if not attempt.wrong][
+                :_MAX_SURVIVORS
+            ]
+            pool = [case for case in pool if not any(case is other for other in public)][:_MAX_POOL]
+            caught = [set(attempt.wrong) for _, attempt in self._attempts(pool, alive) if attempt.wrong]
+            while caught and len(added) < _MAX_ADDED:
+                best = max(range(len(pool)), key=lambda case: sum(case in each for each in caught))
+                added.append(pool[best])
+                caught = [each for each in caught if best not in each]
+        return added
+
+    def names(self, public: list[Case]) -> dict[str, str]:
+        """Gives the kind of each slip, by how it behaves on the public cases. Two that behave alike get no name."""
+        kinds: dict[str, set[str]] = {}
+        with suppress(Spoilt):
+            for edit, attempt in self._attempts(_small(public), only_named=True):
+                assert isinstance(attempt.checks, FunctionChecks)
+                kinds.setdefault(attempt.checks.signature(attempt), set()).add(edit.kind)
+        return {signature: min(found) for signature, found in kinds.items() if signature and len(found) == 1}
+
+    def _attempts(
+        self, cases: list[Case], edits: list[Candidate] | None = None, only_named: bool = False
+    ) -> list[tuple[Candidate, Attempt]]:
+        if not cases:
+            return []
+        surveys = self._surveyor.surveys(cases)
+        if edits is None:
+            named = (
+                each
+                for each in surveys[0].edits
+                if not only_named or (each.kind in KINDS and each.kind not in _UNTOLD)
+            )
+            edits = sorted(named, key=lambda each: each.rank)[:_MAX_EDITS]
+        checks = replace(self._empty, cases=tuple(cases), groups=(CaseGroup(PUBLIC, "", 1, 0, len(cases)),))
+        results: list[list[Observation]] = self._surveyor.results(edits, list(zip(cases, surveys)))
+        return [(edit, Attempt(checks).extended(dict(enumerate(seen)))) for edit, seen in zip(edits, results)]
+
+
+def _small(cases: list[Case]) -> list[Case]:
+    return [case for case in cases if count_numbers(case.arguments) <= MAX_NUMBERS_IF_SMALL]

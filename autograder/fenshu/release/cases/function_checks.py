@@ -1,0 +1,179 @@
+"""Builds the checks of a function or a class."""
+
+import inspect
+from collections.abc import Mapping
+from dataclasses import replace
+from functools import partial
+from types import FunctionType
+from typing import Any, NamedTuple
+
+from fenshu.course.assignment import Assignment
+from fenshu.course.author_errors import AuthorError, blaming, place_of
+from fenshu.course.groups import APART, groups_of, titles
+from fenshu.course.questions import Group
+from fenshu.release.authors_code import AuthorsCode, at_the_end
+from fenshu.release.cases import hidden_cases as hiding
+from fenshu.release.cases.answers import Answers
+from fenshu.release.cases.corner_cases import Corners
+from fenshu.release.cases.derived_slips import DerivedSlips
+from fenshu.release.cases.drawing import CaseSource
+from fenshu.release.cases.known_mistakes import known_mistakes
+from fenshu.release.cases.public_cases import examples, public_cases, small_cases, traced_cases
+from fenshu.release.cases.shared_state import after_another
+from fenshu.release.package.skeletons import is_public
+from fenshu.release.verify.trials import Trials
+from fenshu_student.cases.case import PUBLIC, Case, CaseGroup
+from fenshu_student.cases.distribution import MAX_CASES, SameDistribution
+from fenshu_student.cases.matchers import Close, Judged
+from fenshu_student.cases.observation import Observation, Returned
+from fenshu_student.questions.figure import FigureChecks
+from fenshu_student.questions.function import FunctionChecks
+from fenshu_student.questions.random_result import RandomChecks
+from fenshu_student.questions.rules import Rules
+from fenshu_student.time_limit import time_limit
+
+PUBLIC_WEIGHT = 0.1
+_METHOD_KINDS = {FunctionType: "method", staticmethod: "static", classmethod: "static", property: "property"}
+# Through these a submission could look inside the reference, or they run while an object is being shared.
+_NEVER_RELAYED = (
+    "__getattr__", "__getattribute__", "__setattr__", "__delattr__", "__new__", "__del__", "__init_subclass__",
+)  # fmt: skip
+
+
+class Built(NamedTuple):
+    checks: FunctionChecks
+    answers: tuple[Observation, ...]
+    """The reference's answer to each case."""
+
+
+def function_checks(assignment: Assignment, name: str, trials: Trials) -> Built:
+    question = assignment.functions[name]
+    empty, remedy = _without_cases(assignment, name), "Look for an endless loop in a generator."
+    with blaming(question.place, f"building `{name}`", remedy), time_limit(max(120, 40 * empty.seconds)):
+        return _with_cases(assignment, empty, trials)
+
+
+def _without_cases(assignment: Assignment, name: str) -> FunctionChecks:
+    question, parameters = assignment.functions[name], assignment.parameters(name)
+    in_place = tuple(map(parameters.index, question.in_place))
+    allowed = assignment.may_change(name)
+    reference, is_ordered = getattr(assignment.reference.module, name), question.ordered is not False
+    fields: dict[str, Any] = {
+        "id": name,
+        "points": question.points,
+        "parameters": parameters,
+        "cases": (),
+        "groups": (),
+        "tolerance": question.tolerance,
+        "seconds": assignment.seconds(name),
+        "forbidden": tuple(question.forbid),
+        "rules": Rules((*map(parameters.index, allowed), *in_place), tuple(question.must_call)),
+        "in_place": in_place,
+        "is_ordered": is_ordered,
+        "parts": dict(question.parts),
+        **({} if question.figure else _stand_in(reference)),
+    }
+    if assignment.is_random(name):
+        return RandomChecks(matcher=SameDistribution(question.draws), **fields)
+    matcher = Judged(question.judge) if question.judge else Close(question.tolerance, is_ordered)
+    return (FigureChecks if question.figure else FunctionChecks)(matcher=matcher, **fields)
+
+
+def _stand_in(reference: Any) -> dict[str, Any]:
+    if not inspect.isclass(reference):
+        return {"stand_in_arity": len(inspect.signature(reference).parameters)}
+    own = (each for each in reversed(reference.__mro__) if each.__module__ == reference.__module__)
+    return {
+        "stand_in_methods": {
+            name: _METHOD_KINDS[type(member)]
+            for each in own
+            for name, member in vars(each).items()
+            if type(member) in _METHOD_KINDS and is_public(name) and name not in _NEVER_RELAYED
+        }
+    }
+
+
+def _with_cases(assignment: Assignment, empty: FunctionChecks, trials: Trials) -> Built:
+    question, known = assignment.functions[empty.id], partial(known_mistakes, assignment, trials)
+    recipes, is_slow = groups_of(question), empty.IS_SLOW
+    wanted = hiding.MIN_IF_SLOW if is_slow else hiding.MIN_HIDDEN
+    program, questions = trials.programs.of(assignment.reference, [empty.id]), list(assignment.questions)
+    with at_the_end(trials.sandbox, program) as runner:
+        answers = Answers(assignment, empty, AuthorsCode(runner, empty.seconds))
+        source = CaseSource(assignment, answers)
+        hiding.refuse_unrepeatable(source, recipes)
+        given = (
+            examples(answers) if empty.parameters else [answers.solved(answers.case_of((), question.place))]
+        )
+        hidden = hiding.hidden_cases(source, recipes, wanted)
+        if recipes and sum(map(len, hidden.values())) < wanted:
+            ordinary, hidden, recipes = hiding.dealt(source, hidden, recipes)
+            pool: list[Case] = []
+        else:
+            hiding.refuse_empty_groups(source, hidden)
+            corners = Corners(source, {} if is_slow else recipes, empty.parameters)
+            corners.add_public(given, hidden)
+            corners.add_hidden(hidden)
+            hiding.add_both_answers(source, recipes, hidden)
+            ordinary, pool = small_cases(source, recipes, bool(assignment.mistakes.of(empty.id)), is_slow)
+            ordinary += (
+                [] if is_slow else DerivedSlips(empty, runner, questions).exposing([*given, *ordinary], pool)
+            )
+            pool = [case for case in pool if not any(case is other for other in ordinary)]
+        is_class = inspect.isclass(getattr(assignment.reference.module, empty.id))
+        if is_class and hidden and APART not in question.groups and not is_slow:
+            shown, apart = after_another(answers, [*given, *ordinary], next(iter(hidden.values())))
+            if apart:
+                ordinary, hidden = [*ordinary, *shown], {**hidden, APART: apart}
+                recipes[APART] = Group(use=question.use, title=titles.in_every_language(APART), weight=0.5)
+        ordinary += traced_cases(source, recipes) if question.no_loops else []
+    public = public_cases(empty, [*given, *ordinary], pool, known)
+    checks = _assembled(empty, public, hidden, recipes)
+    if empty.parameters and not is_slow:
+        with at_the_end(trials.sandbox, program) as runner:
+            checks = replace(checks, slips=DerivedSlips(empty, runner, questions).names(public))
+    if isinstance(checks, RandomChecks) and len(checks.cases) > MAX_CASES:
+        raise AuthorError(
+            question.place, f"a random answer may have {MAX_CASES} cases. Lower its groups' `cases`."
+        )
+    if question.raises and not any(case.raises for case in checks.cases):
+        raise AuthorError(
+            question.place, "the reference raises on no case. Add a group with inputs that it refuses."
+        )
+    seen = tuple(map(answers.answer_to, checks.cases))
+    _check_judge(checks, seen)
+    return Built(checks.with_mistakes(known(checks)), seen)
+
+
+def _assembled(
+    empty: FunctionChecks, public: list[Case], hidden: Mapping[str, list[Case]], recipes: Mapping[str, Group]
+) -> FunctionChecks:
+    cases = list(public)
+    groups = [
+        CaseGroup(PUBLIC, titles.in_every_language(PUBLIC), PUBLIC_WEIGHT if hidden else 1.0, 0, len(cases))
+    ]
+    total = sum(recipes[name].weight for name in hidden)
+    for name, members in hidden.items():
+        share = (1 - PUBLIC_WEIGHT) * recipes[name].weight / total
+        groups.append(CaseGroup(name, recipes[name].title, share, len(cases), len(cases) + len(members)))
+        cases += members
+    return replace(empty, cases=tuple(cases), groups=tuple(groups))
+
+
+def _check_judge(checks: FunctionChecks, answers: tuple[Observation, ...]) -> None:
+    if not isinstance(checks.matcher, Judged):
+        return
+    place = place_of(checks.matcher.judge)
+    with blaming(
+        place, "the judge", "It takes the answer and then the arguments, and returns a complaint or None."
+    ):
+        for case, answer in enumerate(answers):
+            complaint = (
+                checks.matcher.objection(checks.cases[case], answer.value)
+                if isinstance(answer, Returned)
+                else None
+            )
+            if complaint is not None:
+                call = checks.call_text(case)
+                problem = f"the judge returns {complaint!r} for the reference's answer to {call}."
+                raise AuthorError(place, f"{problem} It must return None for a right answer.")

@@ -1,0 +1,91 @@
+"""Builds the checks of a Value, whose right answer is what the solution notebook computes."""
+
+from typing import Any
+
+from fenshu.course.assignment import Assignment
+from fenshu.course.author_errors import AuthorError, SourceLine, blaming, place_of
+from fenshu.release.authors_code import AuthorsCode, at_the_end, explain_failure
+from fenshu.release.cases.expected import as_expected, carried, check_faithful, form_for_judge
+from fenshu.release.verify.trials import Trials
+from fenshu_student.cases.calls import KnownMistake
+from fenshu_student.cases.case import Case
+from fenshu_student.cases.observation import Observation, Returned
+from fenshu_student.questions.variable import ANYTHING, VariableChecks, form_of
+from fenshu_student.source.program import Program
+from fenshu_student.values.walk import is_finite
+
+_OTHER_SEEDS = "import numpy, random; numpy.random.seed(1); random.seed(1)"
+
+
+def variable_checks(assignment: Assignment, name: str, trials: Trials) -> VariableChecks:
+    question, shipper = assignment.values[name], assignment.shipper()
+    place = SourceLine(assignment.reference.path, assignment.solution[name][-1].text.first_line)
+    use, inputs, example = carried(
+        (question.use, tuple(question.inputs), tuple(question.example or ())), shipper, name, question.place
+    )
+    has_example = question.example is not None or not inputs
+    fields: dict[str, Any] = {
+        "id": name,
+        "points": question.points,
+        "seconds": assignment.seconds(name),
+        "is_object": bool(use),
+        "is_ordered": question.ordered is not False,
+        "judge": carried(question.judge, assignment.shipper(to_workers=False), name, question.place),
+    }
+    cases = Case(example, None, use=use if has_example else None, is_form=True), Case(inputs, None, use=use)
+    draft = VariableChecks.of(cases, question.tolerance, **fields)
+    shown, value = _right_values(draft, trials, trials.programs.solution(name), place)
+    check_faithful(value, name, place)
+    if value is None or not is_finite(value):
+        raise AuthorError(place, f"`{name}` is None, or holds NaN or infinity. Correct it.")
+    expected = as_expected(value, question.ordered, question.exact_words)
+    cases = (
+        cases[0]._replace(expected=form_of(shown) if has_example else ANYTHING),
+        cases[1]._replace(expected=form_for_judge(expected) if question.judge else expected),
+    )
+    checks = VariableChecks.of(cases, question.tolerance, **fields)
+    _, again = _right_values(draft, trials, trials.programs.solution(name, before=_OTHER_SEEDS), place)
+    with blaming(
+        question.place,
+        "the judge",
+        "It takes the value and then the inputs, and returns a complaint or None.",
+    ):
+        for each in (value, again):
+            if objection := checks.matcher.objection(cases[1], each):
+                problem = (
+                    f"the judge returns {objection!r} for `{name}`."
+                    if question.judge
+                    else f"`{name}` is another value in each run."
+                )
+                raise AuthorError(
+                    place,
+                    f"{problem} Seed what is random in it, or give it a `judge` that takes any right value.",
+                )
+        return checks.with_mistakes(
+            [_known(assignment, checks, trials, each) for each in assignment.mistakes.of(name)]
+        )
+
+
+def _right_values(draft: VariableChecks, trials: Trials, program: Program, place: SourceLine) -> list[Any]:
+    with at_the_end(trials.sandbox, program) as runner:
+        seen = AuthorsCode(runner, draft.seconds).observe(draft.task._replace(is_strict=True), draft.cases)
+        if draft.id in runner.causes:
+            seen = [runner.causes[draft.id].trouble]
+        for each in (each for each in seen if not isinstance(each, Returned)):
+            raise explain_failure(
+                each, draft.id, runner.causes, place, "Correct it, or move the question below what it uses"
+            )
+    return [each.value for each in seen if isinstance(each, Returned)]
+
+
+def _known(assignment: Assignment, checks: VariableChecks, trials: Trials, name: str) -> KnownMistake:
+    function = assignment.mistakes.named(name)
+    program = trials.programs.in_place_of(checks.id, assignment.mistakes, name)
+    with at_the_end(trials.sandbox, program) as runner:
+        seen: Observation = AuthorsCode(runner, checks.seconds).observe(checks.task, checks.cases[1:])[0]
+        if checks.id in runner.causes:
+            raise AuthorError(
+                place_of(function), f"`{name}` gives no value, so it cannot be named. Correct it."
+            )
+    wrong = {} if checks.is_right(1, seen) else {1: checks.trace(1, seen)}
+    return KnownMistake(name, function.variant.hint, wrong)  # type: ignore[attr-defined]

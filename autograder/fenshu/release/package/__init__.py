@@ -1,0 +1,1 @@
+"""Writes the handout, the solution notebook and the bundle."""

@@ -1,0 +1,41 @@
+"""The files that give a bundle and a handout the release's environment."""
+
+import shlex
+from collections.abc import Iterable
+from importlib import metadata
+
+from fenshu.environment.pins import BASE, FILE, Pins, split
+from fenshu.environment.resolve import parsed
+from fenshu.release.package.archives import Tree
+from fenshu.release.package.rendering import render
+
+# psutil stays in the handout, since the notebook's kernel needs it too.
+_GRADER_ONLY = {"landlock", "msgspec", "pyseccomp"}
+_NOTEBOOK_ONLY = ("ipykernel", "jupyterlab>=4")
+
+
+def bundle_files(pins: Pins) -> Tree:
+    return {
+        FILE: pins.dumps(),
+        "requirements.txt": _text(pins.requirements),
+        "setup.sh": render("setup.sh", uv=metadata.version("uv"), rattler=metadata.version("py-rattler")),
+        "run_autograder": render("run_autograder"),
+    }
+
+
+def handout_requirements(pins: Pins, wanted: Iterable[str] = ()) -> bytes:
+    """One of the grader's own packages stays if it is among those that the author `wanted`."""
+    left_out = _GRADER_ONLY - {parsed(line).name for line in wanted}
+    return _text([*(line for line in pins.requirements if split(line)[0] not in left_out), *_NOTEBOOK_ONLY])
+
+
+def colab_installs(wanted: Iterable[str]) -> str:
+    """Arguments for `pip install`. They state no version, so pip leaves alone what Colab already has."""
+    base = {split(line)[0] for line in BASE.requirements} - _GRADER_ONLY
+    beyond = (each for each in map(parsed, wanted) if each.name not in base)
+    names = (f"{each.name}[{','.join(sorted(each.extras))}]" if each.extras else each.name for each in beyond)
+    return shlex.join(dict.fromkeys(names))
+
+
+def _text(lines: Iterable[str]) -> bytes:
+    return "".join(f"{line}\n" for line in lines).encode()

@@ -1,0 +1,58 @@
+"""The folder that students get."""
+
+import json
+from collections.abc import Sequence
+from dataclasses import asdict
+
+from fenshu.course.assignment import Assignment
+from fenshu.release.package.archives import Tree, student_package
+from fenshu.release.package.environment_files import colab_installs, handout_requirements
+from fenshu.release.package.notebooks import given_lesson, notebook_bytes
+from fenshu.release.package.packages import Packages
+from fenshu.release.package.rendering import render
+from fenshu_student.cases.checks import Checks
+from fenshu_student.language import pick, spoken
+from fenshu_student.notebook.handout import FORMAT, MANIFEST, digest
+from fenshu_student.questions.storage import dump_checks
+
+
+def handout_tree(
+    assignment: Assignment, checks: Sequence[Checks], packages: Packages, language: str, solved: bool = False
+) -> Tree:
+    settings = assignment.settings
+    lesson = given_lesson(assignment, checks)
+    manifest = {
+        "format": FORMAT,
+        "language": language,
+        "questions": list(assignment.questions),
+        "shipped": {name: digest(data) for name, data in assignment.files.items()},
+        "importable": packages.pins.modules,
+        "preload": packages.preload,
+        "limits": asdict(settings.limits.for_running()),
+        "lesson_cells": lesson.cells,
+        "demonstrations": sorted(lesson.demonstrations),
+        "lesson_texts": sorted(lesson.texts),
+        "landmarks": lesson.landmarks,
+        "before_each_cell": lesson.before_each_cell,
+    }
+    readme = f"README.{spoken(language)}.txt"
+    tree = {
+        **assignment.files,
+        **student_package(),
+        f"{assignment.id}.ipynb": notebook_bytes(assignment, checks, language, solved),
+        "README.txt": render(
+            readme,
+            id=assignment.id,
+            title=pick(settings.title, language),
+            python=packages.pins.python,
+            colab_installs=colab_installs(settings.wanted),
+        ),
+        "requirements.txt": handout_requirements(packages.pins, settings.wanted),
+        f"tests/{MANIFEST}": json.dumps(manifest, indent=1).encode(),
+    }
+    if assignment.judges:
+        tree["tests/data/judges.py"] = assignment.judges.encode()
+    for each in checks:
+        tree[f"tests/data/{each.id}.bin"] = dump_checks(each.public_part())
+        tree[f"tests/{each.id}.py"] = render("public_test.py.jinja", id=each.id)
+    return tree

@@ -1,0 +1,81 @@
+"""The files of `autograder.zip`: a Gradescope bundle, and a valid Otter one."""
+
+import json
+from collections.abc import Sequence
+from pathlib import Path
+
+import msgspec
+
+import fenshu
+from fenshu.course.assignment import Assignment
+from fenshu.grading.bundle import FORMAT, MANIFEST, Manifest
+from fenshu.grading.late import LateRule
+from fenshu.release.kinds.lookup import kind_of
+from fenshu.release.package.archives import Tree, read_tree, student_package, under
+from fenshu.release.package.environment_files import bundle_files
+from fenshu.release.package.listing import listed
+from fenshu.release.package.notebooks import given_lesson
+from fenshu.release.package.packages import Packages
+from fenshu.release.package.rendering import render
+from fenshu.release.programs import solution_steps
+from fenshu.release.tested.outline import with_hidden_imports
+from fenshu_student.cases.checks import Checks
+from fenshu_student.notebook.handout import digest
+from fenshu_student.questions.storage import dump_checks
+
+_GRADER = (
+    "__init__.py",
+    "errors.py",
+    "on_gradescope.py",
+    "one_upload.py",
+    "report/__init__.py",
+    "report/gradescope.py",
+)
+_GRADER_PACKAGES = ("environment", "intake", "sandbox", "grading")
+_OTTER_CONFIG = {"plugins": ["fenshu.on_otter.Plugin"], "show_hidden": True}
+
+
+def bundle_tree(assignment: Assignment, checks: Sequence[Checks], packages: Packages) -> Tree:
+    settings = assignment.settings
+    tests = [render("public_test.py.jinja", id=each.id) for each in checks]
+    lesson = given_lesson(assignment, checks)
+    manifest = Manifest(
+        format=FORMAT,
+        id=assignment.id,
+        title=settings.title,
+        languages=settings.languages,
+        questions=tuple(listed(assignment, each) for each in checks),
+        limits=settings.limits.for_running(),
+        importable=packages.pins.modules,
+        preload=packages.preload,
+        lesson_cells=lesson.cells,
+        demonstrations=tuple(sorted(lesson.demonstrations)),
+        lesson_texts=tuple(sorted(lesson.texts)),
+        landmarks=with_hidden_imports(assignment),
+        before_each_cell=lesson.before_each_cell,
+        solution=tuple((name, text) for name, text, _ in solution_steps(assignment) if assignment.values),
+        handout_files=tuple(map(digest, [*assignment.files.values(), *tests, assignment.judges.encode()])),
+        late=LateRule(**msgspec.structs.asdict(settings.late)) if settings.late else None,
+    )
+    tree = {
+        MANIFEST: msgspec.json.format(msgspec.json.encode(manifest)),
+        "reference.py": assignment.reference.text.encode(),
+        "judges.py": assignment.judges.encode(),
+        **bundle_files(packages.pins),
+        "otter_config.json": json.dumps(_OTTER_CONFIG, indent=1).encode(),
+        **under("given", assignment.files),
+        **under("grader", student_package() | under("fenshu", _grader())),
+    }
+    for each in checks:
+        tree[f"checks/{each.id}.bin"] = dump_checks(each)
+        groups = kind_of(assignment, each.id).otter_points(each)
+        tree[f"tests/{each.id}.py"] = render("hidden_test.py.jinja", id=each.id, groups=groups)
+    return tree
+
+
+def _grader() -> Tree:
+    root = Path(fenshu.__file__).parent
+    tree = {name: (root / name).read_bytes() for name in _GRADER}
+    for package in _GRADER_PACKAGES:
+        tree |= under(package, read_tree(root / package))
+    return {name: data for name, data in tree.items() if not name.startswith("intake/downloads/")}

@@ -1,0 +1,59 @@
+"""Versions of a reference that break ties the other way. Unless the docstring rules them out, they are right."""
+
+import ast
+import copy
+import re
+from collections.abc import Iterator
+
+from fenshu.course.assignment import Source
+from fenshu.release.verify.mutants import Mutant, Swap, own_definitions
+
+_SETTLES_TIES = re.compile(
+    r"\b(tie[sd]?\b|equal|stable|first\b|earli|later|last\b|same\b|alphabet"
+    r"|(low|small|high|larg)e(r|st) (ind|label|class|pos))"
+    r"|平手|並列|同分|同票|相同|相等|一樣|較前|最先|第一個",
+    re.IGNORECASE,
+)
+_HELPER = """
+def _from_the_end(name, values, axis="usual", **_):
+    import numpy
+    values = numpy.asarray(values)
+    axis = (-1 if name == "argsort" else None) if axis == "usual" else axis
+    values, axis = (values.ravel(), 0) if axis is None else (values, axis)
+    more = {"kind": "stable"} if name == "argsort" else {}
+    return values.shape[axis] - 1 - getattr(numpy, name)(numpy.flip(values, axis), axis, **more)
+"""
+_OF_TABLES = ("idxmax", "idxmin", "nlargest", "nsmallest", "sort_values", "value_counts")
+
+
+def other_ties(reference: Source, question: str, questions: set[str]) -> Iterator[Mutant]:
+    definitions = own_definitions(reference, question, questions)
+    asked = reference.definition(question)
+    documented = (
+        each for each in ast.walk(asked or reference.tree) if isinstance(each, ast.FunctionDef | ast.ClassDef)
+    )
+    if any(_SETTLES_TIES.search(ast.get_docstring(each) or "") for each in documented):
+        return
+    for definition in definitions:
+        for position, node in enumerate(ast.walk(definition)):
+            if isinstance(node, ast.Call) and (other := _reversed(node)):
+                changed = copy.deepcopy(definition)
+                target = list(ast.walk(changed))[position]
+                text = ast.unparse(Swap(target, ast.parse(other, mode="eval").body).visit(changed))
+                yield Mutant(node.lineno, ast.unparse(node), other, f"{_HELPER}\n{text}", "")
+
+
+def _reversed(call: ast.Call) -> str:
+    name = getattr(call.func, "attr", getattr(call.func, "id", ""))
+    owner = ast.unparse(call.func.value) if isinstance(call.func, ast.Attribute) else ""
+    given = [ast.unparse(each) for each in (*call.args, *call.keywords)]
+    has_key = any(keyword.arg == "key" for keyword in call.keywords)
+    if name in ("argmax", "argmin", "argsort"):
+        return f"_from_the_end({name!r}, {', '.join(given if owner in ('', 'np', 'numpy') else [owner, *given])})"
+    if name in ("sorted", "max", "min") and has_key and len(call.args) == 1:
+        return f"{name}(list({given[0]})[::-1], {', '.join(given[1:])})"
+    if name == "sort" and has_key:
+        return f"({owner}.reverse(), {ast.unparse(call)})"
+    if name == "most_common":
+        return f"type({owner})(dict(reversed(({owner}).items()))).most_common({', '.join(given)})"
+    return f"({owner}).iloc[::-1].{name}({', '.join(given)})" if name in _OF_TABLES else ""

@@ -1,0 +1,57 @@
+"""Grades the author's own variants of one function, in the same sandbox as a submission."""
+
+import time
+from dataclasses import replace
+
+from fenshu.course.assignment import Assignment, Variants
+from fenshu.grading.marker import Marker
+from fenshu.grading.result import QuestionResult
+from fenshu.grading.solution import Solution
+from fenshu.release.authors_code import at_the_end
+from fenshu.release.programs import Programs
+from fenshu.release.verify.mutants import Mutant
+from fenshu.sandbox.host.sandbox import Sandbox
+from fenshu_student.cases.attempts import sit_hidden, sit_public
+from fenshu_student.cases.checks import Attempt, Checks
+from fenshu_student.source.program import Program
+
+# A mutant is caught by the clock only if it takes this many times as long as the reference.
+_TIMES_AS_SLOW = 4
+
+
+class Trials:
+    def __init__(self, assignment: Assignment, sandbox: Sandbox) -> None:
+        self.sandbox, self.programs = sandbox, Programs(assignment)
+        self._assignment = assignment
+        self._reference_seconds: dict[str, float] = {}
+
+    def reference(self, checks: Checks) -> QuestionResult:
+        started = time.monotonic()
+        result = self._mark(checks, self.programs.of(self._assignment.reference, [checks.id]))
+        self._reference_seconds[checks.id] = time.monotonic() - started
+        return result
+
+    def variant(self, checks: Checks, variants: Variants, name: str) -> QuestionResult:
+        """Grades a mistake or an alternative, put in the place of the question's function."""
+        if checks.id in self._assignment.values:
+            return self._mark(checks, self.programs.in_place_of(checks.id, variants, name))
+        return self._mark(
+            checks, self.programs.of(variants.source_of(name), [checks.id], f"{checks.id} = {name}")
+        )
+
+    def attempt(self, checks: Checks, mutant: Mutant) -> Attempt:
+        """It stops at the public cases if they catch it."""
+        seconds = max(checks.seconds, _TIMES_AS_SLOW * self._reference_seconds[checks.id])
+        checks = checks if seconds == checks.seconds else replace(checks, seconds=seconds)
+        program = self.programs.of(self._assignment.reference, [checks.id], mutant.definition)
+        with at_the_end(self.sandbox, program) as runner:
+            attempt = sit_public(checks, runner)
+            return sit_hidden(attempt, runner) if attempt.is_right else attempt
+
+    def _mark(self, checks: Checks, program: Program) -> QuestionResult:
+        with self.sandbox.workers_for(program) as workers:
+            marker = Marker(workers, Solution(), self._assignment.settings.languages[0], finds_lines=False)
+            (result,) = marker.mark(program, [checks])
+        for error in marker.faults.values():
+            raise error
+        return result

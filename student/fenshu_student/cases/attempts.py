@@ -1,0 +1,64 @@
+"""Puts an answer through its cases within its time limit. The notebook and the grader both come here."""
+
+from collections.abc import Sequence
+from dataclasses import replace
+
+from fenshu_student.cases.case import CaseGroup
+from fenshu_student.cases.checks import Attempt, Checks
+from fenshu_student.cases.finding import Finding, picture_url
+from fenshu_student.cases.observation import Returned
+from fenshu_student.cases.runner import Runner
+from fenshu_student.kernel.subjects import SUBJECTS
+
+# These are parts of a question's time limit: for the few public cases, and for each further group once
+# the limit is used up.
+PUBLIC_TIME_SHARE = 0.5
+_OVERTIME_SHARE = 0.05
+# A figure takes far longer than the arithmetic, and one left in an answer should cost no marks.
+DRAWING_FACTOR = 10
+# An answer that has hung in this many groups, and never returned, is not called again.
+_MAX_BARE_HANGS = 5
+
+
+def sit_public(checks: Checks, runner: Runner, share: float = PUBLIC_TIME_SHARE) -> Attempt:
+    if not runner.has_answer(checks):
+        return Attempt(checks)
+    return _sit(Attempt(checks), runner, checks.groups[:1], checks.seconds * share)
+
+
+def sit_hidden(attempt: Attempt, runner: Runner) -> Attempt:
+    """Carries on from the public cases."""
+    checks = attempt.checks
+    if attempt.observations and not SUBJECTS[checks.task.subject].runs_code:
+        # A value that was only read is judged again, and no worker learns that it was.
+        return attempt.extended(dict.fromkeys(range(1, len(checks.cases)), attempt.observations[0]))
+    return _sit(attempt, runner, checks.groups[1:], checks.seconds) if attempt.observations else attempt
+
+
+def with_picture(finding: Finding, checks: Checks, runner: Runner) -> Finding:
+    """Adds the figure that the answer draws on the case which the finding shows."""
+    task, case = checks.picture_task, finding.case
+    if task is None or case is None or finding.outcome != "wrong":
+        return finding
+    seconds = DRAWING_FACTOR * checks.seconds
+    seen = runner.run_task(task, checks.cases[case : case + 1], seconds).observations[0]
+    return replace(finding, picture=picture_url(seen.value)) if isinstance(seen, Returned) else finding
+
+
+def _sit(attempt: Attempt, runner: Runner, groups: Sequence[CaseGroup], limit: float) -> Attempt:
+    """A hang or a crash ends its own group, and the next one starts afresh."""
+    checks = attempt.checks
+    factor = DRAWING_FACTOR if groups and (checks.picture_task or runner.uses_matplotlib(checks)) else 1
+    limit, overtime = factor * limit, factor * checks.seconds * _OVERTIME_SHARE
+    left = 0.0 if attempt.timed_out else limit
+    while groups and not _only_hangs(attempt):
+        cases = range(groups[0].start, groups[-1 if left > overtime else 0].stop)
+        observations, spent = runner.run(checks, cases, max(left, overtime), limit)
+        attempt, left = attempt.extended(dict(zip(cases, observations))), left - spent
+        groups = [group for group in groups if group.start >= cases.start + len(observations)]
+    return attempt
+
+
+def _only_hangs(attempt: Attempt) -> bool:
+    hangs = sum(stop.is_timeout for stop in attempt.stops.values())
+    return hangs >= _MAX_BARE_HANGS and hangs == len(attempt.observations)

@@ -1,0 +1,113 @@
+"""What a worker can import, and how a repaired run imports the student's own modules."""
+
+import __future__
+
+import importlib.util
+import os
+import sys
+import traceback
+from collections.abc import Collection, Mapping
+from contextlib import suppress
+from importlib.machinery import ModuleSpec, PathFinder, SourceFileLoader
+from types import ModuleType
+from typing import Any
+
+from fenshu_student.kernel.own_code import OwnCode
+from fenshu_student.source.cell import Cell
+from fenshu_student.source.dependencies import Dependencies
+from fenshu_student.source.splitting import Splitter
+
+
+class OnlyListed:
+    """Hides the other installed packages, so that what a machine happens to have changes no grade."""
+
+    def __init__(self, importable: Collection[str], own_code: OwnCode) -> None:
+        self._own_code = own_code
+        self._allowed = {*importable, *sys.stdlib_module_names}
+        self.installed = installed_folders()
+
+    def find_spec(self, name: str, path: Any = None, target: Any = None) -> ModuleSpec | None:
+        if path is not None or name in self._allowed:
+            return None
+        if spec := PathFinder.find_spec(name, [each for each in sys.path if each not in self.installed]):
+            return spec
+        frames = (frame.f_code.co_filename for frame, _ in traceback.walk_stack(sys._getframe(1)))
+        importer = next((file for file in frames if "importlib" not in file), "")
+        # Under another Python, a listed package may need one that is not listed.
+        if self._own_code.includes(importer) and PathFinder.find_spec(name, self.installed):
+            raise ModuleNotFoundError(f"No module named {name!r}", name=name)
+        return None
+
+
+def installed_folders() -> list[str]:
+    """Lists the part of the search path that follows the standard library."""
+    first = next((i for i, path in enumerate(sys.path) if path.endswith("-packages")), len(sys.path))
+    return sys.path[first:]
+
+
+def forget_listings(folder: str) -> None:
+    """A cell may import what the last one wrote, sooner than a folder's time of change can show it."""
+    for path, finder in list(sys.path_importer_cache.items()):
+        if finder is None or not os.path.isabs(path) or path.startswith(folder):
+            del sys.path_importer_cache[path]
+
+
+def excuse(names: Collection[str]) -> None:
+    """Lets those of the modules that are missing be imported and called, to no effect."""
+    from unittest.mock import MagicMock
+
+    for name in names:
+        try:
+            importlib.import_module(name)
+        except ImportError:
+            sys.modules[name] = MagicMock()
+
+
+class Mender:
+    """Runs the student's modules one statement at a time, and finds those that were moved or renamed."""
+
+    def __init__(self, folder: str, paths: Mapping[str, str], wanted: list[str] | None) -> None:
+        """With `wanted`, it runs only what those names and the module's functions seem to need."""
+        self._folder, self._paths, self._wanted = folder, paths, wanted
+
+    def find_spec(self, name: str, path: Any = None, target: Any = None) -> ModuleSpec | None:
+        if name.partition(".")[0] in sys.stdlib_module_names:
+            return None
+        spec = PathFinder.find_spec(name, path)
+        if name in self._paths and not (spec and spec.origin):
+            file = os.path.join(self._folder, self._paths[name])
+            spec = importlib.util.spec_from_file_location(name, file, loader=SourceFileLoader(name, file))
+        elif spec is None and any(known.startswith(f"{name}.") for known in self._paths):
+            return ModuleSpec(name, None, is_package=True)
+        if (
+            spec
+            and isinstance(spec.loader, SourceFileLoader)
+            and os.path.abspath(spec.loader.path).startswith(self._folder)
+        ):
+            spec.loader = self  # type: ignore[assignment]
+            return spec
+        return None
+
+    def create_module(self, spec: ModuleSpec) -> None:
+        return None
+
+    def exec_module(self, module: ModuleType) -> None:
+        self.run(str(module.__file__), vars(module))
+
+    def run(self, path: str, namespace: dict[str, Any]) -> None:
+        with open(path, "rb") as file:
+            data = file.read()
+        try:
+            source = importlib.util.decode_source(data)
+        except (SyntaxError, UnicodeError):
+            source = data.decode("utf-8-sig", "replace")
+        statements = Splitter().split(Cell(path, source))
+        if self._wanted is not None:
+            defined = (name for each in statements if each.is_definition for name in each.binds)
+            statements = [*filter(Dependencies(statements, [*self._wanted, *defined]).may_matter, statements)]
+        for _, text, line in (each.text for each in statements):
+            with suppress(Exception, SystemExit):
+                exec(
+                    compile("\n" * (line - 1) + text, path, "exec", __future__.annotations.compiler_flag),
+                    namespace,
+                )

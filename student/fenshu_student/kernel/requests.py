@@ -1,0 +1,171 @@
+"""Serves the trusted side's requests: each public method is one. It sends values, never verdicts."""
+
+import gc
+import os
+import pickle
+import random
+import socket
+import threading
+from contextlib import AbstractContextManager, nullcontext, suppress
+from dataclasses import astuple
+from math import inf
+from typing import Any, NoReturn
+
+from fenshu_student.cases.observation import Observation, Raised, Returned
+from fenshu_student.cases.packing import unpack_in_worker
+from fenshu_student.cases.stand_in import Caller, StandIn
+from fenshu_student.cases.task import Task
+from fenshu_student.kernel.bookmarks import Bookmarks
+from fenshu_student.kernel.calling import observing
+from fenshu_student.kernel.editor import Editor
+from fenshu_student.kernel.helpers import Helpers
+from fenshu_student.kernel.reach import names_reached
+from fenshu_student.kernel.reference_end import ReferenceEnd
+from fenshu_student.kernel.self_contained import digest_of
+from fenshu_student.kernel.shell import Shell
+from fenshu_student.kernel.subjects import SUBJECTS
+from fenshu_student.replay import protocol
+from fenshu_student.source.cell import Cell
+from fenshu_student.source.imports_over import Origin
+from fenshu_student.values.codec import dumps, loads
+from fenshu_student.values.walk import usable
+
+# The submission's own `os.fork` only raises.
+_fork = getattr(os, "fork", None)
+
+
+class Bounds:
+    """The limits that a worker moves at the trusted side's request. A worker without a wall has none."""
+
+    def forbid_forks(self) -> None:
+        pass
+
+    def memory_above(self, bytes_in_use: int) -> AbstractContextManager[None]:
+        return nullcontext()
+
+
+class Requests:
+    def __init__(self, shell: Shell, connection: socket.socket, bounds: Bounds) -> None:
+        self._shell, self._end, self._bounds = shell, protocol.WorkerEnd(connection), bounds
+        self._namespace = shell.user_ns
+        self._bookmarks = Bookmarks()
+        self._helpers = Helpers(self._namespace, self._end, shell.own_code)
+        self._reference_ends: dict[Caller, ReferenceEnd] = {}
+        self._editors: dict[Task, Editor] = {}
+
+    def serve(self) -> NoReturn:
+        try:
+            self._reply(os.getpid())
+            while True:
+                action, *arguments = unpack_in_worker(self._end.receive(protocol.REQUEST))
+                self._bookmarks.go_back()
+                getattr(self, action)(*arguments)
+        finally:
+            os._exit(1)
+
+    def enter(self, folder: str) -> None:
+        os.chdir(folder)
+        self._reply(True)
+
+    def run(self, cell: Cell, count: int) -> None:
+        """Replies with whether the notebook now has threads of its own."""
+        self._editors.clear()
+        error = self._shell.run_step(cell, count)
+        if isinstance(error, MemoryError):
+            self._end.send(protocol.NO_MEMORY)
+        elif error is not None:
+            self._send(self._shell.own_code.describe(error))
+        # tqdm's only watches progress bars.
+        self._reply(sum(type(each).__name__ != "TMonitor" for each in threading.enumerate()) > 1)
+
+    def copy(self) -> None:
+        """Forks. The copy replies over the socket that follows this request."""
+        assert _fork
+        (descriptor,) = socket.recv_fds(self._end.connection, 1, 1)[1]
+        draws = random.getstate()
+        self._bookmarks.share_open_files()
+        waiting, holding = os.pipe()
+        if _fork():
+            for each in (descriptor, waiting, holding):
+                os.close(each)
+            return
+        # The parent is paused once the copy replies. If it still held the socket, the copy's end would go unseen.
+        os.close(holding)
+        os.read(waiting, 1)
+        os.close(waiting)
+        random.setstate(draws)  # Python has just reseeded it.
+        self._end.connection.close()
+        self._end.connection = socket.socket(socket.AF_UNIX, socket.SOCK_STREAM, 0, descriptor)
+        self._reply(os.getpid())
+
+    def forbid_forks(self) -> None:
+        self._bounds.forbid_forks()
+
+    def has_answer(self, task: Task) -> None:
+        self._reply(self._is_answered(task))
+
+    def is_from_a_library(self, name: str, origins: list[Origin]) -> None:
+        self._reply(self._shell.is_from_a_library(name, origins))
+
+    def digest(self, task: Task) -> None:
+        answer = self._namespace.get(task.name)
+        self._reply(digest_of(answer, self._shell.own_code) if self._is_answered(task) else "")
+
+    def names_reached(self, name: str) -> None:
+        self._reply(
+            sorted(names_reached(self._namespace.get(name), self._namespace, self._shell.own_code))[:2000]
+        )
+
+    def observe(self, bytes_in_use: int, task: Task) -> None:
+        with self._bounds.memory_above(bytes_in_use):
+            cases = unpack_in_worker(self._end.receive(protocol.DATA))
+            with observing(task, self._namespace, self._shell.own_code, self._editors) as observe:
+                for case in cases:
+                    self._send(observe(*case), task.max_numbers, task.is_strict)
+                    # Large arrays never prompt Python to look for garbage, so a cycle of them would pile up.
+                    gc.collect(1)
+        self._reply(True)
+
+    def replace(self, stand_ins: dict[str, StandIn]) -> None:
+        self._editors.clear()
+        for name, stand_in in stand_ins.items():
+            self._helpers.replace(name, stand_in)
+
+    def answer(self, caller: Caller) -> None:
+        if caller not in self._reference_ends:
+            self._reference_ends[caller] = ReferenceEnd(self._namespace, self._end, caller.questions)
+        self._reference_ends[caller].answer_next()
+
+    def assign(self) -> None:
+        """Has the solution's own worker take over values that a submission computed."""
+        self._namespace.update(usable(loads(self._end.receive(protocol.DATA), inf)))
+
+    def pickled(self, name: str, max_bytes: int) -> None:
+        """Sends nothing for a variable that is missing, is larger, or cannot be pickled."""
+        data = b""
+        with suppress(Exception):
+            data = pickle.dumps(self._namespace[name])
+        self._end.send(protocol.VALUE, data if len(data) <= max_bytes else b"")
+
+    def restore(self, pickles: dict[str, bytes]) -> None:
+        """Sets variables as the solution's worker had them, but for objects of a class that only it has."""
+        for name, data in pickles.items():
+            with suppress(Exception):
+                self._namespace[name] = pickle.loads(data)
+
+    def _is_answered(self, task: Task) -> bool:
+        return bool(SUBJECTS[task.subject].is_given(self._namespace.get(task.name)))
+
+    def _send(self, seen: Observation, max_numbers: int = 0, is_strict: bool = False) -> None:
+        if isinstance(seen, Returned):
+            if seen.changed or seen.steps or seen.called:
+                self._end.send(protocol.MEASURES, dumps((seen.changed, seen.steps, seen.called)))
+            self._end.send(protocol.VALUE, dumps(seen.value, max_numbers, is_strict))
+        elif isinstance(seen, Raised):
+            self._end.send(protocol.RAISED, dumps(astuple(seen)))
+        else:
+            self._end.send(protocol.NO_MEMORY)
+
+    def _reply(self, value: Any) -> None:
+        self._bookmarks.note()
+        self._end.send(protocol.REPLY, dumps(value))

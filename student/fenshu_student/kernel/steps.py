@@ -1,0 +1,59 @@
+"""Counts the steps that Python takes for an answer. Without a loop over the data, more data takes no more."""
+
+import sys
+from collections.abc import Iterator
+from contextlib import contextmanager
+from types import FrameType
+from typing import Any
+
+import numpy as np
+
+from fenshu_student.kernel.own_code import OwnCode
+
+_MAX_STEPS = 10_000
+# These are loops in Python under another name.
+_LOOPS = ("apply_along_axis", "_vectorize_call", "iterrows", "itertuples", "apply_standard", "map_array")
+
+
+class Steps:
+    def __init__(self, own_code: OwnCode) -> None:
+        self.count, self._own_code = 0, own_code
+
+    def watched(self, argument: Any) -> Any:
+        """Gives an array that also counts the rows which `map`, `zip` or `sum` take from it."""
+        steps = self
+
+        class Counted(np.ndarray):
+            def __iter__(self) -> Iterator[Any]:
+                if steps._own_code.includes(sys._getframe(1).f_code.co_filename):
+                    steps.count += len(self)
+                return super().__iter__()
+
+            def __array_wrap__(self, array: Any, context: Any = None, return_scalar: bool = False) -> Any:
+                return array[()] if array.ndim == 0 else array.view(Counted)
+
+        return argument.view(Counted) if type(argument) is np.ndarray else argument
+
+    @contextmanager
+    def counting(self, size: int) -> Iterator[None]:
+        """`size` is what a loop in a library counts as."""
+
+        def on_line(frame: FrameType, event: str, _: Any) -> Any:
+            self.count += event == "line"
+            return on_line if self.count < _MAX_STEPS else sys.settrace(None)
+
+        def on_call(frame: FrameType, event: str, _: Any) -> Any:
+            if self._own_code.includes(frame.f_code.co_filename):
+                return on_line
+            if frame.f_code.co_name in _LOOPS:
+                self.count += size
+            elif frame.f_back and self._own_code.includes(frame.f_back.f_code.co_filename):
+                self.count += 1
+            return None
+
+        earlier = sys.gettrace()
+        sys.settrace(on_call)
+        try:
+            yield
+        finally:
+            sys.settrace(earlier)

@@ -1,1 +1,0 @@
-"""Tries answers on their cases, and chooses where in a notebook each one is graded."""

@@ -1,0 +1,55 @@
+"""Which statements an answer seems to depend on. It is a guess, so it never decides what a plain run runs."""
+
+from collections import defaultdict
+from collections.abc import Iterable, Sequence
+from dataclasses import replace
+from functools import cached_property
+
+from fenshu_student.source.statements import Statement
+
+
+class Dependencies:
+    def __init__(self, statements: Sequence[Statement], names: Iterable[str]) -> None:
+        self._statements = statements
+        self.binders: dict[str, list[Statement]] = defaultdict(list)
+        for statement in statements:
+            for name in statement.binds:
+                self.binders[name].append(statement)
+        self.names = {*names, "*"}
+        """These are the names asked for, and all that they are computed from."""
+        self.needed: set[Statement] = set()
+        pending = list(self.names)
+        while pending:
+            for statement in self.binders.get(pending.pop(), ()):
+                if statement not in self.needed:
+                    self.needed.add(statement)
+                    pending += statement.reads - self.names
+                    self.names |= statement.reads
+
+    @cached_property
+    def order(self) -> dict[Statement, int]:
+        return {statement: number for number, statement in enumerate(self._statements)}
+
+    @cached_property
+    def _data(self) -> set[str]:
+        """Lists the variables among the names, and the functions that may change one."""
+        plain = (each for each in self.needed if not (each.is_definition or each.is_import))
+        data = {name for each in plain for name in each.binds} & self.names
+        others = (each for each in self.order if each.is_definition and each not in self.needed)
+        return data.union(
+            *(each.binds for each in others if "global " in each.text.source or data & each.reads)
+        )
+
+    def may_matter(self, statement: Statement) -> bool:
+        """Says whether it is needed or may change what is, like `W.fill(1)`, or `setup()` with its `global`."""
+        if statement.is_definition or statement.is_import or statement in self.needed:
+            return True
+        return not self._data.isdisjoint(statement.reads)
+
+
+def needs_of_cell(statements: Iterable[Statement], name: str, cell: Iterable[Statement]) -> Dependencies:
+    """Guesses widely at an answer's needs: it may be changed through a view, or by a call such as `model.fit(X)`."""
+    setting = [
+        replace(each, binds=each.binds | {each.receiver}) if each.receiver else each for each in statements
+    ]
+    return Dependencies(setting, {name}.union(*(each.reads for each in cell)))

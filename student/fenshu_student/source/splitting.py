@@ -1,0 +1,142 @@
+"""Splits cells into top-level statements, also where they hold magics or do not parse."""
+
+import ast
+import re
+import warnings
+from collections.abc import Iterator
+
+from fenshu_student.source.cell import Cell
+from fenshu_student.source.names import bound_names
+from fenshu_student.source.statements import UNPARSABLE, Magic, Statement
+
+_CONTINUES = re.compile(r"[\s#)\]}]|$|(else|elif|except|finally)\b")
+_INCOMPLETE = re.compile("unterminated triple|never closed|unexpected EOF")
+# Colab exports prose as strings, where a formula such as \xi is a bad escape in a string that is whole.
+_BAD_ESCAPE = "(unicode error)"
+_BINDING = re.compile(r"^(?:(?:def|class)\s+(\w+)|(\w+)\s*=)", re.MULTILINE)
+_MAGIC_LINE = re.compile(r"^[ \t]*[%!?]|= *[%!]|\?$", re.MULTILINE)
+_RUNS_ITS_BODY = ("time", "capture", "prun")
+_MAX_NESTED_MAGICS = 3
+# Reading magics and mending broken cells both parse text repeatedly. This many characters take seconds.
+_MAX_REPARSED = 5_000_000
+
+
+class Splitter:
+    """Splits the cells of one upload, within one allowance of work."""
+
+    def __init__(self) -> None:
+        self._allowance = _MAX_REPARSED
+        self._known: dict[Cell, list[Statement]] = {}
+
+    def split(self, cell: Cell) -> list[Statement]:
+        if cell not in self._known:
+            with warnings.catch_warnings():
+                warnings.simplefilter("ignore")
+                self._known[cell] = list(self._statements(cell, 0))
+        return self._known[cell]
+
+    def _statements(self, cell: Cell, depth: int) -> Iterator[Statement]:
+        try:
+            statements = self._parsed(cell)
+        except UNPARSABLE:
+            statements = list(self._salvaged(cell))
+        for each in statements:
+            magic, line = each.magic, each.text.first_line
+            if magic and magic.name in _RUNS_ITS_BODY and depth < _MAX_NESTED_MAGICS:
+                inner = (magic.line, line) if magic.body is None else (magic.body, line + 1)
+                yield from self._statements(Cell(cell.place, *inner), depth + 1)
+            else:
+                yield each
+
+    def _parsed(self, cell: Cell) -> list[Statement]:
+        source = cell.source
+        try:
+            nodes = ast.parse(source).body
+        except SyntaxError:
+            if not self._affords(len(source) * (1 + len(_MAGIC_LINE.findall(source)))):
+                raise
+            source = _without_magics(source)
+            nodes = ast.parse(source).body
+        lines, statements = source.split("\n"), []
+        for node, following in zip(nodes, [*nodes[1:], None]):
+            start = min(each.lineno for each in [node, *getattr(node, "decorator_list", ())])
+            shares_a_line = node.col_offset or (following and following.lineno == node.end_lineno)
+            # One failing module must not take `numpy as np` with it.
+            parts = [ast.Import([alias]) for alias in node.names] if isinstance(node, ast.Import) else [node]
+            for part in parts:
+                is_whole = len(parts) == 1 and not shares_a_line
+                text = "\n".join(lines[start - 1 : node.end_lineno]) if is_whole else ast.unparse(part)
+                magic = _magic(part)
+                binds = {"*"} if magic and magic.name == "run" else bound_names(part)
+                at = Cell(cell.place, text, cell.first_line + start - 1)
+                statements.append(Statement(at, frozenset(binds), ast.copy_location(part, node), magic))
+        return statements
+
+    def _salvaged(self, cell: Cell) -> Iterator[Statement]:
+        """Parses what it can of broken code, one unindented block at a time."""
+        lines = cell.source.split("\n")
+        starts = [
+            0,
+            *(i for i in range(1, len(lines)) if not _CONTINUES.match(lines[i]) and lines[i - 1][:1] != "@"),
+        ]
+        blocks = ["\n".join(lines[start:stop]) for start, stop in zip(starts, [*starts[1:], len(lines)])]
+        first = 0
+        while first < len(blocks):
+            last = self._end_of_statement(blocks, first)
+            piece = Cell(cell.place, "\n".join(blocks[first : last + 1]), cell.first_line + starts[first])
+            try:
+                yield from self._parsed(piece)
+            except UNPARSABLE as error:
+                last = last if _BAD_ESCAPE in str(error) else first
+                binds = frozenset(a or b for a, b in _BINDING.findall(blocks[first]))
+                yield Statement(piece._replace(source=blocks[first].rstrip()), binds)
+            first = last + 1
+
+    def _end_of_statement(self, blocks: list[str], first: int) -> int:
+        """A string or a bracket may run on into the following blocks."""
+        for last in range(first, len(blocks)):
+            text = "\n".join(blocks[first : last + 1])
+            try:
+                ast.parse(text)
+                return last
+            except UNPARSABLE as error:
+                if _BAD_ESCAPE in str(error):
+                    return last
+                if not _INCOMPLETE.search(str(error)) or not self._affords(len(text)):
+                    break
+        return first
+
+    def _affords(self, characters: int) -> bool:
+        if characters > self._allowance:
+            return False
+        self._allowance -= characters
+        return True
+
+
+def leading_blank_lines(source: str) -> int:
+    """IPython drops them, and numbers the lines from the next."""
+    return source[: len(source) - len(source.lstrip())].count("\n")
+
+
+def _without_magics(source: str) -> str:
+    from IPython.core.inputtransformer2 import TransformerManager  # Slow to import, and seldom needed.
+
+    try:
+        return "\n" * leading_blank_lines(source) + TransformerManager().transform_cell(source)
+    except Exception:  # It trips over some broken code, which then keeps its own syntax error.
+        return source
+
+
+def _magic(statement: ast.stmt) -> Magic | None:
+    """Gives the arguments of `get_ipython().run_line_magic(...)` or `run_cell_magic(...)`."""
+    match statement:
+        case ast.Expr(
+            ast.Call(
+                ast.Attribute(ast.Call(ast.Name("get_ipython")), "run_line_magic" | "run_cell_magic"), args
+            )
+        ):
+            texts = [
+                arg.value for arg in args if isinstance(arg, ast.Constant) and isinstance(arg.value, str)
+            ]
+            return Magic(*texts) if 2 <= len(texts) <= 3 else None
+    return None

@@ -1,0 +1,119 @@
+"""Finds what a student wrote for a written question: their own cells between its prompt and its check."""
+
+import re
+from base64 import b64decode
+from contextlib import suppress
+from typing import Any, NamedTuple
+
+from fenshu_student.source.cell import Piece, Prose
+from fenshu_student.source.program import Program
+
+MARKER = "<!-- answer to {} -->"
+PLACEHOLDERS = {
+    "text": {"en": "*Write your answer here.*", "zh-TW": "*請在這裡作答。*"},
+    "figure": {"en": "# Draw your figure here.", "zh-TW": "# 請在這裡畫圖。"},
+}
+"""Stored notebooks hold these very words, so they stand in no catalogue, where they could be reworded."""
+MAX_CHARACTERS = 50_000
+_ANY_MARKER = re.compile(MARKER.format(r"\w+"))
+_INLINE_PICTURE = re.compile(r"data:image/\w+;base64,([A-Za-z0-9+/=]+)")
+_ANY_CHECK = re.compile(r"^grader\.(check|summary|export)\(", re.MULTILINE)
+
+
+class Writing(NamedTuple):
+    text: str = ""
+    """Markdown. Code cells stand in it as blocks of code."""
+    pictures: tuple[bytes, ...] = ()
+    """These pictures were pasted into the text."""
+    places: tuple[str, ...] = ()
+    """These are the places of the answer's code cells."""
+
+    @property
+    def is_blank(self) -> bool:
+        return not (self.text or self.pictures)
+
+
+def prose_of(number: int, text: str, attachments: Any) -> Prose:
+    """JupyterLab attaches a pasted picture to its cell, and Colab writes it into the text."""
+    kinds = attachments.values() if isinstance(attachments, dict) else ()
+    encoded = [each for kind in kinds if isinstance(kind, dict) for each in kind.values()]
+    pictures = []
+    for each in (*encoded, *_INLINE_PICTURE.findall(text)):
+        with suppress(ValueError, TypeError):
+            pictures.append(b64decode("".join(each)))
+    return Prose(
+        f"cell {number}", _INLINE_PICTURE.sub("picture", text).replace("\r\n", "\n"), tuple(pictures)
+    )
+
+
+def writing_for(question: str, program: Program) -> Writing:
+    pieces = [] if question in program.written else _pieces(program)
+    given = {*program.lesson.texts, *map(str.strip, program.lesson.cells)}
+    marker, check = MARKER.format(question), re.compile(rf"""grader\.check\(["']{question}["']""")
+    starts = [at for at, each in enumerate(pieces) if marker in each.text]
+    checks = [at for at, each in enumerate(pieces) if each.is_code and check.search(each.text)]
+    borders = [
+        at
+        for at, each in enumerate(pieces)
+        if (_ANY_CHECK if each.is_code else _ANY_MARKER).search(each.text)
+    ]
+    if starts:
+        spans = [
+            range(start, next((at for at in borders if at > start), len(pieces) - 1) + 1) for start in starts
+        ]
+    else:  # The prompt was deleted. Without the check too, any text of the student's own may be the answer.
+        spans = [range(max((at + 1 for at in borders if at < stop), default=0), stop) for stop in checks]
+    found = (
+        [pieces[at] for span in spans for at in span]
+        if spans
+        else [each for each in pieces if not each.is_code]
+    )
+    own = [
+        each._replace(text=_own_text(each, marker, given))
+        for each in program.written.get(question, found)
+        if _belongs(each, marker, given)
+    ]
+    texts = (f"```python\n{each.text}\n```" if each.is_code else each.text for each in own if each.text)
+    pictures = tuple(picture for each in own for picture in each.pictures)
+    return Writing(
+        "\n\n".join(texts)[:MAX_CHARACTERS], pictures, tuple(each.place for each in own if each.is_code)
+    )
+
+
+def pieces_of(program: Program) -> list[Piece]:
+    code = [Piece(cell.place, cell.source, True) for cell in program.cells]
+    if not all(each.place.startswith("cell ") for each in code):
+        return code
+    prose = (Piece(each.place, each.text, False, each.pictures) for each in program.prose)
+    return sorted([*code, *prose], key=lambda each: int(each.place[5:]))
+
+
+def _pieces(program: Program) -> list[Piece]:
+    if not all(each.place.startswith("cell ") for each in program.cells):
+        # A script that was exported from a notebook has its text as comments, or as strings from Colab.
+        blocks = re.split(
+            r"\n\s*\n(?=# In\[|\"\"\"|grader\.)", "\n".join(each.source for each in program.cells)
+        )
+        prose = (re.sub(r'(?m)^# In\[.*|^# ?|^"""|"""$', "", block) for block in blocks)
+        return [
+            Piece("", text, bool(_ANY_CHECK.search(text)))
+            for text in prose
+            if _ANY_MARKER.search(text) or _ANY_CHECK.search(text)
+        ]
+    return pieces_of(program)
+
+
+def _belongs(piece: Piece, marker: str, given: set[str]) -> bool:
+    is_anothers = marker not in piece.text and _ANY_MARKER.search(piece.text)
+    return not is_anothers and piece.text.strip() not in given
+
+
+def _own_text(piece: Piece, marker: str, given: set[str]) -> str:
+    """A student may type into the prompt's own cell, or leave the placeholder standing."""
+    text = piece.text.partition(marker)[2] if marker in piece.text else piece.text
+    before = piece.text.partition(marker)[0].strip() if marker in piece.text else ""
+    if not any(before.endswith(each.partition(marker)[0].strip()) for each in given if marker in each):
+        text = f"{before}\n{text}"
+    for placeholder in (each for kind in PLACEHOLDERS.values() for each in kind.values()):
+        text = text.replace(placeholder, "")
+    return _ANY_CHECK.split(text)[0].strip() if piece.is_code else text.strip()

@@ -1,0 +1,173 @@
+"""What a lesson's author gets for calling students' functions, and for translating their docstrings."""
+
+import ast
+import threading
+from types import SimpleNamespace
+
+import ipywidgets as widgets
+import numpy as np
+import pandas as pd
+import pytest
+
+from authoring import refusal
+from fenshu.course.author_errors import AuthorError
+from fenshu.course.folder import Course
+from fenshu.course.load import opened
+from fenshu.release.package.skeletons import skeleton
+from fenshu_student import AnswerFailed, call_safely, demonstration, live
+from fenshu_student.notebook import safe_calls
+from pages import Page
+from running import copy_of_mini_course
+
+
+@pytest.fixture
+def page(monkeypatch):
+    return Page(monkeypatch)
+
+
+def set_grader(monkeypatch, **fields):
+    shell = SimpleNamespace(user_ns={"grader": SimpleNamespace(**fields)})
+    monkeypatch.setattr(safe_calls, "get_ipython", lambda: shell)
+
+
+def blank(*_):
+    raise NotImplementedError
+
+
+def endless(*_):
+    while True:
+        pass
+
+
+@pytest.mark.parametrize(
+    ("answer", "seconds", "english", "chinese"),
+    [
+        (blank, 60, "Finish total first", "請先完成 total"),
+        (lambda x: 1 / 0, 60, "Your total raised ZeroDivisionError", "你的 total 引發了例外"),
+        (lambda x: exit(), 60, "Your total raised SystemExit", "你的 total 引發了例外"),
+        (lambda x: None, 60, "could not be used here: TypeError", "無法使用"),
+        (endless, 0.05, "0.05 s, so it was stopped", "被中止了"),
+    ],
+)
+def test_trouble_becomes_a_note_in_the_students_language(
+    page, monkeypatch, answer, seconds, english, chinese
+):
+    @demonstration(seconds=seconds)
+    def show(total):
+        return total([1]) + 1
+
+    for language, said in [("en", english), ("zh-TW", chinese)]:
+        set_grader(monkeypatch, language=language)
+        assert show(answer) is None
+        assert said in page.text
+
+
+def test_an_author_gets_the_error_itself(page, monkeypatch):
+    set_grader(monkeypatch, is_authors=True)
+    with pytest.raises(AttributeError):
+        demonstration(lambda total: total([1]).typo)(sum)
+
+
+def test_verify_refuses_a_guarded_demonstration_that_is_broken(tmp_path):
+    reference = 'def double(x):\n    """Twice x."""\n    return 2 * x\n'
+    checks = 'from fenshu.course import *\ndouble = Question(inputs={"x": Array("N")})'
+    define = "from fenshu_student import demonstration\n@demonstration\ndef show(double):\n    double(1).typo"
+    lesson = ["?double", define, 'if grader.ready("double"):\n    show(double)']
+    assert "this demonstration raises AttributeError" in refusal(tmp_path, reference, checks, lesson)
+
+
+def test_a_flood_is_cut_and_the_authors_own_words_are_not(page, capsys):
+    @demonstration
+    def show(distance):
+        print(*range(20), sep="\n")
+        return sum(distance(each) for each in range(10_000))
+
+    assert show(lambda x: print("at", x) or 1) == 10_000
+    assert capsys.readouterr().out.split() == [*map(str, range(20))]
+    assert len(page.outputs) == 1
+    assert "Your distance printed more" in page.text and page.text.endswith("at 3 at 4 …")
+
+
+def test_arguments_are_copied_unless_they_may_change_and_generators_go_on(page):
+    @demonstration(may_change=["step"])
+    def show(spoil, step, draw):
+        data, rng = [(np.ones(1), {"table": pd.DataFrame({"a": [1]})})], np.random.default_rng(0)
+        spoil(data)
+        step(data[0][0])
+        return data[0][0][0], data[0][1]["table"].a[0], draw(rng) == draw(rng)
+
+    def spoil(data):
+        array, named = data.pop()
+        array += 5
+        named["table"].loc[0, "a"] = 9
+
+    assert show(spoil, lambda W: W.fill(2 * W[0]), lambda rng: rng.random()) == (2, 1, False)
+
+
+def test_a_demonstration_goes_on_after_a_call_that_failed(page):
+    @demonstration
+    def show(first, second):
+        with pytest.raises(AnswerFailed, match="was stopped"):
+            call_safely(first, seconds=0.05)
+        return call_safely(second, [1, 2])
+
+    assert show(endless, sum) == 3
+
+
+def test_the_outer_limit_stops_a_call_that_has_a_longer_one(page):
+    demonstration(lambda answer: call_safely(answer, seconds=600), seconds=0.05)(endless)
+    assert "was stopped" in page.text
+
+
+def test_a_slider_that_hangs_in_another_thread_is_stopped_and_recovers(page):
+    slider = widgets.IntSlider(description="n")
+    live(
+        lambda: endless() if slider.value == 1 else f"n is {slider.value}",
+        widgets.HBox([slider]),
+        seconds=0.5,
+    )
+    thread = threading.Thread(target=page.set, args=("n", 1), daemon=True)
+    thread.start()
+    thread.join(60)
+    assert "was stopped" in page.text
+    page.set("n", 2)
+    assert page.text == "n is 2"
+
+
+@pytest.fixture
+def translated(tmp_path):
+    """Gives the Chinese skeletons of two definitions, under a file of translations."""
+    root = copy_of_mini_course(tmp_path)
+    with (root / "solutions/mini/reference.py").open("a") as file:
+        file.write('\n\nclass Model:\n    """A model.\n\n    >>> 1 + 1\n    2\n    """\n\n')
+        file.write(
+            '    def fit(self):\n        """Fits."""\n\n    def predict(self):\n        """Predicts."""\n'
+        )
+
+    def docstrings(toml):
+        (root / "assignments/mini/docstrings.zh-TW.toml").write_text(toml, encoding="utf-8")
+        with opened(Course(root), "mini") as assignment:
+            assert assignment.docstrings["en"] == {}
+            reference = assignment.reference
+            code = skeleton(reference, reference.definition("Model"), assignment.docstrings["zh-TW"])
+        model = ast.parse(code).body[0]
+        return [ast.get_docstring(each) for each in (model, *model.body[1:])]
+
+    return docstrings
+
+
+def test_a_translation_keeps_the_examples_unless_it_has_its_own(translated):
+    assert translated("Model = '模型。'\n'Model.fit' = '訓練。'") == [
+        "模型。\n\n>>> 1 + 1\n2",
+        "訓練。",
+        "Predicts.",
+    ]
+    assert translated("Model = '''\n模型。\n\n>>> 3\n3\n'''")[0] == "模型。\n\n>>> 3\n3"
+
+
+@pytest.mark.parametrize(
+    ("toml", "said"), [("\nModle = 'x'", r"toml:2.*no `Modle`.*`Model`"), ("Model.fit = 'x'", "in quotes")]
+)
+def test_a_wrong_name_in_a_translation_is_refused(translated, toml, said):
+    with pytest.raises(AuthorError, match=said):
+        translated(toml)

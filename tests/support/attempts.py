@@ -1,0 +1,19 @@
+"""Tries a function on a released question's cases, in this process."""
+
+from fenshu.grading.bundle import Bundle
+from fenshu_student.cases.checks import Attempt
+from fenshu_student.kernel.in_process import InProcess
+
+
+def released_checks(dist, name):
+    with Bundle.unpacked(dist / name / "autograder.zip") as bundle:
+        return {each.id: each for each in bundle.checks if not each.CHECKS_ONLY_THE_FORM}
+
+
+def attempt(checks, function):
+    run = InProcess({checks.id: function}).run(checks, range(len(checks.cases)), 60, 60)
+    return Attempt(checks).extended(dict(enumerate(run.observations)))
+
+
+def objection(checks, case, value):
+    return checks.matcher.objection(checks.cases[case], value)
