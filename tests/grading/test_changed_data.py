@@ -1,7 +1,5 @@
 """A lab whose answers change the lesson's data as they go. The answers are synthetic."""
 
-import re
-
 import pytest
 
 from authoring import grading, refusal, released
@@ -59,29 +57,29 @@ def test_each_variable_is_what_the_reference_gives_when_read_from_top_to_bottom(
 
 
 @pytest.mark.parametrize(
-    ("name", "source", "later", "data"),
+    ("name", "source", "later"),
     [
-        ("mean_fare", "rides.dropna(inplace=True)\nmean_fare = rides.fare.mean()", "fare_total", "rides"),
-        ("mean_fare", "rides = rides.head(2)\nmean_fare = rides.fare.mean()", "top_fare", "rides"),
-        ("first_wait", "alias = waits\nalias /= 60\nfirst_wait = alias[0]", "last_wait", "waits"),
-        ("first_wait", "waits.sort()\nfirst_wait = waits[0]", "early_waits", "waits"),
-        ("mean_paid", "rides['paid'] = rides.fare\nmean_paid = rides.paid.mean()", "least_paid", "rides"),
-        ("mean_paid", "mean_paid = None", "least_paid", "rides"),
-        ("oslo_dear", "oslo = oslo[oslo.fare > 40]\noslo_dear = oslo.fare.sum()", "oslo_tips", "oslo"),
-        ("drawn", "known, held_out = np.arange(3), np.arange(2)\ndrawn = -1", "centre", "known"),
-        ("drawn", "drawn = None", "noise", "rng"),
-        ("centre", "centre = Centre()\ncentre.fit(held_out)", "offset", "centre"),
+        ("mean_fare", "rides.dropna(inplace=True)\nmean_fare = rides.fare.mean()", "fare_total"),
+        ("mean_fare", "rides = rides.head(2)\nmean_fare = rides.fare.mean()", "top_fare"),
+        ("first_wait", "alias = waits\nalias /= 60\nfirst_wait = alias[0]", "last_wait"),
+        ("first_wait", "waits.sort()\nfirst_wait = waits[0]", "early_waits"),
+        ("mean_paid", "rides['paid'] = rides.fare\nmean_paid = rides.paid.mean()", "least_paid"),
+        ("mean_paid", "mean_paid = None", "least_paid"),
+        ("oslo_dear", "oslo = oslo[oslo.fare > 40]\noslo_dear = oslo.fare.sum()", "oslo_tips"),
+        ("drawn", "known, held_out = np.arange(3), np.arange(2)\ndrawn = -1", "centre"),
+        ("drawn", "drawn = None", "noise"),
+        ("centre", "centre = Centre()\ncentre.fit(held_out)", "offset"),
     ],
 )
-def test_a_wrong_answer_that_leaves_the_lessons_data_wrong_costs_once(mark, name, source, later, data):
+def test_a_wrong_answer_that_leaves_the_lessons_data_wrong_costs_once(mark, name, source, later):
     marked = mark(**{name: source})
     assert lost(marked) == {name}
-    assert re.search(f"the right value of .*`{data}`", marked[later].finding.text())
-    assert "right value" not in marked[later].public.text()
+    assert "on the second run" in marked[later].finding.text()
+    assert "second run" not in marked[later].public.text()
 
 
-def test_data_that_a_right_answer_spoils_costs_the_first_answer_that_it_makes_wrong(mark):
-    assert lost(mark(mean_fare=RIGHT["mean_fare"] + "\nrides = rides.head(2)")) == {"top_fare"}
+def test_data_that_a_right_answer_spoils_costs_nothing(mark):
+    assert lost(mark(mean_fare=RIGHT["mean_fare"] + "\nrides = rides.head(2)")) == set()
 
 
 def test_right_data_does_not_do_a_later_answers_own_work(mark):
@@ -89,11 +87,6 @@ def test_right_data_does_not_do_a_later_answers_own_work(mark):
     spoiling = {"first_wait": "waits *= 2\nfirst_wait = waits[0]", "mean_fare": "rides = mean_fare = 0"}
     marked = mark(**spoiling, short_waits=unsorted, mean_paid=uncleaned)
     assert lost(marked) == {*spoiling, "short_waits", "mean_paid"}
-
-
-def test_a_wrong_answer_about_other_data_excuses_no_spoiling(mark):
-    marked = mark(last_wait="last_wait = 0\nrides = rides.head(2)", mean_fare=RIGHT["mean_fare"])
-    assert lost(marked) == {"last_wait", "mean_fare"}
 
 
 def test_data_is_restored_even_if_the_later_answer_would_change_it_in_the_same_way(mark):

@@ -114,14 +114,14 @@ def test_one_bug_costs_once(grade, helper):
     first, second = grade(script(positive_part=helper)).questions[:2]
     assert first.score < first.points
     assert second.score == second.points
-    assert "right `positive_part`" in second.finding.text()
+    assert "on the second run" in second.finding.text()
 
 
 @pytest.mark.parametrize(
     "caller",
     [
         "clip = positive_part\ndef positive_total(x):\n    return clip(x).sum()",
-        "def positive_total(x, clip=positive_part):\n    return clip(values=x).sum()",
+        "def positive_total(x, clip=positive_part):\n    return clip(x).sum()",
         "def positive_total(x):\n    return sum(positive_part(float(each)) for each in x)",
     ],
 )

@@ -43,7 +43,7 @@ def outcome(tmp_path_factory):
         ([IMPORT, BLANK, CHECK], "unattempted"),
         ([RIGHT, CHECK, UNLIKE], "passed"),
         ([f"{RIGHT}\n{UNLIKE}"], "passed"),
-        ([WRONG, CHECK, RIGHT, UNLIKE], "passed"),
+        ([RIGHT, UNLIKE, CHECK], "passed"),
     ],
 )
 def test_the_students_own_function_is_graded(outcome, cells, expected):

@@ -72,9 +72,7 @@ USABLE = {
         "def pick():\n    return np.mean",
     ),
     "no-import-cell.ipynb": notebook(*ANSWERS.values()),
-    "skeleton-copied-below.ipynb": notebook(
-        *cells(), "def row_means(X):\n    raise NotImplementedError", "concept_pick = None"
-    ),
+    "skeleton-copied-below.ipynb": notebook(*cells(), "def row_means(X):\n    raise NotImplementedError"),
     "draft-above.ipynb": notebook("def row_means(X):\n    return 1", *cells()),
     "magics.ipynb": notebook(
         "%matplotlib inline\n!pip install nothing\nnp.sum?",
@@ -191,7 +189,13 @@ USABLE = {
         }
     ),
     "file-and-folder.zip": zipped({"a.ipynb": CLEAN, "x": "1", "x/y": "2", "z" * 300: "3"}),
-    "reset-at-the-end.ipynb": notebook(*cells(), "del row_means", "%reset -f"),
+    "reset-at-the-end.ipynb": notebook(
+        SETUP,
+        *cells(),
+        "grader.check('concept_count'), grader.check('concept_pick')",
+        "del row_means",
+        "%reset -f",
+    ),
     "makes-a-folder.ipynb": notebook(
         "!mkdir -p out", *cells(concept_count="np.save('out/n', 30730)\nconcept_count = np.load('out/n.npy')")
     ),
@@ -209,7 +213,9 @@ USABLE = {
     ),
     "defined-by-exec.py": f"exec({RIGHT!r})",
     "computed-in-a-demonstration.ipynb": notebook(
-        SETUP, *cells(concept_count="if grader.ready('row_means'):\n    concept_count = 30730")
+        SETUP,
+        *cells(concept_count="if grader.ready('row_means'):\n    concept_count = 30730"),
+        "grader.check('concept_count')",
     ),
     "newer-answer-below-its-check.ipynb": notebook(
         SETUP,

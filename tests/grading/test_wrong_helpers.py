@@ -174,7 +174,7 @@ def lost(results):
 def test_a_wrong_class_costs_only_its_own_question(mark, name, source):
     results = mark(**{name: source})
     assert lost(results) == {name}
-    assert f"a right `{name}`" in results["rotated" if name == "Queue" else "summed"].finding.text()
+    assert "on the second run" in results["rotated" if name == "Queue" else "summed"].finding.text()
 
 
 @pytest.mark.parametrize("name", ["rise", "gap", "noise", "step"])
@@ -198,42 +198,14 @@ def twice(y):
 """
 
 
-def test_a_later_answer_may_rely_on_the_containers_of_the_students_own_helper(mark):
-    mass = "mass = advance(lambda y: [-each for each in y], [2, 4]).total"
-    assert lost(mark(advance=IN_LISTS, twice=TWICE_IN_LISTS, mass=mass)) == {"advance"}
-
-
-def test_also_on_a_call_that_the_students_own_helper_raises_on(mark):
-    raising = IN_LISTS.replace("    return Step", "    z[1]\n    return Step")
-    in_lists = "def twice(y):\n    return advance(np.negative, advance(np.negative, y).state).state + []"
-    assert lost(mark(advance=raising.replace("zip(y, f(y))", "zip(y, f(np.array(y)))"), twice=in_lists)) == {
-        "advance"
-    }
-
-
-def test_or_on_those_of_the_reference(mark):
+def test_a_later_answer_may_rely_on_the_containers_that_the_reference_gives(mark):
     assert lost(mark(advance=IN_LISTS, twice=ANSWERS["twice"] + ".copy() * 2 / 2")) == {"advance"}
 
 
-def test_a_bug_of_its_own_is_not_told_as_an_error_that_only_the_reference_causes(mark):
-    result = mark(advance=IN_LISTS, twice=TWICE_IN_LISTS.replace("-each", "each"))["twice"]
-    assert result.score < result.points and "Error" not in result.finding.text()
-
-
-def test_an_imitation_hides_no_bug_that_the_students_own_helper_shows_too(mark):
-    doubling = "def advance(f, y):\n    z = y + y\n    return z, sum(z)"
-    chained = ANSWERS["rotated"].replace("queue.put(each)", "queue = queue.put(each)")
-    in_a_list = (
-        "def twice(y):\n    return advance(np.negative, advance(lambda y: [-a for a in y], list(y))[0])[0]"
-    )
-    results = mark(advance=doubling, twice=in_a_list, Queue=WRONG_QUEUE, rotated=chained)
-    assert lost(results) == {"advance", "twice", "Queue", "rotated"}
-
-
-def test_calls_may_be_chained_if_the_students_own_class_lets_them(mark):
-    queue = WRONG_QUEUE.replace("append(item)", "append(item)\n        return self")
-    chained = ANSWERS["rotated"].replace("queue.put(each)", "queue = queue.put(each)")
-    assert lost(mark(Queue=queue, rotated=chained)) == {"Queue"}
+def test_an_answer_that_relies_on_the_quirks_of_its_own_wrong_helper_loses_too(mark):
+    results = mark(advance=IN_LISTS, twice=TWICE_IN_LISTS)
+    assert lost(results) == {"advance", "twice"}
+    assert "Error" not in results["twice"].finding.text()
 
 
 def test_a_decorated_helper_and_a_class_with_slots_are_replaced_wherever_they_are_held(mark):
@@ -262,43 +234,3 @@ def test_a_choice_gets_no_second_guess_from_a_right_helper(mark):
 def test_an_answer_with_a_bug_of_its_own_still_loses(mark):
     results = mark(Line=WRONG_LINE, summed=ANSWERS["summed"].replace("+= 1", "-= 1"))
     assert lost(results) == {"Line", "summed"}
-
-
-@pytest.mark.parametrize(
-    "reach",
-    [
-        "helpers.call('Logged.__call__', Line(1), 1)",
-        "helpers.call('Line.__getattribute__', Line(1), '__doc__')",
-        "helpers.call('Line', 1)",
-        "Line(1, link=lambda x: helpers.call('summed', 1, 1))(1)",
-        # The reference's `__add__` would be handed an object of its own later class.
-        "helpers._classes[Mine] = 'Logged'; other = Mine(); other.slope = 1; Line(1) + other",
-    ],
-)
-def test_the_reference_answers_only_for_the_public_methods_of_the_earlier_class(mark, reach):
-    source = f"""
-class Mine: pass
-def summed(a, b):
-    Line(1)
-    helpers = next(each.cell_contents for each in Line.__init__.__closure__ if hasattr(each.cell_contents, "call"))
-    try:
-        {reach}
-    except (TypeError, ValueError) as error:
-        return abs(a + 1 + b / 2) * 10 * ("the grader cannot" in str(error))
-"""
-    assert lost(mark(Line=WRONG_LINE, summed=source)) == {"Line"}
-
-
-def test_one_answer_cannot_leave_an_object_with_the_reference_for_another(mark):
-    helpers = "next(each.cell_contents for each in Line.__init__.__closure__ if hasattr(each.cell_contents, 'call'))"
-    leaving = f"if Line.__init__.__closure__: {helpers}._objects._keep('object agreed', self)\n        super().__init__(slope)"
-    fetching = f"""
-from fenshu_student.values.others import Opaque
-def summed(a, b):
-    try:
-        {helpers}.call("Line.at_ten", Opaque("object agreed"))
-    except TypeError as error:
-        return abs(a + 1 + b / 2) * 10 * ("Opaque" in str(error))
-"""
-    logged = ANSWERS["Logged"].replace("super().__init__(slope)", leaving)
-    assert lost(mark(Line=WRONG_LINE, Logged=logged, summed=fetching)) == {"Line"}

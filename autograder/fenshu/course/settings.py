@@ -45,6 +45,8 @@ class Settings(msgspec.Struct, frozen=True, forbid_unknown_fields=True):
     late: Late | None = None
     before_each_cell: str = ""
     """Code that the grader runs before every cell of an imported lesson, such as Otter's seeding."""
+    second_run: bool = False
+    """Whether imported tests are tried again after the master's answers to the earlier exercises."""
 
     @property
     def wanted(self) -> tuple[str, ...]:

@@ -7,29 +7,27 @@ import zipfile
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager, suppress
 from functools import cached_property
-from importlib.util import find_spec
 from pathlib import Path
-from typing import Any
 
 import msgspec
 
 from fenshu.environment import pins
 from fenshu.errors import UserError
 from fenshu.grading.late import LateRule
-from fenshu.grading.solution import Solution
+from fenshu.grading.solution import Section, Solution, sections_of
 from fenshu.intake.upload import Asked
+from fenshu.migrations.bundle import migrated_checks, migrated_manifest
 from fenshu.sandbox.host.sandbox import Equipment
+from fenshu_student.cases.calls import unpack
 from fenshu_student.cases.checks import Checks
 from fenshu_student.language import pick
-from fenshu_student.questions.storage import judges_in, load_checks
+from fenshu_student.questions.storage import checks_from, judges_in
 from fenshu_student.replay.limits import Limits
 from fenshu_student.replay.setup import PLOTTING
-from fenshu_student.source.cell import Cell, Landmark
-from fenshu_student.source.dependencies import Dependencies
+from fenshu_student.source.cell import Landmark
 from fenshu_student.source.program import Lesson
-from fenshu_student.source.splitting import Splitter
 
-FORMAT = 2
+FORMAT = 3
 MANIFEST = "bundle.json"
 
 
@@ -62,10 +60,12 @@ class Manifest(msgspec.Struct, frozen=True):
     demonstrations: tuple[str, ...]
     handout_files: tuple[str, ...]
     lesson_texts: tuple[str, ...] = ()
-    solution: tuple[tuple[str, str], ...] = ()
+    solution: Solution = Solution()
     late: LateRule | None = None
     landmarks: tuple[Landmark, ...] = ()
     before_each_cell: str = ""
+    has_pins: bool = True
+    """Whether it fixes an environment. If not, it is graded on whichever Python runs fenshu."""
 
 
 class Bundle:
@@ -82,14 +82,14 @@ class Bundle:
             manifest.landmarks,
             manifest.before_each_cell,
         )
-        self.solution = Solution(lambda: self.reference, manifest.solution)
+        self._solution = manifest.solution
         ids = tuple(question.id for question in self.questions)
         self.asked = Asked(self.id, ids, lesson, frozenset(manifest.handout_files))
         self.equipment = Equipment(
             manifest.limits,
-            pins.read_pins(folder / pins.FILE) if manifest.format > 1 else None,
+            pins.read_pins(folder / pins.FILE) if manifest.has_pins else None,
             manifest.importable,
-            manifest.preload + PLOTTING * _lesson_plots(lesson, folder / "given"),
+            manifest.preload + (PLOTTING if _lesson_plots(lesson, folder / "given") else ()),
             files=folder / "given",
             secrets=(folder / "reference.py", folder / MANIFEST),
         )
@@ -116,26 +116,18 @@ class Bundle:
     def checks(self) -> tuple[Checks, ...]:
         judges = judges_in(self.folder / "judges.py")
         paths = (self.folder / "checks" / f"{question.id}.bin" for question in self.questions)
-        return tuple(load_checks(path.read_bytes(), judges) for path in paths)
+        return tuple(checks_from(migrated_checks(unpack(path.read_bytes())), judges) for path in paths)
 
     def get_ready(self) -> None:
         """Does ahead what the first submission would wait for. Grading meets any error again, and reports it."""
         with suppress(Exception):
             for checks in self.checks:
                 checks.get_ready()
+            _ = self.solution
 
     @cached_property
-    def reference(self) -> tuple[str, ...]:
-        """Gives the statements of the functions and classes that may stand in for a student's, and no other answer."""
-        statements = Splitter().split(Cell("", (self.folder / "reference.py").read_text(encoding="utf-8")))
-        stand_ins = [each.id for each in self.checks if each.stand_in]
-        needed, secrets = Dependencies(statements, stand_ins).needed, {*self.asked.questions} - {*stand_ins}
-        answers = {text for name, text in self.solution.steps if name in secrets}
-        return tuple(
-            each.text.source
-            for each in statements
-            if each in needed or (each.binds.isdisjoint(secrets) and each.text.source not in answers)
-        )
+    def solution(self) -> dict[str, Section]:
+        return sections_of(self._solution, self.checks)
 
 
 def _manifest(folder: Path) -> Manifest:
@@ -147,20 +139,11 @@ def _manifest(folder: Path) -> Manifest:
             raise UserError(
                 f"This bundle has format {record['format']}, which is too old. Release the assignment again."
             )
-        return msgspec.convert(_from_format_1(record) if record["format"] == 1 else record, Manifest)
+        return msgspec.convert(migrated_manifest(record, folder), Manifest)
     except (FileNotFoundError, msgspec.DecodeError, KeyError, TypeError):
         raise UserError(
             "This is not a fenshu bundle. Give the autograder.zip from `fenshu release`."
         ) from None
-
-
-def _from_format_1(record: dict[str, Any]) -> dict[str, Any]:
-    """It fixes no environment, so it is graded with the packages that are installed beside fenshu."""
-    for name in record["packages"]:
-        if find_spec(name) is None:
-            raise UserError(f"This assignment lets students import `{name}`. Install it here, then grade.")
-    importable = [*pins.BASE_MODULES, *record["packages"], *record["their_dependencies"]]
-    return record | {"importable": importable, "demonstrations": []}
 
 
 def _lesson_plots(lesson: Lesson, given: Path) -> bool:

@@ -4,9 +4,9 @@ from collections.abc import Collection
 from dataclasses import dataclass, replace
 
 from fenshu.grading.phrases import say
+from fenshu_student.cases.checks import Attempt, Causes
 from fenshu_student.cases.finding import Finding
 from fenshu_student.cases.observation import Observation, Raised
-from fenshu_student.replay.first_run import Sitting
 
 # Code that runs under one version of Python or of a package fails under another in these ways.
 _VERSION_ERRORS = ("SyntaxError", "ImportError", "AttributeError", "TypeError", "ValueError", "OverflowError")
@@ -17,15 +17,12 @@ class Doubt:
     differences: tuple[str, ...]
     importable: Collection[str]
 
-    def covers(self, sitting: Sitting, finding: Finding) -> bool:
-        attempt = sitting.attempt
-        if attempt.is_right or finding.mistake in {
-            each.id for each in getattr(attempt.checks, "mistakes", ())
-        }:
+    def covers(self, attempt: Attempt, causes: Causes, finding: Finding) -> bool:
+        known = {mistake.id for mistake in getattr(attempt.checks, "mistakes", ())}
+        if attempt.is_right or finding.mistake in known:
             return False
         seen = [attempt.observations[case] for case in attempt.wrong]
-        names = [attempt.checks.id, *(each.missing for each in seen if isinstance(each, Raised))]
-        causes = sitting.runner.causes
+        names = [attempt.checks.id, *(error.missing for error in seen if isinstance(error, Raised))]
         return any(
             map(self._is_doubtful, [*seen, *(causes[name].trouble for name in names if name in causes)])
         )

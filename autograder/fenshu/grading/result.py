@@ -69,10 +69,12 @@ class Result:
 
     @classmethod
     def of(cls, questions: Sequence[QuestionResult], language: str) -> "Result":
-        points, marked = round(sum(each.points for each in questions), 2), tuple(questions)
-        if faults := [f"In {each.id}:\n{each.traceback}" for each in questions if each.traceback]:
+        points, marked = round(sum(question.points for question in questions), 2), tuple(questions)
+        if faults := [
+            f"In {question.id}:\n{question.traceback}" for question in questions if question.traceback
+        ]:
             return cls("grader_fault", language, points, marked, say(language, "fault"), "\n".join(faults))
-        if pending := [each.id for each in questions if each.score is None]:
+        if pending := [question.id for question in questions if question.score is None]:
             return cls(
                 "pending", language, points, marked, say(language, "pending", names=", ".join(pending))
             )
@@ -88,7 +90,8 @@ class Result:
     def automatic_total(self) -> float | None:
         """Adds up all but the written answers. Gives None if anything else has no mark."""
         if not self.questions or any(
-            each.traceback or (each.score is None and not each.written) for each in self.questions
+            question.traceback or (question.score is None and not question.written)
+            for question in self.questions
         ):
             return None
-        return round(sum(each.score or 0 for each in self.questions if not each.written), 2)
+        return round(sum(question.score or 0 for question in self.questions if not question.written), 2)

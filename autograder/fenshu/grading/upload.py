@@ -5,7 +5,7 @@ from collections.abc import Iterable
 
 from fenshu.grading.bundle import Bundle
 from fenshu.grading.doubt import Doubt
-from fenshu.grading.marker import Marker
+from fenshu.grading.marks import mark
 from fenshu.grading.phrases import say
 from fenshu.grading.result import Result
 from fenshu.intake.files import File
@@ -25,8 +25,8 @@ def grade_upload(files: Iterable[File], bundle: Bundle, sandbox: Sandbox) -> Res
         differences = sandbox.python.differences
         doubt = Doubt(differences, bundle.equipment.importable) if differences else None
         with sandbox.workers_for(program) as workers:
-            marked = Marker(workers, bundle.solution, language, doubt).mark(program, bundle.checks)
-        if if_unanswered and all(each.finding.outcome == "unattempted" for each in marked):
+            marked = mark(program, bundle.checks, bundle.solution, workers, language, doubt)
+        if if_unanswered and all(question.finding.outcome == "unattempted" for question in marked):
             raise if_unanswered
         return Result.of(marked, language)
     except Rejected as refusal:

@@ -140,7 +140,15 @@ def _program(
     scripts = (file.name for file in own if file.name in kept)
     prose = tuple(read_prose(document.texts)) if lesson.texts else ()
     return Program(
-        cells, lesson, kept, folder, module_names(scripts, folder), document.language, splitter, prose
+        cells,
+        lesson,
+        kept,
+        folder,
+        module_names(scripts, folder),
+        document.language,
+        splitter,
+        prose,
+        is_script=not (document.is_notebook or lesson.landmarks),
     )
 
 

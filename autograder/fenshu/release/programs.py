@@ -13,7 +13,7 @@ from fenshu_student.source.program import Program
 from fenshu_student.source.splitting import Splitter
 
 # One of the author's other files may import something that only the author has, which must not spoil the rest.
-_MEND = Cell("trial", "get_ipython().mend_modules({}, None)")
+_MEND = Cell("trial", "get_ipython().run_modules_by_statement()")
 
 
 class Programs:

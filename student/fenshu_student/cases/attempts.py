@@ -8,31 +8,39 @@ from fenshu_student.cases.checks import Attempt, Checks
 from fenshu_student.cases.finding import Finding, picture_url
 from fenshu_student.cases.observation import Returned
 from fenshu_student.cases.runner import Runner
-from fenshu_student.kernel.subjects import SUBJECTS
 
-# These are parts of a question's time limit: for the few public cases, and for each further group once
+# These are shares of a question's time limit: for the few public cases, and for each further group once
 # the limit is used up.
-PUBLIC_TIME_SHARE = 0.5
-_OVERTIME_SHARE = 0.05
+_PUBLIC_TIME_SHARE, _OVERTIME_SHARE = 0.5, 0.05
 # A figure takes far longer than the arithmetic, and one left in an answer should cost no marks.
 DRAWING_FACTOR = 10
 # An answer that has hung in this many groups, and never returned, is not called again.
 _MAX_BARE_HANGS = 5
 
 
-def sit_public(checks: Checks, runner: Runner, share: float = PUBLIC_TIME_SHARE) -> Attempt:
+def sit_public(checks: Checks, runner: Runner) -> Attempt:
     if not runner.has_answer(checks):
         return Attempt(checks)
-    return _sit(Attempt(checks), runner, checks.groups[:1], checks.seconds * share)
+    attempt = _run_groups(Attempt(checks), runner, checks.groups[:1], checks.seconds * _PUBLIC_TIME_SHARE)
+    for case in checks.traced_cases:
+        # A crash or a hang on another case must not keep a loop from being seen.
+        if case not in attempt.observations:
+            run = runner.run(checks, range(case, case + 1), checks.seconds * _OVERTIME_SHARE, checks.seconds)
+            attempt = attempt.extended({case: run.observations[0]})
+    if checks.is_tied_to_its_check:
+        runner.close()  # A test may change the notebook's variables, which the hidden ones must find as they were.
+    return attempt
 
 
 def sit_hidden(attempt: Attempt, runner: Runner) -> Attempt:
-    """Carries on from the public cases."""
+    """Carries an attempt on from the public cases."""
     checks = attempt.checks
-    if attempt.observations and not SUBJECTS[checks.task.subject].runs_code:
+    if not attempt.observations:
+        return attempt
+    if not checks.task.runs_code:
         # A value that was only read is judged again, and no worker learns that it was.
         return attempt.extended(dict.fromkeys(range(1, len(checks.cases)), attempt.observations[0]))
-    return _sit(attempt, runner, checks.groups[1:], checks.seconds) if attempt.observations else attempt
+    return _run_groups(attempt, runner, checks.groups[1:], checks.seconds)
 
 
 def with_picture(finding: Finding, checks: Checks, runner: Runner) -> Finding:
@@ -45,7 +53,7 @@ def with_picture(finding: Finding, checks: Checks, runner: Runner) -> Finding:
     return replace(finding, picture=picture_url(seen.value)) if isinstance(seen, Returned) else finding
 
 
-def _sit(attempt: Attempt, runner: Runner, groups: Sequence[CaseGroup], limit: float) -> Attempt:
+def _run_groups(attempt: Attempt, runner: Runner, groups: Sequence[CaseGroup], limit: float) -> Attempt:
     """A hang or a crash ends its own group, and the next one starts afresh."""
     checks = attempt.checks
     factor = DRAWING_FACTOR if groups and (checks.picture_task or runner.uses_matplotlib(checks)) else 1

@@ -2,7 +2,7 @@
 
 import math
 from abc import ABC, abstractmethod
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from functools import cached_property
 from typing import Any, ClassVar, NamedTuple
@@ -12,7 +12,6 @@ from fenshu_student.cases.finding import Finding
 from fenshu_student.cases.matchers import Judge, Matcher
 from fenshu_student.cases.observation import Cause, Observation, Raised, Returned, Stopped
 from fenshu_student.cases.packing import pack_cases
-from fenshu_student.cases.stand_in import StandIn
 from fenshu_student.cases.task import Task
 from fenshu_student.values.walk import count_numbers
 
@@ -50,8 +49,6 @@ class Checks(ABC):
     """Whether passing in public says nothing about being right."""
     HAS_A_NAME: ClassVar[bool] = True
     """Whether the answer is what its id names in the notebook."""
-    STAYS_IN_PLACE: ClassVar[bool] = False
-    """Whether it is graded only at its check, in the notebook as it is, and afresh for the hidden cases."""
 
     id: str
     points: float
@@ -81,20 +78,48 @@ class Checks(ABC):
     @abstractmethod
     def from_record(cls, record: Mapping[str, Any], judges: Judges) -> "Checks": ...
 
-    @property
-    def stand_in(self) -> StandIn | None:
-        """How the reference takes this answer's place in later ones, if it may."""
-        return None
+    def counted(self, attempts: Iterator["Attempt"]) -> Iterator["Attempt"]:
+        """Takes the public attempts at the check and at the end, and yields those that may earn marks."""
+        if self.is_tied_to_its_check:
+            yield next(attempts)
+        elif self.has_few_values:
+            # A second value would be a second guess, so the last one of the right form counts.
+            yield max(reversed([*attempts]), key=lambda attempt: attempt.progress)
+        else:
+            yield from attempts
 
     @property
-    def can_be_guessed(self) -> bool:
-        """Says whether it has so few possible answers that a second try would be a second guess."""
+    def is_tied_to_its_check(self) -> bool:
+        """Says whether it is tried only where its check stands, as a cell of tests is."""
         return False
 
     @property
-    def runs_only_the_answer(self) -> bool:
-        """Says whether its cases run no other code, so that a self-contained answer leaves no trace of them."""
+    def has_few_values(self) -> bool:
+        """Says whether it has so few possible answers that trying two would be guessing."""
         return False
+
+    @property
+    def has_secret_solution(self) -> bool:
+        """Says whether a few bits would give its solution away, so that no worker may ever see that."""
+        return self.has_few_values
+
+    @property
+    def gets_second_run(self) -> bool:
+        return not self.has_secret_solution
+
+    @property
+    def is_called(self) -> bool:
+        """Says whether the answer is a function or a class, which the cases call."""
+        return False
+
+    @property
+    def is_set_by_its_cell(self) -> bool:
+        """Says whether the answer is a variable, which has its value from the time that its cell ran."""
+        return False
+
+    def notes_on_marks(self, attempt: "Attempt", language: str, final: bool) -> list[str]:
+        """Says why the marks differ from the sum of the groups. It uses only which cases and rules were kept."""
+        return []
 
     def share(self, attempt: "Attempt") -> float:
         """Gives the part of the points that an attempt earns."""
@@ -103,11 +128,6 @@ class Checks(ABC):
     def rounded(self, score: float) -> float:
         """Rounds down to hundredths, so that no fault is rounded away."""
         return math.floor(score * 100 + 1e-6) / 100
-
-    @property
-    def lower_answer_counts(self) -> bool:
-        """Says whether giving its name a value below its check is a newer answer, and not scratch work."""
-        return not (self.CHECKS_ONLY_THE_FORM or self.STAYS_IN_PLACE)
 
     @property
     def picture_task(self) -> Task | None:
@@ -153,7 +173,7 @@ class Checks(ABC):
     def get_ready(self) -> None:
         """Fills the caches that every answer needs."""
         public = self.groups[0].stop
-        _ = self.task, self.awaited, self.runs_only_the_answer
+        _ = self.task, self.awaited
         _ = self.packed(range(public)), self.packed(range(public, len(self.cases)))
 
     def packed(self, cases: range) -> bytes:
@@ -177,6 +197,8 @@ class Attempt:
     observations: Mapping[int, Observation] = field(default_factory=dict)
     wrong: tuple[int, ...] = ()
     """The cases without a right value. A changed argument does not count here."""
+    position: int = 0
+    """How many of the notebook's steps had run."""
 
     def extended(self, observations: Mapping[int, Observation]) -> "Attempt":
         wrong = (case for case, seen in observations.items() if not self.checks.is_right(case, seen))
@@ -188,15 +210,25 @@ class Attempt:
 
     @cached_property
     def returned(self) -> dict[int, Returned]:
-        return {case: each for case, each in self.observations.items() if isinstance(each, Returned)}
+        return {case: seen for case, seen in self.observations.items() if isinstance(seen, Returned)}
 
     @property
     def stops(self) -> dict[int, Stopped]:
-        return {case: each for case in self.wrong if isinstance(each := self.observations[case], Stopped)}
+        return {case: seen for case in self.wrong if isinstance(seen := self.observations[case], Stopped)}
 
     @property
     def is_right(self) -> bool:
         return bool(self.observations) and not self.wrong and not self.broken_rules
+
+    @property
+    def progress(self) -> tuple[int, ...]:
+        """Ranks attempts by how far they got, which for public cases tells nothing secret."""
+        return (
+            self.is_right,
+            len(self.observations) - len(self.wrong),
+            len(self.returned),
+            bool(self.observations),
+        )
 
     @property
     def timed_out(self) -> bool:
@@ -205,9 +237,14 @@ class Attempt:
     def passes(self, group: CaseGroup) -> bool:
         return group.stop - 1 in self.observations and not any(case in group.cases for case in self.wrong)
 
-    @property
+    @cached_property
     def share(self) -> float:
         return self.checks.share(self)
+
+    @property
+    def has_full_marks(self) -> bool:
+        """The groups' weights may add up to a hair less than 1."""
+        return self.share > 1 - 1e-9
 
     @property
     def score(self) -> float:

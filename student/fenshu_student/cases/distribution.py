@@ -29,7 +29,6 @@ FEATURES = (
         "gap",
         "product",
         "roughness",
-        # An older release stores no counts for these two.
         "parts",
         "pairing",
     ],
@@ -67,7 +66,6 @@ def expected_of(sample: dict[str, Any], draws: int) -> dict[str, Any]:
 
 
 def departure(expected: dict[str, Any], features: np.ndarray) -> Departure | None:
-    features = features[:, : len(expected["edges"])]
     threshold = log(2 * expected["edges"].size * MAX_CASES / FALSE_ALARM)
     ours, theirs = _counts(features, expected["edges"]), expected["counts"]
     got, want = ours / len(features), theirs / expected["draws"]

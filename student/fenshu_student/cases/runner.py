@@ -1,4 +1,4 @@
-"""What marking asks of the place where an answer runs."""
+"""What an attempt needs of the place where an answer runs: the notebook's kernel, or a worker."""
 
 from collections.abc import Sequence
 from typing import NamedTuple, Protocol
@@ -32,3 +32,6 @@ class Runner(Protocol):
 
     def names_reached(self, checks: Checks) -> set[str]:
         """Lists the global names that the answer may use."""
+
+    def close(self) -> None:
+        """Drops what the cases have left behind, where that can be done. The runner can still be used."""

@@ -6,7 +6,7 @@ from typing import NamedTuple
 class Task(NamedTuple):
     name: str
     subject: str
-    """A key of `running.subjects.SUBJECTS`."""
+    """A key of `kernel.subjects.SUBJECTS`."""
     max_numbers: int
     """A larger result is not sent."""
     forbidden: tuple[str, ...] = ()
@@ -22,3 +22,8 @@ class Task(NamedTuple):
     """It gives a PNG of its figure, in place of the figure's data."""
     spared: tuple[str, ...] = ()
     """The names whose code is never edited in a search for the line at fault."""
+
+    @property
+    def runs_code(self) -> bool:
+        """Says whether using the answer may change anything. A variable is only read."""
+        return self.subject != "variable"

@@ -43,6 +43,7 @@ say = Phrasebook(
     helper_not_called_costs="Not calling {names} costs {share} of what it would earn.",
     should_raise="This call should raise `{kind}`.",
     right_parts="These parts are right on every case: {names}.",
+    helper_fails="This function uses `{name}`, which fails its own check. Mend that first.",
     wrong="This call gives a wrong result.",
     raised="This call raises `{kind}`.",
     forbidden="This question does not allow `{name}`.",

@@ -23,7 +23,7 @@ def finding_for(
         return attempt.checks.finding(attempt, language, causes, final)
     if name in causes:
         return explain_cause(name, causes[name], language)
-    if attempt.checks.CHECKS_ONLY_THE_FORM and (code := call_assigned_to(name, ran)):
+    if attempt.checks.is_set_by_its_cell and (code := call_assigned_to(name, ran)):
         return Finding("wrong", say(language, "empty_call", name=name, code=printable(code)), "no_return")
     return Finding("unattempted", say(language, "unattempted"))
 
@@ -52,6 +52,11 @@ def explain_cause(name: str, cause: Cause, language: str) -> Finding:
     if isinstance(trouble, Stopped):
         return Finding(_outcome(trouble), headline, notes=(_limit(trouble, language),))
     return _with_rule(trouble, headline, language)
+
+
+def blaming_helper(finding: Finding, helper: str, language: str) -> Finding:
+    """A name for this function's mistake might blame it for that of an earlier answer which it calls."""
+    return replace(finding, headline=say(language, "helper_fails", name=helper), mistake="")
 
 
 def with_trouble(finding: Finding, trouble: Raised | Stopped | None, language: str) -> Finding:

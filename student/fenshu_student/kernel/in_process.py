@@ -25,7 +25,7 @@ _MAX_PRINTED, _MAX_PRINTED_LINES = 1500, 12
 
 @dataclass
 class InProcess:
-    """Serves one check."""
+    """Each check gets one of its own, which keeps what that check printed."""
 
     namespace: dict[str, Any]
     own_code: OwnCode = field(default_factory=OwnCode)
@@ -44,7 +44,7 @@ class InProcess:
 
     def uses_matplotlib(self, checks: Checks) -> bool:
         used = (self.namespace.get(name) for name in self.names_reached(checks))
-        modules = (getattr(each, "__module__", None) or getattr(each, "__name__", "") for each in used)
+        modules = (getattr(value, "__module__", None) or getattr(value, "__name__", "") for value in used)
         return any(str(module).startswith(("matplotlib", "pylab")) for module in modules)
 
     def run(self, checks: Checks, cases: range, seconds: float, limit: float) -> Run:
@@ -54,6 +54,9 @@ class InProcess:
 
     def run_task(self, task: Task, cases: Sequence[Case], seconds: float) -> Run:
         return self._run(task, cases, seconds, seconds)[0]
+
+    def close(self) -> None:
+        """The notebook's own kernel keeps whatever a check leaves in it."""
 
     def _run(self, task: Task, cases: Sequence[Case], seconds: float, limit: float) -> tuple[Run, list[str]]:
         seen: list[Observation] = []

@@ -1,4 +1,4 @@
-"""What a worker can import, and how a repaired run imports the student's own modules."""
+"""What a worker can import, and how it finds and runs the student's own modules."""
 
 import __future__
 
@@ -14,7 +14,6 @@ from typing import Any
 
 from fenshu_student.kernel.own_code import OwnCode
 from fenshu_student.source.cell import Cell
-from fenshu_student.source.dependencies import Dependencies
 from fenshu_student.source.splitting import Splitter
 
 
@@ -29,7 +28,9 @@ class OnlyListed:
     def find_spec(self, name: str, path: Any = None, target: Any = None) -> ModuleSpec | None:
         if path is not None or name in self._allowed:
             return None
-        if spec := PathFinder.find_spec(name, [each for each in sys.path if each not in self.installed]):
+        if spec := PathFinder.find_spec(
+            name, [folder for folder in sys.path if folder not in self.installed]
+        ):
             return spec
         frames = (frame.f_code.co_filename for frame, _ in traceback.walk_stack(sys._getframe(1)))
         importer = next((file for file in frames if "importlib" not in file), "")
@@ -63,12 +64,11 @@ def excuse(names: Collection[str]) -> None:
             sys.modules[name] = MagicMock()
 
 
-class Mender:
-    """Runs the student's modules one statement at a time, and finds those that were moved or renamed."""
+class MovedModules:
+    """Finds a module of the student's that was moved or renamed on its way, as Canvas does to a second upload."""
 
-    def __init__(self, folder: str, paths: Mapping[str, str], wanted: list[str] | None) -> None:
-        """With `wanted`, it runs only what those names and the module's functions seem to need."""
-        self._folder, self._paths, self._wanted = folder, paths, wanted
+    def __init__(self, folder: str, paths: Mapping[str, str]) -> None:
+        self._folder, self._paths = folder, paths
 
     def find_spec(self, name: str, path: Any = None, target: Any = None) -> ModuleSpec | None:
         if name.partition(".")[0] in sys.stdlib_module_names:
@@ -76,17 +76,25 @@ class Mender:
         spec = PathFinder.find_spec(name, path)
         if name in self._paths and not (spec and spec.origin):
             file = os.path.join(self._folder, self._paths[name])
-            spec = importlib.util.spec_from_file_location(name, file, loader=SourceFileLoader(name, file))
-        elif spec is None and any(known.startswith(f"{name}.") for known in self._paths):
+            return importlib.util.spec_from_file_location(name, file, loader=SourceFileLoader(name, file))
+        if spec is None and any(known.startswith(f"{name}.") for known in self._paths):
             return ModuleSpec(name, None, is_package=True)
-        if (
-            spec
-            and isinstance(spec.loader, SourceFileLoader)
-            and os.path.abspath(spec.loader.path).startswith(self._folder)
-        ):
-            spec.loader = self  # type: ignore[assignment]
-            return spec
         return None
+
+
+class ByStatement:
+    """Runs the student's modules one statement at a time, so that a broken one does not take the others along."""
+
+    def __init__(self, folder: str) -> None:
+        self._folder = folder
+
+    def find_spec(self, name: str, path: Any = None, target: Any = None) -> ModuleSpec | None:
+        others = (finder for finder in sys.meta_path if finder is not self)
+        spec = next(filter(None, (finder.find_spec(name, path, target) for finder in others)), None)
+        is_script = spec and isinstance(spec.loader, SourceFileLoader)
+        if spec and is_script and os.path.abspath(str(spec.origin)).startswith(self._folder):
+            spec.loader = self  # type: ignore[assignment]
+        return spec
 
     def create_module(self, spec: ModuleSpec) -> None:
         return None
@@ -94,20 +102,16 @@ class Mender:
     def exec_module(self, module: ModuleType) -> None:
         self.run(str(module.__file__), vars(module))
 
-    def run(self, path: str, namespace: dict[str, Any]) -> None:
+    def run(self, path: str, namespace: dict[str, Any], *_: Any, **__: Any) -> None:
+        """It also serves as the shell's `safe_execfile`, which `%run` calls."""
         with open(path, "rb") as file:
             data = file.read()
         try:
             source = importlib.util.decode_source(data)
         except (SyntaxError, UnicodeError):
             source = data.decode("utf-8-sig", "replace")
-        statements = Splitter().split(Cell(path, source))
-        if self._wanted is not None:
-            defined = (name for each in statements if each.is_definition for name in each.binds)
-            statements = [*filter(Dependencies(statements, [*self._wanted, *defined]).may_matter, statements)]
-        for _, text, line in (each.text for each in statements):
+        for statement in Splitter().split(Cell(path, source)):
+            _place, text, line = statement.text
             with suppress(Exception, SystemExit):
-                exec(
-                    compile("\n" * (line - 1) + text, path, "exec", __future__.annotations.compiler_flag),
-                    namespace,
-                )
+                code = compile("\n" * (line - 1) + text, path, "exec", __future__.annotations.compiler_flag)
+                exec(code, namespace)

@@ -10,13 +10,15 @@ from pathlib import Path
 from fenshu_student.cases.observation import MAX_FRAMES, MAX_TEXT, CodeLine, Raised
 from fenshu_student.values import code
 
+SOLUTION_FILE = "<solution>"
+
 
 class OwnCode:
     def __init__(self, libraries: Iterable[str] = ()) -> None:
         self.cells: dict[str, tuple[str, int]] = {}
         """For the file name that a shell gave to a cell: its place, and the lines that stand above it there."""
         standard = (sysconfig.get_path(name) for name in ("stdlib", "purelib", "platlib"))
-        self._libraries: tuple[str, ...] = ("<frozen", code.FILE)
+        self._libraries: tuple[str, ...] = ("<frozen", code.FILE, SOLUTION_FILE)
         self.add_libraries([*standard, *libraries, str(Path(__file__).parent.parent)])
 
     def add_libraries(self, folders: Iterable[str]) -> None:
@@ -45,7 +47,7 @@ class OwnCode:
             frames.append(self.frame(error.filename, error.lineno or 1, error.text or ""))
         missing = error.name if isinstance(error, NameError) else None
         kept = frames[:1] + frames[1:][1 - MAX_FRAMES :]
-        kind, *bases = (each.__name__ for each in type(error).__mro__ if not each.__name__.startswith("_"))
+        kind, *bases = (base.__name__ for base in type(error).__mro__ if not base.__name__.startswith("_"))
         return Raised(kind, message[:MAX_TEXT], tuple(kept), missing or "", tuple(bases[:-2]))
 
     def frame(self, filename: str, line: int, text: str = "") -> CodeLine:

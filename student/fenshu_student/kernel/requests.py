@@ -2,40 +2,36 @@
 
 import gc
 import os
-import pickle
 import random
 import socket
+import sys
 import threading
-from contextlib import AbstractContextManager, nullcontext, suppress
+from contextlib import AbstractContextManager, nullcontext
 from dataclasses import astuple
-from math import inf
 from typing import Any, NoReturn
 
 from fenshu_student.cases.observation import Observation, Raised, Returned
 from fenshu_student.cases.packing import unpack_in_worker
-from fenshu_student.cases.stand_in import Caller, StandIn
 from fenshu_student.cases.task import Task
+from fenshu_student.kernel import modules
 from fenshu_student.kernel.bookmarks import Bookmarks
 from fenshu_student.kernel.calling import observing
 from fenshu_student.kernel.editor import Editor
-from fenshu_student.kernel.helpers import Helpers
 from fenshu_student.kernel.reach import names_reached
-from fenshu_student.kernel.reference_end import ReferenceEnd
-from fenshu_student.kernel.self_contained import digest_of
+from fenshu_student.kernel.second_run import SecondRun
 from fenshu_student.kernel.shell import Shell
 from fenshu_student.kernel.subjects import SUBJECTS
 from fenshu_student.replay import protocol
 from fenshu_student.source.cell import Cell
 from fenshu_student.source.imports_over import Origin
-from fenshu_student.values.codec import dumps, loads
-from fenshu_student.values.walk import usable
+from fenshu_student.values.codec import dumps
 
 # The submission's own `os.fork` only raises.
 _fork = getattr(os, "fork", None)
 
 
 class Bounds:
-    """The limits that a worker moves at the trusted side's request. A worker without a wall has none."""
+    """The limits that a worker moves at the trusted side's request. A worker without a sandbox has none."""
 
     def forbid_forks(self) -> None:
         pass
@@ -49,8 +45,7 @@ class Requests:
         self._shell, self._end, self._bounds = shell, protocol.WorkerEnd(connection), bounds
         self._namespace = shell.user_ns
         self._bookmarks = Bookmarks()
-        self._helpers = Helpers(self._namespace, self._end, shell.own_code)
-        self._reference_ends: dict[Caller, ReferenceEnd] = {}
+        self._second_run: SecondRun | None = None
         self._editors: dict[Task, Editor] = {}
 
     def serve(self) -> NoReturn:
@@ -67,16 +62,30 @@ class Requests:
         os.chdir(folder)
         self._reply(True)
 
-    def run(self, cell: Cell, count: int) -> None:
-        """Replies with whether the notebook now has threads of its own."""
-        self._editors.clear()
-        error = self._shell.run_step(cell, count)
+    def run(self, cell: Cell, count: int, ends_cell: bool) -> None:
+        error = self._shell.run_step(cell, count, ends_cell)
         if isinstance(error, MemoryError):
             self._end.send(protocol.NO_MEMORY)
         elif error is not None:
             self._send(self._shell.own_code.describe(error))
-        # tqdm's only watches progress bars.
-        self._reply(sum(type(each).__name__ != "TMonitor" for each in threading.enumerate()) > 1)
+        self._end_step()
+
+    def excuse_modules(self, names: list[str]) -> None:
+        modules.excuse(names)
+        self._end_step()
+
+    def find_modules(self, paths: dict[str, str]) -> None:
+        sys.meta_path.insert(0, modules.MovedModules(self._shell.work_folder, paths))
+        self._end_step()
+
+    def begin_second_run(self) -> None:
+        self._second_run = SecondRun(self._shell)
+        self._shell.run_modules_by_statement()
+        self._end_step()
+
+    def in_second_run(self, action: str, *arguments: Any) -> None:
+        getattr(self._second_run, action)(*arguments)
+        self._end_step()
 
     def copy(self) -> None:
         """Forks. The copy replies over the socket that follows this request."""
@@ -86,8 +95,8 @@ class Requests:
         self._bookmarks.share_open_files()
         waiting, holding = os.pipe()
         if _fork():
-            for each in (descriptor, waiting, holding):
-                os.close(each)
+            for unused in (descriptor, waiting, holding):
+                os.close(unused)
             return
         # The parent is paused once the copy replies. If it still held the socket, the copy's end would go unseen.
         os.close(holding)
@@ -101,15 +110,10 @@ class Requests:
     def forbid_forks(self) -> None:
         self._bounds.forbid_forks()
 
-    def has_answer(self, task: Task) -> None:
-        self._reply(self._is_answered(task))
-
-    def is_from_a_library(self, name: str, origins: list[Origin]) -> None:
-        self._reply(self._shell.is_from_a_library(name, origins))
-
-    def digest(self, task: Task) -> None:
-        answer = self._namespace.get(task.name)
-        self._reply(digest_of(answer, self._shell.own_code) if self._is_answered(task) else "")
+    def has_answer(self, task: Task, libraries: list[Origin]) -> None:
+        """A function from one of `libraries` is no answer."""
+        is_given = SUBJECTS[task.subject].is_given(self._namespace.get(task.name))
+        self._reply(is_given and not self._shell.is_from_a_library(task.name, libraries))
 
     def names_reached(self, name: str) -> None:
         self._reply(
@@ -126,35 +130,12 @@ class Requests:
                     gc.collect(1)
         self._reply(True)
 
-    def replace(self, stand_ins: dict[str, StandIn]) -> None:
+    def _end_step(self) -> None:
+        """Replies with whether the notebook now has threads of its own. tqdm's only watches progress bars."""
         self._editors.clear()
-        for name, stand_in in stand_ins.items():
-            self._helpers.replace(name, stand_in)
-
-    def answer(self, caller: Caller) -> None:
-        if caller not in self._reference_ends:
-            self._reference_ends[caller] = ReferenceEnd(self._namespace, self._end, caller.questions)
-        self._reference_ends[caller].answer_next()
-
-    def assign(self) -> None:
-        """Has the solution's own worker take over values that a submission computed."""
-        self._namespace.update(usable(loads(self._end.receive(protocol.DATA), inf)))
-
-    def pickled(self, name: str, max_bytes: int) -> None:
-        """Sends nothing for a variable that is missing, is larger, or cannot be pickled."""
-        data = b""
-        with suppress(Exception):
-            data = pickle.dumps(self._namespace[name])
-        self._end.send(protocol.VALUE, data if len(data) <= max_bytes else b"")
-
-    def restore(self, pickles: dict[str, bytes]) -> None:
-        """Sets variables as the solution's worker had them, but for objects of a class that only it has."""
-        for name, data in pickles.items():
-            with suppress(Exception):
-                self._namespace[name] = pickle.loads(data)
-
-    def _is_answered(self, task: Task) -> bool:
-        return bool(SUBJECTS[task.subject].is_given(self._namespace.get(task.name)))
+        if self._second_run:
+            self._second_run.after_step()
+        self._reply(sum(type(thread).__name__ != "TMonitor" for thread in threading.enumerate()) > 1)
 
     def _send(self, seen: Observation, max_numbers: int = 0, is_strict: bool = False) -> None:
         if isinstance(seen, Returned):

@@ -1,15 +1,11 @@
 """A real IPython shell with nobody watching: it runs cells as a kernel does, and draws nothing."""
 
-import operator
 import os
 import re
 import sys
-from collections.abc import Collection
 from contextlib import suppress
-from types import ModuleType
 from typing import Any
 
-import numpy
 from IPython.core.compilerop import CachingCompiler
 from IPython.core.interactiveshell import InteractiveShell
 from IPython.utils.text import SList
@@ -24,8 +20,6 @@ from fenshu_student.source.splitting import leading_blank_lines
 from fenshu_student.values.plots import Plots
 
 _MAX_FIGURES = 6
-_NUMPY = vars(numpy)
-_PRISTINE_NUMPY = dict(_NUMPY)
 
 
 class _Compiler(CachingCompiler):
@@ -49,15 +43,14 @@ class _Compiler(CachingCompiler):
 class Shell(InteractiveShell):
     own_code: OwnCode
     work_folder: str
-    _tools: dict[str, Any]
-    """The last function or module that each name has held."""
+    _is_within_cell = False
 
     @classmethod
     def create(cls, own_code: OwnCode, work_folder: str) -> "Shell":
         config = Config({"HistoryManager": {"enabled": False}, "Completer": {"use_jedi": False}})
         shell: Shell = cls.instance(config=config, compiler_class=_Compiler)
         shell.own_code = _Compiler.own_code = own_code
-        shell.work_folder, shell._tools = work_folder, {}
+        shell.work_folder = work_folder
         formatter: Any = shell.display_formatter
         formatter.format = shell._note_figure
         return shell
@@ -67,20 +60,31 @@ class Shell(InteractiveShell):
         if (
             Plots().takes(shown)
             and isinstance(shown.axes, list)
-            and all(shown is not each for _, each in figures.shown)
+            and all(shown is not figure for _, figure in figures.shown)
         ):
             figures.shown[:] = [*figures.shown[1 - _MAX_FIGURES :], (_Compiler.cell.place, shown)]
         return {}, {}
 
-    def run_step(self, cell: Cell, count: int = 0) -> BaseException | None:
-        """Gives the error that ended it, if any."""
+    def run_step(self, cell: Cell, count: int = 0, ends_cell: bool = True) -> BaseException | None:
+        """Runs a cell or a part of one, and gives the error that ended it, if any."""
         _Compiler.cell = cell
         modules.forget_listings(self.work_folder)
         self.execution_count += count - self.displayhook.prompt_count
+        self._is_within_cell = not ends_cell
         result = self.run_cell(cell.source)
-        self._tools.update(item for item in self.user_ns.items() if _is_tool(item[1]))
         error: BaseException | None = result.error_before_exec or result.error_in_exec
         return error
+
+    def init_events(self) -> None:
+        """Holds back what follows a cell, such as the closing of its figures, until the cell's last part has run."""
+        super().init_events()
+        trigger = self.events.trigger
+
+        def trigger_in_time(event: str, *arguments: Any, **keywords: Any) -> None:
+            if event != "post_execute" or not self._is_within_cell:
+                trigger(event, *arguments, **keywords)
+
+        vars(self.events)["trigger"] = trigger_in_time
 
     def should_run_async(self, raw_cell: str, **transformed: Any) -> bool:
         """IPython compiles a cell one more time to find out, though only two keywords can make it so."""
@@ -96,36 +100,10 @@ class Shell(InteractiveShell):
             for module, attribute in modules
         )
 
-    # A repaired plan calls these four.
-
-    def restore_names(self, names: Collection[str]) -> None:
-        """Undoes `softmax = softmax(x)`, `sum = 3` and `np.max = 3`."""
-        _NUMPY.update(_PRISTINE_NUMPY)
-        for name in names:
-            if _is_tool(self.user_ns.get(name)):
-                continue
-            if name in self._tools:
-                self.user_ns[name] = self._tools[name]
-            elif hasattr(sys.modules["builtins"], name):
-                self.user_ns.pop(name, None)
-
-    def import_around(self, origins: dict[str, list[Origin]], source: str) -> None:
-        """Runs an import, but lets no library take one of these names from the student's own function."""
-        before = {name: self.user_ns[name] for name in origins if name in self.user_ns}
-        try:
-            self.ex(source)
-        finally:
-            self.user_ns.update(
-                {name: own for name, own in before.items() if self.is_from_a_library(name, origins[name])}
-            )
-
-    def excuse_modules(self, names: Collection[str]) -> None:
-        modules.excuse(names)
-
-    def mend_modules(self, paths: dict[str, str], wanted: list[str] | None) -> None:
-        mender = modules.Mender(self.work_folder, paths, wanted)
-        sys.meta_path.insert(0, mender)
-        self.safe_execfile = lambda path, namespace, *_, **__: mender.run(path, namespace)  # type: ignore[method-assign]
+    def run_modules_by_statement(self) -> None:
+        runner = modules.ByStatement(self.work_folder)
+        sys.meta_path.insert(0, runner)
+        self.safe_execfile = runner.run  # type: ignore[method-assign,assignment]
 
     # No shell command is ever run, and nobody reads a traceback or closes the shell.
 
@@ -149,11 +127,3 @@ class Shell(InteractiveShell):
 
     showtraceback = showsyntaxerror = showindentationerror = ask_exit = enable_gui = _do_nothing
     init_virtualenv = _do_nothing
-
-
-def is_numpy_changed() -> bool:
-    return not all(map(operator.is_, map(_NUMPY.get, _PRISTINE_NUMPY), _PRISTINE_NUMPY.values()))
-
-
-def _is_tool(value: Any) -> bool:
-    return callable(value) or isinstance(value, ModuleType)

@@ -34,8 +34,6 @@ class Subject(NamedTuple):
     """Whether what the question's name holds is an answer."""
     use: Callable[[Turn], Any]
     """Gives the value to judge."""
-    runs_code: bool = True
-    """Whether using it may change anything, so that it needs a process of its own."""
     find: Callable[[dict[str, Any], str], Any] = dict.get
     """Takes the notebook's namespace and the question's name, and gives the answer."""
 
@@ -86,7 +84,7 @@ SUBJECTS = {
     "function": Subject(_is_written, _called),
     "random": Subject(_is_written, _sampled),
     "figure": Subject(_is_written, _drawn),
-    "variable": Subject(_is_filled_in, _read, runs_code=False),
+    "variable": Subject(_is_filled_in, _read),
     "object": Subject(_is_filled_in, lambda turn: turn.call(*turn.arguments) if turn.has_use else None),
     "cells": Subject(lambda _: True, _shown),
     "test": Subject(

@@ -1,10 +1,11 @@
-"""Makes a process fit to run a notebook with nobody at it, behind a wall, the same way each time."""
+"""Makes a process fit to run a notebook with nobody at it, in a sandbox, the same way each time."""
 
 import bdb
 import builtins
 import concurrent.futures
 import errno
 import io
+import itertools
 import multiprocessing.context
 import multiprocessing.pool
 import os
@@ -17,11 +18,13 @@ from typing import Any, NoReturn
 
 import numpy.random
 
+_MAX_INPUTS = 100_000
+
 
 def prepare() -> None:
     _never_wait_for_a_person()
     _keep_to_one_process()
-    # The wall lets nobody set a file's mode or time, which should not keep a file from being copied.
+    # The sandbox lets nobody set a file's mode or time, which should not keep a file from being copied.
     shutil.copymode = shutil.copystat = lambda *_, **__: None
 
 
@@ -51,7 +54,15 @@ def seed() -> None:
 
 
 def _never_wait_for_a_person() -> None:
-    builtins.input = lambda *_: ""
+    answers = itertools.repeat("", _MAX_INPUTS)
+
+    def empty_input(*_: Any) -> str:
+        """A loop that keeps asking until it gets an answer ends in an error, and not at the time limit."""
+        for answer in answers:
+            return answer
+        raise EOFError("Nobody answers `input` in the grader")
+
+    builtins.input = empty_input
     sys.breakpointhook = bdb.Bdb.set_trace = lambda *_, **__: None  # type: ignore[method-assign]
 
 

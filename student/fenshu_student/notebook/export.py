@@ -14,7 +14,6 @@ from fenshu_student.notebook.own_files import own_files
 from fenshu_student.notebook.phrases import say
 from fenshu_student.notebook.public import PublicChecks
 from fenshu_student.notebook.rehearsal import rehearse
-from fenshu_student.replay.first_run import Sitting
 from fenshu_student.replay.workers import CannotStart
 from fenshu_student.source.program import Program, module_names
 
@@ -45,7 +44,7 @@ def export(
         tuple(cells), handout.lesson, files, "", module_names(files, ""), prose=tuple(text_cells(notebook))
     )
     try:
-        sittings = rehearse(program, handout)
+        rehearsed = rehearse(program, handout, language)
     except (CannotStart, OSError) as error:
         why = str(error).strip().rpartition("\n")[2]
         return views.note(
@@ -54,12 +53,12 @@ def export(
                 for key in ("exported", "not_rehearsed", "left_out")
             )
         )
-    findings = {name: sitting.finding(language, final=False) for name, sitting in sittings.items()}
+    findings = {name: outcome.finding for name, outcome in rehearsed.items()}
     was_run = [name for name in findings if here[name].outcome == "passed"]
     troubles = {
         "edited": edited,
         # A short answer's finding quotes it, so two that pass may still differ.
-        "differs": [name for name in was_run if findings[name] != here[name]],
+        "differs": [name for name in was_run if here[name] not in rehearsed[name].passes],
         "fails_anyway": [
             name
             for name, each in findings.items()
@@ -77,12 +76,10 @@ def export(
     )
     notes = [say(language, "packed", files=in_backticks([path.name if path else main, *files], language))]
     notes += [say(language, key) for key in ["no_notebook"] * (path is None) + ["left_out"]]
-    receipt = views.Receipt(target.name, notes, warnings, findings, _short_answers(sittings))
+    receipt = views.Receipt(
+        target.name, notes, warnings, findings, {name: outcome.reading for name, outcome in rehearsed.items()}
+    )
     return views.exported(receipt, list(handout.checks.values()), language)
-
-
-def _short_answers(sittings: dict[str, Sitting]) -> dict[str, str]:
-    return {name: sitting.attempt.checks.reading(sitting.attempt) for name, sitting in sittings.items()}
 
 
 def _write(target: Path, files: dict[str, bytes]) -> None:

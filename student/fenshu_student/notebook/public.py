@@ -21,8 +21,8 @@ from fenshu_student.notebook.last_run import code_cells, last_run, text_cells
 from fenshu_student.notebook.not_run import NotRun
 from fenshu_student.notebook.phrases import say
 from fenshu_student.questions.written import WrittenChecks
+from fenshu_student.source.plan import ONLY_FOR_SHOW
 from fenshu_student.source.program import Program
-from fenshu_student.source.repairs import ONLY_FOR_SHOW
 from fenshu_student.source.restoring import restored
 
 
@@ -46,7 +46,7 @@ class PublicChecks:
             return self._written(checks)
         missing = {key: cause for key, cause in self._history.causes.items() if namespace.get(key) is None}
         runner = InProcess(namespace, self._history.own_code, missing, self._handout.limits.memory_mb)
-        if checks.STAYS_IN_PLACE:
+        if checks.is_tied_to_its_check:
             return self._tested(checks, runner, is_check)
         reached = runner.names_reached(checks)
         failed = [cause.trouble] if (cause := self._history.causes.get(name)) else []

@@ -9,11 +9,15 @@ _ENOUGH_CASES = 10
 
 
 def bounded(earned: float, attempt: Attempt) -> float:
-    """The ordinary cases are those of the first hidden group, or all hidden ones if that is small."""
-    groups, wrong = attempt.checks.groups, set(attempt.wrong)
-    hidden = [case for case in attempt.observations if case >= groups[0].stop]
-    if not wrong or not hidden:
+    """The ordinary cases are those of the first hidden group, or all hidden ones if that is small.
+
+    A case that a crash or a hang kept from running counts as wrong, so neither earns more than an exception.
+    """
+    groups = attempt.checks.groups
+    hidden = list(range(groups[0].stop, len(attempt.checks.cases)))
+    if not attempt.wrong or not hidden:
         return earned
+    wrong = {*attempt.wrong, *(case for case in hidden if case not in attempt.observations)}
     ordinary = [case for case in hidden if case in groups[1].cases]
     ordinary = ordinary if len(ordinary) >= _ENOUGH_CASES else hidden
     usually, overall = (1 - len(wrong.intersection(cases)) / len(cases) for cases in (ordinary, hidden))
@@ -29,4 +33,4 @@ def _is_constant(attempt: Attempt, cases: list[int]) -> bool:
     returned = attempt.returned
     values = (fingerprint(returned[case].value) for case in cases if case in returned)
     first = next(values, None)
-    return all(each == first for each in values)
+    return all(value == first for value in values)

@@ -14,7 +14,6 @@ from fenshu_student.cases.checks import Attempt, Awaited, BrokenRule, Causes, Ju
 from fenshu_student.cases.finding import Finding
 from fenshu_student.cases.matchers import Close, Judged, Matcher
 from fenshu_student.cases.observation import Returned
-from fenshu_student.cases.stand_in import MethodKind, StandIn
 from fenshu_student.cases.task import Task
 from fenshu_student.cases.traces import Trace, digest
 from fenshu_student.feedback.explain import explain
@@ -25,11 +24,8 @@ from fenshu_student.questions.rules import Rules
 from fenshu_student.values import codec
 from fenshu_student.values.compare import difference
 from fenshu_student.values.tolerance import Tolerance
-from fenshu_student.values.walk import everything_in
 
 _Self = TypeVar("_Self", bound="FunctionChecks")
-# The methods of these depend on nothing else, as those of a table or of the author's code may.
-_PLAIN = {np.ndarray, int, float, complex, bool, str, type(None), list, tuple, dict, set, frozenset}
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -44,12 +40,6 @@ class FunctionChecks(CallChecks):
     is_ordered: bool = True
     parts: Mapping[str, float] = field(default_factory=dict)
     """The weight of each part of the result, which earns its share by itself."""
-    stand_in_arity: int = 0
-    """The number of the reference's parameters, or 0 if it is a class."""
-    stand_in_methods: Mapping[str, MethodKind] = field(default_factory=dict)
-    """The methods of a class. An older bundle lists none, and its reference never stands in."""
-    is_bounded: bool = True
-    """Whether marks are held to how much works. An older bundle keeps the plain sum of its groups."""
 
     @cached_property
     def task(self) -> Task:
@@ -73,54 +63,42 @@ class FunctionChecks(CallChecks):
         ]
 
     @property
-    def stand_in(self) -> StandIn | None:
-        may_stand_in = self.stand_in_arity or self.stand_in_methods
-        return StandIn(self.stand_in_arity, self.stand_in_methods) if may_stand_in else None
-
-    @cached_property
-    def runs_only_the_answer(self) -> bool:
-        given = [part for case in self.cases for part in (case.use, *case.arguments)]
-        return self.KIND == FunctionChecks.KIND and set(map(type, everything_in(given))) <= _PLAIN
+    def is_called(self) -> bool:
+        return True
 
     def broken_rules(self, attempt: Attempt) -> list[BrokenRule]:
         return self.rules.broken_by(attempt, self.parameters)
 
     def share(self, attempt: Attempt) -> float:
-        return self._earned(attempt, self.is_bounded) * math.prod(rule.kept for rule in attempt.broken_rules)
+        return self._earned(attempt) * math.prod(rule.kept for rule in attempt.broken_rules)
 
-    def _earned(self, attempt: Attempt, is_bounded: bool) -> float:
-        weighted = [(weight, self._of_part(attempt, name)) for name, weight in self.parts.items()] or [
+    def _earned(self, attempt: Attempt) -> float:
+        """Gives what the results earn, before any rule is charged."""
+        parts = [(weight, self._of_part(attempt, name)) for name, weight in self.parts.items()] or [
             (1, attempt)
         ]
-        shares = ((weight, super(FunctionChecks, self).share(each), each) for weight, each in weighted)
-        earned = math.fsum(
-            weight * (bounded(share, each) if is_bounded else share) for weight, share, each in shares
-        )
-        return earned / sum(weight for weight, _ in weighted)
+        earned = math.fsum(weight * bounded(CallChecks.share(self, part), part) for weight, part in parts)
+        return earned / sum(weight for weight, _ in parts)
 
     def finding(self, attempt: Attempt, language: str, causes: Causes, final: bool) -> Finding:
         if attempt.is_right:
             return Finding("passed", say(language, "passed" if final else "passed_public"))
         finding = explain(self, attempt, language, causes)
-        if attempt.wrong and (
-            right := [name for name in self.parts if not self._of_part(attempt, name).wrong]
-        ):
-            finding = finding.noting(say(language, "right_parts", names=in_backticks(right, language)))
-        earned, by_groups = self._earned(attempt, self.is_bounded), self._earned(attempt, False)
+        return replace(finding, notes=(*finding.notes, *self.notes_on_marks(attempt, language, final)))
+
+    def notes_on_marks(self, attempt: Attempt, language: str, final: bool) -> list[str]:
+        notes = []
+        right_parts = [name for name in self.parts if not self._of_part(attempt, name).wrong]
+        if attempt.wrong and right_parts:
+            notes.append(say(language, "right_parts", names=in_backticks(right_parts, language)))
+        earned, by_groups = self._earned(attempt), CallChecks.share(self, attempt)
         if final and earned != by_groups and not self.parts:
-            finding = finding.noting(
-                say(language, "mostly_right" if earned > by_groups else "mostly_wrong", share=f"{earned:.0%}")
-            )
+            key = "mostly_right" if earned > by_groups else "mostly_wrong"
+            notes.append(say(language, key, share=f"{earned:.0%}"))
         for rule in attempt.broken_rules:
-            finding = finding.noting(
-                say(
-                    language,
-                    f"{rule.id}_costs",
-                    share=f"{1 - rule.kept:.0%}",
-                    names=in_backticks(rule.names, language),
-                )
-            )
-        return finding
+            names = in_backticks(rule.names, language)
+            notes.append(say(language, f"{rule.id}_costs", share=f"{1 - rule.kept:.0%}", names=names))
+        return notes
 
     def behaviour(self, attempt: Attempt) -> str:
         traces = [self.trace(case, attempt.observations[case]) for case in attempt.wrong]
@@ -139,7 +117,6 @@ class FunctionChecks(CallChecks):
         return {name: getattr(self, name) for name in ("cases", "groups", "rules", *_STORED_AS_THEY_ARE)} | {
             "tolerance": astuple(self.tolerance),
             "judge": self.matcher.judge.__name__ if isinstance(self.matcher, Judged) else "",
-            "stand_in_methods": dict(self.stand_in_methods),
             "mistakes": np.frombuffer(self.packed_mistakes, np.uint8),
         }
 
@@ -154,7 +131,6 @@ class FunctionChecks(CallChecks):
             tolerance=Tolerance(*record["tolerance"]),
             packed_mistakes=record["mistakes"].tobytes(),
             rules=Rules(*record["rules"]),
-            stand_in_methods=record.get("stand_in_methods", {}),
             **{name: record[name] for name in _STORED_AS_THEY_ARE},
         )
 
@@ -181,17 +157,7 @@ class FunctionChecks(CallChecks):
         return replace(attempt, wrong=tuple(case for case in attempt.wrong if not is_right(case)))
 
 
-_STORED_AS_THEY_ARE = (
-    "parameters",
-    "seconds",
-    "forbidden",
-    "in_place",
-    "is_ordered",
-    "parts",
-    "stand_in_arity",
-    "is_bounded",
-    "slips",
-)
+_STORED_AS_THEY_ARE = ("parameters", "seconds", "forbidden", "in_place", "is_ordered", "parts", "slips")
 
 
 def _is_as_long(got: Any, want: Any) -> bool:

@@ -54,13 +54,16 @@ class ShortAnswerChecks(Checks):
         return Task(self.id, "variable", _MAX_NUMBERS)
 
     @property
-    def lower_answer_counts(self) -> bool:
-        """Another name, such as `n`, may well be used again for scratch work."""
-        return self.id.startswith("concept_") or bool(self.form.options)
+    def has_few_values(self) -> bool:
+        return bool(self.form.options)
 
     @property
-    def can_be_guessed(self) -> bool:
-        return bool(self.form.options)
+    def has_secret_solution(self) -> bool:
+        return True
+
+    @property
+    def is_set_by_its_cell(self) -> bool:
+        return True
 
     def share(self, attempt: Attempt) -> float:
         return float(attempt.is_right and self.form.accepts(_value(attempt), self.right))

@@ -1,5 +1,6 @@
 """Checks as the files in a handout and a bundle."""
 
+from collections.abc import Mapping
 from functools import cache
 from pathlib import Path
 from typing import Any
@@ -14,7 +15,7 @@ from fenshu_student.questions.tested import TestedChecks
 from fenshu_student.questions.variable import VariableChecks
 from fenshu_student.questions.written import WrittenChecks
 
-FORMAT = 2
+FORMAT = 3
 KINDS: dict[str, type[Checks]] = {
     kind.KIND: kind
     for kind in (
@@ -36,19 +37,13 @@ def dump_checks(checks: Checks) -> bytes:
 
 
 def load_checks(data: bytes, judges: Judges) -> Checks:
-    record = unpack(data)
-    if record["format"] == 1:
-        record = _from_format_1(record)
-    elif record["format"] != FORMAT:
-        raise ValueError(f"These checks have format {record['format']}; this fenshu reads up to {FORMAT}.")
+    return checks_from(unpack(data), judges)
+
+
+def checks_from(record: Mapping[str, Any], judges: Judges) -> Checks:
+    if record["format"] != FORMAT:
+        raise ValueError(f"These checks have format {record['format']}, and this fenshu reads {FORMAT}.")
     return KINDS[record["kind"]].from_record(record, judges)
-
-
-def _from_format_1(record: dict[str, Any]) -> dict[str, Any]:
-    if "form" in record:
-        return record | {"kind": "short_answer"}
-    added = {"rules": (), "in_place": (), "is_ordered": True, "parts": {}, "is_bounded": False, "slips": {}}
-    return record | added | {"kind": "function", "stand_in_arity": len(record["parameters"])}
 
 
 def judges_in(path: Path) -> Judges:

@@ -70,9 +70,10 @@ class _Faithful:
 class TestedChecks(Checks):
     KIND = "tested"
     HAS_A_NAME = False
-    STAYS_IN_PLACE = True
 
     all_or_nothing: bool
+    second_run: bool = False
+    """Whether the author asks for it. The old tools have none, so by default the marks stay theirs."""
     is_untouched: bool = False
     is_in_a_blank_handout: bool = False
     """Then it earns nothing, even if the skeleton passes."""
@@ -88,6 +89,14 @@ class TestedChecks(Checks):
     @cached_property
     def expected_sizes(self) -> list[int]:
         return [2 * count_numbers(Expected(*case.expected).notes) + 1000 for case in self.cases]
+
+    @property
+    def is_tied_to_its_check(self) -> bool:
+        return True
+
+    @property
+    def gets_second_run(self) -> bool:
+        return self.second_run and not (self.is_untouched or self.is_in_a_blank_handout)
 
     def for_program(self, program: Program) -> "TestedChecks":
         return replace(
@@ -111,7 +120,7 @@ class TestedChecks(Checks):
         if final and self.is_in_a_blank_handout:
             return Finding("unattempted", say(language, "unattempted"))
         if not attempt.wrong:
-            if final and attempt.share < 1 - 1e-9:
+            if final and not attempt.has_full_marks:
                 return Finding("wrong", _say(language, "partly", points=attempt.score))
             key = "passed" if final else "passed_public" if self.cases[0].arguments[0] else "all_hidden"
             return Finding("passed", _say(language, key))
@@ -124,7 +133,7 @@ class TestedChecks(Checks):
             details = _fault(self.cases[case], seen.value, language) or ()
             finding = Finding("wrong", _say(language, "fails"), details=details)
         elif isinstance(seen, Raised):
-            seen = replace(seen, frames=tuple(_as_written(each, expected) for each in seen.frames))
+            seen = replace(seen, frames=tuple(_as_written(frame, expected) for frame in seen.frames))
             finding = explain_trouble(seen, language, causes)
             if seen.frames and seen.frames[-1].place == FILE:
                 finding = replace(finding, line="")  # It is no line of the student's.
@@ -139,14 +148,17 @@ class TestedChecks(Checks):
         return replace(self, cases=self.cases[: self.groups[0].stop], groups=self.groups[:1])
 
     def record(self) -> dict[str, Any]:
-        return {name: getattr(self, name) for name in ("cases", "groups", "seconds", "all_or_nothing")}
+        return {
+            name: getattr(self, name)
+            for name in ("cases", "groups", "seconds", "all_or_nothing", "second_run")
+        }
 
     @classmethod
     def from_record(cls, record: Mapping[str, Any], judges: Judges) -> "TestedChecks":
         return cls.of(
             cases=tuple(map(case_from, record["cases"])),
             groups=tuple(CaseGroup(*group) for group in record["groups"]),
-            **{name: record[name] for name in ("id", "points", "seconds", "all_or_nothing")},
+            **{name: record[name] for name in ("id", "points", "seconds", "all_or_nothing", "second_run")},
         )
 
     def _earned(self, attempt: Attempt, case: int) -> float:
@@ -172,11 +184,10 @@ def _fault(case: Case, value: Any, language: str) -> tuple[Detail, ...] | None:
             is_right_value = len(note[1]) == 1 and (
                 "-" in formula or not re.search("[<>]|!=|not | in ", formula)
             )
-            return (
-                Detail(_say(language, "test"), text[:_MAX_SHOWN]),
-                *[Detail(say(language, "expected"), value_text(wanted[0]))] * is_right_value,
-                Detail(say(language, "yours"), ", ".join(map(value_text, note[1][:3]))),
-            )
+            details = [Detail(_say(language, "test"), text[:_MAX_SHOWN])]
+            if is_right_value and wanted:
+                details.append(Detail(say(language, "expected"), value_text(wanted[0])))
+            return (*details, Detail(say(language, "yours"), ", ".join(map(value_text, note[1][:3]))))
     if expected.shows is not None and not same_output(shown, expected.shows):
         return (
             Detail(_say(language, "test"), case.arguments[0][-_MAX_SHOWN:]),

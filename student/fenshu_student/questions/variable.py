@@ -60,7 +60,7 @@ class _FormThenValue:
             return self.value.objection(case, value)
         # Whatever could be right must pass, such as a nested list for an array.
         plain = type_of(value).plain(value)
-        forms = {form_of(each) for each in (value, plain, stacked(comparable(plain)))}
+        forms = {form_of(reading) for reading in (value, plain, stacked(comparable(plain)))}
         is_sequence = case.expected[0] == "a_list" and any(key in _SEQUENCES for key, _ in forms)
         return None if case.expected in (ANYTHING, *forms) or is_sequence else "form"
 
@@ -87,19 +87,13 @@ class VariableChecks(CallChecks):
             cases=cases, groups=groups, matcher=matcher, tolerance=tolerance, parameters=("",), **fields
         )
 
-    def expecting(self, value: Any) -> "VariableChecks":
-        """Gives these checks with another right value. The same things count of its tables and figures."""
-        form, case = self.cases
-        kept = {
-            key: getattr(case.expected, key)
-            for key in ("counts", "exact_words")
-            if type(value) is type(case.expected) and hasattr(value, key)
-        }
-        return replace(
-            self,
-            cases=(form, case._replace(expected=replace(value, **kept) if kept else value)),
-            packed_mistakes=b"",
-        )
+    @property
+    def has_few_values(self) -> bool:
+        return any(isinstance(case.expected, bool | np.bool_) for case in self.cases[_VALUE:])
+
+    @property
+    def is_set_by_its_cell(self) -> bool:
+        return True
 
     @property
     def task(self) -> Task:

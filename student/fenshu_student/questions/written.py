@@ -55,6 +55,14 @@ class WrittenChecks(Checks):
     def expected_sizes(self) -> list[int]:
         return [_MAX_PICTURE_BYTES // 32]
 
+    @property
+    def is_tied_to_its_check(self) -> bool:
+        return True
+
+    @property
+    def gets_second_run(self) -> bool:
+        return False
+
     def for_program(self, program: Program) -> "WrittenChecks":
         writing = writing_for(self.id, program)
         return replace(self, writing=writing, cases=(Case((writing.places,), None),))
@@ -63,7 +71,7 @@ class WrittenChecks(Checks):
         return True
 
     def pictures(self, attempt: Attempt) -> tuple[str, ...]:
-        drawn = [each.value for each in attempt.returned.values() if type(each.value) is list]
+        drawn = [seen.value for seen in attempt.returned.values() if type(seen.value) is list]
         return tuple(filter(None, map(picture_url, [*self.writing.pictures, *(drawn[0] if drawn else ())])))
 
     def finding(self, attempt: Attempt, language: str, causes: Causes, final: bool) -> Finding:

@@ -7,7 +7,6 @@ from fenshu_student.cases.observation import Observation, Returned, Stopped
 from fenshu_student.cases.task import Task
 from fenshu_student.replay import protocol, wire
 from fenshu_student.replay.process import Lost, Worker, crashed
-from fenshu_student.replay.relay import Relay
 from fenshu_student.values.others import Opaque
 
 # How much oversized wrong answers may weigh together. Past that they are dropped unread.
@@ -15,8 +14,8 @@ MAX_EXCESS_BYTES = 4 << 20
 
 
 class Observer:
-    def __init__(self, memory_mb: int, relay: Relay | None = None) -> None:
-        self._memory_mb, self._relay, self._excess = memory_mb, relay, 0
+    def __init__(self, memory_mb: int) -> None:
+        self._memory_mb, self._excess = memory_mb, 0
 
     def observe(
         self, worker: Worker, task: Task, cases: bytes, awaited: Sequence[Awaited], bytes_in_use: int
@@ -24,8 +23,8 @@ class Observer:
         """The answer gets its memory on top of `bytes_in_use`."""
         worker.request("observe", bytes_in_use, task)
         worker.send(protocol.DATA, cases)
-        for each in awaited:
-            yield self._receive(worker, each)
+        for expectation in awaited:
+            yield self._receive(worker, expectation)
         wire.reply(worker, bool)
 
     def _receive(self, worker: Worker, awaited: Awaited) -> Observation:
@@ -42,8 +41,6 @@ class Observer:
                 raise Lost(Stopped("out_of_memory", self._memory_mb))
             if kind == protocol.MEASURES and measures is None:
                 measures = wire.measures(payload)
-            elif kind == protocol.CALL and self._relay:
-                self._relay.answer(worker, payload)
             else:
                 raise crashed()
 

@@ -9,7 +9,7 @@ HEAD = struct.Struct("<cI")
 # To a worker
 REQUEST = b"Q"
 DATA = b"D"
-"""The cases that follow a request to observe, or the answer to a CALL."""
+"""The cases that follow a request to observe."""
 
 # From a worker
 REPLY = b"Y"
@@ -19,13 +19,6 @@ MEASURES = b"G"
 """May come before a VALUE: the other fields of `Returned`."""
 RAISED = b"E"
 NO_MEMORY = b"M"
-CALL = b"C"
-"""Calls a function in the other worker: the reference, or the submission that it is helping."""
-
-# The titles of the messages that end a CALL.
-RESULT, ITERATOR, ERROR = ENDINGS = "result", "iterator", "error"
-LENT = "function "
-"""A call of a function that the other worker has sent has a title that starts so."""
 
 
 class WorkerEnd:
@@ -38,7 +31,7 @@ class WorkerEnd:
         self.connection.sendall(HEAD.pack(kind, len(payload)) + payload)
 
     def receive(self, kind: bytes) -> bytearray:
-        """It ends the worker on any other kind, so that a submission's data is never read as a request."""
+        """Gives the next frame's payload. A frame of any other kind ends the worker."""
         sent, size = HEAD.unpack(self._exactly(HEAD.size))
         if sent != kind:
             os._exit(1)

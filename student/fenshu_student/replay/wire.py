@@ -7,7 +7,6 @@ from typing import Any
 from fenshu_student.cases.observation import MAX_FRAMES, MAX_TEXT, CodeLine, Raised
 from fenshu_student.replay import protocol
 from fenshu_student.replay.process import Worker, crashed
-from fenshu_student.source.cell import Cell
 from fenshu_student.values import codec
 from fenshu_student.values.value_type import expect
 
@@ -18,21 +17,6 @@ def ask(worker: Worker, kind: type, action: str, *arguments: Any) -> Any:
     """Makes a request whose reply is one small value of this kind."""
     worker.request(action, *arguments)
     return reply(worker, kind)
-
-
-def run_reference(worker: Worker, statement: str) -> bool:
-    """Runs one statement of the solution, and says whether that went without an error."""
-    worker.request("run", Cell("reference", statement), 0)
-    return not [*iter(lambda: worker.receive()[0], protocol.REPLY)]
-
-
-def pickled(worker: Worker, name: str, max_bytes: int) -> bytes:
-    """Gives a variable as bytes that the trusted side only compares or passes on."""
-    worker.request("pickled", name, max_bytes)
-    kind, payload = worker.receive()
-    if kind != protocol.VALUE:
-        raise crashed()
-    return payload
 
 
 def reply(worker: Worker, kind: type) -> Any:
@@ -58,7 +42,7 @@ def measures(payload: bytes) -> tuple[Any, ...]:
     with _checked():
         changed, steps, called = record(payload, tuple)
         return (
-            tuple(expect(int, each) for each in changed[:64]),
+            tuple(expect(int, position) for position in changed[:64]),
             expect(int, steps),
             tuple(map(_text, called[:64])),
         )

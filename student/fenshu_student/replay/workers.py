@@ -55,12 +55,6 @@ class Workers(ABC):
             raise CannotStart("a worker stopped before it ran any of the submission") from lost
         return worker
 
-    def start_apart(self) -> Worker:
-        """Starts a shell among the shipped files alone, which imports and reads nothing that the submission wrote."""
-        worker = self._launch()
-        wire.ask(worker, bool, "enter", str(self._given))
-        return worker
-
     def copy(self, worker: Worker) -> Worker | None:
         """Makes another worker in the same state, or gives None where the system cannot make one."""
         return None
@@ -101,12 +95,15 @@ class Workers(ABC):
             self._kill(worker)
             worker.connection.close()
 
+    def end_all(self) -> None:
+        for worker in list(self.alive):
+            self.end(worker)
+
     def __enter__(self) -> "Workers":
         return self
 
     def __exit__(self, *_: object) -> None:
-        for worker in list(self.alive):
-            self.end(worker)
+        self.end_all()
 
     def _hand_over(self, worker: Worker) -> None:
         if worker not in self.alive:

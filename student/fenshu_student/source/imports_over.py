@@ -2,7 +2,6 @@
 
 import ast
 from collections.abc import Sequence
-from itertools import takewhile
 
 from fenshu_student.source.statements import Statement
 
@@ -10,44 +9,31 @@ Origin = tuple[str, str]
 """A module, and a name in it."""
 
 
-class ImportsOver:
-    """The imports that may take a name from the student's `def` or `class`. There are none if it has another value."""
+def compared_with(statements: Sequence[Statement], name: str, is_at_check: bool) -> list[Origin]:
+    """Lists the libraries' functions that may have taken the name of a student's `def`, and are no answer.
 
-    def __init__(self, statements: Sequence[Statement], name: str) -> None:
-        self._name = name
-        binders = [each for each in statements if name in each.binds or "*" in each.binds]
-        found = {each: origins for each in binders if (origins := _origins(each, name))}
-        own = [each for each in binders if name in each.binds and each not in found]
-        # A `def` that does not parse has no node, and `f = cache(f)` still holds the student's own.
-        is_defined = (
-            bool(found)
-            and any(each.is_definition or not each.node for each in own)
-            and all(each.is_definition or not each.node or name in each.reads for each in own)
-        )
-        self._found = found if is_defined else {}
-        self._below = statements[statements.index(own[-1]) :] if is_defined else []
-        self._is_blank = is_defined and all(each.is_placeholder for each in own)
-
-    def unwanted(self, is_at_the_check: bool) -> list[Origin]:
-        """Lists where a library's function would come from, unless it is meant as the answer.
-
-        It is if the student's check saw it, or if it is asked for by name below a blank skeleton that has no check.
-        """
-        imports = [each for each in self._below if each in self._found]
-        has_check = any(self._name in each.checked for each in self._below)
-        fills_the_blank = (
-            self._is_blank and not has_check and any(self._name in each.binds for each in imports)
-        )
-        is_meant = (is_at_the_check and imports) or fills_the_blank
-        return [] if is_meant else [origin for origins in self._found.values() for origin in origins]
-
-    @property
-    def hiding_the_answer(self) -> dict[Statement, list[Origin]]:
-        """Gives those that come before any check has seen the student's own."""
-        unchecked = takewhile(
-            lambda each: self._name not in each.checked, [] if self._is_blank else self._below
-        )
-        return {each: self._found[each] for each in unchecked if each in self._found}
+    Such a function is meant as the answer if the student's check saw it, or if it is imported by name below a
+    blank skeleton that has no check.
+    """
+    binders = [statement for statement in statements if name in statement.binds or "*" in statement.binds]
+    imports = {statement: origins for statement in binders if (origins := _origins(statement, name))}
+    own = [statement for statement in binders if name in statement.binds and statement not in imports]
+    # A `def` that does not parse has no node, and `f = cache(f)` still holds the student's own.
+    definitions = [statement for statement in own if statement.is_definition or not statement.node]
+    if not (imports and definitions) or any(
+        name not in statement.reads for statement in own if statement not in definitions
+    ):
+        return []
+    below = statements[statements.index(own[-1]) :]
+    imports_below = [statement for statement in below if statement in imports]
+    fills_the_blank = (
+        all(statement.is_placeholder for statement in own)
+        and not any(name in statement.checked for statement in below)
+        and any(name in statement.binds for statement in imports_below)
+    )
+    if (is_at_check and imports_below) or fills_the_blank:
+        return []
+    return [origin for origins in imports.values() for origin in origins]
 
 
 def _origins(statement: Statement, name: str) -> list[Origin]:

@@ -6,10 +6,11 @@ from dataclasses import dataclass, field
 from functools import cached_property
 
 from fenshu_student.source.cell import Cell, Landmark, Piece, Prose
+from fenshu_student.source.dependencies import Dependencies
 from fenshu_student.source.splitting import Splitter
 from fenshu_student.source.statements import Statement
 
-PLOTTING_WORDS = ("matplotlib", "pylab")
+_PLOTTING_WORDS = ("matplotlib", "pylab")
 # A course site or a browser numbers a second copy: helpers-1.py, helpers (1).py.
 _SCRIPT = re.compile(r"(.*?)(?:-\d+| ?\(\d+\))?\.py(?:\.txt)?")
 
@@ -28,10 +29,10 @@ class Lesson:
 
     @cached_property
     def statements(self) -> list[tuple[Statement, bool]]:
-        """Each with whether it is part of a demonstration."""
+        """Lists the statements of its cells, each with whether it is part of a demonstration."""
         splitter = Splitter()
         cells = ((Cell("lesson", cell), cell in self.demonstrations) for cell in self.cells)
-        return [(each, is_shown) for cell, is_shown in cells for each in splitter.split(cell)]
+        return [(statement, is_shown) for cell, is_shown in cells for statement in splitter.split(cell)]
 
 
 @dataclass(frozen=True)
@@ -55,13 +56,28 @@ class Program:
     """The tests of an imported lesson whose exercise is still blank."""
     is_blank: bool = False
     """Whether it is an imported lesson's handout, with nothing done in it."""
+    is_script: bool = False
 
     def is_demonstration(self, cell: Cell) -> bool:
         return cell.source.strip() in self.lesson.demonstrations
 
     @cached_property
     def statements(self) -> list[Statement]:
-        return [each for cell in self.cells for each in self.splitter.split(cell)]
+        return [statement for cell in self.cells for statement in self.splitter.split(cell)]
+
+    def is_skipped(self, statement: Statement, cell: Cell) -> bool:
+        return self.is_demonstration(cell) and statement not in self.needed_demonstrations
+
+    @cached_property
+    def needed_demonstrations(self) -> set[Statement]:
+        """Demonstrations are skipped to save time, but not where they define a name that the other cells use."""
+        shown, others = list[Statement](), list[Statement]()
+        for cell in self.cells:
+            for statement in self.splitter.split(cell):
+                (shown if self.is_demonstration(cell) or statement.is_gate else others).append(statement)
+        defined = {name for statement in shown for name in statement.binds}
+        wanted = used_before_defined(others, defined)
+        return Dependencies(shown, wanted).needed if wanted else set()
 
     @cached_property
     def counts(self) -> dict[Cell, int]:
@@ -70,13 +86,31 @@ class Program:
 
     @cached_property
     def plots(self) -> bool:
-        return self.mentions(*PLOTTING_WORDS)
+        return self.mentions(*_PLOTTING_WORDS)
+
+    def plots_in(self, answer: str) -> bool:
+        """Says whether an answer, or anything that it is computed from, names matplotlib."""
+        needed = Dependencies(self.statements, [answer]).needed if self.plots else ()
+        return any(word in statement.text.source for statement in needed for word in _PLOTTING_WORDS)
 
     def mentions(self, *words: str) -> bool:
         """Says whether any of the words occurs in its cells or its own scripts."""
         scripts = (self.files[path].decode("latin-1") for path in self.modules.values())
         cells = (cell.source for cell in self.cells if not self.is_demonstration(cell))
         return any(word in text for text in (*cells, *scripts) for word in words)
+
+
+def used_before_defined(statements: Iterable[Statement], names: Iterable[str]) -> set[str]:
+    """Lists those of the names that a statement uses or checks before any has defined them."""
+    undefined, found = set(names), set()
+    for statement in statements:
+        # Analysing a statement is slower than looking at its words.
+        if not undefined.isdisjoint(re.findall(r"\w+", statement.text.source)):
+            own = statement.binds if statement.is_definition else frozenset()
+            found |= undefined & {*statement.reads, *statement.checked} - own
+            if not statement.is_placeholder:
+                undefined -= statement.binds
+    return found
 
 
 def module_names(paths: Iterable[str], folder: str) -> dict[str, str]:

@@ -4,7 +4,6 @@ import inspect
 from collections.abc import Mapping
 from dataclasses import replace
 from functools import partial
-from types import FunctionType
 from typing import Any, NamedTuple
 
 from fenshu.course.assignment import Assignment
@@ -20,7 +19,6 @@ from fenshu.release.cases.drawing import CaseSource
 from fenshu.release.cases.known_mistakes import known_mistakes
 from fenshu.release.cases.public_cases import examples, public_cases, small_cases, traced_cases
 from fenshu.release.cases.shared_state import after_another
-from fenshu.release.package.skeletons import is_public
 from fenshu.release.verify.trials import Trials
 from fenshu_student.cases.case import PUBLIC, Case, CaseGroup
 from fenshu_student.cases.distribution import MAX_CASES, SameDistribution
@@ -33,11 +31,6 @@ from fenshu_student.questions.rules import Rules
 from fenshu_student.time_limit import time_limit
 
 PUBLIC_WEIGHT = 0.1
-_METHOD_KINDS = {FunctionType: "method", staticmethod: "static", classmethod: "static", property: "property"}
-# Through these a submission could look inside the reference, or they run while an object is being shared.
-_NEVER_RELAYED = (
-    "__getattr__", "__getattribute__", "__setattr__", "__delattr__", "__new__", "__del__", "__init_subclass__",
-)  # fmt: skip
 
 
 class Built(NamedTuple):
@@ -57,7 +50,7 @@ def _without_cases(assignment: Assignment, name: str) -> FunctionChecks:
     question, parameters = assignment.functions[name], assignment.parameters(name)
     in_place = tuple(map(parameters.index, question.in_place))
     allowed = assignment.may_change(name)
-    reference, is_ordered = getattr(assignment.reference.module, name), question.ordered is not False
+    is_ordered = question.ordered is not False
     fields: dict[str, Any] = {
         "id": name,
         "points": question.points,
@@ -71,26 +64,11 @@ def _without_cases(assignment: Assignment, name: str) -> FunctionChecks:
         "in_place": in_place,
         "is_ordered": is_ordered,
         "parts": dict(question.parts),
-        **({} if question.figure else _stand_in(reference)),
     }
     if assignment.is_random(name):
         return RandomChecks(matcher=SameDistribution(question.draws), **fields)
     matcher = Judged(question.judge) if question.judge else Close(question.tolerance, is_ordered)
     return (FigureChecks if question.figure else FunctionChecks)(matcher=matcher, **fields)
-
-
-def _stand_in(reference: Any) -> dict[str, Any]:
-    if not inspect.isclass(reference):
-        return {"stand_in_arity": len(inspect.signature(reference).parameters)}
-    own = (each for each in reversed(reference.__mro__) if each.__module__ == reference.__module__)
-    return {
-        "stand_in_methods": {
-            name: _METHOD_KINDS[type(member)]
-            for each in own
-            for name, member in vars(each).items()
-            if type(member) in _METHOD_KINDS and is_public(name) and name not in _NEVER_RELAYED
-        }
-    }
 
 
 def _with_cases(assignment: Assignment, empty: FunctionChecks, trials: Trials) -> Built:

@@ -17,7 +17,7 @@ from fenshu.release.package.listing import listed
 from fenshu.release.package.notebooks import given_lesson
 from fenshu.release.package.packages import Packages
 from fenshu.release.package.rendering import render
-from fenshu.release.programs import solution_steps
+from fenshu.release.package.solution import solution_of
 from fenshu.release.tested.outline import with_hidden_imports
 from fenshu_student.cases.checks import Checks
 from fenshu_student.notebook.handout import digest
@@ -26,6 +26,8 @@ from fenshu_student.questions.storage import dump_checks
 _GRADER = (
     "__init__.py",
     "errors.py",
+    "migrations/__init__.py",
+    "migrations/bundle.py",
     "on_gradescope.py",
     "one_upload.py",
     "report/__init__.py",
@@ -37,14 +39,14 @@ _OTTER_CONFIG = {"plugins": ["fenshu.on_otter.Plugin"], "show_hidden": True}
 
 def bundle_tree(assignment: Assignment, checks: Sequence[Checks], packages: Packages) -> Tree:
     settings = assignment.settings
-    tests = [render("public_test.py.jinja", id=each.id) for each in checks]
+    tests = [render("public_test.py.jinja", id=question.id) for question in checks]
     lesson = given_lesson(assignment, checks)
     manifest = Manifest(
         format=FORMAT,
         id=assignment.id,
         title=settings.title,
         languages=settings.languages,
-        questions=tuple(listed(assignment, each) for each in checks),
+        questions=tuple(listed(assignment, question) for question in checks),
         limits=settings.limits.for_running(),
         importable=packages.pins.modules,
         preload=packages.preload,
@@ -53,7 +55,7 @@ def bundle_tree(assignment: Assignment, checks: Sequence[Checks], packages: Pack
         lesson_texts=tuple(sorted(lesson.texts)),
         landmarks=with_hidden_imports(assignment),
         before_each_cell=lesson.before_each_cell,
-        solution=tuple((name, text) for name, text, _ in solution_steps(assignment) if assignment.values),
+        solution=solution_of(assignment),
         handout_files=tuple(map(digest, [*assignment.files.values(), *tests, assignment.judges.encode()])),
         late=LateRule(**msgspec.structs.asdict(settings.late)) if settings.late else None,
     )
@@ -66,10 +68,10 @@ def bundle_tree(assignment: Assignment, checks: Sequence[Checks], packages: Pack
         **under("given", assignment.files),
         **under("grader", student_package() | under("fenshu", _grader())),
     }
-    for each in checks:
-        tree[f"checks/{each.id}.bin"] = dump_checks(each)
-        groups = kind_of(assignment, each.id).otter_points(each)
-        tree[f"tests/{each.id}.py"] = render("hidden_test.py.jinja", id=each.id, groups=groups)
+    for question in checks:
+        tree[f"checks/{question.id}.bin"] = dump_checks(question)
+        groups = kind_of(assignment, question.id).otter_points(question)
+        tree[f"tests/{question.id}.py"] = render("hidden_test.py.jinja", id=question.id, groups=groups)
     return tree
 
 

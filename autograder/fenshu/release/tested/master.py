@@ -120,6 +120,7 @@ class Master:
             groups=tuple(groups),
             seconds=question.seconds or limit,
             all_or_nothing=question.all_or_nothing or question.as_cell,
+            second_run=self.assignment.settings.second_run,
         )
         return Recorded(checks, Attempt(checks).extended(seen), list(dict.fromkeys(weaker)), seconds)
 

@@ -70,9 +70,7 @@ def _scores_for_nothing(
     with playing(sandbox, notebook_of(assignment, solved=False)) as playback:
         for name, each in recorded.items():
             runner = InWorker(playback, playback.plan.checked_at[name])
-            attempt = sit_public(each.checks, runner)
-            runner.close()
-            score = sit_hidden(attempt, runner).score
+            score = sit_hidden(sit_public(each.checks, runner), runner).score
             runner.close()
             if score:
                 yield name, score

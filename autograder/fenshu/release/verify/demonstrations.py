@@ -37,7 +37,7 @@ def try_lesson(assignment: Assignment, sandbox: Sandbox, explore: bool) -> tuple
     problems, notes = [], []
     path = assignment.folder / f"lesson.{assignment.settings.languages[0]}.md"
     for step, trouble in sorted(playback.troubles.items()):
-        _, cell = cells[program.cells.index(playback.plan.origins[step])]
+        _, cell = cells[int(playback.plan.steps[step].text.place.removeprefix("cell "))]
         if cell is None:
             continue
         place = line_with(path, read_text(path), rf"^(?={re.escape(cell.text)})")

@@ -4,15 +4,18 @@ import time
 from dataclasses import replace
 
 from fenshu.course.assignment import Assignment, Variants
-from fenshu.grading.marker import Marker
+from fenshu.grading.marks import best_of
 from fenshu.grading.result import QuestionResult
-from fenshu.grading.solution import Solution
+from fenshu.grading.score import Score
+from fenshu.grading.write_up import question_result
 from fenshu.release.authors_code import at_the_end
 from fenshu.release.programs import Programs
 from fenshu.release.verify.mutants import Mutant
 from fenshu.sandbox.host.sandbox import Sandbox
 from fenshu_student.cases.attempts import sit_hidden, sit_public
 from fenshu_student.cases.checks import Attempt, Checks
+from fenshu_student.replay.first_run import FirstRun
+from fenshu_student.replay.process import Deadline
 from fenshu_student.source.program import Program
 
 # A mutant is caught by the clock only if it takes this many times as long as the reference.
@@ -49,9 +52,11 @@ class Trials:
             return sit_hidden(attempt, runner) if attempt.is_right else attempt
 
     def _mark(self, checks: Checks, program: Program) -> QuestionResult:
+        """An author's answer gets no second run, and no search for its line."""
+        language = self._assignment.settings.languages[0]
         with self.sandbox.workers_for(program) as workers:
-            marker = Marker(workers, Solution(), self._assignment.settings.languages[0], finds_lines=False)
-            (result,) = marker.mark(program, [checks])
-        for error in marker.faults.values():
-            raise error
-        return result
+            first = FirstRun(program, workers, Deadline.after(workers.limits.total_seconds))
+            visible = first.finding(first.visible_attempt(checks), language, final=False)
+            attempt = best_of(first.attempts(checks))
+            finding = first.finding(attempt, language, final=True)
+        return question_result(attempt, Score.of(attempt, language), visible, finding, program)

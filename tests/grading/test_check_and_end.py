@@ -1,68 +1,10 @@
-"""Self-contained answers are tried in the shell itself. That may save time, and may never change a grade."""
-
-import sys
-from unittest.mock import patch
+"""An answer is tried at its check and at the end, apart from the other answers. The answers are synthetic."""
 
 import pytest
 
-from fenshu_student.kernel.own_code import OwnCode
-from fenshu_student.kernel.self_contained import digest_of
 from mini import ANSWERS, POINTS, is_hidden, notebook
 
 SETUP = 'import numpy as np\nfrom fenshu_student import Grader\ngrader = Grader("mini")'
-
-
-def digest(*cells):
-    own_code, namespace = OwnCode([]), {}
-    for number, cell in enumerate(["import numpy as np", *cells]):
-        own_code.cells[f"<cell {number}>"] = "cell", 0
-        exec(compile(cell, f"<cell {number}>", "exec"), namespace)
-    with patch("sys.stdout", sys.__stdout__):
-        return digest_of(namespace["f"], own_code)
-
-
-@pytest.mark.parametrize(
-    "source",
-    [
-        "def f(x):\n    return np.linalg.norm(np.exp(x), axis=0)",
-        "from math import sqrt\nSCALE = 0.5\ndef f(x, k=1):\n    return [sqrt(v) * SCALE * k for v in x]",
-        "def g(n):\n    return n and f(n - 1)\ndef f(n):\n    return g(n)",
-    ],
-)
-def test_a_function_of_its_arguments_alone_is_self_contained(source):
-    assert digest(source) == digest(source, "scratch = [1]") != ""
-
-
-@pytest.mark.parametrize(
-    "source",
-    [
-        "seen = []\ndef f(x):\n    seen.append(x)",
-        "def f(x, seen=[]):\n    seen.append(x)",
-        "def f(x):\n    global last\n    last = x",
-        "def f(x):\n    np.pi = 3",
-        "def f(x):\n    return np.random.rand()",
-        "from numpy.random import rand\ndef f(x):\n    return rand()",
-        "from numpy import seterr as quiet\ndef f(x):\n    quiet(all='raise')",
-        "import os\ndef f(x):\n    return os.getcwd()",
-        "def f(x):\n    import os",
-        "def f(x):\n    return open(x).read()",
-        "def f(x):\n    return eval('y')",
-        "import functools\n@functools.cache\ndef f(x):\n    return x",
-        "def make():\n    calls = []\n    return lambda x: calls.append(x)\nf = make()",
-        "def f(x):\n    np.lib.stride_tricks.as_strided(x, (99,))[:] = 0",
-        "W = np.ones(3)\ndef f(x):\n    return W @ x",
-    ],
-)
-def test_one_that_reaches_any_state_is_not(source):
-    assert digest(source) == ""
-
-
-@pytest.mark.parametrize(
-    "below", ["K = 2", "globals()['K'] = 1.0", "def g():\n    return K", "g.__defaults__ = (1,)", "abs = max"]
-)
-def test_a_change_to_anything_that_it_reaches_shows(below):
-    source = "K = 1\ndef g(step=0):\n    return K + step\ndef f(x):\n    return abs(x) * g()"
-    assert digest(source) != digest(source, below)
 
 
 def scores(grade, below="pass", **replaced):
@@ -87,10 +29,11 @@ def test_a_later_slip_that_reaches_it_only_through_a_library_costs_nothing(grade
     assert scores(grade, below, positive_part=answer)["positive_part"] == 2
 
 
-def test_a_mend_below_the_check_is_no_second_try_at_hidden_cases(grade):
+def test_a_mend_below_the_check_counts_also_for_the_hidden_cases(grade):
     slip = f"SLIP * ({is_hidden(grade.bundle, 'positive_part', 'x')})"
     answer = f"SLIP = 1\ndef positive_part(x):\n    return np.maximum(x, 0) + {slip}"
-    assert 0 < scores(grade, "globals()['SLIP'] = 0", positive_part=answer)["positive_part"] < 2
+    assert scores(grade, positive_part=answer)["positive_part"] < 2
+    assert scores(grade, "SLIP = 0", positive_part=answer)["positive_part"] == 2
 
 
 def test_an_answer_that_ends_the_shell_costs_no_other(grade):
@@ -125,7 +68,6 @@ def test_what_an_answer_prints_on_its_cases_stays_out_of_the_notebooks_state(gra
     "below",
     [
         "grid = np.empty(195 << 20, np.uint8)",
-        # This shows in no digest.
         "import resource as r\nr.setrlimit(r.RLIMIT_AS, [r.getrlimit(r.RLIMIT_AS)[0] - (100 << 20)] * 2)",
     ],
 )

@@ -1,0 +1,80 @@
+"""The rule for marks.
+
+We run your notebook from top to bottom, and try each answer at its check and at the end. If it is short of full
+marks, we try it again after our own answers to all the earlier questions. You keep the best mark.
+"""
+
+from collections.abc import Iterable, Mapping, Sequence
+
+from fenshu.grading.doubt import Doubt
+from fenshu.grading.faults import Faults
+from fenshu.grading.findings import Findings
+from fenshu.grading.result import QuestionResult
+from fenshu.grading.score import Score
+from fenshu.grading.second_run import SecondRun
+from fenshu.grading.solution import Section
+from fenshu.grading.write_up import question_result
+from fenshu_student.cases.checks import Attempt, Checks
+from fenshu_student.replay.first_run import FirstRun
+from fenshu_student.replay.process import Deadline
+from fenshu_student.replay.workers import Workers
+from fenshu_student.source.program import Program
+from fenshu_student.source.restoring import restored
+
+
+def mark(
+    program: Program,
+    questions: Sequence[Checks],
+    solution: Mapping[str, Section],
+    workers: Workers,
+    language: str,
+    doubt: Doubt | None = None,
+) -> list[QuestionResult]:
+    program, deadline = restored(program), Deadline.after(workers.limits.total_seconds)
+    questions, faults = [question.for_program(program) for question in questions], Faults()
+
+    # Run the notebook, with the public cases at each check. No worker has seen a hidden case or a solution yet.
+    first = FirstRun(program, workers, deadline)
+    findings = Findings(first, questions, language, deadline, doubt)
+    public = faults.for_each(first.from_top_to_bottom(questions), first.public_at_check)
+    visible = faults.for_each(questions, findings.visible)
+
+    # Try each answer on all its cases, at its check and at the end. All that a student reads is settled here.
+    best = faults.for_each(_passing_first(public), lambda question: best_of(first.attempts(question)))
+    final = faults.for_each(questions, lambda question: findings.final(best[question.id]))
+    scores = faults.for_each(questions, lambda question: Score.of(best[question.id], language))
+    first.close()
+
+    # Try what is short of full marks again, after our own answers to all the earlier questions.
+    second, second_scores = SecondRun(program, questions, solution, workers, deadline), {}
+    for question in questions:
+        if question.id in scores and not scores[question.id].is_full and second.may_try(best[question.id]):
+            with faults.guard(question):
+                second_scores[question.id] = Score.of(second.attempt_at_check(question), language)
+        second.adopt(question)
+
+    final = findings.after_second_run(final, scores, second_scores)
+    for name, score in second_scores.items():
+        scores[name] = max(scores[name], score, key=lambda score: score.share)
+    return [
+        faults.result(question, language)
+        or question_result(
+            best[question.id], scores[question.id], visible[question.id], final[question.id], program
+        )
+        for question in questions
+    ]
+
+
+def best_of(attempts: Iterable[Attempt]) -> Attempt:
+    """Makes no further attempt once one has full marks. Of equal ones the first counts."""
+    tried = []
+    for attempt in attempts:
+        if attempt.has_full_marks:
+            return attempt
+        tried.append(attempt)
+    return max(tried, key=lambda attempt: (attempt.share, attempt.progress))
+
+
+def _passing_first(public: Mapping[str, Attempt]) -> list[Checks]:
+    """Answers that look right go first, where the others' endless loops cannot use up their time."""
+    return [attempt.checks for attempt in sorted(public.values(), key=lambda attempt: not attempt.is_right)]

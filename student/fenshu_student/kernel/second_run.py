@@ -1,0 +1,110 @@
+"""A worker's part in the second run: the solution's namespace beside the student's, and the repair of names."""
+
+import builtins
+import random
+import sys
+from collections.abc import Collection
+from contextlib import suppress
+from copy import deepcopy
+from types import ModuleType
+from typing import Any
+
+import numpy
+
+from fenshu_student.kernel.figures import close_figures
+from fenshu_student.kernel.own_code import SOLUTION_FILE
+from fenshu_student.kernel.reach import is_own
+from fenshu_student.kernel.shell import Shell
+
+_MODULE = "fenshu_solution"
+
+
+class _Fallback(dict[str, Any]):
+    """The solution's built-in names. What it lacks, such as a short answer that is kept secret, is the student's."""
+
+    def __init__(self, student: dict[str, Any]) -> None:
+        super().__init__(vars(builtins))
+        self._student = student
+
+    def __missing__(self, name: str) -> Any:
+        return self._student[name]
+
+
+class SecondRun:
+    def __init__(self, shell: Shell) -> None:
+        self._shell, self._student = shell, shell.user_ns
+        # Dataclasses and `pickle` look a class's module up by its name.
+        self._solution = vars(sys.modules.setdefault(_MODULE, ModuleType(_MODULE)))
+        self._solution["__builtins__"] = _Fallback(self._student)
+        self._solutions_generators = _global_generators()
+        self._numpy = dict(vars(numpy))
+        self._adopted: dict[str, Any] = {}
+        self._tools: dict[str, Any] = {}
+        """The last function, class or module that each of the student's names has held."""
+
+    def run_solution(self, source: str) -> None:
+        """Runs one statement of the solution notebook, which draws from global generators of its own."""
+        students_generators = _global_generators()
+        _set_global_generators(self._solutions_generators)
+        with suppress(Exception, SystemExit):
+            exec(compile(source, SOLUTION_FILE, "exec"), self._solution)
+        self._solutions_generators = _global_generators()
+        _set_global_generators(students_generators)
+
+    def adopt(self, names: Collection[str], functions: Collection[str]) -> None:
+        """Replaces the student's values with fresh copies of the solution's. `functions` stay replaced."""
+        for name in self._solution.keys() & functions:
+            # An answer in a module of the student's is called there by its neighbours.
+            if name in (module := getattr(self._student.get(name), "__globals__", {})):
+                module[name] = self._solution[name]
+            self._adopted[name] = self._solution[name]
+        self._hand_over(names)
+        _set_global_generators(self._solutions_generators)
+
+    def supply(self, names: Collection[str]) -> None:
+        """Gives the student those of the lesson's names that they lack."""
+        self._hand_over([name for name in names if name not in self._student])
+
+    def restore(self, names: Collection[str]) -> None:
+        """Undoes `softmax = softmax(x)`, `sum = 3`, a `del`, and an import over the student's own function."""
+        for name in names:
+            if name in self._tools:
+                self._student[name] = self._tools[name]
+            elif hasattr(builtins, name):
+                self._student.pop(name, None)
+
+    def after_step(self) -> None:
+        """Undoes `np.max = 3` and a new definition of an adopted function, and notes what `restore` needs."""
+        vars(numpy).update(self._numpy)
+        for name, answer in self._adopted.items():
+            if callable(self._student.get(name, answer)):
+                self._student[name] = answer
+        for name, value in self._student.items():
+            is_new_tool = (callable(value) or isinstance(value, ModuleType)) and value is not self._tools.get(
+                name
+            )
+            if is_new_tool and not (self._is_own(self._tools.get(name)) and not self._is_own(value)):
+                self._tools[name] = value
+        self._tools |= self._adopted
+
+    def _hand_over(self, names: Collection[str]) -> None:
+        # A notebook closes its figures after each cell, and the student must not draw in one of these.
+        close_figures(())
+        copies: dict[int, Any] = {}
+        for name in (name for name in names if name in self._solution):
+            # The student's value goes first, to make room. One that cannot be copied, such as a module, is shared.
+            self._student[name] = self._solution[name]
+            with suppress(Exception):
+                self._student[name] = deepcopy(self._solution[name], copies)
+
+    def _is_own(self, value: Any) -> bool:
+        return value is not None and is_own(value, self._shell.own_code)
+
+
+def _global_generators() -> tuple[Any, Any]:
+    return random.getstate(), numpy.random.get_state()
+
+
+def _set_global_generators(states: tuple[Any, Any]) -> None:
+    random.setstate(states[0])
+    numpy.random.set_state(states[1])
