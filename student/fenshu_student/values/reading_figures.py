@@ -11,7 +11,7 @@ _PICTURE_PIXELS = 560
 
 
 def panels_of(drawing: Any) -> list[tuple[Any, ...]]:
-    """Lists the fields of a `Panel` for each place that holds something, from the top left. Twin axes are one."""
+    """Lists the fields of a `Panel` for each subplot with data, from the top left. Twin axes count as one."""
     places: dict[tuple[float, ...], list[Any]] = {}
     for axes in drawing.axes if isinstance(drawing.axes, list) else [drawing]:
         if axes.has_data() and axes.get_label() != "<colorbar>":
@@ -22,7 +22,8 @@ def panels_of(drawing: Any) -> list[tuple[Any, ...]]:
 
 def picture_of(drawing: Any) -> bytes:
     """Gives a small PNG, or nothing if it cannot be drawn."""
-    figure, data = drawing if isinstance(drawing.axes, list) else drawing.figure, io.BytesIO()
+    figure = drawing if isinstance(drawing.axes, list) else drawing.figure
+    data = io.BytesIO()
     try:
         figure.savefig(
             data, format="png", dpi=_PICTURE_PIXELS / max(figure.get_size_inches()), bbox_inches="tight"
@@ -36,14 +37,12 @@ def _panel(twins: list[Any]) -> tuple[Any, ...]:
     first, figure = twins[0], twins[0].figure
     legends = [*filter(None, (axes.get_legend() for axes in twins)), *figure.legends]
     entries = [text.get_text() for legend in legends for text in legend.get_texts()]
-    drawn = [each for axes in twins for each in _drawn(axes)]
+    drawn = [item for axes in twins for item in _drawn(axes)]
     own = [str(artist.get_label()) for artist, *_ in drawn]
-    # Labels that were given to the legend itself go to the series in the order in which they were drawn.
-    labels = (
-        [label if label in entries else "" for label in own]
-        if set(own) & set(entries)
-        else [*entries, *[""] * len(own)]
-    )
+    labels = [label if label in entries else "" for label in own]
+    if not set(own) & set(entries):
+        # Labels that were given to the legend itself go to the series in the order of drawing.
+        labels = entries + [""] * len(own)
     series = [
         (kind, label, np.asarray(data, float), names)
         for (_, kind, data, names), label in zip(drawn, labels)
@@ -52,7 +51,7 @@ def _panel(twins: list[Any]) -> tuple[Any, ...]:
     title = " ".join(filter(None, map(first.get_title, ("left", "center", "right")))) or figure.get_suptitle()
     words = title, first.get_xlabel() or figure.get_supxlabel(), first.get_ylabel() or figure.get_supylabel()
     unread = tuple(type(artist).__name__ for artist, kind, *_ in drawn if not kind)
-    return series, *(each.strip() for each in words), (first.get_xscale(), first.get_yscale()), unread
+    return series, *(text.strip() for text in words), (first.get_xscale(), first.get_yscale()), unread
 
 
 def _drawn(axes: Any) -> Iterator[tuple[Any, str, Any, tuple[str, ...]]]:
@@ -63,19 +62,17 @@ def _drawn(axes: Any) -> Iterator[tuple[Any, str, Any, tuple[str, ...]]]:
             is_joined = line.get_linestyle() not in ("None", "none", "", " ")
             yield line, "line" if is_joined else "points", points if is_joined else _in_order(points), ()
     for collection in axes.collections:
-        is_scatter = type(collection).__name__ == "PathCollection"
-        yield collection, "points" * is_scatter, _in_order(np.ma.filled(collection.get_offsets(), np.nan)), ()
-    bars = [each for each in axes.containers if type(each).__name__ == "BarContainer"]
+        kind = "points" if type(collection).__name__ == "PathCollection" else ""
+        yield collection, kind, _in_order(np.ma.filled(collection.get_offsets(), np.nan)), ()
+    bars = [container for container in axes.containers if type(container).__name__ == "BarContainer"]
     for container in bars:
-        named = next(
-            (each for each in (container, *container) if not str(each.get_label()).startswith("_")), container
-        )
-        yield named, "bars", *_bars(axes, container)
+        # `bar` labels the container, and `hist` labels its first bar.
+        labelled = (part for part in (container, *container) if not str(part.get_label()).startswith("_"))
+        yield next(labelled, container), "bars", *_bars(axes, container)
     in_bars = {id(patch) for container in bars for patch in container}
     yield from ((patch, "", (), ()) for patch in axes.patches if id(patch) not in in_bars)
-    yield from (
-        (image, "image", np.ma.filled(image.get_array().astype(float), np.nan), ()) for image in axes.images
-    )
+    for image in axes.images:
+        yield image, "image", np.ma.filled(image.get_array().astype(float), np.nan), ()
 
 
 def _in_order(points: np.ndarray) -> np.ndarray:
@@ -83,19 +80,14 @@ def _in_order(points: np.ndarray) -> np.ndarray:
 
 
 def _bars(axes: Any, container: Any) -> tuple[np.ndarray, tuple[str, ...]]:
-    is_upright = container.orientation != "horizontal"
-    rows = np.array(
-        [
-            (bar.get_center()[not is_upright], bar.get_height() if is_upright else bar.get_width())
-            for bar in container
-        ],
-        float,
-    ).reshape(-1, 2)
-    axis = axes.xaxis if is_upright else axes.yaxis
-    if not len(rows) or type(axis.get_major_formatter()).__name__ in (
-        "ScalarFormatter",
-        "LogFormatterSciNotation",
-    ):
+    """Gives each bar's position and length, and the bars' names if they stand for categories."""
+    if container.orientation == "horizontal":
+        axis, bars = axes.yaxis, [(bar.get_center()[1], bar.get_width()) for bar in container]
+    else:
+        axis, bars = axes.xaxis, [(bar.get_center()[0], bar.get_height()) for bar in container]
+    rows = np.array(bars, float).reshape(-1, 2)
+    is_numeric = type(axis.get_major_formatter()).__name__ in ("ScalarFormatter", "LogFormatterSciNotation")
+    if not bars or is_numeric:
         return _in_order(rows), ()
     ticks, texts = np.asarray(axis.get_ticklocs()), [label.get_text() for label in axis.get_ticklabels()]
     names = [texts[np.abs(ticks - place).argmin()] for place in rows[:, 0]] if texts else []
