@@ -6,14 +6,14 @@ from functools import cache
 from pathlib import Path
 
 Text = str | Mapping[str, str]
-"""One string, or a string for each language."""
+"""A text is one string, or a string for each language."""
 
 DOMAIN, LOCALE = "fenshu", Path(__file__).with_name("locale")
 LANGUAGES = (
     "en",
     *sorted(path.parts[-3].replace("_", "-") for path in LOCALE.glob(f"*/LC_MESSAGES/{DOMAIN}.mo")),
 )
-"""The languages that the framework speaks. Any other gets English."""
+"""The framework has phrases in these languages. Any other gets English."""
 
 
 def spoken(language: str) -> str:

@@ -32,17 +32,17 @@ def time_limit(seconds: float) -> Iterator[None]:
 
     def interrupt(_: int, frame: FrameType | None) -> None:
         if not expired.is_set():
-            # The signal is the user's, or that of a limit around this one.
+            # The signal is the user's Ctrl-C, or comes from an outer time limit.
             (previous if callable(previous) else signal.default_int_handler)(signal.SIGINT, frame)
             return
-        inside = [each for each in _stack(frame) if each not in outside]
+        inside = [caller for caller in _stack(frame) if caller not in outside]
         leaving = frame is not None and frame.f_globals.get("__name__") in (__name__, "contextlib")
         if done.is_set() or leaving:
             return
         # A loop with a bare `except:` would swallow one exception, so its next line raises another.
-        for each in inside:
-            if each.f_globals.get("__package__") != __package__:
-                each.f_trace = raise_again
+        for caller in inside:
+            if caller.f_globals.get("__package__") != __package__:
+                caller.f_trace = raise_again
         sys.settrace(lambda *_: None)
         raise TimeIsUp
 
@@ -69,7 +69,7 @@ def time_limit(seconds: float) -> Iterator[None]:
 
 
 def _in_another_thread(seconds: float) -> Iterator[None]:
-    """Only the main thread receives signals. Another can be stopped between two steps of Python."""
+    """Only the main thread receives signals, so another thread gets an asynchronous exception."""
     done, thread = threading.Event(), ctypes.c_ulong(threading.get_ident())
 
     def watch() -> None:

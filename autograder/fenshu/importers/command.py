@@ -1,4 +1,4 @@
-"""`fenshu import`: masters -> a draft -> the files of an assignment."""
+"""`fenshu import`: reads the masters into a draft, runs it, and writes the files of an assignment."""
 
 import re
 from collections.abc import Sequence
@@ -33,8 +33,8 @@ def import_masters(course: Course, paths: Sequence[Path], name: str) -> None:
 
 
 def read_draft(course: Course, paths: Sequence[Path]) -> Draft:
-    """It runs none of the masters' code."""
-    masters = list(dict.fromkeys(each.resolve() for path in paths for each in _notebooks_at(path)))
+    """Reads the masters, their files and their packages, without running any of their code."""
+    masters = list(dict.fromkeys(notebook.resolve() for path in paths for notebook in _notebooks_at(path)))
     draft = _read(masters)
     gather_files(draft, masters, course.root.resolve())
     choose_packages(draft, masters[0])
@@ -75,10 +75,12 @@ def _update_python(path: Path, notebook: Any, draft: Draft) -> None:
 
 def _report(draft: Draft, name: str) -> None:
     for how, is_by_hand in (("tests", False), ("a person", True)):
-        if points := [each.points for each in draft.questions.values() if each.is_by_hand == is_by_hand]:
-            click.echo(
-                f"Marked by {how}: {len(points)} question{'s' * (len(points) > 1)}, worth {sum(points):g}."
-            )
+        points = [
+            question.points for question in draft.questions.values() if question.is_by_hand == is_by_hand
+        ]
+        if points:
+            noun = "questions" if len(points) > 1 else "question"
+            click.echo(f"Marked by {how}: {len(points)} {noun}, worth {sum(points):g}.")
     if draft.notes:
         click.echo(f"\nThese did not carry over as they were. The list is kept in solutions/{name}/{NOTES}.")
         click.echo("".join(f"  {note}\n" for note in draft.notes))

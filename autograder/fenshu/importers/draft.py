@@ -17,7 +17,7 @@ _DECLARATIONS = ("Question", "Test", "Tested", "Written", "Array", "List", "Scal
 class Origin(NamedTuple):
     path: Path
     cell: int = 0
-    """Counted from 1. It is 0 for the file as a whole."""
+    """Cells are counted from 1, and 0 stands for the file as a whole."""
 
     def __str__(self) -> str:
         return f"{self.path.name}, cell {self.cell}" if self.cell else self.path.name
@@ -50,12 +50,12 @@ class TestDraft(NamedTuple):
 class QuestionDraft:
     points: float
     tests: list[TestDraft] = field(default_factory=list)
-    """None of them, for a written answer."""
+    """A written answer has no tests."""
     options: tuple[str, ...] = ()
-    """The keywords of `Tested` that are true."""
+    """These are the keywords of `Tested` that are true."""
     model_answer: str = ""
     left_out: list[TestDraft] = field(default_factory=list)
-    """The tests that the master fails. They stay in checks.py as a comment."""
+    """The master fails these tests, so they go into checks.py as a comment."""
 
     @property
     def is_by_hand(self) -> bool:
@@ -65,7 +65,7 @@ class QuestionDraft:
 @dataclass
 class Draft:
     functions: set[str]
-    """The names of the masters' functions, which stay free for a `Question`."""
+    """These are the names of the masters' functions, which stay free for a `Question`."""
     cells: list[DraftCell] = field(default_factory=list)
     answers: dict[str, tuple[Origin, str]] = field(default_factory=dict)
     questions: dict[str, QuestionDraft] = field(default_factory=dict)
@@ -78,23 +78,23 @@ class Draft:
     graders_files: list[Path] = field(default_factory=list)
     """The old tool gives these files only to the tests."""
     markers: list[str] = field(default_factory=list)
-    """The course's own words for the start and the end of what is secret."""
+    """These are the course's own markers for the start and the end of a secret region."""
     whole_folders: list[Path] = field(default_factory=list)
-    """The folders of which the old tool hands out everything."""
+    """The old tool hands out everything in these folders."""
     before_each_cell: str = ""
     python: str = ""
     packages: dict[str, str] = field(default_factory=dict)
-    """Each requirement, by its package."""
+    """This maps each package's name to its requirement."""
     files: dict[str, bytes] = field(default_factory=dict)
-    """What students get, by its path beside the notebook."""
+    """Students get these files, each at its path beside the notebook."""
     test_files: dict[str, bytes] = field(default_factory=dict)
-    """What only hidden tests get."""
+    """Only hidden tests get these files."""
     # Neither tool limits a notebook as closely as fenshu's defaults do.
     cell_seconds: int = 60
     memory_mb: int = 500
 
     def note(self, origin: Origin, text: str) -> None:
-        """`text` says what did not carry over, and the remedy."""
+        """Adds a line to the import's notes. `text` says what did not carry over, and the remedy."""
         if (line := f"{origin}: {text}") not in self.notes:
             self.notes.append(line)
 
@@ -111,13 +111,13 @@ class Draft:
 
     def add_code(self, origin: Origin, code: str, **metadata: str) -> None:
         self.cells.append(
-            DraftCell(origin, True, code, {key: each for key, each in metadata.items() if each})
+            DraftCell(origin, True, code, {key: value for key, value in metadata.items() if value})
         )
 
     def add_answer(self, origin: Origin, name: str, skeleton: str, solution: str, was: str = "") -> None:
-        """Several cells of one name are numbered."""
+        """Adds an answer cell. A name that is already in use gets a number."""
         names = (f"{name}.{number}" if number > 1 else name for number in range(1, len(self.answers) + 2))
-        name = next(each for each in names if each not in self.answers)
+        name = next(numbered for numbered in names if numbered not in self.answers)
         self.answers[name] = origin, solution
         self.add_code(origin, skeleton, answer=name, was=was)
 
@@ -137,11 +137,11 @@ class Draft:
             self.note(self.origin_of(name), f"{why}, so a person marks `{name}`. {remedy}")
 
     def solved(self, cell: DraftCell) -> str:
-        """Gives its code as the master has it."""
+        """Gives a cell's code as the master has it."""
         return self.answers[cell.metadata["answer"]][1] if "answer" in cell.metadata else cell.text
 
     def origin_of(self, question: str) -> Origin:
-        return next(each.origin for each in self.cells if each.metadata.get("question") == question)
+        return next(cell.origin for cell in self.cells if cell.metadata.get("question") == question)
 
     def new_name(self, old: str, is_question: bool = True) -> str:
         """Gives an identifier that is like the old id, and not in use."""
@@ -151,6 +151,6 @@ class Draft:
         if is_question and (keyword.iskeyword(name) or name in (*TAKEN, *_DECLARATIONS, *self.functions)):
             name += "_test"
         # Each question has files, whose names may not differ by case alone.
-        used = {each.split(".")[0].lower() for each in (*self.questions, *self.answers)}
+        used = {taken.split(".")[0].lower() for taken in (*self.questions, *self.answers)}
         names = (f"{name}_{number}" if number > 1 else name for number in range(1, len(used) + 2))
-        return next(each for each in names if each.lower() not in used)
+        return next(numbered for numbered in names if numbered.lower() not in used)

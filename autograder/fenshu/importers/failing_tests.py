@@ -16,12 +16,12 @@ _LEFT_OUT = "# Not graded: "
 _ASSERTION = re.compile(r"assert\w*|eq_|ok_")
 _CATCHING = f"try:\n    pass\nexcept Exception:\n    {sending('{}')}"
 
-# The number of a test, and a statement in it.
+# A statement goes with the number of the test that holds it.
 _Placed = tuple[int, ast.stmt]
 
 
 def leave_out_what_fails(draft: Draft, name: str, attempt: Attempt, master: Master) -> None:
-    """If less than half would remain, that says too little about an answer, so a person marks it."""
+    """Comments out the tests that the master fails. If less than half would remain, a person marks the question."""
     question, declared, origin = draft.questions[name], master.assignment.tested[name], draft.origin_of(name)
     if declared.as_cell:
         left_out = _leave_out_checks(question, declared, name, master)
@@ -34,69 +34,68 @@ def leave_out_what_fails(draft: Draft, name: str, attempt: Attempt, master: Mast
         seen = attempt.observations[attempt.wrong[0]]
         cause = getattr(master.playback.causes.get(getattr(seen, "missing", "")), "trouble", seen)
         error = f"{cause.kind}: {cause.message}".rstrip(".: ") if isinstance(cause, Raised) else ""
-        said = f" ({textwrap.shorten(error, 100)})" * bool(error)
+        said = f" ({textwrap.shorten(error, 100)})" if error else ""
         draft.leave_to_a_person(name, f"the master fails its tests{said}")
 
 
 def _leave_out_tests(question: QuestionDraft, attempt: Attempt) -> list[str]:
     """Drops failing tests that have points of their own. The others take over those points."""
     # The cases are the public tests, or one empty case, and then the hidden tests.
-    public, hidden = (
-        [at for at, each in enumerate(question.tests) if each.hidden == it] for it in (False, True)
-    )
+    public = [at for at, test in enumerate(question.tests) if not test.hidden]
+    hidden = [at for at, test in enumerate(question.tests) if test.hidden]
     failing = {[*(public or [-1]), *hidden][case] for case in attempt.wrong}
-    kept = [each for at, each in enumerate(question.tests) if at not in failing]
+    kept = [test for at, test in enumerate(question.tests) if at not in failing]
     if question.left_out or 2 * len(kept) < len(question.tests) or len(kept) == len(question.tests):
         return []
-    if all(each.points is not None for each in kept):
-        rest = math.fsum(each.points or 0 for each in kept)
+    if all(test.points is not None for test in kept):
+        rest = math.fsum(test.points or 0 for test in kept)
         kept = [
-            each._replace(points=round((each.points or 0) * question.points / rest, 4) if rest else None)
-            for each in kept
+            test._replace(points=round((test.points or 0) * question.points / rest, 4) if rest else None)
+            for test in kept
         ]
-    question.left_out = [each for at, each in enumerate(question.tests) if at in failing]
+    question.left_out = [test for at, test in enumerate(question.tests) if at in failing]
     question.tests = kept
-    return [each.code for each in question.left_out]
+    return [test.code for test in question.left_out]
 
 
 def _leave_out_checks(question: QuestionDraft, declared: Tested, name: str, master: Master) -> list[str]:
     """Leaves out the failing checks of a test cell, which passes or fails whole."""
-    codes = [each.code for each in declared.tests]
-    if any(_LEFT_OUT in each or each.startswith("%%") for each in codes):
+    codes = [test.code for test in declared.tests]
+    if any(_LEFT_OUT in code or code.startswith("%%") for code in codes):
         return []
     checks, failing = _tried_one_by_one(codes, name, master)
-    lost = {node for _, each in failing for node in ast.walk(each)}.intersection(checks)
+    lost = {node for _, statement in failing for node in ast.walk(statement)}.intersection(checks)
     if 2 * len(lost) > len(checks):
         return []
     trimmed = [
-        _without(code, [each for number, each in failing if number == at]) for at, code in enumerate(codes)
+        _without(code, [statement for number, statement in failing if number == at])
+        for at, code in enumerate(codes)
     ]
     if not (checks and all(map(parsed, trimmed))):
         return []
     question.tests = [test._replace(code=code) for test, code in zip(question.tests, trimmed)]
-    return [ast.unparse(each) for _, each in failing]
+    return [ast.unparse(statement) for _, statement in failing]
 
 
 def _tried_one_by_one(
     codes: Sequence[str], name: str, master: Master
 ) -> tuple[list[ast.stmt], list[_Placed]]:
     """Gives all the cell's assertions, and the statements that the master cannot pass."""
-    originals, watched = ([parsed(each) or ast.Module([], []) for each in codes] for _ in range(2))
-    candidates = [(at, each) for at, tree in enumerate(originals) for each, _ in _candidates(tree)]
-    for number, (statement, block) in enumerate([each for tree in watched for each in _candidates(tree)]):
+    originals, watched = ([parsed(code) or ast.Module([], []) for code in codes] for _ in range(2))
+    candidates = [(at, statement) for at, tree in enumerate(originals) for statement, _ in _candidates(tree)]
+    for number, (statement, block) in enumerate([pair for tree in watched for pair in _candidates(tree)]):
         (guard,) = ast.parse(_CATCHING.format(number)).body
         assert isinstance(guard, ast.Try)
         guard.body, block[block.index(statement)] = [statement], guard
     sent = master.sent_by(name, "\n".join(map(ast.unparse, watched)))
     failing = [candidates[number] for number in sorted(set(sent))] if isinstance(sent, list) else []
-    # What stands below a statement that raised would judge stale values.
-    broken = next((each for each in failing if not _is_assertion(each[1])), None)
+    # The statements below one that raised would test stale values, so they are left out too.
+    broken = next(((at, statement) for at, statement in failing if not _is_assertion(statement)), None)
     if broken:
-        rest = [
-            (at, each) for at, each in candidates[candidates.index(broken) :] if each in originals[at].body
-        ]
+        below = candidates[candidates.index(broken) :]
+        rest = [(at, statement) for at, statement in below if statement in originals[at].body]
         failing = [*failing[: failing.index(broken)], *rest]
-    return [each for _, each in candidates if _is_assertion(each)], failing
+    return [statement for _, statement in candidates if _is_assertion(statement)], failing
 
 
 def _candidates(tree: ast.Module) -> Iterator[tuple[ast.stmt, list[ast.stmt]]]:
@@ -109,8 +108,11 @@ def _candidates(tree: ast.Module) -> Iterator[tuple[ast.stmt, list[ast.stmt]]]:
 def _assertions_in(statement: ast.stmt) -> Iterator[tuple[ast.stmt, list[ast.stmt]]]:
     # Under `try` or `with`, an assertion may be meant to fail.
     if isinstance(statement, ast.For | ast.While | ast.If):
-        for each in statement.body:
-            yield from [(each, statement.body)] if _is_assertion(each) else _assertions_in(each)
+        for inner in statement.body:
+            if _is_assertion(inner):
+                yield inner, statement.body
+            else:
+                yield from _assertions_in(inner)
 
 
 def _is_assertion(statement: ast.stmt) -> bool:
@@ -126,7 +128,8 @@ def _without(code: str, statements: Sequence[ast.stmt]) -> str:
         first, *others = range(statement.lineno - 1, statement.end_lineno or statement.lineno)
         indent = lines[first][: len(lines[first]) - len(lines[first].lstrip())]
         # A block must keep a statement.
-        lines[first] = f"{indent}{'pass  ' * bool(indent)}{_LEFT_OUT}{lines[first].lstrip()}"
+        filler = "pass  " if indent else ""
+        lines[first] = f"{indent}{filler}{_LEFT_OUT}{lines[first].lstrip()}"
         for at in others:
             lines[at] = f"{indent}# {lines[at].removeprefix(indent)}"
     return "\n".join(lines)

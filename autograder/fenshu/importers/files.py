@@ -17,6 +17,7 @@ _PICTURE = re.compile(
     r"""(!\[[^\]]*\]\(\s*)(<[^>]+>|[^)"]+?)(?=\s*(?:"[^"]*"\s*)?\))|(<img\b[^>]*?\bsrc=["']?)([^"'>\s]+)"""
 )
 _ELSEWHERE = re.compile(r"(?!attachment:)\w+:|//")
+_PICTURE_SUFFIXES = (".png", ".jpg", ".jpeg", ".gif", ".svg", ".webp", ".bmp", ".pdf")
 _OURS = (*NEVER_SHIPPED, "judges.py", "lesson.en.md")
 _LOOKS_SECRET = re.compile(
     r"solution|soln|answer|hidden|gradebook|nbgrader_config|(?<![a-z])(sol|key)s?(?![a-z])", re.IGNORECASE
@@ -24,20 +25,20 @@ _LOOKS_SECRET = re.compile(
 
 
 def gather_files(draft: Draft, masters: Collection[Path], course: Path) -> None:
-    """It also points the lesson's pictures at their files."""
-    for cell in (each for each in draft.cells if not each.is_code):
+    """Fills in the draft's files, and points the lesson's pictures at them."""
+    for cell in (cell for cell in draft.cells if not cell.is_code):
         _gather_pictures(cell, draft)
-    shown = "\n".join(each.text for each in draft.cells)
-    tests = (test.code for each in draft.questions.values() for test in each.tests)
+    shown = "\n".join(cell.text for cell in draft.cells)
+    tests = (test.code for question in draft.questions.values() for test in question.tests)
     used = "\n".join([shown, *(code for _, code in draft.answers.values()), *tests])
-    for path in (each for each in draft.listed_files if not each.exists()):
+    for path in (path for path in draft.listed_files if not path.exists()):
         draft.note(
             Origin(path),
             "the master lists this file, which is missing. Add it to the assignment's folder and to `files`.",
         )
-    for folder in dict.fromkeys(each.parent for each in masters):
-        _gather_folder(folder, draft, masters, course, (shown, used))
-    for cell in (each for each in draft.cells if each.is_code):
+    for folder in dict.fromkeys(master.parent for master in masters):
+        _gather_folder(folder, draft, masters, course, shown, used)
+    for cell in (cell for cell in draft.cells if cell.is_code):
         code = draft.solved(cell)
         for name in re.findall(r"""["'](\.\./[^"'\n]+)["']""", code):
             draft.note(
@@ -56,22 +57,22 @@ def gather_files(draft: Draft, masters: Collection[Path], course: Path) -> None:
 
 
 def _gather_for_tests(draft: Draft, masters: Collection[Path]) -> None:
-    for path in (each.resolve() for each in draft.graders_files):
-        folder = next((each.parent for each in masters if path.is_relative_to(each.parent)), None)
+    for path in map(Path.resolve, draft.graders_files):
+        folder = next((master.parent for master in masters if path.is_relative_to(master.parent)), None)
         if folder and path.exists():
             draft.test_files |= {
-                each.relative_to(folder).as_posix(): each.read_bytes() for each in files_under(path)
+                file.relative_to(folder).as_posix(): file.read_bytes() for file in files_under(path)
             }
         else:
             remedy = (
                 f"Put it in `{TEST_FILES}` beside reference.py, and list it under a hidden Test's `files`."
             )
             draft.note(Origin(path), f"this file for the grader is not beside the master. {remedy}")
-        for cell in (
-            each for each in draft.cells if each.is_code and _is_mentioned(path, draft.solved(each))
-        ):
-            problem = f"only hidden tests get `{path.name}`."
-            draft.note(cell.origin, f"{problem} If this cell needs it, copy it in and list it under `files`.")
+        for cell in draft.cells:
+            if cell.is_code and _is_mentioned(path, draft.solved(cell)):
+                problem = f"only hidden tests get `{path.name}`."
+                remedy = "If this cell needs it, copy it in and list it under `files`."
+                draft.note(cell.origin, f"{problem} {remedy}")
 
 
 def _give_to_tests(draft: Draft) -> None:
@@ -86,40 +87,37 @@ def _give_to_tests(draft: Draft) -> None:
 
 
 def _gather_folder(
-    folder: Path,
-    draft: Draft,
-    masters: Collection[Path],
-    course: Path,
-    texts: tuple[str, str],
+    folder: Path, draft: Draft, masters: Collection[Path], course: Path, shown: str, used: str
 ) -> None:
-    shown, used = texts
-    others = [each for each in folder.glob("*.ipynb") if each not in masters]
+    """`shown` is the text that students see, and `used` also has the solutions and the tests."""
+    others = [path for path in folder.glob("*.ipynb") if path not in masters]
     # A folder that holds other notebooks, or the course, is not this assignment's alone.
     is_whole = folder in draft.whole_folders and not others and not course.is_relative_to(folder)
-    for module in (each for each in folder.glob("*.py") if _is_mentioned(each, used)):
+    for module in (path for path in folder.glob("*.py") if _is_mentioned(path, used)):
         used += module.read_text(encoding="utf-8", errors="replace")
-    models = "\n".join(each.model_answer for each in draft.questions.values())
-    listed = {each for path in draft.listed_files for each in files_under(Path(os.path.normpath(path)))}
-    secret = {each for path in (*draft.secret_files, *draft.graders_files) for each in files_under(path)}
-    wanted, unused = sorted(each for each in listed if each.is_relative_to(folder)), []
-    for entry in sorted(each for each in folder.iterdir() if not each.name.startswith((".", "__pycache__"))):
+    models = "\n".join(question.model_answer for question in draft.questions.values())
+    listed = {file for path in draft.listed_files for file in files_under(Path(os.path.normpath(path)))}
+    secret = {file for path in (*draft.secret_files, *draft.graders_files) for file in files_under(path)}
+    wanted, unused = sorted(file for file in listed if file.is_relative_to(folder)), []
+    for entry in sorted(file for file in folder.iterdir() if not file.name.startswith((".", "__pycache__"))):
         if (is_whole or _is_mentioned(entry, used)) and not course.is_relative_to(entry):
             wanted += files_under(entry)
         elif folder in draft.whole_folders and entry not in masters:
             unused.append(entry.name)
     if unused:
-        names = ", ".join(unused[:10]) + ", …" * (len(unused) > 10)
+        names = ", ".join([*unused[:10], "…"] if len(unused) > 10 else unused)
         draft.note(
             Origin(folder),
             f"no cell mentions {names}. If students need one, copy it in and list it under `files`.",
         )
-    for path in (
-        each for each in listed if not any(each.is_relative_to(master.parent) for master in masters)
-    ):
-        draft.note(
-            Origin(path), "it lies outside the notebook's folder. Copy it in, and list it under `files`."
-        )
-    for path in (each for each in dict.fromkeys(wanted) if each not in masters and each not in secret):
+    for path in listed:
+        if not any(path.is_relative_to(master.parent) for master in masters):
+            draft.note(
+                Origin(path), "it lies outside the notebook's folder. Copy it in, and list it under `files`."
+            )
+    for path in dict.fromkeys(wanted):
+        if path in masters or path in secret:
+            continue
         name, data = path.relative_to(folder).as_posix(), path.read_bytes()
         is_needed = path in listed or _is_mentioned(path, used if path.suffix != ".py" else shown)
         if name.split("/")[0] in _OURS:
@@ -128,7 +126,7 @@ def _gather_folder(
             )
         elif (
             MARKER.search(data[:5_000_000].decode("latin-1"))
-            or any(each.encode() in data for each in draft.markers)
+            or any(marker.encode() in data for marker in draft.markers)
             or (path.suffix == ".ipynb" and (b'"nbgrader"' in data or not is_needed))
             or (not is_needed and (_LOOKS_SECRET.search(name) or path.name in models))
         ):
@@ -160,16 +158,7 @@ def _gather_pictures(cell: DraftCell, draft: Draft) -> None:
             content = next(iter(kinds.values()))
             data = "".join(content).encode() if "<svg" in content else base64.b64decode("".join(content))
             name = f"pictures/{cell.origin.path.stem}-{cell.origin.cell}-{Path(target.removeprefix('attachment:')).name}"
-        elif path.is_file() and path.suffix.lower() in (
-            ".png",
-            ".jpg",
-            ".jpeg",
-            ".gif",
-            ".svg",
-            ".webp",
-            ".bmp",
-            ".pdf",
-        ):
+        elif path.is_file() and path.suffix.lower() in _PICTURE_SUFFIXES:
             data = path.read_bytes()
             if name.split("/")[0] in ("", "..", *_OURS) or draft.files.get(name, data) != data:
                 name = f"pictures/{cell.origin.path.stem}-{cell.origin.cell}-{path.name}"

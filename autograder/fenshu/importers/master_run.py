@@ -26,16 +26,16 @@ from fenshu_student.cases.observation import Observation, Raised, Stopped
 from fenshu_student.replay.workers import CannotStart
 
 _OLDER_PYTHON = "3.11"
-# The last versions before NumPy 2, and those before `np.float`, `DataFrame.append` and the style `seaborn` went.
+# These are the last versions before NumPy 2, and the last with `np.float`, `DataFrame.append` and style `seaborn`.
 _OLDER_PACKAGES = (
     {"numpy": "1.26.4", "scipy": "1.11.4"},
     {"numpy": "1.23.5", "scipy": "1.10.1", "pandas": "1.5.3", "matplotlib": "3.7.5"},
 )
-# What code raises when a package has dropped a name.
+# Code raises these when a package has dropped a name.
 _DROPPED = re.compile(
     r"AttributeError: (module '|.*removed)|ImportError|OSError: .*style|No module named '(\w+\.|imp'|distutils)"
 )
-# What it raises when one has become stricter. A lesson may raise these on purpose, so they need a failing test.
+# Code raises these when a package has become stricter. A lesson may do so on purpose, so a test must fail too.
 _STRICTER = re.compile(r"AttributeError|TypeError|ValueError")
 _MORE_SECONDS, _MORE_MEMORY_MB = 300, 2000
 
@@ -43,13 +43,15 @@ _MORE_SECONDS, _MORE_MEMORY_MB = 300, 2000
 class Outcome(NamedTuple):
     failing: list[str]
     troubles: list[Observation]
-    """What went wrong in the failing tests, and in any cell."""
+    """This lists what went wrong in the failing tests, and in any cell."""
 
     @property
-    def sign_of_age(self) -> str:
+    def version_error(self) -> str:
         """Gives an error that older packages may not raise, if there is one."""
-        errors = [f"{each.kind}: {each.message}" for each in self.troubles if isinstance(each, Raised)]
-        signs = [*filter(_DROPPED.search, errors), *filter(_STRICTER.match, errors * bool(self.failing))]
+        errors = [f"{error.kind}: {error.message}" for error in self.troubles if isinstance(error, Raised)]
+        signs = [*filter(_DROPPED.search, errors)]
+        if self.failing:
+            signs += filter(_STRICTER.match, errors)
         return re.split(r"\n| \(", signs[0])[0].rstrip(". ") if signs else ""
 
     @property
@@ -58,21 +60,21 @@ class Outcome(NamedTuple):
 
 
 def try_master(draft: Draft, name: str) -> None:
-    origin = Origin(next(each.origin.path for each in draft.cells if "question" in each.metadata))
+    origin = Origin(next(cell.origin.path for cell in draft.cells if "question" in cell.metadata))
     try:
         outcome = _choose_versions(draft, name, _choose_limits(draft, name), origin)
         if outcome.failing and not _has_its_environment(draft):
             problem = "it fails its own tests, but its packages could not be installed here."
             draft.note(origin, f"{problem} Import it again with the network.")
         elif outcome.failing or with_autotests(draft):
-            while _mend(draft, name):
+            while _correct_tests(draft, name):
                 pass
     except AuthorError as error:
         draft.note(origin, f"it could not be run, and `fenshu release` will say the same. {error}")
     except CannotStart as error:
         said = str(error).strip().split("\n")[-1]
         draft.note(origin, f"its packages do not start ({said}). State other versions in assignment.toml.")
-    # To Python those lines are comments, which any answer would pass.
+    # To Python an AUTOTEST line is a comment, which any answer would pass.
     for question in with_autotests(draft):
         draft.leave_to_a_person(question, "the master could not fill in its AUTOTEST lines")
 
@@ -96,14 +98,14 @@ def _outcome(draft: Draft, name: str) -> Outcome:
             question: master.record(question).attempt for question in master.assignment.marked_by_tests
         }
         master.playback.shell_at(len(master.playback.plan.steps))
-    in_tests = (each.observations[case] for each in attempts.values() for case in each.wrong)
+    in_tests = (attempt.observations[case] for attempt in attempts.values() for case in attempt.wrong)
     failing = [question for question, attempt in attempts.items() if attempt.wrong]
     return Outcome(failing, [*master.playback.troubles.values(), *in_tests])
 
 
 def _choose_limits(draft: Draft, name: str) -> Outcome:
     outcome = _outcome(draft, name)
-    stops = {each.reason for each in outcome.troubles if isinstance(each, Stopped)}
+    stops = {trouble.reason for trouble in outcome.troubles if isinstance(trouble, Stopped)}
     if "out_of_memory" in stops:
         draft.memory_mb = _MORE_MEMORY_MB
     if "cell_timeout" in stops:
@@ -113,16 +115,16 @@ def _choose_limits(draft: Draft, name: str) -> Outcome:
 
 def _choose_versions(draft: Draft, name: str, outcome: Outcome, origin: Origin) -> Outcome:
     """A master that was written for older packages is graded on those, unless it states its own versions."""
-    error, today = outcome.sign_of_age, deepcopy(draft)
-    states_versions = any(draft.packages.get(each, each) != each for each in ("numpy", "scipy"))
+    error, today = outcome.version_error, deepcopy(draft)
+    states_versions = any(draft.packages.get(package, package) != package for package in ("numpy", "scipy"))
     if not error or draft.python or states_versions:
         return outcome
     for versions in _OLDER_PACKAGES:
         older = deepcopy(today)
         older.python = _OLDER_PYTHON
-        in_use = (each for each in versions if each in today.packages or each in BASE.versions())
-        older.packages |= {each: f"{each}=={versions[each]}" for each in in_use}
-        if not (outcome.sign_of_age and _has_its_environment(older)):
+        in_use = (package for package in versions if package in today.packages or package in BASE.versions())
+        older.packages |= {package: f"{package}=={versions[package]}" for package in in_use}
+        if not (outcome.version_error and _has_its_environment(older)):
             continue
         if (then := _outcome(older, name)).badness < outcome.badness:
             outcome, draft.python, draft.packages = then, older.python, older.packages
@@ -136,7 +138,7 @@ def _choose_versions(draft: Draft, name: str, outcome: Outcome, origin: Origin) 
 
 
 def _has_its_environment(draft: Draft) -> bool:
-    """It builds the environment if need be."""
+    """Says whether the draft's packages can be installed here, and installs them if need be."""
     try:
         pins = resolve.pins_for(draft.python or BASE.python, sorted(draft.packages.values()))
     except resolve.Unresolvable:
@@ -144,8 +146,8 @@ def _has_its_environment(draft: Draft) -> bool:
     return not python_for(pins).differences
 
 
-def _mend(draft: Draft, name: str) -> bool:
-    """Says whether it changed anything. It stops at a failing test cell, whose change may mend those below."""
+def _correct_tests(draft: Draft, name: str) -> bool:
+    """Corrects the draft's tests, and says whether it did. It stops after a test cell, which may affect the rest."""
     has_changed = False
     with _master_of(draft, name) as master:
         for question in master.assignment.marked_by_tests:

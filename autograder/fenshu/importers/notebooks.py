@@ -45,6 +45,8 @@ def read_master(path: Path) -> Any:
 
 
 def _by_name(kernel: str) -> str:
-    """A kernel of Python may have any name."""
-    known = re.match(r"ir$|julia|octave|matlab|bash|xcpp|java|sage", kernel, re.IGNORECASE)
-    return "python" if not known else "R" if kernel == "ir" else kernel
+    """Guesses the language from a kernel's name. A Python kernel may have any name, so that is the default."""
+    if kernel == "ir":
+        return "R"
+    is_other = re.match(r"ir$|julia|octave|matlab|bash|xcpp|java|sage", kernel, re.IGNORECASE)
+    return kernel if is_other else "python"

@@ -45,9 +45,9 @@ def choose_packages(draft: Draft, master: Path) -> None:
         if name not in _OLD_TOOLS and not (line == name and name in BASE.versions()):
             wanted[_KNOWN.get(name, name)] = _KNOWN[name] if _KNOWN.get(name, name) != name else line
     written = (
-        each
+        module
         for _, code in _code(draft)
-        for each in re.findall(r"^%%(?:write)?file +(\w+)", code, re.MULTILINE)
+        for module in re.findall(r"^%%(?:write)?file +(\w+)", code, re.MULTILINE)
     )
     present = {
         *sys.stdlib_module_names,
@@ -64,15 +64,15 @@ def choose_packages(draft: Draft, master: Path) -> None:
                 wanted.setdefault(resolve.parsed(name).name, name)
             else:
                 unknown.setdefault(module, origin)
-    modules = _settle(draft, master)
-    for module in (each for each in unknown if each not in modules):
+    modules = _drop_unavailable(draft, master)
+    for module in (module for module in unknown if module not in modules):
         draft.note(
             unknown[module],
             f"no package is known for `import {module}`. List it under `packages`, or its file under `files`.",
         )
 
 
-def _settle(draft: Draft, master: Path) -> tuple[str, ...]:
+def _drop_unavailable(draft: Draft, master: Path) -> tuple[str, ...]:
     """Drops the versions, and then the packages, that cannot be had. Gives the modules of what remains."""
     wanted = draft.packages
     if draft.python and not re.fullmatch(r"3\.[1-9][0-9]", draft.python):
@@ -91,7 +91,7 @@ def _settle(draft: Draft, master: Path) -> tuple[str, ...]:
     if found := modules([*wanted.values()]):
         return found
     for name, line in list(wanted.items()):
-        others = [wanted[each] for each in [*wanted][: [*wanted].index(name)]]
+        others = [wanted[earlier] for earlier in [*wanted][: [*wanted].index(name)]]
         if modules([*others, line]):
             continue
         if line != name and modules([*others, name]):
@@ -110,7 +110,7 @@ def _settle(draft: Draft, master: Path) -> tuple[str, ...]:
 
 
 def _code(draft: Draft) -> Iterator[tuple[Origin, str]]:
-    for cell in (each for each in draft.cells if each.is_code):
+    for cell in (cell for cell in draft.cells if cell.is_code):
         yield cell.origin, cell.text
         if question := draft.questions.get(cell.metadata.get("question", "")):
             yield from ((cell.origin, test.code) for test in question.tests)

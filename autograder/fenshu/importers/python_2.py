@@ -12,7 +12,7 @@ _STATEMENT_BORDERS = (tokenize.NEWLINE, tokenize.INDENT, tokenize.DEDENT, tokeni
 
 
 def as_python_3(code: str) -> str:
-    """A cell that this does not make valid is returned as it is."""
+    """Rewrites `print` statements and `xrange`. A cell that this does not make valid is returned as it is."""
     updated = re.sub(r"(?<![\w.])(?<!def )xrange\(", "range(", code)
     if not parsed(updated):
         lines = updated.split("\n")
@@ -27,11 +27,13 @@ def as_python_3(code: str) -> str:
 
 
 def _print_statements(code: str) -> Iterator[tuple[tokenize.TokenInfo, tokenize.TokenInfo]]:
-    """Yields the first and the last token of each."""
+    """Yields the first and the last token of each `print` statement."""
     every = tokenize.generate_tokens(io.StringIO(code).readline)
-    tokens = [each for each in every if each.type not in (tokenize.COMMENT, tokenize.NL)]
-    borders = [at for at, each in enumerate(tokens) if each.type in _STATEMENT_BORDERS or each.string == ";"]
+    tokens = [token for token in every if token.type not in (tokenize.COMMENT, tokenize.NL)]
+    borders = [
+        at for at, token in enumerate(tokens) if token.type in _STATEMENT_BORDERS or token.string == ";"
+    ]
     for at, token in enumerate(tokens):
         begins_statement = not at or at - 1 in borders or tokens[at - 1].string == ":"
         if token.string == "print" and begins_statement and tokens[at + 1].string != "(":
-            yield token, tokens[next(each for each in borders if each > at) - 1]
+            yield token, tokens[next(border for border in borders if border > at) - 1]

@@ -48,13 +48,13 @@ def write_assignment(draft: Draft, course: Course, name: str) -> list[Path]:
 
 
 def _settings_text(draft: Draft, name: str) -> str:
-    texts = (each.text for each in draft.cells[:6] if not each.is_code)
+    texts = (cell.text for cell in draft.cells[:6] if not cell.is_code)
     titles = (found[1].strip() for text in texts if (found := re.search(r"^# +(.+)", text, re.MULTILINE)))
     settings = {
         "format": 1,
         "title": next(titles, name),
         "languages": ["en"],
-        "files": sorted({each.split("/")[0] for each in draft.files}),
+        "files": sorted({path.split("/")[0] for path in draft.files}),
         "packages": sorted(draft.packages.values()),
     }
     settings |= {key: value for key in ("python", "before_each_cell") if (value := getattr(draft, key))}
@@ -67,7 +67,7 @@ def _lesson_text(draft: Draft) -> str:
     metadata = {"jupytext": {"main_language": "python", "notebook_metadata_filter": "-all"}}
     with warnings.catch_warnings():
         warnings.simplefilter("ignore")
-        cells = [_notebook_cell(each) for each in draft.cells]
+        cells = [_notebook_cell(cell) for cell in draft.cells]
         return str(jupytext.writes(nbformat.v4.new_notebook(cells=cells, metadata=metadata), _MARKDOWN))
 
 
@@ -85,7 +85,7 @@ def _reference_text(draft: Draft) -> str:
     trees = filter(None, map(parsed, answers.values()))
     used = {node.id for tree in trees for node in ast.walk(tree) if isinstance(node, ast.Name)}
     given = filter(
-        None, (parsed(each.text) for each in draft.cells if each.is_code and "answer" not in each.metadata)
+        None, (parsed(cell.text) for cell in draft.cells if cell.is_code and "answer" not in cell.metadata)
     )
     imports = dict.fromkeys(
         ast.unparse(node)
@@ -97,19 +97,16 @@ def _reference_text(draft: Draft) -> str:
     heading = (
         '"""The answers. The code under each `# %% name` fills the lesson\'s answer cell of that name."""'
     )
-    return (
-        "\n\n\n".join(
-            filter(None, ["\n\n".join(filter(None, [heading, "\n".join(imports)])), as_text(answers)])
-        )
-        + "\n"
-    )
+    top = "\n\n".join(filter(None, [heading, "\n".join(imports)]))
+    return "\n\n\n".join(filter(None, [top, as_text(answers)])) + "\n"
 
 
 def _storable(draft: Draft, name: str) -> str:
     """Gives the answer's code in a form that leaves reference.py valid Python."""
     origin, code = draft.answers[name]
     code = code.strip("\n").rstrip()
-    for form in (code, as_python(re.sub(r"(?m)^# %%", "#", code)).rstrip()) if parsed(code) else ():
+    forms = [code, as_python(re.sub(r"(?m)^# %%", "#", code)).rstrip()] if parsed(code) else []
+    for form in forms:
         text = as_text({name: form})
         try:
             with warnings.catch_warnings():
@@ -117,7 +114,7 @@ def _storable(draft: Draft, name: str) -> str:
                 ast.parse(text)
         except SyntaxError:
             continue
-        if [each.code for each in answers_in(text + "\n").values()] == [form]:
+        if [answer.code for answer in answers_in(text + "\n").values()] == [form]:
             return form
     draft.note(
         origin, "this answer is not valid Python 3, so it is a comment in reference.py. Correct it there."
@@ -126,26 +123,25 @@ def _storable(draft: Draft, name: str) -> str:
 
 
 def _checks_text(draft: Draft) -> str:
-    kinds = {"Tested" if each.tests else "Written" for each in draft.questions.values()}
+    kinds = {"Tested" if question.tests else "Written" for question in draft.questions.values()}
     # The names that `verify` proposes are imported too, so that taking up a proposal is one edit.
-    names = sorted(
-        kinds | ({"Array", "List", "Question", "Scalar", "String", "Test"} if "Tested" in kinds else set())
-    )
+    if "Tested" in kinds:
+        kinds |= {"Array", "List", "Question", "Scalar", "String", "Test"}
     heading = (
         '"""The questions. Each variable\'s name is a question\'s id, and the lesson says where it stands."""'
     )
-    questions = (_declaration(name, each) for name, each in draft.questions.items())
-    return "\n\n".join([heading, f"from fenshu.course import {', '.join(names)}", *questions]) + "\n"
+    questions = (_declaration(name, question) for name, question in draft.questions.items())
+    return "\n\n".join([heading, f"from fenshu.course import {', '.join(sorted(kinds))}", *questions]) + "\n"
 
 
 def _declaration(name: str, question: QuestionDraft) -> str:
     points, model = f"points={question.points:g}", textwrap.dedent(question.model_answer).strip()
     if question.tests:
         tests = _call(
-            "tests=[", [_test(each) for each in question.tests], "]", 4, is_open=len(question.tests) > 1
+            "tests=[", [_test(test) for test in question.tests], "]", 4, is_open=len(question.tests) > 1
         )
-        left_out = "".join(f"{textwrap.dedent(' ' * 8 + _test(each))},\n" for each in question.left_out)
-        options = (f"{each}=True" for each in question.options)
+        left_out = "".join(f"{textwrap.dedent(' ' * 8 + _test(test))},\n" for test in question.left_out)
+        options = (f"{option}=True" for option in question.options)
         return _comment("Left out, since the master fails it:", left_out) + _call(
             f"{name} = Tested(", [points, *options, tests], ")", 0
         )
@@ -161,12 +157,17 @@ def _comment(heading: str, text: str) -> str:
 
 def _test(test: TestDraft) -> str:
     code = textwrap.dedent(test.code).strip("\n").rstrip()
-    arguments = [_literal(code, " " * 12), *["hidden=True"] * test.hidden]
-    arguments += [f"points={test.points!r}"] * (test.points is not None)
-    arguments += [
-        f"{key}={_literal(text, '')}" for key, text in (("shows", test.shows), ("hint", test.hint)) if text
-    ]
-    arguments += [f"files={json.dumps(test.files, ensure_ascii=False)}"] * bool(test.files)
+    arguments = [_literal(code, " " * 12)]
+    if test.hidden:
+        arguments.append("hidden=True")
+    if test.points is not None:
+        arguments.append(f"points={test.points!r}")
+    if test.shows:
+        arguments.append(f"shows={_literal(test.shows, '')}")
+    if test.hint:
+        arguments.append(f"hint={_literal(test.hint, '')}")
+    if test.files:
+        arguments.append(f"files={json.dumps(test.files, ensure_ascii=False)}")
     return _call("Test(", arguments, ")", 8)
 
 
@@ -174,15 +175,14 @@ def _call(opening: str, arguments: Sequence[str], closing: str, depth: int, is_o
     line = f"{opening}{', '.join(arguments)}{closing}"
     if not is_open and "\n" not in line and depth + len(line) < _WIDTH:
         return line
-    return "".join(
-        [opening, *(f"\n{' ' * (depth + 4)}{each}," for each in arguments), f"\n{' ' * depth}{closing}"]
-    )
+    lines = "".join(f"\n{' ' * (depth + 4)}{argument}," for argument in arguments)
+    return f"{opening}{lines}\n{' ' * depth}{closing}"
 
 
 def _literal(text: str, indent: str) -> str:
-    """With `indent` it is a block of code, which `Test` dedents."""
-    raw, is_block = "r" * ("\\" in text), bool(indent) and "\n" in text
-    body = f"\n{textwrap.indent(text, indent)}\n{indent}" if is_block else text
+    """Writes a string literal. With `indent`, several lines become an indented block, which `Test` dedents."""
+    raw = "r" if "\\" in text else ""
+    body = f"\n{textwrap.indent(text, indent)}\n{indent}" if indent and "\n" in text else text
     for quote in ('"', "'", '"""', "'''"):
         if quote not in text and (len(quote) > 1 or "\n" not in text) and not body.endswith((quote[0], "\\")):
             return f"{raw}{quote}{body}{quote}"

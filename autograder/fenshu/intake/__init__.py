@@ -1,1 +1,1 @@
-"""Uploads and class downloads in, code out."""
+"""Reads uploads and class downloads, and finds the code to grade in them."""

@@ -1,4 +1,4 @@
-"""How much one upload may hold."""
+"""Limits the size of one upload, and the number of its files."""
 
 from fenshu.intake.refusal import Rejected
 
@@ -7,13 +7,13 @@ MAX_UNPACKED_MB = 200
 MAX_FILES = 5000
 MAX_FOLDER_DEPTH = 32
 MAX_ARCHIVE_DEPTH = 3
-# An archive's entries cost time and memory even when they are litter.
+# An archive's entries cost time and memory even when they are junk.
 MAX_ENTRIES = 20 * MAX_FILES
 
 
 class Allowance:
     def __init__(self) -> None:
-        self._files = self._bytes = self._entries = self._passed = 0
+        self._files = self._bytes = self._entries = self._inflated = 0
 
     def take(self, name: str, size: int) -> None:
         self._files += 1
@@ -27,11 +27,11 @@ class Allowance:
         if name.count("/") > MAX_FOLDER_DEPTH:
             raise Rejected("too_deep", limit=MAX_FOLDER_DEPTH)
 
-    def pass_over(self, size: int) -> None:
-        """A tar has no index, so every entry is inflated to reach the next, once to list and once to read."""
+    def count_tar_entry(self, size: int) -> None:
+        """Counts a tar entry. A tar has no index, so each entry is inflated once to list and once to read."""
         self._entries += 1
-        self._passed += size
+        self._inflated += size
         if self._entries > MAX_ENTRIES:
             raise Rejected("too_many_files", limit=MAX_FILES)
-        if self._passed > 3 * MAX_UNPACKED_MB << 20:
+        if self._inflated > 3 * MAX_UNPACKED_MB << 20:
             raise Rejected("unpacks_too_large", limit=MAX_UNPACKED_MB)

@@ -83,18 +83,18 @@ def zip_members(archive: ZipFile, named: Iterable[tuple[str, ZipInfo]]) -> Itera
 
 
 def tar_members(stream: IO[bytes], allowance: Allowance) -> Iterator[ArchiveMember]:
-    """Each can be read only until the next is asked for."""
-    rationed: Any = _Rationed(_inflated(stream))
-    archive: Any = tarfile.TarFile(fileobj=rationed, encoding="utf-8", errors="replace")
+    """Yields the files of a tar. Each can be read only until the next is asked for."""
+    limited: Any = _LimitedReader(_inflated(stream))
+    archive: Any = tarfile.TarFile(fileobj=limited, encoding="utf-8", errors="replace")
     position = 0
     while info := archive.next():
         if info.size < 0 or archive.offset <= position:
             raise tarfile.ReadError("An entry points backwards.")
         if info.isfile():
-            rationed.left = info.size
+            limited.left = info.size
             yield ArchiveMember(info.name, info.size, partial(archive.extractfile, info))
-        allowance.pass_over(archive.offset - position)
-        position, rationed.left = archive.offset, _MAX_HEADER_BYTES
+        allowance.count_tar_entry(archive.offset - position)
+        position, limited.left = archive.offset, _MAX_HEADER_BYTES
         # tarfile would keep every header that it has seen.
         archive.members.clear()
         archive.pax_headers.clear()
@@ -121,8 +121,8 @@ def _inflated(stream: IO[bytes]) -> Any:
     return next((inflate(stream) for magic, inflate in _INFLATERS.items() if start.startswith(magic)), stream)
 
 
-class _Rationed:
-    """tarfile reads a header into memory, however large it claims to be."""
+class _LimitedReader:
+    """Limits what tarfile may read, since it loads a header whole, however large that claims to be."""
 
     def __init__(self, stream: IO[bytes]) -> None:
         self._stream = stream

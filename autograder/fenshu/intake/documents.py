@@ -38,7 +38,7 @@ class Document:
     assignment: str = ""
     language: str = ""
     packed: tuple[str, ...] = ()
-    """The paths of the scripts and notebooks that the export packed with it, none of which is the work."""
+    """These are the scripts and notebooks that the export packed beside it. None of them is the work."""
     texts: list[Unread] = field(default_factory=list, compare=False)
 
 
@@ -47,7 +47,7 @@ def read_document(file: File, alone: bool) -> Document | None:
     name = file.name.rsplit("/", 1)[-1]
     if file.data.startswith(b"%PDF"):
         raise Rejected("pdf", name=name)
-    if is_archive(file):  # One that holds work and could be opened is no longer here.
+    if is_archive(file):  # `unpacked` has already opened every readable archive that holds work.
         if is_damaged_zip(file.data):
             raise Rejected("broken_zip", name=name)
         return None
@@ -80,7 +80,7 @@ def _notebook(file: File, name: str, encoding: str) -> Document:
 
 
 def _script_text(data: bytes, encoding: str) -> str:
-    # An editor that saves as Unicode leaves an old coding line standing, so that line comes second.
+    # An editor that saves as Unicode leaves the old coding line in place, so Unicode is tried first.
     with suppress(UnicodeError):
         return data.decode(encoding)
     with suppress(SyntaxError, LookupError, ValueError):
@@ -111,7 +111,7 @@ def _document(name: str, is_notebook: bool, cells: list[Cell], stamp: Any) -> Do
     stamp = stamp if isinstance(stamp, dict) else {}
     assignment, language = setup.groups() if setup else (stamp.get("assignment"), stamp.get("language"))
     listed = stamp["packed"] if isinstance(stamp.get("packed"), list) else []
-    packed = tuple(posixpath.join(posixpath.dirname(name), str(each)) for each in listed)
+    packed = tuple(posixpath.join(posixpath.dirname(name), str(path)) for path in listed)
     return Document(name, is_notebook, tuple(cells), str(assignment or ""), str(language or ""), packed)
 
 

@@ -16,9 +16,9 @@ from fenshu.intake.allowance import MAX_ARCHIVE_DEPTH, Allowance
 from fenshu.intake.archives import ArchiveMember, is_damaged_zip, is_tar, is_zip, members, zip_members
 from fenshu.intake.refusal import Rejected
 
-_LITTER = {"__MACOSX", ".DS_Store", ".ipynb_checkpoints", "__pycache__", ".git", ".virtual_documents"}
-_NOT_THEIRS = {".venv", "venv", "site-packages", "fenshu_student"}
-# These are archives only by the way, and some hold Python files.
+_JUNK = {"__MACOSX", ".DS_Store", ".ipynb_checkpoints", "__pycache__", ".git", ".virtual_documents"}
+_INSTALLED_FOLDERS = {".venv", "venv", "site-packages", "fenshu_student"}
+# These formats are zips or tars inside, and some hold Python files, but they are data.
 _DATA_NAME = re.compile(r"\.(docx|xlsx|pptx|od[tsp]|npz|whl|egg|pth?|ckpt|keras)$", re.IGNORECASE)
 _WORK_NAME = re.compile(r"\.(py|ipynb)\b[^/]*$", re.IGNORECASE)
 _ARCHIVE_NAME = re.compile(r"\.(zip|tgz|tar(\.\w+)?)$", re.IGNORECASE)
@@ -27,12 +27,14 @@ _DRIVE = re.compile(r"^([A-Za-z]:)+")
 
 class File(NamedTuple):
     name: str
-    """A relative path with forward slashes."""
+    """The name is a relative path with forward slashes."""
     data: bytes
 
 
-def is_litter(name: str) -> bool:
-    return any(part in _LITTER or part in _NOT_THEIRS or part.startswith("._") for part in name.split("/"))
+def is_junk(name: str) -> bool:
+    return any(
+        part in _JUNK or part in _INSTALLED_FOLDERS or part.startswith("._") for part in name.split("/")
+    )
 
 
 def is_archive(file: File) -> bool:
@@ -50,7 +52,7 @@ def files_at(path: Path) -> Iterator[File]:
             yield File(name or here.name, here.read_bytes())
         elif stat.S_ISDIR(status.st_mode):
             for child in sorted(here.iterdir()):
-                if not is_litter(child.name):
+                if not is_junk(child.name):
                     yield from visit(child, f"{name}/{child.name}".lstrip("/"), child.lstat())
 
     try:
@@ -60,16 +62,16 @@ def files_at(path: Path) -> Iterator[File]:
 
 
 def files_in_zip(archive: ZipFile, named: Mapping[str, ZipInfo]) -> Iterator[File]:
-    """Members of an open zip, under the names that they are keyed by."""
+    """Reads members of an open zip, and names each by its key in `named`."""
     return _read("", partial(zip_members, archive, named.items()), Allowance())
 
 
 def unpacked(files: Iterable[File]) -> Iterator[File]:
-    """Yields the files without litter, under safe names, and with each archive replaced by what it holds.
+    """Yields the files without junk, under safe names, and with each archive replaced by what it holds.
 
     Beside a notebook or a script, an archive that holds neither stays whole, for that code to open.
     """
-    allowance, for_looking = Allowance(), Allowance()
+    allowance, search_allowance = Allowance(), Allowance()
 
     def expand(file: File, depth: int, is_data: bool) -> Iterator[File]:
         if is_data or not is_archive(file) or is_damaged_zip(file.data):
@@ -78,13 +80,12 @@ def unpacked(files: Iterable[File]) -> Iterator[File]:
         if depth == MAX_ARCHIVE_DEPTH:
             raise Rejected("too_deep", limit=MAX_ARCHIVE_DEPTH)
         for member in _read(f"{file.name}/", partial(members, file.data, allowance), allowance):
-            yield from expand(
-                member, depth + 1, any(is_work) and not holds_work(member, for_looking, depth + 1)
-            )
+            holds_only_data = any(is_work) and not holds_work(member, search_allowance, depth + 1)
+            yield from expand(member, depth + 1, holds_only_data)
 
     named = (File(_safe(file.name) or "upload", file.data) for file in files)
-    given = [file for file in named if not is_litter(file.name)]
-    is_work = [holds_work(file, for_looking) for file in given]
+    given = [file for file in named if not is_junk(file.name)]
+    is_work = [holds_work(file, search_allowance) for file in given]
     for file, works in zip(given, is_work):
         yield from expand(file, 0, not works and any(is_work))
 
@@ -122,7 +123,7 @@ def _read(
 
 def _wanted(listed: Iterable[ArchiveMember]) -> Iterator[ArchiveMember]:
     for member in listed:
-        if (name := _safe(member.name)) and not is_litter(name):
+        if (name := _safe(member.name)) and not is_junk(name):
             yield member._replace(name=name)
 
 

@@ -1,4 +1,4 @@
-"""The language of an upload that cannot be graded."""
+"""Finds the student's language in an upload that cannot be graded, so that the refusal can use it."""
 
 import re
 from collections.abc import Sequence
@@ -12,7 +12,7 @@ _SETUP = re.compile(rb"""Grader\([^()]{1,100}?language=\\?["']([\w-]+)""")
 
 
 def language_in(files: Sequence[File], languages: Sequence[str]) -> str:
-    """Gives the one that a setup cell names, or else the first."""
+    """Gives the language that a setup cell names, or else the first of `languages`."""
     with suppress(Rejected):
         for file in unpacked(files):
             if (setup := _SETUP.search(file.data)) and setup[1].decode() in languages:

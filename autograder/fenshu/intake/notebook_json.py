@@ -18,8 +18,8 @@ _MAX_STAMP_BYTES = 10_000
 MAX_PROSE_MB = 16
 _NULL = Raw(b"null")
 _PRINTABLE = bytes(byte if 32 <= byte < 127 else 32 for byte in range(256))
-# Python reads and writes these, and msgspec refuses them. Each stand-in has the same length.
-_STAND_INS = {b"NaN": b"0  ", b"Infinity": b"0       ", rb"\ud": rb"\u0", rb"\uD": rb"\u0"}
+# Python reads and writes these, and msgspec refuses them. Each replacement has the same length.
+_REPLACEMENTS = {b"NaN": b"0  ", b"Infinity": b"0       ", rb"\ud": rb"\u0", rb"\uD": rb"\u0"}
 
 
 class TooLong(Exception):
@@ -36,9 +36,9 @@ class Unread(NamedTuple):
 
 class Notebook(NamedTuple):
     sources: list[str | None]
-    """One for each cell, and None for a cell that is not code."""
+    """There is one source for each cell. It is None for a cell that is not code."""
     stamp: Any
-    """What the metadata holds under `fenshu`."""
+    """The stamp is what the metadata holds under `fenshu`."""
     texts: list[Unread]
 
 
@@ -56,7 +56,7 @@ class _Metadata(msgspec.Struct):
 
 
 def read_notebook(data: bytes, encoding: str, max_cells: int, max_source_bytes: int) -> Notebook:
-    """Raises ValueError or RecursionError for what is no whole notebook."""
+    """Raises ValueError or RecursionError if the data is not a complete notebook."""
     text = _as_utf8(data, encoding)
     try:
         outline = _outline(text, max_cells)
@@ -73,7 +73,7 @@ def read_notebook(data: bytes, encoding: str, max_cells: int, max_source_bytes: 
 
 
 def read_prose(texts: list[Unread]) -> Iterator[Prose]:
-    """Past the limit, a note stands for the cell, so that a person looks at the upload itself."""
+    """Yields the text cells. Past the size limit a note replaces each, so that a marker opens the upload."""
     room = MAX_PROSE_MB << 20
     for number, source, attachments in texts:
         text, attached = f"[Cell {number} is too large or too damaged to show. See the upload.]", None
@@ -97,13 +97,13 @@ def _as_utf8(data: bytes, encoding: str) -> memoryview:
 
 
 def _masked(text: memoryview) -> bytearray:
-    """Gives a copy in which everything stands at the same place, and nothing is left that only Python would read."""
+    """Gives a copy with the same offsets, in which the JSON that only Python accepts is replaced."""
     masked = bytearray(text)
     for start in range(0, len(masked), _CHUNK):
-        window = slice(start, start + _CHUNK + max(map(len, _STAND_INS)))
+        window = slice(start, start + _CHUNK + max(map(len, _REPLACEMENTS)))
         chunk = masked[window].translate(_PRINTABLE)
-        for word, stand_in in _STAND_INS.items():
-            chunk = chunk.replace(word, stand_in)
+        for word, replacement in _REPLACEMENTS.items():
+            chunk = chunk.replace(word, replacement)
         masked[window] = chunk
     return masked
 
@@ -161,7 +161,7 @@ def _value(raw: Raw) -> Any:
 
 
 def _upgraded(inputs: list[str | None]) -> list[str | None]:
-    """nbformat converts the cells of version 3, which it is given without their outputs."""
+    """Converts the code cells of a version 3 notebook with nbformat, which never sees their outputs."""
     import nbformat  # It is slow to import, and seldom needed.
     from nbformat import v3
 

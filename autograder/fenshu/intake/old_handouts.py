@@ -3,6 +3,7 @@
 from collections import defaultdict
 from collections.abc import Mapping, Sequence
 from contextlib import suppress
+from typing import NamedTuple
 
 import msgspec
 
@@ -15,10 +16,13 @@ from fenshu_student.source.program import Lesson, Program
 from fenshu_student.source.splitting import Splitter
 from fenshu_student.source.writing import pieces_of
 
-# A cell that names its question says more than a header that every notebook of a course has.
-_WORTH_OF_A_NAME = 10
+# A cell that names its question is stronger evidence than a header that every notebook of a course has.
+_NAME_WEIGHT = 10
 
-Found = tuple[Document, list[Piece]]
+
+class Found(NamedTuple):
+    document: Document
+    pieces: list[Piece]
 
 
 class _Grading(msgspec.Struct):
@@ -44,23 +48,31 @@ def work_in(
     parts: dict[str, list[Landmark]] = defaultdict(list)
     for landmark in lesson.landmarks:
         parts[landmark.notebook].append(landmark)
-    rivals: dict[str, list[Found]] = defaultdict(list)
-    for document in (each for each in documents if each.assignment in ("", assignment)):
+    # Documents are grouped by the old notebook that they are copies of. Those under "" hold the whole lesson.
+    copies: dict[str, list[Found]] = defaultdict(list)
+    for document in documents:
+        if document.assignment not in ("", assignment):
+            continue
         pieces = _pieces(document, data[document.name])
         likeness = {name: _likeness(landmarks, pieces) for name, landmarks in parts.items()}
         part = max(parts, key=lambda name: (likeness[name], _is_named(document, name)))
         if document.assignment or (likeness[part] and len(parts) == 1):
-            rivals[""].append((document, pieces))
+            copies[""].append(Found(document, pieces))
         elif likeness[part]:
-            rivals[part].append((document, [_in_notebook(each, part, document) for each in pieces]))
-    given = {*map(plain, (*lesson.cells, *lesson.texts, *(each.text for each in lesson.landmarks)))}
+            copies[part].append(Found(document, [_in_notebook(piece, part, document) for piece in pieces]))
+    given = {*map(plain, (*lesson.cells, *lesson.texts, *(landmark.text for landmark in lesson.landmarks)))}
     chosen = {
-        name: _the_one(found, name or next(iter(parts)), lesson, given) for name, found in rivals.items()
+        name: _choose_copy(found, name or next(iter(parts)), lesson, given) for name, found in copies.items()
     }
     old = [chosen[name] for name in parts if name and name in chosen]
     if "" in chosen and (not old or _own(chosen[""], given)):
         return [chosen[""]]
-    return old or [(each, _pieces(each, data[each.name])) for each in documents if _answers(each, lesson)][:1]
+    if old:
+        return old
+    for document in documents:
+        if _defines_an_answer(document, lesson):
+            return [Found(document, _pieces(document, data[document.name]))]
+    return []
 
 
 def _pieces(document: Document, data: bytes) -> list[Piece]:
@@ -73,13 +85,13 @@ def _pieces(document: Document, data: bytes) -> list[Piece]:
             for number, cell in enumerate(cells, 1)
             if cell.metadata and cell.metadata.nbgrader
         }
-    return [each._replace(tag=tags.get(each.place, "")) for each in pieces]
+    return [piece._replace(tag=tags.get(piece.place, "")) for piece in pieces]
 
 
 def _likeness(landmarks: Sequence[Landmark], pieces: Sequence[Piece]) -> int:
-    """Gives 0 unless it has a cell that names a question, or a third of the lesson's cells."""
+    """Scores a document against a lesson: 0 unless a cell names a question, or a third of the cells match."""
     names, texts = len(named(landmarks, pieces)), len(recognised(landmarks, pieces))
-    return _WORTH_OF_A_NAME * names + texts if names or 3 * texts >= len(landmarks) else 0
+    return _NAME_WEIGHT * names + texts if names or 3 * texts >= len(landmarks) else 0
 
 
 def _in_notebook(piece: Piece, part: str, document: Document) -> Piece:
@@ -92,34 +104,36 @@ def _is_named(document: Document, part: str) -> bool:
 
 
 def _own(found: Found, given: set[str]) -> set[str]:
-    return {plain(each.text) for each in found[1]} - given - {""}
+    """Gives the cells that the student wrote or changed."""
+    return {plain(piece.text) for piece in found.pieces} - given - {""}
 
 
-def _the_one(rivals: list[Found], part: str, lesson: Lesson, given: set[str]) -> Found:
+def _choose_copy(copies: list[Found], part: str, lesson: Lesson, given: set[str]) -> Found:
     """Chooses among copies of one notebook the one that holds all the work, or else the one with the handout's name."""
-    rivals = [each for each in rivals if each[0].is_notebook] or rivals
-    best = max(rivals, key=lambda each: len(_own(each, given)))
-    skeletons = {plain(each.text) for each in lesson.landmarks if each.role == "answer"}
+    copies = [copy for copy in copies if copy.document.is_notebook] or copies
+    best = max(copies, key=lambda copy: len(_own(copy, given)))
+    skeletons = {plain(landmark.text) for landmark in lesson.landmarks if landmark.role == "answer"}
     # The old tool's handout has cells that ours lacks, so a blank one is known by its skeletons.
-    worked = [each for each in rivals if not skeletons <= {plain(piece.text) for piece in each[1]}] or [best]
-    for candidates in ([each for each in worked if _is_named(each[0], part)], worked):
+    worked = [copy for copy in copies if not skeletons <= {plain(piece.text) for piece in copy.pieces}]
+    worked = worked or [best]
+    for candidates in ([copy for copy in worked if _is_named(copy.document, part)], worked):
         for found in candidates:
             if all(_own(other, given) <= _own(found, given) for other in candidates):
                 return found
-    raise Rejected("ambiguous", names=", ".join(each[0].name for each in worked[:5]))
+    raise Rejected("ambiguous", names=", ".join(copy.document.name for copy in worked[:5]))
 
 
-def _answers(document: Document, lesson: Lesson) -> bool:
+def _defines_an_answer(document: Document, lesson: Lesson) -> bool:
     """Says whether a file that has none of the lesson's cells defines what a skeleton does."""
     splitter = Splitter()
-    skeletons = (Cell("", each.text) for each in lesson.landmarks if each.role == "answer")
+    skeletons = (Cell("", landmark.text) for landmark in lesson.landmarks if landmark.role == "answer")
     wanted = {
         name
         for cell in skeletons
-        for each in splitter.split(cell)
-        if not each.is_import
-        for name in each.binds
+        for statement in splitter.split(cell)
+        if not statement.is_import
+        for name in statement.binds
     }
     return not document.assignment and any(
-        each.binds & wanted for cell in document.cells for each in splitter.split(cell)
+        statement.binds & wanted for cell in document.cells for statement in splitter.split(cell)
     )

@@ -9,7 +9,7 @@ from fenshu.intake.files import File, unpacked
 from fenshu.intake.notebook_json import read_prose
 from fenshu.intake.old_handouts import work_in
 from fenshu.intake.refusal import Rejected
-from fenshu.intake.work import Work, the_one
+from fenshu.intake.work import Work, choose_work, mentions_a_question
 from fenshu_student.notebook.handout import digest
 from fenshu_student.source.cell import Cell
 from fenshu_student.source.program import Lesson, Program, module_names
@@ -18,24 +18,24 @@ from fenshu_student.source.splitting import Splitter
 MAX_CANDIDATES = 100
 # Several copies of the largest notebook may be compared.
 _MAX_COMPARED_CHARACTERS = 4 * MAX_CODE_KB * 1000
-_LONGEST_NAME_BYTES, _LONGEST_PATH_BYTES = 255, 2000
+_MAX_NAME_BYTES, _MAX_PATH_BYTES = 255, 2000
 
 
 @dataclass(frozen=True)
 class Asked:
-    """What intake needs to know of the assignment."""
+    """Holds what intake needs to know of the assignment."""
 
     id: str
     questions: tuple[str, ...]
     lesson: Lesson = Lesson()
     files: frozenset[str] = frozenset()
-    """Digests of the files that ship beside the notebook."""
+    """These are the digests of the files that ship beside the notebook."""
 
 
 class Upload(NamedTuple):
     program: Program
     if_unanswered: Rejected | None = None
-    """Why it is refused if running it shows no answer either."""
+    """The upload is refused with this if running it shows no answer either."""
 
 
 def read_upload(given: Iterable[File], asked: Asked) -> Upload:
@@ -45,14 +45,16 @@ def read_upload(given: Iterable[File], asked: Asked) -> Upload:
     splitter = Splitter()
     if asked.lesson.landmarks:
         return Upload(_imported(documents, problems, files, own, asked))
-    works = [Work(each, documents, asked.questions, splitter) for each in _candidates(documents, asked)]
+    works = [
+        Work(document, documents, asked.questions, splitter) for document in _candidates(documents, asked)
+    ]
 
     def upload(document: Document, if_unanswered: Rejected | None = None) -> Upload:
         return Upload(_program(document, files, own, asked.lesson, splitter), if_unanswered)
 
     if worked := [work for work in works if work.answered]:
-        return upload(the_one(worked).document)
-    # The work may be in the file that could not be read, so a blank handout beside it is no zero.
+        return upload(choose_work(worked).document)
+    # The work may be in the file that could not be read, so a blank handout beside it is not graded as 0.
     if problems:
         raise problems[0]
     if blank := next((work for work in works if work.has_skeletons), None):
@@ -62,7 +64,7 @@ def read_upload(given: Iterable[File], asked: Asked) -> Upload:
     if document.assignment not in ("", asked.id):
         raise Rejected("other_assignment", name=name, theirs=document.assignment, ours=asked.id)
     refusal = Rejected("no_answers", name=name, ours=asked.id, example=asked.questions[0])
-    if not any(_mentions_a_question(each, asked) for each in documents):
+    if not any(mentions_a_question(document, asked.questions) for document in documents):
         raise refusal
     return upload(document, refusal)
 
@@ -72,9 +74,9 @@ def _imported(
 ) -> Program:
     data = {file.name: file.data for file in files}
     found = work_in(_candidates(documents, asked), data, asked.id, asked.lesson)
-    notebooks = {each.notebook for each in asked.lesson.landmarks}
+    notebooks = {landmark.notebook for landmark in asked.lesson.landmarks}
     # The work may be in the file that could not be read.
-    if problems and (not found or (not found[0][0].assignment and len(found) < len(notebooks))):
+    if problems and (not found or (not found[0].document.assignment and len(found) < len(notebooks))):
         raise problems[0]
     if not found:
         name, theirs = documents[0].name.rpartition("/")[2], documents[0].assignment
@@ -82,7 +84,7 @@ def _imported(
             raise Rejected("other_assignment", name=name, theirs=theirs, ours=asked.id)
         raise Rejected("no_answers", name=name, ours=asked.id, example=asked.questions[0])
     return replace(
-        _program(found[0][0], files, own, asked.lesson, Splitter()),
+        _program(found[0].document, files, own, asked.lesson, Splitter()),
         cells=tuple(cell for document, _ in found for cell in document.cells),
         pieces=tuple(piece for _, pieces in found for piece in pieces),
     )
@@ -107,30 +109,26 @@ def _documents(own: list[File], files: list[File]) -> tuple[list[Document], list
 
 
 def _candidates(documents: list[Document], asked: Asked) -> list[Document]:
-    packed = {name for each in documents for name in each.packed if name != each.name}
-    own = [each for each in documents if each.name not in packed] or documents
+    packed = {name for document in documents for name in document.packed if name != document.name}
+    own = [document for document in documents if document.name not in packed] or documents
     candidates = [
-        each
-        for each in own
-        if each.is_notebook
-        or (asked.lesson.landmarks and ".py" in each.name)
-        or _mentions_a_question(each, asked)
+        document
+        for document in own
+        if document.is_notebook
+        or (asked.lesson.landmarks and ".py" in document.name)
+        or mentions_a_question(document, asked.questions)
     ]
     if len(candidates) > MAX_CANDIDATES:
         raise Rejected("ambiguous", names=", ".join(document.name for document in candidates[:5]))
-    if sum(len(cell.source) for each in candidates for cell in each.cells) > _MAX_COMPARED_CHARACTERS:
+    if sum(len(cell.source) for document in candidates for cell in document.cells) > _MAX_COMPARED_CHARACTERS:
         raise Rejected("too_much_code", limit=MAX_CODE_KB, lines=MAX_LINES)
     return candidates
-
-
-def _mentions_a_question(document: Document, asked: Asked) -> bool:
-    return any(question in cell.source for cell in document.cells for question in asked.questions)
 
 
 def _program(
     document: Document, files: list[File], own: list[File], lesson: Lesson, splitter: Splitter
 ) -> Program:
-    # It never reads itself. A notebook may be very large, and a script may have the name of a package.
+    # The document itself is left out: a notebook may be very large, and a script may hide a package.
     beside = (file for file in files if file.name != document.name)
     kept = {file.name: file.data for file in beside if _fits_a_file_system(file.name)}
     folder = document.name.rpartition("/")[0]
@@ -149,4 +147,4 @@ def _fits_a_file_system(name: str) -> bool:
         data = name.encode("utf-8", "surrogateescape")
     except UnicodeError:
         return False
-    return len(data) <= _LONGEST_PATH_BYTES and max(map(len, data.split(b"/"))) <= _LONGEST_NAME_BYTES
+    return len(data) <= _MAX_PATH_BYTES and max(map(len, data.split(b"/"))) <= _MAX_NAME_BYTES

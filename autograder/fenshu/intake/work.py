@@ -22,62 +22,57 @@ class Work:
         self.document, self._questions, self._splitter = document, set(questions), splitter
         self._own = self._statements(document)
         self.used: list[Document] = []
-        self._borrowed = [each for written in self._written(self._own) for each in splitter.split(written)]
-        unused = [each for each in documents if each is not document]
+        self._borrowed = [
+            statement for cell in self._written(self._own) for statement in splitter.split(cell)
+        ]
+        unused = [other for other in documents if other is not document]
         pending = [*self._own, *self._borrowed]
         while pending and unused:
-            words = set(
-                re.findall(r"\w+", " ".join(each.text.source for each in pending if _loads_code(each)))
-            )
-            found = [each for each in unused if _stem(each) in words]
-            unused = [each for each in unused if _stem(each) not in words]
-            # One that names no question cannot answer any, and need not be parsed.
-            telling = (
-                each
-                for each in found
-                if any(name in cell.source for cell in each.cells for name in questions)
-            )
-            pending = [statement for each in telling for statement in self._statements(each)]
+            loading = " ".join(statement.text.source for statement in pending if _loads_code(statement))
+            words = set(re.findall(r"\w+", loading))
+            found = [other for other in unused if _stem(other) in words]
+            unused = [other for other in unused if _stem(other) not in words]
+            # A file that names no question cannot answer any, and need not be parsed.
+            relevant = (other for other in found if mentions_a_question(other, questions))
+            pending = [statement for other in relevant for statement in self._statements(other)]
             self.used += found
             self._borrowed += pending
 
     @cached_property
     def answered(self) -> set[str]:
         """Lists the questions that it defines, or takes from a file that does."""
-        taken = {name for each in self._own if _loads_code(each) for name in each.binds}
+        taken = {name for statement in self._own if _loads_code(statement) for name in statement.binds}
         offered = self._defined(self._borrowed)
         return self._defined(self._own) | (offered if "*" in taken else offered & taken)
 
     @property
     def has_skeletons(self) -> bool:
-        return any(each.binds & self._questions for each in self._own)
+        return any(statement.binds & self._questions for statement in self._own)
 
-    def essence(self) -> tuple[str, ...]:
+    def answer_code(self) -> tuple[str, ...]:
         """Gives the same for two copies that differ only in comments, outputs and scratch work."""
         statements = [*self._own, *self._borrowed]
         needed = Dependencies(statements, self._questions).needed
-        kept = (each for each in statements if each in needed and not (each.is_import or each.is_placeholder))
+        kept = (statement for statement in statements if statement in needed and _is_work(statement))
         return tuple(dict.fromkeys(map(_dump, kept)))
 
     def _defined(self, statements: list[Statement]) -> set[str]:
-        answers = (each for each in statements if each.binds & self._questions)
-        return self._questions & {
-            name for each in answers if not (each.is_import or each.is_placeholder) for name in each.binds
-        }
+        answers = (statement for statement in statements if statement.binds & self._questions)
+        return self._questions & {name for answer in answers if _is_work(answer) for name in answer.binds}
 
     def _statements(self, document: Document) -> list[Statement]:
-        return [each for cell in document.cells for each in self._splitter.split(cell)]
+        return [statement for cell in document.cells for statement in self._splitter.split(cell)]
 
     def _written(self, statements: list[Statement]) -> Iterator[Cell]:
-        magics = (
-            each.magic for each in statements if each.magic and each.magic.name in ("writefile", "file")
-        )
-        return (Cell(magic.line, magic.body or "") for magic in magics)
+        """Yields the files that `%%writefile` cells write."""
+        for statement in statements:
+            if (magic := statement.magic) and magic.name in ("writefile", "file"):
+                yield Cell(magic.line, magic.body or "")
 
 
-def the_one(worked: list[Work]) -> Work:
-    """Gives the document that holds all the work, if one does."""
-    used = {each.name for work in worked for each in work.used}
+def choose_work(worked: list[Work]) -> Work:
+    """Chooses the document that holds all the work, and refuses the upload if none does."""
+    used = {document.name for work in worked for document in work.used}
 
     def kind(work: Work) -> tuple[bool, bool, bool]:
         """A notebook ranks above a script, a script above a text file, and any above one that another uses."""
@@ -86,16 +81,22 @@ def the_one(worked: list[Work]) -> Work:
         return document.name not in used, document.is_notebook, is_code
 
     best, *others = sorted(worked, key=lambda work: (len(work.answered), kind(work)), reverse=True)
-    for other in (
-        each
-        for each in others
-        if each.document not in best.used and each.document.cells != best.document.cells
-    ):
-        ours, theirs = best.essence(), other.essence()
+    for other in others:
+        if other.document in best.used or other.document.cells == best.document.cells:
+            continue
+        ours, theirs = best.answer_code(), other.answer_code()
         is_copy = theirs == ours or (other.answered < best.answered and set(theirs) <= set(ours))
         if not other.answered <= best.answered or (kind(other) == kind(best) and not is_copy):
             raise Rejected("ambiguous", names=f"{best.document.name}, {other.document.name}")
     return best
+
+
+def mentions_a_question(document: Document, questions: Sequence[str]) -> bool:
+    return any(question in cell.source for cell in document.cells for question in questions)
+
+
+def _is_work(statement: Statement) -> bool:
+    return not (statement.is_import or statement.is_placeholder)
 
 
 def _loads_code(statement: Statement) -> bool:

@@ -32,9 +32,9 @@ class Build:
     proofs: list[Proof]
     problems: list[str]
     files: Tree = field(default_factory=dict)
-    """What goes into `dist/<id>/`."""
+    """These files go into `dist/<id>/`."""
     notes: list[str] = field(default_factory=list)
-    """On the lesson's cells. They hold up nothing."""
+    """Notes are remarks on the lesson's cells, and do not stop a release."""
 
 
 def build(
@@ -43,9 +43,9 @@ def build(
     explore: bool = False,
     unchanged: Mapping[str, Checks] = {},
 ) -> Build:
-    """With `only`, it proves just those questions and makes no files. `explore` is for imported tests.
+    """Builds and proves an assignment. With `only`, it proves just those questions and makes no files.
 
-    `unchanged` holds checks that an earlier release has proved.
+    `explore` also looks for what imported tests miss. `unchanged` holds checks that an earlier release proved.
     """
     for name in only:
         if name not in assignment.questions:
@@ -97,14 +97,14 @@ def _rehearse(assignment: Assignment, files: Tree, sandbox: Sandbox) -> list[str
                 result = grade_upload([File(name, files[name])], bundle, sandbox)
                 if result.automatic_total is None:
                     problems.append(f"The bundle cannot grade {name}: {result.message}\n{result.traceback}")
-                problems += (
-                    f"{assignment.questions[each.id].place}: in {name}, `{each.id}` is {each.finding.outcome}, not "
-                    f"{outcome}. See that no lesson cell defines it, and that reference.py stands on its own.\n"
-                    + textwrap.indent(each.finding.text(), "    ")
-                    for each in result.questions
-                    if each.finding.outcome != outcome
-                    and not (each.written and outcome == "passed")
+                for question in result.questions:
                     # An imported test may be one that a blank handout passes, which `verify` reports.
-                    and not (each.id in assignment.tested and outcome == "unattempted")
-                )
+                    is_exempt = question.written if outcome == "passed" else question.id in assignment.tested
+                    if question.finding.outcome != outcome and not is_exempt:
+                        place, finding = assignment.questions[question.id].place, question.finding
+                        problems.append(
+                            f"{place}: in {name}, `{question.id}` is {finding.outcome}, not {outcome}. "
+                            "See that no lesson cell defines it, and that reference.py stands on its own.\n"
+                            + textwrap.indent(finding.text(), "    ")
+                        )
     return problems

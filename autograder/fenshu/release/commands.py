@@ -22,7 +22,7 @@ from fenshu.release.verify.proof import OutOf, Proof
 def verify(course: Course, name: str, only: Sequence[str]) -> None:
     with _proving(course, name) as assignment:
         built = build(assignment, only, explore=True)
-    # Wide enough that no heading is cut short; the table takes only what it needs.
+    # The console is wide enough that no heading is cut short, and the table takes only what it needs.
     Console(width=200).print(_table(name, built.proofs))
     for note in (*(note for proof in built.proofs for note in proof.notes), *built.notes):
         click.echo(f"{note}\n")
@@ -63,7 +63,7 @@ def _proving(course: Course, name: str) -> Iterator[Assignment]:
 
 def _refuse_problems(name: str, built: Build, verdict: str) -> None:
     if built.problems:
-        count = f"{len(built.problems)} problem{'s' * (len(built.problems) > 1)}"
+        count = "1 problem" if len(built.problems) == 1 else f"{len(built.problems)} problems"
         raise UserError("\n\n".join([f"{name} {verdict}: {count}.", *built.problems]))
 
 

@@ -28,15 +28,15 @@ class Finding:
     outcome: Outcome
     headline: str
     mistake: str = ""
-    """The id of the diagnosis, if one fits."""
+    """This is the id of the diagnosis, if one fits."""
     details: tuple[Detail, ...] = ()
     notes: tuple[str, ...] = ()
     case: int | None = None
-    """The case that it shows."""
+    """This is the case that the finding shows."""
     picture: str = ""
-    """The student's own figure on that case, as a `data:` URL."""
+    """This is the student's own figure on that case, as a `data:` URL."""
     line: str = ""
-    """The student's own line that it points at."""
+    """This is the student's own line that the finding points at."""
 
     def noting(self, note: str) -> "Finding":
         return replace(self, notes=(*self.notes, note))
@@ -59,9 +59,9 @@ class Finding:
             f'<pre style="{code}">{escape(detail.code)}</pre></div>'
             for detail in self.details
         )
-        picture = f'<img alt="" style="max-width:100%;background:#fff" src="{escape(self.picture)}">' * bool(
-            self.picture
-        )
+        picture = ""
+        if self.picture:
+            picture = f'<img alt="" style="max-width:100%;background:#fff" src="{escape(self.picture)}">'
         return paragraph(self.headline) + details + picture + "".join(map(paragraph, self.notes))
 
 
@@ -70,13 +70,13 @@ def paragraph(text: str) -> str:
 
 
 def marked_up(text: str) -> str:
-    """Text between backticks becomes code."""
+    """Escapes text for HTML, and turns what stands between backticks into code."""
     pieces = escape(text).split("`")
     return "".join(f"<code>{piece}</code>" if i % 2 else piece for i, piece in enumerate(pieces))
 
 
 def picture_url(data: object) -> str:
-    """Gives nothing unless the picture starts as a PNG or a JPEG does, so that it can be nothing that runs."""
+    """Gives a `data:` URL for a PNG or a JPEG, and "" for any other data, which might hold a script."""
     kinds = {b"\x89PNG\r\n\x1a\n": "png", b"\xff\xd8\xff": "jpeg"}
     content = bytes(data) if isinstance(data, bytes | ndarray) else b""
     kind = next((name for start, name in kinds.items() if content.startswith(start)), None)

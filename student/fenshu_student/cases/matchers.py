@@ -15,7 +15,7 @@ from fenshu_student.values.value_type import Difference
 from fenshu_student.values.walk import fingerprint, laid_out, usable, with_leaves
 
 Judge = Callable[..., Text | None]
-"""An author's function of an answer and the case's arguments, which says what is wrong, if anything."""
+"""A judge is an author's function that takes an answer and the case's arguments, and says what is wrong."""
 
 Objection = Difference | Text
 
@@ -39,7 +39,8 @@ class Close:
         want = case.expected
         if value is want or (type(value) is type(want) and fingerprint(value) == fingerprint(want)):
             return None
-        return (difference if self.is_ordered else difference_in_any_order)(value, want, self.tolerance)
+        compare = difference if self.is_ordered else difference_in_any_order
+        return compare(value, want, self.tolerance)
 
 
 @dataclass(frozen=True)

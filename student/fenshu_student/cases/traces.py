@@ -1,4 +1,4 @@
-"""A wrong answer to one case, boiled down so that it is small to store and quick to match."""
+"""A trace summarises a wrong answer to one case, so that it is small to store and quick to match."""
 
 import re
 from collections.abc import Iterable
@@ -15,12 +15,12 @@ from fenshu_student.values.walk import flattened
 
 MAX_NUMBERS = 64
 
-Likeness = Literal["same_value", "same_blow_up", "other_blow_up", ""]
+Likeness = Literal["same_value", "same_error", "other_error", ""]
 
 
 class Trace(NamedTuple):
     outline: str
-    """Shapes and strings, or the exception without its numbers."""
+    """The outline holds shapes and strings, or the exception without its numbers."""
     numbers: list[float]
     """Infinity stands for whatever is not finite. A long result keeps a sample, and its total size."""
     raised: bool = False
@@ -62,7 +62,7 @@ def digest(traces: Iterable[Trace]) -> str:
     """Gives one digest for traces that agree to about five digits."""
     # The factor moves round numbers off the points where rounding is a toss-up.
     text = ascii(
-        [(each.outline, [f"{round(n * 1.0471, 8) + 0.0:.4e}" for n in each.numbers]) for each in traces]
+        [(trace.outline, [f"{round(n * 1.0471, 8) + 0.0:.4e}" for n in trace.numbers]) for trace in traces]
     )
     return sha256(text.encode()).hexdigest()[:16]
 
@@ -74,7 +74,7 @@ def likeness(ours: Trace, theirs: Trace, tolerance: Tolerance) -> Likeness:
             if got != want and (want == inf or not abs(got - want) <= absolute + relative * abs(want)):
                 break
         else:
-            return "same_blow_up" if theirs.raised or theirs.overflowed else "same_value"
+            return "same_error" if theirs.raised or theirs.overflowed else "same_value"
     if (ours.raised and theirs.raised) or (ours.overflowed and theirs.overflowed):
-        return "other_blow_up"
+        return "other_error"
     return ""

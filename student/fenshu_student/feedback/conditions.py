@@ -1,4 +1,4 @@
-"""Finds the corner, or the two, in which all of an answer's failures lie."""
+"""Finds one or two corners, such as "x is empty", that hold all the cases that an answer fails."""
 
 from collections.abc import Collection
 from itertools import combinations
@@ -26,20 +26,20 @@ def failing_corners(checks: CallChecks, attempt: Attempt) -> list[Corner]:
         for corner in sorted(checks.corners[case]):
             if corner[0] in CORNERS and not (corner[0] in USUAL and is_mostly_wrong):
                 members.setdefault(corner, set()).add(case)
-    telling = [
+    informative = [
         corner
         for corner, cases in members.items()
         if cases & wrong and not _says_nothing(corner, cases, checks, tried)
     ]
-    telling.sort(key=lambda corner: CORNERS.index(corner[0]))
+    informative.sort(key=lambda corner: CORNERS.index(corner[0]))
     # There are many pairs, so one fits by chance unless nearly all of its cases fail.
-    sure = [corner for corner in telling if len(members[corner] & wrong) >= 0.95 * len(members[corner])]
-    for choices in (combinations(telling, 1), combinations(sure, 2)):
-        covers = {each: set().union(*map(members.__getitem__, each)) for each in choices}
+    sure = [corner for corner in informative if len(members[corner] & wrong) >= 0.95 * len(members[corner])]
+    for choices in (combinations(informative, 1), combinations(sure, 2)):
+        covers = {choice: set().union(*map(members.__getitem__, choice)) for choice in choices}
         if fitting := [
-            each for each, cases in covers.items() if _explains(cases, wrong, len(tried), len(each))
+            choice for choice, cases in covers.items() if _explains(cases, wrong, len(tried), len(choice))
         ]:
-            return list(min(fitting, key=lambda each: len(covers[each])))
+            return list(min(fitting, key=lambda choice: len(covers[choice])))
     return []
 
 
@@ -52,8 +52,8 @@ def _says_nothing(corner: Corner, cases: set[int], checks: CallChecks, tried: Co
 
 
 def _explains(cases: set[int], wrong: set[int], tried: int, corners: int) -> bool:
-    """A corner in which most cases pass needs stronger evidence."""
+    """Says whether the corners' cases hold every failure, and not by chance. Passes among them raise the bar."""
     max_chance = _MAX_CHANCE ** (corners if 2 * len(wrong) >= len(cases) else 3)
-    if corners > 1 and 3 * len(cases) > 2 * tried:  # Two broad ones take in nearly anything.
+    if corners > 1 and 3 * len(cases) > 2 * tried:  # Two broad corners cover nearly any input.
         return False
     return wrong <= cases and (len(cases) / tried) ** len(wrong) <= max_chance

@@ -14,29 +14,32 @@ from fenshu_student.feedback.phrases import say
 from fenshu_student.language import in_backticks, pick
 
 # With fewer cases than this, a partial fit may be chance.
-ENOUGH_FOR_PARTIAL_FIT = 30
+MIN_CASES_FOR_PARTIAL_FIT = 30
 
 
 class Diagnosis(NamedTuple):
     id: str
     hint: str
     cases: list[int]
-    """The failing cases that show it."""
+    """These failing cases show the mistake."""
 
 
 class Fit(NamedTuple):
-    """How a known mistake's failures overlap with the student's."""
+    """Records how a known mistake's failures overlap with the student's."""
 
     mistake: KnownMistake
     same_value: list[int]
-    same_blow_up: list[int]
-    """Both raised or gave NaN, and in the same way."""
-    other_blow_up: list[int]
+    same_error: list[int]
+    """On these cases both raised or gave NaN, and in the same way."""
+    other_error: list[int]
     failures: set[int]
 
     @property
     def shared(self) -> list[int]:
-        return self.same_value + self.same_blow_up + self.other_blow_up
+        return self.same_value + self.same_error + self.other_error
+
+    def diagnosis(self, language: str) -> Diagnosis:
+        return Diagnosis(self.mistake.id, pick(self.mistake.hint, language), self.same_value or self.shared)
 
 
 def diagnose(checks: CallChecks, attempt: Attempt, language: str) -> Diagnosis | None:
@@ -54,15 +57,15 @@ def diagnose(checks: CallChecks, attempt: Attempt, language: str) -> Diagnosis |
             fits.append(_fit(checks, mistake, traces, failures))
     exact = [fit for fit in fits if _is_exact(fit, answers, wrong)]
     if best := _best(exact, wrong):
-        return Diagnosis(best.mistake.id, pick(best.mistake.hint, language), best.same_value or best.shared)
+        return best.diagnosis(language)
     if general := general_diagnosis(checks, answers, wrong):
         name, fields = general
         return Diagnosis(name, say(language, name, **fields), wrong)
-    if len(answers) >= ENOUGH_FOR_PARTIAL_FIT and (
-        best := _best([f for f in fits if _is_near(f, wrong)], wrong)
-    ):
-        return Diagnosis(best.mistake.id, pick(best.mistake.hint, language), best.same_value or best.shared)
-    if kind := checks.slips and checks.slips.get(checks.signature(attempt)):
+    if len(answers) >= MIN_CASES_FOR_PARTIAL_FIT:
+        near = [fit for fit in fits if _is_near(fit, wrong)]
+        if best := _best(near, wrong):
+            return best.diagnosis(language)
+    if checks.slips and (kind := checks.slips.get(checks.signature(attempt))):
         return Diagnosis(kind, slips.as_if(kind, language), wrong)
     if pattern := pattern_in(checks, attempt):
         name, fields = pattern
@@ -89,15 +92,15 @@ def _fit(checks: CallChecks, mistake: KnownMistake, traces: Mapping[int, Trace],
 def _is_exact(fit: Fit, answers: Mapping[int, Observation], wrong: list[int]) -> bool:
     if not len(fit.shared) == len(fit.failures) == len(wrong):
         return False
-    if fit.same_value or not fit.other_blow_up:
+    if fit.same_value or not fit.other_error:
         return True
-    # Unlike exceptions are evidence only through which cases they spare.
-    return len(answers) >= ENOUGH_FOR_PARTIAL_FIT and 3 <= len(wrong) <= len(answers) / 2
+    # Different exceptions are evidence only if both answers also pass many of the same cases.
+    return len(answers) >= MIN_CASES_FOR_PARTIAL_FIT and 3 <= len(wrong) <= len(answers) / 2
 
 
 def _is_near(fit: Fit, wrong: list[int]) -> bool:
     """Says whether the student made this mistake, perhaps in another variant or beside a second one."""
-    alike = len(fit.same_value) + len(fit.same_blow_up)
+    alike = len(fit.same_value) + len(fit.same_error)
     if alike >= 5 and len(fit.shared) >= 0.9 * len(fit.failures.union(wrong)):
         return True
     return len(fit.same_value) >= max(10, 0.65 * len(fit.failures), 0.5 * len(wrong))
@@ -107,12 +110,10 @@ def _best(fits: list[Fit], wrong: list[int]) -> Fit | None:
     """Gives the closest fit, unless one with another hint is just as close."""
 
     def closeness(fit: Fit) -> tuple[float, int]:
-        return len(fit.shared) / len(fit.failures.union(wrong)), -len(fit.other_blow_up)
+        return len(fit.shared) / len(fit.failures.union(wrong)), -len(fit.other_error)
 
     ranked = sorted(fits, key=closeness, reverse=True)
     closest = [fit for fit in ranked if closeness(fit) == closeness(ranked[0])]
-    return (
-        closest[0]
-        if closest and all(fit.mistake.hint == closest[0].mistake.hint for fit in closest)
-        else None
-    )
+    if closest and all(fit.mistake.hint == closest[0].mistake.hint for fit in closest):
+        return closest[0]
+    return None

@@ -36,7 +36,7 @@ def explain(checks: CallChecks, attempt: Attempt, language: str, causes: Causes)
     # Later cases may have been stopped only because the first used up the time.
     stopped = [case for case, stop in stops.items() if stop == next(iter(stops.values()))]
     corners = failing_corners(checks, attempt)
-    case = _plainest(
+    case = _simplest_case(
         checks, attempt, diagnosis.cases if diagnosis else stopped or list(attempt.wrong), bool(corners)
     )
     seen = attempt.observations[case]
@@ -48,8 +48,8 @@ def explain(checks: CallChecks, attempt: Attempt, language: str, causes: Causes)
         finding = _comparison(checks, case, seen.value, language)
     else:
         rule = attempt.broken_rules[0]
-        changed = (Detail(say(language, "changed"), ", ".join(rule.names)),) * (rule.id == "changed_argument")
-        finding = Finding("wrong", "", details=changed)
+        changed = Detail(say(language, "changed"), ", ".join(rule.names))
+        finding = Finding("wrong", "", details=(changed,) if rule.id == "changed_argument" else ())
     finding = replace(
         finding,
         details=(Detail(say(language, "call"), checks.call_text(case)), *finding.details),
@@ -60,8 +60,10 @@ def explain(checks: CallChecks, attempt: Attempt, language: str, causes: Causes)
         finding = replace(finding, headline=diagnosis.hint, mistake=diagnosis.id)
     if not corners:
         return finding
-    # What holds for most inputs is worth saying, but is no corner.
-    is_usual = 2 * len(attempt.wrong) > len(attempt.observations) or any(each[0] in USUAL for each in corners)
+    # A condition that holds for most inputs is worth a note, but does not name the mistake.
+    is_usual = 2 * len(attempt.wrong) > len(attempt.observations) or any(
+        corner[0] in USUAL for corner in corners
+    )
     is_named = finding.mistake or is_usual
     notes = (slips.only_when(corners, language), *finding.notes)
     return replace(finding, notes=notes, mistake=finding.mistake if is_named else slips.ONLY_IN_A_CORNER)
@@ -72,7 +74,7 @@ def holds(value: Any, decimals: int, got: Any) -> bool:
     return difference(got, value, Tolerance(0.5 * 10.0**-decimals, 1e-9)) is None
 
 
-def _plainest(checks: CallChecks, attempt: Attempt, cases: list[int], is_corner: bool) -> int:
+def _simplest_case(checks: CallChecks, attempt: Attempt, cases: list[int], is_corner: bool) -> int:
     """Chooses among cases of a few numbers the one that is shortest to read.
 
     A fault that shows on ordinary input is shown there: on an empty or a single item it would pass for a corner.
@@ -82,12 +84,14 @@ def _plainest(checks: CallChecks, attempt: Attempt, cases: list[int], is_corner:
         case
         for case in cases
         if sizes[case] <= 2 * _FEW_NUMBERS
-        and not any(each[0] in _DEGENERATE for each in checks.corners[case])
+        and not any(corner[0] in _DEGENERATE for corner in checks.corners[case])
     ]
     cases = ordinary if ordinary and not is_corner and not attempt.stops else cases
     sizes = {case: sizes[case] for case in cases}
-    most = max(min(sizes.values()), _FEW_NUMBERS)
-    return min((case for case in cases if sizes[case] <= most), key=lambda case: len(checks.call_text(case)))
+    max_size = max(min(sizes.values()), _FEW_NUMBERS)
+    return min(
+        (case for case in cases if sizes[case] <= max_size), key=lambda case: len(checks.call_text(case))
+    )
 
 
 def _not_raised(expected: str, seen: Returned | Raised, language: str, causes: Causes) -> Finding:
@@ -112,7 +116,7 @@ def _comparison(checks: CallChecks, case: int, value: Any, language: str) -> Fin
 
 
 def _as_python_has_it(found: Difference, got: Any, want: Any) -> Difference:
-    """Values are compared as arrays and tuples, but a list has no shape and `False` is not 0."""
+    """Restates a difference in Python's own types. The comparison uses arrays, but a list has no shape."""
     with suppress(LookupError, TypeError, ValueError, SyntaxError):
         for index in re.findall(r"\[(.*?)\](?=\[|$)", found.place):
             key = literal_eval(index)
@@ -145,11 +149,8 @@ def _where(found: Difference, has_one_right_value: bool, language: str) -> str:
 
 def described(value: Any, language: str) -> str:
     key, fields = type_of(value).described(value)
-    return say(
-        language,
-        key,
-        **{name: each if type(each) is str else value_text(each) for name, each in fields.items()},
-    )
+    texts = {name: field if type(field) is str else value_text(field) for name, field in fields.items()}
+    return say(language, key, **texts)
 
 
 def _failed_fact(checks: CallChecks, attempt: Attempt, language: str) -> list[str]:

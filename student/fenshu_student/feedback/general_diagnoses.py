@@ -61,10 +61,10 @@ def general_diagnosis(
     """Gives the diagnosis's id, and the fields of its phrase."""
     if any(checks.cases[case].raises for case in wrong):
         return None
-    answers = {case: each for case, each in answers.items() if not checks.cases[case].raises}
+    answers = {case: answer for case, answer in answers.items() if not checks.cases[case].raises}
     if all(_overflowed(answers[case]) for case in wrong):
         return "not_finite", {}
-    values = {case: each.value for case, each in answers.items() if isinstance(each, Returned)}
+    values = {case: answer.value for case, answer in answers.items() if isinstance(answer, Returned)}
     if len(values) < len(answers):
         return None
     if all(values[case] is None for case in wrong) and not checks.task.in_place:
@@ -85,28 +85,28 @@ def _overflowed(seen: Observation) -> bool:
 def _rearranged(checks: CallChecks, failing: list[_Seen]) -> Named | None:
     """Looks for the right numbers in the wrong arrangement."""
 
-    def mended_by(repair: Callable[[Any, Any], Any]) -> bool:
+    def fixed_by(repair: Callable[[Any, Any], Any]) -> bool:
         return all(checks.is_right(case, Returned(repair(got, want))) for case, got, want in failing)
 
     if all(isinstance(seen.got, tuple) and isinstance(seen.want, tuple) for seen in failing):
-        return ("wrong_order", {}) if mended_by(lambda got, _: got[::-1]) else None
+        return ("wrong_order", {}) if fixed_by(lambda got, _: got[::-1]) else None
     if not all(isinstance(value, np.ndarray) for seen in failing for value in seen[1:]):
         return None
     if all(got.squeeze().shape == want.squeeze().shape for _, got, want in failing):
         axes_gained = {int(np.sign(got.ndim - want.ndim)) for _, got, want in failing}
-        if axes_gained in ({-1}, {1}) and mended_by(lambda got, want: got.reshape(want.shape)):
+        if axes_gained in ({-1}, {1}) and fixed_by(lambda got, want: got.reshape(want.shape)):
             return ("squeezed" if axes_gained == {-1} else "extra_axis"), {}
-    if mended_by(lambda got, _: got.T):
+    if fixed_by(lambda got, _: got.T):
         return "transposed", {}
-    if all(got.shape == (want.size,) for _, got, want in failing) and mended_by(
+    if all(got.shape == (want.size,) for _, got, want in failing) and fixed_by(
         lambda got, want: got.reshape(want.shape)
     ):
         return "flattened", {}
     if all(got.size and got.ndim > want.ndim == 0 for _, got, want in failing) and any(
-        mended_by(repair) for repair in (lambda got, _: got.sum(), lambda got, _: got.mean())
+        fixed_by(repair) for repair in (lambda got, _: got.sum(), lambda got, _: got.mean())
     ):
         return "not_reduced", {}
-    if not checks.matcher.has_one_right_value and mended_by(lambda got, _: -got):
+    if not checks.matcher.has_one_right_value and fixed_by(lambda got, _: -got):
         return "wrong_sign", {}
     return None
 
@@ -121,7 +121,7 @@ def _miscalculated(checks: CallChecks, values: Mapping[int, Any], failing: list[
         if outline != wanted_outline:
             return None
         every.append(_Seen(case, got, want))
-    got, want = (np.concatenate([seen[part] for seen in every]) for part in (1, 2))
+    got, want = _joined(every)
     if not want.size:
         return None
 
@@ -141,13 +141,12 @@ def _miscalculated(checks: CallChecks, values: Mapping[int, Any], failing: list[
         return "off_by_factor", {"factor": f"× {factor:.4g}"}
     if varied and abs(offset) > 1e-3 and explained_by(want + offset):
         return "off_by_constant", {"offset": f"{offset:+.4g}"}
-    for formula, function in _FORMULAS.items() if varied else ():
-        if explained_by(function(want)):
-            return "off_by_function", {"formula": formula}
+    if varied:
+        for formula, function in _FORMULAS.items():
+            if explained_by(function(want)):
+                return "off_by_function", {"formula": formula}
     wrong = {seen.case for seen in failing}
-    if _is_truncated(
-        *(np.concatenate([seen[part] for seen in every if seen.case in wrong]) for part in (1, 2))
-    ):
+    if _is_truncated(*_joined([seen for seen in every if seen.case in wrong])):
         return "truncated", {}
     rounded = any(explained_by(want.round(places)) for places in (1, 2, 3, 4, 5))
     if rounded or all(_nearly(seen) for seen in every):
@@ -155,8 +154,12 @@ def _miscalculated(checks: CallChecks, values: Mapping[int, Any], failing: list[
     return None
 
 
+def _joined(results: list[_Seen]) -> tuple[np.ndarray, np.ndarray]:
+    return np.concatenate([seen.got for seen in results]), np.concatenate([seen.want for seen in results])
+
+
 def _is_truncated(got: np.ndarray, want: np.ndarray) -> bool:
-    """A constant 0 or 1 is near every share between them, so the answers must vary. Counts have no fractions."""
+    """Says whether fractions were cut off. The answers must vary, since a constant 0 would fit any share."""
     has_fractions = bool((np.abs(want - want.round()) > 1e-6).any())
     return (
         has_fractions

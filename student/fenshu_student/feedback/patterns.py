@@ -12,27 +12,28 @@ from fenshu_student.values.compare import difference, difference_in_any_order
 from fenshu_student.values.tolerance import Tolerance
 
 IDS = ("cut_short", "too_long", "misplaced", "some_columns")
-_LONGEST_SEARCHED = 100
+_MAX_SEARCHED = 100
 
 
 def pattern_in(checks: CallChecks, attempt: Attempt) -> Named | None:
-    """It must hold for every failing case."""
+    """Finds a pattern that holds for every failing case."""
     returned, tolerance = attempt.returned, checks.tolerance
     if not checks.matcher.has_one_right_value or not set(attempt.wrong) <= returned.keys():
         return None
     pairs = [checks.as_floats(case, returned[case].value) for case in attempt.wrong]
-    if len(pairs) < MIN_CASES or not all(_has_items(each) for pair in pairs for each in pair):
+    if len(pairs) < MIN_CASES or not all(_has_items(value) for pair in pairs for value in pair):
         return None
-    # Nothing at all, or a single item, is a part of too many results.
+    # An empty result or a single item is part of too many results to count as a pattern.
     are_long = sum(min(map(len, pair)) > 1 for pair in pairs) >= MIN_CASES
     tests: dict[str, Callable[[Any, Any], bool]] = {
         "cut_short": lambda got, want: _holds(want, got, tolerance, at_an_end=True),
         "too_long": lambda got, want: _holds(got, want, tolerance, at_an_end=False),
         "misplaced": lambda got, want: _has_same_items(got, want, tolerance),
     }
-    for name, test in tests.items() if are_long else ():
-        if all(test(got, want) for got, want in pairs):
-            return name, {}
+    if are_long:
+        for name, test in tests.items():
+            if all(test(got, want) for got, want in pairs):
+                return name, {}
     columns = _wrong_columns(pairs, tolerance)
     return ("some_columns", {"columns": ", ".join(map(str, columns))}) if columns else None
 
@@ -42,7 +43,7 @@ def _has_items(value: Any) -> bool:
 
 
 def _holds(whole: Any, part: Any, tolerance: Tolerance, at_an_end: bool) -> bool:
-    return any(difference(part, each, tolerance) is None for each in _stretches(whole, part, at_an_end))
+    return any(difference(part, stretch, tolerance) is None for stretch in _stretches(whole, part, at_an_end))
 
 
 def _stretches(whole: Any, part: Any, at_an_end: bool) -> Iterator[Any]:
@@ -50,7 +51,7 @@ def _stretches(whole: Any, part: Any, at_an_end: bool) -> Iterator[Any]:
     is_across = len(whole) == len(part) and getattr(whole, "ndim", 0) == getattr(part, "ndim", 0) == 2
     long, short = (whole.shape[1], part.shape[1]) if is_across else (len(whole), len(part))
     if long > short:
-        for start in (0, long - short) if at_an_end else range(min(long - short + 1, _LONGEST_SEARCHED)):
+        for start in (0, long - short) if at_an_end else range(min(long - short + 1, _MAX_SEARCHED)):
             yield whole[:, start : start + short] if is_across else whole[start : start + short]
 
 
@@ -62,10 +63,10 @@ def _has_same_items(got: Any, want: Any, tolerance: Tolerance) -> bool:
 
 def _wrong_columns(pairs: list[tuple[Any, Any]], tolerance: Tolerance) -> list[int]:
     """Lists the wrong columns of a result of a fixed width, if they are at most half of them."""
-    arrays = [each for pair in pairs for each in pair]
-    if not all(isinstance(each, np.ndarray) and each.ndim == 2 for each in arrays):
+    arrays = [array for pair in pairs for array in pair]
+    if not all(isinstance(array, np.ndarray) and array.ndim == 2 for array in arrays):
         return []
-    if len({each.shape[1] for each in arrays}) > 1 or any(got.shape != want.shape for got, want in pairs):
+    if len({array.shape[1] for array in arrays}) > 1 or any(got.shape != want.shape for got, want in pairs):
         return []
     is_right = np.vstack([tolerance.close(got, want) for got, want in pairs]).all(axis=0)
     return [*map(int, np.flatnonzero(~is_right))] if is_right.mean() >= 0.5 else []

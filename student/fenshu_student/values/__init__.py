@@ -1,1 +1,1 @@
-"""Arguments and results: how each type travels, compares and reads."""
+"""Encodes, compares and prints the arguments and results of answers, with one file for each type."""

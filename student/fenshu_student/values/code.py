@@ -1,6 +1,6 @@
-"""A function of the author's that travels as source: an argument to call, or a way to use an answer.
+"""An author's function that is sent as source code: a callable argument, or the `use` of a question.
 
-Only `live` runs it, and nothing that a submission sent is ever made live with its code.
+Only `copied` runs that code, and it is never called on a value that a submission sent.
 """
 
 import ast
@@ -19,11 +19,11 @@ FILE = "<given>"
 @dataclass(frozen=True, eq=False)
 class Code:
     expression: str
-    """A lambda, or a name."""
+    """The expression is a lambda or a name."""
     statements: tuple[str, ...] = ()
-    """The imports and the `def` that the expression needs."""
+    """These are the imports and the `def` that the expression needs."""
     values: dict[str, Any] = field(default_factory=dict)
-    """The other names that they use."""
+    """These are the values of the other names that the code uses."""
 
 
 class Codes(ValueType):
@@ -69,10 +69,12 @@ class Codes(ValueType):
         return ast.unparse(tree)
 
     def preamble(self, value: Any, walk: Walk) -> list[str]:
-        imports = [each for each in value.statements if each.startswith("import ")]
-        named = [] if _is_lambda(value) else [f"{name} = {walk(each)}" for name, each in value.values.items()]
-        assigned = [each for each in named if len(set(each.split(" = "))) > 1]
-        return [*imports, *assigned, *(each for each in value.statements if each not in imports)]
+        imports = [line for line in value.statements if line.startswith("import ")]
+        definitions = [line for line in value.statements if line not in imports]
+        # A lambda has its values written into it, and a named function needs no `f = f`.
+        written = {} if _is_lambda(value) else {name: walk(item) for name, item in value.values.items()}
+        assignments = [f"{name} = {code}" for name, code in written.items() if code != name]
+        return [*imports, *assignments, *definitions]
 
     def described(self, value: Any) -> tuple[str, dict[str, Any]]:
         return "as_is", {"value": "<function>"}

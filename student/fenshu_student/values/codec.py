@@ -13,7 +13,7 @@ from fenshu_student.values.types import BY_TAG, type_of
 
 MAX_DEPTH = 16
 MAX_HEADER_BYTES = 4 << 20
-# Our own records lie around a value, and a tuple takes two levels of JSON.
+# The framework's records wrap a value in a few more levels, and a tuple takes two levels of JSON.
 _ROOM_FOR_RECORDS = 8
 _MAX_NODE_DEPTH = 3 * (MAX_DEPTH + _ROOM_FOR_RECORDS)
 _PADDING = bytes(8)
@@ -43,7 +43,7 @@ class _Writer:
         self._depth -= 1
         return node
 
-    def spend(self, numbers: int) -> None:
+    def count(self, numbers: int) -> None:
         self._room -= numbers
         if self._room < 0:
             raise _TooLarge
@@ -114,5 +114,5 @@ def loads(data: bytes | bytearray, max_header_bytes: float = MAX_HEADER_BYTES) -
 
 
 def carried(value: Any, max_numbers: float = inf, is_strict: bool = False) -> Any:
-    """Gives what arrives when a value is sent."""
+    """Gives the value as it would arrive after being encoded and decoded."""
     return loads(dumps(value, max_numbers, is_strict), inf)

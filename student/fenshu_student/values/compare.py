@@ -1,4 +1,4 @@
-"""The one comparison: by type, then shape, then value."""
+"""Compares an answer with the expected value: by type, then shape, then value."""
 
 from dataclasses import replace
 from itertools import repeat
@@ -6,7 +6,7 @@ from typing import Any
 
 from numpy import float64, ndarray
 
-from fenshu_student.values.pairing import rough, unmatched
+from fenshu_student.values.pairing import sort_key, unmatched
 from fenshu_student.values.tolerance import Tolerance
 from fenshu_student.values.types import type_of
 from fenshu_student.values.value_type import Difference
@@ -20,7 +20,7 @@ def difference(got: Any, want: Any, tolerance: Tolerance | None) -> Difference |
 
 
 def _is_plainly_close(got: Any, want: Any, tolerance: Tolerance) -> bool:
-    """Quickly accepts floats, arrays of them and tuples of those, which most results are. A no settles nothing."""
+    """Quickly accepts floats, float arrays and tuples of them. False means that the full comparison decides."""
     kind = type(want)
     if kind is tuple and type(got) in (list, tuple):
         return len(got) == len(want) and all(map(_is_plainly_close, got, want, repeat(tolerance)))
@@ -33,12 +33,14 @@ def _is_plainly_close(got: Any, want: Any, tolerance: Tolerance) -> bool:
 
 def difference_in_any_order(got: Any, want: Any, tolerance: Tolerance) -> Difference | None:
     """Finds the first difference in a sequence whose items may come in any order."""
-    ours, theirs = _items(got), _items(want)
-    if ours is None or theirs is None:
+    got_items, want_items = _items(got), _items(want)
+    if got_items is None or want_items is None:
         return difference(got, want, tolerance)
-    if len(ours) != len(theirs):
-        return Difference("other_length", len(ours), len(theirs))
-    spare, missing = unmatched(ours, theirs, rough, lambda a, b: difference(a, b, tolerance) is None)
+    if len(got_items) != len(want_items):
+        return Difference("other_length", len(got_items), len(want_items))
+    spare, missing = unmatched(
+        got_items, want_items, sort_key, lambda a, b: difference(a, b, tolerance) is None
+    )
     return Difference("lacks_item", spare[0], missing[0]) if missing else None
 
 
@@ -46,11 +48,9 @@ def _items(value: Any) -> list[Any] | None:
     value = type_of(value).plain(value)
     if isinstance(value, ndarray) and value.ndim:
         return list(value.tolist())
-    return (
-        [each.tolist() if isinstance(each, ndarray) else each for each in value]
-        if isinstance(value, list | tuple)
-        else None
-    )
+    if isinstance(value, list | tuple):
+        return [item.tolist() if isinstance(item, ndarray) else item for item in value]
+    return None
 
 
 def side_by_side(got: Any, want: Any) -> tuple[Any, Any]:

@@ -5,7 +5,16 @@ from itertools import islice
 from typing import Any
 
 from fenshu_student.values.tolerance import Tolerance
-from fenshu_student.values.value_type import MAX_SHOWN, Difference, Reader, ValueType, Walk, Writer, expect
+from fenshu_student.values.value_type import (
+    MAX_SHOWN,
+    Difference,
+    Reader,
+    ValueType,
+    Walk,
+    Writer,
+    expect,
+    joined_briefly,
+)
 
 
 class Mappings(ValueType):
@@ -13,7 +22,7 @@ class Mappings(ValueType):
     tags = ("d",)
 
     def encode(self, value: Any, writer: Writer) -> Any:
-        writer.spend(len(value))
+        writer.count(len(value))
         return {"d": [writer.node(part) for pair in value.items() for part in pair]}
 
     def decode(self, tag: str, content: Any, reader: Reader) -> Any:
@@ -40,7 +49,7 @@ class Mappings(ValueType):
 
     def text(self, value: Any, digits: int, walk: Walk) -> str:
         pairs = [f"{walk(key)}: {walk(item)}" for key, item in islice(value.items(), MAX_SHOWN)]
-        return "{" + ", ".join(pairs + ["…"] * (len(value) > MAX_SHOWN)) + "}"
+        return "{" + joined_briefly(pairs, len(value)) + "}"
 
     def code(self, value: Any, layout: str, walk: Walk) -> str:
         return "{" + ", ".join(f"{walk(key)}: {walk(item)}" for key, item in value.items()) + "}"

@@ -25,12 +25,8 @@ from fenshu_student.values.tolerance import Tolerance, as_float
 from fenshu_student.values.value_type import MAX_SHOWN, Difference, Reader, ValueType, Walk, Writer, expect
 
 MAX_PASTED = 400
-_TAGS = {
-    each: each.str
-    for each in map(
-        dtype, ("?", "i1", "i2", "i4", "i8", "u1", "u2", "u4", "u8", "f2", "f4", "f8", "c8", "c16")
-    )
-}
+_DTYPES = ("?", "i1", "i2", "i4", "i8", "u1", "u2", "u4", "u8", "f2", "f4", "f8", "c8", "c16")
+_TAGS = {dtype(name): dtype(name).str for name in _DTYPES}
 _EXACT_IN_A_FLOAT = 2**53
 # Python refuses to write out an integer of over 4,300 digits.
 _MAX_DECIMAL_BITS = 14_000
@@ -54,13 +50,13 @@ class Numbers(ValueType):
         if kind is float64:
             return float(value)
         if kind is int:
-            writer.spend(value.bit_length() // 64)
+            writer.count(value.bit_length() // 64)
             return {"i": hex(value)}
         if isinstance(value, generic) and value.dtype.kind in "biuf":
             return float(value) if value.dtype.kind == "f" else value.item()
         if isinstance(value, Number):
             return _encoded_number(value, writer)
-        # A mask, a unit or a name would be dropped.
+        # Other array-like classes would lose a mask, a unit or a name, so a strict writer refuses them.
         is_plain = type(value).__name__ in ("matrix", "Index", "RangeIndex")
         return writer.node(asarray(value)) if is_plain or not writer.is_strict else {"o": kind.__name__}
 
@@ -139,9 +135,8 @@ class Numbers(ValueType):
 def floats(numbers: ndarray) -> ndarray:
     """Gives an array of floats, or of complex numbers if it has any."""
     if numbers.dtype == object:
-        return array([each if type(each) is complex else as_float(each) for each in numbers.flat]).reshape(
-            numbers.shape
-        )
+        items = [item if type(item) is complex else as_float(item) for item in numbers.flat]
+        return array(items).reshape(numbers.shape)
     return asarray(numbers, complex if numbers.dtype.kind == "c" else float)
 
 
@@ -178,13 +173,13 @@ def _encoded_number(value: Any, writer: Writer) -> Any:
 
 
 def _encoded_array(value: ndarray, writer: Writer) -> Any:
-    writer.spend(value.size)
+    writer.count(value.size)
     if value.dtype not in _TAGS and value.dtype.kind in "iuf":  # A long double, or the other byte order.
         value = value.astype(float64 if value.dtype.kind == "f" else value.dtype.newbyteorder("="))
     if value.dtype.kind in "mMV" and writer.is_strict:
         return {"o": f"array of {value.dtype}"}
     if value.dtype not in _TAGS:
-        writer.spend(-value.size)
+        writer.count(-value.size)
         return writer.node(value.tolist())
     writer.attach(value)
     return {_TAGS[value.dtype]: value.shape}

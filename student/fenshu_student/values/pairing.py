@@ -17,11 +17,11 @@ def unmatched(
     key: Callable[[_Item], Any],
     same: Callable[[_Item, _Item], bool],
 ) -> tuple[list[_Item], list[_Item]]:
-    """What is left of each when those that are the same are taken away. They must be equally many."""
+    """Pairs off equal items of two equally long lists. Gives the spare items, and the first missing one."""
     pairs = [pair for pair in zip(sorted(got, key=key), sorted(want, key=key)) if not same(*pair)]
     spare, missing = [pair[0] for pair in pairs], []
     for _, wanted in pairs:
-        found = next((at for at, each in enumerate(spare[:_MAX_SEARCHED]) if same(each, wanted)), None)
+        found = next((at for at, item in enumerate(spare[:_MAX_SEARCHED]) if same(item, wanted)), None)
         if found is None:
             missing.append(wanted)
             break
@@ -29,10 +29,10 @@ def unmatched(
     return spare, missing
 
 
-def rough(value: Any) -> Any:
+def sort_key(value: Any) -> Any:
     """Gives a key that orders any plain values, and is the same for numbers that nearly agree."""
     if isinstance(value, tuple | list | ndarray) and getattr(value, "ndim", True):
-        return 2, [*map(rough, value)]
+        return 2, [*map(sort_key, value)]
     if isinstance(value, Real) and value == value:
         return 0, value if isinstance(value, int) and abs(value) > 10**15 else float(f"{value:.6g}")
     return 1, "" if value is None or value != value else str(value)

@@ -19,9 +19,9 @@ _KINDS = ("line", "points", "bars", "image")
 class Series(NamedTuple):
     kind: str
     label: str
-    """As the legend shows it."""
+    """The label is the text that the legend shows."""
     data: np.ndarray
-    """Rows of x and y, or an image."""
+    """The data is an image, or rows of x and y."""
     names: tuple[str, ...] = ()
     """Bars that stand for categories have these names."""
 
@@ -33,18 +33,18 @@ class Panel(NamedTuple):
     ylabel: str
     scales: tuple[str, str]
     unread: tuple[str, ...]
-    """The classes of the other things that are drawn in it."""
+    """These are the class names of the artists that could not be read."""
 
     @property
     def legend(self) -> str:
-        return ", ".join(each.label for each in self.series if each.label)
+        return ", ".join(series.label for series in self.series if series.label)
 
 
 @dataclass(frozen=True, eq=False)
 class Plot:
     panels: tuple[Panel, ...]
     needs: tuple[str, ...] = PARTS
-    """An answer must have those of these that the reference has, in any words."""
+    """An answer needs each of these parts that the reference has, in any words."""
     exact_words: bool = False
 
 
@@ -53,48 +53,41 @@ class Plots(ValueType):
     tags = ("plot",)
 
     def takes(self, value: Any) -> bool:
-        bases = (each for each in type(value).__mro__ if each.__module__.startswith("matplotlib"))
-        return any(each.__name__ in ("Figure", "Axes") for each in bases)
+        bases = (base for base in type(value).__mro__ if base.__module__.startswith("matplotlib"))
+        return any(base.__name__ in ("Figure", "Axes") for base in bases)
 
     def encode(self, value: Any, writer: Writer) -> Any:
-        plot = (
-            value
-            if type(value) is Plot
-            else Plot(
-                tuple(
-                    Panel(tuple(Series(*each) for each in series), *rest)
-                    for series, *rest in panels_of(value)
-                )
-            )
-        )
+        plot = value if type(value) is Plot else _plot_of(value)
         return {"plot": writer.node([plot.panels, plot.needs, plot.exact_words])}
 
     def decode(self, tag: str, content: Any, reader: Reader) -> Any:
         panels, needs, exact_words = reader.value(expect(list, content))
-        return Plot(tuple(_panel(*each) for each in expect(tuple, panels)), _texts(needs), bool(exact_words))
+        return Plot(
+            tuple(_panel(*fields) for fields in expect(tuple, panels)), _texts(needs), bool(exact_words)
+        )
 
     def fingerprint(self, value: Any, walk: Walk) -> Any:
         return id(value)
 
     def contents(self, value: Any) -> list[Any]:
-        return (
-            [Opaque(name) for panel in value.panels for name in panel.unread]
-            if value.panels
-            else [Opaque("empty figure")]
-        )
+        if not value.panels:
+            return [Opaque("empty figure")]
+        return [Opaque(name) for panel in value.panels for name in panel.unread]
 
     def difference(self, got: Any, want: Any, tolerance: Tolerance | None) -> Difference | None:
         if len(got.panels) != len(want.panels):
-            return Difference(
-                "other_panels" if got.panels else "nothing_drawn", len(got.panels), len(want.panels)
-            )
-        pairs = zip(got.panels, want.panels) if tolerance else ()
-        return next(filter(None, (_panel_difference(*pair, want, tolerance) for pair in pairs)), None)  # type: ignore[arg-type]
+            kind = "other_panels" if got.panels else "nothing_drawn"
+            return Difference(kind, len(got.panels), len(want.panels))
+        if tolerance:
+            for panel, wanted in zip(got.panels, want.panels):
+                if found := _panel_difference(panel, wanted, want, tolerance):
+                    return found
+        return None
 
     def outline(self, value: Any) -> Any:
         return [
             [
-                *((each.kind, each.data.shape) for each in _sorted(panel)),
+                *((series.kind, series.data.shape) for series in _sorted(panel)),
                 *(bool(getattr(panel, part)) for part in PARTS),
                 panel.scales,
             ]
@@ -102,26 +95,32 @@ class Plots(ValueType):
         ]
 
     def numbers(self, value: Any) -> np.ndarray:
-        data = (np.nan_to_num(each.data).ravel() for panel in value.panels for each in _sorted(panel))
+        data = (np.nan_to_num(series.data).ravel() for panel in value.panels for series in _sorted(panel))
         return np.concatenate([np.empty(0), *data])
 
     def blank(self, value: Any) -> Any:
         return Plot(tuple(Panel((), "", "", "", ("", ""), ()) for _ in value.panels))
 
     def size(self, value: Any) -> int:
-        return sum(100 + each.data.size for panel in value.panels for each in panel.series)
+        return sum(100 + series.data.size for panel in value.panels for series in panel.series)
 
     def text(self, value: Any, digits: int, walk: Walk) -> str:
         def line(series: Series) -> str:
-            label = f" {series.label!r}" * bool(series.label)
+            label = f" {series.label!r}" if series.label else ""
             if series.kind == "image":
                 return f"image{label}: {walk(series.data)}"
-            return f"{series.kind}{label}: x = {walk([*series.names] or series.data[:, 0])}, y = {walk(series.data[:, 1])}"
+            x, y = list(series.names) or series.data[:, 0], series.data[:, 1]
+            return f"{series.kind}{label}: x = {walk(x)}, y = {walk(y)}"
 
-        return "\n".join(line(each) for panel in value.panels[:6] for each in panel.series[:6]) or "–"
+        return "\n".join(line(series) for panel in value.panels[:6] for series in panel.series[:6]) or "–"
 
     def described(self, value: Any) -> tuple[str, dict[str, Any]]:
         return "a_figure", {}
+
+
+def _plot_of(figure: Any) -> Plot:
+    panels = (Panel(tuple(map(Series._make, series)), *rest) for series, *rest in panels_of(figure))
+    return Plot(tuple(panels))
 
 
 def _texts(items: Any) -> tuple[str, ...]:
@@ -140,40 +139,39 @@ def _panel(series: Any, title: Any, xlabel: Any, ylabel: Any, scales: Any, unrea
 
 
 def _sorted(panel: Panel) -> list[Series]:
-    return sorted(panel.series, key=lambda each: (each.kind, each.data.shape, float(np.nansum(each.data))))
+    return sorted(
+        panel.series, key=lambda series: (series.kind, series.data.shape, float(np.nansum(series.data)))
+    )
 
 
 def _panel_difference(got: Panel, want: Panel, plot: Plot, tolerance: Tolerance) -> Difference | None:
-    kinds = [sorted(each.kind for each in panel.series) for panel in (got, want)]
-    if kinds[0] != kinds[1]:
-        return Difference("other_series", kinds[0], kinds[1])
+    got_kinds, want_kinds = (sorted(series.kind for series in panel.series) for panel in (got, want))
+    if got_kinds != want_kinds:
+        return Difference("other_series", got_kinds, want_kinds)
     spare, pairs = list(got.series), []
     for wanted in want.series:
-        alike = [at for at, each in enumerate(spare) if _is_same(each, wanted, tolerance)]
+        alike = [at for at, series in enumerate(spare) if _is_same(series, wanted, tolerance)]
         if not alike:
             return Difference("other_data", None, wanted.label or wanted.kind)
         # Of two series with the same data, the one with the fitting label is meant.
         pairs.append((spare.pop(max(alike, key=lambda at: _likeness(spare[at].label, wanted.label))), wanted))
     if got.scales != want.scales:
         return Difference("other_scales", got.scales, want.scales)
-    for part in (each for each in plot.needs if getattr(want, each)):
-        if not getattr(got, part):
+    for part in plot.needs:
+        text, wanted_text = getattr(got, part), getattr(want, part)
+        if not wanted_text:
+            continue
+        if not text:
             return Difference(f"lacks_{part}", None, None)
-        if (
-            plot.exact_words
-            and part != "legend"
-            and _words(getattr(got, part)) != _words(getattr(want, part))
-        ):
-            return Difference("other_words", getattr(got, part), getattr(want, part))
-    if _likeness(got.xlabel, want.ylabel) > _likeness(got.xlabel, want.xlabel) and _likeness(
-        got.ylabel, want.xlabel
-    ) > _likeness(got.ylabel, want.ylabel):
+        if plot.exact_words and part != "legend" and _words(text) != _words(wanted_text):
+            return Difference("other_words", text, wanted_text)
+    x_reads_as_y = _likeness(got.xlabel, want.ylabel) > _likeness(got.xlabel, want.xlabel)
+    y_reads_as_x = _likeness(got.ylabel, want.xlabel) > _likeness(got.ylabel, want.ylabel)
+    if x_reads_as_y and y_reads_as_x:
         return Difference("other_words", got.xlabel, want.xlabel)
-    return (
-        _legend_difference([pair for pair in pairs if pair[1].label], plot)
-        if "legend" in plot.needs
-        else None
-    )
+    if "legend" not in plot.needs:
+        return None
+    return _legend_difference([(series, wanted) for series, wanted in pairs if wanted.label], plot)
 
 
 def _legend_difference(pairs: list[tuple[Series, Series]], plot: Plot) -> Difference | None:
@@ -183,7 +181,7 @@ def _legend_difference(pairs: list[tuple[Series, Series]], plot: Plot) -> Differ
         own = _likeness(got.label, want.label)
         is_swapped = any(_likeness(got.label, other.label) > own for _, other in pairs)
         is_repeated = any(
-            _words(each.label) == _words(got.label) and other.label != want.label for each, other in pairs
+            _words(drawn.label) == _words(got.label) and other.label != want.label for drawn, other in pairs
         )
         if is_swapped or is_repeated or (plot.exact_words and _words(got.label) != _words(want.label)):
             return Difference("other_words", got.label, want.label)
@@ -193,8 +191,8 @@ def _legend_difference(pairs: list[tuple[Series, Series]], plot: Plot) -> Differ
 def _is_same(got: Series, want: Series, tolerance: Tolerance) -> bool:
     if (got.kind, got.data.shape) != (want.kind, want.data.shape) or (want.names and got.names != want.names):
         return False
-    # Where a bar for a category stands, and from which end a line is drawn, does not show.
-    part = slice(bool(want.names), None)
+    # The positions of named bars do not count, and a line may be drawn from either end.
+    part = slice(1, None) if want.names else slice(None)
     readings = [got.data, got.data[::-1]] if got.kind == "line" else [got.data]
     wanted = want.data[..., part]
     return any(
@@ -208,5 +206,5 @@ def _words(text: str) -> list[str]:
 
 
 def _likeness(one: str, other: str) -> int:
-    """Counts the words that they share, where `val` counts as `validation`."""
+    """Counts the words that two texts share, where `val` counts as `validation`."""
     return len({word[:3] for word in _words(one)} & {word[:3] for word in _words(other)})

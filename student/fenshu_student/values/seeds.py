@@ -33,7 +33,7 @@ class Seeds(ValueType):
         return default_rng(value.number) if value.is_generator else value.number
 
     def fingerprint(self, value: Any, walk: Walk) -> Any:
-        """Drawing from a generator is no change to it."""
+        """Drawing from a generator does not count as changing the argument."""
         return "seed"
 
     def outline(self, value: Any) -> Any:

@@ -7,11 +7,20 @@ from numpy import array, asarray, float64, ndarray
 
 from fenshu_student.values.numbers import stacked
 from fenshu_student.values.tolerance import Tolerance
-from fenshu_student.values.value_type import MAX_SHOWN, Difference, Reader, ValueType, Walk, Writer, expect
+from fenshu_student.values.value_type import (
+    MAX_SHOWN,
+    Difference,
+    Reader,
+    ValueType,
+    Walk,
+    Writer,
+    expect,
+    joined_briefly,
+)
 
 _FLOATS = {float, float64}
 # From this length, a list of numbers travels much faster whole than one by one.
-_PACKED_FROM = 8
+_MIN_PACKED_LENGTH = 8
 
 
 class Sequences(ValueType):
@@ -22,8 +31,8 @@ class Sequences(ValueType):
         return isinstance(value, list | tuple | range)
 
     def encode(self, value: Any, writer: Writer) -> Any:
-        writer.spend(len(value))
-        if type(value) is list and len(value) >= _PACKED_FROM:
+        writer.count(len(value))
+        if type(value) is list and len(value) >= _MIN_PACKED_LENGTH:
             kinds = set(map(type, value))
             if kinds <= _FLOATS:
                 writer.attach(array(value))
@@ -72,15 +81,16 @@ class Sequences(ValueType):
         return 0
 
     def text(self, value: Any, digits: int, walk: Walk) -> str:
-        return _bracketed(value, [*map(walk, value[:MAX_SHOWN]), *["…"] * (len(value) > MAX_SHOWN)])
+        return _bracketed(value, joined_briefly(map(walk, value[:MAX_SHOWN]), len(value)))
 
     def code(self, value: Any, layout: str, walk: Walk) -> str:
-        return _bracketed(value, [*map(walk, value)])
+        return _bracketed(value, ", ".join(map(walk, value)))
 
     def described(self, value: Any) -> tuple[str, dict[str, Any]]:
         return "a_sequence", {"length": len(value)}
 
 
-def _bracketed(value: Any, items: list[str]) -> str:
-    inside = ", ".join(items)
-    return f"[{inside}]" if isinstance(value, list) else f"({inside}{',' * (len(items) == 1)})"
+def _bracketed(value: Any, inside: str) -> str:
+    if isinstance(value, list):
+        return f"[{inside}]"
+    return f"({inside},)" if len(value) == 1 else f"({inside})"

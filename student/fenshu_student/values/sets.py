@@ -1,8 +1,16 @@
-"""Sets. Their members must be equal, in any order, and no list stands for one."""
+"""Sets. Their members must be equal, and a list is not accepted in place of a set."""
 
 from typing import Any
 
-from fenshu_student.values.value_type import MAX_SHOWN, Reader, ValueType, Walk, Writer, expect
+from fenshu_student.values.value_type import (
+    MAX_SHOWN,
+    Reader,
+    ValueType,
+    Walk,
+    Writer,
+    expect,
+    joined_briefly,
+)
 
 
 class Sets(ValueType):
@@ -10,7 +18,7 @@ class Sets(ValueType):
     tags = ("set", "frozenset")
 
     def encode(self, value: Any, writer: Writer) -> Any:
-        writer.spend(len(value))
+        writer.count(len(value))
         return {"frozenset" if isinstance(value, frozenset) else "set": [*map(writer.node, members(value))]}
 
     def decode(self, tag: str, content: Any, reader: Reader) -> Any:
@@ -33,8 +41,8 @@ class Sets(ValueType):
         return len(value)
 
     def text(self, value: Any, digits: int, walk: Walk) -> str:
-        shown = [*map(walk, members(value)[:MAX_SHOWN]), *["…"] * (len(value) > MAX_SHOWN)]
-        return "{" + ", ".join(shown) + "}" if value else "set()"
+        shown = joined_briefly(map(walk, members(value)[:MAX_SHOWN]), len(value))
+        return "{" + shown + "}" if value else "set()"
 
     def code(self, value: Any, layout: str, walk: Walk) -> str:
         written = "{" + ", ".join(map(walk, members(value))) + "}" if value else "set()"

@@ -11,7 +11,7 @@ MAX_CHARACTERS = 1500
 
 
 def call_text(name: str, arguments: Sequence[Any], layout: str = "C", use: Any = None) -> str:
-    """With a `use`, the answer called `name` is that function's first argument."""
+    """Writes a call to paste into a cell. With a `use`, it calls that function with `name` as first argument."""
     inner = reversed([*everything_in([*arguments, use])])
     preamble = dict.fromkeys(line for part in inner for line in type_of(part).preamble(part, value_code))
     written = [*map(value_code, arguments, layouts(layout))]

@@ -9,7 +9,7 @@ class Strings(ValueType):
     classes = (str,)
 
     def encode(self, value: Any, writer: Writer) -> Any:
-        writer.spend(len(value))
+        writer.count(len(value))
         return str.__str__(value)
 
     def blank(self, value: Any) -> Any:

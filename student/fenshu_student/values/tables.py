@@ -9,7 +9,7 @@ import numpy as np
 
 from fenshu_student.values.numbers import floats, is_close
 from fenshu_student.values.others import Opaque
-from fenshu_student.values.pairing import rough, unmatched
+from fenshu_student.values.pairing import sort_key, unmatched
 from fenshu_student.values.tolerance import Tolerance
 from fenshu_student.values.value_type import Difference, Reader, ValueType, Walk, Writer, expect
 
@@ -19,9 +19,9 @@ _MAX_SHOWN_ROWS, _MAX_SHOWN_COLUMNS, _MAX_PASTED_CELLS = 10, 8, 400
 class Column(NamedTuple):
     name: Any
     cells: Any
-    """An array of numbers, or a list."""
+    """The cells are an array of numbers, or a list."""
     dtype: str = ""
-    """What pandas must be told to rebuild it, if anything."""
+    """This is empty unless pandas needs it to rebuild the column."""
     categories: Any = None
     is_ordered: bool = False
 
@@ -37,13 +37,13 @@ class Table:
     columns: tuple[Column, ...]
     is_series: bool = False
     counts: tuple[str, ...] = ("labels",)
-    """What an answer must match besides the cells: its `labels`, and the order of `rows` and `columns`."""
+    """Besides the cells, an answer must match these: `labels`, the order of `rows`, the order of `columns`."""
 
     @property
     def labels(self) -> list[Any]:
-        return (
-            self.levels[0].items if len(self.levels) == 1 else [*zip(*(level.items for level in self.levels))]
-        )
+        if len(self.levels) == 1:
+            return self.levels[0].items
+        return [*zip(*(level.items for level in self.levels))]
 
     @property
     def names(self) -> list[Any]:
@@ -73,8 +73,8 @@ class Tables(ValueType):
     tags = ("table",)
 
     def takes(self, value: Any) -> bool:
-        bases = (each for each in type(value).__mro__ if each.__module__.startswith("pandas"))
-        return any(each.__name__ in ("DataFrame", "Series") for each in bases)
+        bases = (base for base in type(value).__mro__ if base.__module__.startswith("pandas"))
+        return any(base.__name__ in ("DataFrame", "Series") for base in bases)
 
     def encode(self, value: Any, writer: Writer) -> Any:
         table = _table(value)
@@ -83,11 +83,11 @@ class Tables(ValueType):
     def decode(self, tag: str, content: Any, reader: Reader) -> Any:
         levels, columns, is_series, counts = reader.value(expect(list, content))
         table = Table(_columns(levels), _columns(columns), expect(bool, is_series), expect(tuple, counts))
-        if not levels or len({len(each.cells) for each in table.levels + table.columns}) > 1:
+        if not levels or len({len(column.cells) for column in table.levels + table.columns}) > 1:
             raise ValueError("a ragged table")
         if is_series and len(columns) != 1:
             raise ValueError("a series has one column")
-        hash((*table.labels, *table.names))
+        hash((*table.labels, *table.names))  # Raises TypeError for a label that could not be looked up.
         return table
 
     def live(self, value: Any, layout: str) -> Any:
@@ -96,20 +96,18 @@ class Tables(ValueType):
     def fingerprint(self, value: Any, walk: Walk) -> Any:
         table = _table(value)
         return table.is_series, [
-            (each.name, each.dtype, repr(each.items)) for each in table.levels + table.columns
+            (column.name, column.dtype, repr(column.items)) for column in table.levels + table.columns
         ]
 
     def contents(self, value: Any) -> list[Any]:
-        lists = (each.cells for each in value.levels + value.columns if isinstance(each.cells, list))
+        lists = (column.cells for column in value.levels + value.columns if isinstance(column.cells, list))
         return [cell for cells in lists for cell in cells]
 
     def plain(self, value: Any) -> Any:
         """Gives its cells, for where an array or a list is asked for."""
-        return (
-            value.columns[0].items
-            if value.is_series
-            else [*map(list, zip(*(each.items for each in value.columns)))]
-        )
+        if value.is_series:
+            return value.columns[0].items
+        return [*map(list, zip(*(column.items for column in value.columns)))]
 
     def difference(self, got: Any, want: Any, tolerance: Tolerance | None) -> Difference | None:
         if got.is_series != want.is_series:
@@ -138,11 +136,12 @@ class Tables(ValueType):
         return _in_any_order(replace(got, columns=tuple(columns)), want, tolerance)
 
     def outline(self, value: Any) -> Any:
-        return {"table": sorted(map(str, value.names)) * (not value.is_series), "rows": len(value.labels)}
+        names = [] if value.is_series else sorted(map(str, value.names))
+        return {"table": names, "rows": len(value.labels)}
 
     def numbers(self, value: Any) -> np.ndarray:
-        order = sorted(range(len(value.labels)), key=[*map(rough, value.labels)].__getitem__)
-        arrays = (each.cells for each in sorted(value.columns, key=lambda each: str(each.name)))
+        order = sorted(range(len(value.labels)), key=[*map(sort_key, value.labels)].__getitem__)
+        arrays = (column.cells for column in sorted(value.columns, key=lambda column: str(column.name)))
         known = [
             np.nan_to_num(floats(cells)[order], posinf=np.inf)
             for cells in arrays
@@ -151,9 +150,10 @@ class Tables(ValueType):
         return np.concatenate([np.empty(0), *known])
 
     def rounded(self, value: Any, walk: Walk) -> Any:
-        """Drops the dtypes, so that pandas can make it whatever a submission said that they were."""
-        levels, columns = ([Column(*each[:2]) for each in part] for part in (value.levels, value.columns))
-        return replace(value, levels=tuple(levels), columns=tuple(columns))
+        """Drops the dtypes, which a submission chose, so that pandas can always rebuild the table."""
+        levels = tuple(Column(level.name, level.cells) for level in value.levels)
+        columns = tuple(Column(column.name, column.cells) for column in value.columns)
+        return replace(value, levels=levels, columns=columns)
 
     def blank(self, value: Any) -> Any:
         return Table((Column(None, []),), tuple(Column(name, []) for name in value.names), value.is_series)
@@ -163,13 +163,15 @@ class Tables(ValueType):
 
     def text(self, value: Any, digits: int, walk: Walk) -> str:
         columns, count = value.columns[:_MAX_SHOWN_COLUMNS], len(value.labels)
-        lines = [["", *("" if value.is_series else str(each.name) for each in columns)]]
-        rows = zip(value.labels[:_MAX_SHOWN_ROWS], *(each.items for each in columns))
+        lines = [["", *("" if value.is_series else str(column.name) for column in columns)]]
+        rows = zip(value.labels[:_MAX_SHOWN_ROWS], *(column.items for column in columns))
         lines += ([walk(cell) for cell in row] for row in rows)
         widths = [max(map(len, cells)) for cells in zip(*lines)]
-        text = "\n".join("  ".join(map(str.rjust, line, widths)) for line in lines[value.is_series :])
+        if value.is_series:
+            del lines[0]
+        text = "\n".join("  ".join(map(str.rjust, line, widths)) for line in lines)
         is_cut = not 0 < count <= _MAX_SHOWN_ROWS or len(columns) < len(value.columns)
-        return text + f"\n[{count} × {len(value.columns)}]" * is_cut
+        return f"{text}\n[{count} × {len(value.columns)}]" if is_cut else text
 
     def code(self, value: Any, layout: str, walk: Walk) -> str:
         if len(value.labels) * len(value.columns) > _MAX_PASTED_CELLS:
@@ -181,20 +183,17 @@ class Tables(ValueType):
             return f"pd.array({walk(column.items)}, {column.dtype!r})" if column.dtype else walk(column.items)
 
         levels = [
-            f"pd.Index({cells(each)}, name={each.name!r})" if each.name else cells(each)
-            for each in value.levels
+            f"pd.Index({cells(level)}, name={level.name!r})" if level.name else cells(level)
+            for level in value.levels
         ]
-        index = (
-            ""
-            if value.is_numbered
-            else f", index={levels[0] if len(levels) == 1 else '[' + ', '.join(levels) + ']'}"
-        )
+        labels = levels[0] if len(levels) == 1 else f"[{', '.join(levels)}]"
+        keywords = "" if value.is_numbered else f", index={labels}"
         if value.is_series:
-            name = value.columns[0].name
-            return f"pd.Series({cells(value.columns[0])}{index}{f', name={name!r}' * (name is not None)})"
-        return (
-            f"pd.DataFrame({{{', '.join(f'{each.name!r}: {cells(each)}' for each in value.columns)}}}{index})"
-        )
+            if (name := value.columns[0].name) is not None:
+                keywords += f", name={name!r}"
+            return f"pd.Series({cells(value.columns[0])}{keywords})"
+        columns = ", ".join(f"{column.name!r}: {cells(column)}" for column in value.columns)
+        return f"pd.DataFrame({{{columns}}}{keywords})"
 
     def preamble(self, value: Any, walk: Walk) -> list[str]:
         return ["import pandas as pd"]
@@ -222,9 +221,8 @@ def _column(name: Any, series: Any) -> Column:
     ]
     if dtype.name == "category":
         return Column(_cell(name), cells, "", [*map(_cell, dtype.categories)], bool(dtype.ordered))
-    return Column(
-        _cell(name), cells, "" if dtype.name.startswith(("object", "str", "interval")) else str(dtype)
-    )
+    is_inferred = dtype.name.startswith(("object", "str", "interval"))
+    return Column(_cell(name), cells, "" if is_inferred else str(dtype))
 
 
 def _cell(cell: Any) -> Any:
@@ -258,7 +256,7 @@ def _series(column: Column) -> Any:
 
 
 def _other_names(what: str, got: list[Any], want: list[Any], is_ordered: bool) -> Difference | None:
-    got, want = ([None if each != each else each for each in names] for names in (got, want))
+    got, want = ([None if name != name else name for name in names] for names in (got, want))
     spare, missing = Counter(got) - Counter(want), Counter(want) - Counter(got)
     if spare or missing:
         return Difference(f"other_{what}", [*spare][:8], [*missing][:8])
@@ -296,9 +294,12 @@ def _in_order(columns: Any, want: Table, rows: Any, tolerance: Tolerance) -> Dif
 
 def _in_any_order(got: Table, want: Table, tolerance: Tolerance) -> Difference | None:
     def rows(table: Table) -> list[tuple[Any, ...]]:
-        return [*zip(*[table.labels] * ("labels" in want.counts), *(each.items for each in table.columns))]
+        columns = [column.items for column in table.columns]
+        return [*zip(table.labels, *columns)] if "labels" in want.counts else [*zip(*columns)]
 
-    spare, missing = unmatched(rows(got), rows(want), rough, lambda one, other: _same(one, other, tolerance))
+    spare, missing = unmatched(
+        rows(got), rows(want), sort_key, lambda one, other: _same(one, other, tolerance)
+    )
     return Difference("lacks_row", spare[0], missing[0]) if missing else None
 
 

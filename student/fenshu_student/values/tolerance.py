@@ -32,7 +32,9 @@ class Tolerance:
     def accepts(self, got: complex, want: complex) -> bool:
         """Compares Python numbers."""
         if isinstance(got, complex) or isinstance(want, complex):
-            got, want = (each if isinstance(each, complex) else as_float(each) for each in (got, want))
+            got, want = (
+                number if isinstance(number, complex) else as_float(number) for number in (got, want)
+            )
             return abs(got - want) <= self.absolute + self.relative * abs(want)
         if isinstance(want, float):
             return abs(as_float(got) - want) <= self.absolute + self.relative * abs(want)

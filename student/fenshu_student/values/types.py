@@ -1,4 +1,4 @@
-"""Every type of value."""
+"""Finds the `ValueType` that handles a value."""
 
 from typing import Any
 
@@ -29,9 +29,9 @@ TYPES = (
     Opaques(),
 )
 
-BY_TAG = {tag: each for each in TYPES for tag in each.tags}
-_BY_CLASS = {kind: each for each in TYPES for kind in each.classes}
+BY_TAG = {tag: value_type for value_type in TYPES for tag in value_type.tags}
+_BY_CLASS = {kind: value_type for value_type in TYPES for kind in value_type.classes}
 
 
 def type_of(value: Any) -> ValueType:
-    return _BY_CLASS.get(type(value)) or next(each for each in TYPES if each.takes(value))
+    return _BY_CLASS.get(type(value)) or next(value_type for value_type in TYPES if value_type.takes(value))

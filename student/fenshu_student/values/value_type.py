@@ -1,6 +1,6 @@
 """What every type of value must be able to do. A new type is a subclass, listed in `types.py`."""
 
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Iterable, Mapping
 from dataclasses import dataclass
 from typing import Any, Protocol
 
@@ -11,27 +11,27 @@ from fenshu_student.values.tolerance import Tolerance
 MAX_SHOWN = 60
 
 Walk = Callable[[Any], Any]
-"""The operation in progress, for a container to apply to its parts."""
+"""A `Walk` is the operation in progress, which a container applies to its parts."""
 
 
 @dataclass(frozen=True)
 class Difference:
     kind: str
-    """`type`, `shape`, `value`, or the key of a phrase about `got` and `want`."""
+    """The kind is `type`, `shape`, `value`, or the key of a phrase about `got` and `want`."""
     got: Any
     want: Any
     place: str = ""
-    """As an index expression, such as `[1][0, 2]`."""
+    """The place is an index expression, such as `[1][0, 2]`."""
 
 
 class Writer(Protocol):
     is_strict: bool
-    """Whether to refuse what would lose meaning on the way, as an expected value must not."""
+    """A strict writer refuses a value that would lose meaning on the way. Expected values use one."""
 
     def node(self, value: Any) -> Any:
         """Encodes a part."""
 
-    def spend(self, numbers: int) -> None:
+    def count(self, numbers: int) -> None:
         """Counts toward the limit on a value's size."""
 
     def attach(self, array: ndarray) -> None:
@@ -52,7 +52,7 @@ class ValueType:
     classes: tuple[type, ...] = ()
     """These need no call of `takes`. A decoded value of this type must be of one of them."""
     tags: tuple[str, ...] = ()
-    """The keys of its encoded nodes. A node is `{tag: content}`, or a bare JSON value."""
+    """The tags are the keys of its encoded nodes. A node is `{tag: content}`, or a bare JSON value."""
 
     def takes(self, value: Any) -> bool:
         """Says whether an object of any other class travels as this type."""
@@ -73,11 +73,11 @@ class ValueType:
         return value
 
     def copied(self, value: Any, layout: str, walk: Walk) -> Any:
-        """What an answer is given for it, and may spoil."""
+        """Gives the copy that an answer receives as an argument, and is free to change."""
         return self.mapped(value, walk) if self.parts(value) else self.live(value, layout)
 
     def live(self, value: Any, layout: str) -> Any:
-        """Does the same for a value without parts. It runs no code, so it is safe on what a submission sent."""
+        """Copies a value without parts. It runs no code, so it is safe on what a submission sent."""
         return self.mapped(value, str)
 
     def contents(self, value: Any) -> list[Any]:
@@ -85,19 +85,19 @@ class ValueType:
         return []
 
     def plain(self, value: Any) -> Any:
-        """What it counts as where another type is expected."""
+        """Gives what the value counts as where another type is expected."""
         return value
 
     def fingerprint(self, value: Any, walk: Walk) -> Any:
-        """Gives what is equal only for values that are the same in every detail."""
+        """Gives a key that is equal only for values that are the same in every detail."""
         return value
 
     def comparable(self, value: Any, walk: Walk) -> Any:
-        """Gives the one form of all the values that count as this one."""
+        """Gives the canonical form, which all equivalent values share."""
         return self.mapped(value, walk)
 
     def arranged(self, got: Any, want: Any) -> Any:
-        """Turns any comparable value into the type of `want` if it may stand for that."""
+        """Converts a comparable value to the type of `want`, if it is accepted in place of that type."""
         return got
 
     def difference(self, got: Any, want: Any, tolerance: Tolerance | None) -> Difference | None:
@@ -105,7 +105,7 @@ class ValueType:
         return None if got == want or tolerance is None else Difference("value", got, want)
 
     def outline(self, value: Any) -> Any:
-        """What is left of it without its numbers and its parts."""
+        """Gives the value's structure, without its numbers and its parts."""
         return value
 
     def numbers(self, value: Any) -> ndarray | None:
@@ -113,7 +113,7 @@ class ValueType:
         return None
 
     def rounded(self, value: Any, walk: Walk) -> Any:
-        """Gives the same with floats for all of its numbers."""
+        """Gives the value with floats for all of its numbers."""
         return self.mapped(value, walk)
 
     def blank(self, value: Any) -> Any:
@@ -121,7 +121,7 @@ class ValueType:
         return value
 
     def size(self, value: Any) -> int:
-        """Says how many numbers it weighs, without its parts."""
+        """Counts the value's size in numbers, leaving out its parts."""
         return 1
 
     def text(self, value: Any, digits: int, walk: Walk) -> str:
@@ -139,6 +139,12 @@ class ValueType:
     def described(self, value: Any) -> tuple[str, dict[str, Any]]:
         """Gives the key of the phrase that names its type, and that phrase's fields."""
         return "as_is", {"value": repr(value)}
+
+
+def joined_briefly(shown: Iterable[str], total: int) -> str:
+    """Joins the first `MAX_SHOWN` items of a container, and marks that there are more."""
+    text = ", ".join(shown)
+    return f"{text}, …" if total > MAX_SHOWN else text
 
 
 def expect(kind: type, content: Any) -> Any:

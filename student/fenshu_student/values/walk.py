@@ -1,4 +1,4 @@
-"""What holds for a whole value, whatever the types of its parts."""
+"""Operations on a whole value, whatever the types of its parts."""
 
 from collections.abc import Callable, Iterator, Sequence
 from functools import cache
@@ -11,7 +11,7 @@ from numpy import ndarray
 from fenshu_student.values.others import Opaque
 from fenshu_student.values.types import type_of
 
-# Nearly every argument is one of these or an array, so copies and fingerprints spare them the search for a type.
+# Nearly every argument is one of these or an array, so copies and fingerprints skip `type_of` for them.
 _UNCHANGING = {int, float, bool, str}
 
 
@@ -29,16 +29,16 @@ def with_leaves(value: Any, change: Callable[[Any], Any]) -> Any:
 
 
 def layouts(layout: str) -> Iterator[str]:
-    """Gives one for each argument. `F C` gives them `F` and `C` in turn."""
+    """Yields a memory layout for each argument. `F C` gives them `F` and `C` in turn."""
     return cycle(layout.split())
 
 
 def laid_out(arguments: Sequence[Any], layout: str = "C") -> tuple[Any, ...]:
-    """Copies whose arrays lie in memory as `layout` says: `C`, `F` or `strided`."""
+    """Copies the arguments, with their arrays in the given memory layout: `C`, `F` or `strided`."""
     if " " not in layout:
         copied = _copier(layout)
-        return tuple([copied(each) for each in arguments])
-    return tuple(_copier(each)(argument) for argument, each in zip(arguments, layouts(layout)))
+        return tuple([copied(argument) for argument in arguments])
+    return tuple(_copier(order)(argument) for argument, order in zip(arguments, layouts(layout)))
 
 
 @cache
@@ -53,7 +53,7 @@ def _copier(layout: str) -> Callable[[Any], Any]:
 
 
 def usable(value: Any) -> Any:
-    """Gives a copy for the author's code of what a submission sent. Any code in it stays text."""
+    """Copies what a submission sent, for the author's code to use. Any code in it stays text."""
     return with_leaves(value, lambda leaf: type_of(leaf).live(leaf, "C"))
 
 
@@ -64,11 +64,11 @@ def blank(value: Any) -> Any:
 def everything_in(value: Any) -> list[Any]:
     """Lists every part, and also the keys of dicts, the cells of tables and the values that code uses."""
     found = [value]
-    for each in found:  # The list grows as it is read.
-        if type(each) is not ndarray:
-            kind = type_of(each)
-            parts = kind.parts(each)
-            found += *parts.values(), *parts, *kind.contents(each)
+    for item in found:  # The list grows as it is read.
+        if type(item) is not ndarray:
+            kind = type_of(item)
+            parts = kind.parts(item)
+            found += *parts.values(), *parts, *kind.contents(item)
     return found
 
 
@@ -80,7 +80,7 @@ def fingerprint(value: Any) -> Any:
 
 
 def fingerprints(values: Sequence[Any]) -> list[Any]:
-    return [fingerprint(each) for each in values]
+    return [fingerprint(value) for value in values]
 
 
 def flattened(value: Any) -> tuple[list[Any], ndarray]:
@@ -95,17 +95,16 @@ def flattened(value: Any) -> tuple[list[Any], ndarray]:
 
 
 def is_finite(value: Any) -> bool:
-    """An integer is, however large."""
-    return bool(
-        np.isfinite(flattened(with_leaves(value, lambda leaf: 0 if type(leaf) is int else leaf))[1]).all()
-    )
+    """Says whether all its numbers are finite. An integer is finite even if it is too large for a float."""
+    _, numbers = flattened(with_leaves(value, lambda leaf: 0 if type(leaf) is int else leaf))
+    return bool(np.isfinite(numbers).all())
 
 
 def count_numbers(value: Any) -> int:
-    """A character counts as a number."""
+    """Counts the numbers in a value. A character counts as a number."""
     return sum(type_of(part).size(part) for part in every_part(value))
 
 
 def opaque_part(value: Any) -> Opaque | None:
-    """Gives the outermost part of a decoded value that did not survive the trip."""
+    """Gives the outermost part of a decoded value that could not be encoded."""
     return next((part for part in everything_in(value) if type(part) is Opaque), None)

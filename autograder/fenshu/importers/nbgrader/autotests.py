@@ -25,25 +25,27 @@ _WITHOUT_A_FILE = {
         "float": [_TYPE, {"test": "round({{snippet}}, 6)", "fail": _WRONG_VALUE}],
     },
 }
-# It runs beside the master. The templates know a type by the name that a notebook shows for it.
+# This code runs in the master's namespace. The templates know a type by the name that a notebook shows for it.
 _MEASURE = """\
 def _measure(number, dispatch, expressions):
     from IPython.lib.pretty import pretty
     kind = pretty(eval(dispatch, globals()))
     kind = kind if kind in expressions else "default"
-    return number, kind, [eval(each, globals()) for each in expressions[kind]]"""
+    return number, kind, [eval(code, globals()) for code in expressions[kind]]"""
 
 
 class _Snippet(NamedTuple):
     dispatch: str
     checks: dict[str, list[tuple[str, str]]]
-    """For each type that it may have: the expressions to compare, each with its message."""
+    """This gives, for each type that the value may have, the expressions to compare and their messages."""
 
 
 def with_autotests(draft: Draft) -> list[str]:
     """Lists the questions that have such lines."""
     return [
-        name for name, each in draft.questions.items() if any(_LINE.search(test.code) for test in each.tests)
+        name
+        for name, question in draft.questions.items()
+        if any(_LINE.search(test.code) for test in question.tests)
     ]
 
 
@@ -56,14 +58,14 @@ def fill_in_autotests(draft: Draft, name: str, master: Master) -> None:
     def measuring(line: re.Match[str]) -> str:
         statements = [*setup]
         for snippet in _snippets(line, templates, name):
-            expressions = {kind: [each for each, _ in checks] for kind, checks in snippet.checks.items()}
+            expressions = {kind: [code for code, _ in checks] for kind, checks in snippet.checks.items()}
             statements.append(sending(f"_measure({len(snippets)}, {snippet.dispatch!r}, {expressions!r})"))
             snippets.append(snippet)
         return _in_place_of(line, statements)
 
-    code = "\n".join(_LINE.sub(measuring, each.code) for each in question.tests)
+    code = "\n".join(_LINE.sub(measuring, test.code) for test in question.tests)
     sent = master.sent_by(name, f"{_MEASURE}\n{code}")
-    if not isinstance(sent, list) or [each[0] for each in sent] != [*range(len(snippets))]:
+    if not isinstance(sent, list) or [reply[0] for reply in sent] != [*range(len(snippets))]:
         return draft.leave_to_a_person(name, "the master does not give one value for each AUTOTEST line")
     measured = iter(sent)
 
@@ -71,10 +73,10 @@ def fill_in_autotests(draft: Draft, name: str, master: Master) -> None:
         statements = [setup.pop()] if setup else []
         for snippet, (_, kind, values) in zip(_snippets(line, templates, name), measured):
             pairs = zip(snippet.checks[kind], values)
-            statements += (f"assert {each} == {value!r}, {message!r}" for (each, message), value in pairs)
+            statements += (f"assert {code} == {value!r}, {message!r}" for (code, message), value in pairs)
         return _in_place_of(line, statements)
 
-    question.tests = [each._replace(code=_LINE.sub(asserting, each.code)) for each in question.tests]
+    question.tests = [test._replace(code=_LINE.sub(asserting, test.code)) for test in question.tests]
 
 
 def _templates(origin: Origin, draft: Draft) -> dict[str, Any]:
@@ -87,7 +89,7 @@ def _templates(origin: Origin, draft: Draft) -> dict[str, Any]:
         templates: dict[str, Any] = _WITHOUT_A_FILE | (kernels.get("python3") or kernels["python"])
         kinds = templates["templates"]
         if "default" in kinds and all(
-            {"test", "fail"} <= {*each} for kind in kinds.values() for each in kind
+            {"test", "fail"} <= {*check} for kind in kinds.values() for check in kind
         ):
             return templates
     except (yaml.YAMLError, AttributeError, KeyError, TypeError):
@@ -98,11 +100,11 @@ def _templates(origin: Origin, draft: Draft) -> dict[str, Any]:
 def _snippets(line: re.Match[str], templates: dict[str, Any], question: str) -> Iterator[_Snippet]:
     for code in filter(None, map(str.strip, line[3].split(";"))):
         salt = sha256(f"{question} {code}".encode()).hexdigest()[:6]
-        wrappers = [templates["normalize"], *[templates["hash"]] * bool(line[2])]
+        wrappers = [templates["normalize"], templates["hash"]] if line[2] else [templates["normalize"]]
         checks = {
             kind: [
-                (_filled(code, salt, each["test"], *wrappers), _filled(code, salt, each["fail"]))
-                for each in tests
+                (_filled(code, salt, test["test"], *wrappers), _filled(code, salt, test["fail"]))
+                for test in tests
             ]
             for kind, tests in templates["templates"].items()
         }
@@ -117,4 +119,4 @@ def _filled(snippet: str, salt: str, *templates: str) -> str:
 
 
 def _in_place_of(line: re.Match[str], statements: list[str]) -> str:
-    return "\n".join(line[1] + each for statement in statements for each in statement.split("\n"))
+    return "\n".join(line[1] + text for statement in statements for text in statement.split("\n"))

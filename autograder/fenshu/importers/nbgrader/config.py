@@ -29,17 +29,17 @@ _TYPES: dict[str, Any] = dict.fromkeys([*_MARKERS, "text_stub", "header", "foote
 @dataclass(frozen=True)
 class NbgraderConfig:
     markers: dict[str, tuple[str, str]] = field(default_factory=dict)
-    """By the course's own text for it: whether it begins or ends a region, and which."""
+    """This maps the course's own marker texts to `BEGIN` or `END`, and the region."""
     code_stub: str = "# YOUR CODE HERE\nraise NotImplementedError()"
     text_stub: str = TEXT_STUB
     header: Path | None = None
     footer: Path | None = None
     ignored: tuple[str, ...] = ()
-    """Patterns of the files that are not handed out."""
+    """Files that match these patterns are not handed out."""
 
 
 def nearest(name: str, master: Path) -> Path | None:
-    """A master lies in `source/ASSIGNMENT/` of its course, whose root holds such files."""
+    """Finds a file of the course's root, given a master that lies in its `source/ASSIGNMENT/`."""
     return next((folder / name for folder in master.parents[:3] if (folder / name).is_file()), None)
 
 
@@ -80,7 +80,7 @@ def _settings(path: Path) -> dict[str, Any]:
 def _literal(node: ast.expr) -> Any:
     match node:
         case ast.Call(ast.Name("dict"), [], keywords):
-            return {each.arg: _literal(each.value) for each in keywords}
+            return {keyword.arg: _literal(keyword.value) for keyword in keywords}
     try:
         return ast.literal_eval(node)
     except (ValueError, TypeError):

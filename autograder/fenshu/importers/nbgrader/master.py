@@ -21,10 +21,10 @@ class _Cell(NamedTuple):
     lines: list[Line]
     attachments: Any
     marks: Any
-    """Its nbgrader metadata."""
+    """The marks are the cell's nbgrader metadata."""
 
     def has(self, region: str) -> bool:
-        return any(each.region == region for each in self.lines)
+        return any(line.region == region for line in self.lines)
 
     def is_marked(self, flag: str) -> bool:
         # Before its first schema, nbgrader wrote `cell_type` and `id`.
@@ -60,7 +60,7 @@ def has_grading(notebook: Any) -> bool:
 def read_nbgrader(path: Path, notebook: Any, draft: Draft) -> None:
     config = config_for(path)
     draft.whole_folders.append(path.parent)
-    draft.secret_files += (each for pattern in config.ignored for each in path.parent.rglob(pattern))
+    draft.secret_files += (file for pattern in config.ignored for file in path.parent.rglob(pattern))
     draft.markers += config.markers
     task = ""
     for cell in (
@@ -114,7 +114,7 @@ def _is_room_for_a_task(cell: _Cell) -> bool:
     if cell.is_marked("grade"):
         return cell.is_marked("solution") and not cell.points
     is_plain = cell.kind == "code" and not (cell.is_marked("locked") or cell.is_marked("solution"))
-    return is_plain and all(not each.region and each.text.lstrip()[:1] in ("", "#") for each in cell.lines)
+    return is_plain and all(not line.region and line.text.lstrip()[:1] in ("", "#") for line in cell.lines)
 
 
 def _join_task(cell: _Cell, task: str, config: NbgraderConfig, draft: Draft) -> None:
@@ -125,7 +125,7 @@ def _join_task(cell: _Cell, task: str, config: NbgraderConfig, draft: Draft) -> 
 
 
 def _read_task(cell: _Cell, config: NbgraderConfig, draft: Draft) -> str:
-    """Gives the question's name."""
+    """Adds a task cell and its question, and gives the question's name."""
     if cell.kind == "code":
         draft.add_code(cell.origin, handed_out(cell.lines, config.code_stub))
     else:
@@ -162,10 +162,10 @@ def _add_answer(cell: _Cell, name: str, config: NbgraderConfig, draft: Draft, wa
 
 
 def _code_so_far(draft: Draft, origin: Origin) -> Iterator[tuple[str, bool]]:
-    """Each with whether it is a hidden test."""
-    for cell in (each for each in draft.cells if each.is_code and each.origin.path == origin.path):
+    """Yields the code of the notebook's cells so far, each with whether it is a hidden test."""
+    for cell in (cell for cell in draft.cells if cell.is_code and cell.origin.path == origin.path):
         if "question" in cell.metadata:
-            yield from ((each.code, each.hidden) for each in draft.questions[cell.metadata["question"]].tests)
+            yield from ((test.code, test.hidden) for test in draft.questions[cell.metadata["question"]].tests)
         else:
             yield draft.solved(cell), False
 
@@ -189,12 +189,12 @@ def _add_template(cell: _Cell, config: NbgraderConfig, draft: Draft) -> str:
             cell.origin,
             "the model answer's pictures do not carry over. Keep the master for whoever marks it.",
         )
-    return within(cell.lines, SOLUTION, SCHEME, *[""] * (not cell.has(SOLUTION)))
+    return within(cell.lines, SOLUTION if cell.has(SOLUTION) else "", SCHEME)
 
 
 def _read_given(cell: _Cell, draft: Draft) -> None:
     text = within(cell.lines, "")
-    if any(each.region for each in cell.lines):
+    if any(line.region for line in cell.lines):
         draft.note(
             cell.origin,
             "its hidden part belongs to no question, and was left out. Add it to a rubric in checks.py.",
@@ -202,7 +202,7 @@ def _read_given(cell: _Cell, draft: Draft) -> None:
     if not text.strip():
         return
     if cell.kind == "code":
-        draft.add_code(cell.origin, text, was=cell.id * cell.is_marked("locked"))
+        draft.add_code(cell.origin, text, was=cell.id if cell.is_marked("locked") else "")
     elif cell.kind == "raw":
         draft.add_raw(cell.origin, text)
     else:
@@ -220,15 +220,15 @@ def _read_test(cell: _Cell, draft: Draft) -> None:
 
 
 def _tests(cell: _Cell, draft: Draft) -> list[TestDraft]:
-    lines = [each for each in cell.lines if not each.is_marker and each.region != SCHEME]
-    whole = "\n".join(each.text for each in lines)
+    lines = [line for line in cell.lines if not line.is_marker and line.region != SCHEME]
+    whole = "\n".join(line.text for line in lines)
     if not parsed(whole):
         raise Refused(cell.origin, "this test is not valid Python 3. Correct its syntax.")
     runs = [
-        TestDraft("\n".join(each.text for each in run), is_hidden)
-        for is_hidden, run in groupby(lines, lambda each: each.region == HIDDEN)
+        TestDraft("\n".join(line.text for line in run), is_hidden)
+        for is_hidden, run in groupby(lines, lambda line: line.region == HIDDEN)
     ]
-    runs = [each for each in runs if each.code.strip()] or [TestDraft("pass")]
+    runs = [test for test in runs if test.code.strip()] or [TestDraft("pass")]
     is_divisible = not whole.lstrip().startswith("%%")
     if len(runs) == 1 or (is_divisible and all(map(_stands_alone, runs))):
         return runs
@@ -236,10 +236,10 @@ def _tests(cell: _Cell, draft: Draft) -> list[TestDraft]:
         cell.origin,
         "a hidden test stands inside a statement, so all from there on is hidden. Add a public Test in checks.py.",
     )
-    first = next(at for at, each in enumerate(lines) if each.region == HIDDEN)
+    first = next(at for at, line in enumerate(lines) if line.region == HIDDEN)
     for cut in range(first, 0, -1) if is_divisible else ():
         parts = (lines[:cut], False), (lines[cut:], True)
-        runs = [TestDraft("\n".join(each.text for each in part), is_hidden) for part, is_hidden in parts]
+        runs = [TestDraft("\n".join(line.text for line in part), is_hidden) for part, is_hidden in parts]
         if all(map(_stands_alone, runs)):
             return runs
     return [TestDraft(whole, True)]

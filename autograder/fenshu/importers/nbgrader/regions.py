@@ -17,7 +17,7 @@ _OTHER_MARKER = re.compile(r"(?im)^[ \t]*#\W*(?:BEGIN|START)[ _]+([\w ]*(?:HID|S
 class Line(NamedTuple):
     text: str
     region: str
-    """Empty outside any."""
+    """The region is empty for a line outside any."""
     is_marker: bool = False
     begins: bool = False
 
@@ -48,21 +48,21 @@ def handed_out(lines: Sequence[Line], stub: str) -> str:
     for line in lines:
         if line.begins and line.region == SOLUTION:
             indent = line.text[: len(line.text) - len(line.text.lstrip())]
-            shown += [indent + each for each in stub.split("\n")]
+            shown += [indent + text for text in stub.split("\n")]
         elif not line.region:
             shown.append(line.text)
     return "\n".join(shown)
 
 
 def within(lines: Sequence[Line], *regions: str) -> str:
-    return "\n".join(each.text for each in lines if each.region in regions and not each.is_marker)
+    return "\n".join(line.text for line in lines if line.region in regions and not line.is_marker)
 
 
 def _marker_in(text: str, config: NbgraderConfig) -> tuple[str, str] | None:
     # One of the course's own markers may be part of another.
-    if own := max((each for each in config.markers if each in text), key=len, default=None):
+    if own := max((marker for marker in config.markers if marker in text), key=len, default=None):
         return config.markers[own]
     if not (usual := _MARKER.fullmatch(text)):
         return None
-    side, name = (each.upper() for each in usual.groups() if each)
+    side, name = (group.upper() for group in usual.groups() if group)
     return side, HIDDEN if name.startswith("HIDDEN") else name

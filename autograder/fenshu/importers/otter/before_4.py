@@ -34,7 +34,7 @@ def with_blocks(cells: Sequence[Placed]) -> Iterator[Placed]:
             yield _marker(origin, f"ASSIGNMENT CONFIG{settings[2]}")
             yield from _outside([(origin, text), *below])
             continue
-        length = _length_of_question([each for _, each in below])
+        length = _length_of_question([cell_below for _, cell_below in below])
         yield _marker(origin, f"BEGIN QUESTION{settings[2]}")
         yield origin, text
         for placed in below[:length]:
@@ -44,12 +44,12 @@ def with_blocks(cells: Sequence[Placed]) -> Iterator[Placed]:
 
 
 def _length_of_question(below: Sequence[Any]) -> int:
-    """It ends with its last test, or else with its solution."""
-    tests = [at for at, each in enumerate(below) if _is_test(each)]
+    """Counts the cells of a question, which ends with its last test, or else with its solution."""
+    tests = [at for at, cell in enumerate(below) if _is_test(cell)]
     solutions = [
         at
-        for at, each in enumerate(below)
-        if (each.cell_type == "code" or _is_written_solution(each)) and not is_ignore_cell(each)
+        for at, cell in enumerate(below)
+        if (cell.cell_type == "code" or _is_written_solution(cell)) and not is_ignore_cell(cell)
     ]
     return max([*tests, *solutions[:1]], default=-1) + 1
 
@@ -60,7 +60,8 @@ def _inside(origin: Origin, cell: Any) -> Iterator[Placed]:
         return
     block = "TESTS" if _is_test(cell) else "SOLUTION"
     if block == "TESTS" and (heading := _TEST_HEADING.match(cell.source)):
-        cell = NotebookNode(cell | {"source": "# HIDDEN\n" * bool(heading[1]) + cell.source[heading.end() :]})
+        flag = "# HIDDEN\n" if heading[1] else ""
+        cell = NotebookNode(cell | {"source": flag + cell.source[heading.end() :]})
     yield from (_marker(origin, f"BEGIN {block}"), (origin, cell), _marker(origin, f"END {block}"))
 
 
@@ -69,7 +70,7 @@ def _outside(cells: Sequence[Placed]) -> Iterator[Placed]:
         if _is_test(cell):
             raise Refused(origin, "this test belongs to no question. Move it below one.")
         # Today's format knows a solution by its first word.
-        prefix = "SOLUTION\n" * _is_written_solution(cell)
+        prefix = "SOLUTION\n" if _is_written_solution(cell) else ""
         yield origin, NotebookNode(cell | {"source": prefix + cell.source})
 
 

@@ -44,7 +44,7 @@ _REMEDIES = {
 class OtterConfig(NamedTuple):
     has_doctests: bool = True
     for_students: tuple[str, str] | None = None
-    """The pattern of the line that sets the seed, and what students get in its place."""
+    """This is the pattern of the line that sets the seed, and the line that students get in its place."""
 
 
 def settings_in(origin: Origin, text: str) -> dict[str, Any]:
@@ -69,23 +69,21 @@ def read_config(origin: Origin, config: dict[str, Any], draft: Draft) -> OtterCo
     )
     draft.requirements += filter(None, (re.sub(r"(^|\s)#.*", "", str(line)).strip() for line in lines))
     draft.listed_files += (
-        folder / each for key in ("files", "student_files") for each in config.get(key) or ()
+        folder / name for key in ("files", "student_files") for name in config.get(key) or ()
     )
-    for_grader = (folder / each for each in config.get("autograder_files") or ())
-    draft.graders_files += (each for each in for_grader if each not in draft.listed_files)
+    for_grader = (folder / name for name in config.get("autograder_files") or ())
+    draft.graders_files += (path for path in for_grader if path not in draft.listed_files)
     if version := re.match(r"3\.\d+", str(config.get("python_version", ""))):
         draft.python = version[0]
     generate, seed = _section(config, "generate"), _section(config, "seed")
-    variable, value = (
-        seed.get("variable") or generate.get("seed_variable"),
-        seed.get("autograder_value", generate.get("seed")),
-    )
+    variable = seed.get("variable") or generate.get("seed_variable")
+    value = seed.get("autograder_value", generate.get("seed"))
     if value is not None:
         seeding = f'__import__("numpy").random.seed({value}); __import__("random").seed({value})'
         draft.before_each_cell = f"{variable} = {value}" if variable else seeding
-    left = {key: each for key, each in config.items() if key not in (*_TAKEN_OVER, *_ALWAYS)}
-    left |= {key: each for key, each in generate.items() if key not in ("seed", "seed_variable")}
-    for key in (key for key, each in left.items() if each):
+    left = {key: setting for key, setting in config.items() if key not in (*_TAKEN_OVER, *_ALWAYS)}
+    left |= {key: setting for key, setting in generate.items() if key not in ("seed", "seed_variable")}
+    for key in (key for key, setting in left.items() if setting):
         remedy = _REMEDIES.get(key, "fenshu has no such setting, so do without it")
         draft.note(origin, f"the setting `{key}` does not carry over. {remedy}.")
     has_doctests = _section(config, "tests").get("ok_format", True)

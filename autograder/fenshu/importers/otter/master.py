@@ -54,7 +54,7 @@ def read_otter(path: Path, notebook: Any, draft: Draft) -> None:
             cells = extract_all_fenced_otter_cells([whole])
         except AssignNotebookFormatException:
             raise Refused(origin, "a ```otter block is never closed. Close it.") from None
-        for cell in (each for each in cells if each.source.strip()):
+        for cell in (cell for cell in cells if cell.source.strip()):
             reader.read(origin, cell)
     if reader.blocks:
         origin, block = reader.blocks[-1]
@@ -77,7 +77,7 @@ class _Reader:
         elif is_assignment_config_cell(cell):
             self._config = read_config(origin, settings_in(origin, cell.source), self._draft)
         elif ended := next(
-            (each for each in BlockType if is_block_boundary_cell(cell, each, end=True)), None
+            (kind for kind in BlockType if is_block_boundary_cell(cell, kind, end=True)), None
         ):
             if ended is not block:
                 inside = f"inside BEGIN {block.name}" if block else f"with no BEGIN {ended.name} above it"
@@ -86,7 +86,7 @@ class _Reader:
             if ended is BlockType.QUESTION and self._question:
                 self._finish(self._question)
                 self._question = None
-        elif begun := next((each for each in BlockType if is_block_boundary_cell(cell, each)), None):
+        elif begun := next((kind for kind in BlockType if is_block_boundary_cell(cell, kind)), None):
             self._begin(origin, begun, block, cell.source)
         elif cell.cell_type != "code" and re.match(
             r"\s*#+\s*(begin|end)\s+(question|solution|tests)\s*$", cell.source.split("\n")[0], re.IGNORECASE
@@ -188,7 +188,7 @@ class _Reader:
 
     def _ask_for_writing(self, question: _Question) -> QuestionDraft:
         if question.written is None:
-            # With tests too, the points are theirs, which is known only at its end.
+            # If it has tests too, they get the points, so the points are set when the question ends.
             question.written = QuestionDraft(0)
             self._draft.add_question(question.origin, question.name, question.written)
         return question.written
@@ -209,8 +209,10 @@ class _Reader:
         if question.tests:
             name = draft.new_name(f"{question.name}_tests") if config.get("manual") else question.name
             tested = with_points(origin, config.get("points"), question.tests)
-            tested.options = ("all_or_nothing",) * bool(config.get("all_or_nothing"))
-            draft.add_question(origin, name, tested, was=str(config["name"]) * (name != config["name"]))
+            tested.options = ("all_or_nothing",) if config.get("all_or_nothing") else ()
+            draft.add_question(
+                origin, name, tested, was="" if name == config["name"] else str(config["name"])
+            )
         elif not config.get("manual"):
             draft.note(
                 origin,

@@ -25,7 +25,7 @@ def read_test(origin: Origin, cell: Any, has_doctests: bool, draft: Draft) -> Te
         if not ends:
             raise Refused(origin, "BEGIN TEST CONFIG has no END TEST CONFIG. Balance the markers.")
         config, lines = settings_in(origin, "\n".join(lines[1 : ends[0]])), lines[ends[0] + 1 :]
-    code = "\n".join(lines[is_hidden:]).strip("\n")
+    code = "\n".join(lines[1:] if is_hidden else lines).strip("\n")
     if not (tree := parsed(code)):
         raise Refused(origin, "this test is not valid Python 3. Correct its syntax.")
     if config.get("success_message"):
@@ -49,7 +49,9 @@ def _called(origin: Origin, code: str, tree: ast.Module) -> str:
     function = tree.body[0] if tree.body else None
     if not isinstance(function, ast.FunctionDef):
         raise Refused(origin, "with `ok_format: false`, a test must start with a function. Define one.")
-    arguments = ", ".join("globals()" if each.arg == "env" else each.arg for each in function.args.args)
+    arguments = ", ".join(
+        "globals()" if parameter.arg == "env" else parameter.arg for parameter in function.args.args
+    )
     return "\n".join([*code.split("\n")[: function.end_lineno], "", f"{function.name}({arguments})"])
 
 
@@ -57,15 +59,17 @@ def with_points(origin: Origin, total: Any, tests: list[TestDraft]) -> QuestionD
     if isinstance(total, dict):
         total = total.get("each", 1) * len(tests)
     try:
-        cases = [TestCase("", each.code, each.hidden, each.points, None, None) for each in tests]
+        cases = [TestCase("", test.code, test.hidden, test.points, None, None) for test in tests]
         points = [
-            checked_points(origin, each.points) for each in TestFile.resolve_test_file_points(total, cases)
+            checked_points(origin, case.points) for case in TestFile.resolve_test_file_points(total, cases)
         ]
     except (ValueError, TypeError, AssertionError) as error:
         raise Refused(origin, f"{error}. Correct this question's points.") from None
     # A test states its points only where the master does, since the others share the rest here too.
-    stated = [each if isinstance(total, list) else test.points for test, each in zip(tests, points)]
-    return QuestionDraft(math.fsum(points), [test._replace(points=each) for test, each in zip(tests, stated)])
+    stated = [share if isinstance(total, list) else test.points for test, share in zip(tests, points)]
+    return QuestionDraft(
+        math.fsum(points), [test._replace(points=share) for test, share in zip(tests, stated)]
+    )
 
 
 def checked_points(origin: Origin, points: Any) -> float:
@@ -75,12 +79,12 @@ def checked_points(origin: Origin, points: Any) -> float:
 
 
 def _saved_output(cell: Any) -> str:
-    outputs = (each for each in cell.get("outputs", ()) if each.get("name") != "stderr")
+    outputs = (output for output in cell.get("outputs", ()) if output.get("name") != "stderr")
     # A doctest sees neither warnings nor what is displayed.
     texts = (
-        each.get("text") or each.get("data", {}).get("text/plain", "")
-        for each in outputs
-        if each["output_type"] != "display_data"
+        output.get("text") or output.get("data", {}).get("text/plain", "")
+        for output in outputs
+        if output["output_type"] != "display_data"
     )
     return "".join(texts).strip("\n")
 

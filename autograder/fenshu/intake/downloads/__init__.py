@@ -1,1 +1,1 @@
-"""Finds the submissions in folders and in the class downloads of Canvas, Moodle and Gradescope."""
+"""Finds the submissions in folders, and in the class downloads of learning systems."""

@@ -32,12 +32,13 @@ def read_blackboard(entries: list[Entry]) -> Layout | None:
     if not any(name for files in attempts.values() for _, name in files):
         return None
     people = sorted({who for who, _, _ in attempts})
-    # The assignment's name and a user's may both hold underscores, but all share the first.
+    # The assignment's title and a user name may both hold underscores, but every file shares the title.
     title = os.path.commonprefix(people).rpartition("_")[0]
     submissions = []
     for (who, day, clock), files in attempts.items():
         receipt = next((entry for entry, name in files if not name), None)
-        student = (receipt and _named_in(receipt, who)) or Student("", who[len(title) :].lstrip("_"))
+        student = _named_in(receipt, who) if receipt else None
+        student = student or Student("", who[len(title) :].lstrip("_"))
         # Someone who only typed into the form has still handed in.
         work = [(entry, name) for entry, name in files if name] or [(files[0][0], "receipt.txt")]
         parts = without_clashes(part for entry, name in work for part in entry.parts(name))
@@ -49,7 +50,7 @@ def read_blackboard(entries: list[Entry]) -> Layout | None:
 
 
 def _named_in(receipt: Entry, who: str) -> Student | None:
-    """A receipt starts `Name: Mei Chen (mchen)`."""
+    """Reads the student from a receipt, which starts `Name: <full name> (<user name>)`."""
     try:
         with receipt.open() as stream:
             match = _RECEIPT.match(stream.read(1000).decode("utf-8-sig", "replace"))

@@ -27,7 +27,7 @@ class Reading(NamedTuple):
     """One way to take a file's name apart."""
 
     name: str | None
-    """None under anonymous grading, whose ids mean nothing to the gradebook."""
+    """The name is None under anonymous grading, whose ids mean nothing to the gradebook."""
     id: str
     late: bool
     attachment: int | None
@@ -35,7 +35,7 @@ class Reading(NamedTuple):
 
 
 class Known(NamedTuple):
-    """What is certain of the class from other files. It settles names that have several readings."""
+    """Holds the students and attachments that other files have settled, to resolve ambiguous names."""
 
     students: frozenset[tuple[str | None, str]] = frozenset()
     attachments: tuple[int, ...] = ()
@@ -45,10 +45,9 @@ def read_canvas(entries: list[Entry], known: Known) -> Layout | None:
     readings = {entry: _readings(entry.name) if entry.kind == "file" else [] for entry in entries}
     # The pattern is loose, so a few of a student's own files may fit it by chance.
     work = [entry for entry in entries if entry.name.lower().endswith(_WORK)]
-    if any(
-        2 * sum(bool(readings[entry]) for entry in some) <= len(some) for some in (entries, work or entries)
-    ):
-        return None
+    for sample in (entries, work or entries):
+        if 2 * sum(bool(readings[entry]) for entry in sample) <= len(sample):
+            return None
     return _layout(readings, known, are_loose=False)
 
 
@@ -93,7 +92,7 @@ def _layout(readings: dict[Entry, list[Reading]], known: Known, are_loose: bool)
 
 
 def _if_a_class(readings: list[Reading]) -> list[Reading]:
-    """Where every file starts with a student number, the first readings still look like a class."""
+    """Gives the readings back if they look like a class: distinct people, with ids below their attachments'."""
     people = {(reading.name, reading.id) for reading in readings}
     are_distinct = len({name for name, _ in people}) == len({id for _, id in people}) == len(people) > 2
     are_plausible = all(100 <= int(reading.id[:30]) < (reading.attachment or 0) for reading in readings)
@@ -126,7 +125,7 @@ def _likely(readings: list[Reading], students: Set[tuple[str | None, str]], usua
 
 
 def _versions(files: list[tuple[Entry, Reading]]) -> list[list[tuple[Entry, Reading]]]:
-    """Loose files that are all one notebook or zip, uploaded again and again, are an upload each."""
+    """Splits loose files into one upload each, if they are all versions of one notebook or zip."""
     names = {_REUPLOADED.sub("", reading.file) for _, reading in files}
     is_repeated = len(names) == 1 and names.pop().lower().endswith(_WORK)
     return [[file] for file in files] if is_repeated else [files]
@@ -136,12 +135,14 @@ def _submission(files: list[tuple[Entry, Reading]], is_id_in_doubt: bool) -> Sub
     first, who = files[0]
     oldest_first = sorted(files, key=lambda file: file[1].attachment or 0)
     parts = without_clashes(part for entry, reading in oldest_first for part in entry.parts(reading.file))
-    attachments = [Attachment(each.attachment, each.file) for _, each in oldest_first if each.attachment]
-    work = [each for each in attachments if each.name.lower().endswith(_WORK)] or attachments
+    attachments = [
+        Attachment(reading.attachment, reading.file) for _, reading in oldest_first if reading.attachment
+    ]
+    work = [file for file in attachments if file.name.lower().endswith(_WORK)] or attachments
     return Submission(
         key=f"{'anon' if who.name is None else who.name}_{who.id}",
         place=first.place,
-        parts=_with_first_names(parts),
+        parts=_with_original_names(parts),
         students=(Student(who.name or "", who.id),),
         system="anonymous_canvas" if who.name is None else "canvas",
         late=who.late,
@@ -150,14 +151,15 @@ def _submission(files: list[tuple[Entry, Reading]], is_id_in_doubt: bool) -> Sub
     )
 
 
-def _with_first_names(parts: tuple[Part, ...]) -> tuple[Part, ...]:
+def _with_original_names(parts: tuple[Part, ...]) -> tuple[Part, ...]:
+    """Notes the name that each file had before Canvas numbered it."""
     claims = defaultdict(list)
     for part in parts:
         claims[_REUPLOADED.sub("", part.name)].append(part.name)
-    # `data-1.csv` beside `data-2.csv` is a series. No import can name a module so, and the newest is meant.
-    first_names = {
+    # `data-1.csv` beside `data-2.csv` is a series. `helper-2.py` cannot be imported, so it is a new `helper.py`.
+    original_names = {
         names[-1]: first
         for first, names in claims.items()
         if first not in names and (len(names) == 1 or first.endswith(".py"))
     }
-    return tuple(part._replace(first_name=first_names.get(part.name, "")) for part in parts)
+    return tuple(part._replace(original_name=original_names.get(part.name, "")) for part in parts)

@@ -16,12 +16,12 @@ from fenshu.intake.downloads.submission import Part
 
 Kind = Literal["file", "folder", "link", "special"]
 
-_LITTER = {"__macosx", "__pycache__", "thumbs.db", "desktop.ini"}
+_JUNK = {"__macosx", "__pycache__", "thumbs.db", "desktop.ini"}
 
 
 class Member(NamedTuple):
     below: tuple[str, ...]
-    """The steps from the entry down to it."""
+    """These are the parts of its path, from the entry down."""
     position: int
     kind: Kind
 
@@ -38,8 +38,8 @@ class Entry:
         return self.place.name
 
     @property
-    def is_litter(self) -> bool:
-        return self.name.startswith(".") or self.name.lower() in _LITTER
+    def is_junk(self) -> bool:
+        return self.name.startswith(".") or self.name.lower() in _JUNK
 
     def children(self) -> list["Entry"]:
         if self.archive is None:
@@ -72,7 +72,7 @@ class Entry:
 
 
 def opened_zip(path: Path) -> ZipFile:
-    """Reading the directory for each submission would take time quadratic in the size of the class."""
+    """Opens a zip once for all its submissions, since reading its directory for each would be quadratic."""
     status = path.stat()
     return _opened(path.absolute(), (status.st_ino, status.st_mtime_ns, status.st_size))
 
@@ -92,7 +92,7 @@ def zip_as_folder(path: Path) -> Entry | None:
 
 
 def tar_as_folder(path: Path) -> Entry | None:
-    """Only its names can be used, since a member of a tar cannot be read without all before it."""
+    """Lists a tar as a folder. Only the names are usable, since a tar cannot be read out of order."""
     members = []
     with path.open("rb") as stream:
         if not is_tar(stream):
@@ -116,8 +116,9 @@ def without_clashes(parts: Iterable[Part]) -> tuple[Part, ...]:
 
 def _member(info: ZipInfo, position: int) -> Member:
     name = zip_name(info)
-    is_link = stat.S_ISLNK(info.external_attr >> 16)
-    return Member(_steps(name), position, "folder" if name.endswith("/") else "link" if is_link else "file")
+    if name.endswith("/"):
+        return Member(_steps(name), position, "folder")
+    return Member(_steps(name), position, "link" if stat.S_ISLNK(info.external_attr >> 16) else "file")
 
 
 def _steps(name: str) -> tuple[str, ...]:
@@ -127,4 +128,6 @@ def _steps(name: str) -> tuple[str, ...]:
 def _kind(mode: int) -> Kind:
     if stat.S_ISLNK(mode):
         return "link"
-    return "folder" if stat.S_ISDIR(mode) else "file" if stat.S_ISREG(mode) else "special"
+    if stat.S_ISDIR(mode):
+        return "folder"
+    return "file" if stat.S_ISREG(mode) else "special"

@@ -60,9 +60,10 @@ def _metadata(stream: IO[bytes]) -> tuple[dict[str, tuple[Student, ...]], dict[s
                 fields.setdefault(folder, {}).setdefault(position, {})[_FIELDS[field]] = text
             case [folder, ":created_at"]:
                 times[folder] = time_if_certain(text)
-    return {
-        folder: tuple(Student(**one) for one in people.values()) for folder, people in fields.items()
-    }, times
+    submitters = {
+        folder: tuple(Student(**person) for person in people.values()) for folder, people in fields.items()
+    }
+    return submitters, times
 
 
 def _scalars(stream: IO[bytes]) -> Iterator[tuple[list[str], str]]:
@@ -84,7 +85,10 @@ def _scalars(stream: IO[bytes]) -> Iterator[tuple[list[str], str]]:
             text = anchored[event.anchor] = event.value
         is_key = bool(path) and in_mapping[-1] and counts[-1] % 2 == 0
         if path:
-            path[-1] = text if is_key else path[-1] if in_mapping[-1] else str(counts[-1])
+            if is_key:
+                path[-1] = text
+            elif not in_mapping[-1]:
+                path[-1] = str(counts[-1])
             counts[-1] += 1
         if isinstance(event, yaml.CollectionStartEvent):
             path.append("")
@@ -95,7 +99,7 @@ def _scalars(stream: IO[bytes]) -> Iterator[tuple[list[str], str]]:
 
 
 class _OneDocument:
-    """The stream less its `...` lines, at the first of which a YAML parser would stop."""
+    """Hides the `...` lines of a stream, since a YAML parser would stop at the first."""
 
     def __init__(self, stream: IO[bytes]) -> None:
         self._stream = stream

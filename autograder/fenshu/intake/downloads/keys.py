@@ -1,4 +1,4 @@
-"""Gives every submission a key that serves as a folder's name on any system and as a cell."""
+"""Gives every submission a key that is safe as a folder's name on any system, and in a spreadsheet."""
 
 import hashlib
 import os
@@ -16,29 +16,33 @@ MAX_BYTES = 120
 _UNSAFE = re.compile(r'[<>:"/\\|?*;]|^[=+\-@＝＋－＠.]|\.$')
 _DEVICE = re.compile(r"(?i)(?=(con|prn|aux|nul|conin\$|conout\$|com[0-9¹²³]|lpt[0-9¹²³]) *(\.|$))")
 
-# From the plainest key to the one that always differs. None depends on the order of the submissions.
+# These run from the plainest key to one that is always unique. None depends on the submissions' order.
 _CANDIDATES: tuple[Callable[[Submission], str], ...] = (
-    lambda one: safe_key(one.key),
-    lambda one: safe_key(f"{one.key}_{one.place.suffix[1:]}" if one.place.stem == one.key else one.key),
-    lambda one: safe_key(f"{one.place.absolute().parent.stem}_{one.key}"),
-    lambda one: f"{safe_key(one.key)}_{_digest(one.place.name)[:6]}",
-    lambda one: f"{safe_key(one.key)}_{_digest(repr((one.place.absolute(), one.parts, one.students)))[:16]}",
+    lambda upload: safe_key(upload.key),
+    lambda upload: safe_key(
+        f"{upload.key}_{upload.place.suffix[1:]}" if upload.place.stem == upload.key else upload.key
+    ),
+    lambda upload: safe_key(f"{upload.place.absolute().parent.stem}_{upload.key}"),
+    lambda upload: f"{safe_key(upload.key)}_{_digest(upload.place.name)[:6]}",
+    lambda upload: (
+        f"{safe_key(upload.key)}_{_digest(repr((upload.place.absolute(), upload.parts, upload.students)))[:16]}"
+    ),
 )
 
 
 def with_unique_keys(submissions: list[Submission], taken: Iterable[str] = ()) -> list[Submission]:
-    """Sorts them by key. Of namesakes none keeps the plain key, which could be taken for the other's."""
+    """Sorts the submissions by key. Namesakes all get longer keys, so that none is taken for another."""
     named: dict[str, Submission] = {}
     waiting, in_use = submissions, set(map(folded, taken))
     for candidate in _CANDIDATES:
-        wishes = [(candidate(one), one) for one in waiting]
-        wanted = Counter(folded(key) for key, _ in wishes)
+        proposed = [(candidate(submission), submission) for submission in waiting]
+        wanted = Counter(folded(key) for key, _ in proposed)
         waiting = []
-        for key, one in wishes:
+        for key, submission in proposed:
             if wanted[folded(key)] == 1 and folded(key) not in named and folded(key) not in in_use:
-                named[folded(key)] = replace(one, key=key)
+                named[folded(key)] = replace(submission, key=key)
             else:
-                waiting.append(one)
+                waiting.append(submission)
     if waiting:
         raise ValueError(f"{waiting[0].place} is listed twice")
     return [named[key] for key in sorted(named)]

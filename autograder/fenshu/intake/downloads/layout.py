@@ -10,4 +10,4 @@ class Layout(NamedTuple):
     submissions: list[Submission]
     ignored: list[Ignored]
     strays: list[Entry]
-    """Entries that the system did not name, such as a notebook added by hand."""
+    """Strays are entries that the system did not name, such as a notebook added by hand."""

@@ -30,8 +30,8 @@ class _Words(Generic[Meaning]):
         }
 
     def taken_from(self, text: str) -> tuple[Meaning | None, str]:
-        """What the longest of them in the text means, and the rest of the text."""
-        name = max((each for each in self._meanings if f" {each} " in text), key=len, default="")
+        """Finds the longest of these words in the text. Gives its meaning, and the rest of the text."""
+        name = max((word for word in self._meanings if f" {word} " in text), key=len, default="")
         return (self._meanings[name], text.replace(f" {name} ", " ", 1)) if name else (None, text)
 
 
@@ -50,7 +50,7 @@ def time_in_any_language(text: str) -> datetime | None:
         return None
     hour, minute, second = map(int, clock.groups("0"))
     if found.is_afternoon is not None and hour <= 12:
-        hour = hour % 12 + 12 * found.is_afternoon
+        hour = hour % 12 + (12 if found.is_afternoon else 0)
     with suppress(ValueError):
         return datetime(found.day.year, found.day.month, found.day.day, hour, minute, second)
     return None
@@ -59,8 +59,8 @@ def time_in_any_language(text: str) -> datetime | None:
 @cache
 def _day(year: int, text: str) -> _Day | None:
     readings = list(_readings(year, f" {text} "))
-    least = min((len(rest) for _, rest in readings), default=0)
-    best = {day for day, rest in readings if len(rest) == least}
+    shortest = min((len(rest) for _, rest in readings), default=0)
+    best = {day for day, rest in readings if len(rest) == shortest}
     return best.pop() if len(best) == 1 else None
 
 
@@ -85,7 +85,9 @@ def _readings(year: int, text: str) -> Iterator[tuple[_Day, str]]:
 @cache
 def _languages() -> list[tuple[_Words[int], _Words[int], _Words[bool]]]:
     """Lists the languages that are official somewhere. Loading them takes most of a second."""
-    spoken = (each for territory in get_global("territory_languages").values() for each in territory.items())
+    spoken = (
+        language for territory in get_global("territory_languages").values() for language in territory.items()
+    )
     codes = {code for code, use in spoken if use["official_status"]}
     numbers = {number: number for number in range(13)}
     return [
@@ -99,6 +101,6 @@ def _languages() -> list[tuple[_Words[int], _Words[int], _Words[bool]]]:
 
 
 def _simple(text: str) -> str:
-    """Words and numbers without case, punctuation or leading zeros, parted by single spaces."""
+    """Gives the words and numbers without case, punctuation or leading zeros, parted by single spaces."""
     pieces = re.findall(r"\d+|[^\s\d.,،'’()/-]+", text.casefold())
-    return " ".join(str(int(each)) if each.isdecimal() else each for each in pieces)
+    return " ".join(str(int(piece)) if piece.isdecimal() else piece for piece in pieces)

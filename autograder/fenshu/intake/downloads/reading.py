@@ -12,20 +12,20 @@ from fenshu.intake.refusal import Rejected
 
 
 def files_of(submission: Submission) -> Iterator[File]:
-    """A file that the LMS may have renamed comes under its first name, and under both if it may need both."""
-    first_names = {
-        unicodedata.normalize("NFC", part.name): part.first_name
+    """Yields a submission's files. A renamed one gets its original name, and both if code may use either."""
+    original_names = {
+        unicodedata.normalize("NFC", part.name): part.original_name
         for part in submission.parts
-        if part.first_name
+        if part.original_name
     }
     files = list(_as_downloaded(submission))
     allowance = Allowance()
     for file in files:
-        first_name = first_names.get(unicodedata.normalize("NFC", file.name))
-        if first_name:
-            yield File(first_name, file.data)
+        original_name = original_names.get(unicodedata.normalize("NFC", file.name))
+        if original_name:
+            yield File(original_name, file.data)
         # A needless second copy of the work would be one more candidate to grade.
-        if not first_name or not holds_work(file, allowance) or _is_mentioned(file, files):
+        if not original_name or not holds_work(file, allowance) or _is_mentioned(file, files):
             yield file
 
 

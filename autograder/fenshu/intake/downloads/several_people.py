@@ -43,20 +43,22 @@ def one_file_of_each_person(files: Sequence[File], asked: Asked) -> list[str]:
 
 
 def _by_names(paths: Sequence[str], asked: Asked) -> list[str]:
-    words = {path: _telling_words(path, asked.id) for path in paths}
+    words = {path: _distinctive_words(path, asked.id) for path in paths}
     shared = frozenset.intersection(*words.values()) if words else frozenset()
     return sorted({own - shared: path for path, own in words.items() if own - shared}.values())
 
 
 def _by_answers(worked: Mapping[str, File], asked: Asked) -> list[str]:
-    """One person's drafts share most of their answers. Two that do not may be a fresh start, but not three."""
+    """Finds three files that share few answers. One person's drafts share most, bar a single fresh start."""
+    if len(worked) < 3:
+        return []
     answers = {}
-    for path, file in worked.items() if len(worked) > 2 else ():
+    for path, file in worked.items():
         with suppress(Rejected):
             if document := read_document(file, alone=False):
                 work = Work(document, [document], asked.questions, Splitter())
                 if 2 * len(work.answered) > len(asked.questions):
-                    answers[path] = set(work.essence())
+                    answers[path] = set(work.answer_code())
     for paths in itertools.combinations(sorted(answers), 3):
         pairs = itertools.combinations((answers[path] for path in paths), 2)
         if all(2 * len(one & other) <= min(len(one), len(other)) for one, other in pairs):
@@ -64,6 +66,6 @@ def _by_answers(worked: Mapping[str, File], asked: Asked) -> list[str]:
     return []
 
 
-def _telling_words(path: str, assignment: str) -> frozenset[str]:
+def _distinctive_words(path: str, assignment: str) -> frozenset[str]:
     words = re.findall(r"[^\W_]+", _EXPORT_TIME.sub("", path).lower().replace(assignment.lower(), " "))
     return frozenset(word for word in words if not _COPY_WORD.fullmatch(word))

@@ -1,4 +1,4 @@
-"""Who handed in what, and where it lies."""
+"""The records of who handed in what, and where it lies."""
 
 from dataclasses import dataclass
 from datetime import datetime
@@ -18,12 +18,12 @@ class Part(NamedTuple):
     """A file, a folder, or one member of a class download."""
 
     name: str
-    """The file's name within the upload. Empty for a folder, whose files keep their own."""
+    """This is the file's name within the upload. It is empty for a folder, whose files keep their own."""
     path: Path
     member: int | None = None
-    """The position in the directory of the zip at `path`. Unlike a name, it cannot occur twice."""
-    first_name: str = ""
-    """What the student called it, if the LMS may have renamed it."""
+    """This is the position in the zip at `path`. Unlike a name, it cannot occur twice."""
+    original_name: str = ""
+    """This is what the student called the file, if the LMS may have renamed it."""
 
 
 class Attachment(NamedTuple):
@@ -36,16 +36,16 @@ class Attachment(NamedTuple):
 @dataclass(frozen=True)
 class Submission:
     key: str
-    """The name that the layout suggests, until `with_unique_keys` has made it unique and safe."""
+    """The key is the name that the download suggests, until `with_unique_keys` makes it unique and safe."""
     place: Path
     """Says where the submission's first entry lies. A zip counts as a folder here."""
     parts: tuple[Part, ...]
     students: tuple[Student, ...] = ()
     system: System = ""
     late: bool | None = None
-    """None where the download does not say."""
+    """This is None where the download does not say."""
     time: datetime | None = None
-    """When it was handed in. It has no zone where the download gives none."""
+    """This is when it was handed in. It has no zone where the download gives none."""
     attachment: Attachment | None = None
     is_id_in_doubt: bool = False
 

@@ -10,13 +10,13 @@ from typing import Literal
 from dateutil import parser
 
 Order = Literal["day", "month"]
-"""Which comes first in a date such as `3/9/2026`."""
+"""An order says which comes first in a date such as `3/9/2026`."""
 ORDERS: tuple[Order, ...] = ("day", "month")
 
 _YEAR_FIRST = re.compile(r"(\d{4})\s*[年년]\s*(\d+)\s*[月월]\s*(\d+)\s*[日일]\s*(?:\(.*?\))?")
 _YEAR_LAST = re.compile(r"(?<![\d./-])(\d{1,2})[./-](\d{1,2})[./-](\d{4}|\d\d)(?!\d)")
 _HALF_OF_DAY = re.compile(r"(上午|下午)\s*([\d:]+)")
-_LONGEST = 200
+_MAX_LENGTH = 200
 
 
 def readings_of(text: str) -> dict[Order, datetime]:
@@ -56,7 +56,7 @@ def times_if_certain(texts: Iterable[str]) -> list[datetime | None]:
         except ValueError:
             readings.append({})
     orders = shared_orders(filter(None, readings))
-    possible = ({time for order, time in each.items() if order in orders} for each in readings)
+    possible = ({time for order, time in reading.items() if order in orders} for reading in readings)
     return [times.pop() if len(times) == 1 else None for times in possible]
 
 
@@ -76,7 +76,7 @@ def _read(text: str) -> datetime:
             early = parser.parse(english, default=datetime(2000, 1, 1))
             late = parser.parse(english, default=datetime(2004, 12, 28, 23))
     except (ValueError, OverflowError, Warning):
-        if len(text) <= _LONGEST and re.search(r"20\d\d", text):
+        if len(text) <= _MAX_LENGTH and re.search(r"20\d\d", text):
             from fenshu.intake.downloads.month_names import time_in_any_language
 
             if time := time_in_any_language(text):

@@ -23,7 +23,7 @@ from fenshu_student.values.walk import flattened, is_finite, with_leaves
 
 class Answers:
     def __init__(self, assignment: Assignment, empty: FunctionChecks, code: AuthorsCode) -> None:
-        """`empty` are the question's checks, as yet without cases. `code` runs the reference."""
+        """`empty` is the question's checks before they have any cases. `code` runs the reference."""
         self.name, self.question = empty.id, assignment.functions[empty.id]
         self._empty, self._code, self._shipper = empty, code, assignment.shipper()
         self._task = empty.task._replace(is_strict=True, draws=(1 + REFERENCE_TIMES) * empty.task.draws)
@@ -37,10 +37,10 @@ class Answers:
     ) -> Case:
         """Makes a case that has no expected value yet."""
         seeded = tuple(
-            Seed(int(each) % 2**32, False)
-            if at in self._seeds and isinstance(each, int | np.integer)
-            else each
-            for at, each in enumerate(arguments)
+            Seed(int(argument) % 2**32, False)
+            if at in self._seeds and isinstance(argument, int | np.integer)
+            else argument
+            for at, argument in enumerate(arguments)
         )
         sent, code = carried((seeded, use or self.question.use), self._shipper, self.name, origin)
         return Case(sent, None, layout, use=code)
@@ -56,8 +56,9 @@ class Answers:
         first, *again = self._code.observe(self._task, [case] * (1 if self._task.draws else 2))
         self._seen[key_of(case)] = first
         if isinstance(first, Raised):
-            for name in (each for each in (first.kind, *first.bases) if each in self.question.exceptions):
-                return case._replace(raises=name)
+            for name in (first.kind, *first.bases):
+                if name in self.question.exceptions:
+                    return case._replace(raises=name)
         value = self._value(case, first)
         if self._task.draws:
             check_faithful(value["shown"], self.name, self._place)
@@ -74,8 +75,8 @@ class Answers:
         expected = as_expected(value, self.question.ordered, self.question.exact_words)
         return case._replace(expected=form_for_judge(expected) if self.question.judge else expected)
 
-    def hangs_on_rounding(self, case: Case) -> bool:
-        """Says whether noise in the last digits changes the answer, though the arithmetic is not exact."""
+    def depends_on_rounding(self, case: Case) -> bool:
+        """Says whether noise in the inputs' last digits changes the answer. Multiples of 1/4 are exact, and pass."""
         numbers = flattened(case.arguments)[1]
         if (
             case.raises
@@ -83,11 +84,13 @@ class Answers:
             or (numbers * 4 == (numbers * 4).round()).all()
         ):
             return False
-        shaken = (with_leaves(case.arguments, partial(_shaken, phase=phase)) for phase in (1, 2))
-        seen = self._code.observe(self._task, [case._replace(arguments=arguments) for arguments in shaken])
+        noisy = (with_leaves(case.arguments, partial(_with_noise, phase=phase)) for phase in (1, 2))
+        seen = self._code.observe(self._task, [case._replace(arguments=arguments) for arguments in noisy])
         # Where it raises, the noise broke a precondition, such as a sum of exactly 1.
         return any(
-            self._empty.matcher.objection(case, each.value) for each in seen if isinstance(each, Returned)
+            self._empty.matcher.objection(case, outcome.value)
+            for outcome in seen
+            if isinstance(outcome, Returned)
         )
 
     def _call(self, case: Case) -> str:
@@ -133,8 +136,8 @@ def key_of(case: Case) -> bytes:
     return sha256(codec.dumps((case.arguments, case.use))).digest()
 
 
-def _shaken(value: Any, phase: int) -> Any:
-    """Equal numbers get equal noise, so deliberate ties stay."""
+def _with_noise(value: Any, phase: int) -> Any:
+    """Adds noise to an array of floats. Equal numbers get equal noise, so deliberate ties stay."""
     if isinstance(value, np.ndarray) and value.dtype == np.float64:
         return np.asarray(value * (1 + 1e-14 * np.sin(value * 12345.678 * phase + phase)))
     return value

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator, Mapping
 from itertools import combinations
+from typing import NamedTuple
 
 from fenshu.course.questions import Group
 from fenshu.release.cases.drawing import CaseSource
@@ -12,40 +13,44 @@ from fenshu_student.values.walk import count_numbers
 MAX_PUBLIC_NUMBERS = 120
 _DRAWS, _MAX_SIZE = 900, 7
 _MAX_PUBLIC, _MAX_HIDDEN = 24, 30
-# An array's shape and values go wrong apart, so its corners need few cases.
+# The shape and the values of an array go wrong independently, so its corners need few cases.
 _MAX_FOR_ARRAYS = 12
 
-_Found = tuple[str, Case, frozenset[tuple[Corner, ...]]]
+
+class _Found(NamedTuple):
+    group: str
+    case: Case
+    features: frozenset[tuple[Corner, ...]]
 
 
 class Corners:
     def __init__(self, source: CaseSource, recipes: Mapping[str, Group], parameters: tuple[str, ...]) -> None:
         self._source, self._parameters = source, parameters
         plain = {
-            name: each
-            for name, each in recipes.items()
-            if not (each.use or each.non_contiguous or each.sizes[0] > _MAX_SIZE)
+            name: recipe
+            for name, recipe in recipes.items()
+            if not (recipe.use or recipe.non_contiguous or recipe.sizes[0] > _MAX_SIZE)
         }
-        self._found = sorted(self._drawn(plain), key=lambda each: count_numbers(each[1].arguments))
+        self._found = sorted(self._drawn(plain), key=lambda found: count_numbers(found.case.arguments))
         self._has_arrays = any(
-            hasattr(each, "shape") for _, case, _ in self._found[:1] for each in case.arguments
+            hasattr(argument, "shape") for _, case, _ in self._found[:1] for argument in case.arguments
         )
 
     def add_public(self, public: list[Case], hidden: dict[str, list[Case]]) -> None:
-        """A corner with a single case, such as the empty list, is taken from its hidden group."""
+        """Adds public cases for the corners. One with a single case, such as the empty list, leaves its hidden group."""
         chosen = self._covering(public, _MAX_PUBLIC)
         public += (case for _, case in chosen)
         for name in [name for name in hidden if name not in self._source.question.groups]:
             for case in sorted(hidden[name], key=lambda case: count_numbers(case.arguments))[:3]:
-                reached = set().union(*(corners_of(each, self._parameters) for each in public))
-                if any(each[0] == "empty" for each in corners_of(case, self._parameters) - reached):
+                reached = set().union(*(corners_of(shown, self._parameters) for shown in public))
+                if any(corner[0] == "empty" for corner in corners_of(case, self._parameters) - reached):
                     public.append(case)
-                    hidden[name] = [each for each in hidden[name] if each is not case]
+                    hidden[name] = [other for other in hidden[name] if other is not case]
             if not hidden[name]:
                 del hidden[name]
 
     def add_hidden(self, hidden: dict[str, list[Case]]) -> None:
-        """None joins the first group, whose cases stay ordinary."""
+        """Adds hidden cases for the corners, outside the first group if possible, so that it stays ordinary."""
         if not self._found:
             return
         first, *others = hidden
@@ -61,33 +66,34 @@ class Corners:
 
     def _drawn(self, recipes: Mapping[str, Group]) -> Iterator[_Found]:
         for name, recipe in recipes.items():
-            rng, (least, most) = self._source.rng_for(f"corners/{name}"), recipe.sizes
-            sizes = range(least, min(most, _MAX_SIZE) + 1)
+            rng, (low, high) = self._source.rng_for(f"corners/{name}"), recipe.sizes
+            sizes = range(low, min(high, _MAX_SIZE) + 1)
             for number in range(_DRAWS // len(recipes) if len(recipes) < 4 else _DRAWS // 30):
                 case = self._source.unsolved(recipe, rng, sizes[number % len(sizes)])
                 if count_numbers(case.arguments) <= MAX_PUBLIC_NUMBERS and self._source.belongs(
                     case.arguments, recipe
                 ):
-                    yield name, case, self._features(case)
+                    yield _Found(name, case, self._features(case))
 
     def _features(self, case: Case) -> frozenset[tuple[Corner, ...]]:
-        """Gives each corner, and each two that meet."""
-        corners = sorted(each for each in corners_of(case, self._parameters) if each[0] != "given")
+        """Gives each corner of a case, and each pair of its corners."""
+        corners = sorted(corner for corner in corners_of(case, self._parameters) if corner[0] != "given")
         return frozenset([*combinations(corners, 1), *combinations(corners, 2)])
 
-    def _covering(self, given: list[Case], most: int) -> list[tuple[str, Case]]:
-        """Each next case is the smallest of those that reach the most that is new."""
+    def _covering(self, given: list[Case], max_cases: int) -> list[tuple[str, Case]]:
+        """Chooses cases greedily: each is the smallest of those that reach the most new corners."""
         answers, left = self._source.answers, list(self._found)
         chosen: list[tuple[str, Case]] = []
         reached: set[tuple[Corner, ...]] = set().union(*map(self._features, given))
-        while left and len(chosen) < (_MAX_FOR_ARRAYS if self._has_arrays else most):
+        while left and len(chosen) < (_MAX_FOR_ARRAYS if self._has_arrays else max_cases):
             gains = [
-                sum(1 if len(each) > 1 else 20 for each in features - reached) for _, _, features in left
+                sum(1 if len(feature) > 1 else 20 for feature in features - reached)
+                for _, _, features in left
             ]
             if not max(gains):
                 break
             name, case, features = left.pop(gains.index(max(gains)))
-            if answers.is_new(case) and not answers.hangs_on_rounding(case := answers.solved(case)):
+            if answers.is_new(case) and not answers.depends_on_rounding(case := answers.solved(case)):
                 chosen.append((name, case))
                 reached |= features
-        return sorted(chosen, key=lambda each: count_numbers(each[1].arguments))
+        return sorted(chosen, key=lambda pair: count_numbers(pair[1].arguments))

@@ -14,7 +14,7 @@ from fenshu.release.cases.answers import Answers
 from fenshu_student.cases.case import Case
 from fenshu_student.values.walk import laid_out
 
-_TRIES_PER_CASE = 60
+_ATTEMPTS_PER_CASE = 60
 _LAYOUTS = ("strided", "F", "F C", "strided F")
 
 
@@ -27,18 +27,18 @@ class CaseSource:
         self._seed = "/".join(filter(None, [assignment.id, self.name, str(assignment.settings.seed)]))
 
     def draw(
-        self, purpose: str, group: Group, sizes: list[int], tries: int = _TRIES_PER_CASE
+        self, purpose: str, group: Group, sizes: list[int], attempts: int = _ATTEMPTS_PER_CASE
     ) -> Iterator[Case]:
         """Draws one case for each size, as far as the generator has new ones. Each purpose has its own seed."""
         rng = self.rng_for(purpose)
         for number, size in enumerate(sizes):
             layout = _LAYOUTS[number % len(_LAYOUTS)] if group.non_contiguous else "C"
-            for attempt in range(tries):
+            for attempt in range(attempts):
                 # Small sizes run out of new cases, so the size creeps up.
                 case = self.unsolved(group, rng, min(size + attempt // 10, max(size, group.sizes[1])), layout)
                 if self.answers.is_new(case) and self.belongs(case.arguments, group):
                     case = self.answers.solved(case)
-                    if not self.answers.hangs_on_rounding(case):
+                    if not self.answers.depends_on_rounding(case):
                         yield case
                         break
 
@@ -55,7 +55,7 @@ class CaseSource:
     def belongs(self, arguments: tuple[Any, ...], group: Group) -> bool:
         """Says whether a case lies within the contract, and in no other group's corner."""
         groups = self.question.groups.values()
-        corners = [each.where for each in groups if isinstance(each, Group) and each.where]
+        corners = [other.where for other in groups if isinstance(other, Group) and other.where]
         has_other_arguments = group.use and group.generate is not self.question.inputs
         if (
             self.question.valid
@@ -73,14 +73,16 @@ class CaseSource:
         ):
             # A case may leave out an argument that has a default, and the condition may still ask for it.
             left_out = self._signature[len(arguments) : _required(condition)]
-            return bool(condition(*laid_out(arguments, "C"), *(each.default for each in left_out)))
+            return bool(condition(*laid_out(arguments, "C"), *(parameter.default for parameter in left_out)))
 
 
 def _required(function: Callable[..., Any]) -> int:
-    return sum(each.default is each.empty for each in inspect.signature(function).parameters.values())
+    return sum(
+        parameter.default is parameter.empty for parameter in inspect.signature(function).parameters.values()
+    )
 
 
 def size_schedule(group: Group, count: int) -> list[int]:
     """Gives mostly small sizes, so that a failure has a readable example, but reaches the group's greatest size."""
-    least, most = group.sizes
-    return [round(least + (most - least) * share**2) for share in np.linspace(1, 0, count)[::-1]]
+    low, high = group.sizes
+    return [round(low + (high - low) * share**2) for share in np.linspace(1, 0, count)[::-1]]

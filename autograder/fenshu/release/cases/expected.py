@@ -46,9 +46,10 @@ def as_expected(value: Any, ordered: Order, exact_words: bool) -> Any:
 
 
 def _what_counts(table: Table, ordered: Order) -> tuple[str, ...]:
-    """Row numbers are no labels, unless they are all that tells the cells of an unordered series apart."""
+    """Says what an answer must match. Row numbers count as labels only in a series with no stated order."""
     has_labels = not table.is_numbered or (table.is_series and ordered is None)
-    return (*["labels"] * has_labels, *["rows"] * bool(ordered), *["columns"] * (ordered == "all"))
+    counts = {"labels": has_labels, "rows": bool(ordered), "columns": ordered == "all"}
+    return tuple(name for name, does_count in counts.items() if does_count)
 
 
 def form_for_judge(value: Any) -> Any:

@@ -21,7 +21,7 @@ _MAX_DRAWS_FOR_AN_ANSWER = 15
 
 
 def refuse_unrepeatable(source: CaseSource, recipes: Mapping[str, Group]) -> None:
-    """Cases that changed with each release would make a grade depend on chance."""
+    """Refuses a generator that ignores its seed, since a grade would then change with each release."""
     for name, recipe in recipes.items():
         first, second = (
             [key_of(source.unsolved(recipe, source.rng_for(name), size)) for size in recipe.sizes]
@@ -37,13 +37,14 @@ def refuse_unrepeatable(source: CaseSource, recipes: Mapping[str, Group]) -> Non
 def hidden_cases(source: CaseSource, recipes: Mapping[str, Group], wanted: int) -> dict[str, list[Case]]:
     is_slow = wanted < MIN_HIDDEN
     fixed = [recipe.cases for recipe in recipes.values() if recipe.cases]
-    each = 2 if is_slow else max(10, ceil((wanted + 5 - sum(fixed)) / max(1, len(recipes) - len(fixed))))
+    per_group = 2 if is_slow else max(10, ceil((wanted + 5 - sum(fixed)) / max(1, len(recipes) - len(fixed))))
     groups = {}
     for name, recipe in recipes.items():
-        count = each if is_slow and name not in source.question.groups else recipe.cases or each
+        count = per_group if is_slow and name not in source.question.groups else recipe.cases or per_group
         # Marks follow the ordinary cases, and many a wrong formula is right on two items.
-        is_usual = name == "typical" and name not in source.question.groups
-        sizes = [max(size, _MIN_ORDINARY_SIZE * is_usual) for size in size_schedule(recipe, count)]
+        sizes = size_schedule(recipe, count)
+        if name == "typical" and name not in source.question.groups:
+            sizes = [max(size, _MIN_ORDINARY_SIZE) for size in sizes]
         cases = list(source.draw(f"hidden/{name}", recipe, sizes))
         if cases and (name != "non_contiguous" or any(_has_arrays(case) for case in cases)):
             groups[name] = cases
@@ -65,7 +66,7 @@ def add_both_answers(
         sizes = size_schedule(recipes[name], 10) * _MAX_DRAWS_FOR_AN_ANSWER
         more = (
             case
-            for case in source.draw(f"answers/{name}", recipes[name], sizes, tries=2)
+            for case in source.draw(f"answers/{name}", recipes[name], sizes, attempts=2)
             if case.expected == rarer
         )
         cases += islice(
@@ -83,7 +84,7 @@ def refuse_empty_groups(source: CaseSource, hidden: Mapping[str, list[Case]]) ->
 def dealt(
     source: CaseSource, hidden: Mapping[str, list[Case]], recipes: Mapping[str, Group]
 ) -> tuple[list[Case], dict[str, list[Case]], dict[str, Group]]:
-    """With few possible inputs, the first group has drawn them all. So they are dealt out like cards.
+    """Splits the cases of a question with few possible inputs, all of which the first group has drawn.
 
     A group with a `use` of its own tests something else, and stays as it is.
     """
@@ -94,7 +95,12 @@ def dealt(
     if len(cases) + len(kept) + has_public < 2:
         problem = f"`{source.name}` has only {len(cases) + has_public} different cases, and needs 2."
         raise AuthorError(source.question.place, f"{problem} Widen its inputs, or loosen `valid`.")
-    thirds = (1, 2) if len(cases) >= 10 else () if has_public else (1,)
+    if len(cases) >= 10:
+        thirds = [1, 2]
+    elif has_public:
+        thirds = []
+    else:
+        thirds = [1]
     public = [cases.pop(len(cases) * third // 3) for third in thirds]
     parts = {f"part_{number + 1}": cases[number::3] for number in range(min(3, len(cases)))}
     usual = next(iter(recipes.values()))

@@ -67,9 +67,11 @@ def small_cases(
     for name, recipe in recipes.items():
         if not has_mistakes and not recipe.use and is_slow and ordinary:
             continue
-        least, most = recipe.sizes
-        count = 3 if recipe.cases or is_slow else _CANDIDATES_PER_GROUP if has_mistakes else 10
-        sizes = [min(most, least + step % 3) if step % 10 < 9 else most for step in range(count)]
+        low, high = recipe.sizes
+        count = _CANDIDATES_PER_GROUP if has_mistakes else 10
+        if recipe.cases or is_slow:
+            count = 3
+        sizes = [min(high, low + step % 3) if step % 10 < 9 else high for step in range(count)]
         drawn = list(source.draw(f"public/{name}", recipe, sizes))
         if not ordinary:
             ordinary = drawn[: 2 if is_slow else 3]
@@ -88,7 +90,7 @@ def small_cases(
 
 
 def _largest(source: CaseSource, name: str, recipe: Group) -> list[Case]:
-    """Some faults show only on much data. A student should still learn of them before the deadline."""
+    """Draws the largest public cases, so that a fault that needs much data shows before the deadline."""
     sizes = [recipe.sizes[1]] * (4 if recipe.cases else 1)
     drawn = {
         count_numbers(case.arguments): case for case in source.draw(f"public/large/{name}", recipe, sizes)
@@ -108,7 +110,7 @@ def public_cases(
     known = known_in(trial) if pool else []
     chosen = set(range(len(given)))
     for mistake in known:
-        # Two cases each, so that a chance agreement on one does not earn a wrong name.
+        # Each mistake gets two cases, so that a chance agreement on one does not earn a wrong name.
         chosen.update([case for case in mistake.wrong if case >= len(given)][:2])
     for position, mistake in enumerate(known):
         for other in known[:position]:
@@ -120,5 +122,5 @@ def public_cases(
 
 def _differ(checks: FunctionChecks, one: KnownMistake, other: KnownMistake, case: int) -> bool:
     if case in one.wrong and case in other.wrong:
-        return likeness(one.wrong[case], other.wrong[case], checks.tolerance) in ("", "other_blow_up")
+        return likeness(one.wrong[case], other.wrong[case], checks.tolerance) in ("", "other_error")
     return (case in one.wrong) != (case in other.wrong)

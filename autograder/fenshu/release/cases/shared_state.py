@@ -47,9 +47,8 @@ def _after(answers: Answers, case: Case, other: Case) -> Case:
     earlier = other if codec.dumps(other.use) == codec.dumps(case.use) else case
     use = after_another_object(case.use, earlier.arguments)
     repeated = answers.solved(answers.case_of(case.arguments, answers.question.place, use))
-    before, after = (
-        codec.dumps(getattr(answers.answer_to(each), "value", None)) for each in (case, repeated)
-    )
-    if before != after:
+    before = getattr(answers.answer_to(case), "value", None)
+    after = getattr(answers.answer_to(repeated), "value", None)
+    if codec.dumps(before) != codec.dumps(after):
         raise _IsShared
     return repeated

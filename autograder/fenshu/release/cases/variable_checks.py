@@ -50,8 +50,8 @@ def variable_checks(assignment: Assignment, name: str, trials: Trials) -> Variab
         "the judge",
         "It takes the value and then the inputs, and returns a complaint or None.",
     ):
-        for each in (value, again):
-            if objection := checks.matcher.objection(cases[1], each):
+        for result in (value, again):
+            if objection := checks.matcher.objection(cases[1], result):
                 problem = (
                     f"the judge returns {objection!r} for `{name}`."
                     if question.judge
@@ -62,7 +62,7 @@ def variable_checks(assignment: Assignment, name: str, trials: Trials) -> Variab
                     f"{problem} Seed what is random in it, or give it a `judge` that takes any right value.",
                 )
         return checks.with_mistakes(
-            [_known(assignment, checks, trials, each) for each in assignment.mistakes.of(name)]
+            [_known(assignment, checks, trials, mistake) for mistake in assignment.mistakes.of(name)]
         )
 
 
@@ -71,11 +71,11 @@ def _right_values(draft: VariableChecks, trials: Trials, program: Program, place
         seen = AuthorsCode(runner, draft.seconds).observe(draft.task._replace(is_strict=True), draft.cases)
         if draft.id in runner.causes:
             seen = [runner.causes[draft.id].trouble]
-        for each in (each for each in seen if not isinstance(each, Returned)):
-            raise explain_failure(
-                each, draft.id, runner.causes, place, "Correct it, or move the question below what it uses"
-            )
-    return [each.value for each in seen if isinstance(each, Returned)]
+        for outcome in seen:
+            if not isinstance(outcome, Returned):
+                remedy = "Correct it, or move the question below what it uses"
+                raise explain_failure(outcome, draft.id, runner.causes, place, remedy)
+    return [outcome.value for outcome in seen if isinstance(outcome, Returned)]
 
 
 def _known(assignment: Assignment, checks: VariableChecks, trials: Trials, name: str) -> KnownMistake:

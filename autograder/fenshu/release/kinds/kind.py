@@ -15,7 +15,7 @@ Stored = TypeVar("Stored", bound=Checks)
 
 
 class Kind(ABC, Generic[Declared, Stored]):
-    """Stands for one question. The defaults suit an answer that is a variable."""
+    """Builds, proves and presents one question. The defaults suit an answer that is a variable."""
 
     def __init__(self, assignment: Assignment, name: str, question: Declared) -> None:
         self.assignment, self.name, self.question = assignment, name, question
@@ -36,7 +36,9 @@ class Kind(ABC, Generic[Declared, Stored]):
         return LessonCell("code", f"{self.name} = None")
 
     def solved_cell(self, language: str) -> LessonCell:
-        return LessonCell("code", "\n".join(each.text.source for each in self.assignment.solution[self.name]))
+        return LessonCell(
+            "code", "\n".join(statement.text.source for statement in self.assignment.solution[self.name])
+        )
 
     def answer_for_staff(self, checks: Stored) -> str:
         """Gives the right answer, if it is short enough for the class report."""
@@ -52,6 +54,6 @@ class Kind(ABC, Generic[Declared, Stored]):
 
 
 def points_by_weight(checks: Checks) -> dict[str, float]:
-    """They are multiples of 1/1024, with the rest on the last group, so that Otter's sums stay exact."""
+    """Shares out the points in multiples of 1/1024, with the rest on the last group, so Otter's sums are exact."""
     shares = {group.id: round(checks.points * group.weight * 1024) / 1024 for group in checks.groups[:-1]}
     return shares | {checks.groups[-1].id: checks.points - sum(shares.values())}

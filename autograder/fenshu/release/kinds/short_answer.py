@@ -11,8 +11,8 @@ from fenshu.release.verify.trials import Trials
 from fenshu_student.questions.short_answer import ShortAnswerChecks
 from fenshu_student.values.show import value_text
 
-# A smaller number may stand in a lesson by chance.
-_MIN_TELLING_NUMBER = 10_000
+# A number up to this size may stand in a lesson by chance.
+_MAX_COMMON_NUMBER = 10_000
 _Short = TypeVar("_Short", bound=Number | Choice)
 
 
@@ -34,13 +34,15 @@ class _ShortAnswerKind(Kind[_Short, ShortAnswerChecks]):
 
 class NumberKind(_ShortAnswerKind[Number]):
     def instruction(self, checks: ShortAnswerChecks, language: str) -> str:
-        within = self.question.within
-        return " ".join([say(language, "number"), *[say(language, "within", within=within)] * bool(within)])
+        if within := self.question.within:
+            return f"{say(language, 'number')} {say(language, 'within', within=within)}"
+        return say(language, "number")
 
     def _stands_in(self, checks: ShortAnswerChecks, unspaced: str) -> bool:
         ungrouped = re.sub(r"(?<=\d)(,|\{,\}|_|\\,)(?=\d{3})", "", unspaced)
-        is_telling = abs(checks.right) > _MIN_TELLING_NUMBER
-        return is_telling and bool(re.search(rf"(?<![\d.]){round(checks.right)}(?!\d)", ungrouped))
+        if abs(checks.right) <= _MAX_COMMON_NUMBER:
+            return False
+        return bool(re.search(rf"(?<![\d.]){round(checks.right)}(?!\d)", ungrouped))
 
 
 class ChoiceKind(_ShortAnswerKind[Choice]):

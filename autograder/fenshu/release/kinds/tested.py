@@ -11,7 +11,7 @@ from fenshu_student.questions.written import WrittenChecks
 
 class TestedKind(Kind[Tested, Checks]):
     def build(self, trials: Trials) -> Checks:
-        """Only one that is marked by hand comes here. `release/tested/` builds all the others in one run."""
+        """Builds a question that a person marks. `release/tested/` builds all the others in one run."""
         return WrittenChecks.of(self.name, self.question.points, {})
 
     def instruction(self, checks: Checks, language: str) -> str:

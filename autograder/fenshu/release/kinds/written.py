@@ -16,9 +16,11 @@ class WrittenKind(Kind[Written, WrittenChecks]):
         return WrittenChecks.of(self.name, self.question.points, self.question.rubric)
 
     def instruction(self, checks: WrittenChecks, language: str) -> str:
-        has_cells = any(owner_of(cell) == self.name for cell in self.assignment.lesson)
-        asked = say(language, "coded" if has_cells else "drawn" if self.question.figure else "written")
-        return f"{asked}\n\n{MARKER.format(self.name)}"
+        if any(owner_of(cell) == self.name for cell in self.assignment.lesson):
+            key = "coded"
+        else:
+            key = "drawn" if self.question.figure else "written"
+        return f"{say(language, key)}\n\n{MARKER.format(self.name)}"
 
     def blank_cell(self, language: str) -> LessonCell:
         if self.question.figure:

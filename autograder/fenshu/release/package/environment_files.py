@@ -24,16 +24,19 @@ def bundle_files(pins: Pins) -> Tree:
 
 
 def handout_requirements(pins: Pins, wanted: Iterable[str] = ()) -> bytes:
-    """One of the grader's own packages stays if it is among those that the author `wanted`."""
+    """Lists the pins without the grader's own packages, unless the author `wanted` one of those too."""
     left_out = _GRADER_ONLY - {parsed(line).name for line in wanted}
     return _text([*(line for line in pins.requirements if split(line)[0] not in left_out), *_NOTEBOOK_ONLY])
 
 
 def colab_installs(wanted: Iterable[str]) -> str:
-    """Arguments for `pip install`. They state no version, so pip leaves alone what Colab already has."""
+    """Writes arguments for `pip install`. They state no version, so pip leaves alone what Colab already has."""
     base = {split(line)[0] for line in BASE.requirements} - _GRADER_ONLY
-    beyond = (each for each in map(parsed, wanted) if each.name not in base)
-    names = (f"{each.name}[{','.join(sorted(each.extras))}]" if each.extras else each.name for each in beyond)
+    beyond = (package for package in map(parsed, wanted) if package.name not in base)
+    names = (
+        f"{package.name}[{','.join(sorted(package.extras))}]" if package.extras else package.name
+        for package in beyond
+    )
     return shlex.join(dict.fromkeys(names))
 
 

@@ -52,7 +52,7 @@ def handout_tree(
     }
     if assignment.judges:
         tree["tests/data/judges.py"] = assignment.judges.encode()
-    for each in checks:
-        tree[f"tests/data/{each.id}.bin"] = dump_checks(each.public_part())
-        tree[f"tests/{each.id}.py"] = render("public_test.py.jinja", id=each.id)
+    for question in checks:
+        tree[f"tests/data/{question.id}.bin"] = dump_checks(question.public_part())
+        tree[f"tests/{question.id}.py"] = render("public_test.py.jinja", id=question.id)
     return tree

@@ -19,5 +19,5 @@ def listed(assignment: Assignment, checks: Checks) -> Listed:
         checks.points,
         prompt=re.split(r"(?m)^#+ .*$", above)[-1].strip(),
         answer=kind_of(assignment, checks.id).answer_for_staff(checks),
-        hints={each.id: pick(each.hint, language) for each in getattr(checks, "mistakes", ())},
+        hints={mistake.id: pick(mistake.hint, language) for mistake in getattr(checks, "mistakes", ())},
     )

@@ -67,14 +67,18 @@ def _cells(
     assignment: Assignment, checks: Sequence[Checks], language: str, solved: bool
 ) -> Iterator[LessonCell]:
     lesson = [cell for cell in assignment.lessons[language] if cell.kind != "notebook"]
-    by_id = {each.id: each for each in checks}
+    by_id = {question.id: question for question in checks}
     introduction = 1 if lesson[0].kind == "markdown" else 0
     yield from lesson[:introduction]
     yield LessonCell("markdown", before_setup(assignment, language))
     yield LessonCell("code", _setup(assignment, language))
-    support = [each for each in assignment.solution[SUPPORT] if each.text.source != "import numpy as np"]
+    support = [
+        statement
+        for statement in assignment.solution[SUPPORT]
+        if statement.text.source != "import numpy as np"
+    ]
     if solved and support:
-        yield LessonCell("code", "\n\n".join(each.text.source for each in support))
+        yield LessonCell("code", "\n\n".join(statement.text.source for statement in support))
     # A written question's check follows the answer cells that are named after it.
     last = {owner_of(cell): cell for cell in lesson if owner_of(cell) in assignment.written}
     for cell in lesson[introduction:]:
@@ -85,10 +89,9 @@ def _cells(
                 kind = kind_of(assignment, cell.text)
                 yield kind.solved_cell(language) if solved else kind.blank_cell(language)
             # No check runs this test, and the cells below may need what it defines.
-            if (tested := assignment.tested.get(cell.text)) and tested.by_hand and tested.as_cell:
-                yield from [LessonCell("code", tested.public_code, is_demonstration=True)] * bool(
-                    tested.public_code
-                )
+            tested = assignment.tested.get(cell.text)
+            if tested and tested.by_hand and tested.as_cell and tested.public_code:
+                yield LessonCell("code", tested.public_code, is_demonstration=True)
             checked = "" if cell.text in last else cell.text
         elif cell.kind == "answer":
             yield cell._replace(text=assignment.answers[cell.name].code) if solved else cell
@@ -105,9 +108,9 @@ def _setup(assignment: Assignment, language: str) -> str:
     reference = assignment.reference
     definitions = filter(None, map(reference.definition, assignment.functions))
     signatures = (
-        signature(reference, part) for each in definitions for part in (each, *public_methods(each))
+        signature(reference, part) for whole in definitions for part in (whole, *public_methods(whole))
     )
-    wanted = {node.id for each in signatures for node in ast.walk(each) if isinstance(node, ast.Name)}
+    wanted = {node.id for header in signatures for node in ast.walk(header) if isinstance(node, ast.Name)}
     imports = [
         ast.unparse(node)
         for node in reference.tree.body

@@ -94,7 +94,7 @@ def _check_forbidden(assignment: Assignment, allowed: set[str]) -> None:
 
 
 def _check_judges(judges: Source, allowed: set[str]) -> None:
-    """Here the assignment's folder is at hand, but judges also run in notebooks and on Gradescope."""
+    """Refuses a judge that needs the assignment's folder, which a notebook and Gradescope do not have."""
     neighbours = {path.name for path in judges.path.parent.iterdir()}
     for node in ast.walk(judges.tree):
         place = SourceLine(judges.path, getattr(node, "lineno", 1))
@@ -114,7 +114,7 @@ def _check_judges(judges: Source, allowed: set[str]) -> None:
 
 
 def _wanted(assignment: Assignment) -> Iterator[str]:
-    """What the author imports or forbids is what students will import, and is loaded before any fork."""
+    """Yields the modules that the author imports or forbids, since students are likely to import those."""
     trees = [source.tree for source in (assignment.reference, *assignment.alternatives.sources)]
     for cell in {cell for lesson in assignment.lessons.values() for cell in lesson if cell.kind == "code"}:
         # A lesson may show code that does not parse.
@@ -122,7 +122,7 @@ def _wanted(assignment: Assignment) -> Iterator[str]:
             trees.append(ast.parse(TransformerManager().transform_cell(cell.text)))
     yield from (name for tree in trees for node in ast.walk(tree) for name in _imported(node))
     for question in assignment.functions.values():
-        yield from (name for each in question.forbid for name in (each, each.rpartition(".")[0]))
+        yield from (name for shortcut in question.forbid for name in (shortcut, shortcut.rpartition(".")[0]))
 
 
 def _imported(node: ast.AST) -> list[str]:

@@ -13,7 +13,7 @@ from fenshu_student.cases.checks import Checks
 
 FORMAT = 1
 STAMP, BUNDLE = "release.json", "autograder.zip"
-_HIDDEN_LITTER = {".DS_Store", ".ipynb_checkpoints", ".virtual_documents", ".OTTER_LOG"}
+_HIDDEN_JUNK = {".DS_Store", ".ipynb_checkpoints", ".virtual_documents", ".OTTER_LOG"}
 
 
 def is_current(folder: Path, source: str) -> bool:
@@ -32,7 +32,7 @@ def still_proved(folder: Path, questions: Mapping[str, str]) -> dict[str, Checks
     ):
         return {}
     with Bundle.unpacked(path) as bundle:
-        return {each.id: each for each in bundle.checks if each.id in same}
+        return {checks.id: checks for checks in bundle.checks if checks.id in same}
 
 
 def publish(folder: Path, files: Tree, source: str, questions: Mapping[str, str]) -> Path | None:
@@ -58,7 +58,7 @@ def publish(folder: Path, files: Tree, source: str, questions: Mapping[str, str]
 def _holds_work(folder: Path) -> bool:
     released = _stamp(folder).get("files", {})
     present = digests(read_tree(folder))
-    hidden = {path.name for path in folder.rglob(".*")} - _HIDDEN_LITTER
+    hidden = {path.name for path in folder.rglob(".*")} - _HIDDEN_JUNK
     return bool(hidden) or any(
         released.get(name) != digest for name, digest in present.items() if name != STAMP
     )

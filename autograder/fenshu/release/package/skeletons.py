@@ -19,10 +19,15 @@ def skeleton(
     header = ast.unparse(signature(reference, definition)).rsplit("\n", 1)[0]
     contract = translated.get(name) or ast.get_docstring(definition) or ""
     contract = contract.replace("\\", "\\\\").replace('"""', '\\"\\"\\"')
-    ending = "\n" if "\n" in contract else " " * contract.endswith('"')
-    docstring = [f'"""{contract}{ending}"""'] if contract else []
+    if "\n" in contract:
+        contract += "\n"
+    elif contract.endswith('"'):
+        contract += " "
+    docstring = [f'"""{contract}"""'] if contract else []
     if isinstance(definition, ast.ClassDef):
-        methods = (skeleton(reference, each, translated, f"{name}.") for each in public_methods(definition))
+        methods = (
+            skeleton(reference, method, translated, f"{name}.") for method in public_methods(definition)
+        )
         body = "\n\n".join([*docstring, *methods])
     else:
         body = "\n".join([*docstring, "raise NotImplementedError"])
@@ -30,12 +35,9 @@ def skeleton(
 
 
 def public_methods(definition: Definition) -> list[ast.FunctionDef]:
-    methods = (
-        each
-        for each in definition.body
-        if isinstance(definition, ast.ClassDef) and isinstance(each, ast.FunctionDef)
-    )
-    return [each for each in methods if is_public(each.name)]
+    if not isinstance(definition, ast.ClassDef):
+        return []
+    return [node for node in definition.body if isinstance(node, ast.FunctionDef) and is_public(node.name)]
 
 
 def is_public(method: str) -> bool:
@@ -46,11 +48,13 @@ def signature(reference: Source, definition: Definition) -> Definition:
     bare = copy.copy(definition)
     bare.body = [ast.Pass()]
     bare.decorator_list = [
-        each
-        for each in bare.decorator_list
-        if ast.unparse(each) in _KEPT_DECORATORS or ast.unparse(each).endswith(".setter")
+        decorator
+        for decorator in bare.decorator_list
+        if ast.unparse(decorator) in _KEPT_DECORATORS or ast.unparse(decorator).endswith(".setter")
     ]
-    for default in bare.args.defaults if isinstance(bare, ast.FunctionDef) else ():
+    if not isinstance(bare, ast.FunctionDef):
+        return bare  # A class may build on one that the lesson gives or asks for.
+    for default in bare.args.defaults:
         try:
             ast.literal_eval(default)
         except ValueError:
@@ -58,8 +62,7 @@ def signature(reference: Source, definition: Definition) -> Definition:
             raise AuthorError(reference.place(definition), problem) from None
     own = (node for node in reference.tree.body if not isinstance(node, ast.Import | ast.ImportFrom))
     defined = {name for node in own for name in bound_names(node)}
-    # A class may build on one that the lesson gives or asks for.
-    parts = filter(None, (bare.args, bare.returns)) if isinstance(bare, ast.FunctionDef) else ()
+    parts = filter(None, (bare.args, bare.returns))
     for node in (node for part in parts for node in ast.walk(part)):
         if isinstance(node, ast.Name) and node.id in defined:
             problem = (

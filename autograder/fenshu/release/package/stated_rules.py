@@ -23,13 +23,12 @@ _USUAL = Tolerance()
 
 def before_setup(assignment: Assignment, language: str) -> str:
     packages = in_backticks((Requirement(line).name for line in assignment.settings.packages), language)
-    return "\n\n".join(
-        [say(language, "setup"), *[say(language, "packages", names=packages)] * bool(packages)]
-    )
+    setup = say(language, "setup")
+    return f"{setup}\n\n{say(language, 'packages', names=packages)}" if packages else setup
 
 
 def closing(assignment: Assignment, language: str) -> str:
-    """The general rules stand here, where they begin to matter, and not before the lesson."""
+    """Gives the last text cell. The general rules stand there, where they begin to matter."""
     key = "imported" if assignment.is_imported else "general"
     rules = say(language, key, limits=assignment.settings.limits, tolerance=_USUAL)
     return f"{say(language, 'closing')}\n\n{rules}"
@@ -40,8 +39,8 @@ def rules_of_function(checks: FunctionChecks, language: str) -> Iterator[str]:
     changeable = {
         at
         for case in checks.cases
-        for at, each in enumerate(case.arguments)
-        if any(map(_can_change, every_part(each)))
+        for at, argument in enumerate(case.arguments)
+        if any(map(_can_change, every_part(argument)))
     }
     kept = [
         name
@@ -76,28 +75,23 @@ def rules_of_function(checks: FunctionChecks, language: str) -> Iterator[str]:
         yield say(language, "parts", shares=in_a_row(shares, language))
     if isinstance(checks, RandomChecks):
         yield say(language, "random")
-        yield from [say(language, "seeded")] * any(
-            case.expected and case.expected["follows_seed"] for case in checks.cases
-        )
+        if any(case.expected and case.expected["follows_seed"] for case in checks.cases):
+            yield say(language, "seeded")
 
 
 def rules_of_result(
     assignment: Assignment, question: Question | Value, checks: CallChecks, language: str
 ) -> Iterator[str]:
     expected = [part for case in checks.cases for part in every_part(case.expected)]
-    if tables := [each for each in expected if type(each) is Table]:
-        counts = {name for each in tables for name in each.counts}
+    if tables := [part for part in expected if type(part) is Table]:
+        counts = {name for table in tables for name in table.counts}
         yield say(language, "labels" if "labels" in counts else "no_labels")
-        yield say(
-            language,
-            "all_in_order"
-            if "columns" in counts
-            else "rows_in_order"
-            if "rows" in counts
-            else "table_in_any_order",
-        )
-    if plots := [each for each in expected if type(each) is Plot]:
-        panels = [panel for each in plots for panel in each.panels]
+        if "columns" in counts:
+            yield say(language, "all_in_order")
+        else:
+            yield say(language, "rows_in_order" if "rows" in counts else "table_in_any_order")
+    if plots := [part for part in expected if type(part) is Plot]:
+        panels = [panel for plot in plots for panel in plot.panels]
         needs = [say(language, part) for part in PARTS if any(getattr(panel, part) for panel in panels)]
         yield say(language, "figure")
         if needs:
