@@ -7,17 +7,12 @@ import zipfile
 import nbformat
 import pytest
 
-from fenshu.course.folder import Course
-from fenshu.course.load import opened
-from fenshu.environment.pins import BASE
+from editing import edit
 from fenshu.grading.bundle import Bundle
 from fenshu.release.package.archives import read_tree
-from fenshu.release.sources import question_digests
 from fenshu_student.notebook.handout import Handout
 from mini import cells, notebook
 from running import copy_of_mini_course, fenshu
-
-FUNCTIONS = ["positive_part", "positive_total", "row_means", "long_vector"]
 
 
 @pytest.fixture
@@ -25,12 +20,6 @@ def released(tmp_path, mini_dist):
     course = copy_of_mini_course(tmp_path)
     shutil.copytree(mini_dist, course / "dist" / "mini")
     return course
-
-
-def edit(path, old, new):
-    text = path.read_text(encoding="utf-8")
-    assert old in text
-    path.write_text(text.replace(old, new), encoding="utf-8")
 
 
 def test_the_same_source_gives_the_same_bytes(tmp_path, mini_dist):
@@ -74,39 +63,6 @@ def test_a_fixed_test_changes_no_other_question_and_grades_old_handouts(released
         name for name in old.namelist() if name.startswith("checks/") and old.read(name) != new.read(name)
     ]
     assert changed == ["checks/row_means.bin"]
-
-
-@pytest.mark.parametrize(
-    ("file", "old", "new", "again"),
-    [
-        ("solutions/mini/reference.py", "np.mean(X, axis=1)", "X.mean(axis=1)", ["row_means"]),
-        (
-            "solutions/mini/reference.py",
-            "def positive_part(x)",
-            "def positive_part(x=0)",
-            ["positive_part", "positive_total"],
-        ),
-        ("solutions/mini/alternatives.py", "/ len(row)", "/ 2", ["row_means"]),
-        ("assignments/mini/checks.py", 'Array("N D")', 'Array("N D", -9, 9)', ["row_means"]),
-        ("assignments/mini/checks.py", 'Array("N D")', '(rows := Array("N D"))', FUNCTIONS),
-        ("assignments/mini/lesson.en.md", "# Mini", "# The mini", []),
-        (
-            "solutions/mini/reference.py",
-            "import numpy as np",
-            "import numpy as np\nnp.seterr(all='ignore')",
-            FUNCTIONS,
-        ),
-    ],
-)
-def test_an_edit_changes_the_digest_of_just_the_questions_that_it_can_reach(tmp_path, file, old, new, again):
-    def digests():
-        with opened(Course(course), "mini") as assignment:
-            return question_digests(assignment, BASE)
-
-    course = copy_of_mini_course(tmp_path)
-    before = digests()
-    edit(course / file, old, new)
-    assert [name for name, digest in digests().items() if digest != before[name]] == again
 
 
 def test_a_release_that_keeps_unchanged_questions_gives_the_bytes_of_a_whole_one(released, mini_dist):

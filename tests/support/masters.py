@@ -15,7 +15,7 @@ def cell(kind, source, shows=None, **nbgrader):
             "metadata": {},
             "data": {"text/plain": shows},
         }
-        made |= {"execution_count": None, "outputs": [output] * bool(shows)}
+        made |= {"execution_count": None, "outputs": [output] if shows else []}
     return made
 
 
@@ -44,7 +44,7 @@ def notebook(*cells, language="python"):
 
 def otter_question(config, solution, *tests, prompt="Answer this."):
     def block(name, *cells):
-        return [cell("raw", f"# BEGIN {name}"), *cells, cell("raw", f"# END {name}")] * bool(cells)
+        return [cell("raw", f"# BEGIN {name}"), *cells, cell("raw", f"# END {name}")] if cells else []
 
     return [
         cell("raw", f"# BEGIN QUESTION\n{config}"),
@@ -56,8 +56,8 @@ def otter_question(config, solution, *tests, prompt="Answer this."):
 
 
 def filled(cells, **sources):
-    """The cells of an nbgrader master, with other text in those whose id is given. None deletes one."""
-    ids = [each["metadata"].get("nbgrader", {}).get("grade_id", "").replace("-", "_") for each in cells]
+    """Gives the cells of an nbgrader master, with other text in those whose id is given. None deletes one."""
+    ids = [old["metadata"].get("nbgrader", {}).get("grade_id", "").replace("-", "_") for old in cells]
     assert sources.keys() <= set(ids)
-    changed = (each | {"source": sources.get(name, each["source"])} for name, each in zip(ids, cells))
-    return [each for each in changed if each["source"] is not None]
+    changed = (old | {"source": sources.get(name, old["source"])} for name, old in zip(ids, cells))
+    return [new for new in changed if new["source"] is not None]
