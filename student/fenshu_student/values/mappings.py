@@ -4,17 +4,9 @@ from collections.abc import Mapping
 from itertools import islice
 from typing import Any
 
+from fenshu_student.values.strings import joined_briefly
 from fenshu_student.values.tolerance import Tolerance
-from fenshu_student.values.value_type import (
-    MAX_SHOWN,
-    Difference,
-    Reader,
-    ValueType,
-    Walk,
-    Writer,
-    expect,
-    joined_briefly,
-)
+from fenshu_student.values.value_type import MAX_SHOWN, Difference, Reader, ValueType, Walk, Writer, expect
 
 
 class Mappings(ValueType):

@@ -6,17 +6,9 @@ from typing import Any
 from numpy import array, asarray, float64, ndarray
 
 from fenshu_student.values.numbers import stacked
+from fenshu_student.values.strings import joined_briefly
 from fenshu_student.values.tolerance import Tolerance
-from fenshu_student.values.value_type import (
-    MAX_SHOWN,
-    Difference,
-    Reader,
-    ValueType,
-    Walk,
-    Writer,
-    expect,
-    joined_briefly,
-)
+from fenshu_student.values.value_type import MAX_SHOWN, Difference, Reader, ValueType, Walk, Writer, expect
 
 _FLOATS = {float, float64}
 # From this length, a list of numbers travels much faster whole than one by one.

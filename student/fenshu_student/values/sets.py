@@ -2,15 +2,8 @@
 
 from typing import Any
 
-from fenshu_student.values.value_type import (
-    MAX_SHOWN,
-    Reader,
-    ValueType,
-    Walk,
-    Writer,
-    expect,
-    joined_briefly,
-)
+from fenshu_student.values.strings import joined_briefly
+from fenshu_student.values.value_type import MAX_SHOWN, Reader, ValueType, Walk, Writer, expect
 
 
 class Sets(ValueType):

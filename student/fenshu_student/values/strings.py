@@ -1,8 +1,9 @@
 """Text."""
 
+from collections.abc import Iterable
 from typing import Any
 
-from fenshu_student.values.value_type import ValueType, Writer
+from fenshu_student.values.value_type import MAX_SHOWN, ValueType, Writer
 
 
 class Strings(ValueType):
@@ -25,3 +26,9 @@ class Strings(ValueType):
 def printable(text: str) -> str:
     """Blanks control characters and lone surrogates, which would upset a terminal or a file."""
     return "".join(character if character.isprintable() else " " for character in text)
+
+
+def joined_briefly(shown: Iterable[str], total: int) -> str:
+    """Joins the first `MAX_SHOWN` items of a container, and marks that there are more."""
+    text = ", ".join(shown)
+    return f"{text}, …" if total > MAX_SHOWN else text

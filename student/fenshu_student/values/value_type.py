@@ -1,6 +1,6 @@
 """What every type of value must be able to do. A new type is a subclass, listed in `types.py`."""
 
-from collections.abc import Callable, Iterable, Mapping
+from collections.abc import Callable, Mapping
 from dataclasses import dataclass
 from typing import Any, Protocol
 
@@ -139,12 +139,6 @@ class ValueType:
     def described(self, value: Any) -> tuple[str, dict[str, Any]]:
         """Gives the key of the phrase that names its type, and that phrase's fields."""
         return "as_is", {"value": repr(value)}
-
-
-def joined_briefly(shown: Iterable[str], total: int) -> str:
-    """Joins the first `MAX_SHOWN` items of a container, and marks that there are more."""
-    text = ", ".join(shown)
-    return f"{text}, …" if total > MAX_SHOWN else text
 
 
 def expect(kind: type, content: Any) -> Any:
