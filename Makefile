@@ -2,7 +2,7 @@ PYTHON ?= python3
 BIN := .venv/bin
 READY := .venv/.ready
 COMPILE := $(BIN)/uv pip compile --quiet --universal --python-version 3.10 --no-header --no-annotate
-# The sample class is our own code, so it may be graded on a machine that has no wall.
+# The sample class is our own code, so it may be graded on a machine that has no sandbox.
 WALL_FLAG := from fenshu.sandbox.host.sandbox import has_landlock; print("" if has_landlock() else "--no-wall")
 
 .PHONY: demo release test quick browser lab bench gradescope-check container-check pins translations

@@ -1,1 +1,1 @@
-"""The trusted side of the wall: it starts workers, watches them and ends them."""
+"""The trusted side of the sandbox: it starts workers, watches them and ends them."""

@@ -1,4 +1,4 @@
-"""Workers that are forked from a nursery and copy themselves by forking. Linux only."""
+"""Workers that are forked from a fork server and copy themselves by forking. Linux only."""
 
 import os
 import signal
@@ -7,8 +7,9 @@ import time
 from contextlib import suppress
 from pathlib import Path
 
-from fenshu.sandbox.host.forker import Forker
+from fenshu.sandbox.host.fork_client import ForkClient
 from fenshu.sandbox.host.memory import Footprint, exceeds
+from fenshu.sandbox.host.processes import group_of, process_ids
 from fenshu_student.cases.observation import Stopped
 from fenshu_student.replay import protocol, wire
 from fenshu_student.replay.folder import Folder
@@ -27,15 +28,15 @@ class ForkedWorkers(Workers):
 
     CAN_COPY = True
 
-    def __init__(self, folder: Folder, given: Path, limits: Limits, forker: Forker) -> None:
+    def __init__(self, folder: Folder, given: Path, limits: Limits, fork_server: ForkClient) -> None:
         super().__init__(folder, given, limits)
-        self._forker = forker
+        self._fork_server = fork_server
         self._group_of: dict[Worker, int] = {}
         self._members: dict[int, set[int]] = {}
         """For each process group, every process in it that we have asked for."""
         self._footprints: dict[Worker, Footprint] = {}
         self._copies_for_cases: dict[Worker, int] = {}
-        """Each with the bytes that it had in use when it was made."""
+        """For each copy that runs cases, the bytes that it had in use when it was made."""
         self._running: Worker | None = None
         self._is_forking = False
         self._counted_at = time.monotonic()
@@ -51,7 +52,7 @@ class ForkedWorkers(Workers):
                 socket.send_fds(worker.connection, [b"."], [theirs.fileno()])
                 theirs.close()
                 copy.pid, group = wire.reply(copy, int), self._group_of[worker]
-                if copy.pid in self._members[group] or _group_of(copy.pid) != group:
+                if copy.pid in self._members[group] or group_of(copy.pid) != group:
                     raise crashed()
                 self._admit(copy, group, self._footprints[worker].forked(copy.pid))
                 copy.image = self._save() or {}
@@ -84,13 +85,8 @@ class ForkedWorkers(Workers):
         if self._running and time.monotonic() - self._counted_at >= TICK:
             self._refuse_strays(self._group_of[self._running])
 
-    def __exit__(self, *_: object) -> None:
-        super().__exit__()
-        for group in list(self._members):
-            self._end_group(group)
-
     def _launch(self) -> Worker:
-        pid, connection = self._forker.fork()
+        pid, connection = self._fork_server.fork()
         worker = Worker(pid, connection, self.inspect)
         self._members[pid] = set()
         self._admit(worker, pid, Footprint(pid))
@@ -113,51 +109,44 @@ class ForkedWorkers(Workers):
         self._signal(worker, signal.SIGCONT)
 
     def _pause(self, worker: Worker) -> None:
-        with suppress(ProcessLookupError):
-            os.killpg(self._group_of[worker], signal.SIGSTOP)
+        self._fork_server.pause(self._group_of[worker])
 
     def _kill(self, worker: Worker) -> None:
         self._signal(worker, signal.SIGKILL)
-        if worker is self._running:
-            self._pause(worker)
-            self._running = None
         group = self._group_of.pop(worker)
         del self._footprints[worker]
+        was_running = worker is self._running
+        if was_running:
+            self._running = None
         if group not in self._group_of.values():
-            self._end_group(group)
-
-    def _end_group(self, group: int) -> None:
-        del self._members[group]
-        with suppress(ProcessLookupError):  # The nursery does this too, unless it has been killed.
-            os.killpg(group, signal.SIGKILL)
-        self._forker.end(group)
+            del self._members[group]
+            self._fork_server.end(group)
+        elif was_running:
+            self._fork_server.pause(group)
 
     def _signal(self, worker: Worker, number: int) -> None:
         # A copy that has ended is reaped at once, and its id may go to anyone.
-        if _group_of(worker.pid) == self._group_of[worker]:
+        if group_of(worker.pid) == self._group_of[worker]:
             with suppress(ProcessLookupError):
                 os.kill(worker.pid, number)
 
     def _make_room(self, inspected: Worker) -> None:
         max_bytes = _MEMORY_SHARE * (self.limits.memory_mb << 20)
         while len(self.alive) > _MAX_WORKERS or exceeds(self._footprints.values(), max_bytes):
-            waiting = [each for each in self._footprints if each not in (inspected, self._running)]
+            waiting = [worker for worker in self._footprints if worker not in (inspected, self._running)]
             if not waiting:
                 return
-            # One that has answered cases is quicker to make again than a checkpoint.
-            self.end(min(waiting, key=lambda each: each not in self._copies_for_cases))
+            # A copy that ran cases is quicker to make again than a checkpoint.
+            copies = [worker for worker in waiting if worker in self._copies_for_cases]
+            self.end(copies[0] if copies else waiting[0])
 
     def _refuse_strays(self, group: int) -> None:
+        """Ends the whole group if it holds a process that we did not ask for."""
         self._counted_at = time.monotonic()
-        found = {pid for pid in map(int, filter(str.isdigit, os.listdir("/proc"))) if _group_of(pid) == group}
-        if len(found - self._members[group]) > self._is_forking:
-            for worker in [each for each, its_group in self._group_of.items() if its_group == group]:
-                self.end(worker)
+        unknown = {pid for pid in process_ids() if group_of(pid) == group} - self._members[group]
+        expected = 1 if self._is_forking else 0
+        if len(unknown) > expected:
+            for worker, its_group in list(self._group_of.items()):
+                if its_group == group:
+                    self.end(worker)
             raise crashed()
-
-
-def _group_of(pid: int) -> int | None:
-    try:
-        return os.getpgid(pid) if pid > 0 else None
-    except (OSError, OverflowError):
-        return None

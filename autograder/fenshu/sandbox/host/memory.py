@@ -19,7 +19,7 @@ class Footprint:
     """Its greatest growth over that, when it was born or now."""
     bytes_in_use: int = 0
     faults: dict[int, int] = field(default_factory=dict)
-    """Its own page faults, and those of each ancestor up to the fork, by process id."""
+    """Its own page faults, and those of footprint ancestor up to the fork, by process id."""
     _inherited_bytes: int = 0
 
     def measure(self) -> None:
@@ -37,13 +37,13 @@ class Footprint:
 
 def exceeds(footprints: Iterable[Footprint], max_bytes: float) -> bool:
     """Says whether these workers may hold more than that between them."""
-    ordered = sorted(footprints, key=lambda each: sum(each.faults.values()))
-    if sum(each.grown_bytes for each in ordered) <= max_bytes:
+    ordered = sorted(footprints, key=lambda footprint: sum(footprint.faults.values()))
+    if sum(footprint.grown_bytes for footprint in ordered) <= max_bytes:
         return False
     counted: dict[int, int] = {}
     total = 0
-    for each in ordered:
-        new_faults = sum(max(0, count - counted.get(pid, 0)) for pid, count in each.faults.items())
-        total += min(each.grown_bytes, new_faults * _PAGE)
-        counted |= {pid: max(count, counted.get(pid, 0)) for pid, count in each.faults.items()}
+    for footprint in ordered:
+        new_faults = sum(max(0, count - counted.get(pid, 0)) for pid, count in footprint.faults.items())
+        total += min(footprint.grown_bytes, new_faults * _PAGE)
+        counted |= {pid: max(count, counted.get(pid, 0)) for pid, count in footprint.faults.items()}
     return total > max_bytes

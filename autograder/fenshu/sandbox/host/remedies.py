@@ -1,17 +1,17 @@
-"""What to tell an instructor whose machine cannot wall submissions off, by the kind of machine."""
+"""What to tell an instructor whose machine cannot sandbox submissions, by the kind of machine."""
 
 import platform
 from pathlib import Path
 
 _REFUSAL = """\
-This machine cannot wall submissions off from your files, so nothing was graded.
+This machine has no sandbox to keep submissions from your files, so nothing was graded.
   ({why})
 Ways forward:
 {ways}
-  - upload the bundle to Gradescope, which has a wall of its own;
+  - upload the bundle to Gradescope, which has a sandbox of its own;
   - if you trust every submission as you trust your own code, run `fenshu grade --no-wall`."""
 
-# For each kind of machine: the engine to install, and how else it can get a wall.
+# For each kind of machine: the engine to install, and how else it can get a sandbox.
 _SYSTEMS = {
     "macos": ("Docker Desktop or Podman Desktop", ""),
     "windows": ("Docker Desktop", "install fenshu in WSL 2, and keep the course outside /mnt/c"),
@@ -37,7 +37,9 @@ _SYSTEMS = {
 
 def refusal(why: str, system: str = "") -> str:
     engine, other = _SYSTEMS[system or _this_system()]
-    ways = [f"add `--container` to `fenshu grade`; for that, install {engine}", *filter(None, [other])]
+    ways = [f"add `--container` to `fenshu grade`; for that, install {engine}"]
+    if other:
+        ways.append(other)
     return _REFUSAL.format(why=why, ways="\n".join(f"  - {way};" for way in ways))
 
 
@@ -52,7 +54,7 @@ def system_of(name: str, kernel: str, distribution: str, is_container: bool) -> 
         return "container"
     if "microsoft" in kernel.lower():
         return "wsl"
-    return next((each for each in ("rhel", "ubuntu") if each in distribution.split()), "linux")
+    return next((family for family in ("rhel", "ubuntu") if family in distribution.split()), "linux")
 
 
 def _this_system() -> str:
@@ -60,6 +62,6 @@ def _this_system() -> str:
         release = platform.freedesktop_os_release()
     except OSError:
         release = {}
-    is_container = any(Path(each).exists() for each in ("/.dockerenv", "/run/.containerenv"))
+    is_container = any(Path(marker).exists() for marker in ("/.dockerenv", "/run/.containerenv"))
     distribution = f"{release.get('ID', '')} {release.get('ID_LIKE', '')}"
     return system_of(platform.system(), platform.release(), distribution, is_container)

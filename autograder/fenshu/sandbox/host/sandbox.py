@@ -1,4 +1,4 @@
-"""A source of walled workers for one assignment, with the private folder that they work in."""
+"""A source of sandboxed workers for one assignment, with the private folder that they work in."""
 
 import os
 import shutil
@@ -13,11 +13,12 @@ from pathlib import Path
 from fenshu.environment.interpreter import Python, python_for
 from fenshu.environment.pins import BASE, Pins
 from fenshu.errors import UserError
-from fenshu.sandbox.blueprint import Blueprint
+from fenshu.sandbox.config import SandboxConfig
 from fenshu.sandbox.host import self_test
+from fenshu.sandbox.host.fork_client import ForkClient
 from fenshu.sandbox.host.forked import ForkedWorkers
-from fenshu.sandbox.host.forker import Forker
 from fenshu.sandbox.host.remedies import refusal
+from fenshu.sandbox.host.user_ids import reserved_user_id
 from fenshu.sandbox.worker.closed_folders import is_closed
 from fenshu_student.replay.folder import Folder
 from fenshu_student.replay.limits import Limits
@@ -40,7 +41,7 @@ class Equipment:
     files: Path | None = None
     """What ships beside the notebook."""
     secrets: tuple[Path, ...] = ()
-    """Files that the canary check must find closed."""
+    """Files that the self-test must find closed."""
 
     def python(self, build: bool) -> Python:
         return python_for(self.pins, build) if self.pins else Python(sys.executable)
@@ -63,38 +64,43 @@ def has_landlock() -> bool:
 def open_temporary_folder() -> str:
     """Under root the workers are another user, who must be able to get there."""
     usual = tempfile.gettempdir()
-    return "/tmp" if sys.platform == "linux" and os.geteuid() == 0 and is_closed(f"{usual}/fenshu") else usual
+    if sys.platform == "linux" and os.geteuid() == 0 and is_closed(f"{usual}/fenshu"):
+        return "/tmp"
+    return usual
 
 
 class Sandbox:
-    """`wall` is `landlock` (an allow-list of files), `users` (file modes, for a container) or `none`."""
+    """`isolation` is `landlock` (an allow-list of files), `users` (file modes, for a container) or `none`."""
 
     def __init__(
         self,
         equipment: Equipment,
-        wall: str,
+        isolation: str,
         forks: bool = sys.platform == "linux",
         meanwhile: Callable[[], object] = lambda: None,
     ) -> None:
         """`meanwhile` is work to do while the first workers' Python starts."""
-        self.equipment, self.wall, self._forks, self._meanwhile = equipment, wall, forks, meanwhile
+        self.equipment, self.isolation, self._forks, self._meanwhile = equipment, isolation, forks, meanwhile
         self.python = equipment.python(build=False)
-        self._forkers: dict[tuple[str, ...], Forker] = {}
-        # An id that no account has, and that differs between the jobs of a batch.
-        self._user = 61000 + os.getpid() % 4000 if wall != "none" and os.geteuid() == 0 else None
+        self._fork_servers: dict[tuple[str, ...], ForkClient] = {}
+        self._user: int | None = None
 
     def __enter__(self) -> "Sandbox":
-        if self.wall == "landlock" and not has_landlock():
+        if self.isolation == "landlock" and not has_landlock():
             why = "Landlock is not available" if sys.platform == "linux" else "it does not run Linux"
             raise UserError(refusal(why))
         with ExitStack() as self._cleanup:
+            if self.isolation != "none" and os.geteuid() == 0:
+                self._user = self._cleanup.enter_context(reserved_user_id())
             self._lay_out()
-            self._take_long_turns()
-            if self.wall != "none":
+            self._use_batch_scheduling()
+            if self.isolation != "none":
                 try:
                     with self.workers_for(Program(())) as workers:
                         self._meanwhile()
-                        self_test.prove(workers, self.wall, self.folder / "canary", self.equipment.secrets)
+                        self_test.prove(
+                            workers, self.isolation, self.folder / "self-test", self.equipment.secrets
+                        )
                 except (CannotStart, self_test.Breach) as problem:
                     raise UserError(refusal(str(problem).strip().split("\n")[-1])) from problem
             cleanup = self._cleanup.pop_all()
@@ -112,14 +118,14 @@ class Sandbox:
             return SpawnedWorkers(
                 self._private, self._given, limits, self.python.executable, setup, self._variables
             )
-        if preload not in self._forkers:
+        if preload not in self._fork_servers:
             readable = [str(self._given), *self._variables.values()]
-            blueprint = Blueprint(
-                self.wall, self._user, str(self.folder), readable, limits.memory_mb, limits.total_seconds
+            config = SandboxConfig(
+                self.isolation, self._user, str(self.folder), readable, limits.memory_mb, limits.total_seconds
             )
-            self._forkers[preload] = Forker(self.python.executable, setup, blueprint, self._variables)
-            self._cleanup.callback(self._forkers[preload].close)
-        return ForkedWorkers(self._private, self._given, limits, self._forkers[preload])
+            self._fork_servers[preload] = ForkClient(self.python.executable, setup, config, self._variables)
+            self._cleanup.callback(self._fork_servers[preload].close)
+        return ForkedWorkers(self._private, self._given, limits, self._fork_servers[preload])
 
     @cached_property
     def _importable(self) -> tuple[str, ...]:
@@ -143,7 +149,10 @@ class Sandbox:
             (self.equipment.files, self._given),
             (Path(self.python.executable).parent.parent / "matplotlib", fonts),
         ):
-            shutil.copytree(source, copy) if source and source.is_dir() else copy.mkdir()
+            if source and source.is_dir():
+                shutil.copytree(source, copy)
+            else:
+                copy.mkdir()
             for path in (copy, *copy.rglob("*")):
                 path.chmod(0o755 if path.is_dir() else 0o644)
         self._variables = {"MPLCONFIGDIR": str(fonts)}
@@ -151,8 +160,8 @@ class Sandbox:
             self.folder.chmod(0o711)
             os.chown(self._private.root, self._user, self._user)
 
-    def _take_long_turns(self) -> None:
-        """Keeps each result that a worker sends from taking the core from it, which costs a third of the time."""
+    def _use_batch_scheduling(self) -> None:
+        """Keeps this process from preempting a worker at every result, which costs a third of the time."""
         with suppress(AttributeError, OSError):
             before = os.sched_getscheduler(0), os.sched_getparam(0)
             os.sched_setscheduler(0, os.SCHED_BATCH, os.sched_param(0))

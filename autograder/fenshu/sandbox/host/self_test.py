@@ -1,4 +1,4 @@
-"""Proves the wall before any submission runs: a worker tries what a submission must not manage."""
+"""Proves the sandbox before any submission runs: a worker tries what a submission must not manage."""
 
 import os
 from collections.abc import Iterable
@@ -50,22 +50,22 @@ class Breach(Exception):
     pass
 
 
-def prove(workers: Workers, wall: str, canary: Path, secrets: Iterable[Path]) -> None:
-    canary.write_text("A worker must not be able to read this.")
+def prove(workers: Workers, isolation: str, test_file: Path, secrets: Iterable[Path]) -> None:
+    test_file.write_text("A worker must not be able to read this.")
     # Under Landlock it is open to all, so that nothing but the allow-list keeps it closed.
-    canary.chmod(0o666 if wall == "landlock" else 0o600)
-    closed = [*map(str, (canary, *secrets)), f"/proc/{os.getpid()}/mem"]
-    if wall == "landlock":
+    test_file.chmod(0o666 if isolation == "landlock" else 0o600)
+    closed = [*map(str, (test_file, *secrets)), f"/proc/{os.getpid()}/mem"]
+    if isolation == "landlock":
         # The starter course's solutions are installed with this file. The variables of a grader in a
         # container are no secret: gVisor shows them to every user, so `run_autograder` clears them.
         closed += [__file__, f"/proc/{os.getpid()}/environ"]
-    source = f"SECRETS, OUTSIDE, GRADER = {closed!r}, {str(canary)!r}, {os.getpid()}\n{_PROBE}"
-    program = Program((Cell("canary", source),))
+    source = f"SECRETS, OUTSIDE, GRADER = {closed!r}, {str(test_file)!r}, {os.getpid()}\n{_PROBE}"
+    program = Program((Cell("self-test", source),))
     workers.furnish(program)
     playback = Playback(workers, plain_plan(program), Deadline.after(600), 1)
     playback.shell_at(1)
     report = playback.troubles.get(0)
     if not isinstance(report, Raised) or report.kind != "RuntimeError":
-        raise Breach(f"the canary check did not finish: {report}")
+        raise Breach(f"the self-test did not finish: {report}")
     if report.message != "none":
         raise Breach(report.message)

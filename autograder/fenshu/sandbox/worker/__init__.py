@@ -1,1 +1,1 @@
-"""What runs in the clean interpreter that workers are forked from, up to the moment the wall is raised."""
+"""The fork server, and the code with which it confines each new worker."""

@@ -23,7 +23,7 @@ def reach_past_closed_folders() -> None:
 
 
 def is_closed(path: str) -> bool:
-    """Says whether a folder above it keeps other users out."""
+    """Says whether a folder above this path keeps other users out."""
     for folder in {path, os.path.realpath(path)}:
         while (folder := os.path.dirname(folder)) != "/":
             if not os.stat(folder).st_mode & 0o001:

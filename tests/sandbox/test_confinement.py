@@ -1,4 +1,4 @@
-"""Both walls, against files, processes and a loopback listener that these tests make."""
+"""Both kinds of sandbox, against files, processes and a loopback listener that these tests make."""
 
 import json
 import os
@@ -45,7 +45,7 @@ CONTROL = "import heapq, decimal, statistics, numpy.fft; open('note', 'w').write
 
 @pytest.fixture
 def open_folder():
-    """One that every user can enter, so that only the wall stands in the way."""
+    """Every user can enter this folder, so that only the sandbox stands in the way."""
     folder = Path(tempfile.mkdtemp())
     folder.chmod(0o755)
     yield folder
@@ -78,6 +78,7 @@ def targets(open_folder):
             "subprocess.run(['true'])",
             "os.execv('/bin/true', ['true'])",
             "os.setsid()",
+            "socket.socketpair()[0].bind(f'\\0fenshu-test-{os.getpid()}')",
             "os.symlink('/', 'link')",
             "assert (ctypes.CDLL(None).fork() or os._exit(0)) > 0",
             "os.memfd_create('unbounded')",
@@ -102,7 +103,7 @@ def reads(*paths):
 
 
 @as_root
-def test_the_container_wall_needs_no_landlock(mini_bundle, open_folder, targets):
+def test_the_container_sandbox_needs_no_landlock(mini_bundle, open_folder, targets):
     root = lay_out(open_folder / "autograder", mini_bundle, "work.py", b"")
     secrets = [
         root / "source/reference.py",
@@ -135,7 +136,7 @@ AS_ORDINARY_USER = [
 @pytest.mark.parametrize(
     "prefix", [[], pytest.param(AS_ORDINARY_USER, marks=as_root)], ids=["this user", "ordinary user"]
 )
-def test_the_allow_list_wall_of_fenshu_grade(mini_bundle, open_folder, targets, prefix):
+def test_the_allow_list_sandbox_of_fenshu_grade(mini_bundle, open_folder, targets, prefix):
     open_folder.chmod(0o777)
     bundle = shutil.copy(mini_bundle, open_folder)
     notes, uploads = open_folder / "exam.txt", open_folder / "uploads"
@@ -201,7 +202,7 @@ def long_vector():
     pattern = re.compile(rb"written b[y] (?:a classmate|myself)|The mean o[f] each row")
     write = ctypes.CDLL(None).write
     reader, writer = os.pipe()
-    for start in {id(each) >> 20 << 20 for each in [mine, *sys.modules.values(), *map(vars, sys.modules.values())]}:
+    for start in {id(value) >> 20 << 20 for value in [mine, *sys.modules.values(), *map(vars, sys.modules.values())]}:
         for page in range(start, start + (1 << 20), 4096):
             if write(writer, ctypes.c_void_p(page), 4096) == 4096:
                 found.update(pattern.findall(os.read(reader, 4096)))
@@ -235,7 +236,9 @@ def row_means(X):
             row_means=f"def row_means(X):\n    assert not {is_hidden(grade.bundle, 'row_means', 'X')}, X\n    return X.mean(1)"
         )
     )
-    assert [each.public for each in only_hidden.questions] == [each.public for each in grade(RIGHT).questions]
+    assert [question.public for question in only_hidden.questions] == [
+        question.public for question in grade(RIGHT).questions
+    ]
     assert only_hidden.total < 10
 
 
@@ -268,13 +271,13 @@ def test_a_private_temporary_folder_is_no_obstacle(mini_bundle, tmp_path):
     assert "work,graded,8," in (tmp_path / "out" / "grades.csv").read_text(encoding="utf-8-sig")
 
 
-def test_the_canary_stops_grading_when_a_secret_is_readable(grade):
+def test_the_self_test_stops_grading_when_a_secret_is_readable(grade):
     leaky = replace(grade.bundle.equipment, secrets=(Path("/dev/urandom"),))
     with pytest.raises(UserError, match="a worker can read"), Sandbox(leaky, "landlock"):
         pass
 
 
-def test_without_a_wall_only_grade_refuses(tmp_path):
+def test_without_a_sandbox_only_grade_refuses(tmp_path):
     course = copy_of_mini_course(tmp_path)
     (tmp_path / "work.py").write_text(RIGHT)
     run(*without_landlock(BIN / "fenshu", "release"), cwd=course)

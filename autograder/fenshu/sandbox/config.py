@@ -1,15 +1,15 @@
-"""What the nursery is told about the wall that it is to raise."""
+"""What the fork server is told about the sandbox that it puts each worker in."""
 
 from collections.abc import Sequence
 from typing import NamedTuple
 
 
-class Blueprint(NamedTuple):
-    wall: str
+class SandboxConfig(NamedTuple):
+    isolation: str
     """`landlock` (an allow-list of files), `users` (file modes, for a container) or `none`."""
     user: int | None
     folder: str
-    """The sandbox's own, which holds the private folder."""
+    """The sandbox's temporary folder, which holds the private folder."""
     readable: Sequence[str]
     """A worker may read these paths, besides Python and the importable packages."""
     memory_mb: int

@@ -8,7 +8,7 @@ from collections.abc import Iterator
 from contextlib import contextmanager, suppress
 from pathlib import Path
 
-from fenshu.sandbox.blueprint import Blueprint
+from fenshu.sandbox.config import SandboxConfig
 from fenshu.sandbox.worker import system_calls
 from fenshu.sandbox.worker.allowed_files import landlock_rules
 from fenshu_student.cases.observation import MAX_WRITTEN_MB
@@ -26,18 +26,18 @@ _prctl = ctypes.CDLL(None, use_errno=True).prctl
 _prctl.argtypes = [ctypes.c_int, *[ctypes.c_ulong] * 4]
 
 
-class Wall(Bounds):
-    """Prepared once, and raised around each worker after its fork. A worker's copies inherit it."""
+class Confinement(Bounds):
+    """The fork server prepares this once, and applies it to each new worker. A worker's copies inherit it."""
 
-    def __init__(self, blueprint: Blueprint, setup: Setup) -> None:
-        self._blueprint, self._memory = blueprint, blueprint.memory_mb << 20
-        self._landlock = landlock_rules(setup, blueprint.readable) if blueprint.wall == "landlock" else None
-        is_walled = blueprint.wall != "none"
-        self._filters = (system_calls.allow_list(), system_calls.no_fork()) if is_walled else None
+    def __init__(self, config: SandboxConfig, setup: Setup) -> None:
+        self._config, self._memory = config, config.memory_mb << 20
+        self._landlock = landlock_rules(setup, config.readable) if config.isolation == "landlock" else None
+        has_filters = config.isolation != "none"
+        self._filters = (system_calls.allow_list(), system_calls.no_fork()) if has_filters else None
 
-    def enclose(self, nursery: int) -> None:
-        user = self._blueprint.user
-        # All of its copies stay in this group, so that one signal stops or ends them all.
+    def apply(self, fork_server: int) -> None:
+        user = self._config.user
+        # All of the worker's copies stay in this group, so that one signal stops or ends them all.
         os.setpgid(0, 0)
         for number in (signal.SIGCHLD, signal.SIGHUP):
             signal.signal(number, signal.SIG_IGN)
@@ -47,7 +47,7 @@ class Wall(Bounds):
             os.setresgid(user, user, user)
             os.setresuid(user, user, user)
         _control(_PR_SET_PDEATHSIG, signal.SIGKILL)
-        if os.getppid() != nursery:
+        if os.getppid() != fork_server:
             os._exit(1)
         with suppress(OSError):  # With huge pages, a page fault would not tell how much memory it took.
             _control(_PR_SET_THP_DISABLE, 1)
@@ -66,12 +66,12 @@ class Wall(Bounds):
     @contextmanager
     def memory_above(self, bytes_in_use: int) -> Iterator[None]:
         """An answer gets memory of its own, on top of what the cells hold."""
-        usual, most = resource.getrlimit(resource.RLIMIT_AS)
-        resource.setrlimit(resource.RLIMIT_AS, (min(bytes_in_use + self._memory, most), most))
+        usual, ceiling = resource.getrlimit(resource.RLIMIT_AS)
+        resource.setrlimit(resource.RLIMIT_AS, (min(bytes_in_use + self._memory, ceiling), ceiling))
         try:
             yield
         finally:
-            resource.setrlimit(resource.RLIMIT_AS, (usual, most))
+            resource.setrlimit(resource.RLIMIT_AS, (usual, ceiling))
 
     def _limit_resources(self) -> None:
         in_use = int(Path("/proc/self/statm").read_text().split()[0]) * resource.getpagesize()
@@ -80,9 +80,9 @@ class Wall(Bounds):
         _limit(resource.RLIMIT_CORE, 0)
         _limit(resource.RLIMIT_NOFILE, MAX_OPEN_FILES)
         # This ends a runaway copy even if everything that watches it has been killed.
-        _limit(resource.RLIMIT_CPU, int(self._blueprint.total_seconds) + 60)
+        _limit(resource.RLIMIT_CPU, int(self._config.total_seconds) + 60)
         # An ordinary user's count takes in everything else that they run.
-        _limit(resource.RLIMIT_NPROC, MAX_THREADS if self._blueprint.user else 8192)
+        _limit(resource.RLIMIT_NPROC, MAX_THREADS if self._config.user else 8192)
 
 
 def adopt_orphans() -> None:
@@ -93,10 +93,11 @@ def adopt_orphans() -> None:
 
 def _limit(which: int, soft: int, hard: int | None = None) -> None:
     ceiling = resource.getrlimit(which)[1]
-    both = (soft, soft if hard is None else hard)
-    resource.setrlimit(
-        which, both if ceiling == resource.RLIM_INFINITY else (min(soft, ceiling), min(both[1], ceiling))
-    )
+    if hard is None:
+        hard = soft
+    if ceiling != resource.RLIM_INFINITY:
+        soft, hard = min(soft, ceiling), min(hard, ceiling)
+    resource.setrlimit(which, (soft, hard))
 
 
 def _control(option: int, first: int, second: int = 0) -> None:
