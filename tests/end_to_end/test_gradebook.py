@@ -157,7 +157,7 @@ def test_a_cut_off_chinese_notebook_is_refused_in_chinese(give, mini_dist, out):
 
 
 def test_a_folder_of_format_1_keeps_its_students_without_their_uploads(give, tmp_path, out, capsys):
-    zipfile.ZipFile(ROOT / "tests/stored/format-1.zip").extractall(tmp_path / "old")
+    zipfile.ZipFile(ROOT / "tests/support/stored/format-1.zip").extractall(tmp_path / "old")
     (tmp_path / "old/grades").rename(out)
     (out / "submissions/right/feedback.html").write_text("A comment by hand")
     assert give({"late.ipynb": GOOD}) == {"late": "10", "right": "10", "wrong": "7.5"}

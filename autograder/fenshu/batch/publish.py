@@ -8,7 +8,7 @@ import msgspec
 from fenshu.batch import notices
 from fenshu.batch.cache import own_code_digest
 from fenshu.batch.out_folder import OutFolder
-from fenshu.gradebook.history import changes_between, events, standing_of
+from fenshu.gradebook.history import changes_between, events, snapshot_of
 from fenshu.gradebook.records import Ledger, StudentRecord
 from fenshu.gradebook.result_paths import CLASS_FILES
 from fenshu.gradebook.staff import Staff, now, staff_lock
@@ -35,8 +35,8 @@ def publish(folder: OutFolder, ledger: Ledger, reused: int = 0) -> Summary:
     worksheet = Worksheet(out_paths.worksheet) if out_paths.worksheet.exists() else None
     roster = worksheet.roster(grade.record for grade in grades) if worksheet else None
     missed = _stage_feedback(folder, summary, roster)
-    standings = {grade.key: standing_of(grade) for grade in grades}
-    changes = None if folder.last_standings is None else changes_between(folder.last_standings, standings)
+    snapshots = {grade.key: snapshot_of(grade) for grade in grades}
+    changes = None if folder.last_snapshots is None else changes_between(folder.last_snapshots, snapshots)
     files = {
         "grades.csv": spreadsheets.grades_csv(grades, outline),
         "findings.csv": spreadsheets.findings_csv(grades, outline),
@@ -61,7 +61,7 @@ def publish(folder: OutFolder, ledger: Ledger, reused: int = 0) -> Summary:
         *notices.about_feedback(missed),
     ):
         terminal.print_notice(notice)
-    folder.finish(standings, staff.digest)
+    folder.finish(snapshots, staff.digest)
     return summary
 
 

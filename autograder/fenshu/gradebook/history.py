@@ -54,10 +54,10 @@ class _Entry(msgspec.Struct):
     version: int
     time: datetime
     key: str
-    standing: Snapshot
+    snapshot: Snapshot = msgspec.field(name="standing")
 
 
-def standing_of(grade: Grade) -> Snapshot:
+def snapshot_of(grade: Grade) -> Snapshot:
     return Snapshot(
         number(grade.total) or grade.status,
         {question: mark.score for question, mark in grade.marks.items()},
@@ -78,12 +78,12 @@ def changes_between(before: Mapping[str, Snapshot], after: Mapping[str, Snapshot
     return changes
 
 
-def note_standings(out_paths: ResultPaths, standings: Mapping[str, Snapshot], now: datetime) -> None:
+def note_snapshots(out_paths: ResultPaths, snapshots: Mapping[str, Snapshot], now: datetime) -> None:
     """Appends those that differ from the last that was noted. The caller holds the staff's lock."""
-    only = next(iter(standings)) if len(standings) == 1 else None
-    last = {entry.key: entry.standing for entry in _entries(out_paths, only)}
+    only = next(iter(snapshots)) if len(snapshots) == 1 else None
+    last = {entry.key: entry.snapshot for entry in _entries(out_paths, only)}
     new = [
-        _Entry(VERSION, now, key, each) for key, each in standings.items() if each != last.get(key, ABSENT)
+        _Entry(VERSION, now, key, each) for key, each in snapshots.items() if each != last.get(key, ABSENT)
     ]
     if new:
         with out_paths.history.open("ab") as file:
@@ -97,7 +97,7 @@ def events(out_paths: ResultPaths, only: str | None = None) -> Iterator[Event]:
     """Yields the events of one student or of all, the oldest first."""
     last: dict[str, Snapshot] = {}
     for entry in _entries(out_paths, only):
-        old, new = last.get(entry.key, ABSENT), entry.standing
+        old, new = last.get(entry.key, ABSENT), entry.snapshot
         last[entry.key] = new
         for question, before, after in _figures(old, new):
             given = new.staff.get(question)

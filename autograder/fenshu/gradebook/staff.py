@@ -18,7 +18,7 @@ from fenshu.gradebook.grades import (
     counted_upload,
     gradebook,
 )
-from fenshu.gradebook.history import ABSENT, note_standings, standing_of
+from fenshu.gradebook.history import ABSENT, note_snapshots, snapshot_of
 from fenshu.gradebook.records import TOTAL, Ledger, StudentRecord, short_digest
 from fenshu.gradebook.result_paths import ResultPaths
 from fenshu.gradebook.staff_files import MarksFile, StaffEntry, read_extensions
@@ -81,9 +81,9 @@ class Staff:
         return gradebook(Results(self._ledger.outline, records), self._marks, self.lateness)
 
     def note_history(self, only: StudentRecord | None = None) -> None:
-        standings = {} if only else {record.key: ABSENT for record in self._ledger.records}
-        standings |= {grade.key: standing_of(grade) for grade in self.grades(only)}
-        note_standings(self._out_paths, standings, now())
+        snapshots = {} if only else {record.key: ABSENT for record in self._ledger.records}
+        snapshots |= {grade.key: snapshot_of(grade) for grade in self.grades(only)}
+        note_snapshots(self._out_paths, snapshots, now())
 
     def mark(
         self, record: StudentRecord, question: str, entry: StaffEntry, criteria: tuple[int, ...] | None

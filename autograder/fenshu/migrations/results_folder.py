@@ -1,7 +1,9 @@
 """Opens a results folder of format 1, which kept results but no uploads."""
 
 import html
+import itertools
 import re
+import shutil
 from collections.abc import Mapping, Sequence
 from contextlib import suppress
 from datetime import datetime
@@ -10,16 +12,25 @@ from typing import Any, cast, get_args
 
 import msgspec
 
-from fenshu.gradebook.history import Snapshot
+from fenshu.gradebook import folder_state
+from fenshu.gradebook.folder_state import State, file_digest
+from fenshu.gradebook.grades import Lateness, Results, StaffMarks, gradebook
+from fenshu.gradebook.history import Snapshot, note_snapshots, snapshot_of
 from fenshu.gradebook.records import KeptUpload, Ledger, Outline, StudentRecord
 from fenshu.gradebook.result_paths import ResultPaths
-from fenshu.gradebook.store import VERSION, keep_result
+from fenshu.gradebook.staff import now, staff_lock
+from fenshu.gradebook.store import VERSION, keep_result, read_stored, save_ledger
 from fenshu.gradebook.tables import read_number, read_table, unguarded
 from fenshu.grading.bundle import Listed
 from fenshu.grading.result import GroupResult, QuestionResult, Result, Status
 from fenshu.intake.downloads.keys import folded
 from fenshu.intake.downloads.submission import Student, System
 from fenshu_student.cases.finding import Detail, Finding, Outcome
+
+
+class _OldState(msgspec.Struct):
+    keys: list[str] = []
+    """The submissions that had pages."""
 
 
 class _Test(msgspec.Struct):
@@ -37,9 +48,30 @@ class _ResultsFile(msgspec.Struct):
     tests: list[_Test] = []
 
 
-def ledger_of_format_1(
-    out_paths: ResultPaths, keys: Sequence[str], standings: Mapping[str, Snapshot]
-) -> Ledger:
+def upgrade(out_paths: ResultPaths, state: State) -> str:
+    """Writes the ledger and the history, and updates `state` for the caller to save. Returns any notice."""
+    keys = (read_stored(out_paths.state, _OldState) or _OldState()).keys
+    ledger, notice = _ledger(out_paths, keys, state.snapshots or {}), ""
+    # Format 1 has no digests of the pages, so an edited one cannot be told from the rest.
+    if out_paths.submissions.exists():
+        copy = out_paths.private / "format-1"
+        shutil.copytree(out_paths.submissions, copy, symlinks=True, dirs_exist_ok=True)
+        notice = f"{out_paths.out} is upgraded. Its former pages are kept in {copy}."
+    for key, name in itertools.product(keys, ("feedback.html", "results.json")):
+        if (path := out_paths.submissions / key / name).exists():
+            state.written[f"submissions/{key}/{name}"] = [file_digest(path)]
+    grades = gradebook(Results(ledger.outline, ledger.records), StaffMarks(), Lateness())
+    snapshots = {grade.key: snapshot_of(grade) for grade in grades}
+    with staff_lock(out_paths):
+        save_ledger(out_paths, ledger)
+        note_snapshots(out_paths, snapshots, now())
+    state.version = folder_state.VERSION
+    if state.snapshots:
+        state.snapshots = snapshots
+    return notice
+
+
+def _ledger(out_paths: ResultPaths, keys: Sequence[str], snapshots: Mapping[str, Snapshot]) -> Ledger:
     """The scores are those of the last run that finished. The pages and the CSVs add words and names."""
     people = {row["submission"]: row for row in _rows(out_paths.out / "grades.csv")}
     findings = {
@@ -49,18 +81,18 @@ def ledger_of_format_1(
     added = datetime.fromtimestamp(out_paths.state.stat().st_mtime).astimezone()
     titles: dict[str, str] = {}
     records, questions = [], {}
-    for key in sorted({*keys, *standings}, key=lambda key: (key.casefold(), key)):
+    for key in sorted({*keys, *snapshots}, key=lambda key: (key.casefold(), key)):
         language, title = _heading(out_paths.submissions / key / "feedback.html")
         titles[language] = titles.get(language) or title
-        file, standing = _results_file(out_paths.submissions / key / "results.json"), standings.get(key)
+        file, snapshot = _results_file(out_paths.submissions / key / "results.json"), snapshots.get(key)
         tests = {test.name: test for test in file.tests if test.visibility == "after_published"}
-        scores = standing.scores if standing else {name: test.score for name, test in tests.items()}
+        scores = snapshot.scores if snapshot else {name: test.score for name, test in tests.items()}
         marked = []
         for id, score in scores.items():
             test = tests.get(id) or _Test(id, max_score=points.get(id) or score or 0)
             marked.append(_question(test, score, findings.get((key, id), {})))
             questions[id] = Listed(id, test.max_score)
-        is_rejected = standing.grade == "rejected" if standing else file.score == 0
+        is_rejected = snapshot.grade == "rejected" if snapshot else file.score == 0
         status: Status = "rejected" if is_rejected else "grader_fault"
         result = Result.of(marked, language) if marked else Result(status, language, 0, message=file.output)
         row = people.get(key, {})
@@ -77,15 +109,14 @@ def _question(test: _Test, score: float | None, row: Mapping[str, str]) -> Quest
     outcome = row.get("outcome")
     if outcome not in get_args(Outcome):
         outcome = "pending" if score is None else "passed" if score == test.max_score else "wrong"
-    finding = Finding(
-        cast(Outcome, outcome), headline, row.get("mistake", ""), (Detail("", rest),) * bool(rest)
-    )
+    details = (Detail("", rest),) if rest else ()
+    finding = Finding(cast(Outcome, outcome), headline, row.get("mistake", ""), details)
     return QuestionResult(test.name, score, test.max_score, finding, finding, groups)
 
 
 def _system(key: str, row: Mapping[str, str]) -> System:
     name, id = row.get("student_name", ""), row.get("student_id", "")
-    if row.get("late") and id:  # Only Canvas's downloads said so.
+    if row.get("late") and id:  # Only Canvas's downloads told of lateness.
         return "anonymous_canvas" if not name and f"anon_{id}" in key else "canvas"
     if re.search(r"submission_\d+", key):
         return "gradescope"
@@ -94,7 +125,7 @@ def _system(key: str, row: Mapping[str, str]) -> System:
 
 def _students(row: Mapping[str, str]) -> tuple[Student, ...]:
     columns = [row.get(f"student_{field}", "").split("; ") for field in Student._fields]
-    people = zip(*(column + [""] * (max(map(len, columns)) - len(column)) for column in columns))
+    people = itertools.zip_longest(*columns, fillvalue="")
     return tuple(Student(*person) for person in people if any(person))
 
 

@@ -6,9 +6,9 @@ from contextlib import contextmanager
 from functools import cached_property
 from pathlib import Path
 
-from fenshu.batch.out_folder import load_state
 from fenshu.errors import UserError
 from fenshu.gradebook.concerns import Concern, concerns_of
+from fenshu.gradebook.folder_state import load_state
 from fenshu.gradebook.grades import Grade, written_questions
 from fenshu.gradebook.records import TOTAL, Ledger, number, short_digest
 from fenshu.gradebook.result_paths import ResultPaths

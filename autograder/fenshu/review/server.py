@@ -11,8 +11,8 @@ from pathlib import Path
 import waitress
 
 from fenshu.batch.amend import write_files
-from fenshu.batch.out_folder import VERSION, load_state
 from fenshu.errors import UserError
+from fenshu.gradebook.folder_state import load_state
 from fenshu.gradebook.result_paths import ResultPaths
 from fenshu.review.app import make_app
 from fenshu.review.desk import Desk
@@ -20,7 +20,7 @@ from fenshu.review.desk import Desk
 
 def serve(out: Path, port: int, opens_browser: bool) -> None:
     out_paths = ResultPaths(out)
-    if load_state(out_paths).version < VERSION:
+    if not load_state(out_paths).is_current:
         write_files(out)
     desk, token = Desk(out_paths), secrets.token_urlsafe(24)
     with desk.opened():  # A mistake in the staff's files is told here, and the first page finds all loaded.
