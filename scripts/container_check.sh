@@ -24,7 +24,7 @@ for file in grades.csv ${3:+moodle.csv}; do
     diff "$IMAGES/inside/$file" "$IMAGES/outside/$file"
 done
 
-# With the mounts' folder opened, the canary must refuse to grade.
+# With the mounts' folder opened, the self-test must refuse to grade.
 chmod 755 "$IMAGES"/fenshu-grader-*/autograder
 if grade "$1" "$2" --out "$IMAGES/open" --container >"$IMAGES/refusal" 2>&1; then
     echo "It graded, though the mounts were open to a worker." >&2

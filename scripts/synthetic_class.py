@@ -23,7 +23,7 @@ plt.show()"""
 
 
 def cell_for(source: Source, name: str, question: str, questions: set[str]) -> str | None:
-    """A function under the question's name, after what it needs. None if it leans on another file."""
+    """Gives a function under the question's name, after what it needs, or None if it uses another file."""
     providers = {}
     for node in source.tree.body:
         if isinstance(node, ast.Import | ast.ImportFrom):
@@ -34,7 +34,7 @@ def cell_for(source: Source, name: str, question: str, questions: set[str]) -> s
     function.name, function.decorator_list = question, []
     needed = [function]
     for node in needed:
-        for used in sorted({each.id for each in ast.walk(node) if isinstance(each, ast.Name)} - {"np"}):
+        for used in sorted({part.id for part in ast.walk(node) if isinstance(part, ast.Name)} - {"np"}):
             helper = providers.get(used)
             if helper and (
                 used == name
@@ -48,7 +48,7 @@ def cell_for(source: Source, name: str, question: str, questions: set[str]) -> s
 
 
 def choices(assignment: Assignment, variants: Variants | None) -> dict[str, list[str]]:
-    """For each question, the cells that these variants, or the reference, could fill it with."""
+    """Gives, for each question, the cells that these variants, or the reference, could fill it with."""
     found = {}
     for question in assignment.functions:
         sources = (
@@ -80,9 +80,11 @@ def right_answer(rng: random.Random, reference: str, alternatives: list[str], lo
 
 
 def scratch_work(rng: random.Random, calls: dict[str, str]) -> dict[str, list[str]]:
-    """The cells below each question's check."""
-    cells = {name: [call] * (rng.random() < TRIED_SHARE) for name, call in calls.items()}
-    cells[rng.choice(list(cells))] += [_PLOT] * (rng.random() < PLOTTING_SHARE)
+    """Gives the cells to put below each question's check."""
+    cells = {name: [call] if rng.random() < TRIED_SHARE else [] for name, call in calls.items()}
+    plotted = rng.choice(list(cells))
+    if rng.random() < PLOTTING_SHARE:
+        cells[plotted].append(_PLOT)
     return cells
 
 
@@ -112,20 +114,25 @@ def main(name: str, out: Path, students: int, messy: bool, with_blank: bool) -> 
             choices(assignment, variants) for variants in (None, assignment.alternatives, assignment.mistakes)
         )
         short = [question for question in assignment.questions if question not in assignment.functions]
-        concepts = {each: f"{each} = {getattr(assignment.reference.module, each)!r}" for each in short}
+        concepts = {
+            question: f"{question} = {getattr(assignment.reference.module, question)!r}" for question in short
+        }
     with Bundle.unpacked(course.dist(name) / "autograder.zip") as bundle:
-        calls = {each.id: each.call_text(0) for each in bundle.checks if each.id in right}
+        calls = {checks.id: checks.call_text(0) for checks in bundle.checks if checks.id in right}
     handouts = [path.read_bytes() for path in sorted(course.dist(name).glob(f"student/*/{name}.ipynb"))]
     out.mkdir(parents=True, exist_ok=True)
+    looping_share = LOOPING_SHARE if messy else 0
     for number in range(1, students + 1):
         rng = random.Random(number)
         answers = {
-            each: right_answer(rng, right[each][0], other[each], LOOPING_SHARE * messy) for each in right
+            question: right_answer(rng, right[question][0], other[question], looping_share)
+            for question in right
         }
         if number % 3 == 0:
-            open_to_error = [each for each in wrong if wrong[each]]
+            open_to_error = [question for question in wrong if wrong[question]]
             answers |= {
-                each: rng.choice(wrong[each]) for each in rng.choices(open_to_error, k=rng.randint(1, 2))
+                question: rng.choice(wrong[question])
+                for question in rng.choices(open_to_error, k=rng.randint(1, 2))
             }
         scratch = scratch_work(rng, calls) if messy else {}
         if messy and number % ONE_ENDLESS_IN == 0:
@@ -133,7 +140,8 @@ def main(name: str, out: Path, students: int, messy: bool, with_blank: bool) -> 
             answers[stuck], scratch = f"def {stuck}(*arguments):\n    while True:\n        pass", {}
         # No two cells are alike, so that no cache can help a benchmark.
         answers = {
-            each: f"{text}\n# synthetic student {number}" for each, text in (answers | concepts).items()
+            question: f"{text}\n# synthetic student {number}"
+            for question, text in (answers | concepts).items()
         }
         notebook = filled(handouts[number % len(handouts)], answers, scratch)
         (out / f"synthetic-{number:04}.ipynb").write_text(notebook, encoding="utf-8")

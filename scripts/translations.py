@@ -56,7 +56,7 @@ def main(new_languages: tuple[str, ...]) -> None:
         with path.open("wb") as source, path.with_suffix(".mo").open("wb") as compiled:
             write_po(source, catalogue, width=0, ignore_obsolete=True)
             write_mo(compiled, catalogue)
-        waiting = sum(each.fuzzy or not each.string for each in catalogue if each.id)
+        waiting = sum(message.fuzzy or not message.string for message in catalogue if message.id)
         click.echo(f"{path}: {waiting} to translate")
 
 

@@ -179,10 +179,10 @@ def grade(
         from fenshu.container.outside import grade_in_container
 
         if no_wall:
-            raise click.UsageError("--container always has a wall. Leave out --no-wall.")
+            raise click.UsageError("--container always has a sandbox. Leave out --no-wall.")
         raise SystemExit(grade_in_container(_bundle_path(bundle), paths, out, jobs, worksheet))
-    wall = "none" if no_wall else "landlock"
-    raise SystemExit(grade_class(_bundle_path(bundle), paths, out, jobs, wall, worksheet))
+    isolation = "none" if no_wall else "landlock"
+    raise SystemExit(grade_class(_bundle_path(bundle), paths, out, jobs, isolation, worksheet))
 
 
 _gradebook = click.argument(

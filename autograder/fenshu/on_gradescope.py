@@ -1,4 +1,4 @@
-"""The way in from a bundle's `run_autograder`: `python -m fenshu.on_gradescope /autograder`."""
+"""The entry point for a bundle's `run_autograder`: `python -m fenshu.on_gradescope /autograder`."""
 
 import gc
 import json
@@ -14,13 +14,13 @@ from fenshu.sandbox.host.sandbox import has_landlock
 
 
 def main(root: Path) -> int:
-    """Without a total there are no results: only that is documented to show as an error, and never as 0."""
+    """Writes no results without a total, since only missing results are documented to show as an error, not as 0."""
     is_root = os.geteuid() == 0
     if is_root:
         _close_to_other_users(root)
-    wall = "users" if is_root and not has_landlock() else "landlock"
+    isolation = "users" if is_root and not has_landlock() else "landlock"
     bundle = Bundle(root / "source")
-    result = grade_one(bundle, root / "submission", wall, build=False)
+    result = grade_one(bundle, root / "submission", isolation, build=False)
     if result.status != "rejected" and result.automatic_total is None:
         print(staff_text(result))
         return 1
@@ -35,7 +35,7 @@ def main(root: Path) -> int:
 
 
 def _close_to_other_users(root: Path) -> None:
-    """Takes in the bundle, the upload, the results, and the metadata with its earlier results."""
+    """This covers the bundle, the upload, the results, and the metadata with its earlier results."""
     for path in (root, *root.iterdir()):
         if not path.is_symlink():
             path.chmod(path.stat().st_mode & 0o700)

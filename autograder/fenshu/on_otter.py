@@ -1,7 +1,7 @@
-"""The way in from `otter run`: a plugin that keeps the upload out of Otter's kernel.
+"""The entry point for `otter run`: a plugin that keeps the upload out of Otter's kernel.
 
 That kernel starts in the submission's folder, where it would import an uploaded `otter.py`, and Otter
-unpickles any `.OTTER_LOG` that it finds there. So the upload is moved away and graded behind the wall,
+unpickles any `.OTTER_LOG` that it finds there. So the upload is moved away and graded in the sandbox,
 and the kernel gets an empty notebook, in which the bundle's test files read the result.
 """
 
@@ -35,8 +35,8 @@ class Plugin(AbstractOtterPlugin):
         submission.write_text(_EMPTY_NOTEBOOK if submission.suffix == ".ipynb" else "")
         if not (upload / "__init__.py").stat().st_size:
             (upload / "__init__.py").unlink()  # Otter's own.
-        wall = "none" if os.environ.get("FENSHU_NO_WALL") == "1" else "landlock"
-        self.result = grade_one(Bundle(folder.with_name("source")), upload.resolve(), wall, build=True)
+        isolation = "none" if os.environ.get("FENSHU_NO_WALL") == "1" else "landlock"
+        self.result = grade_one(Bundle(folder.with_name("source")), upload.resolve(), isolation, build=True)
         if self.result.status != "rejected" and self.result.automatic_total is None:
             # Otter would show a missing mark as 0.
             raise UserError(staff_text(self.result))
@@ -61,17 +61,19 @@ def assert_group(question: str, group: str) -> None:
     result = _result()
     if result.status == "rejected":
         raise AssertionError(result.message)
-    marked = next(each for each in result.questions if each.id == question)
+    marked = next(answer for answer in result.questions if answer.id == question)
     if group == PUBLIC:
         if marked.public.outcome != "passed":
             raise AssertionError(marked.public.text())
     elif marked.finding.outcome != "passed":
-        failed = [each.id for each in marked.groups[1:] if not each.passed] or [
-            each.id for each in marked.groups[-1:]
-        ]
-        if not failed or group in failed:
-            # The finding is told once.
-            raise AssertionError(final_text(marked) if group in (failed or [group])[:1] else "✗")
+        failed = [hidden.id for hidden in marked.groups[1:] if not hidden.passed]
+        if not failed and marked.groups:
+            failed = [marked.groups[-1].id]
+        # Only the first group that failed tells the finding.
+        if not failed or group == failed[0]:
+            raise AssertionError(final_text(marked))
+        if group in failed:
+            raise AssertionError("✗")
 
 
 @cache

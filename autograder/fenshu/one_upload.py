@@ -17,16 +17,16 @@ from fenshu.sandbox.host.sandbox import Sandbox
 from fenshu_student.replay.interpreter import command, own_variables
 
 
-def grade_one(bundle: Bundle, upload: Path, wall: str, build: bool) -> Result:
+def grade_one(bundle: Bundle, upload: Path, isolation: str, build: bool) -> Result:
     """With `build`, an environment that this machine lacks is fetched."""
     python = bundle.equipment.python(build)
     if python.notice:
         print(python.notice, file=sys.stderr)
     if python.executable == sys.executable:
-        with Sandbox(bundle.equipment, wall, meanwhile=bundle.get_ready) as sandbox:
+        with Sandbox(bundle.equipment, isolation, meanwhile=bundle.get_ready) as sandbox:
             return grade_upload(files_at(upload), bundle, sandbox)
     words = command(
-        python.executable, [fenshu, fenshu_student], __name__, str(bundle.folder), str(upload), wall
+        python.executable, [fenshu, fenshu_student], __name__, str(bundle.folder), str(upload), isolation
     )
     done = subprocess.run(words, capture_output=True, cwd=bundle.folder, env=own_variables(python.executable))
     if done.returncode:
@@ -34,9 +34,11 @@ def grade_one(bundle: Bundle, upload: Path, wall: str, build: bool) -> Result:
     return msgspec.json.decode(done.stdout, type=Result)
 
 
-def main(source: str, upload: str, wall: str) -> None:
+def main(source: str, upload: str, isolation: str) -> None:
     output, sys.stdout = sys.stdout.buffer, sys.stderr  # A judge may print.
     try:
-        output.write(msgspec.json.encode(grade_one(Bundle(Path(source)), Path(upload), wall, build=False)))
+        output.write(
+            msgspec.json.encode(grade_one(Bundle(Path(source)), Path(upload), isolation, build=False))
+        )
     except UserError as error:
         sys.exit(str(error))

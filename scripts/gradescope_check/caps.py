@@ -30,7 +30,7 @@ class Caps:
             (group / "cgroup.procs").write_text(str(os.getpid()))
 
     def peak_mb(self) -> float | None:
-        """Of all the processes together, with the file cache that they filled."""
+        """Gives the peak of all the processes together, with the file cache that they filled."""
         text = self._read("memory.max_usage_in_bytes", "memory.peak")
         return int(text) / 2**20 if text else None
 

@@ -37,14 +37,8 @@ def run(root: Path, folder: Path, command: list[str], environment: Mapping[str, 
     """`folder` is the working folder, as seen from inside `root`."""
     kept = ",".join(["-all", *(f"+{name}" for name in _CAPABILITIES.split())])
     wrappers = [
-        *(
-            "unshare",
-            "--mount",
-            "--propagation=private",
-            "--pid",
-            "--kill-child",
-            f"--mount-proc={root / 'proc'}",
-        ),
+        *("unshare", "--mount", "--propagation=private", "--pid", "--kill-child"),
+        f"--mount-proc={root / 'proc'}",
         *("setpriv", f"--bounding-set={kept}"),
         *(sys.executable, "-I", Path(__file__).with_name("init.py"), root, folder),
     ]

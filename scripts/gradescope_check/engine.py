@@ -38,7 +38,9 @@ def build(image: Path, context: Path) -> None:
 
 def start(image: Path, options: list[str], arguments: list[str]) -> None:
     listed = (
-        next(csv.reader([each.removeprefix("--mount=")])) for each in options if each.startswith("--mount=")
+        next(csv.reader([option.removeprefix("--mount=")]))
+        for option in options
+        if option.startswith("--mount=")
     )
     mounts = [dict(field.partition("=")[::2] for field in fields) for fields in listed]
     for mount in mounts:
@@ -50,7 +52,7 @@ def start(image: Path, options: list[str], arguments: list[str]) -> None:
         command = [*json.loads((image / "entrypoint.json").read_text()), *arguments]
         print(run(image, Path("/"), command, {}, Caps()).printed)
     finally:
-        for mount in (each for each in mounts if "readonly" not in each):
+        for mount in (mount for mount in mounts if "readonly" not in mount):
             shutil.copytree(image / mount["target"].lstrip("/"), mount["source"], dirs_exist_ok=True)
         for folder in (image / "autograder").iterdir():
             shutil.rmtree(folder)

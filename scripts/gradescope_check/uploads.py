@@ -13,7 +13,7 @@ from fenshu_student.questions.function import FunctionChecks
 
 Results = dict[str, Any]
 
-# Open to all under the wall of users, and closed under Landlock. It shows that the attempts are real.
+# The `users` sandbox leaves this file open, and Landlock closes it. It shows that the attempts are real.
 _NO_SECRET = "/etc/passwd"
 _READS = """
 def {name}(*arguments):
@@ -26,7 +26,7 @@ def {name}(*arguments):
             pass
     raise RuntimeError(f"opened {{opened}}")
 """
-# Naming an earlier function that fails earns a second try, which is the slowest path.
+# Naming an earlier function that fails earns a second attempt, which is the slowest path.
 _HANGS = """
 def {name}(*arguments):
     while True:
@@ -52,8 +52,8 @@ def uploads_for(release: Path, bundle: Bundle, home: Path) -> Iterator[Upload]:
     solution = (release / "solution" / f"{bundle.id}.ipynb").read_text(encoding="utf-8")
     language = json.loads(solution)["metadata"]["fenshu"]["language"]
     handout = (release / "student" / language / f"{bundle.id}.ipynb").read_text(encoding="utf-8")
-    functions = {each.id: each for each in bundle.checks if isinstance(each, FunctionChecks)}
-    short_answers = [each.id for each in bundle.checks if each.id not in functions]
+    functions = {checks.id: checks for checks in bundle.checks if isinstance(checks, FunctionChecks)}
+    short_answers = [checks.id for checks in bundle.checks if checks.id not in functions]
     first = next(iter(functions))
 
     yield Upload("the solution", solution, [])
@@ -85,7 +85,8 @@ def uploads_for(release: Path, bundle: Bundle, home: Path) -> Iterator[Upload]:
 
     hangs = [_HANGS.format(name=name, earlier=first) for name in ["forever", *functions]]
     timeouts = {
-        say(language, "timeout", limit=f"{each.seconds * PUBLIC_TIME_SHARE:g}") for each in functions.values()
+        say(language, "timeout", limit=f"{checks.seconds * PUBLIC_TIME_SHARE:g}")
+        for checks in functions.values()
     }
     timeouts.add(say(language, "total_timeout", limit=f"{bundle.equipment.limits.total_seconds:g}"))
     yield Upload(
@@ -98,7 +99,7 @@ def uploads_for(release: Path, bundle: Bundle, home: Path) -> Iterator[Upload]:
 
 def problems_with(results: Results, upload: Upload, bundle: Bundle) -> Iterator[str]:
     marked = {test["name"]: test for test in results["tests"] if "score" in test}
-    if marked.keys() != {each.id for each in bundle.checks}:
+    if marked.keys() != {checks.id for checks in bundle.checks}:
         yield f"it was not graded: {json.dumps(results, indent=1, ensure_ascii=False)}"
         return
     for checks in bundle.checks:

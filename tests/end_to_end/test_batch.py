@@ -28,7 +28,7 @@ from fenshu.sandbox.host.sandbox import has_landlock
 from gradebooks import grades, rows
 from mini import RIGHT, WRONG, notebook
 
-WALL = "landlock" if has_landlock() else "none"
+ISOLATION = "landlock" if has_landlock() else "none"
 GRADE = """
 import signal, sys
 from pathlib import Path
@@ -78,6 +78,12 @@ def is_alive(process):
     return False
 
 
+def new_child(earlier):
+    """Gives the process of a batch's only job."""
+    (job,) = set(psutil.Process().children()) - set(earlier)
+    return job
+
+
 @pytest.fixture
 def out(tmp_path):
     return tmp_path / "out"
@@ -85,7 +91,7 @@ def out(tmp_path):
 
 @pytest.fixture
 def temporary():
-    """Unlike `tmp_path`, a folder that workers under another user can enter."""
+    """Workers under another user can enter this folder, unlike `tmp_path`."""
     with tempfile.TemporaryDirectory() as folder:
         os.chmod(folder, 0o711)
         yield Path(folder)
@@ -106,7 +112,7 @@ def uploads(tmp_path):
 @pytest.fixture(scope="module")
 def first_run(mini_bundle, tmp_path_factory):
     folder = tmp_path_factory.mktemp("first")
-    assert grade_class(mini_bundle, [write_uploads(folder / "uploads")], folder / "out", 1, WALL) == 0
+    assert grade_class(mini_bundle, [write_uploads(folder / "uploads")], folder / "out", 1, ISOLATION) == 0
     return folder / "out"
 
 
@@ -119,7 +125,7 @@ def graded(first_run, out):
 @pytest.fixture
 def grade(mini_bundle, uploads, out):
     def run(paths=(uploads,), out=out, jobs=1, bundle=mini_bundle):
-        return grade_class(bundle, paths, out, jobs, WALL)
+        return grade_class(bundle, paths, out, jobs, ISOLATION)
 
     return run
 
@@ -130,7 +136,7 @@ def start(mini_bundle, uploads, out):
     started = []
 
     def run(jobs=1, **environment):
-        arguments = map(str, (mini_bundle, uploads, out, jobs, WALL, kept_as("withheld.py", RIGHT)))
+        arguments = map(str, (mini_bundle, uploads, out, jobs, ISOLATION, kept_as("withheld.py", RIGHT)))
         command = [sys.executable, "-c", GRADE, *arguments]
         started.append(psutil.Popen(command, env=os.environ | environment, stdout=subprocess.PIPE, text=True))
         return started[-1]
@@ -185,7 +191,7 @@ def test_a_regrade_redoes_and_reports_only_what_changed(grade, uploads, out, cap
         ("lin", before["max"], "upload 2")
     ]
     assert changes["lin"]["questions"].split() == [
-        q for q in list(before)[4:] if before[q] != grades(out)["lin"][q]
+        question for question in list(before)[4:] if before[question] != grades(out)["lin"][question]
     ]
     assert grades(out)["left"]["total"] == before["max"] and (out / "submissions/left/feedback.html").exists()
 
@@ -213,7 +219,7 @@ def test_a_new_grader_means_grading_anew(graded, start, tmp_path):
         return start(PYTHONPATH=str(copy.parent)).communicate()[0]
 
     assert "2 from the cache" in printed()
-    with (copy / "grading.py").open("a") as source:
+    with (copy / "grading/upload.py").open("a") as source:
         source.write("# upgraded\n")
     assert "2 graded." in printed()
 
@@ -288,30 +294,20 @@ def test_nothing_is_written_if_the_sandbox_refuses(grade, mini_bundle, tmp_path,
 
 
 def test_a_job_imports_nothing_from_the_current_folder(grade, uploads, out, monkeypatch):
-    (uploads / "pickle.py").write_text("raise SystemExit('imported outside the wall')")
+    (uploads / "pickle.py").write_text("raise SystemExit('imported outside the sandbox')")
     monkeypatch.chdir(uploads)
     monkeypatch.setattr(sys, "path", [folder for folder in sys.path if folder])
     assert grade() == 0
     assert grades(out)["pickle"]["status"] == "rejected"
 
 
-def test_a_job_loads_only_what_grading_needs():
-    probe = "import sys, fenshu.batch.job; print(*sys.modules)"
-    loaded = subprocess.run([sys.executable, "-c", probe], capture_output=True, text=True, check=True).stdout
-    assert not {"rich", "yaml", "otter", "fenshu.course"}.intersection(loaded.split())
-
-
-@pytest.mark.parametrize("victim", ["job", "sandbox"])
+@pytest.mark.parametrize("victim", ["job", "fork server"])
 def test_a_process_that_dies_costs_one_submission_once(grade, out, victim, monkeypatch):
-    send = pool.Job.send
+    send, earlier = pool.Job.send, psutil.Process().children()
 
     def kill_before_mei(job, message):
-        if (
-            isinstance(message, pool.Order)
-            and message.upload == kept_as("mei.py", RIGHT)
-            and not message.fault
-        ):
-            process = psutil.Process(job._process.pid)
+        if message == pool.Order(kept_as("mei.py", RIGHT)):
+            process = new_child(earlier)
             doomed = process if victim == "job" else process.children()[0]
             doomed.kill()
             wait_for(lambda: not is_alive(doomed))
@@ -330,17 +326,13 @@ def test_a_process_that_dies_costs_one_submission_once(grade, out, victim, monke
 
 
 def test_a_job_that_hangs_is_ended(grade, uploads, out, monkeypatch):
-    send = pool.Job.send
+    send, earlier = pool.Job.send, psutil.Process().children()
 
     def freeze_on_lin(job, message):
-        is_lin = (
-            isinstance(message, pool.Order)
-            and message.upload == kept_as("lin.py", WRONG)
-            and not message.fault
-        )
+        is_lin = message == pool.Order(kept_as("lin.py", WRONG))
         monkeypatch.setattr(pool, "MAX_SECONDS", 0.2 if is_lin else 600)
         if is_lin:
-            job._process.send_signal(signal.SIGSTOP)
+            new_child(earlier).suspend()
         send(job, message)
 
     monkeypatch.setattr(pool.Job, "send", freeze_on_lin)

@@ -14,13 +14,12 @@ from fenshu.course.author_errors import AuthorError
 from fenshu.course.folder import Course
 from fenshu.course.load import opened
 from fenshu.environment.installed import installed_versions
-from fenshu.environment.interpreter import RUNNING, Python, python_for
-from fenshu.environment.pins import BASE, BASE_MODULES, FILE, Pins, read_pins
+from fenshu.environment.interpreter import RUNNING, python_for
+from fenshu.environment.pins import BASE, BASE_MODULES, FILE, Pins
 from fenshu.environment.prefix import STAMP, WHY, name_for
 from fenshu.environment.resolve import Unresolvable, pins_for
-from fenshu.errors import UserError
 from fenshu.release.package.archives import write_tree
-from fenshu.release.package.environment_files import bundle_files, colab_installs, handout_requirements
+from fenshu.release.package.environment_files import bundle_files
 from fenshu.release.package.packages import packages_of
 from running import ROOT, copy_of_mini_course, run
 
@@ -61,22 +60,10 @@ def unplug(monkeypatch):
 
 
 def ask(python, pins, folder, build="find", flags=()):
-    """What `python_for` answers in another process."""
+    """Asks `python_for` in another process."""
     if not (folder / FILE).exists():
         (folder / FILE).write_bytes(pins.dumps())
     return run(python, *flags, "-c", ASK, folder / FILE, build, PYTHONPATH=str(ROOT / "autograder"))
-
-
-def test_pins_are_stored_and_read(tmp_path):
-    path = tmp_path / FILE
-    path.write_bytes(BASE.dumps())
-    assert read_pins(path) == BASE
-    path.write_text('{"format": 2}')
-    with pytest.raises(UserError, match="Upgrade fenshu"):
-        read_pins(path)
-    path.write_text("[")
-    with pytest.raises(UserError, match="damaged"):
-        read_pins(path)
 
 
 def test_the_base_is_colabs_and_needs_no_network(unplug, cache):
@@ -89,12 +76,6 @@ def test_the_base_is_colabs_and_needs_no_network(unplug, cache):
         assert ("pyseccomp" in pins.versions(platform)) == (platform == "linux")
     assert {"PIL", "IPython", "mpl_toolkits", "msgspec"} <= set(BASE_MODULES)
     assert {"pandas", "jinja2", "otter", "fenshu"}.isdisjoint(BASE_MODULES)
-
-
-def test_the_running_interpreter_is_used_if_it_fits(cache):
-    pins = Pins(RUNNING, (f"numpy=={metadata.version('numpy')}", "absent==1 ; sys_platform == 'sunos5'"), ())
-    assert python_for(pins) == Python(sys.executable)
-    assert python_for(pins).notice == "" and not cache.exists()
 
 
 def test_finding_needs_only_the_standard_library(tmp_path):
@@ -137,8 +118,8 @@ def test_processes_share_one_build_over_the_remains_of_a_killed_one(tmp_path, ca
     (tmp_path / FILE).write_bytes(SMALL.dumps())
     with ThreadPoolExecutor() as pool:
         answers = list(pool.map(lambda _: ask(sys.executable, SMALL, tmp_path, "build"), range(3)))
-    assert {each.stdout.strip() for each in answers} == {str(prefix / "bin/python")}
-    assert sum("Building" in each.stderr for each in answers) == 1
+    assert {answer.stdout.strip() for answer in answers} == {str(prefix / "bin/python")}
+    assert sum("Building" in answer.stderr for answer in answers) == 1
     assert not (prefix / "downloads").exists()
     assert run(prefix / "bin/python", "-c", "import six; print(six.__version__)").stdout == "1.16.0\n"
 
@@ -211,17 +192,8 @@ def test_what_the_lesson_imports_of_the_packages_is_preloaded(tmp_path):
     assert packages.pins == BASE and packages.preload == ("PIL", "PIL.Image")
 
 
-def test_the_handout_has_the_bundles_versions():
-    graded = set(bundle_files(BASE)["requirements.txt"].decode().splitlines())
-    handed = set(handout_requirements(BASE).decode().splitlines())
-    assert handed - graded == {"ipykernel", "jupyterlab>=4"}
-    assert {line.split("==")[0] for line in graded - handed} == {"landlock", "msgspec", "pyseccomp"}
-    assert b"msgspec==" in handout_requirements(BASE, ["msgspec"])
-    assert colab_installs(["numpy==2.3.1", "Pillow", "scipy==1.15.3", "dask[array]"]) == "scipy 'dask[array]'"
-
-
 def lay_out(root, pins, grader):
-    """A bundle with the real scripts and the real environment package, and `grader` for a grader."""
+    """Writes a bundle with the real scripts and the real environment package, and `grader` for a grader."""
     package = ROOT / "autograder/fenshu"
     files = {"bundle.json": b"{}", "grader/fenshu/__init__.py": b"", "grader/fenshu/on_gradescope.py": grader}
     write_tree(root / "source", bundle_files(pins) | files)

@@ -31,7 +31,7 @@ try:
 except PermissionError:
     concept_shift = "A"
 """
-needs_wall = pytest.mark.skipif(not has_landlock(), reason="`fenshu grade` needs Landlock")
+needs_landlock = pytest.mark.skipif(not has_landlock(), reason="`fenshu grade` needs Landlock")
 
 
 def files_in(folder):
@@ -133,7 +133,7 @@ def test_a_new_assignment_verifies(installed):
     assert "small: proved." in installed.run("fenshu", "verify", "small")
 
 
-@needs_wall
+@needs_landlock
 def test_a_release_grades_a_class(installed):
     dist = installed.course / "dist" / "small"
     uploads = {
@@ -144,9 +144,9 @@ def test_a_release_grades_a_class(installed):
     assert installed.totals("class", uploads) == {"solution": 4, "blank": 0, "slip": 3}
 
 
-@needs_wall
+@needs_landlock
 def test_a_submission_cannot_read_the_installed_solutions(installed):
     secret = installed.package / "starter/solutions/pixels/reference.py"
     uploads = {"reader.py": RIGHT.replace('concept_shift = "B"', READS.format(path=str(secret)))}
     assert installed.totals("open", uploads, "--no-wall") == {"reader": 4}
-    assert installed.totals("walled", uploads) == {"reader": 3}
+    assert installed.totals("sandboxed", uploads) == {"reader": 3}

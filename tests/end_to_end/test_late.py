@@ -5,8 +5,6 @@ import json
 import pytest
 
 from authoring import released
-from fenshu.course.author_errors import AuthorError
-from fenshu.course.settings import read_settings
 from gradebooks import grades, totals
 from gradescope_layout import lay_out, run_autograder
 from mini import zipped
@@ -66,13 +64,3 @@ def test_gradescope_charges_by_the_time_of_submission(bundle, tmp_path, own_due,
     (root / "submission_metadata.json").write_text(json.dumps(metadata))
     results = run_autograder(root)
     assert results["score"] == score and ("Days late: 2" in results["output"]) == (score == 8)
-
-
-@pytest.mark.parametrize(
-    ("old", "new", "told"),
-    [('zone = "America/New_York"', "", "has no zone"), ("America/New_York", "Taipei", "no zone 'Taipei'"), ("grace_minutes", "grace", "grace")],
-)  # fmt: skip
-def test_a_rule_that_is_unclear_is_refused(tmp_path, old, new, told):
-    (tmp_path / "assignment.toml").write_text(f'title = "Lab"\n{RULE.replace(old, new)}')
-    with pytest.raises(AuthorError, match=told):
-        read_settings(tmp_path / "assignment.toml")

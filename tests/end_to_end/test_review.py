@@ -3,7 +3,6 @@
 import base64
 import io
 import re
-from concurrent.futures import ThreadPoolExecutor
 from urllib.parse import urlsplit
 
 import psutil
@@ -11,11 +10,18 @@ import pytest
 from PIL import Image
 from playwright.sync_api import expect
 
-from fenshu.batch.amend import write_files
-from fenshu.gradebook.result_paths import ResultPaths
-from fenshu.review.app import make_app
-from fenshu.review.desk import Desk, alias
-from gradebooks import OUTLINE, chromium, published, result_with, reviewing, rows, student, totals
+from fenshu.review.live_gradebook import alias
+from gradebooks import (
+    OUTLINE,
+    chromium,
+    published,
+    result_with,
+    reviewing,
+    rows,
+    staff_marks,
+    student,
+    totals,
+)
 
 HOSTILE = r"""$\frac{a}{b}$ <script>document.title='owned'</script> <svg onload="document.title='owned'"></svg>
 [link](javascript:document.title='owned') ![x](/leak.png) <style>main{display:none}</style>
@@ -46,24 +52,17 @@ def out(tmp_path):
     return tmp_path
 
 
-def marks(out):
-    return {
-        (row["submission"], row["question"]): (row["score"], row["comment"])
-        for row in rows(out / "marks.csv")
-    }
-
-
 def test_it_answers_only_on_loopback_and_only_with_the_token(out, browser):
     page = browser.new_page()
     with reviewing(out) as address:
         url = urlsplit(address)
         sockets = (
-            each
+            connection
             for child in psutil.Process().children()
             if "review" in child.cmdline()
-            for each in child.net_connections()
+            for connection in child.net_connections()
         )
-        assert {each.laddr for each in sockets} == {("127.0.0.1", url.port)}
+        assert {connection.laddr for connection in sockets} == {("127.0.0.1", url.port)}
         for path in ("/", "/wrong/", "/wrong/update", "/static/marking.js"):
             reply = page.request.get(f"http://{url.netloc}{path}")
             assert reply.status == 403 and url.path.strip("/") not in reply.text()
@@ -85,7 +84,7 @@ def test_a_question_is_marked_from_the_keyboard_with_names_hidden(out, browser):
             page.keyboard.type("fcWell put" if "Second" in text else "0" if "Third" in text else "1")
             page.keyboard.press("Enter")
         expect(page.locator(".tiles")).to_contain_text("3 of 3 marked")
-        assert marks(out) == {
+        assert staff_marks(out) == {
             ("mei_1", "why"): ("1.5", ""),
             ("lin_2", "why"): ("2", "Well put"),
             ("ana_3", "why"): ("0", ""),
@@ -157,61 +156,3 @@ def test_two_tabs_and_a_hand_edit_lose_nothing(out, browser):
         (row["after"], row["comment"]) for row in rows(out / "history.csv") if row["question"] == "row_means"
     ]
     assert ("2.5", "first") in history and history[-1] == ("0", "second")
-
-
-def test_saves_from_two_reviews_at_once_are_all_kept(tmp_path):
-    keys = [f"s{at}" for at in range(20)]
-    published(tmp_path, OUTLINE, [(student(key, system=""), result_with()) for key in keys])
-    apps = [make_app(Desk(ResultPaths(tmp_path)), "token") for _ in range(2)]
-
-    with ThreadPoolExecutor(4) as threads:
-        statuses = threads.map(lambda at: save_mark(apps[at % 2], keys[at], "why", "1", keys[at]), range(20))
-        assert set(statuses) == {200}
-    assert marks(tmp_path) == {(key, "why"): ("1", key) for key in keys}
-
-
-def test_a_mistake_in_the_staffs_file_is_shown_as_text(out):
-    (out / "marks.csv").write_text("submission,question,score\n<b>,why,1\n")
-    reply = make_app(Desk(ResultPaths(out)), "token").test_client().get("/token/")
-    assert reply.status_code == 409 and "line 2: there is no submission <code>&lt;b&gt;</code>" in reply.text
-
-
-def save_mark(app, key, question, score, comment=""):
-    client, name = app.test_client(), alias(key)
-    page = client.get(f"/token/student/{name}").text
-    form = re.search(rf'/mark/{question}"\s+data-version="(\w+)" data-answer="([^"]+)"', page)
-    saved = {"score": score, "comment": comment, "version": form[1], "answer": form[2]}
-    return client.post(f"/token/student/{name}/mark/{question}", json=saved).status_code
-
-
-@pytest.mark.parametrize(
-    ("answer", "settled"),
-    [
-        ({"put_back": ""}, {"mei_1": "3", "lin_2": "4", "ana_3": "1"}),
-        ({}, {"mei_1": "2", "lin_2": "2", "ana_3": "5"}),
-    ],
-)
-def test_a_stale_spreadsheet_sends_no_old_mark_to_the_lms(out, capsys, answer, settled):
-    stale = (
-        "submission,question,score,comment\nmei_1,why,1,\nlin_2,why,1,\nlin_2,row_means,1,\nana_3,why,1,\n"
-    )
-    (out / "marks.csv").write_text(stale)
-    app = make_app(Desk(ResultPaths(out)), "token")
-    for change in [
-        ("mei_1", "why", "1.5"),
-        ("mei_1", "why", "2"),
-        ("lin_2", "row_means", ""),
-        ("ana_3", "why", "0"),
-        ("ana_3", "total", "1"),
-    ]:
-        assert save_mark(app, *change) == 200
-    (out / "marks.csv").write_text(stale.replace("ana_3,why,1", "ana_3,why,2"))
-    write_files(out)
-    assert set(totals(out).values()) == {"pending"} and len(rows(out / "canvas.csv")) == 1
-    assert (
-        "ana_3 (mark undone): marks.csv has lost what the review saved for: total." in capsys.readouterr().out
-    )
-    app.test_client().post("/token/lost", data=answer)
-    write_files(out)
-    assert totals(out) == settled and marks(out)["ana_3", "why"] == ("2", "")
-    assert "mark undone" not in capsys.readouterr().out

@@ -19,7 +19,7 @@ class Trap:
         return open, (str(self.marker), "w")
 
 
-def test_right_answers_and_no_uploaded_file_is_loaded_outside_the_wall(mini_bundle, tmp_path):
+def test_right_answers_and_no_uploaded_file_is_loaded_outside_the_sandbox(mini_bundle, tmp_path):
     marker = tmp_path / "escaped"
     trap = f"open({str(marker)!r}, 'w')"
     modules = [
@@ -53,7 +53,7 @@ def test_wrong_answers(mini_bundle, tmp_path):
     )
     ours, gradescope, otter = all_three(mini_bundle, tmp_path, "otter.py", source.encode())
     assert ours == gradescope and scores(otter) == scores(ours)
-    assert {name for name, (score, most) in scores(ours).items() if score < most} == {
+    assert {name for name, (score, points) in scores(ours).items() if score < points} == {
         "positive_part",
         "row_means",
         "long_vector",
@@ -76,7 +76,7 @@ def test_an_unusable_upload_gets_a_result_that_says_why(mini_bundle, tmp_path):
         assert sum(score for score, _ in scores(results).values()) == 0
 
 
-@pytest.mark.parametrize("broken", ["checks/row_means.bin", "grader/fenshu/grading.py"])
+@pytest.mark.parametrize("broken", ["checks/row_means.bin", "grader/fenshu/grading/upload.py"])
 def test_a_fault_of_ours_is_an_error_on_gradescope_and_never_a_zero(mini_bundle, tmp_path, broken):
     root = lay_out(tmp_path / "autograder", mini_bundle, "work.py", RIGHT.encode())
     (root / "source" / broken).write_text("damaged")

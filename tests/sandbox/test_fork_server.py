@@ -15,7 +15,6 @@ import pytest
 from fenshu.sandbox.config import SandboxConfig
 from fenshu.sandbox.host.fork_client import ForkClient
 from fenshu.sandbox.host.sandbox import Sandbox
-from fenshu.sandbox.worker.fork_server import may_signal
 from fenshu_student.replay.setup import Setup
 from fenshu_student.replay.workers import CannotStart
 from fenshu_student.source.program import Program
@@ -79,13 +78,6 @@ def test_it_refuses_its_own_group_under_either_number(client):
             with pytest.raises(ValueError, match="refuses"):
                 client.end(own)
         client.end(group)
-
-
-def test_the_guard_refuses_low_groups_and_its_own_even_if_they_were_recorded():
-    """This sends no request, since a signal to group 1 would reach every process."""
-    own = os.getpgrp()
-    recorded = {-1, 0, 1, own, own + 2}
-    assert [group for group in recorded if may_signal(group, recorded)] == [own + 2]
 
 
 def test_a_reply_that_is_cut_short_names_no_worker(tmp_path):

@@ -98,3 +98,23 @@ def result_with(text="Scaling lowers the loss.", score=3.0, pictures=(), languag
     return Result.of(
         [QuestionResult("row_means", score, 3, finding, finding, groups, code=code), why], language
     )
+
+
+def staff_marks(out):
+    return {
+        (row["submission"], row["question"]): (row["score"], row["comment"])
+        for row in rows(out / "marks.csv")
+    }
+
+
+def publish_marked(out, records, unmarked=(), **options):
+    """The first gets 4.5 of 5, the second 3.5, and so on."""
+    out.mkdir(exist_ok=True)
+    marks = (f"{record.key},why,1.5,for {record.key}\n" for record in records if record.key not in unmarked)
+    (out / "marks.csv").write_text("submission,question,score,comment\n" + "".join(marks), encoding="utf-8")
+    return published(
+        out,
+        OUTLINE,
+        [(record, result_with(score=max(0, 3 - at))) for at, record in enumerate(records)],
+        **options,
+    )

@@ -15,7 +15,7 @@ from fenshu.gradebook.store import existing_ledger
 
 
 def write_files(out: Path) -> None:
-    """Brings the CSVs and the pages up to the staff's files."""
+    """Rewrites the CSVs and the pages, so that they show what the staff's files now say."""
     with _amended(ResultPaths(out)):
         pass
 

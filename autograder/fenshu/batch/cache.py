@@ -24,7 +24,7 @@ from fenshu.intake.files import File
 class Cache:
     out_paths: ResultPaths
     grader: str
-    """From `grader_digest`."""
+    """The digest that `grader_digest` gives."""
 
     def get(self, upload: str) -> Result | None:
         try:
@@ -54,9 +54,9 @@ class Cache:
         return self.out_paths.cache / self.grader / f"{upload}.json"
 
 
-def grader_digest(bundle_zip: Path, wall: str, python: Python) -> str:
+def grader_digest(bundle_zip: Path, isolation: str, python: Python) -> str:
     own = f"{sys.version} {metadata.version('numpy')}" if python.executable == sys.executable else ""
-    versions = f"{own} {python.differences} {wall} {own_code_digest()}"
+    versions = f"{own} {python.differences} {isolation} {own_code_digest()}"
     return digest([File("bundle", bundle_zip.read_bytes()), File("versions", versions.encode())])
 
 

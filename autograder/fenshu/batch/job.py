@@ -41,12 +41,12 @@ def _work(setup: JobSetup, orders: Iterator[Order]) -> Iterator[Reply]:
     parent = os.getppid()
     try:
         bundle = Bundle(setup.bundle_folder)
-        with Sandbox(bundle.equipment, setup.wall, meanwhile=bundle.get_ready) as sandbox:
+        with Sandbox(bundle.equipment, setup.isolation, meanwhile=bundle.get_ready) as sandbox:
             gc.freeze()  # The cases stay for good, and looking through them for garbage is slow.
             yield Reply()
             for order in orders:
                 result, reused = _result(order, bundle, sandbox, setup.cache)
-                # Orphans remove the scratch folder, which may have spoilt this result.
+                # Once the main process is gone the scratch folder is removed, which may have spoilt this result.
                 if os.getppid() != parent:
                     continue
                 if not reused and result.status != "grader_fault":
@@ -66,7 +66,7 @@ def _result(order: Order, bundle: Bundle, sandbox: Sandbox, cache: Cache) -> tup
 
 
 def _private_pipes() -> tuple[BinaryIO, BinaryIO]:
-    """Moves them off the standard streams, where a child would inherit them and a print would garble them."""
+    """Moves the pipes off the standard streams, which a child would inherit and a print would garble."""
     pipes = os.fdopen(os.dup(0), "rb"), os.fdopen(os.dup(1), "wb")
     with open(os.devnull) as nothing:
         os.dup2(nothing.fileno(), 0)

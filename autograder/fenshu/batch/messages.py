@@ -15,7 +15,7 @@ class JobSetup(NamedTuple):
     """The first message to a job. Orders follow, and None says that there are no more."""
 
     bundle_folder: Path
-    wall: str
+    isolation: str
     python: str
     cache: Cache
     scratch: Path
@@ -30,7 +30,7 @@ class Order(NamedTuple):
 
 
 class Reply(msgspec.Struct):
-    """One line of JSON for each message. An empty reply to the setup says that the wall holds."""
+    """It is sent as a line of JSON. An empty reply to the setup says that the sandbox passed its self-test."""
 
     result: Result | None = None
     reused: bool = False

@@ -53,5 +53,5 @@ def about_feedback(missed: Mapping[str, Sequence[StudentRecord]]) -> Iterator[st
 
 
 def _keys(records: Sequence[StudentRecord]) -> str:
-    rest = len(records) - MAX_LINES
-    return ", ".join(each.key for each in records[:MAX_LINES]) + f" and {rest} more" * (rest > 0)
+    listed = ", ".join(record.key for record in records[:MAX_LINES])
+    return f"{listed} and {len(records) - MAX_LINES} more" if len(records) > MAX_LINES else listed

@@ -1,4 +1,4 @@
-"""Keeps `--out` true from run to run, and never loses a file that fenshu did not write."""
+"""Keeps `--out` up to date from run to run, and never loses a file that fenshu did not write."""
 
 import itertools
 import os

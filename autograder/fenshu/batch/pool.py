@@ -1,4 +1,4 @@
-"""Shares the uploads among job processes, and outlives any of them."""
+"""Shares the uploads among job processes, and replaces a job that dies."""
 
 import os
 import subprocess
@@ -89,7 +89,7 @@ class Job:
 
 
 class Pool:
-    """Each job has a thread here that feeds it. No job outlasts the block."""
+    """Each job has a thread here that feeds it. Leaving the `with` block ends every job."""
 
     def __init__(self, setup: JobSetup, size: int) -> None:
         self._setup = setup
@@ -119,7 +119,7 @@ class Pool:
             job.close()
 
     def start(self) -> None:
-        """Returns once every job has proved its wall."""
+        """Returns once every job's sandbox has passed its self-test."""
         for _ in range(self._size):
             self._jobs.append(Job(self._setup))
         for job in self._jobs:

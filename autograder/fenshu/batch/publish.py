@@ -1,4 +1,4 @@
-"""From the ledger and the staff's files to everything that `--out` shows. It grades nothing."""
+"""Writes everything that `--out` shows, from the ledger and the staff's files. It grades nothing."""
 
 from collections.abc import Mapping, Sequence
 from zipfile import ZipFile
@@ -68,11 +68,11 @@ def publish(folder: OutFolder, ledger: Ledger, reused: int = 0) -> Summary:
 def _stage_feedback(
     folder: OutFolder, summary: Summary, roster: Roster | None
 ) -> Mapping[str, Sequence[StudentRecord]]:
-    """Holds one whole result at a time. Returns those whose feedback their system will not take."""
+    """Loads one result at a time, to save memory. Returns the students whose system will not take their feedback."""
     common = own_code_digest().encode() + msgspec.json.encode(summary.outline)
     draft = folder.out_paths.new_draft()
     with ZipFile(draft, "w") as archive:
-        everyone = FeedbackZip(archive, summary.grades, roster)
+        feedback_zip = FeedbackZip(archive, summary.grades, roster)
         for grade in summary.grades:
             result = load_result(folder.out_paths, grade.scores)
             summary.add(grade, result)
@@ -81,6 +81,6 @@ def _stage_feedback(
             basis = common + msgspec.json.encode(grade)
             page = folder.stage_made(f"submissions/{grade.key}/feedback.html", basis, feedback.html)
             folder.stage_made(f"submissions/{grade.key}/results.json", basis, feedback.results_json)
-            everyone.add(grade, page, feedback.text)
+            feedback_zip.add(grade, page, feedback.text)
     folder.stage("feedback.zip", draft)
-    return everyone.missed
+    return feedback_zip.missed

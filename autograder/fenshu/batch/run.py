@@ -42,13 +42,13 @@ def grade_class(
     paths: Sequence[Path],
     out: Path,
     jobs: int | None,
-    wall: str,
+    isolation: str,
     worksheet: Path | None = None,
 ) -> int:
     """Returns the exit code: 0 if every submission has a result, 1 after a fault of ours."""
     on_sigterm = signal.signal(signal.SIGTERM, signal.default_int_handler)
     try:
-        return _grade_class(bundle_zip, paths, ResultPaths(out), jobs or usable_cores(), wall, worksheet)
+        return _grade_class(bundle_zip, paths, ResultPaths(out), jobs or usable_cores(), isolation, worksheet)
     except KeyboardInterrupt:
         terminal.print_notice("Stopped before the class files were updated. The same command carries on.")
         return INTERRUPTED
@@ -63,10 +63,11 @@ def _grade_class(
     paths: Sequence[Path],
     out_paths: ResultPaths,
     jobs: int,
-    wall: str,
+    isolation: str,
     worksheet_file: Path | None,
 ) -> int:
-    known = earlier.records if (earlier := load_ledger(out_paths)) else []
+    earlier = load_ledger(out_paths)
+    known = earlier.records if earlier else []
     submissions, ignored = _find(paths, out_paths, bundle_zip, known)
     worksheet = Worksheet(worksheet_file) if worksheet_file else None
     with _scratch_folder() as scratch, Bundle.unpacked(bundle_zip) as bundle:
@@ -74,9 +75,9 @@ def _grade_class(
         python = bundle.equipment.python(build=True)
         if python.notice:
             terminal.print_notice(python.notice)
-        cache = Cache(out_paths, grader_digest(bundle_zip, wall, python))
+        cache = Cache(out_paths, grader_digest(bundle_zip, isolation, python))
         size = max(1, min(jobs, len(submissions) + len(known)))
-        with Pool(JobSetup(bundle.folder, wall, python.executable, cache, scratch), size) as pool:
+        with Pool(JobSetup(bundle.folder, isolation, python.executable, cache, scratch), size) as pool:
             pool.start()
             with OutFolder.claimed(out_paths, bundle.id) as folder:
                 ledger = _add_uploads(out_paths, bundle, submissions, ignored, worksheet)
@@ -103,23 +104,30 @@ def _find(
 
 
 def _refuse_several_people(submissions: Sequence[Submission], paths: Sequence[Path], bundle: Bundle) -> None:
-    """Among other entries such an archive is only rejected, so that no student can hold up the class."""
+    """Refuses an archive of several people's work that was given as a path of its own.
+
+    Among other entries such an archive is only rejected, so that no student can hold up the class.
+    """
     given = set(paths)
-    for one in submissions:
-        refusal = _read(one, bundle, max_people=1) if one.place in given and not one.system else None
+    for submission in submissions:
+        refusal = (
+            _read(submission, bundle, max_people=1)
+            if submission.place in given and not submission.system
+            else None
+        )
         if isinstance(refusal, Rejected) and refusal.reason == "several_people":
             raise UserError(
-                f"{one.place} seems to hold several people's work: {refusal.fields['names']}. Unpack it, and give "
+                f"{submission.place} seems to hold several people's work: {refusal.fields['names']}. Unpack it, and give "
                 "the folder that has an entry for each student. If it is one student's, put it in a folder, and give that."
             )
 
 
-def _read(one: Submission, bundle: Bundle, max_people: int) -> list[File] | Rejected:
+def _read(submission: Submission, bundle: Bundle, max_people: int) -> list[File] | Rejected:
     try:
-        files = list(files_of(one))
+        files = list(files_of(submission))
     except Rejected as refusal:
         return refusal
-    names = [] if one.system else one_file_of_each_person(files, bundle.asked)
+    names = [] if submission.system else one_file_of_each_person(files, bundle.asked)
     return Rejected("several_people", names=", ".join(names)) if len(names) > max_people else files
 
 
@@ -133,7 +141,10 @@ def _add_uploads(
     """Returns the ledger under the bundle's outline. The stored one keeps its own until all is regraded."""
     titles = {language: bundle.title(language) for language in bundle.languages}
     outline = Outline(titles, {question.id: question for question in bundle.questions}, bundle.late)
-    given = {one: keep_upload(out_paths, _read(one, bundle, max_people=2)) for one in submissions}
+    given = {
+        submission: keep_upload(out_paths, _read(submission, bundle, max_people=2))
+        for submission in submissions
+    }
     with staff_lock(out_paths):
         ledger = load_ledger(out_paths) or Ledger(VERSION, outline)
         ignored = [*ignored, *admit(ledger.records, given, now())]
@@ -142,7 +153,7 @@ def _add_uploads(
             worksheet.date_uploads(ledger.records)
         save_ledger(out_paths, ledger)
         ledger = msgspec.structs.replace(ledger, outline=outline)
-        # This stops at a mistake in their files, and ties a new mark to the answer that staff have seen.
+        # This stops at a mistake in the staff's files, and ties a new mark to the answer that staff have seen.
         Staff(out_paths, ledger)
     return ledger
 
@@ -169,7 +180,7 @@ def _grade_uploads(ledger: Ledger, pool: Pool, cache: Cache) -> int:
 
 @contextmanager
 def _scratch_folder() -> Iterator[Path]:
-    """Takes in every temporary file, so that a job that is killed leaves none behind."""
+    """Holds every temporary file, so that a job that is killed leaves none behind."""
     usual = tempfile.tempdir
     with tempfile.TemporaryDirectory(
         prefix="fenshu-", dir=open_temporary_folder(), ignore_cleanup_errors=True

@@ -1,1 +1,1 @@
-"""`fenshu grade --container`: the same grading, inside Docker or Podman, behind the wall that Gradescope uses."""
+"""`fenshu grade --container`: the same grading, inside Docker or Podman, in the sandbox that Gradescope uses."""

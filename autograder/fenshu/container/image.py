@@ -18,7 +18,7 @@ _LINUX = {"sys_platform": "linux", "extra": ""}
 
 
 def recipe_for(bundle: Path) -> Tree:
-    """Of the bundle it takes only the list of packages, so a corrected test needs no new image."""
+    """The image takes only the bundle's list of packages, so a corrected test needs no new image."""
     ours = read_tree(Path(fenshu.__file__).parent)
     # The starter course has solutions, and every user of the image can read what it holds.
     code = {name: data for name, data in ours.items() if not name.startswith("starter/")}
@@ -40,9 +40,15 @@ def name_of(recipe: Tree) -> str:
 
 def _requirements() -> bytes:
     declared = map(Requirement, metadata.requires("fenshu") or ())
-    wanted = (each for each in declared if not each.marker or each.marker.evaluate(_LINUX))
+    wanted = (
+        requirement
+        for requirement in declared
+        if not requirement.marker or requirement.marker.evaluate(_LINUX)
+    )
     return "".join(
-        f"{each.name}{each.specifier}\n" for each in wanted if each.name not in _NOT_FOR_GRADING
+        f"{requirement.name}{requirement.specifier}\n"
+        for requirement in wanted
+        if requirement.name not in _NOT_FOR_GRADING
     ).encode()
 
 

@@ -48,21 +48,24 @@ def main(command: GradeCommand) -> int:
         )
     finally:
         # On Linux, what root has written would otherwise not be the instructor's.
-        for path in out.rglob("*") if owner.st_uid else ():
-            os.chown(path, owner.st_uid, owner.st_gid, follow_symlinks=False)
+        if owner.st_uid:
+            for path in out.rglob("*"):
+                os.chown(path, owner.st_uid, owner.st_gid, follow_symlinks=False)
 
 
 def prove_closed(bundle_zip: Path, paths: list[Path], out: Path) -> None:
-    """The canary tries the bundle, a file of each part of the class, and one among the results."""
-    files = [next((each for each in (path, *path.rglob("*")) if each.is_file()), path) for path in paths]
+    """The self-test tries the bundle, a file of each part of the class, and one among the results."""
+    files = [next((entry for entry in (path, *path.rglob("*")) if entry.is_file()), path) for path in paths]
     with (
         Bundle.unpacked(bundle_zip) as bundle,
-        tempfile.NamedTemporaryFile(dir=out, prefix=".canary-") as canary,
+        tempfile.NamedTemporaryFile(dir=out, prefix=".self-test-") as test_file,
     ):
-        os.chmod(canary.name, 0o666)
-        secrets = (bundle_zip, *files, Path(canary.name))
+        os.chmod(test_file.name, 0o666)
+        secrets = (bundle_zip, *files, Path(test_file.name))
         with Sandbox(replace(bundle.equipment, secrets=secrets), "users"):
-            print("The canary finds the class, the bundle and the results closed to submissions.", flush=True)
+            print(
+                "The self-test finds the class, the bundle and the results closed to submissions.", flush=True
+            )
 
 
 if __name__ == "__main__":

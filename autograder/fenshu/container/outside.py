@@ -39,15 +39,10 @@ def grade_in_container(
     mounts: list[str] = []
 
     def mounted(path: Path, folder: str, *options: str) -> str:
-        """It keeps its name, from which a submission's own is taken."""
+        """A mounted path keeps its name, since a submission is named after it."""
         target = f"{ROOT}/{folder}/{path.resolve().name}"
         fields = ["type=bind", f"source={path.resolve()}", f"target={target}", *options]
-        mounts.append(
-            "--mount="
-            + ",".join(
-                '"{}"'.format(each.replace('"', '""')) if {*',"'} & {*each} else each for each in fields
-            )
-        )
+        mounts.append("--mount=" + ",".join(map(_csv_field, fields)))
         return target
 
     command = GradeCommand(
@@ -58,6 +53,12 @@ def grade_in_container(
         mounted(worksheet, "worksheet", "readonly") if worksheet else None,
     )
     return subprocess.call([engine, "run", *_OPTIONS, *mounts, image, json.dumps(command)])
+
+
+def _csv_field(text: str) -> str:
+    if "," in text or '"' in text:
+        return '"' + text.replace('"', '""') + '"'
+    return text
 
 
 def _digest(path: Path) -> str:

@@ -56,7 +56,7 @@ def _fresh(prefix: Path) -> Iterator[Tools]:
     prefix.mkdir(0o700)
     try:
         (prefix / WHY).write_text("its build was interrupted", encoding="utf-8")
-        # Downloads lie inside, so that a killed run leaves nothing that the next does not remove.
+        # Downloads go inside the environment, so that a killed run leaves nothing that the next does not remove.
         (prefix / "downloads").mkdir()
         yield Tools(prefix / "downloads")
         shutil.rmtree(prefix / "downloads")
@@ -71,7 +71,9 @@ def _fresh(prefix: Path) -> Iterator[Tools]:
 def _get_python(version: str, prefix: Path, tools: Tools) -> None:
     base = Path(sys.base_prefix).resolve()
     # Root's workers run as another user, who could not read a Python that lies in root's home.
-    is_hidden = is_root() and not all(each.stat().st_mode & stat.S_IXOTH for each in (base, *base.parents))
+    is_hidden = is_root() and not all(
+        folder.stat().st_mode & stat.S_IXOTH for folder in (base, *base.parents)
+    )
     if version != RUNNING or is_hidden:
         announce(f"  Fetching Python {version} from conda-forge...")
         program = Path(__file__).with_name("conda_python.py")

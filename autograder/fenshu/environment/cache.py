@@ -16,7 +16,7 @@ def is_root() -> bool:
 
 
 def cache_folders() -> list[Path]:
-    """All are read, and the first is written."""
+    """All of these folders are read, and only the first is written."""
     if chosen := os.environ.get("FENSHU_CACHE"):
         folders = [Path(chosen)]
     elif sys.platform == "win32":
@@ -36,7 +36,7 @@ def key(*parts: object) -> str:
 
 
 def writable_cache() -> Path:
-    """Raises OSError if there is none."""
+    """Raises OSError if the cache cannot be made, or if other users can write it."""
     folder = cache_folders()[0]
     make_folder(folder)
     if shared := open_to_others(folder):
@@ -45,24 +45,24 @@ def writable_cache() -> Path:
 
 
 def make_folder(folder: Path) -> None:
-    """What is new can be read by all, whatever the umask."""
-    for each in (*reversed(folder.parents), folder):
-        if not each.is_dir():
-            each.mkdir(0o755, exist_ok=True)
-            each.chmod(0o755)
+    """Every user can read the folders that this makes, whatever the umask."""
+    for level in (*reversed(folder.parents), folder):
+        if not level.is_dir():
+            level.mkdir(0o755, exist_ok=True)
+            level.chmod(0o755)
 
 
 def open_to_others(path: Path) -> Path | None:
     """Gives the path, or a folder above it, through which someone other than this user and root can change it."""
     if sys.platform == "win32":
         return None
-    for each in (path, *path.parents):
-        status = each.stat()
+    for level in (path, *path.parents):
+        status = level.stat()
         is_shared = status.st_mode & stat.S_IWOTH or (status.st_mode & stat.S_IWGRP and _has_others(status))
         # In a sticky folder such as /tmp, others can add entries but cannot replace ours.
-        is_sticky = each != path and status.st_mode & stat.S_ISVTX
+        is_sticky = level != path and status.st_mode & stat.S_ISVTX
         if status.st_uid not in (0, os.geteuid()) or (is_shared and not is_sticky):
-            return each
+            return level
     return None
 
 

@@ -10,10 +10,10 @@ from fenshu.environment.pins import canonical
 
 def installed_versions() -> dict[str, str]:
     """The working folder can be on `sys.path`, and uploads in it must not count."""
-    folders = [each for each in sys.path if each.endswith(("site-packages", "dist-packages"))]
+    folders = [folder for folder in sys.path if folder.endswith(("site-packages", "dist-packages"))]
     found = reversed(list(metadata.distributions(path=folders)))
-    headers = (each.metadata for each in found)
-    return {canonical(each["Name"]): each["Version"] for each in headers if "Name" in each}
+    headers = (distribution.metadata for distribution in found)
+    return {canonical(header["Name"]): header["Version"] for header in headers if "Name" in header}
 
 
 def with_dependencies(names: Iterable[str]) -> dict[str, metadata.Distribution]:
@@ -31,7 +31,7 @@ def with_dependencies(names: Iterable[str]) -> dict[str, metadata.Distribution]:
 
 
 def modules_of(distributions: Iterable[metadata.Distribution]) -> set[str]:
-    files = (file for each in distributions for file in each.files or ())
+    files = (file for distribution in distributions for file in distribution.files or ())
     tops = {file.parts[0] for file in files if file.suffix in (".py", ".so", ".pyd")}
     names = {re.sub(r"\..*(py|so|pyd)$", "", top) for top in tops}
     return {name for name in names if name.isidentifier()} - {"fenshu", "bin"}

@@ -27,7 +27,9 @@ class Python:
         if not self.differences:
             return ""
         named, rest = self.differences[:_MAX_NAMED], self.differences[_MAX_NAMED:]
-        listed = "; ".join([*named, *([f"and {len(rest)} more"] if rest else [])])
+        listed = "; ".join(named)
+        if rest:
+            listed += f"; and {len(rest)} more"
         why = f" That environment could not be had: {self.why.rstrip('.')}." if self.why else ""
         return (
             f"This is not the environment that the release fixes. It has {listed}.{why} "

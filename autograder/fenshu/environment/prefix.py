@@ -7,9 +7,9 @@ from fenshu.environment.cache import key
 from fenshu.environment.pins import Pins
 
 STAMP = "fenshu-stamp.txt"
-"""Written last. It names the pins that the folder holds."""
+"""This file is written last. It names the pins that the folder holds."""
 WHY = "fenshu-why.txt"
-"""Stands in the folder for as long as it is not the release's environment, and says why."""
+"""This file is there while the folder is not the release's environment, and says why."""
 
 
 def name_for(pins: Pins) -> str:
@@ -24,7 +24,7 @@ def note(prefix: Path, name: str) -> str:
 
 
 def executable_in(prefix: Path) -> Path:
-    """On Windows, a venv and a conda environment keep it in different places."""
+    """On Windows, a venv and a conda environment keep the executable in different places."""
     if os.name != "nt":
         return prefix / "bin" / "python"
     return prefix / "Scripts" / "python.exe" if (prefix / "pyvenv.cfg").exists() else prefix / "python.exe"

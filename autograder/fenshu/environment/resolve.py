@@ -80,12 +80,14 @@ def parsed(line: str) -> Requirement:
 
 def _is_in_base(requirement: Requirement) -> bool:
     versions = (BASE.versions(platform).get(requirement.name) for platform in _PLATFORMS)
-    return not requirement.extras and all(each and each in requirement.specifier for each in versions)
+    return not requirement.extras and all(
+        version and version in requirement.specifier for version in versions
+    )
 
 
 def _resolved(python: str, requirements: Sequence[Requirement]) -> Pins:
     """Resolves once for each platform, which proves that there are wheels for each."""
-    stated = {each.name for each in requirements if each.specifier}
+    stated = {requirement.name for requirement in requirements if requirement.specifier}
     wanted = [*(line for line in _BASE_NEEDS if parsed(line).name not in stated), *map(str, requirements)]
     preferred = installed_versions() | dict(split(line)[:2] for line in BASE.requirements) | _COLAB
     platforms_of: dict[str, list[str]] = defaultdict(list)
@@ -101,7 +103,7 @@ def _resolved(python: str, requirements: Sequence[Requirement]) -> Pins:
                 platforms_of[line].append(platform)
             preferred |= dict(split(line)[:2] for line in lines)
         modules = modules_of(metadata.distributions(path=[str(unpacked)]))
-    return _pins(python, [_marked(*each) for each in platforms_of.items()], modules)
+    return _pins(python, [_marked(*entry) for entry in platforms_of.items()], modules)
 
 
 def _marked(line: str, platforms: list[str]) -> str:
@@ -114,19 +116,25 @@ def _as_installed(python: str, requirements: Sequence[Requirement], why: str) ->
     remedy = "Release once with a network; the versions are then remembered."
     if python != BASE.python:
         raise Unresolvable(f"only the versions for Python {BASE.python} are built in, and {why}", remedy)
-    beyond = [each for each in requirements if not _is_in_base(each)]
+    beyond = [requirement for requirement in requirements if not _is_in_base(requirement)]
     try:
-        every = with_dependencies(each.name for each in beyond)
+        every = with_dependencies(requirement.name for requirement in beyond)
     except metadata.PackageNotFoundError as error:
         raise Unresolvable(f"`{error.name}` is not installed here, and {why}", remedy) from None
-    lines = {name: f"{name}=={each.version}" for name, each in every.items()}
+    lines = {name: f"{name}=={distribution.version}" for name, distribution in every.items()}
     lines |= {split(line)[0]: line for line in BASE.requirements}
-    for each in beyond:
-        exact = [one.version for one in each.specifier if one.operator == "==" and "*" not in one.version]
-        version = exact[0] if exact else every[each.name].version
-        if each.extras or not each.specifier.contains(version, prereleases=True):
-            raise Unresolvable(f"`{each}` cannot be pinned from what is installed here, and {why}", remedy)
-        lines[each.name] = f"{each.name}=={version}"
+    for requirement in beyond:
+        exact = [
+            clause.version
+            for clause in requirement.specifier
+            if clause.operator == "==" and "*" not in clause.version
+        ]
+        version = exact[0] if exact else every[requirement.name].version
+        if requirement.extras or not requirement.specifier.contains(version, prereleases=True):
+            raise Unresolvable(
+                f"`{requirement}` cannot be pinned from what is installed here, and {why}", remedy
+            )
+        lines[requirement.name] = f"{requirement.name}=={version}"
     return _pins(python, list(lines.values()), {*BASE.modules, *modules_of(every.values())})
 
 

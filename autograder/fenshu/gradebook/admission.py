@@ -1,4 +1,4 @@
-"""Adds what was given to the ledger: each upload goes to the student whose it is."""
+"""Adds new uploads to the ledger, each to the record of its student."""
 
 from collections import Counter, defaultdict
 from collections.abc import Iterable, Mapping, Sequence
@@ -20,20 +20,22 @@ def known_to_canvas(records: Iterable[StudentRecord]) -> Known:
     certain = [record for record in records if record.canvas_id]
     return Known(
         frozenset((record.students[0].name, record.canvas_id) for record in certain),
-        tuple(each.attachment.id for record in certain for each in record.uploads if each.attachment),
+        tuple(upload.attachment.id for record in certain for upload in record.uploads if upload.attachment),
     )
 
 
 def admit(records: list[StudentRecord], given: Mapping[Submission, str], now: datetime) -> list[Ignored]:
-    """`given` has the id of each one's kept files. Returns those of students who were removed."""
+    """`given` has the id of each submission's kept files. Returns the uploads of removed students."""
     ignored = []
     # A file that is named after a student's key may come in the same run as that student.
-    for submissions in ([one for one in given if one.system], [one for one in given if not one.system]):
-        for record, theirs in _assigned(records, submissions, given):
-            for one in sorted(theirs, key=lambda one: (_saved(one), one.place)):
-                if not _add(record, one, given[one], now) and record.is_removed:
+    from_systems = [submission for submission in given if submission.system]
+    loose = [submission for submission in given if not submission.system]
+    for submissions in (from_systems, loose):
+        for record, uploads in _assigned(records, submissions, given):
+            for submission in sorted(uploads, key=lambda submission: (_saved(submission), submission.place)):
+                if not _add(record, submission, given[submission], now) and record.is_removed:
                     ignored.append(
-                        Ignored(one.place, f"{record.key} was removed; see `fenshu remove --undo`")
+                        Ignored(submission.place, f"{record.key} was removed; see `fenshu remove --undo`")
                     )
     records.sort(key=lambda record: (record.key.casefold(), record.key))
     return ignored
@@ -42,53 +44,56 @@ def admit(records: list[StudentRecord], given: Mapping[Submission, str], now: da
 def _assigned(
     records: list[StudentRecord], submissions: Sequence[Submission], files: Mapping[Submission, str]
 ) -> list[tuple[StudentRecord, list[Submission]]]:
-    """Adds a record for each person who has none."""
+    """Pairs each person's submissions with their record, and adds a record for a person who has none."""
     people: dict[object, list[Submission]] = defaultdict(list)
-    for one in submissions:
-        people[_person(one) or one].append(one)
+    for submission in submissions:
+        people[_person(submission) or submission].append(submission)
     by_clue = defaultdict(list)
     for record in records:
         for clue in _clues_of_record(record):
             by_clue[clue].append(record)
     assigned: dict[str, tuple[StudentRecord, list[Submission]]] = {}
-    waiting = [(theirs, _clues(theirs[0], files[theirs[0]])) for theirs in people.values()]
+    waiting = [(uploads, _clues(uploads[0], files[uploads[0]])) for uploads in people.values()]
     for rank in range(max((len(clues) for _, clues in waiting), default=0)):
         claims = Counter(clues[rank] for _, clues in waiting)
         unmatched = []
-        for theirs, clues in waiting:
+        for uploads, clues in waiting:
             free = [record for record in by_clue.get(clues[rank], ()) if record.key not in assigned]
-            # A clue that fits two people tells neither.
+            # A clue that fits two people identifies neither.
             if free and claims[clues[rank]] == 1 and (len(free) == 1 or rank == 0):
-                assigned[free[0].key] = free[0], theirs
+                assigned[free[0].key] = free[0], uploads
             else:
-                unmatched.append((theirs, clues))
+                unmatched.append((uploads, clues))
         waiting = unmatched
-    new = {(theirs[0].place, theirs[0].parts): theirs for theirs, _ in waiting}
-    for keyed in with_unique_keys([theirs[0] for theirs in new.values()], (each.key for each in records)):
-        theirs = new[keyed.place, keyed.parts]
-        records.append(StudentRecord(keyed.key, _name(theirs[0].key)))
-        assigned[keyed.key] = records[-1], theirs
+    new = {(uploads[0].place, uploads[0].parts): uploads for uploads, _ in waiting}
+    for keyed in with_unique_keys(
+        [uploads[0] for uploads in new.values()], (record.key for record in records)
+    ):
+        uploads = new[keyed.place, keyed.parts]
+        records.append(StudentRecord(keyed.key, _name(uploads[0].key)))
+        assigned[keyed.key] = records[-1], uploads
     return list(assigned.values())
 
 
-def _person(one: Submission | StudentRecord) -> Person:
-    """Gives a key that is the same in any download of their system, or an empty one if it does not say who they are."""
-    ids = sorted((each.email or each.id or each.name).casefold() for each in one.students)
-    if not one.system or not any(ids):
+def _person(submission: Submission | StudentRecord) -> Person:
+    """Gives a key that is the same in any download of their system, or an empty one if it does not name them."""
+    ids = sorted((student.email or student.id or student.name).casefold() for student in submission.students)
+    if not submission.system or not any(ids):
         return ()
     # A Moodle group's id may be a student's too, and an id in doubt may be anyone's.
-    needs_name = one.system == "moodle" or one.is_id_in_doubt
-    return one.system, *ids, *[_name(one.students[0].name)] * needs_name
+    if submission.system == "moodle" or submission.is_id_in_doubt:
+        return submission.system, *ids, _name(submission.students[0].name)
+    return submission.system, *ids
 
 
-def _clues(one: Submission, files: str) -> list[Person]:
+def _clues(submission: Submission, files: str) -> list[Person]:
     """Lists what may identify the student, from the surest to the weakest."""
-    name = _name(one.key)
-    if person := _person(one):
-        own_id, stem = ("id", one.system, one.students[0].id), _name(one.place.stem)
+    name = _name(submission.key)
+    if person := _person(submission):
+        own_id, stem = ("id", submission.system, submission.students[0].id), _name(submission.place.stem)
         # A name that was in doubt may now be read with another id, but it is still the same entry.
-        return [person, own_id, ("doubted", one.place.name), ("unknown", name), ("unknown", stem)]
-    return [("source", _source(one)), ("files", name, files), ("key", name), ("name", name), ()]
+        return [person, own_id, ("doubted", submission.place.name), ("unknown", name), ("unknown", stem)]
+    return [("source", _source(submission)), ("files", name, files), ("key", name), ("name", name), ()]
 
 
 def _clues_of_record(record: StudentRecord) -> set[Person]:
@@ -107,24 +112,33 @@ def _clues_of_record(record: StudentRecord) -> set[Person]:
     return clues
 
 
-def _add(record: StudentRecord, one: Submission, files: str, now: datetime) -> bool:
-    """Says whether the upload is new."""
-    if record.is_id_in_doubt and one.students and one.students != record.students:
-        record.uploads = [msgspec.structs.replace(each, attachment=None) for each in record.uploads]
-    if one.system and (one.students or not record.students):
-        record.is_id_in_doubt = one.is_id_in_doubt and not record.canvas_id
-        record.system = one.system
-        record.students = tuple(Student(*map(printable, student)) for student in one.students)
-    source = _source(one)
-    attachment = one.attachment and one.attachment._replace(name=printable(one.attachment.name))
+def _add(record: StudentRecord, submission: Submission, files: str, now: datetime) -> bool:
+    """Adds the upload to the record, and says whether it is new."""
+    if record.is_id_in_doubt and submission.students and submission.students != record.students:
+        record.uploads = [msgspec.structs.replace(kept, attachment=None) for kept in record.uploads]
+    if submission.system and (submission.students or not record.students):
+        record.is_id_in_doubt = submission.is_id_in_doubt and not record.canvas_id
+        record.system = submission.system
+        record.students = tuple(Student(*map(printable, student)) for student in submission.students)
+    source = _source(submission)
+    attachment = submission.attachment and submission.attachment._replace(
+        name=printable(submission.attachment.name)
+    )
     upload = KeptUpload(
-        len(record.uploads) + 1, files, source, now, one.time, one.late, attachment, _saved(one)
+        len(record.uploads) + 1,
+        files,
+        source,
+        now,
+        submission.time,
+        submission.late,
+        attachment,
+        _saved(submission),
     )
     for at, old in enumerate(record.uploads):
-        if (old.files, old.attachment) == (files, attachment) and one.time in (None, old.time):
+        if (old.files, old.attachment) == (files, attachment) and submission.time in (None, old.time):
             # Canvas stops calling an upload late once the student gets an extension.
-            old.late = old.late if one.late is None else one.late
-            if not one.system and old.source == source == record.uploads[-1].source:
+            old.late = old.late if submission.late is None else submission.late
+            if not submission.system and old.source == source == record.uploads[-1].source:
                 record.uploads.append(record.uploads.pop(at))  # The file was changed back.
             return False
     position = next((at for at, old in enumerate(record.uploads) if _is_older(upload, old)), None)
@@ -140,22 +154,22 @@ def _add(record: StudentRecord, one: Submission, files: str, now: datetime) -> b
     return True
 
 
-def _is_older(one: KeptUpload, other: KeptUpload) -> bool:
-    """Says whether the system itself says so."""
-    if one.attachment and other.attachment:
-        return one.attachment.id < other.attachment.id
-    if one.time and other.time:
-        return one.time.timestamp() < other.time.timestamp()
-    return one.late is False and other.late is True
+def _is_older(upload: KeptUpload, other: KeptUpload) -> bool:
+    """Goes only by what the download says, and never by a file's own time."""
+    if upload.attachment and other.attachment:
+        return upload.attachment.id < other.attachment.id
+    if upload.time and other.time:
+        return upload.time.timestamp() < other.time.timestamp()
+    return upload.late is False and other.late is True
 
 
-def _saved(one: Submission) -> float:
-    return max((part.path.stat().st_mtime for part in one.parts), default=0)
+def _saved(submission: Submission) -> float:
+    return max((part.path.stat().st_mtime for part in submission.parts), default=0)
 
 
 def _name(text: str) -> str:
     return folded(safe_key(text))
 
 
-def _source(one: Submission) -> str:
-    return printable(str(one.place.resolve()))
+def _source(submission: Submission) -> str:
+    return printable(str(submission.place.resolve()))

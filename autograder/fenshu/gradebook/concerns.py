@@ -17,7 +17,7 @@ class Concern(NamedTuple):
 
 def concerns_of(grades: Sequence[Grade], outline: Outline) -> list[Concern]:
     repeated = repeated_students(grades)
-    return [Concern(grade, *each) for grade in grades for each in _concerns(grade, outline, repeated)]
+    return [Concern(grade, *concern) for grade in grades for concern in _concerns(grade, outline, repeated)]
 
 
 def repeated_students(grades: Sequence[Grade]) -> set[str]:
@@ -25,17 +25,17 @@ def repeated_students(grades: Sequence[Grade]) -> set[str]:
 
     def people(grade: Grade) -> set[tuple[str, str]]:
         record = grade.record
-        is_unique = record.system == "gradescope" or record.canvas_id
-        return {
-            (record.system, each.email or each.id) for each in record.students if is_unique and any(each[1:])
-        }
+        if record.system != "gradescope" and not record.canvas_id:
+            return set()
+        ids = (student.email or student.id for student in record.students)
+        return {(record.system, id) for id in ids if id}
 
     counts = Counter(person for grade in grades for person in people(grade))
     return {grade.key for grade in grades if any(counts[person] > 1 for person in people(grade))}
 
 
 def identical_work(grades: Sequence[Grade]) -> list[list[Grade]]:
-    """Groups whose answers have the same code in every question, or who handed in the same files."""
+    """Groups the students whose answers have the same code in every question, or who handed in the same files."""
     groups = defaultdict(list)
     for grade in grades:
         if grade.scores.marks and not grade.scores.is_blank and grade.upload.files:

@@ -1,4 +1,4 @@
-"""From results, staff marks and lateness to grades. Nothing here reads a file or the clock."""
+"""Works out grades from results, staff marks and lateness. Nothing here reads a file or the clock."""
 
 import itertools
 from collections.abc import Iterable, Mapping
@@ -28,7 +28,7 @@ class StaffMark(msgspec.Struct, frozen=True, gc=False):
 
     @property
     def is_empty(self) -> bool:
-        """It only remembers that the review took a mark back."""
+        """An empty mark only records that the review took a mark back."""
         return self.score is None and not self.comment
 
 
@@ -59,7 +59,7 @@ class Lateness:
             return None
         zone = ZoneInfo(self.rule.zone) if self.rule.zone else self.rule.due.tzinfo
         due = self.extensions.get(key, self.rule.due)
-        return self.rule.days_late(*(each.replace(tzinfo=each.tzinfo or zone) for each in (time, due)))
+        return self.rule.days_late(*(moment.replace(tzinfo=moment.tzinfo or zone) for moment in (time, due)))
 
 
 @dataclass(frozen=True)
@@ -72,9 +72,9 @@ class Results:
 class Grade:
     record: StudentRecord
     upload: KeptUpload
-    """The one that counts."""
+    """The upload that counts."""
     scores: Scores
-    """The grader's own, for that upload."""
+    """The grader's scores for that upload."""
     status: Status
     total: float | None
     points: float
@@ -118,12 +118,14 @@ def gradebook(results: Results, staff_marks: StaffMarks, lateness: Lateness) -> 
         upload = None if record.is_removed else counted_upload(record, choice)
         if upload is None or upload.scores is None:
             continue
-        staff = {id: each for id, each in staff_marks.marks.get(record.key, {}).items() if not each.is_empty}
+        staff = {
+            id: given for id, given in staff_marks.marks.get(record.key, {}).items() if not given.is_empty
+        }
         lost = all_lost.get(record.key, {})
         disputed = {
-            id for id, each in lost.items() if each.score != (staff[id].score if id in staff else None)
+            id for id, saved in lost.items() if saved.score != (staff[id].score if id in staff else None)
         }
-        staff = {id: each for id, each in staff.items() if id not in disputed}
+        staff = {id: given for id, given in staff.items() if id not in disputed}
         marks = _marks(upload, upload.scores, staff, results.outline)
         for id in disputed & marks.keys():
             marks[id] = msgspec.structs.replace(marks[id], score=None, outcome="pending")
@@ -150,7 +152,7 @@ def written_questions(grades: Iterable[Grade], outline: Outline) -> list[str]:
 
 
 def counted_upload(record: StudentRecord, choice: StaffChoice | None) -> KeptUpload | None:
-    """Gives the one that staff chose, or the newest with work in it, or the newest that could be read."""
+    """Gives the upload that staff chose, or the newest with work in it, or the newest that could be read."""
 
     def rank(upload: KeptUpload) -> tuple[bool, bool, bool]:
         assert upload.scores
@@ -158,15 +160,15 @@ def counted_upload(record: StudentRecord, choice: StaffChoice | None) -> KeptUpl
         is_chosen = choice is not None and choice.upload == upload.number
         return is_chosen, is_readable and not upload.scores.is_blank, is_readable
 
-    return max((each for each in reversed(record.uploads) if each.scores), key=rank, default=None)
+    return max((upload for upload in reversed(record.uploads) if upload.scores), key=rank, default=None)
 
 
 def _days_late(record: StudentRecord, upload: KeptUpload, lateness: Lateness) -> int | None:
     """An upload whose time is unknown is at least as late as those before it."""
     if upload.time:
         return lateness.days(record.key, upload.time)
-    earlier = itertools.takewhile(lambda each: each is not upload, record.uploads)
-    return max(filter(None, (lateness.days(record.key, each.time) for each in earlier)), default=None)
+    earlier = itertools.takewhile(lambda other: other is not upload, record.uploads)
+    return max(filter(None, (lateness.days(record.key, other.time) for other in earlier)), default=None)
 
 
 def _marks(
@@ -177,9 +179,9 @@ def _marks(
         # It cannot be regraded, so a question that is new or has other points goes to a person.
         marks = {
             id: marks[id]
-            if id in marks and marks[id].points == each.points
-            else Mark(None, each.points, "pending")
-            for id, each in outline.questions.items()
+            if id in marks and marks[id].points == listed.points
+            else Mark(None, listed.points, "pending")
+            for id, listed in outline.questions.items()
         }
     for question, given in staff.items():
         if question in outline.questions and given.score is not None:

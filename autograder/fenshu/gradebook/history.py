@@ -79,11 +79,13 @@ def changes_between(before: Mapping[str, Snapshot], after: Mapping[str, Snapshot
 
 
 def note_snapshots(out_paths: ResultPaths, snapshots: Mapping[str, Snapshot], now: datetime) -> None:
-    """Appends those that differ from the last that was noted. The caller holds the staff's lock."""
+    """Appends each snapshot that differs from its student's last. The caller holds the staff's lock."""
     only = next(iter(snapshots)) if len(snapshots) == 1 else None
     last = {entry.key: entry.snapshot for entry in _entries(out_paths, only)}
     new = [
-        _Entry(VERSION, now, key, each) for key, each in snapshots.items() if each != last.get(key, ABSENT)
+        _Entry(VERSION, now, key, snapshot)
+        for key, snapshot in snapshots.items()
+        if snapshot != last.get(key, ABSENT)
     ]
     if new:
         with out_paths.history.open("ab") as file:
@@ -106,10 +108,10 @@ def events(out_paths: ResultPaths, only: str | None = None) -> Iterator[Event]:
 
 
 def _figures(old: Snapshot, new: Snapshot) -> Iterable[tuple[str, str, str]]:
-    remarked = [
-        q for q in {**old.staff, **new.staff} if old.staff.get(q) != new.staff.get(q) and new != ABSENT
-    ]
-    for question in dict.fromkeys([*(() if ABSENT in (old, new) else _changed(old, new)), *remarked]):
+    marked = {} if new == ABSENT else old.staff | new.staff
+    remarked = [question for question in marked if old.staff.get(question) != new.staff.get(question)]
+    rescored = [] if ABSENT in (old, new) else _changed(old, new)
+    for question in dict.fromkeys([*rescored, *remarked]):
         if question != TOTAL:
             yield question, number(old.scores.get(question)), number(new.scores.get(question))
     if _has_new_maximum(old, new):
@@ -119,7 +121,11 @@ def _figures(old: Snapshot, new: Snapshot) -> Iterable[tuple[str, str, str]]:
 
 
 def _changed(old: Snapshot, new: Snapshot) -> list[str]:
-    return [each for each in {**new.scores, **old.scores} if old.scores.get(each) != new.scores.get(each)]
+    return [
+        question
+        for question in {**new.scores, **old.scores}
+        if old.scores.get(question) != new.scores.get(question)
+    ]
 
 
 def _has_new_maximum(old: Snapshot, new: Snapshot) -> bool:
@@ -132,21 +138,20 @@ def _cause(old: Snapshot, new: Snapshot, question: str = TOTAL) -> str:
     if ABSENT in (old, new):
         return "added" if old == ABSENT else "removed"
     causes = []
+    graders_cause = "regrade" if old.upload == new.upload else f"upload {new.upload}"
     is_whole = question not in {**old.scores, **new.scores}
-    for each in [*{**old.scores, **new.scores}, TOTAL] if is_whole else [question]:
-        was, given = old.staff.get(each), new.staff.get(each)
+    for id in [*{**old.scores, **new.scores}, TOTAL] if is_whole else [question]:
+        was, given = old.staff.get(id), new.staff.get(id)
         if was != given:
             causes.append("staff mark" if given else "staff mark removed")
         is_staffs = any(mark and mark[0] is not None for mark in (was, given))
-        if not is_staffs and old.scores.get(each) != new.scores.get(each):
-            causes.append("regrade" if old.upload == new.upload else f"upload {new.upload}")
+        if not is_staffs and old.scores.get(id) != new.scores.get(id):
+            causes.append(graders_cause)
     if is_whole and old.late_cost != new.late_cost:
         causes.append("lateness")
     if is_whole and _has_new_maximum(old, new):
         causes.append(f"maximum {number(old.points)} -> {number(new.points)}")
-    return ", ".join(dict.fromkeys(causes)) or (
-        "regrade" if old.upload == new.upload else f"upload {new.upload}"
-    )
+    return ", ".join(dict.fromkeys(causes)) or graders_cause
 
 
 def _entries(out_paths: ResultPaths, only: str | None) -> Iterator[_Entry]:

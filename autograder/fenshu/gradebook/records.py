@@ -1,4 +1,4 @@
-"""What the gradebook holds. It is little enough of each result that thousands fit in memory."""
+"""What the gradebook holds. It keeps only a summary of each result, so that thousands fit in memory."""
 
 import hashlib
 from datetime import datetime
@@ -52,10 +52,10 @@ class Mark(msgspec.Struct, frozen=True, array_like=True, gc=False):
 
 
 class Scores(msgspec.Struct, frozen=True):
-    """A Result in short."""
+    """The summary of a Result."""
 
     result: str
-    """The id under which the whole of it is stored."""
+    """The id under which the whole result is stored."""
     status: Status
     marks: dict[str, Mark]
     """By question id; empty if the upload was rejected, or a fault of ours spoilt all of it."""
@@ -63,7 +63,9 @@ class Scores(msgspec.Struct, frozen=True):
 
     @classmethod
     def of(cls, id: str, result: Result) -> "Scores":
-        return cls(id, result.status, {each.id: _mark(each) for each in result.questions}, result.message)
+        return cls(
+            id, result.status, {question.id: _mark(question) for question in result.questions}, result.message
+        )
 
     @property
     def is_blank(self) -> bool:

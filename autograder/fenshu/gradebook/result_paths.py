@@ -1,4 +1,4 @@
-"""Where things lie under `--out`, and how they are written."""
+"""Where the files are under `--out`, and how they are written."""
 
 import os
 import uuid

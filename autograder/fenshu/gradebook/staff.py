@@ -53,9 +53,11 @@ class Staff:
 
     @property
     def digest(self) -> str:
-        """It changes with any mark, choice, extension or result."""
+        """The digest changes with any mark, choice, extension or result."""
         results = [
-            each.scores and each.scores.result for record in self._ledger.records for each in record.uploads
+            upload.scores and upload.scores.result
+            for record in self._ledger.records
+            for upload in record.uploads
         ]
         marks = msgspec.json.encode(self._marks, order="sorted")
         return short_digest((marks, sorted(self.lateness.extensions.items()), results))
@@ -91,11 +93,12 @@ class Staff:
         self.note_history(record)  # A hand edit that this replaces is kept too.
         at, marks = (record.key, question), self._marks
         earlier = [mark for key, id, mark in marks.missing if (key, id) == at]
-        earlier += filter(None, [marks.marks.get(record.key, {}).get(question)])
+        if current := marks.marks.get(record.key, {}).get(question):
+            earlier.append(current)
         rows = [*(StaffEntry(*row) for mark in earlier for row in mark.replaced), self._file.row(*at)]
         replaced = tuple(dict.fromkeys(row for row in rows if row is not None and row != entry))
         self._out_paths.write_for_good(self._out_paths.marks, self._file.bytes_with({at: entry}))
-        marks.missing = [each for each in marks.missing if each[:2] != at]
+        marks.missing = [lost for lost in marks.missing if lost[:2] != at]
         if mark := _on_present_answer(record, question, entry, marks):
             marks.marks.setdefault(record.key, {})[question] = msgspec.structs.replace(
                 mark, criteria=criteria, is_from_review=True, replaced=replaced
@@ -105,7 +108,7 @@ class Staff:
 
     def choose(self, record: StudentRecord, upload: int | None) -> None:
         """With None, the newest usable upload counts again."""
-        graded = {each.number: each.source for each in record.uploads if each.scores}
+        graded = {kept.number: kept.source for kept in record.uploads if kept.scores}
         if upload is not None and upload not in graded:
             listed = (f"  {number}: {source}" for number, source in sorted(graded.items()))
             raise UserError("\n".join([f"{record.key} has no graded upload {upload}. Choose from:", *listed]))
@@ -142,7 +145,7 @@ class Staff:
 def _on_present_answer(
     record: StudentRecord, question: str, entry: StaffEntry, marks: StaffMarks
 ) -> StaffMark | None:
-    """None for a student who has no result yet. Their mark is tied to the first that they get."""
+    """Ties a mark to the answer that now counts. Gives None until the student has a result."""
     upload = counted_upload(record, marks.choices.get(record.key))
     if upload is None or upload.scores is None:
         return None

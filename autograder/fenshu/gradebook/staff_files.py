@@ -26,7 +26,7 @@ from fenshu.intake.downloads.times import Order, readings_of, shared_orders
 MARK_COLUMNS = ("submission", "question", "score", "comment")
 # A spreadsheet leaves this form as it is.
 _DATE_ADVICE = "Write it like 2026-03-09T23:59."
-_LONGEST_USUAL_EXTENSION_DAYS = 120
+_MAX_USUAL_EXTENSION_DAYS = 120
 
 
 class StaffEntry(NamedTuple):
@@ -56,7 +56,7 @@ class Names:
     @staticmethod
     def _spelling(text: str) -> str:
         text = plain(text)
-        return text.lstrip("0") or "0" if text.isdigit() else text
+        return (text.lstrip("0") or "0") if text.isdigit() else text
 
 
 def read_score(text: str, points: float) -> float | None:
@@ -105,8 +105,10 @@ class MarksFile:
         for at, entry in changes.items():
             old = self._lines.get(at, [])
             score = number(entry.score)
-            score += ".0" * _may_be_one_number(score, entry.comment)
-            score = score.replace(".", ",") if table.delimiter == ";" else score
+            if _may_be_one_number(score, entry.comment):
+                score += ".0"
+            if table.delimiter == ";":
+                score = score.replace(".", ",")
             new = dict(zip(MARK_COLUMNS, (*at, score, guarded(entry.comment))))
             cells = dict(enumerate(old[0].cells if old else ()))
             row = [new.get(_column(name), cells.get(column, "")) for column, name in enumerate(header)]
@@ -151,7 +153,7 @@ def read_extensions(path: Path, keys: Iterable[str], rule: LateRule | None) -> E
 
 
 def _order(table: Sheet, rows: Sequence[_Extension], rule: LateRule | None) -> tuple[Order, str]:
-    """Gives the one that the other dates show, or else the only one that puts them soon after the due time."""
+    """Gives the day-month order that other dates show, or else the only one that falls soon after the due time."""
     unclear = [row for row in rows if len({*row.readings.values()}) > 1]
     shown = shared_orders(row.readings for row in rows)
     if not unclear or len(shown) == 1:
@@ -174,13 +176,13 @@ def _readings(text: str, rule: LateRule | None) -> dict[Order, datetime]:
         readings = readings_of(text)
     except ValueError as error:
         raise ValueError(f"`{text}` {error}. {_DATE_ADVICE}") from None
-    if rule and all(abs(each.year - rule.due.year) > 1 for each in readings.values()):
+    if rule and all(abs(reading.year - rule.due.year) > 1 for reading in readings.values()):
         raise ValueError(f"`{text}` seems to be years from the due time. {_DATE_ADVICE}")
     return readings
 
 
 def _is_near(extension: datetime, rule: LateRule) -> bool:
-    return 0 <= (extension.date() - rule.due.date()).days <= _LONGEST_USUAL_EXTENSION_DAYS
+    return 0 <= (extension.date() - rule.due.date()).days <= _MAX_USUAL_EXTENSION_DAYS
 
 
 def _may_be_one_number(score: str, comment: str) -> bool:
@@ -188,7 +190,8 @@ def _may_be_one_number(score: str, comment: str) -> bool:
 
 
 def _column(heading: str) -> str:
-    return {"comments": "comment"}.get(name := plain(heading), name)
+    name = plain(heading)
+    return "comment" if name == "comments" else name
 
 
 def _table(path: Path, needed: Sequence[str], columns: Sequence[str]) -> Sheet:

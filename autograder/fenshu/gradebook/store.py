@@ -65,7 +65,7 @@ def holds_result(path: Path, scores: Scores) -> bool:
 
 
 def keep_result(out_paths: ResultPaths, result: Result) -> Scores:
-    """It is stored under its own digest, so a regrade never changes one that the ledger still names."""
+    """A result is stored under its own digest, so a regrade never changes one that the ledger still names."""
     data = result_bytes(result)
     scores = Scores.of(_id(data), result)
     if not holds_result(path := out_paths.result(scores.result), scores):
@@ -81,7 +81,7 @@ def load_result(out_paths: ResultPaths, scores: Scores) -> Result:
 
 
 def drop_unused_results(out_paths: ResultPaths, ledger: Ledger) -> None:
-    used = {each.scores.result for record in ledger.records for each in record.uploads if each.scores}
+    used = {upload.scores.result for record in ledger.records for upload in record.uploads if upload.scores}
     for path in out_paths.results.glob("*.json"):
         if path.stem not in used:
             path.unlink()

@@ -72,7 +72,11 @@ def plain(cell: str) -> str:
     """Drops case, width, invisible characters and outer spaces, so that texts can be compared."""
     if cell.isascii():
         return " ".join(cell.lower().split())
-    text = "".join(each for each in unicodedata.normalize("NFKC", cell) if unicodedata.category(each) != "Cf")
+    text = "".join(
+        character
+        for character in unicodedata.normalize("NFKC", cell)
+        if unicodedata.category(character) != "Cf"
+    )
     return " ".join(text.casefold().split())
 
 
@@ -103,4 +107,6 @@ def csv_bytes(lines: Iterable[Sequence[str]], delimiter: str = ",") -> bytes:
 
 def spreadsheet(lines: Iterable[Sequence[str]]) -> bytes:
     """Every cell is one line of text."""
-    return csv_bytes([guarded(c if c.isprintable() else printable(c)) for c in line] for line in lines)
+    return csv_bytes(
+        [guarded(cell if cell.isprintable() else printable(cell)) for cell in line] for line in lines
+    )

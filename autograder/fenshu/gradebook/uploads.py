@@ -25,7 +25,7 @@ class _Stored(msgspec.Struct):
 
 
 def keep_upload(out_paths: ResultPaths, upload: list[File] | Rejected) -> str:
-    """Returns the id under which it is kept."""
+    """Returns the id under which the upload is kept."""
     if isinstance(upload, Rejected):
         stored = _Stored(VERSION, refusal=(upload.reason, upload.fields))
         id = digest([File("", msgspec.msgpack.encode(stored))])

@@ -35,15 +35,15 @@ def canvas_csv(grades: Sequence[Grade], outline: Outline) -> bytes | None:
 
 def newest_attachment(record: StudentRecord) -> Attachment | None:
     """Canvas takes a comment only for a file of the submission that it now holds."""
-    return max((each.attachment for each in record.uploads if each.attachment), default=None)
+    return max((upload.attachment for upload in record.uploads if upload.attachment), default=None)
 
 
 def comment_file(
     record: StudentRecord, attachment: Attachment, page: bytes, text: Callable[[], str]
 ) -> dict[str, bytes]:
-    """Canvas shows it under the name of the student's own file, so it must be of that file's type.
+    """Canvas shows a comment file under the name of the student's own file, so the two must be of one type.
 
-    It is empty if we cannot write that type.
+    The result is empty if we cannot write that type.
     """
     suffix = PurePosixPath(attachment.name).suffix.lower()
     data: bytes | None = None
@@ -59,7 +59,9 @@ def comment_file(
         data = text_as_pdf(text())
     # Canvas takes the first two numbers between underscores for the ids.
     name = re.sub(r"[\W_]", "", record.names) or "anon"
-    path = f"{'x' * name.isdigit()}{name}_{record.students[0].id}_{attachment.id}_feedback{suffix}"
+    if name.isdigit():
+        name = f"x{name}"
+    path = f"{name}_{record.students[0].id}_{attachment.id}_feedback{suffix}"
     return {path: data} if data else {}
 
 

@@ -47,7 +47,7 @@ class FeedbackZip:
             if not grade.record.is_id_in_doubt and (attachment := newest_attachment(grade.record)):
                 self._sharing[attachment.id].append(grade)
         self.missed: dict[str, list[StudentRecord]] = defaultdict(list)
-        """Those whom their system will not reach, by a sentence that says why. It has `{}` for their keys."""
+        """The students whom their system will not reach, under a sentence that says why, with `{}` for their keys."""
 
     def add(self, grade: Grade, page: bytes, text: Callable[[], str]) -> None:
         record, files = grade.record, {}
@@ -75,7 +75,7 @@ class FeedbackZip:
             reason = _NO_ID
         elif (attachment := newest_attachment(record)) is None:
             reason = _NO_FILE
-        elif any(_told(each) != _told(grade) for each in self._sharing[attachment.id]):
+        elif any(_told(other) != _told(grade) for other in self._sharing[attachment.id]):
             reason = _UNLIKE_GROUP
         elif files := comment_file(record, attachment, page, text):
             # Canvas gives one member's file to them all.

@@ -1,4 +1,4 @@
-"""Moodle's grading worksheet: whose rows a folder has, when they handed in, and their marks."""
+"""Moodle's grading worksheet: the rows for each folder of a download, their times and their marks."""
 
 import re
 from collections import Counter, defaultdict
@@ -41,8 +41,8 @@ class Worksheet:
                 '"Participant 11". In the Moodle assignment, choose "Download grading worksheet".'
             )
         header = above[-1]
-        lines = [each for each in table.lines[table.start :] if "".join(each.cells).strip()]
-        lines = [each for each in lines if each.cells != header]
+        lines = [line for line in table.lines[table.start :] if "".join(line.cells).strip()]
+        lines = [line for line in lines if line.cells != header]
         # A spreadsheet may add empty columns on either side.
         headed = [at for at, heading in enumerate(header) if heading.strip()]
         self._header = [header[at].strip() for at in headed]
@@ -74,17 +74,17 @@ class Worksheet:
         as_students, as_groups = max(students, key=len, default={}), max(groups, key=len, default={})
         is_of_groups = len(as_groups) > len(as_students)
         found = as_groups if is_of_groups else as_students
-        claims = Counter(each.id for theirs in found.values() for each in theirs)
-        members = {key: rows for key, rows in found.items() if all(claims[each.id] == 1 for each in rows)}
-        return Roster(members, is_of_groups, frozenset(each.id for each in self._participants))
+        claims = Counter(member.id for theirs in found.values() for member in theirs)
+        members = {key: rows for key, rows in found.items() if all(claims[member.id] == 1 for member in rows)}
+        return Roster(members, is_of_groups, frozenset(participant.id for participant in self._participants))
 
     def filled(self, grades: Sequence[Grade], roster: Roster) -> bytes:
         """Moodle skips a row whose grade is empty, so it keeps what it has for anyone without a total."""
         totals = {
-            each.id: number(grade.total * self.maximum / (grade.points or 1))
+            member.id: number(grade.total * self.maximum / (grade.points or 1))
             for grade in grades
             if grade.total is not None
-            for each in roster.members.get(grade.key, ())
+            for member in roster.members.get(grade.key, ())
         }
         lines = [self._header]
         for id, cells in self._participants:
@@ -101,13 +101,20 @@ class Worksheet:
         column = time_column(self._header, self._columns, self._grade)
         if column is None:
             return
-        times = dict(zip((each.id for each in self._participants), times_if_certain(self._columns[column])))
+        times = dict(
+            zip(
+                (participant.id for participant in self._participants),
+                times_if_certain(self._columns[column]),
+            )
+        )
         members = self.roster(records).members
         for record in records:
             newest = record.uploads[-1]
-            time = max(filter(None, (times[each.id] for each in members.get(record.key, ()))), default=None)
+            time = max(
+                filter(None, (times[member.id] for member in members.get(record.key, ()))), default=None
+            )
             # A time that an earlier upload has is from a worksheet that is older than the newest upload.
-            if newest.time is None and all(each.time != time for each in record.uploads):
+            if newest.time is None and all(upload.time != time for upload in record.uploads):
                 newest.time = time
 
     def _repeats(self, column: int) -> bool:
@@ -115,18 +122,20 @@ class Worksheet:
 
     def _students(self, records: Sequence[StudentRecord], column: int) -> dict[str, list[Participant]]:
         """A group's id may be some student's too, so the name in the column must agree."""
-        by_id = {each.id: each for each in self._participants}
+        by_id = {participant.id: participant for participant in self._participants}
         found = {}
         for record in records:
             if own := by_id.get(record.students[0].id):
                 # Under anonymous marking a folder is named by the word for a participant.
-                name = own.cells[column].strip().removesuffix(own.id * (column == self._identifier))
+                name = own.cells[column].strip()
+                if column == self._identifier:
+                    name = name.removesuffix(own.id)
                 if _is_named(record.names, name):
                     found[record.key] = [own]
         return found
 
     def _groups(self, records: Sequence[StudentRecord], column: int) -> dict[str, list[Participant]]:
-        """A folder that two groups could have given is neither's."""
+        """A folder whose name fits two groups is given to neither."""
         rows = defaultdict(list)
         for name, participant in zip(self._columns[column], self._participants):
             rows[name].append(participant)
@@ -149,7 +158,7 @@ def _as_text(cell: str) -> str:
 
 def _is_named(folder: str, cell: str) -> bool:
     """Moodle may put a group or a user name before the name, and the family name first or last."""
-    folder, name = (re.sub(r"[\W_]", "", plain(each)) for each in (folder, cell))
+    folder, name = (re.sub(r"[\W_]", "", plain(text)) for text in (folder, cell))
     return bool(name.strip("0123456789")) and sorted(folder[-len(name) :]) == sorted(name)
 
 

@@ -1,4 +1,4 @@
-"""Finds the columns of Moodle's worksheet. Its headings are in the teacher's language, so its cells tell."""
+"""Finds the columns of Moodle's worksheet. Its headings are in the teacher's language, so this goes by its cells."""
 
 import re
 from collections import Counter
@@ -21,7 +21,7 @@ def identifier_column(columns: Columns) -> int | None:
         found = {match.groups() for match in map(IDENTIFIER.fullmatch, columns[at]) if match}
         words = Counter(word for word, _ in found)
         word, count = words.most_common(1)[0] if words else ("", 0)
-        # Away from its first place, its long word tells it from user names such as `s1024`.
+        # If the column is not the first, its longer word sets it apart from user names such as `s1024`.
         return count, at == 0, len(word)
 
     best = max(range(len(columns)), key=rank)

@@ -26,7 +26,7 @@ def addresses(records: Sequence[StudentRecord], roster: Roster) -> dict[str, Add
     own = {record.key: record.students[0].id for record in records if record.key in roster.members}
     if not roster.is_of_groups:
         return {key: Address([id]) for key, id in own.items()}
-    members = {key: {each.id for each in roster.members[key]} for key in own}
+    members = {key: {member.id for member in roster.members[key]} for key in own}
     # The id of a group that handed in nothing is unknown, so it may be any number.
     are_all_known = roster.everyone == set().union(*members.values())
     group_ids = set(own.values())

@@ -21,7 +21,9 @@ _FONTS = (
 def text_as_pdf(text: str) -> bytes | None:
     """Gives None if the text has a character that is neither Western European nor Traditional Chinese."""
     text = text.translate(_SIGNS)
-    if not all(each.encode("cp1252", "ignore") or each.encode("cp950", "ignore") for each in set(text)):
+    if not all(
+        character.encode("cp1252", "ignore") or character.encode("cp950", "ignore") for character in set(text)
+    ):
         return None
     lines = [piece for line in text.splitlines() for piece in _wrapped(line)]
     pages = [lines[at : at + _LINES] for at in range(0, len(lines), _LINES)]

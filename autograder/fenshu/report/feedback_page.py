@@ -69,7 +69,7 @@ class ShownAnswer(NamedTuple):
 
 def answers_of(grade: Grade, result: Result, outline: Outline) -> list[ShownAnswer]:
     """Lists the answers, with a stand-in for each question that the result lacks."""
-    graded = {each.id: each for each in result.questions}
+    graded = {question.id: question for question in result.questions}
     finding = Finding("pending", _say(result.language, "pending"))
     answers = []
     for id, listed in outline.questions.items():
@@ -85,7 +85,7 @@ class Feedback:
         self.title = pick(outline.titles, result.language)
         self.say = partial(_say, result.language)
         answers = answers_of(grade, result, outline)
-        self.answers = [each for each in answers if grade.marks or each.staff]
+        self.answers = [answer for answer in answers if grade.marks or answer.staff]
         self._result, self._outline = result, outline
 
     def html(self) -> bytes:
@@ -104,8 +104,9 @@ class Feedback:
     def results_json(self) -> bytes:
         result = self._result
         if self.grade.marks:
-            marked = Result.of([self._as_marked(each) for each in self.answers], self.language)
-            result = marked if self.grade.status in ("graded", "pending") else result
+            marked = Result.of([self._as_marked(answer) for answer in self.answers], self.language)
+            if self.grade.status in ("graded", "pending"):
+                result = marked
         results = results_json(result)
         results["output"] = "\n".join([results["output"], *self.notices()])
         if self.grade.total is not None:
@@ -115,21 +116,25 @@ class Feedback:
         return msgspec.json.format(msgspec.json.encode(results))
 
     def refusals(self) -> dict[str, list[str]]:
-        """A heading and why there is no total, by language. Such an upload may not tell which is theirs."""
+        """Gives a heading and why there is no total, in each language, since the student's may be unknown."""
         status = self.grade.status
-        if status in ("graded", "pending"):
-            return {self.language: [self.say("pending"), self.say("no_total")]} if status == "pending" else {}
+        if status == "graded":
+            return {}
+        if status == "pending":
+            return {self.language: [self.say("pending"), self.say("no_total")]}
         messages = messages_by_language(self._result.message, self._outline)
         if self._result.questions:
             messages = {self.language: self._result.message}
-        return {
-            language: [_say(language, status), message, *[_say(language, "no_mark")] * (status == "rejected")]
-            for language, message in sorted(messages.items(), key=lambda each: each[0] != self.language)
-        }
+        refusals = {}
+        for language in sorted(messages, key=lambda language: language != self.language):
+            refusals[language] = [_say(language, status), messages[language]]
+            if status == "rejected":
+                refusals[language].append(_say(language, "no_mark"))
+        return refusals
 
     def notices(self) -> list[str]:
         grade, whole = self.grade, self.grade.staff.get(TOTAL)
-        notices = [self.say("unsaved")] * grade.scores.is_blank
+        notices = [self.say("unsaved")] if grade.scores.is_blank else []
         if grade.upload is not grade.record.uploads[-1]:
             notices.append(self.say("earlier"))
         if grade.late_cost:

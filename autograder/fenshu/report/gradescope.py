@@ -25,7 +25,8 @@ def results_json(result: Result) -> dict[str, Any]:
     common |= {"stdout_visibility": "hidden"}
     tests = [_public(question, result.language) for question in result.questions]
     tests += [
-        _for_a_person(each) if each.written and not each.score else _final(each) for each in result.questions
+        _for_a_person(question) if question.written and not question.score else _final(question)
+        for question in result.questions
     ]
     if result.automatic_total is not None:
         passed = sum(question.public.outcome == "passed" for question in result.questions)
@@ -36,15 +37,12 @@ def results_json(result: Result) -> dict[str, Any]:
     if result.status == "rejected":
         test = {"name": _say(result.language, "rejected"), "score": 0, "max_score": result.points, **notice}
         return {"score": 0, "output": result.message, **common, "tests": [test]}
-    # It has no total, so it is for the results folder only, and never goes to Gradescope.
-    staff = {
-        "name": "Traceback, for staff",
-        "status": "failed",
-        "output": result.traceback,
-        "visibility": "hidden",
-    }
+    # A result without a total is for the results folder only, and never goes to Gradescope.
+    if result.traceback:
+        hidden = {"status": "failed", "output": result.traceback, "visibility": "hidden"}
+        tests.append({"name": "Traceback, for staff", **hidden})
     first = {"name": _say(result.language, result.status), **notice}
-    return {"output": result.message, **common, "tests": [first, *tests, *[staff] * bool(result.traceback)]}
+    return {"output": result.message, **common, "tests": [first, *tests]}
 
 
 def with_late_cost(results: dict[str, Any], result: Result, days: int, cost: float) -> dict[str, Any]:
@@ -60,19 +58,23 @@ def with_late_cost(results: dict[str, Any], result: Result, days: int, cost: flo
 
 def staff_text(result: Result) -> str:
     """Explains a result without a total: the marks that stand, and what keeps the rest from being marked."""
-    lines = [
-        f"{each.id}: {each.finding.text() if each.score is None else f'{each.score:g} of {each.points:g}'}"
-        for each in result.questions
-    ]
+    lines = []
+    for question in result.questions:
+        if question.score is None:
+            lines.append(f"{question.id}: {question.finding.text()}")
+        else:
+            lines.append(f"{question.id}: {question.score:g} of {question.points:g}")
     return "\n".join([result.message, *lines, result.traceback])
 
 
 def final_text(question: QuestionResult) -> str:
-    groups = [
-        f"{'✓' if group.passed else '✗'} {group.title}" + f" ({group.points:g})" * bool(group.points)
-        for group in question.groups
-    ]
-    return "\n".join([question.finding.text(), *([""] if groups else []), *groups])
+    lines = [question.finding.text()]
+    if question.groups:
+        lines.append("")
+    for group in question.groups:
+        points = f" ({group.points:g})" if group.points else ""
+        lines.append(f"{'✓' if group.passed else '✗'} {group.title}{points}")
+    return "\n".join(lines)
 
 
 def _public(question: QuestionResult, language: str) -> dict[str, Any]:
@@ -85,14 +87,14 @@ def _public(question: QuestionResult, language: str) -> dict[str, Any]:
 
 
 def _for_a_person(question: QuestionResult) -> dict[str, Any]:
-    """Only staff see it. It has no points, since they give those with a rubric of Gradescope's own."""
+    """Only staff see this test. It has no points, since they give those with a rubric of Gradescope's own."""
     assert question.written
     text, pictures, rubric = question.written.text, question.written.pictures, question.written.rubric
     parts = [
         f"<pre>{escape(text or question.finding.text())}</pre>",
-        *(f'<img src="{escape(each)}">' for each in pictures),
+        *(f'<img src="{escape(picture)}">' for picture in pictures),
     ]
-    parts += (f"<p>{each.points:g}: {escape(each.text)}</p>" for each in rubric)
+    parts += (f"<p>{criterion.points:g}: {escape(criterion.text)}</p>" for criterion in rubric)
     name = f"{question.id}: written, {question.points:g} points to mark by hand"
     return {"name": name, "output": "".join(parts), "output_format": "html", "visibility": "hidden"}
 

@@ -10,7 +10,7 @@ from fenshu.gradebook.tables import spreadsheet
 
 def grades_csv(grades: Sequence[Grade], outline: Outline) -> bytes:
     extras = [_extras(grade) for grade in grades]
-    known = [column for column in (extras[0] if extras else ()) if any(each[column] for each in extras)]
+    known = [column for column in (extras[0] if extras else ()) if any(extra[column] for extra in extras)]
     lines = [["submission", "status", "total", "max", *outline.questions, *known]]
     for grade, extra in zip(grades, extras):
         scores = [number(grade.marks[id].score) if id in grade.marks else "" for id in outline.questions]
@@ -23,15 +23,15 @@ def _overall(grade: Grade) -> list[str]:
 
 
 def _extras(grade: Grade) -> dict[str, str]:
-    def each(field: str) -> str:
+    def joined(field: str) -> str:
         values = [getattr(student, field) for student in grade.record.students]
         return "; ".join(values) if any(values) else ""
 
     is_timed = grade.days_late is not None
     return {
-        "student_name": each("name"),
-        "student_id": each("id"),
-        "student_email": each("email"),
+        "student_name": joined("name"),
+        "student_id": joined("id"),
+        "student_email": joined("email"),
         "late": {None: "", True: "yes", False: "no"}[grade.is_late],
         "days_late": number(grade.days_late),
         "late_cost": number(grade.late_cost) if is_timed else "",
@@ -39,46 +39,41 @@ def _extras(grade: Grade) -> dict[str, str]:
 
 
 def students_csv(grades: Sequence[Grade]) -> bytes | None:
-    """A row for each member of a group. Without groups, `grades.csv` has that already."""
+    """Gives a row for each member of a group. Without groups, `grades.csv` has that already."""
     if all(len(grade.record.students) < 2 for grade in grades):
         return None
     header = "student_name", "student_id", "student_email", "submission", "status", "total", "max"
-    rows = ([*each, *_overall(grade)] for grade in grades for each in grade.record.students or [("", "", "")])
+    rows = (
+        [*student, *_overall(grade)]
+        for grade in grades
+        for student in grade.record.students or [("", "", "")]
+    )
     return spreadsheet([header, *rows])
 
 
 def findings_csv(grades: Sequence[Grade], outline: Outline) -> bytes:
     """A rejected upload has findings only where staff gave it marks."""
-    width = 7 + any(mark.comment for grade in grades for mark in grade.staff.values())
+    has_comments = any(mark.comment for grade in grades for mark in grade.staff.values())
 
     def lines() -> Iterator[Sequence[str]]:
         yield "submission", "question", "score", "max", "outcome", "mistake", "line", "comment"
         for grade in grades:
             for id, question in outline.questions.items():
-                points, comment = (
-                    number(question.points),
-                    grade.staff[id].comment if id in grade.staff else "",
-                )
+                points = number(question.points)
+                comment = grade.staff[id].comment if id in grade.staff else ""
                 if mark := grade.marks.get(id):
-                    yield (
-                        grade.key,
-                        id,
-                        number(mark.score),
-                        points,
-                        mark.outcome,
-                        mark.mistake,
-                        mark.line,
-                        comment,
-                    )
+                    score = number(mark.score)
+                    yield grade.key, id, score, points, mark.outcome, mark.mistake, mark.line, comment
                 elif grade.status == "grader_fault":
                     yield grade.key, id, "", points, "grader_fault", "", "", comment
 
-    return spreadsheet(line[:width] for line in lines())
+    return spreadsheet(line if has_comments else line[:-1] for line in lines())
 
 
 def changes_csv(changes: Sequence[Change]) -> bytes:
     lines = (
-        (each.submission, each.before, each.after, " ".join(each.questions), each.cause) for each in changes
+        (change.submission, change.before, change.after, " ".join(change.questions), change.cause)
+        for change in changes
     )
     return spreadsheet([Change._fields, *lines])
 

@@ -67,7 +67,7 @@ class Summary:
         self._patterns: dict[str, dict[tuple[str, str], Pattern]] = defaultdict(dict)
 
     def add(self, grade: Grade, result: Result) -> None:
-        """Takes the little that it needs of a whole result."""
+        """Notes a result's traceback and mistakes, so that the result itself need not be kept."""
         if result.traceback:
             self.tracebacks[grade.key] = result.traceback
         is_foreign = result.language != self.outline.language
@@ -101,7 +101,7 @@ class Summary:
     def histogram(self) -> list[int]:
         """Counts the totals in tenths of the maximum. The last bin includes full marks."""
         points = self.outline.points or 1
-        bins = Counter(min(BINS - 1, int(round(BINS * total / (points or 1), 6))) for total in self.totals)
+        bins = Counter(min(BINS - 1, int(round(BINS * total / points, 6))) for total in self.totals)
         return [bins[index] for index in range(BINS)]
 
     @cached_property
@@ -110,19 +110,18 @@ class Summary:
         tallies = []
         for id, question in self.outline.questions.items():
             if marks := [grade.marks[id] for grade in self.grades if id in grade.marks]:
-                scores, tones = (
-                    [each.score for each in marks if each.score is not None],
-                    Counter(map(tone, marks)),
-                )
+                scores = [mark.score for mark in marks if mark.score is not None]
+                tones = Counter(map(tone, marks))
                 earned = math.fsum(scores)
                 mean, lost = earned / (len(scores) or 1), round(len(scores) * question.points - earned, 2)
-                tallies.append(Tally(question, mean, lost, *(tones[each] for each in Tally._fields[3:])))
+                tallies.append(Tally(question, mean, lost, *(tones[name] for name in Tally._fields[3:])))
         return tallies
 
     def patterns(self, question: str) -> list[Pattern]:
-        """Lists the most common first."""
+        """Lists a question's patterns, the most common first."""
         return sorted(
-            self._patterns[question].values(), key=lambda p: (-len(p.grades), p.mistake, p.example_rank)
+            self._patterns[question].values(),
+            key=lambda pattern: (-len(pattern.grades), pattern.mistake, pattern.example_rank),
         )
 
     @cached_property
@@ -131,14 +130,17 @@ class Summary:
         grouped = defaultdict(list)
         for grade, label, reason in concerns_of(self.grades, self.outline):
             grouped[label, reason].append(grade)
-        return dict(sorted(grouped.items(), key=lambda each: len(each[1])))
+        return dict(sorted(grouped.items(), key=lambda entry: len(entry[1])))
 
     def _without_foreign_words(self, question: str, finding: Finding) -> Finding:
         """Gives the author's hint in the report's language, with the call and the values, which have none."""
-        details = [Detail(_IN_ENGLISH.get(each.label, ""), each.code) for each in finding.details]
+        details = [Detail(_IN_ENGLISH.get(detail.label, ""), detail.code) for detail in finding.details]
         hint = self.outline.questions[question].hints.get(finding.mistake) or _IN_ENGLISH.get(
             finding.headline, ""
         )
         return replace(
-            finding, headline=hint, details=tuple(each for each in details if each.code.isascii()), notes=()
+            finding,
+            headline=hint,
+            details=tuple(detail for detail in details if detail.code.isascii()),
+            notes=(),
         )

@@ -15,7 +15,7 @@ from fenshu.report.pages import tone
 from fenshu.report.summary import Summary
 from fenshu_student.values.strings import printable
 
-LARGEST_LISTED_CLASS = 30
+MAX_LISTED_STUDENTS = 30
 MAX_LINES = 10
 MAX_QUESTIONS_IN_A_ROW = 3
 _FILE_LABELS = {
@@ -49,7 +49,7 @@ def print_results(
     """`changes` is None unless this was a regrade."""
     screen = _Screen()
     screen.line(summary.outline.title, "bold")
-    if len(summary.grades) <= LARGEST_LISTED_CLASS:
+    if len(summary.grades) <= MAX_LISTED_STUDENTS:
         screen.table(_grades(summary), "Submission", ">Total", "Marks lost on")
     elif summary.tallies:
         screen.table(_questions(summary), "Question", ">Passed", ">Mean", "Most common mistake")
@@ -57,13 +57,13 @@ def print_results(
     concerns = [f"{_who(grades)} ({label}): {reason}" for (label, reason), grades in summary.concerns.items()]
     screen.section("Needs a person", concerns, "report.html", "bold yellow")
     screen.section("Ignored", [f"{place}: {reason}" for place, reason in ignored], "ignored.csv")
-    screen.section("Changed since the last run", [_change(one) for one in changes or ()], "changes.csv")
+    screen.section("Changed since the last run", [_change(change) for change in changes or ()], "changes.csv")
     if changes == []:
         screen.line("No mark changed since the last run.")
     screen.line("")
     for path in files:
         if path.name in _FILE_LABELS:
-            screen.line(f"{_FILE_LABELS[path.name]}: {path}", "bold" * (path.name == "report.html"))
+            screen.line(f"{_FILE_LABELS[path.name]}: {path}", "bold" if path.name == "report.html" else "")
 
 
 def print_notice(text: str) -> None:
@@ -95,15 +95,17 @@ def _losses(grade: Grade) -> str:
         lost[MAX_QUESTIONS_IN_A_ROW:] = [f"{len(lost) - MAX_QUESTIONS_IN_A_ROW} more"]
     if blank := sum(tone(mark) == "unattempted" for mark in grade.marks.values()):
         lost.append(f"{blank} not attempted")
-    return ", ".join([*lost, *[f"lateness ({number(grade.late_cost)})"] * bool(grade.late_cost)])
+    if grade.late_cost:
+        lost.append(f"lateness ({number(grade.late_cost)})")
+    return ", ".join(lost)
 
 
 def _questions(summary: Summary) -> Iterator[tuple[str, ...]]:
     for tally in summary.tallies:
         named = (
-            f"{each.mistake} ({len(each.grades)})"
-            for each in summary.patterns(tally.question.id)
-            if each.mistake
+            f"{pattern.mistake} ({len(pattern.grades)})"
+            for pattern in summary.patterns(tally.question.id)
+            if pattern.mistake
         )
         mean = f"{tally.mean:.2f} / {number(tally.question.points)}" if tally.marked else "–"
         yield tally.question.id, tally.pass_rate, mean, next(named, "")

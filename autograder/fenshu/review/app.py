@@ -26,7 +26,14 @@ from fenshu.gradebook.uploads import kept_files
 from fenshu.intake.refusal import Rejected
 from fenshu.report import pages
 from fenshu.report.feedback_page import answers_of
-from fenshu.review.desk import Conflict, Desk, DeskView, alias, answer_version, mark_version
+from fenshu.review.live_gradebook import (
+    Conflict,
+    GradebookView,
+    LiveGradebook,
+    alias,
+    answer_version,
+    mark_version,
+)
 from fenshu.zips import add_file
 from fenshu_student.values.strings import printable
 
@@ -52,10 +59,12 @@ class _Saved(msgspec.Struct):
     criteria: tuple[int, ...] | None = None
 
 
-def make_app(desk: Desk, token: str) -> flask.Flask:
+def make_app(gradebook: LiveGradebook, token: str) -> flask.Flask:
     """The token is in every path. A cookie would go to all the other ports of this machine too."""
     app = flask.Flask(__name__, static_folder=None)
-    app.config.update(DESK=desk, TRUSTED_HOSTS=["127.0.0.1", "localhost"], MAX_CONTENT_LENGTH=1 << 20)
+    app.config.update(
+        GRADEBOOK=gradebook, TRUSTED_HOSTS=["127.0.0.1", "localhost"], MAX_CONTENT_LENGTH=1 << 20
+    )
     app.register_blueprint(routes, url_prefix=f"/{token}")
 
     @app.before_request
@@ -95,7 +104,7 @@ def keep_names_hidden(endpoint: str, values: dict[str, Any]) -> None:
 @routes.get("/")
 def everyone() -> Reply:
     words, start = plain(request.args.get("find", "")).split(), max(0, request.args.get("start", 0, int))
-    with _desk().opened() as view:
+    with _gradebook().opened() as view:
         grades = [grade for grade in view.grades.values() if _is_found(grade, words)]
         if request.args.get("needing"):
             grades = [grade for grade in grades if grade.key in view.concerns]
@@ -108,24 +117,24 @@ def everyone() -> Reply:
             grades=grades[start : start + PAGE_SIZE],
             start=start,
             size=PAGE_SIZE,
-            ungraded=sum(not each.scores for record in view.ledger.records for each in record.uploads),
-            are_files_behind=_desk().are_files_behind(view),
+            ungraded=sum(not upload.scores for record in view.ledger.records for upload in record.uploads),
+            are_files_behind=_gradebook().are_files_behind(view),
         )
 
 
 @routes.get("/student/<name>")
 def student(name: str) -> Reply:
     with _student(name) as (view, grade):
-        result = load_result(_desk().out_paths, grade.scores)
-        history = list(events(_desk().out_paths, grade.key))
+        result = load_result(_gradebook().out_paths, grade.scores)
+        history = list(events(_gradebook().out_paths, grade.key))
         answers = answers_of(grade, result, view.outline)
         return _page("student", view=view, grade=grade, result=result, answers=answers, history=history)
 
 
 @routes.get("/question/<question>")
 def next_answer(question: str) -> Reply:
-    """Finds the next answer that waits for a mark, going round."""
-    with _desk().opened() as view:
+    """Finds the next answer that waits for a mark, and starts again after the last."""
+    with _gradebook().opened() as view:
         waiting = [name for name, waits in view.queue(question).items() if waits]
     later = [name for name in waiting if name > request.args.get("after", "")] or waiting
     return redirect(url_for(".answer", question=question, name=later[0]) if later else url_for(".everyone"))
@@ -137,9 +146,9 @@ def answer(question: str, name: str) -> Reply:
         queue = view.queue(question)
         if name not in queue:
             return redirect(url_for(".next_answer", question=question))
-        answers = answers_of(grade, load_result(_desk().out_paths, grade.scores), view.outline)
-        (shown,) = (each for each in answers if each.question.id == question)
-        given = (each.staff[question].comment for each in view.grades.values() if question in each.staff)
+        answers = answers_of(grade, load_result(_gradebook().out_paths, grade.scores), view.outline)
+        (shown,) = (listed for listed in answers if listed.question.id == question)
+        given = (other.staff[question].comment for other in view.grades.values() if question in other.staff)
         return _page(
             "question",
             view=view,
@@ -182,11 +191,11 @@ def choose(name: str) -> Reply:
 @routes.get("/student/<name>/upload/<int:upload>")
 def download(name: str, upload: int) -> Reply:
     with _student(name) as (_, grade):
-        files = {each.number: each.files for each in grade.record.uploads}.get(upload) or abort(404)
+        files = {kept.number: kept.files for kept in grade.record.uploads}.get(upload) or abort(404)
     data = io.BytesIO()
     try:
         with ZipFile(data, "w") as archive:
-            for file in kept_files(_desk().out_paths, files):
+            for file in kept_files(_gradebook().out_paths, files):
                 add_file(archive, printable(file.name), file.data)
     except Rejected as refusal:
         raise UserError(f"No copy was kept. {refusal.message('en')}") from None
@@ -196,25 +205,25 @@ def download(name: str, upload: int) -> Reply:
 
 @routes.post("/lost")
 def settle_lost() -> Reply:
-    with _desk().opened() as view:
+    with _gradebook().opened() as view:
         view.staff.settle_lost(put_back="put_back" in request.form)
     return redirect(url_for(".everyone"), 303)
 
 
 @routes.post("/update")
 def update() -> Reply:
-    write_files(_desk().out_paths.out)
+    write_files(_gradebook().out_paths.out)
     return redirect(url_for(".everyone"), 303)
 
 
-def _desk() -> Desk:
-    desk: Desk = flask.current_app.config["DESK"]
-    return desk
+def _gradebook() -> LiveGradebook:
+    gradebook: LiveGradebook = flask.current_app.config["GRADEBOOK"]
+    return gradebook
 
 
 @contextmanager
-def _student(name: str) -> Iterator[tuple[DeskView, Grade]]:
-    with _desk().opened() as view:
+def _student(name: str) -> Iterator[tuple[GradebookView, Grade]]:
+    with _gradebook().opened() as view:
         if name not in view.grades:
             raise UserError("This student is not in the gradebook.")
         yield view, view.grades[name]

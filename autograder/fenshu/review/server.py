@@ -15,18 +15,18 @@ from fenshu.errors import UserError
 from fenshu.gradebook.folder_state import load_state
 from fenshu.gradebook.result_paths import ResultPaths
 from fenshu.review.app import make_app
-from fenshu.review.desk import Desk
+from fenshu.review.live_gradebook import LiveGradebook
 
 
 def serve(out: Path, port: int, opens_browser: bool) -> None:
     out_paths = ResultPaths(out)
     if not load_state(out_paths).is_current:
         write_files(out)
-    desk, token = Desk(out_paths), secrets.token_urlsafe(24)
-    with desk.opened():  # A mistake in the staff's files is told here, and the first page finds all loaded.
+    gradebook, token = LiveGradebook(out_paths), secrets.token_urlsafe(24)
+    with gradebook.opened():  # This reports a mistake in the staff's files, and loads the first page's data.
         pass
     try:
-        server = waitress.create_server(make_app(desk, token), host="127.0.0.1", port=port, threads=8)
+        server = waitress.create_server(make_app(gradebook, token), host="127.0.0.1", port=port, threads=8)
     except OSError as error:
         raise UserError(f"Port {port} cannot be used: {error.strerror}. Choose another --port.") from None
     address = f"http://127.0.0.1:{server.effective_port}/{token}/"
@@ -40,8 +40,8 @@ def serve(out: Path, port: int, opens_browser: bool) -> None:
             _open_browser(out_paths.private / "review.html", address)
         server.run()
     server.close()
-    with desk.opened() as view:
-        is_behind = desk.are_files_behind(view)
+    with gradebook.opened() as view:
+        is_behind = gradebook.are_files_behind(view)
     if is_behind:
         try:
             write_files(out)

@@ -1,21 +1,17 @@
-"""What goes back to Canvas and Moodle, as their importers would read it."""
+"""What goes back to Moodle, as its importers would read it."""
 
 import csv
 import io
 import itertools
 import re
-import zipfile
 
-import nbformat
 import pytest
 
 import importers
 from fenshu.errors import UserError
-from fenshu.intake.downloads.submission import Attachment
 from fenshu.intake.downloads.times import time_if_certain
 from fenshu.lms.moodle import Worksheet
-from fenshu.lms.pdf import text_as_pdf
-from gradebooks import OUTLINE, published, result_with, student, table
+from gradebooks import publish_marked, student, table
 
 ENGLISH = "Participant ", "Identifier", "Grade", "Last modified (grade)"
 SHEETS = {
@@ -42,19 +38,6 @@ GROUPS = (
         for id, group in ((1, "Owls"), (2, "Foxes"), (3, "Foxes"), (4, "Bees"))
     )
 )
-
-
-def publish_marked(out, records, unmarked=(), **options):
-    """The first gets 4.5 of 5, the second 3.5, and so on."""
-    out.mkdir(exist_ok=True)
-    marks = (f"{each.key},why,1.5,for {each.key}\n" for each in records if each.key not in unmarked)
-    (out / "marks.csv").write_text("submission,question,score,comment\n" + "".join(marks), encoding="utf-8")
-    return published(
-        out,
-        OUTLINE,
-        [(each, result_with(score=max(0, 3 - at))) for at, each in enumerate(records)],
-        **options,
-    )
 
 
 @pytest.mark.parametrize("words", SHEETS, ids=["en", "de", "zh_tw"])
@@ -163,64 +146,3 @@ def test_a_worksheet_that_cannot_be_filled_in_is_refused(tmp_path, text, told):
     (tmp_path / "sheet.csv").write_text(text)
     with pytest.raises(UserError, match=told):
         Worksheet(tmp_path / "sheet.csv")
-
-
-def test_canvas_gets_feedback_of_the_type_that_each_student_gave(tmp_path, capsys):
-    names = {
-        ("51", "901"): "lab.ipynb",
-        ("52", "902"): "lab.zip",
-        ("53", "903"): "lab.py",
-        ("54", "904"): "lab.pdf",
-        ("55", "905"): "lab.docx",
-    }
-    records = [
-        student(f"s{id}", "team_2", id, attachment=Attachment(int(at), name))
-        for (id, at), name in names.items()
-    ]
-    publish_marked(tmp_path, records, unmarked=["s53"])
-    assert importers.canvas_gradebook(tmp_path / "canvas.csv", OUTLINE.title) == {
-        "51": 4.5,
-        "52": 3.5,
-        "54": 1.5,
-        "55": 1.5,
-    }
-    comments = dict(importers.canvas_comments(tmp_path / "feedback.zip", names).values())
-    notebook = nbformat.reads(comments.pop("lab.ipynb").decode(), 4)
-    nbformat.validate(notebook)
-    assert "4.5 / 5" in notebook.cells[0].source and "for s51" in notebook.cells[0].source
-    assert b"for s52" in zipfile.ZipFile(io.BytesIO(comments.pop("lab.zip"))).read("feedback.html")
-    assert all(line.startswith(b"#") for line in comments.pop("lab.py").splitlines())
-    pdf = comments.pop("lab.pdf")
-    assert pdf.startswith(b"%PDF") and b"for s54".hex().encode() in pdf
-    assert not comments and "feedback of s55 under the name of their own file" in capsys.readouterr().err
-
-
-def test_a_pdf_is_whole_or_not_written():
-    pdf = text_as_pdf("Très bien (1)\n做得很好\n" * 40)
-    start = int(pdf.split()[-2])
-    offsets = re.findall(rb"(\d{10}) 00000 n", pdf[start:])
-    assert pdf[start:].startswith(b"xref") and len(offsets) == pdf.count(b"endobj")
-    assert all(pdf[int(at) :].startswith(b"%d 0 obj" % number) for number, at in enumerate(offsets, 1))
-    assert b"/Count 2" in pdf and pdf.count("做得很好".encode("utf-16-be").hex().encode()) == 40
-    assert text_as_pdf("잘했어요") is None
-
-
-def test_members_of_a_canvas_group_share_feedback_only_if_it_is_the_same(tmp_path, capsys):
-    attachments = {
-        ("1", "901"): "lab.py",
-        ("2", "901"): "lab.py",
-        ("3", "902"): "lab.py",
-        ("4", "902"): "lab.py",
-    }
-    records = [student(f"s{id}", "x", id, attachment=Attachment(int(at), "lab.py")) for id, at in attachments]
-    marks = "submission,question,score\ns1,why,2\ns2,why,2\ns3,why,2\ns4,why,0\n"
-    (tmp_path / "marks.csv").write_text(marks)
-    published(tmp_path, OUTLINE, [(each, result_with()) for each in records])
-    assert importers.canvas_gradebook(tmp_path / "canvas.csv", OUTLINE.title) == {
-        "1": 5,
-        "2": 5,
-        "3": 5,
-        "4": 3,
-    }
-    assert list(importers.canvas_comments(tmp_path / "feedback.zip", attachments)) == ["1"]
-    assert "none for s3, s4" in capsys.readouterr().err

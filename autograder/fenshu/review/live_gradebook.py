@@ -39,7 +39,7 @@ def answer_version(grade: Grade, question: str) -> str:
     return grade.answer(question) or grade.upload.files
 
 
-class DeskView:
+class GradebookView:
     """The gradebook at one moment."""
 
     def __init__(self, out_paths: ResultPaths, ledger: Ledger) -> None:
@@ -65,7 +65,7 @@ class DeskView:
     def queue(self, question: str) -> dict[str, bool]:
         """Says which answers wait for a mark, of those that are not blank.
 
-        The aliases' order tells nothing of names.
+        The answers are in the order of their aliases, which gives no name away.
         """
         return {
             name: grade.marks[question].score is None or question in grade.outdated
@@ -85,16 +85,16 @@ class DeskView:
         return self.staff.grades(grade.record)[0]
 
 
-class Desk:
+class LiveGradebook:
     def __init__(self, out_paths: ResultPaths) -> None:
         self.out_paths = out_paths
         self._ledger: tuple[object, Ledger] | None = None
-        self._view: tuple[object, DeskView] | None = None
+        self._view: tuple[object, GradebookView] | None = None
         self._shown: tuple[object, str] | None = None
 
     @contextmanager
-    def opened(self) -> Iterator[DeskView]:
-        """Nobody else changes a mark or the ledger meanwhile."""
+    def opened(self) -> Iterator[GradebookView]:
+        """Holds the staff's lock, so that nobody else changes a mark or the ledger meanwhile."""
         out_paths = self.out_paths
         with staff_lock(out_paths):
             stamp = _stamp(out_paths.ledger)
@@ -104,14 +104,14 @@ class Desk:
             files = (out_paths.marks, out_paths.extensions, out_paths.decisions)
             contents = stamp, [path.read_bytes() if path.exists() else None for path in files]
             if self._view is None or self._view[0] != contents:
-                self._view = contents, DeskView(out_paths, self._ledger[1])
+                self._view = contents, GradebookView(out_paths, self._ledger[1])
             try:
                 yield self._view[1]
             except OSError:
                 self._view = None  # It may hold a change that was not written.
                 raise
 
-    def are_files_behind(self, view: DeskView) -> bool:
+    def are_files_behind(self, view: GradebookView) -> bool:
         stamp = _stamp(self.out_paths.state)
         if self._shown is None or self._shown[0] != stamp:
             self._shown = stamp, load_state(self.out_paths).shows

@@ -1,0 +1,13 @@
+"""The lists of packages in a handout and in a bundle."""
+
+from fenshu.environment.pins import BASE
+from fenshu.release.package.environment_files import bundle_files, colab_installs, handout_requirements
+
+
+def test_the_handout_has_the_bundles_versions():
+    graded = set(bundle_files(BASE)["requirements.txt"].decode().splitlines())
+    handed = set(handout_requirements(BASE).decode().splitlines())
+    assert handed - graded == {"ipykernel", "jupyterlab>=4"}
+    assert {line.split("==")[0] for line in graded - handed} == {"landlock", "msgspec", "pyseccomp"}
+    assert b"msgspec==" in handout_requirements(BASE, ["msgspec"])
+    assert colab_installs(["numpy==2.3.1", "Pillow", "scipy==1.15.3", "dask[array]"]) == "scipy 'dask[array]'"
