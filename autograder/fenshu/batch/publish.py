@@ -1,4 +1,4 @@
-"""From the ledger and the staff's files to everything that `--out` shows. It grades nothing."""
+"""Writes everything that `--out` shows, from the ledger and the staff's files. It grades nothing."""
 
 from collections.abc import Mapping, Sequence
 from zipfile import ZipFile
@@ -8,7 +8,7 @@ import msgspec
 from fenshu.batch import notices
 from fenshu.batch.cache import own_code_digest
 from fenshu.batch.out_folder import OutFolder
-from fenshu.gradebook.history import changes_between, events, standing_of
+from fenshu.gradebook.history import changes_between, events, snapshot_of
 from fenshu.gradebook.records import Ledger, StudentRecord
 from fenshu.gradebook.result_paths import CLASS_FILES
 from fenshu.gradebook.staff import Staff, now, staff_lock
@@ -35,8 +35,8 @@ def publish(folder: OutFolder, ledger: Ledger, reused: int = 0) -> Summary:
     worksheet = Worksheet(out_paths.worksheet) if out_paths.worksheet.exists() else None
     roster = worksheet.roster(grade.record for grade in grades) if worksheet else None
     missed = _stage_feedback(folder, summary, roster)
-    standings = {grade.key: standing_of(grade) for grade in grades}
-    changes = None if folder.last_standings is None else changes_between(folder.last_standings, standings)
+    snapshots = {grade.key: snapshot_of(grade) for grade in grades}
+    changes = None if folder.last_snapshots is None else changes_between(folder.last_snapshots, snapshots)
     files = {
         "grades.csv": spreadsheets.grades_csv(grades, outline),
         "findings.csv": spreadsheets.findings_csv(grades, outline),
@@ -61,18 +61,18 @@ def publish(folder: OutFolder, ledger: Ledger, reused: int = 0) -> Summary:
         *notices.about_feedback(missed),
     ):
         terminal.print_notice(notice)
-    folder.finish(standings, staff.digest)
+    folder.finish(snapshots, staff.digest)
     return summary
 
 
 def _stage_feedback(
     folder: OutFolder, summary: Summary, roster: Roster | None
 ) -> Mapping[str, Sequence[StudentRecord]]:
-    """Holds one whole result at a time. Returns those whose feedback their system will not take."""
+    """Loads one result at a time, to save memory. Returns the students whose system will not take their feedback."""
     common = own_code_digest().encode() + msgspec.json.encode(summary.outline)
     draft = folder.out_paths.new_draft()
     with ZipFile(draft, "w") as archive:
-        everyone = FeedbackZip(archive, summary.grades, roster)
+        feedback_zip = FeedbackZip(archive, summary.grades, roster)
         for grade in summary.grades:
             result = load_result(folder.out_paths, grade.scores)
             summary.add(grade, result)
@@ -81,6 +81,6 @@ def _stage_feedback(
             basis = common + msgspec.json.encode(grade)
             page = folder.stage_made(f"submissions/{grade.key}/feedback.html", basis, feedback.html)
             folder.stage_made(f"submissions/{grade.key}/results.json", basis, feedback.results_json)
-            everyone.add(grade, page, feedback.text)
+            feedback_zip.add(grade, page, feedback.text)
     folder.stage("feedback.zip", draft)
-    return everyone.missed
+    return feedback_zip.missed
