@@ -11,7 +11,7 @@ from types import CodeType, FunctionType, ModuleType
 from typing import Any
 
 from fenshu.course.settings import read_text
-from fenshu_student.source.names import with_nested
+from fenshu_student.source.names import mentioned_names, names_read, with_nested
 from fenshu_student.values.code import Code
 from fenshu_student.values.walk import with_leaves
 
@@ -63,20 +63,18 @@ class Shipper:
 
     def _from_source(self, function: FunctionType) -> Code:
         node, values = _without_defaults(copy.deepcopy(_node_of(function.__code__)), function)
-        found = inspect.getclosurevars(function)
-        local = {each.arg for each in ast.walk(node) if isinstance(each, ast.arg)}
-        local |= {*function.__code__.co_varnames, *function.__code__.co_cellvars, function.__name__}
-        known = {**function.__globals__, **found.nonlocals}
-        names = (each.id for each in ast.walk(node) if isinstance(each, ast.Name))
-        values |= {name: known[name] for name in names if name in known and name not in local}
+        known = {**function.__globals__, **inspect.getclosurevars(function).nonlocals}
+        needed = (names_read(node) & known.keys()) - {function.__name__}
+        values |= {name: known[name] for name in mentioned_names(node) if name in needed}
+        modules = {name: value for name, value in values.items() if isinstance(value, ModuleType)}
         imports = []
-        for name, module in [each for each in values.items() if isinstance(each[1], ModuleType)]:
+        for name, module in modules.items():
             if self._is_own(getattr(module, "__file__", None)):
                 raise CannotShip(f"it uses the module `{name}` as a whole. Import the names that it needs")
             del values[name]
-            imports += [f"import {module.__name__}{f' as {name}' * (name != module.__name__)}"] * (
-                name != "np"
-            )
+            if name != "np":
+                alias = "" if name == module.__name__ else f" as {name}"
+                imports.append(f"import {module.__name__}{alias}")
         if isinstance(node, ast.Lambda):
             return Code(ast.unparse(node), tuple(imports), self.shipped(values))
         return Code(node.name, (*imports, ast.unparse(node)), self.shipped(values))
@@ -89,7 +87,7 @@ def _without_defaults(node: _Node, function: FunctionType) -> tuple[_Node, dict[
         f"usual_{each.arg}": value
         for each, value in zip(arguments[len(arguments) - len(defaults) :], defaults)
     }
-    node.args.defaults = [ast.Name(name) for name in values]
+    node.args.defaults = [ast.Name(name, ast.Load()) for name in values]
     for argument in (each for each in ast.walk(node.args) if isinstance(each, ast.arg)):
         argument.annotation = None
     if isinstance(node, ast.FunctionDef):

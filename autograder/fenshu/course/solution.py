@@ -2,11 +2,12 @@
 
 import ast
 from collections import Counter, defaultdict
-from collections.abc import Collection, Iterator, Sequence
+from collections.abc import Collection, Sequence
 
 from fenshu.course.layout import Layout
 from fenshu.course.working import LessonBefore, Working
 from fenshu_student.source.dependencies import Dependencies
+from fenshu_student.source.names import read_on_definition
 from fenshu_student.source.statements import Statement
 
 SUPPORT = ""
@@ -59,20 +60,10 @@ def _support(
     set_later = times_set.keys() - {name for each in support for name in each.binds}
     for each in (each for each in statements if each.is_definition):
         is_set_once = all(times_set[name] == 1 or name == "_" for name in each.binds)
-        if is_set_once and set_later.isdisjoint(_read_while_defining(each.node)):
+        if is_set_once and set_later.isdisjoint(read_on_definition(each.text.source)):
             support.add(each)
             set_later -= each.binds
     return support
-
-
-def _read_while_defining(node: ast.AST | None) -> Iterator[str]:
-    """Yields the names in decorators, defaults, bases and the body of a class."""
-    if isinstance(node, ast.Name) and isinstance(node.ctx, ast.Load):
-        yield node.id
-    later = node.body if isinstance(node, ast.FunctionDef | ast.AsyncFunctionDef) else []
-    for child in ast.iter_child_nodes(node) if node else ():
-        if child not in later:
-            yield from _read_while_defining(child)
 
 
 def _is_docstring(statement: Statement) -> bool:

@@ -100,7 +100,7 @@ def _inputs_of(statements: Sequence[Statement]) -> set[str]:
     inputs, own = set[str](), set[str]()
     for each in (each for each in statements if each.binds and not each.is_definition):
         if isinstance(each.node, ast.For):
-            own |= bound_names(ast.Assign([each.node.target], ast.Constant(None)))
+            own |= bound_names(each.node.target)
         inputs |= each.reads - own
         own |= each.binds - each.reads
     return inputs

@@ -18,6 +18,7 @@ from fenshu.environment.pins import Pins
 from fenshu.release.package.archives import digests, read_tree, student_package
 from fenshu.release.programs import is_mark
 from fenshu.release.verify.mutants import own_definitions
+from fenshu_student.source.names import bound_names
 from fenshu_student.source.statements import UNPARSABLE
 
 # Code that uses one of these can reach a definition without naming it.
@@ -108,7 +109,7 @@ def _only_defines(node: ast.stmt, declared: Collection[str]) -> str:
     if isinstance(node, Definition):
         return node.name if all(map(is_mark, node.decorator_list)) else ""
     if isinstance(node, ast.ImportFrom) and node.module != "__future__" and node.names[0].name != "*":
-        return node.names[0].asname or node.names[0].name
+        return bound_names(node).pop()
     target = ast.unparse(node.targets[0]) if isinstance(node, ast.Assign) and len(node.targets) == 1 else ""
     return target if target in declared else ""
 

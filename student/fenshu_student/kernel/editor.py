@@ -45,7 +45,7 @@ class Editor:
         if number is not None:
             function, edit = self._edits[number]
             if not self._edited or self._edited[0] != number:
-                with edit.applied():
+                with edit.slot.holding(edit.change.new):
                     self._edited = number, _compiled(self._functions[function][0], function)
             codes[function] = self._edited[1]
         originals = {function: function.__code__ for function in codes}
@@ -104,14 +104,10 @@ class Editor:
         finally:
             sys.settrace(earlier)
         found["loop"] = next((line for line in self._rounds if line >= 0), -1)
-        edits = (
-            [
-                (self._line(each.__code__.co_filename, edit.line), edit.kind, edit.rank)
-                for each, edit in self._edits
-            ]
-            if in_full
-            else []
-        )
+        edits = [
+            (self._line(function.__code__.co_filename, edit.line), edit.change.kind, edit.change.rank)
+            for function, edit in (self._edits if in_full else ())
+        ]
         lines = [self._own_code.frame(*line) for line in self._lines]
         return found | {"visited": [*visited], "rounds": self._rounds.total(), "edits": edits, "lines": lines}
 

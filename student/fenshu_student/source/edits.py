@@ -1,101 +1,129 @@
-"""Small changes to a function: to each statement, and to each expression in it."""
+"""Applies the table of small changes to a function, and adds the changes to whole statements."""
 
 import ast
 import copy
-from collections.abc import Iterator
+from collections.abc import Collection, Iterator
 from contextlib import contextmanager
 from typing import Any, NamedTuple
 
+from fenshu_student.source import expression_edits as table
 from fenshu_student.source.expression_edits import (
     LESS_LIKELY,
     LIKELY,
     UNLIKELY,
     Change,
     Scope,
-    axis_of,
     changed,
-    of_expression,
-    of_name_called,
-    other_operators,
     text_of,
 )
+from fenshu_student.source.names import local_names, mentioned_names
 
 TICK = "_fenshu_tick"
+"""The function that the editor calls in each round of a loop, to count it."""
 
 
-class Edit(NamedTuple):
-    line: int
-    kind: str
-    """What was wrong, if this mends it. Empty if there is no telling."""
-    rank: int
+class Slot(NamedTuple):
+    """A place in a syntax tree."""
+
     parent: ast.AST
     field: str
-    span: slice | None
-    """The items that it replaces, if the field is a list."""
-    new: Any
-    """Source, or nodes."""
+    span: slice | None = None
+    """The items that it takes up, if the field is a list."""
+
+    @property
+    def node(self) -> Any:
+        value = getattr(self.parent, self.field)
+        return value[self.span.start] if self.span else value
 
     @contextmanager
-    def applied(self) -> Iterator[None]:
-        old, new = getattr(self.parent, self.field), self.new
+    def holding(self, new: Any) -> Iterator[None]:
+        """Puts source, a node or a list of statements here, until the block ends."""
+        old = getattr(self.parent, self.field)
         if isinstance(new, str):
-            is_statement = self.span is not None and isinstance(old[self.span.start], ast.stmt)
-            new = ast.parse(new).body if is_statement else [ast.parse(new, mode="eval").body]
-        setattr(
-            self.parent,
-            self.field,
-            [*old[: self.span.start], *new, *old[self.span.stop :]] if self.span else new[0],
-        )
+            new = ast.parse(new).body if isinstance(self.node, ast.stmt) else table.expression(new)
+        if self.span:
+            new = [
+                *old[: self.span.start],
+                *(new if isinstance(new, list) else [new]),
+                *old[self.span.stop :],
+            ]
+        setattr(self.parent, self.field, new)
         try:
             yield
         finally:
             setattr(self.parent, self.field, old)
 
 
+class Edit(NamedTuple):
+    line: int
+    slot: Slot
+    change: Change
+
+
 def edits_of(function: ast.FunctionDef) -> Iterator[Edit]:
-    every = list(ast.walk(function))
-    stored = (each.id for each in every if isinstance(each, ast.Name) and isinstance(each.ctx, ast.Store))
-    names = list(dict.fromkeys([*(each.arg for each in every if isinstance(each, ast.arg)), *stored]))
-    scope = Scope(names, unused_parameters(function), any(map(_hints_at_numpy, every)))
-    loops = (each for each in every if isinstance(each, ast.For | ast.While))
-    repeated = {part for loop in loops for part in ast.walk(loop)}
-    yield from _other_way_round(function)
-    for parent, field, at, node in _children(function):
-        span = None if at is None else slice(at, at + 1)
+    """Yields the edits that the search for a faulty line tries."""
+    nodes = list(ast.walk(function))
+    scope = Scope(local_names(function), unused_parameters(function), any(map(_hints_at_numpy, nodes)))
+    repeated = {part for node in nodes if isinstance(node, ast.For | ast.While) for part in ast.walk(node)}
+    yield from _all_axes_swapped(function)
+    for slot in _searched_slots(function):
+        node = slot.node
         if isinstance(node, ast.stmt):
-            assert at is not None
-            yield from _moves(parent, field, at)
+            yield from _moves(slot)
             changes = _of_statement(node, scope.is_numpy, node in repeated)
-        elif isinstance(node, ast.expr) and not isinstance(getattr(node, "ctx", None), ast.Store | ast.Del):
-            is_called = isinstance(parent, ast.Call) and field == "func"
-            changes = of_name_called(node) if is_called else of_expression(node, parent, scope)
-        else:
+        elif not isinstance(node, ast.expr) or isinstance(getattr(node, "ctx", None), ast.Store | ast.Del):
             continue
-        yield from (Edit(node.lineno, kind, rank, parent, field, span, new) for kind, rank, new in changes)
+        elif slot.field == "func":
+            changes = table.of_function_name(node)
+        else:
+            changes = table.of_expression(node, slot.parent, scope)
+        yield from (Edit(node.lineno, slot, change) for change in changes if change.rank != table.UNSEARCHED)
+
+
+def mutations_of(node: ast.AST, modules: Collection[str]) -> list[Change]:
+    """Lists the changes to one node that `verify` makes. `modules` are the names that its file imports."""
+    changes: list[Change] = []
+    if isinstance(node, ast.AugAssign):
+        changes += table.other_operators(node)
+    elif isinstance(node, ast.expr):
+        changes += [*table.of_function_name(node), *table.of_value(node, Scope(modules=modules))]
+    return [change for change in changes if change.is_mutant]
+
+
+def slots_in(parent: ast.AST) -> Iterator[Slot]:
+    """Yields the place of each child, without the annotations."""
+    for field, value in ast.iter_fields(parent):
+        if isinstance(value, list):
+            positions = (at for at, item in enumerate(value) if isinstance(item, ast.AST))
+            yield from (Slot(parent, field, slice(at, at + 1)) for at in positions)
+        elif isinstance(value, ast.AST) and field not in ("annotation", "returns"):
+            yield Slot(parent, field)
 
 
 def unused_parameters(function: ast.FunctionDef) -> list[str]:
-    read = {each.id for each in ast.walk(function) if isinstance(each, ast.Name)} | {"self", "cls"}
-    return [each.arg for each in function.args.args if each.arg not in read]
+    used = {*mentioned_names(function), "self", "cls"}
+    return [parameter.arg for parameter in function.args.args if parameter.arg not in used]
 
 
-def _other_way_round(function: ast.FunctionDef) -> Iterator[Edit]:
-    """Whoever takes rows for columns does so on every line."""
+def _all_axes_swapped(function: ast.FunctionDef) -> Iterator[Edit]:
+    """Swaps every axis at once, since a student who takes rows for columns does so on every line."""
     if len(_axes(function.body)) < 2:
         return
     body = copy.deepcopy(function.body)
     axes = _axes(body)
     for call, axis in axes:
-        other = ast.copy_location(ast.Constant(int(ast.unparse(axis) == "0")), axis)
-        call.args = [other if each is axis else each for each in call.args]
-        call.keywords = [changed(each, value=other) if each.value is axis else each for each in call.keywords]
+        other = ast.copy_location(ast.Constant(1 if ast.unparse(axis) == "0" else 0), axis)
+        call.args = [other if argument is axis else argument for argument in call.args]
+        for keyword in call.keywords:
+            if keyword.value is axis:
+                keyword.value = other
     line = min(axis.lineno for _, axis in axes)
-    yield Edit(line, "wrong_axis", LESS_LIKELY, function, "body", slice(0, len(body)), body)
+    yield Edit(line, Slot(function, "body", slice(0, len(body))), Change("wrong_axis", LESS_LIKELY, body))
 
 
 def _axes(body: list[ast.stmt]) -> list[tuple[ast.Call, ast.expr]]:
-    calls = (each for statement in body for each in ast.walk(statement) if isinstance(each, ast.Call))
-    return [(call, axis) for call in calls if (axis := axis_of(call))]
+    calls = (node for statement in body for node in ast.walk(statement) if isinstance(node, ast.Call))
+    return [(call, axis) for call in calls if (axis := table.axis_of(call))]
 
 
 def _hints_at_numpy(node: ast.AST) -> bool:
@@ -103,69 +131,62 @@ def _hints_at_numpy(node: ast.AST) -> bool:
     return word in ("np", "numpy", "axis", "shape", "T", "sum", "mean", "dot", "reshape")
 
 
-def _children(parent: ast.AST) -> Iterator[tuple[ast.AST, str, int | None, Any]]:
-    for field, value in ast.iter_fields(parent):
-        if field in ("annotation", "returns", "decorator_list") or isinstance(parent, ast.arguments):
-            continue
-        for at, node in enumerate(value) if isinstance(value, list) else [(None, value)]:
-            if isinstance(node, ast.AST) and not _is_beside_the_point(node):
-                yield parent, field, at, node
-                yield from _children(node)
+def _searched_slots(parent: ast.AST) -> Iterator[Slot]:
+    for slot in slots_in(parent):
+        if slot.field != "decorator_list" and not _is_skipped(slot.node):
+            yield slot
+            yield from _searched_slots(slot.node)
 
 
-def _is_beside_the_point(node: ast.AST) -> bool:
+def _is_skipped(node: ast.AST) -> bool:
     match node:
-        case ast.Expr(ast.Constant()) | ast.JoinedStr() | ast.Raise() | ast.Assert() | ast.Pass():
+        case (
+            ast.Expr(ast.Constant())
+            | ast.JoinedStr()
+            | ast.Raise()
+            | ast.Assert()
+            | ast.Pass()
+            | ast.arguments()
+        ):
             return True
         case ast.Expr(ast.Call(ast.Name(name))):
             return name == TICK
     return False
 
 
-def _moves(parent: ast.AST, field: str, at: int) -> Iterator[Edit]:
+def _moves(slot: Slot) -> Iterator[Edit]:
     """Moves a statement that is indented one level too far, or too little."""
-    body = getattr(parent, field)
-    node = body[at]
-    if not isinstance(node, ast.For | ast.While | ast.If):
+    node = slot.node
+    if not isinstance(node, ast.For | ast.While | ast.If) or not slot.span:
         return
     part = "orelse" if node.orelse else "body"
-    inner = getattr(node, part)
-    if not _is_beside_the_point(inner[-1]):
-        shorter = changed(node, **{part: inner[:-1] or [ast.copy_location(ast.Pass(), node)]})
-        yield Edit(
-            inner[-1].lineno, "indentation", LIKELY, parent, field, slice(at, at + 1), [shorter, inner[-1]]
-        )
-    if body[at + 1 :]:
-        longer = changed(node, **{part: [*inner, body[at + 1]]})
-        yield Edit(
-            body[at + 1].lineno, "indentation", LESS_LIKELY, parent, field, slice(at, at + 2), [longer]
-        )
+    *kept, last = getattr(node, part)
+    if not _is_skipped(last):
+        shorter = changed(node, **{part: kept or [ast.copy_location(ast.Pass(), node)]})
+        yield Edit(last.lineno, slot, Change("indentation", LIKELY, [shorter, last]))
+    if below := getattr(slot.parent, slot.field)[slot.span.stop :]:
+        longer = changed(node, **{part: [*kept, last, below[0]]})
+        both = slot._replace(span=slice(slot.span.start, slot.span.stop + 1))
+        yield Edit(below[0].lineno, both, Change("indentation", LESS_LIKELY, longer))
 
 
 def _of_statement(node: ast.stmt, is_numpy: bool, is_repeated: bool) -> Iterator[Change]:
     match node:
         case ast.Break() | ast.Continue():
-            yield (
-                "",
-                LIKELY,
-                [ast.copy_location(ast.Continue() if isinstance(node, ast.Break) else ast.Break(), node)],
-            )
+            yield Change("", LIKELY, "continue" if isinstance(node, ast.Break) else "break")
         case ast.Expr(ast.Call(ast.Name("print"), [shown])):
-            yield "no_return", LIKELY, f"return {text_of(shown)}"
+            yield Change("no_return", LIKELY, f"return {text_of(shown)}")
         case ast.Expr(value):
-            yield "no_return", LESS_LIKELY, f"return {text_of(value)}"
-        case ast.AugAssign(target, operator, value):
-            for kind, other in other_operators(operator):
-                yield kind, LIKELY, f"{ast.unparse(target)} {other}= {text_of(value)}"
-            yield "", LESS_LIKELY, f"{ast.unparse(target)} = {text_of(value)}"
+            yield Change("no_return", LESS_LIKELY, f"return {text_of(value)}")
+        case ast.AugAssign(target, _, value):
+            yield from table.other_operators(node)
+            yield Change("", LESS_LIKELY, f"{ast.unparse(target)} = {text_of(value)}")
         case ast.Assign([ast.Name() | ast.Subscript() | ast.Attribute() as target], value):
-            yield "overwritten" * is_repeated, LESS_LIKELY, f"{ast.unparse(target)} += {text_of(value)}"
+            kind = "overwritten" if is_repeated else ""
+            yield Change(kind, LESS_LIKELY, f"{ast.unparse(target)} += {text_of(value)}")
     if isinstance(node, ast.Assign | ast.AugAssign | ast.Return) and node.value and is_numpy:
-        for kind, wrapped in (
-            ("", f"-{text_of(node.value)}"),
-            ("lost_absolute", f"abs({text_of(node.value)})"),
-            ("lost_root", f"{text_of(node.value)} ** 0.5"),
-        ):
-            yield kind, UNLIKELY, [changed(node, value=ast.parse(wrapped, mode="eval").body)]
+        for kind, wrapper in (("", "-{}"), ("lost_absolute", "abs({})"), ("lost_root", "{} ** 0.5")):
+            wrapped = table.expression(wrapper.format(text_of(node.value)))
+            yield Change(kind, UNLIKELY, changed(node, value=wrapped))
     if not isinstance(node, ast.FunctionDef | ast.Global | ast.Nonlocal | ast.Import | ast.ImportFrom):
-        yield "", LESS_LIKELY, "pass"
+        yield Change("", LESS_LIKELY, "pass")

@@ -1,161 +1,189 @@
-"""Small changes to one expression: the usual slips, each of which also undoes its opposite."""
+"""The one table of small changes to an expression: the usual slips, each of which also undoes its opposite.
+
+The search for a student's faulty line tries them by rank. `verify` makes those that are marked as mutants.
+"""
 
 import ast
 import copy
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Collection, Iterator, Sequence
 from typing import Any, NamedTuple
 
-LIKELY, LESS_LIKELY, UNLIKELY = range(3)
+LIKELY, LESS_LIKELY, UNLIKELY, UNSEARCHED = range(4)
+"""The ranks, in the order of the search. A change of the last rank serves only as a mutant."""
 
-Change = tuple[str, int, Any]
-"""What was wrong if it mends the answer (or nothing), its rank, and the new source or nodes."""
-
-_SYMBOLS: dict[type[ast.AST], str] = {
-    ast.Add: "+", ast.Sub: "-", ast.Mult: "*", ast.Div: "/", ast.FloorDiv: "//",
-    ast.Mod: "%", ast.Pow: "**", ast.MatMult: "@", ast.BitXor: "^",
+# Each operator has the replacements that are mutants, and then those that only the search tries.
+_OPERATORS: dict[type, tuple[list[type], list[type]]] = {
+    ast.Add: ([ast.Sub], [ast.Mult]),
+    ast.Sub: ([ast.Add], []),
+    ast.Mult: ([ast.Div, ast.Add], [ast.MatMult, ast.Pow]),
+    ast.Div: ([ast.Mult, ast.FloorDiv], []),
+    ast.FloorDiv: ([ast.Div], [ast.Mod]),
+    ast.Mod: ([ast.FloorDiv], []),
+    ast.Pow: ([ast.Mult], []),
+    ast.MatMult: ([ast.Mult], []),
+    ast.BitXor: ([], [ast.Pow]),
+    ast.BitAnd: ([ast.BitOr], []),
+    ast.BitOr: ([ast.BitAnd], []),
+    ast.And: ([ast.Or], []),
+    ast.Or: ([ast.And], []),
+}
+_OPERATOR_KINDS = {"Add Sub": "sign", "Div FloorDiv": "whole_division", "And Or": "and_or"}
+# Each comparison has its other boundary and its opposite, which are the mutants.
+_COMPARISONS: dict[type, tuple[type | None, type]] = {
+    ast.Lt: (ast.LtE, ast.Gt), ast.LtE: (ast.Lt, ast.GtE), ast.Gt: (ast.GtE, ast.Lt),
+    ast.GtE: (ast.Gt, ast.LtE), ast.Eq: (None, ast.NotEq), ast.NotEq: (None, ast.Eq),
 }  # fmt: skip
-_OTHER_OPERATORS = {
-    "+": "- *", "-": "+", "*": "/ + @ **", "/": "* //", "//": "/ %", "%": "//",
-    "**": "*", "@": "*", "^": "**",
+_OPPOSITE_TESTS: dict[type, type] = {
+    ast.In: ast.NotIn, ast.NotIn: ast.In, ast.Is: ast.IsNot, ast.IsNot: ast.Is,
 }  # fmt: skip
-_BOUNDARIES: dict[type, type] = {ast.Lt: ast.LtE, ast.LtE: ast.Lt, ast.Gt: ast.GtE, ast.GtE: ast.Gt}
-_COMPARISONS = (ast.Lt, ast.LtE, ast.Gt, ast.GtE, ast.Eq, ast.NotEq)
-_OPPOSITE_TESTS = {ast.In: ast.NotIn, ast.NotIn: ast.In, ast.Is: ast.IsNot, ast.IsNot: ast.Is}
-_ALIKE = [
-    ("sum_or_mean", "sum mean"),
-    ("least_or_greatest", "min max"),
-    ("least_or_greatest", "minimum maximum"),
-    ("least_or_greatest", "argmin argmax"),
-    ("other_function", "any all"),
-    ("other_function", "ones zeros"),
-    ("other_function", "ones_like zeros_like"),
-    ("other_function", "append extend"),
-    ("other_function", "log log2 log10"),
-    ("other_function", "floor ceil round"),
-    ("other_function", "sin cos"),
-    ("other_function", "std var"),
-    ("other_function", "abs square"),
-    ("index_or_value", "sort argsort"),
-    ("index_or_value", "max argmax"),
-    ("index_or_value", "min argmin"),
-    ("other_function", "max maximum"),
-    ("other_function", "hstack vstack"),
-]
+_MUTATED_NAMES = {"sum mean", "min max", "minimum maximum", "argmin argmax", "any all", "ones zeros"}
+_ALIKE = {
+    "sum_or_mean": ["sum mean"],
+    "least_or_greatest": ["min max", "minimum maximum", "argmin argmax"],
+    "index_or_value": ["sort argsort", "max argmax", "min argmin"],
+    "other_function": [
+        "any all", "ones zeros", "ones_like zeros_like", "append extend", "log log2 log10", "floor ceil round",
+        "sin cos", "std var", "abs square", "max maximum", "hstack vstack",
+    ],
+}  # fmt: skip
 _ALONG_AN_AXIS = {
     "sum", "mean", "max", "min", "argmax", "argmin", "std", "var", "cumsum", "any", "all",
     "amax", "amin", "prod", "median", "norm", "logsumexp",
 }  # fmt: skip
-_NUMPY = '__import__("numpy")'
+_KEYWORD_KINDS = {
+    "axis": "wrong_axis", "keepdims": "lost_keepdims", "dtype": "dtype", "kind": "ties",
+    "reverse": "least_or_greatest",
+}  # fmt: skip
+_DROPPED_KINDS = {"abs": "lost_absolute", "sqrt": "lost_root", "astype": "dtype", "round": "lost_precision"}
+# Dropping one of these is no mutant, since it changes only a value's type, which the comparison ignores.
+_CONVERSIONS = {"asarray", "array", "bool", "dict", "float", "int", "list", "tuple", "item", "tolist"}
+_MODULES = ("np", "numpy", "math")
+_MAX_EPSILON = 1e-3
+
+
+class Change(NamedTuple):
+    kind: str
+    """What was wrong, if this mends the answer. It is empty if there is no telling."""
+    rank: int
+    new: str | ast.AST | list[ast.stmt]
+    is_mutant: bool = False
 
 
 class Scope(NamedTuple):
-    """The function that an expression stands in."""
+    """What is known of the function that an expression stands in."""
 
-    names: list[str]
-    unused: list[str]
+    names: Sequence[str] = ()
+    unused: Sequence[str] = ()
     """The parameters that it never reads."""
-    is_numpy: bool
+    is_numpy: bool = False
+    modules: Collection[str] = _MODULES
 
 
-def of_name_called(node: ast.expr) -> Iterator[Change]:
-    name = getattr(node, "attr", getattr(node, "id", ""))
+def of_function_name(node: ast.expr) -> Iterator[Change]:
+    name = name_of(node)
     owner = f"{text_of(node.value)}." if isinstance(node, ast.Attribute) else ""
-    for kind, alike in _ALIKE:
-        if name in alike.split():
-            yield from ((kind, LIKELY, owner + other) for other in alike.split() if other != name)
+    is_builtin = name in ("max", "min", "all", "any") and isinstance(getattr(node, "ctx", None), ast.Load)
+    for kind, groups in _ALIKE.items():
+        for group in (group for group in groups if name in group.split()):
+            is_mutant = group in _MUTATED_NAMES and (bool(owner) or is_builtin)
+            others = (other for other in group.split() if other != name)
+            yield from (Change(kind, LIKELY, owner + other, is_mutant) for other in others)
 
 
 def of_expression(node: ast.expr, parent: ast.AST, scope: Scope) -> Iterator[Change]:
-    names, unused, is_numpy = scope
-    if isinstance(node, ast.Starred):
-        return
+    """Yields the changes that suit the expression itself, and then those that suit its place in its parent."""
     if isinstance(node, ast.Slice):
         yield from _of_slice(node)
-        return
-    text, keyword = text_of(node), getattr(parent, "arg", "")
+    elif not isinstance(node, ast.Starred):
+        is_axis = getattr(parent, "arg", "") == "axis" or node is axis_of(parent)
+        if is_axis and isinstance(node, ast.Constant | ast.UnaryOp):
+            others = (axis for axis in ("0", "1", "-1", "2") if axis != ast.unparse(node))
+            yield from (Change("wrong_axis", LIKELY, axis) for axis in others)
+        else:
+            yield from of_value(node, scope, parent)
+        yield from _of_place(node, parent, scope)
+
+
+def of_value(node: ast.expr, scope: Scope, parent: ast.AST | None = None) -> Iterator[Change]:
+    """Yields the changes that suit an expression anywhere. Its parent only helps to name their kinds."""
     match node:
-        case ast.Constant() | ast.UnaryOp() if keyword == "axis" or node is axis_of(parent):
-            yield from (
-                ("wrong_axis", LIKELY, other) for other in ("0", "1", "-1", "2") if f"({other})" != text
-            )
         case ast.Constant(bool(truth)):
-            yield (
-                {"keepdims": "lost_keepdims", "reverse": "least_or_greatest"}.get(keyword, ""),
-                LIKELY,
-                str(not truth),
-            )
+            keyword = getattr(parent, "arg", "")
+            kind = _KEYWORD_KINDS[keyword] if keyword in ("keepdims", "reverse") else ""
+            yield Change(kind, LIKELY, str(not truth), is_mutant=True)
         case ast.Constant(int(number)):
             kind = "off_by_one" if _counts(parent) else "other_constant"
-            yield from ((kind, LIKELY, str(number + step)) for step in (-1, 1))
-            yield from (
-                ("other_constant", LESS_LIKELY, str(other))
-                for other in {0, -number} - {number - 1, number, number + 1}
-            )
+            yield Change(kind, LIKELY, str(number - 1))
+            yield Change(kind, LIKELY, str(number + 1), is_mutant=True)
+            for whole in {0, -number} - {number - 1, number, number + 1}:
+                yield Change("other_constant", LESS_LIKELY, str(whole))
+        case ast.Constant(float(number)) if abs(number) < _MAX_EPSILON:
+            yield Change("epsilon", LIKELY if number else UNSEARCHED, "0.0")
+            yield Change("", UNSEARCHED, repr(number + 1), is_mutant=True)
         case ast.Constant(float(number)):
-            others = (
-                {0.0}
-                if abs(number) < 1e-3
-                else {0.0, 1.0, number - 1, number + 1, -number, number * 2, number / 2}
-            )
-            kind = "epsilon" if 0 < abs(number) < 1e-3 else "other_constant"
-            yield from ((kind, LIKELY, repr(other)) for other in sorted(others - {number}))
+            for other in sorted(
+                {0.0, 1.0, number - 1, number + 1, -number, number * 2, number / 2} - {number}
+            ):
+                yield Change("other_constant", LIKELY, repr(other), other == number + 1)
         case (
             ast.Name("int")
             | ast.Attribute(attr="float32" | "float16" | "uint8" | "int8" | "int16" | "int32" | "int64")
         ):
-            yield "dtype", LIKELY, "float"
-        case ast.Name(name) if name in names:
-            yield from (("other_variable", LESS_LIKELY, other) for other in names if other != name)
+            yield Change("dtype", LIKELY, "float")
+        case ast.Name(name) if name in scope.names:
+            yield from (
+                Change("other_variable", LESS_LIKELY, other) for other in scope.names if other != name
+            )
         case ast.Attribute(value, "T"):
-            yield "transposition", LIKELY, text_of(value)
-        case ast.UnaryOp(operand=operand):
-            yield "" if isinstance(node.op, ast.Not) else "sign", LIKELY, text_of(operand)
+            yield Change("transposition", LIKELY, value, is_mutant=True)
+        case ast.UnaryOp(ast.USub(), ast.Constant(1) as one):
+            yield Change("sign", LIKELY, one)
+            yield Change("", UNSEARCHED, "0", is_mutant=True)
+        case ast.UnaryOp(operator, operand):
+            yield Change("" if isinstance(operator, ast.Not) else "sign", LIKELY, operand, is_mutant=True)
         case ast.BinOp():
             yield from _of_operation(node)
-        case ast.BoolOp(operator, values):
-            yield (
-                "and_or",
-                LIKELY,
-                (" or " if isinstance(operator, ast.And) else " and ").join(map(text_of, values)),
-            )
-            yield from (("", LESS_LIKELY, text_of(value)) for value in values)
-            yield "", LESS_LIKELY, [changed(node, values=values[::-1])]
+        case ast.BoolOp(_, values):
+            yield from other_operators(node)
+            yield from (Change("", LESS_LIKELY, value) for value in values)
+            yield Change("", LESS_LIKELY, changed(node, values=values[::-1]))
         case ast.Compare():
             yield from _of_comparison(node)
         case ast.Call():
-            yield from _of_call(node, is_numpy)
+            yield from _of_keywords(node, scope.is_numpy)
+            yield from _of_call(node, scope.modules)
+
+
+def _of_place(node: ast.expr, parent: ast.AST, scope: Scope) -> Iterator[Change]:
+    text = text_of(node)
     if isinstance(parent, ast.If | ast.While | ast.IfExp) and node is parent.test:
-        yield "", LESS_LIKELY, f"not {text}"
-    if isinstance(parent, ast.If | ast.IfExp) and node is parent.test:
-        yield from (("needless_condition", LIKELY, truth) for truth in ("False", "True"))
+        yield Change("", LESS_LIKELY, f"not {text}")
+        if not isinstance(parent, ast.While):
+            yield from (Change("needless_condition", LIKELY, truth) for truth in ("False", "True"))
     if isinstance(node, ast.Constant):
-        yield from (("unused_argument", LIKELY, name) for name in unused)
+        yield from (Change("unused_argument", LIKELY, name) for name in scope.unused)
     if (outer := _applied(node)) and (inner := _applied(outer[0])):
-        yield "order_of_steps", LESS_LIKELY, [inner[1](outer[1](inner[0]))]
-    if isinstance(
+        yield Change("order_of_steps", LESS_LIKELY, inner[1](outer[1](inner[0])))
+    is_no_array = isinstance(
         node, ast.Constant | ast.Tuple | ast.List | ast.Lambda | ast.Compare | ast.BoolOp
-    ) or text in ("(np)", "(self)"):
+    )
+    if is_no_array or text in ("(np)", "(self)"):
         return
-    if _counts(parent) or isinstance(parent, ast.Return | ast.Assign):
-        is_indexed = isinstance(parent, ast.Subscript) and node is parent.value
-        yield from (
-            ("off_by_one", LESS_LIKELY, f"{text} {step}") for step in ("+ 1", "- 1") if not is_indexed
-        )
-    if (
-        is_numpy
-        and isinstance(node, ast.Name | ast.Subscript | ast.Call)
-        and getattr(parent, "attr", "dot") == "dot"
-    ):
-        yield "transposition", UNLIKELY, f"{text}.T"
-        yield "lost_keepdims", UNLIKELY, f"{text}[..., None]"
-        yield "dtype", UNLIKELY, f"{_NUMPY}.asarray({text}, dtype=float)"
+    is_indexed = isinstance(parent, ast.Subscript) and node is parent.value
+    if not is_indexed and (_counts(parent) or isinstance(parent, ast.Return | ast.Assign)):
+        yield from (Change("off_by_one", LESS_LIKELY, f"{text} {step}") for step in ("+ 1", "- 1"))
+    is_array = scope.is_numpy and isinstance(node, ast.Name | ast.Subscript | ast.Call)
+    if is_array and getattr(parent, "attr", "dot") == "dot":
+        yield Change("transposition", UNLIKELY, f"{text}.T")
+        yield Change("lost_keepdims", UNLIKELY, f"{text}[..., None]")
+        yield Change("dtype", UNLIKELY, f'__import__("numpy").asarray({text}, dtype=float)')
     if isinstance(node, ast.Name) and isinstance(parent, ast.For | ast.Assign | ast.Return):
-        yield "", UNLIKELY, f"list({text})"
-        yield "", UNLIKELY, f"{text}[::-1]"
+        yield Change("", UNLIKELY, f"list({text})")
+        yield Change("", UNLIKELY, f"{text}[::-1]")
 
 
-def _counts(parent: ast.AST) -> bool:
-    """Says whether a number in it is likely an index or a count."""
+def _counts(parent: ast.AST | None) -> bool:
+    """Says whether a number inside this node is likely an index or a count."""
     if isinstance(parent, ast.Call):
         return ast.unparse(parent.func).endswith(("range", "insert", "pop", "enumerate", "partition"))
     is_sum = isinstance(parent, ast.BinOp) and isinstance(parent.op, ast.Add | ast.Sub)
@@ -165,39 +193,42 @@ def _counts(parent: ast.AST) -> bool:
 def _of_slice(node: ast.Slice) -> Iterator[Change]:
     for part in ("lower", "upper", "step"):
         if getattr(node, part):
-            yield "" if part == "step" else "off_by_one", LESS_LIKELY, [changed(node, **{part: None})]
+            yield Change("" if part == "step" else "off_by_one", LESS_LIKELY, changed(node, **{part: None}))
     if not node.step:
-        yield "", LESS_LIKELY, [changed(node, lower=node.upper, upper=node.lower)]
+        yield Change("", LESS_LIKELY, changed(node, lower=node.upper, upper=node.lower))
 
 
 def _of_operation(node: ast.BinOp) -> Iterator[Change]:
-    symbol, left, right = _SYMBOLS.get(type(node.op), ""), text_of(node.left), text_of(node.right)
-    yield from ((kind, LIKELY, f"{left} {other} {right}") for kind, other in other_operators(node.op))
+    is_sum = isinstance(node.op, ast.Add | ast.Sub)
+    yield from other_operators(node)
     if isinstance(inner := node.left, ast.BinOp):
-        yield "brackets", LESS_LIKELY, [changed(inner, right=changed(node, left=inner.right))]
+        yield Change("brackets", LESS_LIKELY, changed(inner, right=changed(node, left=inner.right)))
     if isinstance(inner := node.right, ast.BinOp):
-        yield "brackets", LESS_LIKELY, [changed(inner, left=changed(node, right=inner.left))]
-    if symbol in ("+", "-") and not isinstance(node.right, ast.Constant | ast.Name):
-        yield from (("term", LESS_LIKELY, f"{left} {symbol} {by} * {right}") for by in (2, 0.5))
-    if symbol:
-        yield "swapped", LESS_LIKELY, f"{right} {symbol} {left}"
-    for kept, dropped in ((left, node.right), (right, node.left)):
+        yield Change("brackets", LESS_LIKELY, changed(inner, left=changed(node, right=inner.left)))
+    if is_sum and not isinstance(node.right, ast.Constant | ast.Name):
+        for factor in (2, 0.5):
+            yield Change(
+                "term", LESS_LIKELY, changed(node, right=expression(f"{factor} * {text_of(node.right)}"))
+            )
+    if not isinstance(node.op, ast.BitAnd | ast.BitOr | ast.LShift | ast.RShift):
+        yield Change("swapped", LESS_LIKELY, changed(node, left=node.right, right=node.left))
+    for kept, dropped in ((node.left, node.right), (node.right, node.left)):
         number = getattr(dropped, "value", None)
-        kind = (
-            "epsilon"
-            if type(number) is float and abs(number) < 1e-3
-            else "off_by_one"
-            if number == 1 and symbol in ("+", "-") and dropped is node.right
-            else "term"
+        if type(number) is float and abs(number) < _MAX_EPSILON:
+            kind = "epsilon"
+        else:
+            kind = "off_by_one" if number == 1 and is_sum and dropped is node.right else "term"
+        yield Change(kind, LESS_LIKELY, kept)
+
+
+def other_operators(node: ast.BinOp | ast.BoolOp | ast.AugAssign) -> Iterator[Change]:
+    mutants, others = _OPERATORS.get(type(node.op), ([], []))
+    rank = UNSEARCHED if isinstance(node.op, ast.BitAnd | ast.BitOr) else LIKELY
+    for other in mutants + others:
+        pair = " ".join(sorted([type(node.op).__name__, other.__name__]))
+        yield Change(
+            _OPERATOR_KINDS.get(pair, "other_operator"), rank, changed(node, op=other()), other in mutants
         )
-        yield kind, LESS_LIKELY, kept
-
-
-def other_operators(operator: ast.operator) -> Iterator[tuple[str, str]]:
-    """Yields the kind of each slip, and the other symbol."""
-    symbol, kinds = _SYMBOLS.get(type(operator), ""), {"+ -": "sign", "/ //": "whole_division"}
-    for other in _OTHER_OPERATORS.get(symbol, "").split():
-        yield kinds.get(" ".join(sorted([symbol, other])), "other_operator"), other
 
 
 def axis_of(node: ast.AST) -> ast.expr | None:
@@ -210,9 +241,8 @@ def axis_of(node: ast.AST) -> ast.expr | None:
     return next((each for each in given if ast.unparse(each) in ("0", "1", "-1")), None)
 
 
-def _is_method(call: ast.Call) -> bool:
-    owner = ast.unparse(call.func.value).partition(".")[0] if isinstance(call.func, ast.Attribute) else "np"
-    return owner not in ("np", "numpy", "math")
+def _is_method(call: ast.Call, modules: Collection[str] = _MODULES) -> bool:
+    return isinstance(call.func, ast.Attribute) and ast.unparse(call.func).partition(".")[0] not in modules
 
 
 def _applied(node: ast.expr) -> tuple[ast.expr, Callable[[ast.expr], ast.expr]] | None:
@@ -228,65 +258,69 @@ def _applied(node: ast.expr) -> tuple[ast.expr, Callable[[ast.expr], ast.expr]] 
 
 def _of_comparison(node: ast.Compare) -> Iterator[Change]:
     for at, operator in enumerate(map(type, node.ops)):
-        others = _COMPARISONS if operator in _COMPARISONS else [_OPPOSITE_TESTS[operator]]  # type: ignore[index]
-        for other in (each for each in others if each is not operator):
-            kind = "boundary" if _BOUNDARIES.get(operator) is other else "comparison"
-            yield kind, LIKELY, [changed(node, ops=[*node.ops[:at], other(), *node.ops[at + 1 :]])]
+        boundary, opposite = _COMPARISONS.get(operator, (None, None))
+        others = list(_COMPARISONS) if opposite else [_OPPOSITE_TESTS[operator]]
+        for other in (other for other in others if other is not operator):
+            new = changed(node, ops=[*node.ops[:at], other(), *node.ops[at + 1 :]])
+            is_mutant = at == 0 and other in (boundary, opposite)
+            yield Change("boundary" if other is boundary else "comparison", LIKELY, new, is_mutant)
     if ast.unparse(node.comparators[0]) in ("()", "[]", "None"):
-        yield "", LESS_LIKELY, f"{'not ' * isinstance(node.ops[0], ast.Eq | ast.Is)}{text_of(node.left)}"
+        is_negated = isinstance(node.ops[0], ast.Eq | ast.Is)
+        yield Change("", LESS_LIKELY, f"not {text_of(node.left)}" if is_negated else node.left)
 
 
-def _of_call(node: ast.Call, is_numpy: bool) -> Iterator[Change]:
-    name, keywords = (
-        getattr(node.func, "attr", getattr(node.func, "id", "")),
-        {each.arg for each in node.keywords},
-    )
-    kinds = {
-        "axis": "wrong_axis",
-        "keepdims": "lost_keepdims",
-        "dtype": "dtype",
-        "kind": "ties",
-        "reverse": "least_or_greatest",
-    }
+def _of_keywords(node: ast.Call, is_numpy: bool) -> Iterator[Change]:
     for keyword in node.keywords:
-        yield (
-            kinds.get(str(keyword.arg), ""),
-            LIKELY,
-            [changed(node, keywords=[each for each in node.keywords if each is not keyword])],
-        )
-    added = ["axis=0", "axis=-1", "axis=-1, keepdims=True", "keepdims=True"] * (
-        name in _ALONG_AN_AXIS and is_numpy
-    )
-    added += ["reverse=True"] * (name in ("sort", "sorted")) + ["kind='stable'"] * (name == "argsort")
-    added += ["dtype=float"] * (name in ("array", "asarray", "zeros_like", "empty_like", "full", "subtract"))
-    for more in (each for each in added if each.partition("=")[0] not in keywords):
-        yield (
-            kinds[more.partition("=")[0]],
-            LIKELY,
-            f"{ast.unparse(node)[:-1]}{', ' * bool(node.args or keywords)}{more})",
-        )
-    dropped = {"abs": "lost_absolute", "sqrt": "lost_root", "astype": "dtype", "round": "lost_precision"}.get(
-        name, ""
-    )
-    if node.args and not isinstance(node.args[0], ast.Starred):
-        yield dropped, LESS_LIKELY, text_of(node.args[0])
-    if isinstance(node.func, ast.Attribute) and _is_method(node):
-        yield dropped, LESS_LIKELY, text_of(node.func.value)
-    if len(node.args) >= 2:
-        yield "swapped", LESS_LIKELY, [changed(node, args=[node.args[1], node.args[0], *node.args[2:]])]
-    if name in ("pop", "range", "enumerate") and len(node.args) == (name != "pop"):
-        given = [*map(text_of, node.args)]
-        yield (
-            "off_by_one",
-            LESS_LIKELY,
-            f"{ast.unparse(node.func)}({', '.join({'pop': ['0'], 'range': ['1', *given]}.get(name, [*given, '1']))})",
-        )
+        rest = [other for other in node.keywords if other is not keyword]
+        kind = _KEYWORD_KINDS.get(str(keyword.arg), "")
+        yield Change(kind, LIKELY, changed(node, keywords=rest), is_mutant=True)
+    match name_of(node.func):
+        case name if name in _ALONG_AN_AXIS and is_numpy:
+            additions = ["axis=0", "axis=-1", "axis=-1, keepdims=True", "keepdims=True"]
+        case "sort" | "sorted":
+            additions = ["reverse=True"]
+        case "argsort":
+            additions = ["kind='stable'"]
+        case "array" | "asarray" | "zeros_like" | "empty_like" | "full" | "subtract":
+            additions = ["dtype=float"]
+        case _:
+            return
+    for addition in additions:
+        first = addition.partition("=")[0]
+        if all(keyword.arg != first for keyword in node.keywords):
+            comma = ", " if node.args or node.keywords else ""
+            yield Change(_KEYWORD_KINDS[first], LIKELY, f"{ast.unparse(node)[:-1]}{comma}{addition})")
+
+
+def _of_call(node: ast.Call, modules: Collection[str]) -> Iterator[Change]:
+    name, arguments, is_method = name_of(node.func), node.args, _is_method(node, modules)
+    kind, is_mutant = _DROPPED_KINDS.get(name, ""), name not in _CONVERSIONS
+    if arguments:
+        rank = UNSEARCHED if isinstance(arguments[0], ast.Starred) else LESS_LIKELY
+        yield Change(kind, rank, arguments[0], is_mutant and not is_method)
+    if isinstance(node.func, ast.Attribute) and is_method:
+        yield Change(kind, LESS_LIKELY, node.func.value, is_mutant)
+    if len(arguments) >= 2:
+        yield Change("swapped", LESS_LIKELY, changed(node, args=[arguments[1], arguments[0], *arguments[2:]]))
+    if (name, len(arguments)) in (("pop", 0), ("range", 1), ("enumerate", 1)):
+        given = "".join(map(text_of, arguments))
+        shifted = {"pop": "0", "range": f"1, {given}", "enumerate": f"{given}, 1"}[name]
+        yield Change("off_by_one", LESS_LIKELY, f"{ast.unparse(node.func)}({shifted})")
 
 
 def changed(node: ast.AST, **fields: object) -> Any:
-    changed = copy.copy(node)
-    vars(changed).update(fields)
-    return changed
+    duplicate = copy.copy(node)
+    vars(duplicate).update(fields)
+    return duplicate
+
+
+def expression(text: str) -> ast.expr:
+    return ast.parse(text, mode="eval").body
+
+
+def name_of(node: ast.AST) -> str:
+    """Gives `sum` for both `sum` and `np.sum`."""
+    return getattr(node, "attr", getattr(node, "id", ""))
 
 
 def text_of(node: ast.AST) -> str:

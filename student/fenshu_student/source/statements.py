@@ -1,14 +1,13 @@
 """A top-level statement: its text, and the names that it defines and uses."""
 
 import ast
-import warnings
 from dataclasses import dataclass
 from functools import cached_property
 from types import CodeType
 from typing import NamedTuple
 
 from fenshu_student.source.cell import Cell
-from fenshu_student.source.names import global_names, is_skeleton
+from fenshu_student.source.names import compiled, global_names, is_skeleton
 
 UNPARSABLE = (SyntaxError, ValueError, RecursionError, MemoryError)
 
@@ -93,11 +92,7 @@ class Statement:
     @cached_property
     def _code(self) -> CodeType | None:
         try:
-            with warnings.catch_warnings():
-                warnings.simplefilter("ignore")
-                module = ast.Module([self.node] if self.node else [], [])
-                code: CodeType = compile(module, "", "exec", ast.PyCF_ALLOW_TOP_LEVEL_AWAIT)
-                return code
+            return compiled(self.node) if self.node else None
         except UNPARSABLE:
             return None
 

@@ -8,6 +8,7 @@ from typing import NamedTuple
 
 from fenshu.course.assignment import Assignment
 from fenshu.course.author_errors import AuthorError
+from fenshu_student.source.names import local_names
 
 # Less code than this turns up anywhere, unless it is a whole answer.
 _MIN_CHARACTERS = 20
@@ -66,10 +67,8 @@ def _text(name: str, data: bytes) -> str:
 
 
 def _lines(function: ast.FunctionDef) -> list[_Line]:
-    nodes = list(ast.walk(function))
-    variables = {node.arg for node in nodes if isinstance(node, ast.arg)}
-    variables |= {node.id for node in nodes if isinstance(node, ast.Name) and isinstance(node.ctx, ast.Store)}
-    keywords = {node.arg for node in nodes if isinstance(node, ast.keyword)}
+    variables = set(local_names(function))
+    keywords = {node.arg for node in ast.walk(function) if isinstance(node, ast.keyword)}
     body = function.body[1:] if ast.get_docstring(function) else function.body
     texts = [line.strip() for statement in body for line in ast.unparse(statement).split("\n")]
     return [

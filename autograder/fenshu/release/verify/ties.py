@@ -6,7 +6,9 @@ import re
 from collections.abc import Iterator
 
 from fenshu.course.assignment import Source
-from fenshu.release.verify.mutants import Mutant, Swap, own_definitions
+from fenshu.release.verify.mutants import Mutant, own_definitions
+from fenshu_student.source.edits import slots_in
+from fenshu_student.source.expression_edits import name_of
 
 _SETTLES_TIES = re.compile(
     r"\b(tie[sd]?\b|equal|stable|first\b|earli|later|last\b|same\b|alphabet"
@@ -34,17 +36,16 @@ def other_ties(reference: Source, question: str, questions: set[str]) -> Iterato
     )
     if any(_SETTLES_TIES.search(ast.get_docstring(each) or "") for each in documented):
         return
-    for definition in definitions:
-        for position, node in enumerate(ast.walk(definition)):
-            if isinstance(node, ast.Call) and (other := _reversed(node)):
-                changed = copy.deepcopy(definition)
-                target = list(ast.walk(changed))[position]
-                text = ast.unparse(Swap(target, ast.parse(other, mode="eval").body).visit(changed))
+    for definition in map(copy.deepcopy, definitions):
+        for slot in [slot for parent in ast.walk(definition) for slot in slots_in(parent)]:
+            if isinstance(node := slot.node, ast.Call) and (other := _reversed(node)):
+                with slot.holding(other):
+                    text = ast.unparse(definition)
                 yield Mutant(node.lineno, ast.unparse(node), other, f"{_HELPER}\n{text}", "")
 
 
 def _reversed(call: ast.Call) -> str:
-    name = getattr(call.func, "attr", getattr(call.func, "id", ""))
+    name = name_of(call.func)
     owner = ast.unparse(call.func.value) if isinstance(call.func, ast.Attribute) else ""
     given = [ast.unparse(each) for each in (*call.args, *call.keywords)]
     has_key = any(keyword.arg == "key" for keyword in call.keywords)
