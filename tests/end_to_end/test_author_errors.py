@@ -7,6 +7,7 @@ from pathlib import Path
 import pytest
 from click.testing import CliRunner
 
+from authoring import refusal
 from fenshu.cli import main
 from running import ROOT, run
 
@@ -200,7 +201,7 @@ def test_a_reference_that_hangs():
 
 
 def test_a_file_that_hangs():
-    """In a process of its own, with the patience cut to a second."""
+    """It runs in a process of its own, with the time limit cut to a second."""
     edit(REFERENCE, "concept_shift", "while True: len([])  # concept_shift")
     module, error = "course.load", r"reference.py:15: loading this file ran out of time\. Correct"
     script = (
@@ -399,6 +400,22 @@ def test_solution_code_pasted_into_the_lesson():
     edit(REFERENCE, ANSWER, "means = np.mean(X, axis=0)\n    return X - means")
     edit(LESSON, "Here is your", "Try `means = np.mean(X, axis=0)` and `return X - means`. Here is your")
     assert_refused(REFERENCE, "def center_columns", "Take it out of the lesson", command="release")
+
+
+def test_a_new_assignment_is_released_until_its_reference_is_in_the_lesson():
+    assert fenshu("release", "a-1").exit_code == 0
+    write(LESSON, read(LESSON) + f"\nOne way is `{ANSWER}`.\n")
+    assert_refused(REFERENCE, "def center_columns", "`center_columns` also stands in", command="release")
+
+
+def test_verify_refuses_a_guarded_demonstration_that_is_broken(tmp_path):
+    reference = 'def double(x):\n    """Twice x."""\n    return 2 * x\n'
+    checks = 'from fenshu.course import *\ndouble = Question(inputs={"x": Array("N")})'
+    define = "from fenshu_student import demonstration\n@demonstration\ndef show(double):\n    double(1).typo"
+    lesson = ["?double", define, 'if grader.ready("double"):\n    show(double)']
+    assert "this demonstration raises AttributeError" in refusal(
+        tmp_path / "other", reference, checks, lesson
+    )
 
 
 def test_files_saved_on_windows_give_the_same_handout():

@@ -1,4 +1,4 @@
-"""The one `use` that fenshu writes for an author. It travels as source, as theirs do, and students see it."""
+"""A `use` that tries a class after another object of it was used. It ships as source, and students see it."""
 
 from collections.abc import Callable, Sequence
 from typing import Any

@@ -16,7 +16,7 @@ class Answer(NamedTuple):
 
 def answers_in(reference: str) -> dict[str, Answer]:
     headings = list(HEADING.finditer(reference))
-    ends = [*(each.start() for each in headings[1:]), len(reference)]
+    ends = [*(heading.start() for heading in headings[1:]), len(reference)]
     return {
         heading[1]: Answer(
             "\n".join(uncomment_magic(reference[heading.end() + 1 : end].rstrip().split("\n"))),

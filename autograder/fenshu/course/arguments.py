@@ -11,10 +11,10 @@ from fenshu.course.declarations import Declaration, declaration, require
 from fenshu.course.dimensions import Bound, check_range, is_length, resolve
 from fenshu.course.random_numbers import numbers, within
 
-_LONGEST_INNER = 6
+_MAX_INNER_LENGTH = 6
 
 
-class Wish(NamedTuple):
+class Recipe(NamedTuple):
     """The kind of case that is being drawn."""
 
     rng: np.random.Generator
@@ -34,11 +34,11 @@ class Argument(metaclass=Declaration):
         """Lists its own lengths, without those of its parts."""
         return []
 
-    def draw(self, wish: Wish) -> Any:
+    def draw(self, recipe: Recipe) -> Any:
         raise NotImplementedError
 
     def with_parts(self) -> list["Argument"]:
-        return [self, *(each for part in self.parts for each in part.with_parts())]
+        return [self, *(inner for part in self.parts for inner in part.with_parts())]
 
 
 @dataclass(frozen=True)
@@ -70,16 +70,16 @@ class Array(Argument):
         given = self.dtype if isinstance(self.dtype, tuple | list) else [self.dtype]
         return [np.dtype("int64" if dtype is int else dtype) for dtype in given]
 
-    def draw(self, wish: Wish) -> Any:
-        shape = tuple(int(resolve(axis, wish.lengths)) for axis in self.axes)
-        return self.numbers(shape, wish) if shape else self.numbers(shape, wish).item()
+    def draw(self, recipe: Recipe) -> Any:
+        shape = tuple(int(resolve(axis, recipe.lengths)) for axis in self.axes)
+        return self.numbers(shape, recipe) if shape else self.numbers(shape, recipe).item()
 
-    def numbers(self, shape: tuple[int, ...], wish: Wish) -> np.ndarray:
-        kind = self.dtypes[min(wish.dtype, len(self.dtypes) - 1)]
-        low, high = within(kind, resolve(self.low, wish.lengths), resolve(self.high, wish.lengths))
+    def numbers(self, shape: tuple[int, ...], recipe: Recipe) -> np.ndarray:
+        kind = self.dtypes[min(recipe.dtype, len(self.dtypes) - 1)]
+        low, high = within(kind, resolve(self.low, recipe.lengths), resolve(self.high, recipe.lengths))
         # A bound that names a dimension marks an index or a count, which has no typical part.
-        values = "any" if isinstance(self.high, str) else wish.values
-        return numbers(wish.rng, shape, low, high, kind, values, wish.is_readable)
+        values = "any" if isinstance(self.high, str) else recipe.values
+        return numbers(recipe.rng, shape, low, high, kind, values, recipe.is_readable)
 
 
 @declaration
@@ -104,18 +104,17 @@ class Sized(Argument):
     def axes(self) -> list[str]:
         return [] if self.length is None else [str(self.length)]
 
-    def many(self, part: Argument, wish: Wish, count: int | None = None) -> list[Any]:
-        count = self.count(wish) if count is None else count
+    def many(self, part: Argument, recipe: Recipe, count: int | None = None) -> list[Any]:
+        count = self.count(recipe) if count is None else count
         if isinstance(part, Array) and not part.axes:
-            return list(
-                part.numbers((count,), wish._replace(is_readable=wish.is_readable or count <= 12)).tolist()
-            )
-        return [part.draw(wish) for _ in range(count)]
+            short = recipe._replace(is_readable=recipe.is_readable or count <= 12)
+            return list(part.numbers((count,), short).tolist())
+        return [part.draw(recipe) for _ in range(count)]
 
-    def count(self, wish: Wish) -> int:
+    def count(self, recipe: Recipe) -> int:
         if self.axes:
-            return int(resolve(self.axes[0], wish.lengths))
-        return int(wish.rng.integers(2 if wish.values == "ties" else _LONGEST_INNER, endpoint=True))
+            return int(resolve(self.axes[0], recipe.lengths))
+        return int(recipe.rng.integers(2 if recipe.values == "ties" else _MAX_INNER_LENGTH, endpoint=True))
 
 
 @dataclass(frozen=True)
@@ -127,15 +126,15 @@ class List(Sized):
     def parts(self) -> Sequence[Argument]:
         return (self.of,)
 
-    def draw(self, wish: Wish) -> Any:
-        return self.many(self.of, wish)
+    def draw(self, recipe: Recipe) -> Any:
+        return self.many(self.of, recipe)
 
 
 class Tuple(List):
-    """Like a List. For a record of unlike parts there is `Record`."""
+    """A List that is drawn as a tuple. For parts of different kinds, use `Record`."""
 
-    def draw(self, wish: Wish) -> Any:
-        return tuple(super().draw(wish))
+    def draw(self, recipe: Recipe) -> Any:
+        return tuple(super().draw(recipe))
 
 
 @dataclass(frozen=True)
@@ -149,9 +148,9 @@ class String(Sized):
             isinstance(self.letters, str) and self.letters, 'give the letters as a string: String("abc ").'
         )
 
-    def draw(self, wish: Wish) -> Any:
-        letters = self.letters[0] + self.letters[-1] if wish.values == "ties" else self.letters
-        return "".join(self.many(OneOf(*letters), wish))
+    def draw(self, recipe: Recipe) -> Any:
+        letters = self.letters[0] + self.letters[-1] if recipe.values == "ties" else self.letters
+        return "".join(self.many(OneOf(*letters), recipe))
 
 
 @dataclass(frozen=True)
@@ -169,11 +168,11 @@ class Frame(Sized):
     def parts(self) -> Sequence[Argument]:
         return [*self.columns.values()]
 
-    def draw(self, wish: Wish) -> Any:
+    def draw(self, recipe: Recipe) -> Any:
         import pandas as pd
 
-        count = self.count(wish)
-        return pd.DataFrame({name: self.many(part, wish, count) for name, part in self.columns.items()})
+        count = self.count(recipe)
+        return pd.DataFrame({name: self.many(part, recipe, count) for name, part in self.columns.items()})
 
 
 class Record(Argument):
@@ -187,8 +186,8 @@ class Record(Argument):
     def parts(self) -> Sequence[Argument]:
         return self._parts
 
-    def draw(self, wish: Wish) -> Any:
-        return tuple(part.draw(wish) for part in self._parts)
+    def draw(self, recipe: Recipe) -> Any:
+        return tuple(part.draw(recipe) for part in self._parts)
 
 
 class OneOf(Argument):
@@ -198,8 +197,8 @@ class OneOf(Argument):
         require(values, 'list the values: OneOf("red", "green").')
         self._values = values
 
-    def draw(self, wish: Wish) -> Any:
-        return self._values[wish.rng.integers(len(self._values))]
+    def draw(self, recipe: Recipe) -> Any:
+        return self._values[recipe.rng.integers(len(self._values))]
 
 
 class Rng(Argument):
@@ -208,8 +207,8 @@ class Rng(Argument):
     def __init__(self) -> None:
         pass
 
-    def draw(self, wish: Wish) -> Any:
-        return np.random.default_rng(wish.rng.integers(1 << 30))
+    def draw(self, recipe: Recipe) -> Any:
+        return np.random.default_rng(recipe.rng.integers(1 << 30))
 
 
 def _check_parts(parts: Sequence[object]) -> None:

@@ -42,7 +42,7 @@ class Source:
     tree: ast.Module
     module: ModuleType
     skipped: Mapping[int, NameError]
-    """By line, the statements that missed a name, which a lesson's cell may define."""
+    """The error of each statement that lacked a name, by line. A lesson's cell may define that name."""
 
     @cached_property
     def imported(self) -> set[str]:
@@ -76,7 +76,7 @@ class Variants:
         return function
 
     def source_of(self, name: str) -> Source:
-        return next(each for each in self.sources if variant_of(getattr(each.module, name, None)))
+        return next(source for source in self.sources if variant_of(getattr(source.module, name, None)))
 
 
 @dataclass(frozen=True)
@@ -174,7 +174,8 @@ class Assignment:
 
     @property
     def _variables(self) -> list[str]:
-        return [name for name, each in self.questions.items() if isinstance(each, Value | Number | Choice)]
+        kinds = Value | Number | Choice
+        return [name for name, question in self.questions.items() if isinstance(question, kinds)]
 
     @property
     def _shared_text(self) -> str:
@@ -185,37 +186,36 @@ class Assignment:
         return Splitter().split(Cell("reference.py", self._shared_text))
 
     def shipper(self, to_workers: bool = True) -> Shipper:
-        secret = [each.path for each in self.secret_sources] if to_workers else []
+        secret = [source.path for source in self.secret_sources] if to_workers else []
         return Shipper((self.folder, self.reference.path.parent, Path(after_another.__file__)), secret)
 
     def signature(self, name: str) -> list[inspect.Parameter]:
         """Lists the parameters of the function that receives a case's arguments."""
         use = self.functions[name].use
-        return [*inspect.signature(use or getattr(self.reference.module, name)).parameters.values()][
-            bool(use) :
-        ]
+        parameters = list(inspect.signature(use or getattr(self.reference.module, name)).parameters.values())
+        return parameters[1:] if use else parameters
 
     def parameters(self, name: str) -> tuple[str, ...]:
-        return tuple(each.name for each in self.signature(name))
+        return tuple(parameter.name for parameter in self.signature(name))
 
     def may_change(self, name: str) -> tuple[str, ...]:
-        """The docstring is the contract, so what it allows costs nothing, even if checks.py is silent."""
+        """Lists the arguments that an answer may change. If checks.py names none, the docstring may allow all."""
         allowed = self.functions[name].may_change
         if allowed == ():
             allowed = bool(_ALLOWS_CHANGES.search(getattr(self.reference.module, name).__doc__ or ""))
-        return self.parameters(name) * allowed if isinstance(allowed, bool) else tuple(allowed)
+        if isinstance(allowed, bool):
+            return self.parameters(name) if allowed else ()
+        return tuple(allowed)
 
     def seed_positions(self, name: str) -> list[int]:
-        return [at for at, each in enumerate(self.parameters(name)) if each in _SEEDS]
+        return [at for at, parameter in enumerate(self.parameters(name)) if parameter in _SEEDS]
 
     def is_random(self, name: str) -> bool:
         question = self.functions[name]
+        if question.random is not None:
+            return question.random
         is_judged_otherwise = question.judge or question.parts or question.figure or question.in_place
-        return (
-            bool(self.seed_positions(name) and not is_judged_otherwise)
-            if question.random is None
-            else question.random
-        )
+        return bool(self.seed_positions(name)) and not is_judged_otherwise
 
     def seconds(self, name: str) -> float:
         factor = _TIMES_FOR_DRAWS if name in self.functions and self.is_random(name) else 1

@@ -90,7 +90,7 @@ def blaming(place: SourceLine, doing: str, remedy: str) -> Iterator[None]:
             and Path(frame.filename).parent.parent.name in ("assignments", "solutions")
         ]
         what = "ran out of time" if isinstance(error, TimeIsUp) else f"raised {type(error).__name__}: {error}"
-        if any(each.path.name == "judges.py" for each in ours) and place.path.name == "checks.py":
+        if any(line.path.name == "judges.py" for line in ours) and place.path.name == "checks.py":
             doing, remedy = "the judge", _JUDGE_REMEDY
         if isinstance(error, ModuleNotFoundError):
             remedy = (

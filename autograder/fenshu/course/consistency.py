@@ -40,10 +40,8 @@ def check_consistency(assignment: Assignment) -> None:
 
 
 def _check_answer_cells(assignment: Assignment) -> None:
-    path, asked = (
-        assignment.reference.path,
-        [cell.name for cell in assignment.lesson if cell.kind == "answer"],
-    )
+    path = assignment.reference.path
+    asked = [cell.name for cell in assignment.lesson if cell.kind == "answer"]
     for name, answer in assignment.answers.items():
         if name not in asked:
             raise AuthorError(
@@ -60,8 +58,8 @@ def _check_answer_cells(assignment: Assignment) -> None:
 
 def _check_skipped(assignment: Assignment) -> None:
     """Only what computes a Value may rest on the lesson's cells."""
-    shares = (each for name in assignment.values for each in assignment.solution[name])
-    lines = {each.text.first_line for each in shares}
+    shares = (statement for name in assignment.values for statement in assignment.solution[name])
+    lines = {statement.text.first_line for statement in shares}
     for line, error in assignment.reference.skipped.items():
         if line not in lines:
             remedy = "Correct this line. Only the answer to a Value may use the lesson's names."
@@ -70,7 +68,7 @@ def _check_skipped(assignment: Assignment) -> None:
 
 
 def _check_value(assignment: Assignment, name: str, question: Value) -> None:
-    if not any(name in each.binds for each in assignment.solution[name]):
+    if not any(name in statement.binds for statement in assignment.solution[name]):
         raise AuthorError(question.place, f"reference.py never sets `{name}`. Add `{name} = ...` there.")
     for keyword, function in (("use", question.use), ("judge", question.judge)):
         if function and not _takes(function, 1 + len(question.inputs)):
@@ -125,17 +123,13 @@ def _check_function(assignment: Assignment, name: str, question: Question) -> No
             f"{problem} Drop that keyword, or set `random=False` and say in the docstring how to draw.",
         )
     signature = assignment.signature(name)
-    if any(each.kind > each.POSITIONAL_OR_KEYWORD for each in signature):
+    if any(parameter.kind > parameter.POSITIONAL_OR_KEYWORD for parameter in signature):
         remedy = "Remove `*`, `*args` and `**kwargs`, or make the call in `use=`."
         raise AuthorError(place, f"arguments are passed by position. {remedy}")
-    parameters, fewest = (
-        [each.name for each in signature],
-        sum(each.default is each.empty for each in signature),
-    )
-    for changed in (
-        *question.in_place,
-        *(() if isinstance(question.may_change, bool) else question.may_change),
-    ):
+    parameters = [parameter.name for parameter in signature]
+    fewest = sum(parameter.default is parameter.empty for parameter in signature)
+    may_change = () if isinstance(question.may_change, bool) else question.may_change
+    for changed in (*question.in_place, *may_change):
         if changed not in parameters:
             raise AuthorError(
                 question.place, f"`{name}` has no argument `{changed}`. {suggestion(changed, parameters)}"
@@ -146,8 +140,8 @@ def _check_function(assignment: Assignment, name: str, question: Question) -> No
             taker = "`use`" if question.use else "the reference"
             problem = f"the inputs are ({', '.join(given)}), but {taker} takes ({', '.join(parameters)})."
             raise AuthorError(question.place, f"{problem} List them in that order.")
-    plain_groups = [each for each in question.groups.values() if not (isinstance(each, Group) and each.use)]
-    if bool(parameters) != bool(question.inputs or plain_groups):
+    has_plain_group = any(not (isinstance(group, Group) and group.use) for group in question.groups.values())
+    if bool(parameters) != bool(question.inputs or has_plain_group):
         remedy = "Describe them with `inputs=`." if parameters else "Remove `inputs` and `groups`."
         raise AuthorError(question.place, f"`{name}` takes {len(parameters)} arguments. {remedy}")
     if not parameters and not (question.judge or question.random or question.groups):
@@ -166,11 +160,8 @@ def _check_function(assignment: Assignment, name: str, question: Question) -> No
             )
             raise AuthorError(question.place, f'{problem} Give its full name, as in "numpy.linalg.norm".')
     for helper in question.must_call:
-        if not (
-            _is_function(helper)
-            if "." in helper
-            else inspect.isfunction(getattr(reference.module, helper, None))
-        ):
+        own = getattr(reference.module, helper, None)
+        if not (_is_function(helper) if "." in helper else inspect.isfunction(own)):
             problem = f"`{helper}` is no function of reference.py or of a library."
             raise AuthorError(question.place, f"{problem} Define it there, or give its full name.")
     _check_calls(assignment, name, parameters, fewest)
@@ -202,7 +193,7 @@ def _check_calls(assignment: Assignment, name: str, parameters: list[str], fewes
 
 
 def _is_function(name: str) -> bool:
-    """A method or a module counts too. A class does not, since it cannot be swapped out."""
+    """Says whether a full name is that of a function, a method or a module. A class cannot be swapped out."""
     try:
         found = resolved(name)[1]
     except (ImportError, AttributeError, ValueError):

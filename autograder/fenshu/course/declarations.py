@@ -52,15 +52,15 @@ def _check_call(
 ) -> None:
     signature = inspect.signature(function)
     known = {
-        each.name: each.default is each.empty
-        for each in signature.parameters.values()
-        if each.kind is not each.VAR_POSITIONAL and each.name != "place"
+        parameter.name: parameter.default is parameter.empty
+        for parameter in signature.parameters.values()
+        if parameter.kind is not parameter.VAR_POSITIONAL and parameter.name != "place"
     }
     for keyword in sorted(keywords.keys() - known):
         raise AuthorError(caller(), f"{name} has no `{keyword}`. {suggestion(keyword, known)}")
     try:
         signature.bind(*args, **keywords)
     except TypeError as error:
-        wanted = [each for each, is_required in known.items() if is_required] or list(known)[:2]
-        usage = ", ".join(f"{each}=..." for each in wanted)
+        wanted = [keyword for keyword, is_required in known.items() if is_required] or list(known)[:2]
+        usage = ", ".join(f"{keyword}=..." for keyword in wanted)
         raise AuthorError(caller(), f"{name}: {error}. Write it as {name}({usage}).") from None

@@ -26,7 +26,7 @@ def resolve(bound: Bound, lengths: Mapping[str, int]) -> float:
         return float(bound)
     return sum(
         (-1 if sign == "-" else 1)
-        * prod(int(each) if each.isdigit() else lengths[each] for each in term.split("*"))
+        * prod(int(factor) if factor.isdigit() else lengths[factor] for factor in term.split("*"))
         for sign, term in re.findall(r"([-+]?)([^-+]+)", bound)
     )
 

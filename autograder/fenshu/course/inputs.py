@@ -8,7 +8,7 @@ from typing import Any
 
 import numpy as np
 
-from fenshu.course.arguments import Argument, Array, Frame, Sized, Wish
+from fenshu.course.arguments import Argument, Array, Frame, Recipe, Sized
 from fenshu.course.author_errors import suggestion
 from fenshu.course.declarations import Declaration, is_pair, require
 from fenshu.course.dimensions import Bound, check_range, names_in, resolve
@@ -32,10 +32,10 @@ class Inputs(metaclass=Declaration):
                 f"the input `{name}` must be an Array or a Scalar, or a List, Tuple, Record, String, Frame, OneOf or Rng.",
             )
         # A length that has no name goes by that of its argument.
-        named = {
-            name: replace(each, length=name) if isinstance(each, Sized) and each.length is None else each  # type: ignore[type-var]
-            for name, each in self.arguments.items()
-        }
+        named = dict(self.arguments)
+        for name, argument in self.arguments.items():
+            if isinstance(argument, Sized) and argument.length is None:
+                named[name] = replace(argument, length=name)  # type: ignore[type-var]
         object.__setattr__(self, "arguments", named)
         for name, pair in self.sizes.items():
             require(is_pair(pair), f'a size is a range. Write it as "{name}": (least, most).')
@@ -54,15 +54,15 @@ class Inputs(metaclass=Declaration):
 
     @cached_property
     def _described(self) -> list[Argument]:
-        return [each for argument in self.arguments.values() for each in argument.with_parts()]
+        return [part for argument in self.arguments.values() for part in argument.with_parts()]
 
     @property
     def arrays(self) -> list[Array]:
-        return [each for each in self._described if isinstance(each, Array)]
+        return [argument for argument in self._described if isinstance(argument, Array)]
 
     @property
     def has_axes(self) -> bool:
-        return any(each.axes for each in self._described)
+        return any(argument.axes for argument in self._described)
 
     @property
     def axis_names(self) -> list[str]:
@@ -70,21 +70,23 @@ class Inputs(metaclass=Declaration):
 
     @cached_property
     def dimensions(self) -> list[str]:
-        """Those whose range names another come last."""
-        passed = (name for each in self.arrays if each.low == each.high for name in names_in(each.low))
+        """Lists the dimensions. Those whose range names another come last."""
+        passed = (name for array in self.arrays if array.low == array.high for name in names_in(array.low))
         names = dict.fromkeys([*self.axis_names, *self.sizes, *passed])
-        return sorted(names, key=lambda name: any(isinstance(b, str) for b in self.sizes.get(name, ())))
+        return sorted(names, key=lambda name: any(map(names_in, self.sizes.get(name, ()))))
 
     @cached_property
     def may_be_empty(self) -> set[str]:
         """Lists the lengths of lists, tuples and strings, unless `sizes` says otherwise."""
         of_arrays, of_frames = (
-            _names_of([each for each in self._described if isinstance(each, kind)]) for kind in (Array, Frame)
+            _names_of([argument for argument in self._described if isinstance(argument, kind)])
+            for kind in (Array, Frame)
         )
         return {
             name
             for name in self.axis_names
-            if name not in of_arrays and self.sizes.get(name, [name in of_frames])[0] == 0
+            if name not in of_arrays
+            and (self.sizes[name][0] == 0 if name in self.sizes else name not in of_frames)
         }
 
     def __call__(self, rng: np.random.Generator, size: int) -> tuple[Any, ...]:
@@ -101,8 +103,8 @@ class Inputs(metaclass=Declaration):
         """`shapes` is typical, empty, one, square or large. `values` is typical, any, ties or extremes."""
         lengths = self._lengths(rng, size, shapes)
         # Lone numbers are short anyway, and rounding them would leave too few cases.
-        wish = Wish(rng, lengths, values, size <= 3 or 1 < self._numbers(lengths) <= 12, dtype)
-        return tuple(argument.draw(wish) for argument in self.arguments.values())
+        recipe = Recipe(rng, lengths, values, size <= 3 or 1 < self._numbers(lengths) <= 12, dtype)
+        return tuple(argument.draw(recipe) for argument in self.arguments.values())
 
     def _lengths(self, rng: np.random.Generator, size: int, shapes: str) -> dict[str, int]:
         names = self.dimensions
@@ -110,30 +112,31 @@ class Inputs(metaclass=Declaration):
         chosen = {name for name in eligible if rng.random() < 0.3} | set(rng.permutation(eligible)[:1])
         if shapes == "large" and size >= DEFAULT_SIZES[1]:
             chosen = set(names)
-        # Different lengths, so that a swapped axis cannot hide.
-        wishes = 2 + rng.permutation(max(size - 1, len(names)))
+        # The lengths differ, so that a swapped axis cannot hide.
+        preferred = 2 + rng.permutation(max(size - 1, len(names)))
         lengths: dict[str, int] = {}
-        for name, wish in zip(names, wishes):
+        for name, length in zip(names, preferred):
             low, high = (int(resolve(bound, lengths)) for bound in self.sizes.get(name, DEFAULT_SIZES))
             if name in self.may_be_empty:
                 low, high = (0, 0) if shapes == "empty" and name in chosen else (1, high)
             if shapes == "square":
-                wish = wishes[0]
+                length = preferred[0]
             elif name in chosen and shapes in ("one", "large"):
-                wish = low if shapes == "one" else high
+                length = low if shapes == "one" else high
             elif low > 2:
-                wish += low - 2
-            lengths[name] = int(min(max(wish, low), high))
+                length += low - 2
+            lengths[name] = int(min(max(length, low), high))
         if len(chosen) > 1 and self._numbers(lengths) > MAX_NUMBERS and shapes == "large" and size > 2:
             return self._lengths(rng, size // 2, shapes)
         return lengths
 
     def _numbers(self, lengths: Mapping[str, int]) -> float:
         return max(
-            prod(resolve(axis, lengths) for each in argument.with_parts() for axis in each.axes)
+            prod(resolve(axis, lengths) for part in argument.with_parts() for axis in part.axes)
             for argument in self.arguments.values()
         )
 
 
 def _names_of(arguments: list[Argument]) -> list[str]:
-    return list(dict.fromkeys(name for each in arguments for axis in each.axes for name in names_in(axis)))
+    axes = (axis for argument in arguments for axis in argument.axes)
+    return list(dict.fromkeys(name for axis in axes for name in names_in(axis)))

@@ -11,37 +11,34 @@ class Layout:
         self.starts = {
             name: lines[0]
             for name in variables
-            if (lines := [each.text.first_line for each in statements if name in each.binds])
+            if (lines := [statement.text.first_line for statement in statements if name in statement.binds])
         }
         """The line that first sets each variable."""
-        inside = {line for each in statements for line in range(each.text.first_line, each.last_line)}
+        inside = {line for code in statements for line in range(code.text.first_line, code.last_line)}
         lines_of_text = enumerate(text.split("\n"), 1)
         self._blanks = [number for number, line in lines_of_text if not line.strip() and number not in inside]
-        self._headings = [(text.count("\n", 0, each.start()) + 1, each[1]) for each in HEADING.finditer(text)]
+        self._headings = [(text.count("\n", 0, hit.start()) + 1, hit[1]) for hit in HEADING.finditer(text)]
 
     def beside(self, statement: Statement) -> str:
         """Gives the variable that is first set in a statement's paragraph, if just one is."""
         line = statement.text.first_line
-        names = [name for name, start in self.starts.items() if self._are_together(line, start)]
+        names = [name for name, start in self.starts.items() if self._same_paragraph(line, start)]
         return names[0] if len(names) == 1 else ""
 
     def is_above_the_answers(self, statement: Statement) -> bool:
         line = statement.text.first_line
-        return all(line < start and not self._are_together(line, start) for start in self.starts.values())
+        return all(line < start and not self._same_paragraph(line, start) for start in self.starts.values())
 
     def headed(self, statement: Statement) -> str:
         """Gives the variable whose heading claims a statement: all up to that answer, and the rest of its paragraph."""
         line = statement.text.first_line
-        heading, name = max((each for each in self._headings if each[0] < line), default=(0, ""))
+        heading, name = max((found for found in self._headings if found[0] < line), default=(0, ""))
         if name not in self.starts or any(
-            heading < at < line for each, at in self.starts.items() if each != name
+            heading < at < line for other, at in self.starts.items() if other != name
         ):
             return ""
-        return (
-            name
-            if line < self.starts[name] or self._are_together(line, max(heading, self.starts[name]))
-            else ""
-        )
+        start = self.starts[name]
+        return name if line < start or self._same_paragraph(line, max(heading, start)) else ""
 
-    def _are_together(self, line: int, other: int) -> bool:
+    def _same_paragraph(self, line: int, other: int) -> bool:
         return not any(min(line, other) < blank < max(line, other) for blank in self._blanks)

@@ -33,7 +33,7 @@ class LessonCell(NamedTuple):
     is_demonstration: bool = False
     """It only shows something, so the grader skips it."""
     name: str = ""
-    """An answer cell has one. A question has that of the answer cell which holds its skeleton, if any."""
+    """The name of an answer cell. A question takes that of the answer cell which holds its skeleton, if any."""
     was: str = ""
     """Its id in the tool that it was imported from."""
 
@@ -68,7 +68,7 @@ def read_lesson(path: Path, questions: Collection[str]) -> tuple[LessonCell, ...
                 _check_gates(path, text, cell.source, questions)
             continue
         name = str(cell.metadata["question"])
-        place = _place(path, text, LessonCell("question", name), int(_asks(cells, name)))
+        place = _place(path, text, LessonCell("question", name), 1 if _asks(cells, name) else 0)
         if name not in questions:
             raise AuthorError(place, f"checks.py has no question `{name}`. {suggestion(name, questions)}")
         if _asks(cells, name):
@@ -78,7 +78,7 @@ def read_lesson(path: Path, questions: Collection[str]) -> tuple[LessonCell, ...
         cells.append(LessonCell("question", name, was=was))
     for name in questions:
         defining = [
-            at for at, each in enumerate(cells) if each.kind == "answer" and f"def {name}(" in each.text
+            at for at, cell in enumerate(cells) if cell.kind == "answer" and f"def {name}(" in cell.text
         ]
         if defining and not _asks(cells, name):
             cells.insert(defining[-1] + 1, LessonCell("question", name, name=cells[defining[-1]].name))
@@ -133,7 +133,8 @@ def _parsed(path: Path, text: str) -> list[Any]:
 
 def _is_demonstration(cell: Any) -> bool:
     statements = Splitter().split(CodeCell("", cell.source))
-    return DEMONSTRATION in cell.metadata.get("tags", ()) or all(each.is_gate for each in statements)
+    is_gated = all(statement.is_gate for statement in statements)
+    return is_gated or DEMONSTRATION in cell.metadata.get("tags", ())
 
 
 def _check_gates(path: Path, text: str, code: str, questions: Collection[str]) -> None:

@@ -20,7 +20,7 @@ from fenshu.course.questions import AnyQuestion
 from fenshu.course.settings import Settings, key_place, read_settings, read_text, read_toml
 from fenshu_student.time_limit import time_limit
 
-# They would overwrite part of the handout, or give hidden cases away.
+# These files would overwrite part of the handout, or give hidden cases away.
 NEVER_SHIPPED = ("checks.py", "assignment.toml", "tests", "fenshu_student", "requirements.txt", "README.txt")
 _LOADING_SECONDS = 120
 
@@ -36,9 +36,9 @@ def opened(course: Course, name: str) -> Iterator[Assignment]:
     # Two assignments may each have a module of one name.
     own = {
         path.stem
-        for each in (folder, solutions)
-        if each.is_dir()
-        for path in each.iterdir()
+        for root in (folder, solutions)
+        if root.is_dir()
+        for path in root.iterdir()
         if _is_module(path)
     }
     shadowed = {key: sys.modules.pop(key) for key in list(sys.modules) if key.split(".")[0] in own}
@@ -63,7 +63,7 @@ def _load(name: str, folder: Path, solutions: Path) -> Assignment:
     reference = _source(solutions / "reference.py", uses_lesson=True, has_answer_cells=has_answer_cells)
     judges = _source(folder / "judges.py", optional=True)
     checks = _source(folder / "checks.py")
-    declared = {k: v for k, v in vars(checks.module).items() if isinstance(v, AnyQuestion)}
+    declared = {key: value for key, value in vars(checks.module).items() if isinstance(value, AnyQuestion)}
     if not declared:
         raise AuthorError(
             SourceLine(checks.path), "there is no question. Declare one: `name = Question(...)`."
@@ -124,10 +124,10 @@ def _run(tree: ast.Module, module: ModuleType, uses_lesson: bool) -> dict[int, N
 
 
 def _define(tree: ast.Module, module: ModuleType) -> dict[int, NameError]:
-    """Answer cells run in the sandbox, among the lesson's. Here only their signatures and short answers are needed."""
+    """Runs only imports, definitions and literals. The rest of the answer cells runs later, in the sandbox."""
     for node in tree.body:
         is_literal = isinstance(node, ast.Assign) and not any(
-            isinstance(each, ast.Call) for each in ast.walk(node)
+            isinstance(part, ast.Call) for part in ast.walk(node)
         )
         if is_literal or isinstance(node, ast.Import | ast.ImportFrom | Definition):
             with suppress(Exception):

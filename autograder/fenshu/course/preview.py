@@ -15,7 +15,7 @@ def preview() -> None:
     folder = Path.cwd()
     with opened(Course.around(folder), folder.name) as assignment:
         names = {
-            key: each for key, each in vars(assignment.reference.module).items() if not key.startswith("__")
+            key: value for key, value in vars(assignment.reference.module).items() if not key.startswith("__")
         }
         language = assignment.settings.languages[0]
     grader = SimpleNamespace(ready=lambda *_: True, check=lambda *_: None, language=language, is_authors=True)

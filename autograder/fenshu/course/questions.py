@@ -170,7 +170,7 @@ class Question(_Scored):
         require(
             isinstance(self.groups, Mapping)
             and all(
-                each is None or isinstance(each, Group) or callable(each) for each in self.groups.values()
+                group is None or isinstance(group, Group) or callable(group) for group in self.groups.values()
             ),
             'write `groups` by name: groups={"sorted": Group(generator)}.',
         )
@@ -230,7 +230,9 @@ def _check_order(order: object) -> None:
 def _check_weights(weights: object, problem: str) -> None:
     require(
         isinstance(weights, Mapping)
-        and all(isinstance(name, str) and is_number(each) and each > 0 for name, each in weights.items()),
+        and all(
+            isinstance(name, str) and is_number(weight) and weight > 0 for name, weight in weights.items()
+        ),
         problem,
     )
 
@@ -303,8 +305,8 @@ class Value(_Scored):
         require(self.judge is None or callable(self.judge), "`judge` must be a function of the value.")
         require(
             all(
-                isinstance(each, list | tuple)
-                for each in (self.inputs, () if self.example is None else self.example)
+                isinstance(arguments, list | tuple)
+                for arguments in (self.inputs, () if self.example is None else self.example)
             ),
             "write `inputs` and `example` as lists of arguments: inputs=[test_x].",
         )

@@ -11,8 +11,8 @@ _TYPICAL_SPAN = 10
 def within(dtype: np.dtype[Any], low: float, high: float) -> tuple[float, float]:
     if dtype.kind in "fc":
         return low, high
-    least, most = (0, 1) if dtype.kind == "b" else (np.iinfo(dtype).min, np.iinfo(dtype).max)
-    return max(ceil(low), least), min(floor(high), most)
+    lowest, highest = (0, 1) if dtype.kind == "b" else (np.iinfo(dtype).min, np.iinfo(dtype).max)
+    return max(ceil(low), lowest), min(floor(high), highest)
 
 
 def _around_zero(low: float, high: float, span: float) -> tuple[float, float]:

@@ -37,7 +37,7 @@ def init_course(folder: Path, is_empty: bool = False) -> Course:
 
 
 def new_folders(course: Course, name: str) -> tuple[Path, Path]:
-    """Where a new assignment will go. It makes nothing."""
+    """Gives the two folders of a new assignment, without making them."""
     if not ID.fullmatch(name):
         raise UserError(f"`{name}` cannot be an id. Use letters, digits, - and _, and start with a letter.")
     asked, secret = course.sources(name)
@@ -51,9 +51,8 @@ def new_assignment(course: Course, name: str) -> list[Path]:
     asked, secret = new_folders(course, name)
     written = []
     for template in sorted(_NEW.glob("*.txt")):
-        target = (
-            secret if template.stem in ("reference.py", "mistakes.py", "alternatives.py") else asked
-        ) / template.stem
+        is_secret = template.stem in ("reference.py", "mistakes.py", "alternatives.py")
+        target = (secret if is_secret else asked) / template.stem
         target.parent.mkdir(parents=True, exist_ok=True)
         target.write_text(template.read_text(encoding="utf-8").replace("<id>", name), encoding="utf-8")
         written.append(target)

@@ -33,8 +33,8 @@ class Shipper:
 
     def code_of(self, function: Callable[..., Any]) -> Code:
         if isinstance(function, partial):
-            given = {f"given_{at}": each for at, each in enumerate((function.func, *function.args))}
-            keywords = {f"given_{key}": each for key, each in function.keywords.items()}
+            given = {f"given_{at}": value for at, value in enumerate((function.func, *function.args))}
+            keywords = {f"given_{key}": value for key, value in function.keywords.items()}
             listed = ", ".join([*given, *(f"{key}=given_{key}" for key in function.keywords)])
             return Code(f"functools.partial({listed})", ("import functools",), self.shipped(given | keywords))
         if isinstance(function, FunctionType) and self._is_own(function.__code__.co_filename):
@@ -53,12 +53,11 @@ class Shipper:
             if vars(found or sys).get(name) is function and not self._is_own(
                 getattr(found, "__file__", None)
             ):
-                prefix = {"builtins": "", "numpy": "np."}.get(str(module))
-                return (
-                    Code(prefix + name)
-                    if prefix is not None
-                    else Code(f"{module}.{name}", (f"import {module}",))
-                )
+                if module == "builtins":
+                    return Code(name)
+                if module == "numpy":
+                    return Code(f"np.{name}")
+                return Code(f"{module}.{name}", (f"import {module}",))
         raise CannotShip(f"`{name or type(function).__name__}` is neither a plain function nor a library's")
 
     def _from_source(self, function: FunctionType) -> Code:
@@ -81,14 +80,14 @@ class Shipper:
 
 
 def _without_defaults(node: _Node, function: FunctionType) -> tuple[_Node, dict[str, Any]]:
-    """A default was computed when the function was made, so it travels as a value."""
+    """Replaces each default with a name. It was computed when the function was made, so it ships as a value."""
     arguments, defaults = [*node.args.posonlyargs, *node.args.args], function.__defaults__ or ()
     values = {
-        f"usual_{each.arg}": value
-        for each, value in zip(arguments[len(arguments) - len(defaults) :], defaults)
+        f"usual_{argument.arg}": value
+        for argument, value in zip(arguments[len(arguments) - len(defaults) :], defaults)
     }
     node.args.defaults = [ast.Name(name, ast.Load()) for name in values]
-    for argument in (each for each in ast.walk(node.args) if isinstance(each, ast.arg)):
+    for argument in (part for part in ast.walk(node.args) if isinstance(part, ast.arg)):
         argument.annotation = None
     if isinstance(node, ast.FunctionDef):
         node.returns = None
@@ -97,32 +96,30 @@ def _without_defaults(node: _Node, function: FunctionType) -> tuple[_Node, dict[
 
 def _node_of(code: CodeType) -> _Node:
     for node, compiled in _functions_in(read_text(Path(code.co_filename))):
-        if (node.lineno, _essence(compiled)) == (code.co_firstlineno, _essence(code)):
+        if (node.lineno, _identity(compiled)) == (code.co_firstlineno, _identity(code)):
             return node
     raise CannotShip(f"the source of `{code.co_name}` cannot be found. Write it without decorators")
 
 
 @cache
 def _functions_in(text: str) -> list[tuple[_Node, CodeType]]:
-    """Several lambdas may share a line, so each is compiled as if it began on a line of its own."""
+    """Pairs each function with its code. Lambdas may share a line, so each is first moved to a line of its own."""
     trees = ast.parse(text), ast.parse(text)
-    nodes, moved = ([each for each in ast.walk(tree) if isinstance(each, _Node)] for tree in trees)
+    nodes, moved = ([node for node in ast.walk(tree) if isinstance(node, _Node)] for tree in trees)
     for number, node in enumerate(moved):
         node.lineno = node.end_lineno = _FAR_BELOW + number
         node.col_offset = node.end_col_offset = 0
     # A file is imported whole or run statement by statement, and `np.sin(x)` compiles differently in each.
-    parts = trees[1], *(ast.Module([each], []) for each in trees[1].body)
+    parts = trees[1], *(ast.Module([statement], []) for statement in trees[1].body)
     codes = (code for part in parts for code in with_nested(compile(part, "", "exec"))[1:])
     return [
-        (nodes[each.co_firstlineno - _FAR_BELOW], each) for each in codes if each.co_firstlineno >= _FAR_BELOW
+        (nodes[code.co_firstlineno - _FAR_BELOW], code) for code in codes if code.co_firstlineno >= _FAR_BELOW
     ]
 
 
-def _essence(code: CodeType) -> Any:
-    constants = [_essence(each) if isinstance(each, CodeType) else repr(each) for each in code.co_consts]
-    # The name tells a `def` from any other on its line.
-    return (
-        code.co_name
-        if code.co_name.isidentifier()
-        else (code.co_code, constants, code.co_names, code.co_varnames, code.co_freevars)
-    )
+def _identity(code: CodeType) -> Any:
+    """Gives what tells a function from others on its line: the name of a `def`, or the code of a lambda."""
+    if code.co_name.isidentifier():
+        return code.co_name
+    constants = [_identity(value) if isinstance(value, CodeType) else repr(value) for value in code.co_consts]
+    return code.co_code, constants, code.co_names, code.co_varnames, code.co_freevars

@@ -50,19 +50,19 @@ def _support(
     """Lists what runs before the lesson: imports, what the functions need, and the helpers that can be defined there."""
     needs = Dependencies(statements, functions)
     support = needs.needed | {
-        each
-        for each in statements
-        if each.is_import
-        or (not each.is_definition and needs.may_matter(each) and not working.may_matter(each))
+        statement
+        for statement in statements
+        if statement.is_import
+        or (not statement.is_definition and needs.may_matter(statement) and not working.may_matter(statement))
     }
-    lesson = [each for code in lesson_before.values() for each in code]
-    times_set = Counter(name for each in (*statements, *lesson) for name in each.binds)
-    set_later = times_set.keys() - {name for each in support for name in each.binds}
-    for each in (each for each in statements if each.is_definition):
-        is_set_once = all(times_set[name] == 1 or name == "_" for name in each.binds)
-        if is_set_once and set_later.isdisjoint(read_on_definition(each.text.source)):
-            support.add(each)
-            set_later -= each.binds
+    lesson = [statement for code in lesson_before.values() for statement in code]
+    times_set = Counter(name for statement in (*statements, *lesson) for name in statement.binds)
+    set_later = times_set.keys() - {name for statement in support for name in statement.binds}
+    for definition in (statement for statement in statements if statement.is_definition):
+        is_set_once = all(times_set[name] == 1 or name == "_" for name in definition.binds)
+        if is_set_once and set_later.isdisjoint(read_on_definition(definition.text.source)):
+            support.add(definition)
+            set_later -= definition.binds
     return support
 
 

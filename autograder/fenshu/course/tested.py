@@ -55,7 +55,7 @@ class Test(metaclass=Declaration):
             "a test's points must be a number from 0 up.",
         )
         require(
-            isinstance(self.files, list | tuple) and all(isinstance(each, str) for each in self.files),
+            isinstance(self.files, list | tuple) and all(isinstance(file, str) for file in self.files),
             'write `files` as a list: files=["expected.npy"].',
         )
         require(self.hidden or not self.files, "a public test would hand out its `files`. Add `hidden=True`.")
@@ -79,7 +79,9 @@ class Tested(metaclass=Declaration):
 
     def __post_init__(self) -> None:
         require(
-            isinstance(self.tests, list | tuple) and self.tests and all(type(t) is Test for t in self.tests),
+            isinstance(self.tests, list | tuple)
+            and self.tests
+            and all(type(test) is Test for test in self.tests),
             'write `tests` as a list: tests=[Test("assert f(1) == 2")].',
         )
         require(
@@ -91,7 +93,7 @@ class Tested(metaclass=Declaration):
             "`seconds` must be a number above 0.",
         )
         require(
-            not self.as_cell or all(each.points is None and each.shows is None for each in self.tests),
+            not self.as_cell or all(test.points is None and test.shows is None for test in self.tests),
             "the tests of one cell have no `points` or `shows` of their own. Remove those, or `as_cell`.",
         )
         total = math.fsum(self.shares)
@@ -103,10 +105,10 @@ class Tested(metaclass=Declaration):
     @property
     def shares(self) -> list[float]:
         """Lists the points of each test."""
-        stated = [each.points for each in self.tests if each.points is not None]
+        stated = [test.points for test in self.tests if test.points is not None]
         rest = max(0.0, self.points - math.fsum(stated)) / max(1, len(self.tests) - len(stated))
-        return [rest if each.points is None else each.points for each in self.tests]
+        return [rest if test.points is None else test.points for test in self.tests]
 
     @property
     def public_code(self) -> str:
-        return "\n\n".join(each.code for each in self.tests if not each.hidden)
+        return "\n\n".join(test.code for test in self.tests if not test.hidden)

@@ -7,21 +7,21 @@ from math import inf
 
 from fenshu.course.assignment import Assignment
 from fenshu.course.author_errors import AuthorError, SourceLine
-from fenshu.course.working import only_looks
+from fenshu.course.working import only_inspects
 from fenshu_student.source.names import bound_names
 from fenshu_student.source.statements import Statement
 
 
 def check_lines_of(assignment: Assignment, name: str) -> None:
     for statement in assignment.solution[name]:
-        for problem in (_sets_two, _changes_a_used_one, _stands_with_another, _is_between_two, _is_overtaken):
-            if said := problem(assignment, name, statement):
-                raise AuthorError(SourceLine(assignment.reference.path, statement.text.first_line), said)
+        for check in (_sets_two, _changes_a_used_one, _stands_with_another, _is_between_two, _is_overtaken):
+            if problem := check(assignment, name, statement):
+                raise AuthorError(SourceLine(assignment.reference.path, statement.text.first_line), problem)
 
 
 def _sets_two(assignment: Assignment, name: str, statement: Statement) -> str:
     names = [*assignment.values]
-    for other in (each for each in names[names.index(name) + 1 :] if each in statement.binds):
+    for other in (later for later in names[names.index(name) + 1 :] if later in statement.binds):
         lines = _lines_that_set(assignment, other)
         if name in statement.binds and (not lines or lines[0] < statement.text.first_line):
             return (
@@ -32,12 +32,12 @@ def _sets_two(assignment: Assignment, name: str, statement: Statement) -> str:
 
 
 def _changes_a_used_one(assignment: Assignment, name: str, statement: Statement) -> str:
-    """Its cell runs whole before the next, which would get another value than the file gives it."""
+    """An answer's cell runs whole before the next, so the next would see another value than it does in the file."""
     if name not in statement.binds:
         return ""
     first = _lines_that_set(assignment, name)[0]
-    for other in (each for each in assignment.values if each != name):
-        uses = (each.text.first_line for each in assignment.solution[other] if name in each.reads)
+    for other in (value for value in assignment.values if value != name):
+        uses = (user.text.first_line for user in assignment.solution[other] if name in user.reads)
         if any(first < line < statement.text.first_line for line in uses):
             return (
                 f"`{name}` changes after `{other}` has used it, so it is unclear which value is the answer. "
@@ -51,7 +51,7 @@ def _stands_with_another(assignment: Assignment, name: str, statement: Statement
     other, is_below = layout.beside(statement), layout.starts.get(name, inf) < statement.text.first_line
     if other not in assignment.values or name in (other, layout.headed(statement)) or not is_below:
         return ""
-    if name not in statement.binds | statement.reads or only_looks(statement):
+    if name not in statement.binds | statement.reads or only_inspects(statement):
         return ""
     return (
         f"this line may change `{name}`, but stands with `{other}`. Write `# %% {name}` or `# %% {other}` above it, "
@@ -60,9 +60,9 @@ def _stands_with_another(assignment: Assignment, name: str, statement: Statement
 
 
 def _is_between_two(assignment: Assignment, name: str, statement: Statement) -> str:
-    """It matters only if the lesson's code between the two answers works on the same data."""
+    """A line between two answers is in doubt only if the lesson's code between them works on the same data."""
     layout, given, line = assignment.layout, assignment.lesson_before, statement.text.first_line
-    is_a_copy = any(each.text.source == statement.text.source for code in given.values() for each in code)
+    is_a_copy = any(other.text.source == statement.text.source for code in given.values() for other in code)
     if is_a_copy or name in (*statement.binds, layout.headed(statement)):
         return ""
     for earlier, later in pairwise(assignment.values):
@@ -72,7 +72,7 @@ def _is_between_two(assignment: Assignment, name: str, statement: Statement) -> 
         if name == later != layout.beside(statement):
             shared = {*statement.binds} & _inputs_of(given[later])
         elif name == earlier and statement.binds.isdisjoint(statement.reads) and statement.binds:
-            shared = statement.reads & {each for code in given[later] for each in code.binds}
+            shared = statement.reads & {bound for code in given[later] for bound in code.binds}
         if shared:
             return (
                 f"the lesson uses `{min(shared)}` between `{earlier}` and `{later}`, so it matters which answer "
@@ -85,9 +85,11 @@ def _is_overtaken(assignment: Assignment, name: str, statement: Statement) -> st
     """A line that has to wait for the lesson also runs after the answers below it."""
     names, starts, line = [*assignment.values], assignment.layout.starts, statement.text.first_line
     for other in names[: names.index(name)]:
-        for each in assignment.solution[other] if line < starts.get(other, 0) < starts.get(name, 0) else ():
-            changed = sorted(statement.reads & each.reads & {*each.binds, each.receiver})
-            if changed and line < each.text.first_line:
+        if not line < starts.get(other, 0) < starts.get(name, 0):
+            continue
+        for earlier in assignment.solution[other]:
+            changed = sorted(statement.reads & earlier.reads & {*earlier.binds, earlier.receiver})
+            if changed and line < earlier.text.first_line:
                 return (
                     f"this line is part of `{name}`, so it runs after the answer to `{other}` has changed "
                     f"`{changed[0]}`. Move it down to `{name}`, or write `# %% {other}` above it."
@@ -96,15 +98,17 @@ def _is_overtaken(assignment: Assignment, name: str, statement: Statement) -> st
 
 
 def _inputs_of(statements: Sequence[Statement]) -> set[str]:
-    """Lists the names that they compute something from, and have not set themselves."""
+    """Lists the names that the statements compute something from, and have not set themselves."""
     inputs, own = set[str](), set[str]()
-    for each in (each for each in statements if each.binds and not each.is_definition):
-        if isinstance(each.node, ast.For):
-            own |= bound_names(each.node.target)
-        inputs |= each.reads - own
-        own |= each.binds - each.reads
+    for statement in statements:
+        if statement.is_definition or not statement.binds:
+            continue
+        if isinstance(statement.node, ast.For):
+            own |= bound_names(statement.node.target)
+        inputs |= statement.reads - own
+        own |= statement.binds - statement.reads
     return inputs
 
 
 def _lines_that_set(assignment: Assignment, name: str) -> list[int]:
-    return [each.text.first_line for each in assignment.solution[name] if name in each.binds]
+    return [statement.text.first_line for statement in assignment.solution[name] if name in statement.binds]

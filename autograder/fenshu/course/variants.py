@@ -18,7 +18,7 @@ Function = Callable[..., Any]
 class Variant:
     of: str
     hint: Text | None
-    """None for a right answer."""
+    """It is None for a right answer."""
     place: SourceLine
     changed: str = ""
     """The reference's definition, if the variant is only a change to it."""
@@ -34,7 +34,7 @@ def mistake(*, of: str, hint: Text, change: tuple[str, str] | None = None) -> An
     if change is None:
         return _marker(Variant(of, hint, caller()))
     require(
-        is_pair(change) and all(isinstance(each, str) for each in change), 'write `change` as ("old", "new").'
+        is_pair(change) and all(isinstance(text, str) for text in change), 'write `change` as ("old", "new").'
     )
     original = getattr(sys.modules["reference"], str(of), None)
     require(callable(original), f"reference.py has no function `{of}` to change. Correct `of`.")
@@ -66,6 +66,6 @@ def _marker(variant: Variant) -> Callable[[Function], Function]:
 
 
 def variant_of(value: object) -> Variant | None:
-    """A subclass of a marked class is not marked by that."""
+    """Gives the mark of a mistake or an alternative. A subclass does not inherit it."""
     found = getattr(value, "__dict__", {}).get("variant")
     return found if isinstance(found, Variant) else None

@@ -1,6 +1,6 @@
-"""Places the working of `reference.py`: its lines that set no answer first.
+"""Finds the cell for each intermediate line of `reference.py`: one that is not the first to set an answer.
 
-Any of them may change its data, so those that share data stay in order.
+Any such line may change its data, so those that share data stay in order.
 """
 
 import ast
@@ -31,14 +31,14 @@ class Working:
         self._statements, self._variables, self._layout = statements, variables, layout
         self._lesson_before, self._values = lesson_before, [*lesson_before]
         self._needs = {name: Dependencies(statements, [name]) for name in variables}
-        self._modules = {name for each in statements if each.is_import for name in each.binds}
+        self._modules = {name for statement in statements if statement.is_import for name in statement.binds}
         self._linked = _linked_names(statements, self._modules)
 
     def may_matter(self, statement: Statement) -> bool:
-        return any(each.may_matter(statement) for each in self._needs.values())
+        return any(needs.may_matter(statement) for needs in self._needs.values())
 
     def is_set_above(self, variable: str, at: int) -> bool:
-        return any(variable in each.binds for each in self._statements[:at])
+        return any(variable in statement.binds for statement in self._statements[:at])
 
     def changed_answer(self, at: int) -> str:
         """Gives the answer that a statement such as `total += x` or `model.fit(X)` goes on with, if any."""
@@ -51,7 +51,7 @@ class Working:
     def owner(self, at: int, owners_below: Mapping[Statement, str]) -> str:
         """Gives the variable in whose cell a statement runs, or nothing if it runs before the lesson."""
         statement, linked = self._statements[at], self._linked[self._statements[at]]
-        owners = {name for each, name in owners_below.items() if self._linked[each] & linked}
+        owners = {name for other, name in owners_below.items() if self._linked[other] & linked}
         above = [name for name in self._variables if name in linked and self.is_set_above(name, at)]
         above = [name for name in above if name in self._values] or above
         below = [name for name in self._variables if name in owners]
@@ -66,18 +66,21 @@ class Working:
         ):
             return ""  # A seed at the top of the file is no part of an answer.
         users += [name for name in below if name in self._values or self._needs[name].may_matter(statement)]
-        return self._earliest(at, below, users[0]) if users else above[-1] if above else ""
+        if users:
+            return self._earliest(at, below, users[0])
+        return above[-1] if above else ""
 
     def _is_left(self, variable: str, at: int) -> bool:
         """Says whether later answers use it both above and below a statement, which is then part of their work."""
         above, below = self._statements[:at], self._statements[at + 1 :]
         later = self._variables[self._variables.index(variable) + 1 :]
-        return all(variable in Dependencies(each, later).names for each in (above, below))
+        return all(variable in Dependencies(part, later).names for part in (above, below))
 
     def _may_finish(self, statement: Statement, variable: str) -> bool:
-        """That is so of `train(model, X)`."""
-        is_needed = any(statement in each.needed for each in self._needs.values())
-        return variable in statement.reads and not (is_needed or statement.receiver or only_looks(statement))
+        """Says whether a statement may complete a variable in place, as `train(model, X)` does."""
+        is_needed = any(statement in needs.needed for needs in self._needs.values())
+        may_change = not (is_needed or statement.receiver or only_inspects(statement))
+        return may_change and variable in statement.reads
 
     def _stays_in_its_paragraph(
         self, statement: Statement, users: Sequence[str], below: Sequence[str]
@@ -99,7 +102,7 @@ class Working:
         return earliest
 
 
-def only_looks(statement: Statement) -> bool:
+def only_inspects(statement: Statement) -> bool:
     match statement.node:
         case ast.Assert() | ast.Expr(ast.Call(ast.Name("print" | "display"))):
             return True
@@ -110,18 +113,19 @@ def _may_change(statement: Statement) -> set[str]:
     match statement.node:
         case ast.Assign([ast.Name()]) | ast.FunctionDef():
             return {*statement.binds}
-    return set() if only_looks(statement) else statement.reads | statement.binds
+    return set() if only_inspects(statement) else statement.reads | statement.binds
 
 
 def _linked_names(statements: Sequence[Statement], modules: set[str]) -> dict[Statement, set[str]]:
     """Gives for each statement its own names, and all that other statements use beside those."""
-    common = {*vars(builtins)} - {name for each in statements for name in each.binds} | modules
-    named = {each: (each.reads | each.binds) - common for each in statements}
-    for each in statements:
-        if _DRAWS.search(each.text.source) and not each.is_import:
-            named[each].add(_GENERATOR)
+    common = {*vars(builtins)} - {name for statement in statements for name in statement.binds} | modules
+    named = {statement: (statement.reads | statement.binds) - common for statement in statements}
+    for statement in statements:
+        if _DRAWS.search(statement.text.source) and not statement.is_import:
+            named[statement].add(_GENERATOR)
     groups: list[set[str]] = []
     for names in named.values():
-        joined = names.union(*(each for each in groups if each & names))
-        groups = [each for each in groups if not each & names] + [joined]
-    return {each: next((group for group in groups if group & names), set()) for each, names in named.items()}
+        joined = names.union(*(group for group in groups if group & names))
+        groups = [group for group in groups if not group & names] + [joined]
+    group_of = {name: group for group in groups for name in group}
+    return {statement: group_of[min(names)] if names else set() for statement, names in named.items()}

@@ -37,11 +37,12 @@ class _Part(NamedTuple):
 
 def source_digest(course: Course, name: str) -> str:
     settings = read_settings(course.sources(name)[0] / "assignment.toml")
-    return _digest([[digests(read_tree(each)) for each in course.sources(name)], _tools(settings.packages)])
+    files = [digests(read_tree(folder)) for folder in course.sources(name)]
+    return _digest([files, _tools(settings.packages)])
 
 
 def question_digests(assignment: Assignment, pins: Pins) -> dict[str, str]:
-    """Each covers all the sources but the lessons, and the definitions that the question has no way to reach."""
+    """Digests the sources for each function, without the lessons and the definitions that it cannot reach."""
     if assignment.is_imported:
         return {}
     files = {
@@ -57,24 +58,15 @@ def question_digests(assignment: Assignment, pins: Pins) -> dict[str, str]:
     declared = set(assignment.questions).union(*variants.values())
     code = {name for name in files if name.endswith(".py") and name.partition("/")[2] not in assignment.files}
     parts = [part for name in sorted(code) for part in _parts(name, files[name], declared)]
-    if any(_LEAVES_THE_FOLDER.search(each.text) for each in parts):
+    if any(_LEAVES_THE_FOLDER.search(part.text) for part in parts):
         return {}
     common = digests({name: data for name, data in files.items() if name not in code})
     tools = _tools(assignment.settings.packages), pins.python, pins.requirements
 
     def digest(name: str) -> str:
-        reached = _reached(parts, {name, *variants[name]})
-        own = [each.name for each in own_definitions(assignment.reference, name, set(assignment.questions))]
-        return _digest(
-            [
-                name,
-                [(each.file, each.text) for each in reached],
-                own,
-                assignment.equivalents.get(name),
-                common,
-                tools,
-            ]
-        )
+        reached = [(part.file, part.text) for part in _reached(parts, {name, *variants[name]})]
+        own = [node.name for node in own_definitions(assignment.reference, name, set(assignment.questions))]
+        return _digest([name, reached, own, assignment.equivalents.get(name), common, tools])
 
     return {name: digest(name) for name in assignment.functions}
 
@@ -84,7 +76,7 @@ def _parts(file: str, data: bytes, declared: Collection[str]) -> list[_Part]:
         tree = ast.parse(data)
     except UNPARSABLE:
         return [_Part(file, data.decode("latin-1"))]
-    nodes = (each for node in tree.body for each in _one_import_each(node))
+    nodes = (statement for node in tree.body for statement in _one_import_each(node))
     return [_Part(file, ast.unparse(node), _mentions(node), _only_defines(node, declared)) for node in nodes]
 
 
@@ -95,16 +87,16 @@ def _one_import_each(node: ast.stmt) -> list[ast.stmt]:
 
 
 def _mentions(node: ast.stmt) -> frozenset[str]:
-    """Attributes count too, and so does a string that is one name, as in `must_call=["relu"]`."""
+    """Lists all words that may name something in any file: also attributes, and strings as in `must_call=["relu"]`."""
     fields = ("id", "attr", "name", "module", "value")
-    texts = (getattr(each, field, None) for each in ast.walk(node) for field in fields)
+    texts = (getattr(child, field, None) for child in ast.walk(node) for field in fields)
     return frozenset(
         word for text in texts if isinstance(text, str) for word in text.split(".") if word.isidentifier()
     )
 
 
 def _only_defines(node: ast.stmt, declared: Collection[str]) -> str:
-    if any(isinstance(each, ast.NamedExpr) for each in ast.walk(node)):
+    if any(isinstance(child, ast.NamedExpr) for child in ast.walk(node)):
         return ""
     if isinstance(node, Definition):
         return node.name if all(map(is_mark, node.decorator_list)) else ""
@@ -115,12 +107,12 @@ def _only_defines(node: ast.stmt, declared: Collection[str]) -> str:
 
 
 def _reached(parts: list[_Part], names: set[str]) -> list[_Part]:
-    """A name counts for every file that defines it, so this errs toward keeping too much."""
+    """Keeps the parts that the names lead to. A name counts for every file that defines it, to be safe."""
     kept: set[_Part] = set()
-    while found := {each for each in parts if not each.name or each.name in names} - kept:
+    while found := {part for part in parts if not part.name or part.name in names} - kept:
         kept |= found
-        names = names.union(*(each.mentions for each in found))
-    return parts if names & _REACH_ANYTHING else [each for each in parts if each in kept]
+        names = names.union(*(part.mentions for part in found))
+    return parts if names & _REACH_ANYTHING else [part for part in parts if part in kept]
 
 
 def _tools(packages: Collection[str]) -> list[Any]:
@@ -129,7 +121,7 @@ def _tools(packages: Collection[str]) -> list[Any]:
         key: data for key, data in read_tree(Path(fenshu.__file__).parent).items() if "starter/" not in key
     }
     installed = metadata.distributions() if packages else [metadata.distribution("numpy")]
-    versions = sorted(f"{each.name} {each.version}" for each in installed)
+    versions = sorted(f"{package.name} {package.version}" for package in installed)
     return [digests(own), digests(student_package()), sys.version_info[:2], versions]
 
 

@@ -28,7 +28,7 @@ class TooManyRounds(BaseException):
 
 
 class Editor:
-    """Serves one search, since it keeps what it has read of the answer."""
+    """Edits one answer. It caches that answer's source, so each search needs a new editor."""
 
     def __init__(self, task: Task, namespace: dict[str, Any], own_code: OwnCode) -> None:
         self._task, self._namespace, self._own_code = task, namespace, own_code
@@ -36,11 +36,11 @@ class Editor:
         self._left = 0
         self._edited: tuple[int, CodeType] | None = None
         self._lines: dict[tuple[str, int], int] = {}
-        """The file and the number of each line that is spoken of, with its position among them."""
+        """The position under `lines` in a survey, for each file and line number that a survey refers to."""
 
     @contextmanager
     def edited(self, number: int | None, rounds: int) -> Iterator[None]:
-        """With no number, the answer stays as it is, but for the counting."""
+        """Applies an edit, and allows its loops so many rounds. With no number, it only counts the rounds."""
         codes = {function: code for function, (_, code) in self._functions.items()}
         if number is not None:
             function, edit = self._edits[number]
@@ -119,9 +119,9 @@ class Editor:
         return -1
 
     def _clear_caches(self) -> None:
-        """What one edit gave must hide neither the next edit nor the answer as it is."""
-        for each in self._caches:
-            each.cache_clear()
+        """Clears memoised results, since those of one edit would hide what the next version returns."""
+        for cached in self._caches:
+            cached.cache_clear()
 
     def _tick(self, line: int) -> None:
         self._rounds[line] += 1
@@ -145,15 +145,15 @@ class Editor:
     def _functions(self) -> dict[FunctionType, tuple[ast.FunctionDef, CodeType]]:
         """Finds the answer's own functions, each with its loops counted."""
         found = {}
-        for each in self._reached:
+        for function in self._reached:
             if (
-                isinstance(each, FunctionType)
-                and self._own_code.includes(each.__code__.co_filename)
-                and not each.__closure__
+                isinstance(function, FunctionType)
+                and self._own_code.includes(function.__code__.co_filename)
+                and not function.__closure__
             ):
                 with suppress(*UNPARSABLE, StopIteration):
-                    node = self._counted(each.__code__)
-                    found[each] = node, _compiled(node, each)
+                    node = self._counted(function.__code__)
+                    found[function] = node, _compiled(node, function)
         return found
 
     @cached_property
@@ -163,32 +163,31 @@ class Editor:
         names = sorted(names_reached(answer, self._namespace, self._own_code) - {*self._task.spared})
         values = (answer, *map(self._namespace.get, names))
         members = (
-            each
+            member
             for value in values
-            for each in (vars(value).values() if isinstance(value, type) else [value])
+            for member in (vars(value).values() if isinstance(value, type) else [value])
         )
         spared = {id(self._namespace.get(name)) for name in self._task.spared if name != self._task.name}
-        return [
-            each
-            for member in filter(callable, members)
-            for each in (member, *(each for each in _wrapped_by(member) if id(each) not in spared))
-        ]
+        reached = []
+        for member in filter(callable, members):
+            reached += [member, *(wrapped for wrapped in _wrapped_by(member) if id(wrapped) not in spared)]
+        return reached
 
     @cached_property
     def _caches(self) -> list[Any]:
-        return [each for each in self._reached if type(each) is _CACHED]
+        return [value for value in self._reached if type(value) is _CACHED]
 
     def _counted(self, code: CodeType) -> ast.FunctionDef:
         tree = ast.parse("".join(linecache.getlines(code.co_filename)))
         function = next(
-            each
-            for each in ast.walk(tree)
-            if isinstance(each, ast.FunctionDef)
-            and min(part.lineno for part in [each, *each.decorator_list]) == code.co_firstlineno  # type: ignore[attr-defined]
-            and (each.end_lineno or 0) - each.lineno < _MAX_LINES
+            node
+            for node in ast.walk(tree)
+            if isinstance(node, ast.FunctionDef)
+            and min(part.lineno for part in [node, *node.decorator_list]) == code.co_firstlineno  # type: ignore[attr-defined]
+            and (node.end_lineno or 0) - node.lineno < _MAX_LINES
         )
         # Students often write above the docstring, which is then no line to point at.
-        function.body = [each for each in function.body if not _is_text(each)]
+        function.body = [statement for statement in function.body if not _is_text(statement)]
         for node in list(ast.walk(function)):
             if isinstance(node, ast.For | ast.While | ast.FunctionDef):
                 line = -1 if isinstance(node, ast.FunctionDef) else self._line(code.co_filename, node.lineno)
@@ -201,7 +200,7 @@ def _wrapped_by(function: Any) -> list[Any]:
     if type(function) is _CACHED:
         return [function.__wrapped__]
     held = gc.get_referents(*function.__closure__ or ()) if isinstance(function, FunctionType) else []
-    return [each for each in held if isinstance(each, FunctionType)]
+    return [value for value in held if isinstance(value, FunctionType)]
 
 
 def _is_text(statement: ast.stmt) -> bool:
@@ -210,14 +209,13 @@ def _is_text(statement: ast.stmt) -> bool:
 
 def _compiled(node: ast.FunctionDef, function: FunctionType) -> CodeType:
     module = compile(ast.Module([node], []), function.__code__.co_filename, "exec", dont_inherit=True)
-    return next(each for each in module.co_consts if isinstance(each, CodeType) and each.co_name == node.name)
+    return next(code for code in module.co_consts if isinstance(code, CodeType) and code.co_name == node.name)
 
 
 def _is_huge(value: Any) -> bool:
     kind = type(value)
     if kind is int:
         return bool(value.bit_length() > _MAX_ITEMS)
-    return bool(
-        (len(value) if kind in (list, tuple, str) else value.size if kind.__name__ == "ndarray" else 0)
-        > _MAX_ITEMS
-    )
+    if kind in (list, tuple, str):
+        return len(value) > _MAX_ITEMS
+    return kind.__name__ == "ndarray" and bool(value.size > _MAX_ITEMS)

@@ -10,15 +10,15 @@ from fenshu_student.kernel.own_code import OwnCode
 from fenshu_student.source.names import global_names
 
 _MAX_OBJECTS = 20_000
-_LONGEST_CONTAINER = 200
+_MAX_CONTAINER_LENGTH = 200
 
 
 def names_reached(answer: Any, namespace: dict[str, Any], own_code: OwnCode) -> set[str]:
-    """Includes each name in `namespace` that holds a function which is reached under another."""
+    """Lists the names that the answer looks up, and every other name in `namespace` for a function it reaches."""
     names: set[str] = set()
     seen, pending = {id(answer)}, [answer]
-    for each in pending:  # The list grows as it is read.
-        for reached in _neighbours(each, names, own_code):
+    for current in pending:  # The list grows as it is read.
+        for reached in _neighbours(current, names, own_code):
             if id(reached) not in seen and len(seen) < _MAX_OBJECTS:
                 seen.add(id(reached))
                 pending.append(reached)
@@ -39,12 +39,11 @@ def _neighbours(value: Any, names: set[str], own_code: OwnCode) -> Iterator[Any]
             used = global_names(value.__code__)
             names |= used
             yield from (value.__globals__.get(name) for name in sorted(used))
-            yield from filter(
-                None, map(sys.modules.get, value.__code__.co_names)
-            )  # It may import one itself.
+            # The function may import a module itself.
+            yield from filter(None, map(sys.modules.get, value.__code__.co_names))
     elif isinstance(value, ModuleType | type):
         if is_own(value, own_code):
-            yield from (each for key, each in list(vars(value).items()) if key != "__builtins__")
+            yield from (member for key, member in list(vars(value).items()) if key != "__builtins__")
             yield from getattr(value, "__bases__", ())
-    elif not isinstance(value, CodeType) and len(parts := gc.get_referents(value)) <= _LONGEST_CONTAINER:
+    elif not isinstance(value, CodeType) and len(parts := gc.get_referents(value)) <= _MAX_CONTAINER_LENGTH:
         yield from parts

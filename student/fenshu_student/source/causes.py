@@ -12,13 +12,12 @@ _NOTHING_RAN = ("SyntaxError", "IndentationError", "TabError")
 def causes_in(statements: Sequence[Statement], trouble: Raised | Stopped) -> dict[str, Cause]:
     """Gives the names that a failed cell never got to define."""
     failed_at = trouble.frames[0] if isinstance(trouble, Raised) and trouble.frames else None
-    partly_ran = failed_at and getattr(trouble, "kind", "") not in _NOTHING_RAN
+    partly_ran = getattr(trouble, "kind", "") not in _NOTHING_RAN
     causes: dict[str, Cause] = {}
     for statement in statements:
         place, source, line = statement.text
-        if not statement.is_placeholder and not (
-            partly_ran and failed_at and statement.last_line < failed_at.line
-        ):
+        has_run = failed_at and partly_ran and statement.last_line < failed_at.line
+        if not statement.is_placeholder and not has_run:
             frame = failed_at or CodeLine(place, line, source.partition("\n")[0][:MAX_TEXT])
             causes |= dict.fromkeys(statement.binds, Cause(frame, trouble))
     return causes

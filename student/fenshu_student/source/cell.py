@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 class Cell(NamedTuple):
     place: str
-    """`cell 3`, or a script's name."""
+    """A place is `cell 3` or the name of a script."""
     source: str
     first_line: int = 1
     """Where `source` begins within its place."""
@@ -38,7 +38,7 @@ class Landmark(NamedTuple):
     role: str
     """`markdown`, `code`, `answer`, `test` or `written`."""
     text: str
-    """As the handout has it. For a test, the code whose definitions stay in the notebook."""
+    """The text in the handout. For a test, it is the code whose definitions stay in the notebook."""
     name: str = ""
     """The question that it belongs to."""
     was: str = ""

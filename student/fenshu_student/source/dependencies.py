@@ -33,11 +33,11 @@ class Dependencies:
     @cached_property
     def _data(self) -> set[str]:
         """Lists the variables among the names, and the functions that may change one."""
-        plain = (each for each in self.needed if not (each.is_definition or each.is_import))
-        data = {name for each in plain for name in each.binds} & self.names
-        others = (each for each in self.order if each.is_definition and each not in self.needed)
+        plain = (code for code in self.needed if not (code.is_definition or code.is_import))
+        data = {name for statement in plain for name in statement.binds} & self.names
+        others = (other for other in self._statements if other.is_definition and other not in self.needed)
         return data.union(
-            *(each.binds for each in others if "global " in each.text.source or data & each.reads)
+            *(other.binds for other in others if "global " in other.text.source or data & other.reads)
         )
 
     def may_matter(self, statement: Statement) -> bool:
@@ -50,6 +50,7 @@ class Dependencies:
 def needs_of_cell(statements: Iterable[Statement], name: str, cell: Iterable[Statement]) -> Dependencies:
     """Guesses widely at an answer's needs: it may be changed through a view, or by a call such as `model.fit(X)`."""
     setting = [
-        replace(each, binds=each.binds | {each.receiver}) if each.receiver else each for each in statements
+        replace(statement, binds=statement.binds | {statement.receiver}) if statement.receiver else statement
+        for statement in statements
     ]
-    return Dependencies(setting, {name}.union(*(each.reads for each in cell)))
+    return Dependencies(setting, {name}.union(*(statement.reads for statement in cell)))

@@ -235,10 +235,10 @@ def axis_of(node: ast.AST) -> ast.expr | None:
     """Gives the number that a call such as `X.sum(1)` or `np.sum(X, axis=-1)` is given for its axis."""
     if not isinstance(node, ast.Call) or not isinstance(node.func, ast.Attribute):
         return None
-    given = [each.value for each in node.keywords if each.arg == "axis"]
+    given = [keyword.value for keyword in node.keywords if keyword.arg == "axis"]
     if node.func.attr in _ALONG_AN_AXIS - {"norm"}:
         given += node.args[0 if _is_method(node) else 1 :][:1]
-    return next((each for each in given if ast.unparse(each) in ("0", "1", "-1")), None)
+    return next((axis for axis in given if ast.unparse(axis) in ("0", "1", "-1")), None)
 
 
 def _is_method(call: ast.Call, modules: Collection[str] = _MODULES) -> bool:

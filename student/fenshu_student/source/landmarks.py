@@ -24,7 +24,7 @@ def checked_in(piece: Piece) -> list[str]:
 
 def named(landmarks: Sequence[Landmark], pieces: Sequence[Piece]) -> dict[int, int]:
     """Gives the piece for each landmark that one names: by nbgrader's id, by a check, or by our prompt."""
-    # Of cells with one id, nbgrader too takes the last.
+    # If several cells have one id, the last counts, as in nbgrader.
     tagged = {piece.tag: at for at, piece in enumerate(pieces) if piece.tag}
     checks = {name: at for at, piece in reversed([*enumerate(pieces)]) for name in checked_in(piece)}
     found: dict[int, int | None] = {}
@@ -43,10 +43,12 @@ def recognised(landmarks: Sequence[Landmark], pieces: Sequence[Piece]) -> dict[i
     found = named(landmarks, pieces)
     taken = set(found.values())
     wanted = [
-        (at, (_is_code(each), plain(each.text))) for at, each in enumerate(landmarks) if at not in found
+        (at, (_is_code(landmark), plain(landmark.text)))
+        for at, landmark in enumerate(landmarks)
+        if at not in found
     ]
     keys = {key for _, key in wanted if key[1]}
-    every = ((at, (each.is_code, plain(each.text))) for at, each in enumerate(pieces) if at not in taken)
+    every = ((at, (piece.is_code, plain(piece.text))) for at, piece in enumerate(pieces) if at not in taken)
     offered = [(at, key) for at, key in every if key in keys]
     matcher = SequenceMatcher(None, [key for _, key in wanted], [key for _, key in offered], autojunk=False)
     for first, other, size in matcher.get_matching_blocks():
@@ -78,7 +80,8 @@ def gap(found: dict[int, int], first: int, last: int, count: int) -> range:
     """Gives the pieces between the landmarks that were found on either side of these."""
     above = max((number for number in found if number < first), default=None)
     start = 0 if above is None else found[above] + 1
-    return range(start, min((at for n, at in found.items() if n > last and at >= start), default=count))
+    below = (at for number, at in found.items() if number > last and at >= start)
+    return range(start, min(below, default=count))
 
 
 def _is_code(landmark: Landmark) -> bool:

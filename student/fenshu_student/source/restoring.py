@@ -23,31 +23,31 @@ _END_OF_QUESTION = "<!-- END QUESTION -->"
 
 
 def place_of_test(question: str) -> str:
-    """Names the cell in which its public tests run again, for what they leave to the cells below."""
+    """Names the cell that runs a question's public tests again, since later cells may use what they define."""
     return f"the test {question}"
 
 
 def restored(program: Program) -> Program:
-    """Any other program is returned as it is."""
+    """Returns the program unchanged unless its lesson was imported."""
     if not program.lesson.landmarks:
         return program
     pieces = program.pieces or pieces_of(program)
     if any(piece.notebook for piece in pieces):
         notebooks = [
-            _Notebook(program, list(landmarks), [each for each in pieces if each.notebook == name])
-            for name, landmarks in groupby(program.lesson.landmarks, lambda each: each.notebook)
+            _Notebook(program, list(landmarks), [piece for piece in pieces if piece.notebook == name])
+            for name, landmarks in groupby(program.lesson.landmarks, lambda landmark: landmark.notebook)
         ]
     else:
         notebooks = [_Notebook(program, program.lesson.landmarks, pieces)]
-    cells = [cell for each in notebooks for cell in (Cell("lesson", _NEW_KERNEL), *each.cells())][1:]
+    cells = [cell for notebook in notebooks for cell in (Cell("lesson", _NEW_KERNEL), *notebook.cells())][1:]
     if before := program.lesson.before_each_cell:
-        cells = [each for cell in cells for each in (Cell("lesson", before), cell)]
+        cells = [part for cell in cells for part in (Cell("lesson", before), cell)]
     return replace(
         program,
         cells=tuple(cells),
-        written={name: own for each in notebooks for name, own in each.written.items()},
-        untouched=frozenset(name for each in notebooks for name in each.untouched()),
-        is_blank=not program.modules and all(each.is_blank for each in notebooks),
+        written={name: own for notebook in notebooks for name, own in notebook.written.items()},
+        untouched=frozenset(name for notebook in notebooks for name in notebook.untouched()),
+        is_blank=not program.modules and all(notebook.is_blank for notebook in notebooks),
     )
 
 
@@ -57,13 +57,18 @@ class _Notebook:
         self._sure = recognised(landmarks, pieces)
         self._found = self._sure | resembling(landmarks, pieces, self._sure)
         lesson = program.lesson
-        self._given = {*map(plain, (*lesson.texts, *lesson.cells, *(each.text for each in landmarks)))}
+        texts = *lesson.texts, *lesson.cells, *(landmark.text for landmark in landmarks)
+        self._given = set(map(plain, texts))
         self._spans = {
-            each.name: self._span(number) for number, each in enumerate(landmarks) if each.role == "written"
+            landmark.name: self._span(number)
+            for number, landmark in enumerate(landmarks)
+            if landmark.role == "written"
         }
         self._exercises = dict(self._exercise_of_each_test())
         by_hand = {
-            each.name: self._exercises.get(each, range(len(pieces))) for each in landmarks if each.by_hand
+            landmark.name: self._exercises.get(landmark, range(len(pieces)))
+            for landmark in landmarks
+            if landmark.by_hand
         }
         self.written = {name: tuple(self._own(span)) for name, span in ({**self._spans, **by_hand}).items()}
 
@@ -81,8 +86,10 @@ class _Notebook:
                 if at is not None and not checked:
                     texts.pop(at, None)
                 at = self._position(number)
-                below[at] += [check] * (landmark.name not in checked)
-                below[at] += [Cell(place_of_test(landmark.name), landmark.text)] * bool(landmark.text)
+                if landmark.name not in checked:
+                    below[at].append(check)
+                if landmark.text:
+                    below[at].append(Cell(place_of_test(landmark.name), landmark.text))
         yield from below[-1]
         for at, piece in enumerate(self._pieces):
             if at in texts:
@@ -94,17 +101,18 @@ class _Notebook:
         """Says whether it has skeletons to fill in, and no code of the student's own."""
         tests = {at for number, at in self._sure.items() if self._landmarks[number].role == "test"}
         code = (
-            each.text
-            for at, each in enumerate(self._pieces)
-            if each.is_code and not (at in tests and each.tag) and plain(_NO_WORK.sub("", each.text))
+            piece.text
+            for at, piece in enumerate(self._pieces)
+            if piece.is_code and not (at in tests and piece.tag) and plain(_NO_WORK.sub("", piece.text))
         )
-        return bool(self._exercises) and all(plain(each) in self._given for each in code)
+        return bool(self._exercises) and all(plain(text) in self._given for text in code)
 
     def untouched(self) -> Iterator[str]:
         """Yields the tests above which every skeleton of their exercise is still blank, with no other code beside it."""
         for test, exercise in self._exercises.items():
             code = {plain(self._pieces[at].text) for at in exercise if self._pieces[at].is_code}
-            yield from [test.name] * (code <= self._given)
+            if code <= self._given:
+                yield test.name
 
     def _exercise_of_each_test(self) -> Iterator[tuple[Landmark, list[int]]]:
         """Yields the pieces that stand in or beside the nearest skeletons above it, if there are any."""
@@ -114,7 +122,8 @@ class _Notebook:
             if landmark.role == "answer":
                 exercise = set() if exercise is None or is_past_a_test else exercise
                 exercise.update(gap(self._found, number, number, len(self._pieces)))
-                exercise.update([self._sure[number]] if number in self._sure else ())
+                if number in self._sure:
+                    exercise.add(self._sure[number])
                 is_past_a_test = False
             elif landmark.role == "test" and exercise is not None:
                 is_past_a_test = True
@@ -130,30 +139,28 @@ class _Notebook:
     def _span(self, number: int) -> list[int]:
         """Lists the pieces that may hold a written answer."""
         name, count = self._landmarks[number].name, len(self._pieces)
-        own = [at for at, each in enumerate(self._landmarks) if each.name == name]
-        if starts := sorted(self._sure[each] for each in own if each in self._sure):
-            others = [at for each, at in self._found.items() if each not in own and at > starts[-1]]
+        own = [at for at, landmark in enumerate(self._landmarks) if landmark.name == name]
+        if starts := sorted(self._sure[member] for member in own if member in self._sure):
+            others = [at for other, at in self._found.items() if other not in own and at > starts[-1]]
             span = [*starts[:-1], *range(starts[-1], min(others, default=count))]
         else:
             span = [*gap(self._found, number, own[-1], count)]
             prompt = self._found.get(number - 1)
             if prompt is not None and number - 1 not in self._sure:
                 # The student may have typed into the prompt's own cell.
-                words = (
-                    len(plain(each.text).split())
-                    for each in (self._pieces[prompt], self._landmarks[number - 1])
-                )
-                span = [prompt] * (next(words) > next(words)) + span
-        if not any(self._landmarks[each].was for each in own):
+                typed, given = plain(self._pieces[prompt].text), plain(self._landmarks[number - 1].text)
+                if len(typed.split()) > len(given.split()):
+                    span.insert(0, prompt)
+        if not any(self._landmarks[member].was for member in own):
             span += range(max(span, default=count) + 1, self._end_of_given(own[-1]))
         return [*takewhile(lambda at: at == span[0] or not _ends_a_question(self._pieces[at]), span)]
 
     def _end_of_given(self, number: int) -> int:
-        """Skips the given cells below a landmark. A task has no cell for its answer, which may stand among them."""
-        roles = [each.role for each in self._landmarks[number + 1 :]]
+        """Finds the end of the given cells below a landmark. An answer with no cell of its own may be among them."""
+        roles = [landmark.role for landmark in self._landmarks[number + 1 :]]
         count = len([*takewhile(lambda role: role in ("code", "markdown"), roles)])
         if count < len(roles):  # What stands just above the next exercise may belong to it.
-            return max(self._found.get(number + each, -1) for each in range(count + 1)) + 1
+            return max(self._found.get(number + step, -1) for step in range(count + 1)) + 1
         return len(self._pieces)
 
     def _own(self, span: Sequence[int]) -> Iterator[Piece]:

@@ -22,7 +22,7 @@ _MAX_REPARSED = 5_000_000
 
 
 class Splitter:
-    """Splits the cells of one upload, within one allowance of work."""
+    """Splits the cells of one upload. They share a limit on reparsing, so that broken code cannot stall it."""
 
     def __init__(self) -> None:
         self._allowance = _MAX_REPARSED
@@ -40,13 +40,13 @@ class Splitter:
             statements = self._parsed(cell)
         except UNPARSABLE:
             statements = list(self._salvaged(cell))
-        for each in statements:
-            magic, line = each.magic, each.text.first_line
+        for statement in statements:
+            magic, line = statement.magic, statement.text.first_line
             if magic and magic.name in _RUNS_ITS_BODY and depth < _MAX_NESTED_MAGICS:
                 inner = (magic.line, line) if magic.body is None else (magic.body, line + 1)
                 yield from self._statements(Cell(cell.place, *inner), depth + 1)
             else:
-                yield each
+                yield statement
 
     def _parsed(self, cell: Cell) -> list[Statement]:
         source = cell.source
@@ -59,7 +59,7 @@ class Splitter:
             nodes = ast.parse(source).body
         lines, statements = source.split("\n"), []
         for node, following in zip(nodes, [*nodes[1:], None]):
-            start = min(each.lineno for each in [node, *getattr(node, "decorator_list", ())])
+            start = min(head.lineno for head in [node, *getattr(node, "decorator_list", ())])
             shares_a_line = node.col_offset or (following and following.lineno == node.end_lineno)
             # One failing module must not take `numpy as np` with it.
             parts = [ast.Import([alias]) for alias in node.names] if isinstance(node, ast.Import) else [node]
@@ -68,8 +68,8 @@ class Splitter:
                 text = "\n".join(lines[start - 1 : node.end_lineno]) if is_whole else ast.unparse(part)
                 magic = _magic(part)
                 binds = {"*"} if magic and magic.name == "run" else bound_names(part)
-                at = Cell(cell.place, text, cell.first_line + start - 1)
-                statements.append(Statement(at, frozenset(binds), ast.copy_location(part, node), magic))
+                piece = Cell(cell.place, text, cell.first_line + start - 1)
+                statements.append(Statement(piece, frozenset(binds), ast.copy_location(part, node), magic))
         return statements
 
     def _salvaged(self, cell: Cell) -> Iterator[Statement]:
@@ -88,12 +88,12 @@ class Splitter:
                 yield from self._parsed(piece)
             except UNPARSABLE as error:
                 last = last if _BAD_ESCAPE in str(error) else first
-                binds = frozenset(a or b for a, b in _BINDING.findall(blocks[first]))
+                binds = frozenset(match[1] or match[2] for match in _BINDING.finditer(blocks[first]))
                 yield Statement(piece._replace(source=blocks[first].rstrip()), binds)
             first = last + 1
 
     def _end_of_statement(self, blocks: list[str], first: int) -> int:
-        """A string or a bracket may run on into the following blocks."""
+        """Finds the block in which a statement ends, since a string or a bracket may run on."""
         for last in range(first, len(blocks)):
             text = "\n".join(blocks[first : last + 1])
             try:
@@ -114,12 +114,12 @@ class Splitter:
 
 
 def leading_blank_lines(source: str) -> int:
-    """IPython drops them, and numbers the lines from the next."""
+    """Counts the blank lines at the top of a cell, which IPython drops before it numbers the lines."""
     return source[: len(source) - len(source.lstrip())].count("\n")
 
 
 def _without_magics(source: str) -> str:
-    from IPython.core.inputtransformer2 import TransformerManager  # Slow to import, and seldom needed.
+    from IPython.core.inputtransformer2 import TransformerManager  # It is slow to import.
 
     try:
         return "\n" * leading_blank_lines(source) + TransformerManager().transform_cell(source)

@@ -24,7 +24,7 @@ class Statement:
     binds: frozenset[str]
     """The names that it defines or changes. `*` stands for any."""
     node: ast.stmt | None = None
-    """None if it does not parse."""
+    """It is None if the text does not parse."""
     magic: Magic | None = None
 
     @property
@@ -77,15 +77,16 @@ class Statement:
     def is_placeholder(self) -> bool:
         """Says whether it is an untouched skeleton, or `name = None`."""
         if isinstance(self.node, ast.ClassDef):
-            methods = [each for each in self.node.body if isinstance(each, ast.FunctionDef)]
+            methods = [node for node in self.node.body if isinstance(node, ast.FunctionDef)]
             return bool(methods) and all(
-                Statement(self.text, frozenset(), each).is_placeholder for each in methods
+                Statement(self.text, frozenset(), method).is_placeholder for method in methods
             )
         if isinstance(self.node, ast.FunctionDef) and len(self.node.body) <= 2:
             last = self.node.body[-1]
             if isinstance(last, ast.Return) and last.value or not self._code:
                 return False
-            return is_skeleton([each for each in self._code.co_consts if isinstance(each, CodeType)][-1])
+            codes = [constant for constant in self._code.co_consts if isinstance(constant, CodeType)]
+            return is_skeleton(codes[-1])
         value = self.node.value if isinstance(self.node, ast.Assign) else None
         return isinstance(value, ast.Constant) and value.value in (None, ...)
 

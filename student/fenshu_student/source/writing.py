@@ -22,7 +22,7 @@ _ANY_CHECK = re.compile(r"^grader\.(check|summary|export)\(", re.MULTILINE)
 
 class Writing(NamedTuple):
     text: str = ""
-    """Markdown. Code cells stand in it as blocks of code."""
+    """The text is Markdown, with each code cell as a block of code."""
     pictures: tuple[bytes, ...] = ()
     """These pictures were pasted into the text."""
     places: tuple[str, ...] = ()
@@ -36,11 +36,11 @@ class Writing(NamedTuple):
 def prose_of(number: int, text: str, attachments: Any) -> Prose:
     """JupyterLab attaches a pasted picture to its cell, and Colab writes it into the text."""
     kinds = attachments.values() if isinstance(attachments, dict) else ()
-    encoded = [each for kind in kinds if isinstance(kind, dict) for each in kind.values()]
+    encoded = [data for kind in kinds if isinstance(kind, dict) for data in kind.values()]
     pictures = []
-    for each in (*encoded, *_INLINE_PICTURE.findall(text)):
+    for data in (*encoded, *_INLINE_PICTURE.findall(text)):
         with suppress(ValueError, TypeError):
-            pictures.append(b64decode("".join(each)))
+            pictures.append(b64decode("".join(data)))
     return Prose(
         f"cell {number}", _INLINE_PICTURE.sub("picture", text).replace("\r\n", "\n"), tuple(pictures)
     )
@@ -50,12 +50,12 @@ def writing_for(question: str, program: Program) -> Writing:
     pieces = [] if question in program.written else _pieces(program)
     given = {*program.lesson.texts, *map(str.strip, program.lesson.cells)}
     marker, check = MARKER.format(question), re.compile(rf"""grader\.check\(["']{question}["']""")
-    starts = [at for at, each in enumerate(pieces) if marker in each.text]
-    checks = [at for at, each in enumerate(pieces) if each.is_code and check.search(each.text)]
+    starts = [at for at, piece in enumerate(pieces) if marker in piece.text]
+    checks = [at for at, piece in enumerate(pieces) if piece.is_code and check.search(piece.text)]
     borders = [
         at
-        for at, each in enumerate(pieces)
-        if (_ANY_CHECK if each.is_code else _ANY_MARKER).search(each.text)
+        for at, piece in enumerate(pieces)
+        if (_ANY_CHECK if piece.is_code else _ANY_MARKER).search(piece.text)
     ]
     if starts:
         spans = [
@@ -63,36 +63,33 @@ def writing_for(question: str, program: Program) -> Writing:
         ]
     else:  # The prompt was deleted. Without the check too, any text of the student's own may be the answer.
         spans = [range(max((at + 1 for at in borders if at < stop), default=0), stop) for stop in checks]
-    found = (
-        [pieces[at] for span in spans for at in span]
-        if spans
-        else [each for each in pieces if not each.is_code]
-    )
+    prose = [piece for piece in pieces if not piece.is_code]
+    found = [pieces[at] for span in spans for at in span] if spans else prose
     own = [
-        each._replace(text=_own_text(each, marker, given))
-        for each in program.written.get(question, found)
-        if _belongs(each, marker, given)
+        piece._replace(text=_own_text(piece, marker, given))
+        for piece in program.written.get(question, found)
+        if _belongs(piece, marker, given)
     ]
-    texts = (f"```python\n{each.text}\n```" if each.is_code else each.text for each in own if each.text)
-    pictures = tuple(picture for each in own for picture in each.pictures)
+    texts = (f"```python\n{piece.text}\n```" if piece.is_code else piece.text for piece in own if piece.text)
+    pictures = tuple(picture for piece in own for picture in piece.pictures)
     return Writing(
-        "\n\n".join(texts)[:MAX_CHARACTERS], pictures, tuple(each.place for each in own if each.is_code)
+        "\n\n".join(texts)[:MAX_CHARACTERS], pictures, tuple(piece.place for piece in own if piece.is_code)
     )
 
 
 def pieces_of(program: Program) -> list[Piece]:
     code = [Piece(cell.place, cell.source, True) for cell in program.cells]
-    if not all(each.place.startswith("cell ") for each in code):
+    if not all(piece.place.startswith("cell ") for piece in code):
         return code
-    prose = (Piece(each.place, each.text, False, each.pictures) for each in program.prose)
-    return sorted([*code, *prose], key=lambda each: int(each.place[5:]))
+    prose = (Piece(cell.place, cell.text, False, cell.pictures) for cell in program.prose)
+    return sorted([*code, *prose], key=lambda piece: int(piece.place[5:]))
 
 
 def _pieces(program: Program) -> list[Piece]:
-    if not all(each.place.startswith("cell ") for each in program.cells):
+    if not all(cell.place.startswith("cell ") for cell in program.cells):
         # A script that was exported from a notebook has its text as comments, or as strings from Colab.
         blocks = re.split(
-            r"\n\s*\n(?=# In\[|\"\"\"|grader\.)", "\n".join(each.source for each in program.cells)
+            r"\n\s*\n(?=# In\[|\"\"\"|grader\.)", "\n".join(cell.source for cell in program.cells)
         )
         prose = (re.sub(r'(?m)^# In\[.*|^# ?|^"""|"""$', "", block) for block in blocks)
         return [
@@ -109,11 +106,11 @@ def _belongs(piece: Piece, marker: str, given: set[str]) -> bool:
 
 
 def _own_text(piece: Piece, marker: str, given: set[str]) -> str:
-    """A student may type into the prompt's own cell, or leave the placeholder standing."""
+    """Strips the prompt and the placeholder, since a student may type into their cell and leave them there."""
     text = piece.text.partition(marker)[2] if marker in piece.text else piece.text
     before = piece.text.partition(marker)[0].strip() if marker in piece.text else ""
-    if not any(before.endswith(each.partition(marker)[0].strip()) for each in given if marker in each):
+    if not any(before.endswith(cell.partition(marker)[0].strip()) for cell in given if marker in cell):
         text = f"{before}\n{text}"
-    for placeholder in (each for kind in PLACEHOLDERS.values() for each in kind.values()):
+    for placeholder in (wording for kind in PLACEHOLDERS.values() for wording in kind.values()):
         text = text.replace(placeholder, "")
     return _ANY_CHECK.split(text)[0].strip() if piece.is_code else text.strip()

@@ -15,21 +15,13 @@ from fenshu_student.questions.function import FunctionChecks
 from fenshu_student.values.walk import count_numbers
 
 _MAX_EDITS, _MAX_SURVIVORS, _MAX_POOL, _MAX_ADDED = 150, 30, 40, 6
-# A reference that is this slow goes without, and a usual one needs a fiftieth of it.
+# A reference whose edits take this long gets no derived slips. A usual one needs a fiftieth of the time.
 _TIMES_THE_LIMIT = 3
-# These say too little, where the student's code may look nothing like the reference.
-_UNTOLD = (
-    "other_variable",
-    "other_operator",
-    "other_function",
-    "indentation",
-    "overwritten",
-    "swapped",
-    "comparison",
-    "and_or",
-    "needless_condition",
-    "unused_argument",
-)
+# These kinds say too little to be named, since the student's code may look nothing like the reference.
+_TOO_VAGUE = (
+    "other_variable", "other_operator", "other_function", "indentation", "overwritten", "swapped",
+    "comparison", "and_or", "needless_condition", "unused_argument",
+)  # fmt: skip
 
 
 class DerivedSlips:
@@ -40,18 +32,17 @@ class DerivedSlips:
         )
 
     def exposing(self, public: list[Case], pool: list[Case]) -> list[Case]:
-        """Cases of the pool that expose the edits which the public ones let through."""
+        """Chooses cases of the pool that expose the edits which the public ones let through."""
         added: list[Case] = []
         with suppress(Spoilt):
-            alive = [edit for edit, attempt in self._attempts(_small(public)) if not attempt.wrong][
-                :_MAX_SURVIVORS
-            ]
+            survivors = [edit for edit, attempt in self._attempts(_small(public)) if not attempt.wrong]
             pool = [case for case in pool if not any(case is other for other in public)][:_MAX_POOL]
-            caught = [set(attempt.wrong) for _, attempt in self._attempts(pool, alive) if attempt.wrong]
+            attempts = self._attempts(pool, survivors[:_MAX_SURVIVORS])
+            caught = [set(attempt.wrong) for _, attempt in attempts if attempt.wrong]
             while caught and len(added) < _MAX_ADDED:
-                best = max(range(len(pool)), key=lambda case: sum(case in each for each in caught))
+                best = max(range(len(pool)), key=lambda case: sum(case in exposers for exposers in caught))
                 added.append(pool[best])
-                caught = [each for each in caught if best not in each]
+                caught = [exposers for exposers in caught if best not in exposers]
         return added
 
     def names(self, public: list[Case]) -> dict[str, str]:
@@ -71,11 +62,11 @@ class DerivedSlips:
         surveys = self._surveyor.surveys(cases)
         if edits is None:
             named = (
-                each
-                for each in surveys[0].edits
-                if not only_named or (each.kind in KINDS and each.kind not in _UNTOLD)
+                edit
+                for edit in surveys[0].edits
+                if not only_named or (edit.kind in KINDS and edit.kind not in _TOO_VAGUE)
             )
-            edits = sorted(named, key=lambda each: each.rank)[:_MAX_EDITS]
+            edits = sorted(named, key=lambda edit: edit.rank)[:_MAX_EDITS]
         checks = replace(self._empty, cases=tuple(cases), groups=(CaseGroup(PUBLIC, "", 1, 0, len(cases)),))
         results: list[list[Observation]] = self._surveyor.results(edits, list(zip(cases, surveys)))
         return [(edit, Attempt(checks).extended(dict(enumerate(seen)))) for edit, seen in zip(edits, results)]

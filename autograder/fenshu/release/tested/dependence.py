@@ -24,18 +24,17 @@ _Code = ast.stmt | ast.expr
 
 def called_once(test: ast.Module) -> list[ast.FunctionDef]:
     """Lists the test functions: those that the test defines, calls once, and that run to their end."""
-    calls = [
-        each.value for each in test.body if isinstance(each, ast.Expr) and isinstance(each.value, ast.Call)
-    ]
+    values = (statement.value for statement in test.body if isinstance(statement, ast.Expr))
+    called = {ast.unparse(value.func) for value in values if isinstance(value, ast.Call)}
     mentions = mentioned_names(test)
     return [
-        each
-        for each in test.body
-        if isinstance(each, ast.FunctionDef)
-        and not each.decorator_list
-        and mentions.count(each.name) == 1
-        and any(ast.unparse(call.func) == each.name for call in calls)
-        and not any(isinstance(node, ast.Return | ast.Yield | ast.YieldFrom) for node in ast.walk(each))
+        function
+        for function in test.body
+        if isinstance(function, ast.FunctionDef)
+        and not function.decorator_list
+        and mentions.count(function.name) == 1
+        and function.name in called
+        and not any(isinstance(node, ast.Return | ast.Yield | ast.YieldFrom) for node in ast.walk(function))
     ]
 
 
@@ -51,7 +50,7 @@ class Dependence:
         self.functions = called_once(test)
         nodes = (node for tree in above for node in ast.walk(tree))
         definitions = (node for node in nodes if isinstance(node, ast.FunctionDef | ast.Lambda))
-        self.read_by_answers = {name for each in definitions for name in names_read(each)}
+        self.read_by_answers = {name for definition in definitions for name in names_read(definition)}
         pure = {
             name
             for name, full in self.imports.items()
@@ -72,7 +71,7 @@ class Dependence:
 
     def is_fixed(self, node: _Code) -> bool:
         """Says whether the code has the same value for every student."""
-        attributes = (each.attr for each in ast.walk(node) if isinstance(each, ast.Attribute))
+        attributes = (part.attr for part in ast.walk(node) if isinstance(part, ast.Attribute))
         return names_read(node) <= self._fixed and not any(map(_UNREPEATABLE.search, attributes))
 
     def _bindings(self, body: list[ast.stmt], above: list[_Code]) -> Iterator[tuple[set[str], list[_Code]]]:

@@ -29,7 +29,7 @@ _DIMENSIONS = "NMKLPQRS"
 
 
 def proposals(assignment: Assignment, rerun: Rerun) -> Iterator[str]:
-    names = [each.name for each in assignment.reference.tree.body if isinstance(each, ast.FunctionDef)]
+    names = [node.name for node in assignment.reference.tree.body if isinstance(node, ast.FunctionDef)]
     for node in getattr(parsed(rerun.answer.code), "body", ()):
         # A name that several exercises define cannot be one question's.
         if not isinstance(node, ast.FunctionDef) or names.count(node.name) != 1:
@@ -38,13 +38,14 @@ def proposals(assignment: Assignment, rerun: Rerun) -> Iterator[str]:
             continue
         code = rerun.answer.code + _WATCH.format(name=node.name)
         calls = rerun.value_after(code, "_calls") or []
-        if inputs := _inputs([each.arg for each in node.args.args], calls):
+        if inputs := _inputs([parameter.arg for parameter in node.args.args], calls):
             docstring = (
                 "" if ast.get_docstring(node) else f" Give `{node.name}` a docstring in reference.py too."
             )
+            count = "1 call" if len(calls) == 1 else f"{len(calls)} calls"
             yield (
                 f"For generated cases and feedback on `{node.name}`, add this to checks.py. Its ranges are those of "
-                f"{len(calls)} call{'s' * (len(calls) > 1)} in the tests, so widen them to the contract.{docstring}\n"
+                f"{count} in the tests, so widen them to the contract.{docstring}\n"
                 f"    {node.name} = Question(points=1, {inputs})"
             )
 
@@ -64,7 +65,7 @@ def _inputs(parameters: Sequence[str], calls: Sequence[dict[str, Any]]) -> str:
         f'"{name}": ({max(1, min(*seen, max(10, *seen) // 2))}, {max(10, *seen)})'
         for seen, name in dimensions.items()
     )
-    return f"inputs={{{listed}}}" + f", sizes={{{sizes}}}" * bool(sizes)
+    return f"inputs={{{listed}}}, sizes={{{sizes}}}" if sizes else f"inputs={{{listed}}}"
 
 
 def _described(values: Sequence[Any], dimensions: dict[tuple[int, ...], str]) -> str:
@@ -72,26 +73,28 @@ def _described(values: Sequence[Any], dimensions: dict[tuple[int, ...], str]) ->
         """Axes that are equally long in every call share a name."""
         return dimensions.setdefault(tuple(lengths), _DIMENSIONS[len(dimensions) % len(_DIMENSIONS)])
 
-    if all(type(each) is str for each in values):
+    if all(type(value) is str for value in values):
         letters = "".join(sorted({*"".join(values)}))
         return f"String({letters!r})" if letters else ""
     try:
-        arrays = [np.asarray(each) for each in values]
+        arrays = [np.asarray(value) for value in values]
     except ValueError:
         return ""
-    if any(each.dtype.kind not in "iuf" or each.ndim != arrays[0].ndim for each in arrays):
+    if any(array.dtype.kind not in "iuf" or array.ndim != arrays[0].ndim for array in arrays):
         return ""
-    numbers = np.concatenate([each.ravel() for each in arrays])
+    numbers = np.concatenate([array.ravel() for array in arrays])
     if not (numbers := numbers[np.isfinite(numbers)]).size:
         return ""
-    is_whole = all(each.dtype.kind != "f" for each in arrays if each.size)
+    is_whole = all(array.dtype.kind != "f" for array in arrays if array.size)
     low, high = numbers.min().item(), numbers.max().item()
-    # So few numbers would make too few cases.
-    high = max(high, low + 10) if is_whole else high if high > low else low + (abs(low) or 1)
+    if is_whole:  # A narrow range would give too few cases.
+        high = max(high, low + 10)
+    elif high == low:
+        high = low + (abs(low) or 1)
     bounds = f"{int(low)}, {int(high)}, dtype=int" if is_whole else f"{low:.3g}, {high:.3g}"
-    axes = [dimension(lengths) for lengths in zip(*(each.shape for each in arrays))]
+    axes = [dimension(lengths) for lengths in zip(*(array.shape for array in arrays))]
     if not axes:
         return f"Scalar({bounds})"
-    if len(axes) == 1 and all(type(each) is list for each in values):
+    if len(axes) == 1 and all(type(value) is list for value in values):
         return f'List(Scalar({bounds}), "{axes[0]}")'
     return f'Array("{" ".join(axes)}", {bounds})'

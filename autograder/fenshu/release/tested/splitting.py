@@ -28,9 +28,9 @@ _VERDICTS = re.compile(r"assert|raises|warns|fail|check|test|^(eq|ok)_$", re.IGN
 
 class Split(NamedTuple):
     source: str
-    """For a submission's worker. It lacks the expected values."""
+    """The code for a submission's worker, which lacks the expected values."""
     recording: str
-    """For the master, where it sends the expected values too."""
+    """The code for the master, which sends the expected values too."""
     comparisons: dict[int, tuple[str, str]]
     shows: str | None
     is_weaker: bool
@@ -59,7 +59,7 @@ def split(
         if is_hidden and not splitter.is_recording:
             _drop_unused(tree, splitter.dependence)
     shows = None if is_claim else shows
-    own = {each.name for each in splitter.dependence.functions}
+    own = {function.name for function in splitter.dependence.functions}
     is_weaker = any(_gives_a_verdict(node, own) for node in ast.walk(trees[0]))
     is_weaker = is_weaker or bool(
         python.strip() not in ("", "pass") and not splitter.comparisons and shows is None
@@ -98,7 +98,8 @@ class _Splitter:
                 if self._kept is None or self._count in self._kept:
                     text = ast.get_source_segment(self._python, statement) or ""
                     self.comparisons[self._count] = text, formula
-                    values = [ast.Tuple(self._got), *[ast.Tuple(self._want)] * self.is_recording]
+                    sent = [self._got, self._want] if self.is_recording else [self._got]
+                    values = map(ast.Tuple, sent)
                     body[at] = ast.Expr(ast.Call(ast.Name(NOTE), [ast.Constant(self._count), *values], []))
 
     def _formula(self, statement: ast.stmt) -> str:
@@ -122,7 +123,7 @@ class _Splitter:
             return f"want[{len(self._want) - 1}]"
         match node:
             case ast.Compare(left, operators, others) if all(map(self._is_comparison, operators, others)):
-                names = [ast.Name(self._part(each)) for each in (left, *others)]
+                names = [ast.Name(self._part(operand)) for operand in (left, *others)]
                 return f"({ast.unparse(ast.Compare(names[0], operators, [*names[1:]]))})"
             case ast.BoolOp(ast.And(), parts) if all(map(self.is_claim, parts)):
                 return f"({' and '.join(map(self._part, parts))})"
@@ -152,9 +153,8 @@ class _Splitter:
         parts = [*map(self._part, call.args[:2])]
         has_expected = self._has_expected  # A tolerance is no expected value.
         parts += map(self._part, call.args[2:])
-        parts += [
-            f"{each.arg}={self._part(each.value)}" for each in call.keywords if each.arg not in _MESSAGES
-        ]
+        keywords = (keyword for keyword in call.keywords if keyword.arg not in _MESSAGES)
+        parts += (f"{keyword.arg}={self._part(keyword.value)}" for keyword in keywords)
         self._has_expected = has_expected
         return f"{name}({', '.join(parts)})"
 
@@ -171,7 +171,8 @@ class _Splitter:
 
 
 def _is_plain(call: ast.Call) -> bool:
-    return not any(isinstance(each, ast.Starred) for each in call.args) and all(k.arg for k in call.keywords)
+    is_starred = any(isinstance(argument, ast.Starred) for argument in call.args)
+    return not is_starred and all(keyword.arg for keyword in call.keywords)
 
 
 def _gives_a_verdict(node: ast.AST, own_functions: Collection[str]) -> bool:
@@ -182,14 +183,14 @@ def _gives_a_verdict(node: ast.AST, own_functions: Collection[str]) -> bool:
 
 
 def _drop_unused(test: ast.Module, dependence: Dependence) -> None:
-    """An expected value is often given a name first. One that a function of the notebook reads may be an input."""
-    for block in (test.body, *(each.body for each in dependence.functions)):
+    """Drops the assignments of expected values. One that a function of the notebook reads may be an input."""
+    for block in (test.body, *(function.body for function in dependence.functions)):
         for statement in reversed(block[:]):
             match statement:
                 case ast.Assign([ast.Name(name)], value) if dependence.is_fixed(value):
-                    names = (
-                        each for each in ast.walk(test) if isinstance(each, ast.Name) and each.id == name
+                    mentions = (node for node in ast.walk(test) if isinstance(node, ast.Name))
+                    is_read = any(
+                        isinstance(node.ctx, ast.Load | ast.Del) for node in mentions if node.id == name
                     )
-                    is_read = any(isinstance(each.ctx, ast.Load | ast.Del) for each in names)
                     if not is_read and name not in dependence.read_by_answers:
                         block.remove(statement)

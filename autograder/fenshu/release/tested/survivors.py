@@ -36,13 +36,12 @@ def exercises(master: Master, recorded: Mapping[str, Recorded]) -> Iterator[Exer
             continue
         following: list[LessonCell] = []
         tests: list[str] = []
-        for each in takewhile(lambda each: each.kind != "notebook", lesson[at + 1 :]):
-            if each.kind == "answer" and tests:
+        for later in takewhile(lambda cell: cell.kind != "notebook", lesson[at + 1 :]):
+            if later.kind == "answer" and tests:
                 break
-            following.append(each)
-            tests += [each.text] * (
-                each.kind == "question" and each.text in master.assignment.marked_by_tests
-            )
+            following.append(later)
+            if later.kind == "question" and later.text in master.assignment.marked_by_tests:
+                tests.append(later.text)
         if tests and recorded.keys() >= {*tests}:
             while (following[-1].kind, following[-1].text) != ("question", tests[-1]):
                 following.pop()
@@ -70,18 +69,18 @@ class Rerun:
 
     def passes(self, code: str, seconds: float) -> tuple[bool, float]:
         seen, spent = self._master.run(
-            self._position, [as_cell(code), *(each[0] for each in self._steps)], seconds
+            self._position, [as_cell(code), *(step[0] for step in self._steps)], seconds
         )
         is_right = not isinstance(seen[-1], Stopped) and all(
-            self._recorded[name].checks.is_right(number, each)
-            for (_, name, number), each in zip(self._steps, seen[1:])
+            self._recorded[name].checks.is_right(number, observation)
+            for (_, name, number), observation in zip(self._steps, seen[1:])
             if name
         )
         return is_right, spent
 
     def value_after(self, code: str, expression: str) -> Any:
-        """Once the tests have run. It is None if it cannot be had."""
-        cases = [as_cell(code), *(each[0] for each in self._steps), as_cell(sending(expression))]
+        """Gives the value of an expression once the tests have run, or None if it cannot be had."""
+        cases = [as_cell(code), *(step[0] for step in self._steps), as_cell(sending(expression))]
         seen = self._master.run(self._position, cases)[0][-1]
         return values_sent(seen)[0] if isinstance(seen, Returned) else None
 
@@ -95,15 +94,17 @@ def try_mutants(master: Master, rerun: Rerun, exercise: Exercise) -> tuple[int, 
     # What the skeleton gives is not the student's to get wrong.
     skeleton = parsed(exercise.answer.text)
     given = {line.strip() for line in ast.unparse(skeleton).split("\n")} if skeleton else set()
-    mutants = [each for each in _mutants(tree, master) if each.before not in given and not each.is_idle]
+    mutants = [
+        mutant for mutant in _mutants(tree, master) if mutant.before not in given and not mutant.is_idle
+    ]
     count = min(len(mutants), MAX_FOR_A_CELL)
     tried = [mutants[at * len(mutants) // count] for at in range(count)]
     seconds = max(_MIN_SECONDS, _TIMES_AS_SLOW * spent)
     return count, [
-        f"{SourceLine(path, rerun.answer.first_line + each.line - 1)}: this mutant passes "
-        f"{', '.join(f'`{name}`' for name in exercise.tests)}.\n    - {each.before}\n    + {each.after}"
-        for each in tried
-        if rerun.passes(ast.unparse(ast.Module(ast.parse(each.definition).body[0].body, [])), seconds)[0]  # type: ignore[attr-defined]
+        f"{SourceLine(path, rerun.answer.first_line + mutant.line - 1)}: this mutant passes "
+        f"{', '.join(f'`{name}`' for name in exercise.tests)}.\n    - {mutant.before}\n    + {mutant.after}"
+        for mutant in tried
+        if rerun.passes(ast.unparse(ast.Module(ast.parse(mutant.definition).body[0].body, [])), seconds)[0]  # type: ignore[attr-defined]
     ]
 
 
@@ -112,7 +113,7 @@ def _mutants(cell: ast.Module, master: Master) -> list[Mutant]:
     wrapper = ast.parse(f"def {_WRAPPER}(): pass").body[0]
     assert isinstance(wrapper, ast.FunctionDef)
     wrapper.body = cell.body or wrapper.body
-    imports = [each for each in master.assignment.reference.tree.body if isinstance(each, ast.Import)]
+    imports = [node for node in master.assignment.reference.tree.body if isinstance(node, ast.Import)]
     tree = ast.Module([*ast.parse("import numpy as np").body, *imports, wrapper], [])
     source = Source(master.assignment.reference.path, "", tree, ModuleType(_WRAPPER), {})
     return mutants_of(source, _WRAPPER, {_WRAPPER}, raises=True)

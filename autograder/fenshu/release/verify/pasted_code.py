@@ -28,7 +28,7 @@ _CONVERSION = re.compile(r"(\w+) = np\.asarray\(\1\b[^()]*\)")
 
 class _Line(NamedTuple):
     tokens: list[str]
-    """Without a leading `return`."""
+    """The tokens leave out a leading `return`."""
     variables: set[str]
     """The names that a copy may have changed."""
     keywords: set[str | None]
@@ -86,7 +86,7 @@ def _holds_most(text: str, lines: list[_Line]) -> bool:
             # A long name is evidence only where the copy has kept it.
             is_verbatim = _holds(text, line._replace(variables=set()))
             evidence += sum(
-                1 if each in line.variables and not is_verbatim else len(each) for each in line.tokens
+                1 if token in line.variables and not is_verbatim else len(token) for token in line.tokens
             )
     return evidence >= _MIN_CHARACTERS and found > 0.6 * sum(line.size for line in lines)
 

@@ -80,7 +80,7 @@ def _counted(checks: CallChecks) -> Proof:
 
 
 def _judging(assignment: Assignment, checks: CallChecks) -> AbstractContextManager[object]:
-    """A judge is the only code of the author's that runs here outside the sandbox."""
+    """Blames an exception on the judge, which is the only code of the author's that runs outside the sandbox."""
     return blaming(assignment.questions[checks.id].place, "judging", "Correct the judge.")
 
 
@@ -140,7 +140,7 @@ def _mistakes(assignment: Assignment, checks: CallChecks, trials: Trials) -> Ite
 
 
 def _missing_name(checks: CallChecks, name: str) -> str:
-    (mistake,) = (each for each in checks.mistakes if each.id == name)
+    (mistake,) = (mistake for mistake in checks.mistakes if mistake.id == name)
     missing = [trace.outline for trace in mistake.wrong.values() if trace.outline.startswith("NameError: ")]
     return missing[0].removeprefix("NameError: ") if len(missing) == len(checks.cases) else ""
 
@@ -151,7 +151,7 @@ def _unfair_shares(assignment: Assignment, built: Built) -> Iterator[str]:
     for group in checks.groups[1:]:
         if 1 - public.weight - group.weight < MIN_FOR_ONE_SLIP - 1e-9:
             yield f"{place}: one slip in the group `{group.id}` costs over half. Add groups, or lower its weight."
-        # The best cheat: the public cases by heart, and otherwise a constant that suits this group.
+        # The best cheat knows the public cases by heart, and otherwise gives a constant that suits this group.
         constant = built.answers[group.start]
         if all(checks.is_right(case, constant) for case in group.cases):
             answers = {
@@ -171,14 +171,14 @@ def _try_mutants(assignment: Assignment, checks: FunctionChecks, trials: Trials,
     excused = assignment.equivalents.get(checks.id, {})
     floats = _always_float(checks)
     unexcused = [
-        each
-        for each in survivors
-        if each.after not in excused and each.converted not in floats and not each.is_idle
+        mutant
+        for mutant in survivors
+        if mutant.after not in excused and mutant.converted not in floats and not mutant.is_idle
     ]
     proof.equivalent = len(survivors) - len(unexcused)
     proof.mutants = OutOf(len(mutants) - len(survivors), len(mutants) - proof.equivalent)
     proof.problems += (_survivor(assignment, checks.id, mutant) for mutant in unexcused)
-    # One that is caught here may survive on another machine, as an unstable sort can, so it is not stale.
+    # An excused mutant that is caught here may survive on another machine, so only a missing one is stale.
     for line in sorted(excused.keys() - {mutant.after for mutant in mutants}):
         path = assignment.reference.path.with_name("equivalents.toml")
         place = line_with(path, read_text(path), re.escape(line))

@@ -32,9 +32,9 @@ def other_ties(reference: Source, question: str, questions: set[str]) -> Iterato
     definitions = own_definitions(reference, question, questions)
     asked = reference.definition(question)
     documented = (
-        each for each in ast.walk(asked or reference.tree) if isinstance(each, ast.FunctionDef | ast.ClassDef)
+        node for node in ast.walk(asked or reference.tree) if isinstance(node, ast.FunctionDef | ast.ClassDef)
     )
-    if any(_SETTLES_TIES.search(ast.get_docstring(each) or "") for each in documented):
+    if any(_SETTLES_TIES.search(ast.get_docstring(node) or "") for node in documented):
         return
     for definition in map(copy.deepcopy, definitions):
         for slot in [slot for parent in ast.walk(definition) for slot in slots_in(parent)]:
@@ -47,7 +47,7 @@ def other_ties(reference: Source, question: str, questions: set[str]) -> Iterato
 def _reversed(call: ast.Call) -> str:
     name = name_of(call.func)
     owner = ast.unparse(call.func.value) if isinstance(call.func, ast.Attribute) else ""
-    given = [ast.unparse(each) for each in (*call.args, *call.keywords)]
+    given = [ast.unparse(argument) for argument in (*call.args, *call.keywords)]
     has_key = any(keyword.arg == "key" for keyword in call.keywords)
     if name in ("argmax", "argmin", "argsort"):
         return f"_from_the_end({name!r}, {', '.join(given if owner in ('', 'np', 'numpy') else [owner, *given])})"

@@ -1,6 +1,5 @@
-"""What a lesson's author gets for calling students' functions, and for translating their docstrings."""
+"""What a lesson's author gets for calling students' functions in a demonstration."""
 
-import ast
 import threading
 from types import SimpleNamespace
 
@@ -9,15 +8,9 @@ import numpy as np
 import pandas as pd
 import pytest
 
-from authoring import refusal
-from fenshu.course.author_errors import AuthorError
-from fenshu.course.folder import Course
-from fenshu.course.load import opened
-from fenshu.release.package.skeletons import skeleton
 from fenshu_student import AnswerFailed, call_safely, demonstration, live
 from fenshu_student.notebook import safe_calls
 from pages import Page
-from running import copy_of_mini_course
 
 
 @pytest.fixture
@@ -68,19 +61,11 @@ def test_an_author_gets_the_error_itself(page, monkeypatch):
         demonstration(lambda total: total([1]).typo)(sum)
 
 
-def test_verify_refuses_a_guarded_demonstration_that_is_broken(tmp_path):
-    reference = 'def double(x):\n    """Twice x."""\n    return 2 * x\n'
-    checks = 'from fenshu.course import *\ndouble = Question(inputs={"x": Array("N")})'
-    define = "from fenshu_student import demonstration\n@demonstration\ndef show(double):\n    double(1).typo"
-    lesson = ["?double", define, 'if grader.ready("double"):\n    show(double)']
-    assert "this demonstration raises AttributeError" in refusal(tmp_path, reference, checks, lesson)
-
-
 def test_a_flood_is_cut_and_the_authors_own_words_are_not(page, capsys):
     @demonstration
     def show(distance):
         print(*range(20), sep="\n")
-        return sum(distance(each) for each in range(10_000))
+        return sum(distance(point) for point in range(10_000))
 
     assert show(lambda x: print("at", x) or 1) == 10_000
     assert capsys.readouterr().out.split() == [*map(str, range(20))]
@@ -132,42 +117,3 @@ def test_a_slider_that_hangs_in_another_thread_is_stopped_and_recovers(page):
     assert "was stopped" in page.text
     page.set("n", 2)
     assert page.text == "n is 2"
-
-
-@pytest.fixture
-def translated(tmp_path):
-    """Gives the Chinese skeletons of two definitions, under a file of translations."""
-    root = copy_of_mini_course(tmp_path)
-    with (root / "solutions/mini/reference.py").open("a") as file:
-        file.write('\n\nclass Model:\n    """A model.\n\n    >>> 1 + 1\n    2\n    """\n\n')
-        file.write(
-            '    def fit(self):\n        """Fits."""\n\n    def predict(self):\n        """Predicts."""\n'
-        )
-
-    def docstrings(toml):
-        (root / "assignments/mini/docstrings.zh-TW.toml").write_text(toml, encoding="utf-8")
-        with opened(Course(root), "mini") as assignment:
-            assert assignment.docstrings["en"] == {}
-            reference = assignment.reference
-            code = skeleton(reference, reference.definition("Model"), assignment.docstrings["zh-TW"])
-        model = ast.parse(code).body[0]
-        return [ast.get_docstring(each) for each in (model, *model.body[1:])]
-
-    return docstrings
-
-
-def test_a_translation_keeps_the_examples_unless_it_has_its_own(translated):
-    assert translated("Model = '模型。'\n'Model.fit' = '訓練。'") == [
-        "模型。\n\n>>> 1 + 1\n2",
-        "訓練。",
-        "Predicts.",
-    ]
-    assert translated("Model = '''\n模型。\n\n>>> 3\n3\n'''")[0] == "模型。\n\n>>> 3\n3"
-
-
-@pytest.mark.parametrize(
-    ("toml", "said"), [("\nModle = 'x'", r"toml:2.*no `Modle`.*`Model`"), ("Model.fit = 'x'", "in quotes")]
-)
-def test_a_wrong_name_in_a_translation_is_refused(translated, toml, said):
-    with pytest.raises(AuthorError, match=said):
-        translated(toml)

@@ -31,7 +31,7 @@ def shared_out(text, names, **lesson):
     statements = Splitter().split(Cell("", text))
     before = {name: Splitter().split(Cell("", lesson.get(name, ""))) for name in names}
     shares = share_out(statements, (), names, before, Layout(text, statements, names))
-    return {name: [each.text.source for each in shares[name]] for name in (SUPPORT, *names)}
+    return {name: [statement.text.source for statement in shares[name]] for name in (SUPPORT, *names)}
 
 
 def drawn(generator):

@@ -10,14 +10,13 @@ from fenshu.course.assignment import Source
 from fenshu.course.author_errors import AuthorError
 from fenshu.release.verify.pasted_code import check_no_pasted_code
 from mini import notebook
-from running import copy_of_mini_course, fenshu
 
 CENTER = "return X - np.mean(X, axis=0)"
 LONG = "top = X.max(axis=axis)\n    powers = np.exp(X - top)\n    return powers / (powers.sum() + 1e-9)"
 
 
 def refused_in(body, text):
-    """The kinds of file in which this text counts as a copy of this body."""
+    """Lists the kinds of file in which this text counts as a copy of this body."""
     code = f"def f(X, W, axis, predictions):\n    'Contract.'\n    {body}\n"
     source = Source(Path("reference.py"), code, ast.parse(code), None, {})
     assignment = SimpleNamespace(
@@ -67,13 +66,3 @@ def test_a_pasted_solution_is_refused(body, text):
 )
 def test_a_formula_or_a_trivial_body_is_not(body, text):
     assert refused_in(body, text) == []
-
-
-def test_a_new_assignment_is_released_until_its_reference_is_in_the_lesson(tmp_path):
-    course = copy_of_mini_course(tmp_path)
-    fenshu("new", "small", cwd=course)
-    fenshu("release", "small", cwd=course)
-    with (course / "assignments/small/lesson.en.md").open("a") as lesson:
-        lesson.write(f"\nOne way is `{CENTER}`.\n")
-    done = fenshu("release", "small", cwd=course, check=False)
-    assert done.returncode == 1 and "`center_columns` also stands in" in done.stderr
