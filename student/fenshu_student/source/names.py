@@ -24,13 +24,14 @@ def _bindings(code: ast.AST) -> Iterator[tuple[str, bool]]:
     pending = [code]
     while pending:
         node = pending.pop()
-        if isinstance(node, _SCOPES):
+        if isinstance(node, ast.Name):
+            if isinstance(node.ctx, ast.Store):
+                yield node.id, True
+        elif isinstance(node, _SCOPES):
             yield node.name, True
         elif not isinstance(node, ast.comprehension | ast.Lambda):
             pending += ast.iter_child_nodes(node)
         match node:
-            case ast.Name(name, ast.Store()):
-                yield name, True
             case ast.alias(module, alias):
                 yield alias or module.split(".")[0], False
             case (
