@@ -8,6 +8,7 @@ from typing import NamedTuple
 
 from fenshu.course.assignment import Assignment
 from fenshu.course.author_errors import AuthorError
+from fenshu_student.source.names import local_names
 
 # Less code than this turns up anywhere, unless it is a whole answer.
 _MIN_CHARACTERS = 20
@@ -27,7 +28,7 @@ _CONVERSION = re.compile(r"(\w+) = np\.asarray\(\1\b[^()]*\)")
 
 class _Line(NamedTuple):
     tokens: list[str]
-    """Without a leading `return`."""
+    """The tokens leave out a leading `return`."""
     variables: set[str]
     """The names that a copy may have changed."""
     keywords: set[str | None]
@@ -66,10 +67,8 @@ def _text(name: str, data: bytes) -> str:
 
 
 def _lines(function: ast.FunctionDef) -> list[_Line]:
-    nodes = list(ast.walk(function))
-    variables = {node.arg for node in nodes if isinstance(node, ast.arg)}
-    variables |= {node.id for node in nodes if isinstance(node, ast.Name) and isinstance(node.ctx, ast.Store)}
-    keywords = {node.arg for node in nodes if isinstance(node, ast.keyword)}
+    variables = set(local_names(function))
+    keywords = {node.arg for node in ast.walk(function) if isinstance(node, ast.keyword)}
     body = function.body[1:] if ast.get_docstring(function) else function.body
     texts = [line.strip() for statement in body for line in ast.unparse(statement).split("\n")]
     return [
@@ -87,7 +86,7 @@ def _holds_most(text: str, lines: list[_Line]) -> bool:
             # A long name is evidence only where the copy has kept it.
             is_verbatim = _holds(text, line._replace(variables=set()))
             evidence += sum(
-                1 if each in line.variables and not is_verbatim else len(each) for each in line.tokens
+                1 if token in line.variables and not is_verbatim else len(token) for token in line.tokens
             )
     return evidence >= _MIN_CHARACTERS and found > 0.6 * sum(line.size for line in lines)
 
