@@ -15,7 +15,7 @@ from running import BIN, ROOT, run
 
 @pytest.fixture(scope="module")
 def colab(tmp_path_factory):
-    """The folder in which Jupyter finds that kernel."""
+    """Returns the folder in which Jupyter finds that kernel."""
     folder = tmp_path_factory.mktemp("colab")
     python = folder / "environment/bin/python"
     run(BIN / "uv", "venv", "--python", python_for(BASE).executable, folder / "environment")
@@ -49,7 +49,8 @@ def test_checks_explain_there(run_on_colab, mini_dist, tmp_path):
         "row_means": "def row_means(X):\n    return X.nothing",
         "long_vector": "def long_vector(:",
     }
-    document = run_on_colab(filled(path, **answers), tmp_path, allow_errors=True)
+    nbformat.write(filled(path, **answers), path)
+    document = run_on_colab(filled(path), tmp_path, allow_errors=True)
     assert shown(document, 'grader.check("positive_total")').startswith("✓")
     assert "line 2: return X.nothing" in shown(document, 'grader.check("row_means")')
     assert "SyntaxError" in shown(document, 'grader.check("long_vector")')

@@ -1,4 +1,4 @@
-"""The student's side, under a real kernel, in a handout unzipped away from the course."""
+"""Checks and exports work under a real kernel, in a handout that is unzipped away from the course."""
 
 import os
 import zipfile
@@ -7,7 +7,7 @@ import nbformat
 import pytest
 from nbformat.v4 import new_code_cell
 
-from kernels import filled, run_all, shown, unzip_handout
+from kernels import filled, run_all, run_in_editor, shown, unzip_handout
 from mini import ANSWERS, notebook
 from running import BIN, ROOT, run
 
@@ -62,21 +62,37 @@ def test_checks_teach_and_the_export_of_a_renamed_notebook_is_graded(handout, gr
     assert (result.total, result.questions[2].finding.mistake) == (7, "averages_columns")
 
 
-def test_the_export_holds_what_was_last_run_with_no_warning(handout, grade):
-    stale = {
-        "row_means": "def axis():\n    return 0\ndef row_means(X):\n    return X.mean(axis())",
-        "concept_pick": "concept_pick = 'A'",
-    }
-    nbformat.write(filled(handout, **ANSWERS | stale), handout)
-    document = filled(handout)
-    for cell in document.cells:
-        cell.source = cell.source.replace(
-            "def axis():\n    return 0", "%%time\ndef axis():\n    return 1"
-        ).replace("'A'", "'B'")
-    run_all(document, handout.parent)
-    assert "● concept_pick: 'B'" in shown(document, EXPORT) and "⚠" not in shown(document, EXPORT)
-    assert "edited but not run is left out" in shown(document, EXPORT)
-    assert grade(handout.with_name("mini-submission.zip").read_bytes(), "export.zip").total == 10
+def test_the_export_holds_the_edit_that_never_ran_and_warns_of_the_difference(handout, grade):
+    screen = filled(handout, **ANSWERS | {"concept_count": "concept_count = 7"})
+    document = run_in_editor(filled(handout, **ANSWERS), handout, screen)
+    (warning,) = warnings_in(document)
+    assert "come out differently here and in the export: `concept_count`." in warning
+    assert "● concept_count: 7" in shown(document, EXPORT) and "Save the" not in shown(document, EXPORT)
+    assert grade(handout.with_name("mini-submission.zip").read_bytes(), "export.zip").total == 9
+
+
+def test_without_a_save_there_is_no_zip_not_even_an_older_one(handout):
+    older = handout.with_name("mini-submission.zip")
+    older.write_bytes(b"An earlier export.")
+    impatient = "from fenshu_student.notebook import open_notebook\nopen_notebook.MAX_WAIT_SECONDS = 0"
+    document = filled(handout, **ANSWERS)
+    document.cells.insert(-1, new_code_cell(impatient))
+    nbformat.write(document, handout)
+    run_in_editor(document, handout, saves=False)
+    assert "Nothing was exported.\nNo save of this notebook" in shown(document, EXPORT)
+    assert not older.exists()
+
+
+def test_an_older_zip_that_cannot_be_removed_is_named(handout):
+    handout.with_name("mini-submission.zip").mkdir()
+    document = run_all(filled(handout), handout.parent)
+    assert "Nothing was exported.\n`mini-submission.zip` is from an earlier" in shown(document, EXPORT)
+
+
+def test_with_no_screen_cells_that_were_never_saved_give_no_zip(handout):
+    document = run_all(filled(handout, **ANSWERS), handout.parent)
+    assert "Nothing was exported." in shown(document, EXPORT)
+    assert not handout.with_name("mini-submission.zip").exists()
 
 
 def test_trouble_in_a_check_leaves_the_kernel_alive(handout):
@@ -141,7 +157,7 @@ def test_a_check_names_the_students_own_cell_that_has_not_run_but_not_one_below_
 
 
 def test_on_colab_the_export_says_how_to_download(handout):
-    """Colab itself is not available; its shell is known by this name."""
+    """Colab itself is not available, so the shell takes the name by which the export recognises Colab."""
     document = filled(handout)
     document.cells.insert(
         0, new_code_cell("type(get_ipython()).__str__ = lambda _: '<google.colab._shell.Shell>'")
@@ -158,12 +174,12 @@ def test_stock_otter_check_works_on_the_handout(handout):
     assert "You average the columns." in output
 
 
-def worked(handout, *more, env=None, **answers):
-    """Runs the handout with these answers, and with more cells before the summary."""
+def worked(handout, *more, **answers):
+    """Saves and runs the handout with these answers, and with more cells before the summary."""
     document = filled(handout, **ANSWERS | answers)
-    nbformat.write(document, handout)
     document.cells[-2:-2] = map(new_code_cell, more)
-    return run_all(document, handout.parent, allow_errors=True, **({"env": env} if env else {}))
+    nbformat.write(document, handout)
+    return run_all(document, handout.parent, allow_errors=True)
 
 
 def warnings_in(document):
@@ -225,9 +241,7 @@ def test_the_export_warns_of_what_only_works_in_this_kernel(handout, tmp_path):
     document = worked(
         handout,
         "grader.check('row_means')",
-        row_means="def row_means(X):\n    return X.mean(int(open(PATH).read()))".replace(
-            "PATH", repr(str(tmp_path / "elsewhere.txt"))
-        ),
+        row_means=f"def row_means(X):\n    return X.mean(int(open({str(tmp_path / 'elsewhere.txt')!r}).read()))",
         concept_count="import os\nconcept_count = len(os.listdir('..'))+ os.path.exists('../elsewhere.txt') * 9",
     )
     (warning,) = warnings_in(document)
@@ -245,13 +259,6 @@ def test_the_export_keeps_to_the_graders_limits(handout):
     )
 
 
-def test_the_export_warns_of_an_edit_that_was_saved_but_not_run(handout, grade):
-    edit = "import os, pathlib; path = pathlib.Path('mini.ipynb'); path.write_text(path.read_text().replace('30730', '7')); os.utime(path, (4e9, 4e9))"
-    (warning,) = warnings_in(worked(handout, edit))
-    assert "You edited the code of `concept_count` after you last ran it" in warning
-    assert grade(handout.with_name("mini-submission.zip").read_bytes(), "export.zip").total == 10
-
-
 def test_an_attribute_is_not_taken_for_a_global(handout):
     document = worked(
         handout,
@@ -266,6 +273,8 @@ def test_an_attribute_is_not_taken_for_a_global(handout):
 def test_scratch_work_that_was_never_saved_spoils_no_export(handout, grade):
     (handout.parent / "mini.py").write_text("def long_vector(): return 3, 4")
     answers = {"concept_count": "n = 3073\nconcept_count = n * 10", "long_vector": "import mini"}
-    document = worked(handout, "for n in range(3): print(n)", **answers)
+    screen, document = filled(handout, **ANSWERS | answers), filled(handout, **ANSWERS | answers)
+    document.cells.insert(-2, new_code_cell("for n in range(3): print(n)"))
+    run_in_editor(document, handout, screen)
     assert warnings_in(document) == ["⚠ Warning: It has no answer to `long_vector`."]
     assert grade(handout.with_name("mini-submission.zip").read_bytes(), "export.zip").total == 9

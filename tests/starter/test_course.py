@@ -15,7 +15,7 @@ from fenshu_student.language import pick
 from fenshu_student.notebook.handout import Handout
 from fenshu_student.notebook.history import History
 from fenshu_student.notebook.public import PublicChecks
-from kernels import filled, run_all, shown, unzip_handout
+from kernels import filled, run_all, run_in_editor, shown, unzip_handout
 from running import ROOT, fenshu, run
 
 CONTRACT = {
@@ -138,7 +138,8 @@ def test_the_solution_passes_and_earns_full_marks_as_an_export_and_as_a_script(d
 @each_assignment
 def test_a_finished_chinese_handout_draws_with_no_missing_glyph(dist, tmp_path, assignment):
     path = handout(dist, assignment, "zh-TW", tmp_path)
-    document = run_quietly(filled(path, **right_answers(dist, assignment)), path.parent)
+    nbformat.write(filled(path, **right_answers(dist, assignment)), path)
+    document = run_quietly(filled(path), path.parent)
     summary, functions = shown(document, SUMMARY), len(CONTRACT[assignment])
     short_answers = len(public_checks(dist, assignment).questions) - functions
     assert (summary.count("✓"), summary.count("●")) == (functions, short_answers)
@@ -175,37 +176,12 @@ def test_after_a_restart_the_export_packs_the_saved_answers(dist, tmp_path):
     document.cells = [
         cell for cell in document.cells if re.search(r"Grader\(|summary\(|export\(", cell.source)
     ]
-    run_all(document, path.parent)
+    run_in_editor(document, path, screen=filled(path))
     assert "phi2: not run yet" in shown(document, SUMMARY)
     assert "✓ phi2: passes" in shown(document, EXPORT)
     assert re.findall("⚠.*", shown(document, EXPORT)) == ["⚠ Warning: It has no answer to `pla`."]
     assert totals(dist, "transforms", tmp_path, path.with_name("transforms-submission.zip")) == [
         ("graded", 43)
-    ]
-
-
-def test_the_export_finds_its_notebook_among_copies_and_packs_unsaved_steps(dist, tmp_path):
-    path = handout(dist, "transforms", "en", tmp_path)
-    answers = right_answers(dist, "transforms")
-    saved = filled(
-        path, phi_circle=answers["phi_circle"], error_rate=answers["error_rate"], pla=answers["pla"]
-    )
-    nbformat.write(saved, path.with_name("mine.ipynb"))
-    path.touch()
-    blank = code_of(filled(path))
-    ran = [
-        blank[0],
-        *(code for code in blank if code.startswith("def ")),
-        answers["phi_circle"],
-        answers["error_rate"],
-        "square = 50 / 8",
-        "concept_radius = square**0.5",
-        EXPORT,
-    ]
-    document = run_all(nbformat.v4.new_notebook(cells=list(map(nbformat.v4.new_code_cell, ran))), path.parent)
-    assert "● concept_radius: 2.5" in shown(document, EXPORT) and "`mine.ipynb`" in shown(document, EXPORT)
-    assert totals(dist, "transforms", tmp_path, path.with_name("transforms-submission.zip")) == [
-        ("graded", 14)
     ]
 
 

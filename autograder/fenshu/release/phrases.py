@@ -57,6 +57,7 @@ say = Phrasebook(
     ylabel="a y label",
     legend="a legend",
     closing=(
-        "## Hand in\n\nThe first cell below shows your progress. The second packs your work into a zip: upload that file."
+        "## Hand in\n\nThe first cell below shows your progress. "
+        "The second asks you to save, then packs the saved notebook into a zip: upload that file."
     ),
 )

@@ -1,91 +1,146 @@
-"""Packs the upload, tries it out, and says what the grader will find in it."""
+"""Packs the saved notebook into the upload, rehearses it, and says what the grader will find in it."""
 
 import json
 import zipfile
+from collections.abc import Mapping
 from pathlib import Path
 from typing import Any
 
+from IPython.core.getipython import get_ipython
+from IPython.display import DisplayHandle
+
+from fenshu_student.cases.finding import Finding
 from fenshu_student.language import in_backticks
 from fenshu_student.notebook import views
 from fenshu_student.notebook.handout import Handout, notebook_stamp
 from fenshu_student.notebook.history import History
-from fenshu_student.notebook.last_run import Notebook, code_cells, last_run, text_cells
-from fenshu_student.notebook.own_files import own_files
+from fenshu_student.notebook.open_notebook import SaveWatcher, notebook_being_run
+from fenshu_student.notebook.own_files import OwnFiles, own_files
 from fenshu_student.notebook.phrases import say
 from fenshu_student.notebook.public import PublicChecks
 from fenshu_student.notebook.rehearsal import rehearse
-from fenshu_student.replay.first_run import Sitting
+from fenshu_student.notebook.saved import SavedNotebook
+from fenshu_student.questions.written import WrittenChecks
 from fenshu_student.replay.workers import CannotStart
-from fenshu_student.source.program import Program, module_names
+from fenshu_student.source.program import Program
+from fenshu_student.source.restoring import restored
+from fenshu_student.source.writing import writing_for
+
+_MAX_QUOTED_CHARACTERS = 100
 
 
-def export(
-    assignment: str,
-    language: str,
-    handout: Handout,
-    history: History,
-    public: PublicChecks,
-    namespace: dict[str, Any],
-) -> views.View:
-    here = {name: public.run(name, namespace) for name in handout.questions}
-    path, notebook, edited = last_run(handout.folder, history.ran, handout.questions)
-    cells, target = code_cells(notebook), handout.folder / f"{assignment}-submission.zip"
-    main = f"{assignment}.ipynb"
-    own_code = "\n".join(
-        cell.source for cell in cells if cell.source.strip() not in handout.lesson.demonstrations
-    )
-    files, too_large = own_files(
-        handout, own_code, history.files_read, [target, handout.folder / main, path or target]
-    )
-    stamp = notebook_stamp(assignment, language) | {
-        "packed": [name for name in files if name.endswith((".py", ".ipynb"))][:100]
-    }
-    _write(target, {main: _cleaned(notebook, stamp), **files})
-    program = Program(
-        tuple(cells), handout.lesson, files, "", module_names(files, ""), prose=tuple(text_cells(notebook))
-    )
-    try:
-        sittings = rehearse(program, handout)
-    except (CannotStart, OSError) as error:
-        why = str(error).strip().rpartition("\n")[2]
-        return views.note(
-            *(
-                say(language, key, file=target.name, why=why)
-                for key in ("exported", "not_rehearsed", "left_out")
-            )
+class Export:
+    def __init__(
+        self, assignment: str, language: str, handout: Handout, history: History, public: PublicChecks
+    ) -> None:
+        self._assignment, self._language = assignment, language
+        self._handout, self._history, self._public = handout, history, public
+        self._target = handout.folder / f"{assignment}-submission.zip"
+        self._written = [name for name, checks in handout.checks.items() if isinstance(checks, WrittenChecks)]
+
+    def run(self, namespace: dict[str, Any]) -> views.View:
+        try:
+            # If this export fails, the student must not find an older zip and upload that.
+            self._target.unlink(missing_ok=True)
+        except OSError:
+            return self._no_zip("old_zip_stays")
+        shell: Any = get_ipython()
+        if not _has_screen(shell):
+            ran = shell.history_manager.input_hist_raw if shell else []
+            notebook = notebook_being_run(self._handout.folder, ran)
+            return self._export(notebook, namespace) if notebook else self._no_zip("not_the_saved_cells")
+        watcher = SaveWatcher(self._handout.folder, self._assignment, self._history.ran)
+        status = DisplayHandle()
+        try:
+            status.display(views.SaveRequest(watcher.token, watcher.seconds, self._language))
+            notebook = watcher.wait()
+            if notebook is None:
+                return self._no_zip("no_save")
+            status.update(views.note(say(self._language, "packing", file=notebook.path.name)))
+            return self._export(notebook, namespace)
+        except KeyboardInterrupt:
+            self._target.unlink(missing_ok=True)
+            return self._no_zip("export_stopped")
+        finally:
+            status.update({"text/plain": ""}, raw=True)
+
+    def _no_zip(self, reason: str) -> views.View:
+        why = say(self._language, reason, file=self._target.name, folder=self._handout.folder.name)
+        return views.failure(say(self._language, "not_exported"), why)
+
+    def _export(self, notebook: SavedNotebook, namespace: dict[str, Any]) -> views.View:
+        handout, language = self._handout, self._language
+        # The checks come first, because the files that they read must be packed too.
+        in_kernel = {
+            name: self._public.run(name, namespace) for name in handout.questions if name not in self._written
+        }
+        files = self._pack(notebook)
+        program = notebook.program(handout.lesson, files.packed)
+        packed = say(language, "packed", files=in_backticks([notebook.path.name, *files.packed], language))
+        try:
+            sittings = rehearse(program, handout)
+        except (CannotStart, OSError) as error:
+            why = str(error).strip().rpartition("\n")[2]
+            exported = say(language, "exported", file=self._target.name)
+            return views.note(exported, packed, say(language, "not_rehearsed", why=why))
+        findings = {name: sitting.finding(language, final=False) for name, sitting in sittings.items()}
+        answers = {
+            name: sitting.attempt.checks.reading(sitting.attempt) for name, sitting in sittings.items()
+        }
+        warnings = _warnings(in_kernel, findings, files.too_large, language)
+        receipt = views.Receipt(
+            self._target.name, packed, warnings, findings, answers | self._quotations(program)
         )
-    findings = {name: sitting.finding(language, final=False) for name, sitting in sittings.items()}
-    was_run = [name for name in findings if here[name].outcome == "passed"]
-    troubles = {
-        "edited": edited,
-        # A short answer's finding quotes it, so two that pass may still differ.
-        "differs": [name for name in was_run if findings[name] != here[name]],
-        "fails_anyway": [
-            name
-            for name, each in findings.items()
-            if name not in was_run and each.outcome not in ("passed", "unattempted")
-        ],
-        "still_blank": [
-            name for name, each in findings.items() if name not in was_run and each.outcome == "unattempted"
-        ],
-    }
+        return views.exported(receipt, list(handout.checks.values()), language)
+
+    def _pack(self, notebook: SavedNotebook) -> OwnFiles:
+        handout, main = self._handout, f"{self._assignment}.ipynb"
+        own_code = "\n".join(code for code in notebook.code if code not in handout.lesson.demonstrations)
+        excluded = {self._target, handout.folder / main, notebook.path}
+        files = own_files(handout, own_code, self._history.files_read, excluded)
+        scripts = [name for name in files.packed if name.endswith((".py", ".ipynb"))]
+        stamp = notebook_stamp(self._assignment, self._language) | {"packed": scripts[:100]}
+        _write_zip(self._target, {main: _without_outputs(notebook.document, stamp), **files.packed})
+        return files
+
+    def _quotations(self, program: Program) -> dict[str, str]:
+        """Quotes the beginning of every written answer that has text."""
+        quotations = {}
+        for name in self._written:
+            if text := " ".join(writing_for(name, restored(program)).text.split()):
+                start = views.shortened(text, _MAX_QUOTED_CHARACTERS)
+                quotations[name] = say(self._language, "quoted", text=start)
+        return quotations
+
+
+def _has_screen(shell: Any) -> bool:
+    """An editor lets a cell ask for input. Tools such as nbconvert, which nobody watches, do not."""
+    request = shell.get_parent() if hasattr(shell, "get_parent") else {}
+    return bool(request.get("content", {}).get("allow_stdin"))
+
+
+def _warnings(
+    in_kernel: Mapping[str, Finding], in_export: Mapping[str, Finding], too_large: list[str], language: str
+) -> list[str]:
+    questions: dict[str, list[str]] = {"differs": [], "fails_anyway": [], "still_blank": []}
+    for name, finding in in_export.items():
+        if name in in_kernel and in_kernel[name].outcome == "passed":
+            # A short answer's finding quotes it, so two that pass may still differ.
+            if finding != in_kernel[name]:
+                questions["differs"].append(name)
+        elif finding.outcome == "unattempted":
+            questions["still_blank"].append(name)
+        elif finding.outcome != "passed":
+            questions["fails_anyway"].append(name)
     warnings = [
-        say(language, key, names=in_backticks(names, language)) for key, names in troubles.items() if names
+        say(language, key, names=in_backticks(names, language)) for key, names in questions.items() if names
     ]
-    warnings += (
-        [say(language, "too_large", files=in_backticks(too_large[:10], language))] if too_large else []
-    )
-    notes = [say(language, "packed", files=in_backticks([path.name if path else main, *files], language))]
-    notes += [say(language, key) for key in ["no_notebook"] * (path is None) + ["left_out"]]
-    receipt = views.Receipt(target.name, notes, warnings, findings, _short_answers(sittings))
-    return views.exported(receipt, list(handout.checks.values()), language)
+    if too_large:
+        warnings.append(say(language, "too_large", files=in_backticks(too_large[:10], language)))
+    return warnings
 
 
-def _short_answers(sittings: dict[str, Sitting]) -> dict[str, str]:
-    return {name: sitting.attempt.checks.reading(sitting.attempt) for name, sitting in sittings.items()}
-
-
-def _write(target: Path, files: dict[str, bytes]) -> None:
+def _write_zip(target: Path, files: dict[str, bytes]) -> None:
     draft = target.with_suffix(".part")
     with zipfile.ZipFile(draft, "w", zipfile.ZIP_DEFLATED) as archive:
         for name, data in files.items():
@@ -93,19 +148,12 @@ def _write(target: Path, files: dict[str, bytes]) -> None:
     draft.replace(target)
 
 
-def _cleaned(notebook: Notebook, stamp: dict[str, Any]) -> bytes:
-    """Drops the outputs, which grading never reads."""
-    cells = []
-    for number, cell in enumerate(notebook["cells"]):
-        empty: Notebook = {"outputs": [], "execution_count": None} if cell["cell_type"] == "code" else {}
-        attached = {"attachments": cell["attachments"]} if cell.get("attachments") else {}
-        cells.append(
-            {"cell_type": cell["cell_type"], "id": f"cell-{number}", "metadata": {}, "source": cell["source"]}
-            | empty
-            | attached
-        )
-    metadata = notebook.get("metadata", {}) | {"fenshu": stamp}
+def _without_outputs(document: dict[str, Any], stamp: dict[str, Any]) -> bytes:
+    """Drops the outputs and the widgets' state, which grading never reads."""
+    cells = [
+        cell | {"outputs": [], "execution_count": None} if cell["cell_type"] == "code" else cell
+        for cell in document["cells"]
+    ]
+    metadata = document.get("metadata", {}) | {"fenshu": stamp}
     metadata.pop("widgets", None)
-    return json.dumps(
-        {"cells": cells, "metadata": metadata, "nbformat": 4, "nbformat_minor": 5}, indent=1
-    ).encode()
+    return json.dumps(document | {"cells": cells, "metadata": metadata}, indent=1).encode()

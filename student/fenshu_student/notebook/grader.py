@@ -66,13 +66,12 @@ class Grader:
     check_all = summary
 
     def export(self) -> views.View | None:
-        """Packs the notebook, as last run, and the student's own files into one zip, and tries that out."""
-        from fenshu_student.notebook.export import export
+        """Has the notebook saved, packs it with the student's own files into one zip, and rehearses that."""
+        from fenshu_student.notebook.export import Export
 
         if getattr(getattr(sys.modules.get("otter"), "Notebook", None), "_grading_mode", False):
             return None  # `otter check` is running the notebook.
         if "google.colab" in str(self._shell):
             return views.note(say(self.language, "colab"))
-        return export(
-            self.assignment, self.language, self._handout, self._history, self._public, self._namespace
-        )
+        export = Export(self.assignment, self.language, self._handout, self._history, self._public)
+        return export.run(self._namespace)

@@ -2,9 +2,8 @@
 
 import os
 import sys
-import time
 from collections.abc import Callable, Iterator
-from typing import Any, NamedTuple
+from typing import Any
 
 from fenshu_student.cases.observation import Cause, CodeLine
 from fenshu_student.kernel.own_code import OwnCode
@@ -14,16 +13,11 @@ from fenshu_student.source.splitting import Splitter, leading_blank_lines
 from fenshu_student.source.statements import Statement
 
 
-class Ran(NamedTuple):
-    source: str
-    at: float
-    """By the clock, or 0 if it ran before the grader was set up."""
-
-
 class History:
     def __init__(self) -> None:
         self.own_code = OwnCode()
-        self.ran: list[Ran] = []
+        self.ran: list[str] = []
+        """The source of every cell that has run, in order."""
         self.causes: dict[str, Cause] = {}
         """For each name, the failure of the last cell that should have defined it."""
         self.files_read: set[str] = set()
@@ -47,12 +41,12 @@ class History:
         return history
 
     def statements(self) -> Iterator[Statement]:
-        for each in self.ran:
-            yield from Splitter().split(Cell("", each.source))
+        for source in self.ran:
+            yield from Splitter().split(Cell("", source))
 
     def _follow(self, shell: Any) -> None:
         self._shell = shell
-        self.ran = [Ran(source, 0) for source in shell.history_manager.input_hist_raw[:-1]]
+        self.ran = shell.history_manager.input_hist_raw[:-1]
         shell.events.register("pre_run_cell", self._before_cell)
         shell.events.register("post_run_cell", self._after_cell)
         sys.addaudithook(self._note_file)
@@ -77,7 +71,7 @@ class History:
         if result is None or result.info is None:
             return
         source = result.info.raw_cell
-        self.ran.append(Ran(source, time.time()))
+        self.ran.append(source)
         statements = Splitter().split(Cell(f"cell [{self._number}]", source))
         defined = {name for each in statements for name in each.binds}
         # A typo may hide which name the cell was meant to define, but the cell is still the same one.

@@ -7,8 +7,8 @@ from typing import Any
 
 from fenshu_student.notebook.handout import Handout
 from fenshu_student.notebook.history import History
-from fenshu_student.notebook.last_run import code_cells, last_run
 from fenshu_student.notebook.phrases import say
+from fenshu_student.notebook.saved import saved_program
 from fenshu_student.source.cell import Cell
 from fenshu_student.source.splitting import Splitter
 from fenshu_student.source.statements import Statement
@@ -55,8 +55,8 @@ class NotRun:
 
     def _cells_above(self, text: str) -> list[tuple[str, set[str]]]:
         """Lists the cells that have not run, each with the names that it defines."""
-        saved = code_cells(last_run(self._handout.folder, self._history.ran, ()).notebook)
-        ran = {each.source.strip() for each in self._history.ran}
+        saved = saved_program(self._handout.folder, self._history.ran, self._handout.lesson).cells
+        ran = {source.strip() for source in self._history.ran}
         sources = _before([cell.source for cell in saved], text) or _before(self._handout.lesson.cells, text)
         return [
             (source, {name for each in _statements(source) for name in each.binds})

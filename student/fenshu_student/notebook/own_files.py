@@ -21,12 +21,12 @@ class OwnFiles(NamedTuple):
     too_large: list[str]
 
 
-def own_files(handout: Handout, code: str, read: Iterable[str], never: Iterable[Path]) -> OwnFiles:
+def own_files(handout: Handout, code: str, read: Iterable[str], excluded: set[Path]) -> OwnFiles:
     """Finds the files that the kernel has read or imported, and those that the code or such a file names."""
     folder = handout.folder
     loaded = (getattr(module, "__dict__", {}).get("__file__") for module in list(sys.modules.values()))
     used = {os.path.realpath(path) for path in (*read, *loaded) if isinstance(path, str)}
-    left = {path for path in _files(folder) if path not in set(never)}
+    left = {path for path in _files(folder) if path not in excluded}
     chosen: dict[Path, None] = {}
     texts = [code]
     for text in texts:  # The list grows as it is read.

@@ -38,13 +38,26 @@ say = Phrasebook(
     state_not_run="not run yet",
     state_unreadable="cannot be read",
     state_failed="not yet right",
+    save_now="Save the notebook now: press Ctrl+S, or Cmd+S on a Mac.",
+    waiting_for_save="The export packs the saved file, and waits up to {seconds:g} seconds for it.",
+    packing="`{file}` is saved. Packing it and trying it out…",
+    not_exported="Nothing was exported.",
+    no_save=(
+        "No save of this notebook was seen in the folder `{folder}`, so there is no zip. Run this cell again, and "
+        "save when it asks. If you did save, close any other copies and run all cells, or upload the notebook itself."
+    ),
+    export_stopped="The export was stopped, so there is no zip. Run this cell again.",
+    not_the_saved_cells=(
+        "There is no zip, because the folder `{folder}` must hold just one version of the notebook with exactly the "
+        "cells that were run. Save it there, move any copies away, and run it again."
+    ),
+    old_zip_stays="`{file}` is from an earlier export, and could not be removed. Close or delete it, and export again.",
     exported="Exported `{file}`. Upload this file.",
     download="Download {file}",
-    packed="It holds {files}.",
+    packed="It holds {files}. If you change anything, export again.",
     rehearsed="It was run afresh from top to bottom, as the grader will run it. The public checks gave:",
-    left_out="A cell that you have edited but not run is left out: run it, then export again.",
+    quoted="“{text}”",
     warning="Warning:",
-    edited="You edited the code of {names} after you last ran it. The export holds what you ran.",
     fails_anyway="These do not pass their public check: {names}.",
     differs="These come out differently here and in the export: {names}. Restart the kernel, run all cells, and look again.",
     too_large="These files are too large to pack: {files}.",
@@ -52,7 +65,6 @@ say = Phrasebook(
         "The cell that defines `{name}` failed when you last ran it, so only older code is left to check. "
         "Mend that cell, and run it again."
     ),
-    no_notebook="No saved notebook was found in this folder, so the export holds the cells that you ran.",
     not_rehearsed="The export was written, but could not be tried out here: {why}",
     still_blank="It has no answer to {names}.",
     colab=(

@@ -17,11 +17,10 @@ from fenshu_student.feedback.trouble import explain_cause, finding_for
 from fenshu_student.kernel.in_process import InProcess
 from fenshu_student.notebook.handout import Handout, this_handout
 from fenshu_student.notebook.history import History
-from fenshu_student.notebook.last_run import code_cells, last_run, text_cells
 from fenshu_student.notebook.not_run import NotRun
 from fenshu_student.notebook.phrases import say
+from fenshu_student.notebook.saved import saved_program
 from fenshu_student.questions.written import WrittenChecks
-from fenshu_student.source.program import Program
 from fenshu_student.source.repairs import ONLY_FOR_SHOW
 from fenshu_student.source.restoring import restored
 
@@ -105,8 +104,7 @@ class PublicChecks:
 
     def _written(self, checks: WrittenChecks) -> Finding:
         """A kernel never sees text cells, so they are read from the saved notebook."""
-        _, saved, _ = last_run(self._handout.folder, self._history.ran, ())
-        program = Program(tuple(code_cells(saved)), self._handout.lesson, prose=tuple(text_cells(saved)))
+        program = saved_program(self._handout.folder, self._history.ran, self._handout.lesson)
         checks = checks.for_program(restored(program))
         if checks.writing.is_blank:
             return Finding("unattempted", say(self._language, "not_saved"))

@@ -19,6 +19,16 @@ _LOOKS = {
 }
 # JupyterLab would break a long call in the middle of a word.
 _STYLE = "<style>.fenshu pre{word-break:normal!important}</style>"
+# JupyterLab's shortcut saves the document that has the focus, so this presses it only if that is this notebook.
+# The star in the prompt tells a running cell from an old output in a notebook that was opened again.
+_PRESS_SAVE = """setTimeout(() => {
+  const cell = document.getElementById("TOKEN")?.closest(".jp-Cell");
+  if (!cell?.querySelector(".jp-InputPrompt")?.textContent.includes("*")) return;
+  if (!cell.closest(".jp-NotebookPanel")?.contains(document.activeElement)) return;
+  const isMac = /Mac/.test(navigator.platform);
+  const keys = {key: "s", keyCode: 83, ctrlKey: !isMac, metaKey: isMac, bubbles: true, cancelable: true};
+  cell.dispatchEvent(new KeyboardEvent("keydown", keys));
+}, 100)"""
 
 
 class View:
@@ -43,6 +53,18 @@ class Verdict(View):
         super().__init__(f"{sign} {question}\n{finding.text()}", heading + finding.html(), colour)
 
 
+class SaveRequest(View):
+    """Asks the student to save, and saves for them in JupyterLab. The saved outputs then hold the token."""
+
+    def __init__(self, token: str, seconds: float, language: str) -> None:
+        heading, why = say(language, "save_now"), say(language, "waiting_for_save", seconds=seconds)
+        html = (
+            f'<div role="alert"><b>{escape(heading)}</b>{paragraph(why)}</div>'
+            f'<span id="{token}"></span><script>{_PRESS_SAVE.replace("TOKEN", token)}</script>'
+        )
+        super().__init__(f"{heading}\n{why}", html, _AMBER)
+
+
 def _state(checks: Checks, finding: Finding) -> str:
     if finding.outcome == "unattempted":
         return "unattempted"
@@ -53,6 +75,15 @@ def _state(checks: Checks, finding: Finding) -> str:
 
 def note(*paragraphs: str) -> View:
     return View("\n".join(paragraphs), _paragraphs(paragraphs))
+
+
+def failure(heading: str, why: str) -> View:
+    html = f'<div role="alert"><b style="color:{_RED}">✗ {escape(heading)}</b>{paragraph(why)}</div>'
+    return View(f"✗ {heading}\n{why}", html, _RED)
+
+
+def shortened(text: str, length: int) -> str:
+    return text if len(text) <= length else f"{text[:length]}…"
 
 
 def quotation(heading: str, text: str) -> View:
@@ -81,11 +112,12 @@ class Receipt(NamedTuple):
     """What an export tells the student."""
 
     file: str
-    notes: list[str]
+    contents: str
+    """The sentence that names the packed files."""
     warnings: list[str]
     findings: Mapping[str, Finding]
     answers: Mapping[str, str]
-    """The short answers as they are packed."""
+    """The short answers, and the beginning of the written ones, as they are packed."""
 
 
 def exported(receipt: Receipt, checks: Sequence[Checks], language: str) -> View:
@@ -101,15 +133,15 @@ def exported(receipt: Receipt, checks: Sequence[Checks], language: str) -> View:
     )
     link = f'<a href="{escape(receipt.file)}" download><b>{escape(say(language, "download", file=receipt.file))}</b></a>'
     html = [
-        _paragraphs([heading]) + link,
+        _paragraphs([heading, receipt.contents]) + link,
         f'<div role="alert" style="margin:.6em 0">{_box(warning, _AMBER)}</div>' if receipt.warnings else "",
-        _paragraphs([rehearsed]) + table + _paragraphs(receipt.notes),
+        _paragraphs([rehearsed]) + table,
     ]
     warned = [
         *(f"{sign} {each}" for each in receipt.warnings),
         *(f"{name}: {each.text()}" for name, each in failures.items()),
     ]
-    return View("\n".join([heading, *warned, rehearsed, *lines, *receipt.notes]), "".join(html))
+    return View("\n".join([heading, receipt.contents, *warned, rehearsed, *lines]), "".join(html))
 
 
 def _table(
