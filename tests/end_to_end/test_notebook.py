@@ -120,15 +120,17 @@ def test_trouble_in_a_check_leaves_the_kernel_alive(handout):
 
 def test_a_leftover_display_floods_neither_a_check_nor_a_demonstration(handout):
     answer = "def row_means(X):\n    display('looking')\n    return X.mean(0)"
-    showing = (
+    demonstration_cell = (
         "from fenshu_student import demonstration\n@demonstration\ndef show(means):\n    display('own')\n"
     )
-    showing += "    for _ in range(99):\n        means(np.eye(2))\nshow(row_means)"
+    demonstration_cell += "    for _ in range(99):\n        means(np.eye(2))\nshow(row_means)"
     document = filled(handout, row_means=answer)
-    document.cells[-2:] = [new_code_cell(showing)]
+    document.cells[-2:] = [new_code_cell(demonstration_cell)]
     run_all(document, handout.parent)
     assert shown(document, check("row_means")).count("'looking'") == 1
-    assert shown(document, showing).count("looking") == 5 and "own" in shown(document, showing)
+    assert shown(document, demonstration_cell).count("looking") == 5 and "own" in shown(
+        document, demonstration_cell
+    )
 
 
 def test_a_failing_helper_is_blamed_rather_than_its_caller(handout):

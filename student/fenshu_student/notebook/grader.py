@@ -44,10 +44,11 @@ class Grader:
             {*questions, *names_in_gates(cell)}, self._namespace, above=cell.strip().replace("'", '"')
         )
         unfinished = []
-        for name in questions if not advice else ():
-            if self._public.run(name, self._namespace).outcome != "passed":
-                unfinished.append(name)
-                advice += self._public.waiting.get(name, ())
+        if not advice:
+            for name in questions:
+                if self._public.run(name, self._namespace).outcome != "passed":
+                    unfinished.append(name)
+                    advice += self._public.waiting.get(name, ())
         if advice:
             display(views.note(say(language, "waiting"), *dict.fromkeys(advice)))
         elif unfinished:
@@ -58,8 +59,8 @@ class Grader:
         findings = {name: self._public.run(name, self._namespace) for name in self._handout.questions}
         not_run = [
             name
-            for name, each in self._handout.checks.items()
-            if name in self._public.waiting or (name not in self._namespace and each.HAS_A_NAME)
+            for name, checks in self._handout.checks.items()
+            if name in self._public.waiting or (name not in self._namespace and checks.HAS_A_NAME)
         ]
         return views.progress(list(self._handout.checks.values()), findings, not_run, self.language)
 

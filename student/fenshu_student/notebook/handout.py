@@ -1,4 +1,4 @@
-"""What the handout's `tests` folder holds: the public checks, and how the grader will run the notebook."""
+"""Reads the handout's `tests` folder: the public checks, and how the grader will run the notebook."""
 
 import json
 from functools import cache, cached_property
@@ -31,7 +31,7 @@ class Handout:
             tuple(manifest["lesson_cells"]),
             frozenset(manifest["demonstrations"]),
             frozenset(manifest["lesson_texts"]),
-            tuple(Landmark(*each) for each in manifest.get("landmarks", ())),
+            tuple(Landmark(*fields) for fields in manifest.get("landmarks", ())),
             manifest.get("before_each_cell", ""),
         )
         self._data = tests / "data"
@@ -46,7 +46,7 @@ class Handout:
 
 @cache
 def this_handout() -> Handout:
-    """The one beside this package, wherever the notebook has changed folder to."""
+    """Finds the handout beside this package, even if the notebook has changed its working folder."""
     for folder in (Path(__file__).resolve().parents[2], Path.cwd()):
         if (folder / "tests" / MANIFEST).is_file():
             return Handout(folder / "tests")
@@ -56,10 +56,10 @@ def this_handout() -> Handout:
 
 
 def digest(data: bytes) -> str:
-    """Gives the same for a text file under any line endings."""
+    """Hashes a file so that Windows and Unix line endings give the same digest."""
     return sha256(data.replace(b"\r\n", b"\n")).hexdigest()
 
 
 def notebook_stamp(assignment: str, language: str) -> dict[str, Any]:
-    """What a notebook's metadata holds under `fenshu`."""
+    """Returns what a notebook's metadata holds under `fenshu`."""
     return {"format": 1, "assignment": assignment, "language": language}

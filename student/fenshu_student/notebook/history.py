@@ -1,4 +1,4 @@
-"""What has happened in this kernel: the cells that ran, those that failed, and the files that they read."""
+"""Records what happens in this kernel: the cells that ran, those that failed, and the files that they read."""
 
 import os
 import sys
@@ -24,14 +24,14 @@ class History:
         self.running = ""
         """The source of the cell that is running."""
         self.before_cell: Callable[[str], None] = lambda _: None
-        """It is given each cell's source before that runs."""
+        """This hook gets each cell's source before the cell runs."""
         self._defined_in: dict[str, set[str]] = {}
-        self._is_showing = False
-        self._number = 0
+        self._in_demonstration = False
+        self._cell_number = 0
 
     @classmethod
     def of(cls, shell: Any) -> "History":
-        """One for the life of the shell, however often the setup cell is run."""
+        """Returns the shell's one history, however often the setup cell is run."""
         if shell is None:
             return cls()
         if not hasattr(shell, "fenshu_history"):
@@ -45,25 +45,24 @@ class History:
             yield from Splitter().split(Cell("", source))
 
     def _follow(self, shell: Any) -> None:
-        self._shell = shell
         self.ran = shell.history_manager.input_hist_raw[:-1]
         shell.events.register("pre_run_cell", self._before_cell)
         shell.events.register("post_run_cell", self._after_cell)
         sys.addaudithook(self._note_file)
-        # Every version of IPython files a cell's source through this method, under a name of its own.
-        file_source = shell.compile.cache
+        # Every version of IPython registers a cell's source through this method, which makes up a file name for it.
+        register_source = shell.compile.cache
 
         def cache(code: str, number: int = 0, raw_code: str | None = None) -> str:
-            name: str = file_source(code, number, raw_code=raw_code)
+            name: str = register_source(code, number, raw_code=raw_code)
             self.own_code.cells[name] = f"cell [{number}]", leading_blank_lines(raw_code or "")
-            self._number = number
+            self._cell_number = number
             return name
 
         shell.compile.cache = cache
 
     def _before_cell(self, info: Any) -> None:
         # What only a demonstration reads, such as a large data set, is no part of the answers.
-        self._is_showing = "grader.ready" in info.raw_cell
+        self._in_demonstration = "grader.ready" in info.raw_cell
         self.running = info.raw_cell
         self.before_cell(info.raw_cell)
 
@@ -72,11 +71,11 @@ class History:
             return
         source = result.info.raw_cell
         self.ran.append(source)
-        statements = Splitter().split(Cell(f"cell [{self._number}]", source))
-        defined = {name for each in statements for name in each.binds}
+        statements = Splitter().split(Cell(f"cell [{self._cell_number}]", source))
+        defined = {name for statement in statements for name in statement.binds}
         # A typo may hide which name the cell was meant to define, but the cell is still the same one.
-        cell = getattr(result.info, "cell_id", None)
-        defined_before = self._defined_in.get(cell, set()) - defined if cell else set()
+        cell_id = getattr(result.info, "cell_id", None)
+        defined_before = self._defined_in.get(cell_id, set()) - defined if cell_id else set()
         for name in defined | defined_before:
             self.causes.pop(name, None)
         error = result.error_before_exec or result.error_in_exec
@@ -84,13 +83,13 @@ class History:
             raised = self.own_code.describe(error)
             self.causes |= causes_in(statements, raised)
             if result.error_before_exec:
-                frame = raised.frames[0] if raised.frames else CodeLine(f"cell [{self._number}]", 1, "")
+                frame = raised.frames[0] if raised.frames else CodeLine(f"cell [{self._cell_number}]", 1, "")
                 self.causes |= dict.fromkeys(defined_before, Cause(frame, raised))
                 defined |= defined_before
-        if cell:
-            self._defined_in[cell] = defined
+        if cell_id:
+            self._defined_in[cell_id] = defined
 
     def _note_file(self, event: str, arguments: tuple[Any, ...]) -> None:
         is_path = event == "open" and isinstance(arguments[0], str | os.PathLike)
-        if is_path and not self._is_showing and not arguments[2] & os.O_WRONLY:
+        if is_path and not self._in_demonstration and not arguments[2] & os.O_WRONLY:
             self.files_read.add(os.path.abspath(arguments[0]))

@@ -1,4 +1,4 @@
-"""The student's own modules, data files and helper notebooks that the notebook uses."""
+"""Finds the student's own modules, data files and helper notebooks that the notebook uses."""
 
 import os
 import re
@@ -12,8 +12,8 @@ from fenshu_student.notebook.handout import Handout, digest
 # These stay below the grader's limits on an upload.
 MAX_BYTES = 80 << 20
 MAX_FILES = 1000
-_MAX_LOOKED_AT = 20_000
-_NOT_THEIRS = {"fenshu_student", "tests", "site-packages", "venv", "node_modules", "__pycache__"}
+_MAX_ENTRIES_SEARCHED = 20_000
+_SKIPPED_NAMES = {"fenshu_student", "tests", "site-packages", "venv", "node_modules", "__pycache__"}
 
 
 class OwnFiles(NamedTuple):
@@ -27,19 +27,20 @@ def own_files(handout: Handout, code: str, read: Iterable[str], excluded: set[Pa
     loaded = (getattr(module, "__dict__", {}).get("__file__") for module in list(sys.modules.values()))
     used = {os.path.realpath(path) for path in (*read, *loaded) if isinstance(path, str)}
     left = {path for path in _files(folder) if path not in excluded}
-    chosen: dict[Path, None] = {}
+    chosen = []
     texts = [code]
     for text in texts:  # The list grows as it is read.
         words = set(re.findall(r"\w+", " ".join(re.findall(r"(?m)^[^#\n]*(?:import|%run).*", text))))
         for path in sorted(left):
-            is_module = path.suffix == ".py" and {path.stem.replace("__init__", path.parent.name)} <= words
-            # Reading the other notebooks is how the export finds this one.
+            is_module = path.suffix == ".py" and path.stem.replace("__init__", path.parent.name) in words
+            # The checks read every notebook in the folder, so a read does not show that one is used.
             was_read = os.path.realpath(path) in used and path.suffix != ".ipynb"
             if is_module or was_read or path.name in text:
                 left.remove(path)
                 if _is_own(path, handout):
-                    chosen[path] = None
-                    texts += [path.read_text("utf-8", "replace")] if path.suffix in (".py", ".ipynb") else []
+                    chosen.append(path)
+                    if path.suffix in (".py", ".ipynb"):
+                        texts.append(path.read_text("utf-8", "replace"))
     files, room = OwnFiles({}, []), MAX_BYTES
     for path in sorted(chosen, key=lambda path: (path.stat().st_size, path)):
         room -= path.stat().st_size
@@ -57,13 +58,15 @@ def _is_own(path: Path, handout: Handout) -> bool:
 
 
 def _files(folder: Path) -> Iterator[Path]:
-    """Yields the nearest first, so that a data set in a folder of its own crowds nothing out."""
+    """Yields the nearest files first, so that a data set in a folder of its own crowds nothing out."""
     pending, seen = [folder], 0
     for here in pending:  # The list grows as it is read.
-        for path in sorted(here.iterdir()) if os.access(here, os.R_OK) else ():
-            if (seen := seen + 1) > _MAX_LOOKED_AT:
+        if not os.access(here, os.R_OK):
+            continue
+        for path in sorted(here.iterdir()):
+            if (seen := seen + 1) > _MAX_ENTRIES_SEARCHED:
                 return
-            if path.name.startswith(".") or path.name in _NOT_THEIRS:
+            if path.name.startswith(".") or path.name in _SKIPPED_NAMES:
                 continue
             if path.is_file():
                 yield path

@@ -60,7 +60,7 @@ class PublicChecks:
         finding = with_picture(_with_printed(finding, runner, language), checks, runner)
         if attempt.observations and finding.outcome not in ("passed", "timeout"):
             earlier = self._handout.questions[: self._handout.questions.index(name)]
-            for helper in (each for each in earlier if each in reached):
+            for helper in (question for question in earlier if question in reached):
                 if self.run(helper, namespace).outcome != "passed":
                     # A name for this function's mistake might blame it for the helper's.
                     return replace(finding, headline=say(language, "helper_fails", name=helper), mistake="")
@@ -94,12 +94,13 @@ class PublicChecks:
         is_to_rerun: bool = False,
     ) -> Finding | None:
         """Says which cells to run, if the answer missed a name that one of them would define."""
-        missed = {each.missing for each in seen if isinstance(each, Raised)} - {""}
+        missed = {observation.missing for observation in seen if isinstance(observation, Raised)} - {""}
         check = f'grader.check("{name}")'
         if not missed or not self._not_run.advice(missed, namespace, check):
             return None
         advice = self.waiting[name] = self._not_run.advice({*missed, *reached}, namespace, check)
-        advice += [say(self._language, "then_the_answer", name=name)] * is_to_rerun
+        if is_to_rerun:
+            advice.append(say(self._language, "then_the_answer", name=name))
         return Finding("unattempted", say(self._language, "waiting"), notes=tuple(advice))
 
     def _written(self, checks: WrittenChecks) -> Finding:
@@ -113,8 +114,8 @@ class PublicChecks:
     def _obstacle(self, checks: Checks, runner: InProcess, reached: set[str]) -> Finding | None:
         """Says what keeps the answer that the kernel holds from being the one that will be graded."""
         name, namespace, language, causes = checks.id, runner.namespace, self._language, self._history.causes
-        functions = sorted(each for each in reached if isinstance(namespace.get(each), FunctionType))
-        for stale in (each for each in (name, *functions) if each in causes and each not in runner.causes):
+        functions = sorted(used for used in reached if isinstance(namespace.get(used), FunctionType))
+        for stale in (used for used in (name, *functions) if used in causes and used not in runner.causes):
             finding = explain_cause(stale, causes[stale], language)
             is_older = stale != name or runner.has_answer(checks)
             return (
@@ -125,7 +126,7 @@ class PublicChecks:
         if not runner.has_answer(checks) and namespace.get(name) is not None:
             is_reused = not callable(namespace[name]) and not checks.CHECKS_ONLY_THE_FORM
             return Finding("error", say(language, "not_a_function", name=name)) if is_reused else None
-        for module in self._modules([namespace.get(each) for each in sorted({name, *reached})]):
+        for module in self._modules([namespace.get(used) for used in sorted({name, *reached})]):
             if module.partition(".")[0] not in self._importable and not self._is_students(module):
                 return Finding("error", say(language, "not_importable", name=module.partition(".")[0]))
         return None

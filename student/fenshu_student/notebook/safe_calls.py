@@ -33,7 +33,7 @@ class AnswerFailed(Exception):
         return marked_up(str(self))
 
 
-class _ThisThread(threading.local):
+class _ThreadState(threading.local):
     """JupyterLab may redraw a slider in one thread while a cell runs in another."""
 
     running = ""
@@ -42,7 +42,7 @@ class _ThisThread(threading.local):
     """The start of what each function has printed, or None outside a demonstration."""
 
 
-_now = _ThisThread()
+_thread = _ThreadState()
 
 
 def demonstration(
@@ -72,7 +72,7 @@ def demonstration(
 
 
 def call_safely(function: Callable[..., Any], *arguments: Any, seconds: float = SECONDS) -> Any:
-    """Calls the function on copies of the arguments. If it gives nothing, this raises AnswerFailed."""
+    """Calls the function on copies of the arguments. If the call fails, this raises AnswerFailed."""
     name = getattr(function, "__name__", "")
     # A lambda is the author's own, so the name to report is that of whatever it calls.
     watched = _watched(function, name if name.isidentifier() else "", copies=True)
@@ -80,17 +80,17 @@ def call_safely(function: Callable[..., Any], *arguments: Any, seconds: float = 
 
 
 def guarded(action: Callable[[], Any], seconds: float, shows_printed: bool = True) -> Any:
-    """Runs it under a time limit, and turns whatever goes wrong into AnswerFailed."""
-    outer = _now.running
+    """Runs the action under a time limit, and turns whatever goes wrong into AnswerFailed."""
+    outer = _thread.running
     try:
-        with _muffled(shows_printed), time_limit(seconds) if seconds < math.inf else nullcontext():
+        with _output_captured(shows_printed), time_limit(seconds) if seconds < math.inf else nullcontext():
             return action()
     except AnswerFailed:
         raise
     except (Exception, SystemExit, TimeIsUp) as error:
-        raise AnswerFailed(_what_happened(error, _now.running, seconds)) from error
+        raise AnswerFailed(_what_happened(error, _thread.running, seconds)) from error
     finally:
-        _now.running = outer
+        _thread.running = outer
 
 
 def explained(failure: AnswerFailed) -> views.View:
@@ -111,10 +111,10 @@ def _grader() -> Any:
 def _watched(function: Callable[..., Any], name: str, copies: bool) -> Callable[..., Any]:
     def call(*arguments: Any, **keywords: Any) -> Any:
         if copies:
-            arguments, keywords = tuple(map(_copied, arguments)), keywords and _copied(keywords)
-        outer, _now.running = _now.running, name
+            arguments, keywords = _copied(arguments), _copied(keywords)
+        outer, _thread.running = _thread.running, name
         value = function(*arguments, **keywords)
-        _now.running = outer
+        _thread.running = outer
         return value
 
     call.__name__ = name
@@ -128,7 +128,7 @@ def _copied(value: Any) -> Any:
     if type(value) in (list, tuple, set):
         return type(value)(map(_copied, value))
     if type(value) is dict:
-        return {key: _copied(each) for key, each in value.items()}
+        return {key: _copied(item) for key, item in value.items()}
     return value.copy() if hasattr(value, "iloc") else value
 
 
@@ -143,29 +143,30 @@ def _what_happened(error: BaseException, name: str, seconds: float) -> str:
         return say(language, "unusable", error=summary)
     history = getattr(get_ipython(), "fenshu_history", None)
     frames = history.own_code.describe(error).frames if history else ()
-    in_cells = [frame_text(each, language) for each in frames if each.place.startswith("cell ")]
+    in_cells = [frame_text(frame, language) for frame in frames if frame.place.startswith("cell ")]
     where = say(language, "raised_at", frame=in_cells[-1]) if in_cells else ""
     return say(language, "call_raised", name=name, error=summary) + where
 
 
 @contextmanager
-def _muffled(shows_printed: bool) -> Iterator[None]:
-    if _now.printed is not None:
+def _output_captured(shows_printed: bool) -> Iterator[None]:
+    if _thread.printed is not None:
         yield
         return
-    printed = _now.printed = defaultdict(partial(Printed, _MAX_PRINTED, _MAX_PRINTED_LINES))
+    printed = _thread.printed = defaultdict(partial(Printed, _MAX_PRINTED, _MAX_PRINTED_LINES))
     try:
         with (
             redirect_stdout(_Stream(sys.stdout)),
             redirect_stderr(_Stream(sys.stderr)),
-            displays_printed(lambda: _now.running),
+            displays_printed(lambda: _thread.running),
         ):
             yield
     finally:
-        _now.printed = None
-        for name, text in printed.items() if shows_printed else ():
-            heading = say(notebook_language(), "call_flooded" if text.is_cut else "call_printed", name=name)
-            display(views.quotation(heading, text.take()))
+        _thread.printed = None
+        if shows_printed:
+            for name, text in printed.items():
+                key = "call_flooded" if text.is_cut else "call_printed"
+                display(views.quotation(say(notebook_language(), key, name=name), text.take()))
 
 
 class _Stream:
@@ -175,12 +176,12 @@ class _Stream:
         self._stream = stream
 
     def write(self, text: str) -> int:
-        if not _now.running or _now.printed is None:
+        if not _thread.running or _thread.printed is None:
             return int(self._stream.write(text) or 0)
-        return _now.printed[_now.running].write(text)
+        return _thread.printed[_thread.running].write(text)
 
     def flush(self) -> None:
-        if not _now.running:
+        if not _thread.running:
             self._stream.flush()
 
     def __getattr__(self, name: str) -> Any:

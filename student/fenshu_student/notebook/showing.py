@@ -13,7 +13,7 @@ from fenshu_student.notebook import views
 from fenshu_student.notebook.phrases import say
 from fenshu_student.notebook.safe_calls import SECONDS, AnswerFailed, explained, guarded, notebook_language
 
-_PIXELS_PER_INCH, _SHARPNESS = 100, 1.5
+_PIXELS_PER_INCH, _PIXEL_RATIO = 100, 1.5
 # A slider may redraw in one thread while a cell runs in another, and matplotlib is not thread-safe.
 _RENDERING = threading.Lock()
 # A widget dies with its kernel, and JupyterLab then shows an error in its place, with the class below.
@@ -32,7 +32,7 @@ def picture(figure: Any, caption: str = "") -> str:
     """Gives a matplotlib figure as HTML. Several in a row wrap, and each shrinks to fit a narrow window."""
     png = io.BytesIO()
     with _RENDERING:
-        figure.savefig(png, format="png", dpi=_SHARPNESS * _PIXELS_PER_INCH, facecolor="white")
+        figure.savefig(png, format="png", dpi=_PIXEL_RATIO * _PIXELS_PER_INCH, facecolor="white")
     width, height = (round(inches * _PIXELS_PER_INCH) for inches in figure.get_size_inches())
     source = f"data:image/png;base64,{base64.b64encode(png.getvalue()).decode()}"
     return (
@@ -55,27 +55,27 @@ def live(view: Callable[[], str], *controls: Any, seconds: float = SECONDS) -> N
             return run_again  # A viewer without widgets shows this.
 
     page = ipywidgets.HTML()
-    inputs = [each for each in _within(controls) if isinstance(each, ipywidgets.ValueWidget)]
+    inputs = [widget for widget in _with_descendants(controls) if isinstance(widget, ipywidgets.ValueWidget)]
     drawn_for = None
 
     def redraw(_change: Any = None) -> None:
         nonlocal drawn_for
         # Linked controls change together, and need one picture between them.
-        if (values := [each.value for each in inputs]) != drawn_for:
+        if (values := [widget.value for widget in inputs]) != drawn_for:
             drawn_for = values
             try:
                 page.value = guarded(view, seconds, shows_printed=False)
             except AnswerFailed as failure:
                 page.value = explained(failure)._repr_html_()
 
-    for each in inputs:
-        each.observe(redraw, "value")
+    for widget in inputs:
+        widget.observe(redraw, "value")
     redraw()
     still = f'{_STILL_STYLE}<div class="fenshu-still">{page.value}{views.note(run_again)._repr_html_()}</div>'
     display(Panel([*controls, page]), HTML(still))
 
 
-def _within(widgets: Any) -> Iterator[Any]:
+def _with_descendants(widgets: Any) -> Iterator[Any]:
     for widget in widgets:
         yield widget
-        yield from _within(getattr(widget, "children", ()))
+        yield from _with_descendants(getattr(widget, "children", ()))

@@ -1,4 +1,4 @@
-"""What the grader shows under a cell, as HTML in a notebook and as text elsewhere."""
+"""Renders what the grader shows under a cell, as HTML in a notebook and as text elsewhere."""
 
 from collections.abc import Mapping, Sequence
 from html import escape
@@ -8,11 +8,11 @@ from fenshu_student.cases.checks import Checks
 from fenshu_student.cases.finding import Finding, paragraph
 from fenshu_student.notebook.phrases import say
 
-_NOTE, _GREY, _RED, _AMBER = "#3f83c9", "#8a8f98", "#d9534f", "#e08a00"
-_LOOKS = {
+_BLUE, _GREY, _RED, _AMBER = "#3f83c9", "#8a8f98", "#d9534f", "#e08a00"
+_SIGN_AND_COLOUR = {
     "passed": ("✓", "#2e9e5b"),
     # A green tick would suggest that a short answer is right.
-    "answered": ("●", _NOTE),
+    "answered": ("●", _BLUE),
     "unattempted": ("○", _GREY),
     "failed": ("✗", _RED),
     "unreadable": ("✗", _RED),
@@ -32,7 +32,7 @@ _PRESS_SAVE = """setTimeout(() => {
 
 
 class View:
-    def __init__(self, text: str, html: str, colour: str = _NOTE) -> None:
+    def __init__(self, text: str, html: str, colour: str = _BLUE) -> None:
         self._text = text
         # Dollar signs in a student's values are not formulas.
         self._html = f'{_STYLE}<div class="fenshu tex2jax_ignore mathjax_ignore">{_box(html, colour)}</div>'
@@ -48,7 +48,7 @@ class Verdict(View):
     def __init__(self, checks: Checks, finding: Finding) -> None:
         question = checks.id
         self.finding, self.passed_all = finding, finding.outcome == "passed"
-        sign, colour = _LOOKS[_state(checks, finding)]
+        sign, colour = _SIGN_AND_COLOUR[_state(checks, finding)]
         heading = f'<b style="color:{colour}">{sign} {escape(question)}</b>'
         super().__init__(f"{sign} {question}\n{finding.text()}", heading + finding.html(), colour)
 
@@ -100,10 +100,8 @@ def progress(
     }
     lines, table = _table(checks, findings, words, language)
     passed = sum(finding.outcome == "passed" for finding in findings.values())
-    heading, caveat = (
-        say(language, "progress", passed=passed, count=len(checks)),
-        say(language, "not_the_grade"),
-    )
+    heading = say(language, "progress", passed=passed, count=len(checks))
+    caveat = say(language, "not_the_grade")
     html = f'<b>{heading}</b> <progress value="{passed}" max="{len(checks)}"></progress>{table}{caveat}'
     return View("\n".join([heading, *lines, caveat]), html)
 
@@ -125,11 +123,13 @@ def exported(receipt: Receipt, checks: Sequence[Checks], language: str) -> View:
     lines, table = _table(checks, receipt.findings, receipt.answers, language)
     sign = f"⚠ {say(language, 'warning')}"
     failures = {
-        name: each for name, each in receipt.findings.items() if each.outcome not in ("passed", "unattempted")
+        name: finding
+        for name, finding in receipt.findings.items()
+        if finding.outcome not in ("passed", "unattempted")
     }
     warning = f'<b style="color:{_AMBER}">{sign}</b>{_paragraphs(receipt.warnings)}' + "".join(
-        f"<details><summary><code>{escape(name)}</code></summary>{each.html()}</details>"
-        for name, each in failures.items()
+        f"<details><summary><code>{escape(name)}</code></summary>{finding.html()}</details>"
+        for name, finding in failures.items()
     )
     link = f'<a href="{escape(receipt.file)}" download><b>{escape(say(language, "download", file=receipt.file))}</b></a>'
     html = [
@@ -138,8 +138,8 @@ def exported(receipt: Receipt, checks: Sequence[Checks], language: str) -> View:
         _paragraphs([rehearsed]) + table,
     ]
     warned = [
-        *(f"{sign} {each}" for each in receipt.warnings),
-        *(f"{name}: {each.text()}" for name, each in failures.items()),
+        *(f"{sign} {text}" for text in receipt.warnings),
+        *(f"{name}: {finding.text()}" for name, finding in failures.items()),
     ]
     return View("\n".join([heading, receipt.contents, *warned, rehearsed, *lines]), "".join(html))
 
@@ -149,16 +149,14 @@ def _table(
 ) -> tuple[list[str], str]:
     """Gives a row for each question, as text and as HTML. `words` replace the name of its state."""
     lines, rows = [], []
-    for each in checks:
-        state = _state(each, findings[each.id])
-        sign, colour = _LOOKS[state]
-        said, points = (
-            words.get(each.id) or say(language, f"state_{state}"),
-            say(language, "points", points=each.points),
-        )
-        lines.append(f"{sign} {each.id}: {said}")
+    for question in checks:
+        state = _state(question, findings[question.id])
+        sign, colour = _SIGN_AND_COLOUR[state]
+        said = words.get(question.id) or say(language, f"state_{state}")
+        points = say(language, "points", points=question.points)
+        lines.append(f"{sign} {question.id}: {said}")
         rows.append(
-            f'<div><b style="color:{colour};display:inline-block;width:1.2em">{sign}</b><code>{escape(each.id)}</code> '
+            f'<div><b style="color:{colour};display:inline-block;width:1.2em">{sign}</b><code>{escape(question.id)}</code> '
             f'<small style="opacity:.75">{escape(said)} · {points}</small></div>'
         )
     return lines, f'<div style="columns:24em;margin:.5em 0">{"".join(rows)}</div>'
