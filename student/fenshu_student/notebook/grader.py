@@ -44,10 +44,11 @@ class Grader:
             {*questions, *names_in_gates(cell)}, self._namespace, above=cell.strip().replace("'", '"')
         )
         unfinished = []
-        for name in questions if not advice else ():
-            if self._public.run(name, self._namespace).outcome != "passed":
-                unfinished.append(name)
-                advice += self._public.waiting.get(name, ())
+        if not advice:
+            for name in questions:
+                if self._public.run(name, self._namespace).outcome != "passed":
+                    unfinished.append(name)
+                    advice += self._public.waiting.get(name, ())
         if advice:
             display(views.note(say(language, "waiting"), *dict.fromkeys(advice)))
         elif unfinished:
@@ -58,21 +59,20 @@ class Grader:
         findings = {name: self._public.run(name, self._namespace) for name in self._handout.questions}
         not_run = [
             name
-            for name, each in self._handout.checks.items()
-            if name in self._public.waiting or (name not in self._namespace and each.HAS_A_NAME)
+            for name, checks in self._handout.checks.items()
+            if name in self._public.waiting or (name not in self._namespace and checks.HAS_A_NAME)
         ]
         return views.progress(list(self._handout.checks.values()), findings, not_run, self.language)
 
     check_all = summary
 
     def export(self) -> views.View | None:
-        """Packs the notebook, as last run, and the student's own files into one zip, and tries that out."""
-        from fenshu_student.notebook.export import export
+        """Has the notebook saved, packs it with the student's own files into one zip, and rehearses that."""
+        from fenshu_student.notebook.export import Export
 
         if getattr(getattr(sys.modules.get("otter"), "Notebook", None), "_grading_mode", False):
             return None  # `otter check` is running the notebook.
         if "google.colab" in str(self._shell):
             return views.note(say(self.language, "colab"))
-        return export(
-            self.assignment, self.language, self._handout, self._history, self._public, self._namespace
-        )
+        export = Export(self.assignment, self.language, self._handout, self._history, self._public)
+        return export.run(self._namespace)

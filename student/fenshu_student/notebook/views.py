@@ -1,4 +1,4 @@
-"""What the grader shows under a cell, as HTML in a notebook and as text elsewhere."""
+"""Renders what the grader shows under a cell, as HTML in a notebook and as text elsewhere."""
 
 from collections.abc import Mapping, Sequence
 from html import escape
@@ -8,21 +8,31 @@ from fenshu_student.cases.checks import Checks
 from fenshu_student.cases.finding import Finding, paragraph
 from fenshu_student.notebook.phrases import say
 
-_NOTE, _GREY, _RED, _AMBER = "#3f83c9", "#8a8f98", "#d9534f", "#e08a00"
-_LOOKS = {
+_BLUE, _GREY, _RED, _AMBER = "#3f83c9", "#8a8f98", "#d9534f", "#e08a00"
+_SIGN_AND_COLOUR = {
     "passed": ("✓", "#2e9e5b"),
     # A green tick would suggest that a short answer is right.
-    "answered": ("●", _NOTE),
+    "answered": ("●", _BLUE),
     "unattempted": ("○", _GREY),
     "failed": ("✗", _RED),
     "unreadable": ("✗", _RED),
 }
 # JupyterLab would break a long call in the middle of a word.
 _STYLE = "<style>.fenshu pre{word-break:normal!important}</style>"
+# JupyterLab's shortcut saves the document that has the focus, so this presses it only if that is this notebook.
+# The star in the prompt tells a running cell from an old output in a notebook that was opened again.
+_PRESS_SAVE = """setTimeout(() => {
+  const cell = document.getElementById("TOKEN")?.closest(".jp-Cell");
+  if (!cell?.querySelector(".jp-InputPrompt")?.textContent.includes("*")) return;
+  if (!cell.closest(".jp-NotebookPanel")?.contains(document.activeElement)) return;
+  const isMac = /Mac/.test(navigator.platform);
+  const keys = {key: "s", keyCode: 83, ctrlKey: !isMac, metaKey: isMac, bubbles: true, cancelable: true};
+  cell.dispatchEvent(new KeyboardEvent("keydown", keys));
+}, 100)"""
 
 
 class View:
-    def __init__(self, text: str, html: str, colour: str = _NOTE) -> None:
+    def __init__(self, text: str, html: str, colour: str = _BLUE) -> None:
         self._text = text
         # Dollar signs in a student's values are not formulas.
         self._html = f'{_STYLE}<div class="fenshu tex2jax_ignore mathjax_ignore">{_box(html, colour)}</div>'
@@ -38,9 +48,21 @@ class Verdict(View):
     def __init__(self, checks: Checks, finding: Finding) -> None:
         question = checks.id
         self.finding, self.passed_all = finding, finding.outcome == "passed"
-        sign, colour = _LOOKS[_state(checks, finding)]
+        sign, colour = _SIGN_AND_COLOUR[_state(checks, finding)]
         heading = f'<b style="color:{colour}">{sign} {escape(question)}</b>'
         super().__init__(f"{sign} {question}\n{finding.text()}", heading + finding.html(), colour)
+
+
+class SaveRequest(View):
+    """Asks the student to save, and saves for them in JupyterLab. The saved outputs then hold the token."""
+
+    def __init__(self, token: str, seconds: float, language: str) -> None:
+        heading, why = say(language, "save_now"), say(language, "waiting_for_save", seconds=seconds)
+        html = (
+            f'<div role="alert"><b>{escape(heading)}</b>{paragraph(why)}</div>'
+            f'<span id="{token}"></span><script>{_PRESS_SAVE.replace("TOKEN", token)}</script>'
+        )
+        super().__init__(f"{heading}\n{why}", html, _AMBER)
 
 
 def _state(checks: Checks, finding: Finding) -> str:
@@ -53,6 +75,15 @@ def _state(checks: Checks, finding: Finding) -> str:
 
 def note(*paragraphs: str) -> View:
     return View("\n".join(paragraphs), _paragraphs(paragraphs))
+
+
+def failure(heading: str, why: str) -> View:
+    html = f'<div role="alert"><b style="color:{_RED}">✗ {escape(heading)}</b>{paragraph(why)}</div>'
+    return View(f"✗ {heading}\n{why}", html, _RED)
+
+
+def shortened(text: str, length: int) -> str:
+    return text if len(text) <= length else f"{text[:length]}…"
 
 
 def quotation(heading: str, text: str) -> View:
@@ -69,10 +100,8 @@ def progress(
     }
     lines, table = _table(checks, findings, words, language)
     passed = sum(finding.outcome == "passed" for finding in findings.values())
-    heading, caveat = (
-        say(language, "progress", passed=passed, count=len(checks)),
-        say(language, "not_the_grade"),
-    )
+    heading = say(language, "progress", passed=passed, count=len(checks))
+    caveat = say(language, "not_the_grade")
     html = f'<b>{heading}</b> <progress value="{passed}" max="{len(checks)}"></progress>{table}{caveat}'
     return View("\n".join([heading, *lines, caveat]), html)
 
@@ -81,11 +110,12 @@ class Receipt(NamedTuple):
     """What an export tells the student."""
 
     file: str
-    notes: list[str]
+    contents: str
+    """The sentence that names the packed files."""
     warnings: list[str]
     findings: Mapping[str, Finding]
     answers: Mapping[str, str]
-    """The short answers as they are packed."""
+    """The short answers, and the beginning of the written ones, as they are packed."""
 
 
 def exported(receipt: Receipt, checks: Sequence[Checks], language: str) -> View:
@@ -93,23 +123,25 @@ def exported(receipt: Receipt, checks: Sequence[Checks], language: str) -> View:
     lines, table = _table(checks, receipt.findings, receipt.answers, language)
     sign = f"⚠ {say(language, 'warning')}"
     failures = {
-        name: each for name, each in receipt.findings.items() if each.outcome not in ("passed", "unattempted")
+        name: finding
+        for name, finding in receipt.findings.items()
+        if finding.outcome not in ("passed", "unattempted")
     }
     warning = f'<b style="color:{_AMBER}">{sign}</b>{_paragraphs(receipt.warnings)}' + "".join(
-        f"<details><summary><code>{escape(name)}</code></summary>{each.html()}</details>"
-        for name, each in failures.items()
+        f"<details><summary><code>{escape(name)}</code></summary>{finding.html()}</details>"
+        for name, finding in failures.items()
     )
     link = f'<a href="{escape(receipt.file)}" download><b>{escape(say(language, "download", file=receipt.file))}</b></a>'
     html = [
-        _paragraphs([heading]) + link,
+        _paragraphs([heading, receipt.contents]) + link,
         f'<div role="alert" style="margin:.6em 0">{_box(warning, _AMBER)}</div>' if receipt.warnings else "",
-        _paragraphs([rehearsed]) + table + _paragraphs(receipt.notes),
+        _paragraphs([rehearsed]) + table,
     ]
     warned = [
-        *(f"{sign} {each}" for each in receipt.warnings),
-        *(f"{name}: {each.text()}" for name, each in failures.items()),
+        *(f"{sign} {text}" for text in receipt.warnings),
+        *(f"{name}: {finding.text()}" for name, finding in failures.items()),
     ]
-    return View("\n".join([heading, *warned, rehearsed, *lines, *receipt.notes]), "".join(html))
+    return View("\n".join([heading, receipt.contents, *warned, rehearsed, *lines]), "".join(html))
 
 
 def _table(
@@ -117,16 +149,14 @@ def _table(
 ) -> tuple[list[str], str]:
     """Gives a row for each question, as text and as HTML. `words` replace the name of its state."""
     lines, rows = [], []
-    for each in checks:
-        state = _state(each, findings[each.id])
-        sign, colour = _LOOKS[state]
-        said, points = (
-            words.get(each.id) or say(language, f"state_{state}"),
-            say(language, "points", points=each.points),
-        )
-        lines.append(f"{sign} {each.id}: {said}")
+    for question in checks:
+        state = _state(question, findings[question.id])
+        sign, colour = _SIGN_AND_COLOUR[state]
+        said = words.get(question.id) or say(language, f"state_{state}")
+        points = say(language, "points", points=question.points)
+        lines.append(f"{sign} {question.id}: {said}")
         rows.append(
-            f'<div><b style="color:{colour};display:inline-block;width:1.2em">{sign}</b><code>{escape(each.id)}</code> '
+            f'<div><b style="color:{colour};display:inline-block;width:1.2em">{sign}</b><code>{escape(question.id)}</code> '
             f'<small style="opacity:.75">{escape(said)} · {points}</small></div>'
         )
     return lines, f'<div style="columns:24em;margin:.5em 0">{"".join(rows)}</div>'
