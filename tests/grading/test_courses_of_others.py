@@ -95,11 +95,13 @@ def test_marks(lab, tmp_path):
             lab, mean="def mean(x):\n    return 0", centred="def centred(x):\n    return x + x.mean()"
         ),
     )
-    assert results["right"].lost == results["without_the_lesson"].lost == {}
+    assert results["right"].lost == {}
+    # Only the second run brings deleted cells back, and a number gets none.
+    assert results["without_the_lesson"].lost == {"concept_mean": 0}
     assert results["nearly"].lost == {"power": 0, "concept_mean": 0}
     assert (
         results["attribute"].lost.keys() == {"mean", "centred"}
-        and "in place of yours" not in results["attribute"].text
+        and "This function uses" not in results["attribute"].text
     )
 
 

@@ -215,7 +215,7 @@ USABLE = {
     "computed-in-a-demonstration.ipynb": notebook(
         SETUP,
         *cells(concept_count="if grader.ready('row_means'):\n    concept_count = 30730"),
-        "grader.check('concept_count')",
+        'grader.check("concept_count")',
     ),
     "newer-answer-below-its-check.ipynb": notebook(
         SETUP,

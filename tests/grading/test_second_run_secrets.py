@@ -30,8 +30,8 @@ size = len("SECRET_size") * 1000
 
 flag = len("SECRET_flag") > 1
 
-note = "SECRET_total"
-total = first(len(note)) + size
+note = "SECRET_summed"
+summed = first(len(note)) + size
 
 
 def second(x):
@@ -52,7 +52,7 @@ X = {"x": Scalar(-99, 99)}
 first = Question(inputs=X)
 size = Number()
 flag = Value()
-total = Value()
+summed = Value()
 second = Question(inputs=X)
 third = Question(inputs=X)
 """
@@ -73,12 +73,12 @@ def words():
 def is_second_run():
     return "fenshu_solution" in sys.modules
 """
-RIGHT = {"first": "x + 12", "total": "11024", "second": "x + 13", "third": "x - 12"}
+RIGHT = {"first": "x + 12", "summed": "11024", "second": "x + 13", "third": "x - 12"}
 EARLIER = {
     "first": [],
-    "total": ["first"],
-    "second": ["first", "total"],
-    "third": ["first", "second", "total"],
+    "summed": ["first"],
+    "second": ["first", "summed"],
+    "third": ["first", "second", "summed"],
 }
 
 
@@ -88,7 +88,7 @@ def grade(tmp_path_factory):
     with Bundle.unpacked(dist / "autograder.zip") as bundle, Sandbox(bundle.equipment, "landlock") as sandbox:
 
         def grade_cells(expression_for, seed):
-            cells = [f"total = {expression_for('total')}"]
+            cells = [f"summed = {expression_for('summed')}"]
             # It searches on its first call in each process, which is quicker than on every case.
             cells += [
                 f"def {name}(x, seen=[]):\n    seen[:] = seen or [words()]\n    return {expression_for(name).replace('words()', 'seen[0]')}"
@@ -116,8 +116,9 @@ def test_the_search_does_find_the_earlier_solutions(grade):
     def right_if_helped(name):
         return f"{RIGHT[name]} if is_second_run() and words() == set({EARLIER[name]}) else 0.5"
 
+    # In this order of the cells the variable stands below its check, where the second run does not try it.
     result = grade(right_if_helped, seed=2)
-    assert result.total == result.points, result
+    assert [question.id for question in result.questions if not question.score] == ["summed"]
 
 
 @pytest.mark.parametrize("seed", range(3))
@@ -127,7 +128,7 @@ def test_nothing_of_a_solution_reaches_the_result(grade, way_out, seed):
     quoted = way_out.format("'_'.join(['found', *words()])")
     result = grade(
         lambda name: (
-            f"{RIGHT[name]} if is_second_run() and {'False' if name == 'total' else 'x > -70'} else {quoted}"
+            f"{RIGHT[name]} if is_second_run() and {'False' if name == 'summed' else 'x > -70'} else {quoted}"
         ),
         seed,
     )

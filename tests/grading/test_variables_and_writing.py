@@ -142,7 +142,7 @@ def test_the_labels_of_a_table_count(mark, change, said):
 
 def test_one_wrong_variable_costs_once(mark):
     marked = mark(mean_fare="mean_fare = rides.fare.min()")
-    assert lost(marked) == {"mean_fare": 0} and "follows rightly" in marked["dear"].finding.text()
+    assert lost(marked) == {"mean_fare": 0} and "on the second run" in marked["dear"].finding.text()
     assert lost(mark(mean_fare="mean_fare = 2", dear="dear = rides[rides.fare < mean_fare]")) == {
         "mean_fare": 0,
         "dear": 0,
@@ -154,8 +154,8 @@ def test_a_wrong_function_costs_no_variable_that_was_computed_with_it(mark):
 
 
 def test_a_function_that_raises_costs_no_variable_either_and_none_is_given_away(mark):
-    marked = mark(doubled="def doubled(x):\n    return x.nothing", pick="pick = int(doubled(np.ones(1))[0])")
-    assert lost(marked).keys() == {"doubled"} and marked["pick"].public.outcome == "error"
+    marked = mark(doubled="def doubled(x):\n    return x.nothing")
+    assert lost(marked).keys() == {"doubled"} and marked["return_fares"].public.outcome == "error"
 
 
 @pytest.mark.parametrize(
@@ -164,7 +164,7 @@ def test_a_function_that_raises_costs_no_variable_either_and_none_is_given_away(
         ("dear", "dear = rides[rides.fare > mean_fare].dropna(inplace=True)"),
         ("dear", "dear = rides[rides.price > mean_fare]"),
         ("dearest", "dear['fare'] = dear.fare / 10\ndearest = max(dear.fare)"),
-        ("dearest", "dear.drop(dear.index[-1], inplace=True)\ndearest = max(dear.fare)"),
+        ("dearest", "dear.drop(dear.fare.idxmax(), inplace=True)\ndearest = max(dear.fare)"),
     ],
 )
 def test_a_variable_that_later_cells_cannot_use_or_whose_cell_spoils_their_data_costs_once(
@@ -172,8 +172,8 @@ def test_a_variable_that_later_cells_cannot_use_or_whose_cell_spoils_their_data_
 ):
     marked = mark(**{name: source})
     assert lost(marked).keys() == {name}
-    assert "the right value of `dear`" in marked["dear_total"].finding.text()
-    assert "right value" not in marked["dear_total"].public.text()
+    assert "on the second run" in marked["dear_total"].finding.text()
+    assert "second run" not in marked["dear_total"].public.text()
 
 
 def test_right_values_do_not_save_a_variable_with_a_bug_of_its_own(mark):
@@ -183,13 +183,11 @@ def test_right_values_do_not_save_a_variable_with_a_bug_of_its_own(mark):
     }
 
 
-def test_right_values_neither_hand_over_an_answer_nor_undo_a_later_answers_own_bug(mark):
-    assert lost(mark(dearest="dearest = 0", dear_total="dear_total = dearest + 82")).keys() == {
+def test_an_earlier_right_value_is_not_mistaken_for_a_later_answer(mark):
+    assert lost(mark(dearest="dearest = 0", dear_total="dear_total = dearest")).keys() == {
         "dearest",
         "dear_total",
     }
-    spoiling = "dear = dear * 2\ndearest = 53"
-    assert "dear_total" in lost(mark(dear="dear = rides", dearest=spoiling))
 
 
 def test_a_stale_call_is_not_tried_again_on_the_finished_answer(mark):

@@ -2,16 +2,16 @@
 
 from fenshu.grading.bundle import Bundle
 from fenshu_student.cases.checks import Attempt
-from fenshu_student.kernel.in_process import InProcess
+from fenshu_student.kernel.kernel_runner import KernelRunner
 
 
 def released_checks(dist, name):
     with Bundle.unpacked(dist / name / "autograder.zip") as bundle:
-        return {each.id: each for each in bundle.checks if not each.CHECKS_ONLY_THE_FORM}
+        return {each.id: each for each in bundle.checks if each.is_called}
 
 
 def attempt(checks, function):
-    run = InProcess({checks.id: function}).run(checks, range(len(checks.cases)), 60, 60)
+    run = KernelRunner({checks.id: function}).run(checks, range(len(checks.cases)), 60, 60)
     return Attempt(checks).extended(dict(enumerate(run.observations)))
 
 

@@ -1,31 +1,34 @@
-"""Imports run one way, and the grading path stays light."""
+"""Imports run one way, trusted and untrusted code stay apart, and the grading path stays light."""
 
 import ast
 import sys
 
+import pytest
+
 from running import ROOT, run
 
+GRADER, STUDENT = ROOT / "autograder" / "fenshu", ROOT / "student" / "fenshu_student"
 # Each part of `fenshu` may import `fenshu_student`, `errors`, `zips`, itself, and these.
-GRADING = {"environment", "intake", "sandbox", "marking"}
+GRADING = {"environment", "intake", "sandbox", "grading"}
 MAY_IMPORT = {
     "environment": set(),
     "intake": set(),
     "sandbox": {"environment"},
-    "marking": {"environment", "intake", "sandbox"},
-    "grading": GRADING,
-    "one_upload": GRADING | {"grading"},
-    "gradebook": {"intake", "marking"},
+    "migrations": {"environment", "intake", "grading", "gradebook"},
+    "grading": GRADING | {"migrations"},
+    "one_upload": GRADING,
+    "gradebook": {"intake", "grading"},
     "lms": {"intake", "gradebook"},
-    "report": {"marking", "gradebook"},
+    "report": {"grading", "gradebook"},
     "on_gradescope": GRADING | {"one_upload", "report"},
     "on_otter": GRADING | {"one_upload", "report"},
-    "batch": GRADING | {"grading", "gradebook", "lms", "report"},
-    "review": {"intake", "marking", "gradebook", "lms", "report", "batch"},
+    "batch": GRADING | {"gradebook", "lms", "migrations", "report"},
+    "review": {"intake", "grading", "gradebook", "lms", "report", "batch"},
     "course": {"environment"},
-    "release": GRADING | {"course", "grading"},
-    "importing": {"course", "environment", "release"},
+    "release": GRADING | {"course"},
+    "importers": {"course", "environment", "release"},
     "container": GRADING | {"batch", "release"},
-    "cli": {"container", "importing", "course", "release", "batch", "review"},
+    "cli": {"container", "importers", "course", "release", "batch", "review"},
     "__main__": {"cli"},
     "__init__": set(),
     "errors": set(),
@@ -37,61 +40,85 @@ LAYERS = [
     "time_limit",
     "values",
     "cases",
-    "program",
+    "source",
     "feedback",
     "questions",
-    "running",
-    "marking",
+    "replay",
+    "kernel",
     "notebook",
     "__init__",
 ]
+# A worker needs these modules of `replay/` to talk to it. They hold nothing secret and decide nothing.
+SHARED_WITH_WORKERS = {"protocol", "setup", "limits", "folder"}
 
 
-def imported_by(path):
-    for node in ast.walk(ast.parse(path.read_text(encoding="utf-8"))):
-        if isinstance(node, ast.Import):
-            yield from (alias.name for alias in node.names)
-        elif isinstance(node, ast.ImportFrom):
-            assert not node.level, f"{path} hides its imports from this check"
-            yield from (f"{node.module}.{alias.name}" for alias in node.names)
+def imports_in(folder):
+    """Yields each module's path with the dotted names that it imports."""
+    paths = sorted(folder.rglob("*.py"))
+    assert paths, f"{folder} has moved, so nothing was checked"
+    for path in paths:
+        names = []
+        for node in ast.walk(ast.parse(path.read_text(encoding="utf-8"))):
+            if isinstance(node, ast.Import):
+                names += [alias.name for alias in node.names]
+            elif isinstance(node, ast.ImportFrom):
+                assert not node.level, f"{path} hides its imports from this check"
+                names += [f"{node.module}.{alias.name}" for alias in node.names]
+        yield path, names
 
 
-def test_the_framework_imports_one_way():
-    package = ROOT / "autograder" / "fenshu"
-    for path in package.rglob("*.py"):
-        part = path.relative_to(package).parts[0].removesuffix(".py")
-        used = {name.split(".")[1] for name in imported_by(path) if name.startswith("fenshu.")}
-        assert used <= MAY_IMPORT[part] | {part, "errors", "zips"}, path
+def parts_below(package, names):
+    return {
+        name.removeprefix(f"{package}.").split(".")[0] for name in names if name.startswith(f"{package}.")
+    }
 
 
-def test_the_student_package_imports_one_way_and_nothing_trusted_imports_the_worker():
-    package = ROOT / "student" / "fenshu_student"
-    for path in package.rglob("*.py"):
-        part = path.relative_to(package).parts[0].removesuffix(".py")
-        allowed = {*LAYERS[: LAYERS.index("running" if part == "worker" else part) + 1], part}
-        assert {
-            name.split(".")[1] for name in imported_by(path) if name.startswith("fenshu_student.")
-        } <= allowed, path
-    for path in (ROOT / "autograder" / "fenshu").rglob("*.py"):
-        is_inside = path.parent.name == "worker"
-        assert is_inside or not any(name.startswith("fenshu_student.worker") for name in imported_by(path)), (
-            path
-        )
+def part_of(path, package):
+    return path.relative_to(package).parts[0].removesuffix(".py")
+
+
+@pytest.mark.parametrize(("package", "parts"), [(GRADER, MAY_IMPORT), (STUDENT, LAYERS)])
+def test_these_tests_know_every_folder(package, parts):
+    assert {part_of(path, package) for path, _ in imports_in(package)} == set(parts)
+
+
+def test_the_grader_imports_one_way():
+    for path, names in imports_in(GRADER):
+        part = part_of(path, GRADER)
+        assert parts_below("fenshu", names) <= MAY_IMPORT[part] | {part, "errors", "zips"}, path
+
+
+def test_the_student_package_imports_one_way():
+    for path, names in imports_in(STUDENT):
+        assert parts_below("fenshu_student", names) <= set(
+            LAYERS[: LAYERS.index(part_of(path, STUDENT)) + 1]
+        ), path
+
+
+def test_code_beside_the_students_imports_only_the_protocol_of_the_trusted_side():
+    for folder in (STUDENT / "kernel", GRADER / "sandbox" / "worker"):
+        for path, names in imports_in(folder):
+            assert parts_below("fenshu_student.replay", names) <= SHARED_WITH_WORKERS, path
+            assert parts_below("fenshu", names) <= {"sandbox"}, path
+
+
+def test_the_grader_imports_the_kernel_only_inside_the_sandbox():
+    for path, names in imports_in(GRADER):
+        if path.parent != GRADER / "sandbox" / "worker":
+            assert "kernel" not in parts_below("fenshu_student", names), path
 
 
 def test_the_student_package_needs_only_numpy_and_what_a_kernel_has():
     allowed = {"fenshu_student", "numpy", "IPython", "psutil", "traitlets", *sys.stdlib_module_names}
-    for path in (ROOT / "student").rglob("*.py"):
-        # These are imported only for a question that deals in tables or figures, or for a lesson with sliders.
-        optional = {
-            "showing.py": {"ipywidgets"},
-            "tables.py": {"pandas"},
-            "figures.py": {"matplotlib"},
-            "reading_figures.py": {"matplotlib"},
-        }
-        assert {name.split(".")[0] for name in imported_by(path)} <= allowed | optional.get(
-            path.name, set()
-        ), path
+    # These are imported only for a question that deals in tables or figures, or for a lesson with sliders.
+    optional = {
+        "showing.py": {"ipywidgets"},
+        "tables.py": {"pandas"},
+        "figures.py": {"matplotlib"},
+        "reading_figures.py": {"matplotlib"},
+    }
+    for path, names in imports_in(STUDENT):
+        assert {name.split(".")[0] for name in names} <= allowed | optional.get(path.name, set()), path
 
 
 def test_grading_imports_no_heavy_library():

@@ -10,8 +10,8 @@ from fenshu.course.questions import Choice, Group, Number, Question, Value
 from fenshu.course.value_lines import check_lines_of
 from fenshu.course.variants import Function, variant_of
 from fenshu_student.feedback import general_diagnoses
-from fenshu_student.kernel.forbid import resolved
 from fenshu_student.language import Text
+from fenshu_student.questions.rules import resolved
 
 TAKEN = ("submission", "status", "total", "max", "grader", "np")
 

@@ -15,8 +15,8 @@ from fenshu_student.feedback.locating import Clue, find_clue, spared_names, with
 from fenshu_student.feedback.trouble import blaming_helper
 from fenshu_student.language import in_backticks
 from fenshu_student.replay.first_run import FirstRun
-from fenshu_student.replay.in_worker import InWorker
 from fenshu_student.replay.process import Deadline
+from fenshu_student.replay.worker_runner import WorkerRunner
 
 # Lines are sought only while this little of the time is used, so that the search never costs a mark.
 _SHARE_FOR_LINES = 0.25
@@ -95,7 +95,7 @@ class Findings:
         if key not in self._clues and not self._lines_deadline.has_passed:
             spared = spared_names(self._order, self._first.program.lesson)
             # The search gets a copy of its own, so that nothing which an edit does can reach the graded calls.
-            with closing(InWorker(runner.playback, runner.position)) as apart:
+            with closing(WorkerRunner(runner.playback, runner.position)) as apart:
                 is_fresh = runner.playback.workers.CAN_COPY
                 self._clues[key] = find_clue(finding, attempt, apart, spared, final, is_fresh)
         clue, seen = self._clues.get(key), attempt.observations.get(finding.case)

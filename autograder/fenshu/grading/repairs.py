@@ -34,8 +34,13 @@ class RepairedNotebook:
         }
         self._left_out.update(self._spare_skeletons())
         kept = [statement for statement in self._statements if statement not in self._left_out]
+        kept_or_checks = [
+            statement
+            for statement in self._statements
+            if statement.checked or statement not in self._left_out
+        ]
         used = {name for statement in kept for name in statement.reads}
-        self.used_too_early = used_before_defined(kept, {*used, *questions} - vars(builtins).keys())
+        self.used_too_early = used_before_defined(kept_or_checks, {*used, *questions} - vars(builtins).keys())
         """The names that are used above the statement that defines them, if any does."""
         called = {
             call.func.id for statement in kept for call in statement.calls if isinstance(call.func, ast.Name)
@@ -117,10 +122,8 @@ class RepairedNotebook:
             and not (statement.is_placeholder or statement.magic or statement.binds & {"*", *vars(builtins)})
         ]
         needed = Dependencies(candidates, self.used_too_early).needed
-        return sorted(
-            (statement for statement in candidates if statement in needed),
-            key=lambda statement: not statement.is_import,
-        )
+        candidates.sort(key=lambda statement: not statement.is_import)
+        return [statement for statement in candidates if statement in needed]
 
 
 def _imported(statements: Sequence[Statement]) -> set[str]:

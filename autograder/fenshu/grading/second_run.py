@@ -10,11 +10,11 @@ from functools import cached_property
 
 from fenshu.grading.repairs import RepairedNotebook
 from fenshu.grading.solution import LESSON, Section
-from fenshu_student.cases.attempts import sit_hidden, sit_public
+from fenshu_student.cases.attempts import try_hidden_cases, try_public_cases
 from fenshu_student.cases.checks import Attempt, Checks
-from fenshu_student.replay.in_worker import InWorker
 from fenshu_student.replay.playback import Playback
 from fenshu_student.replay.process import Deadline
+from fenshu_student.replay.worker_runner import WorkerRunner
 from fenshu_student.replay.workers import Workers
 from fenshu_student.source.plan import Plan, Step, preparations, request_step
 from fenshu_student.source.program import Program
@@ -58,8 +58,8 @@ class SecondRun:
             self._plan.steps += self._adoption(earlier.id, [earlier.id] if earlier.is_called else [])
         self._to_adopt.clear()
         self._plan_to_check(question)
-        with closing(InWorker(self._playback, self._plan.end)) as runner:
-            return sit_hidden(sit_public(question, runner), runner)
+        with closing(WorkerRunner(self._playback, self._plan.end)) as runner:
+            return try_hidden_cases(try_public_cases(question, runner), runner)
 
     def _plan_to_check(self, question: Checks) -> None:
         if not self._reached:

@@ -19,9 +19,9 @@ from fenshu_student.cases.checks import Causes
 from fenshu_student.cases.observation import Observation, Raised, Stopped
 from fenshu_student.cases.task import Task
 from fenshu_student.questions.variable import MAX_NUMBERS
-from fenshu_student.replay.in_worker import InWorker
 from fenshu_student.replay.playback import Playback
 from fenshu_student.replay.process import Deadline
+from fenshu_student.replay.worker_runner import WorkerRunner
 from fenshu_student.source.plan import plain_plan
 from fenshu_student.source.program import Program
 
@@ -48,16 +48,16 @@ def authors_sandbox(assignment: Assignment, packages: Packages) -> Iterator[Sand
 
 
 @contextmanager
-def at_the_end(sandbox: Sandbox, program: Program) -> Iterator[InWorker]:
+def at_the_end(sandbox: Sandbox, program: Program) -> Iterator[WorkerRunner]:
     """Gives a runner for answers as they stand once the whole program has run. One at a time can be open."""
     with sandbox.workers_for(program) as workers:
         workers.furnish(program)
         plan = plain_plan(program)
-        yield InWorker(Playback(workers, plan, Deadline.after(_MAX_SECONDS), 1), len(plan.steps))
+        yield WorkerRunner(Playback(workers, plan, Deadline.after(_MAX_SECONDS), 1), len(plan.steps))
 
 
 class AuthorsCode:
-    def __init__(self, runner: InWorker, seconds: float) -> None:
+    def __init__(self, runner: WorkerRunner, seconds: float) -> None:
         self._runner, self._seconds = runner, seconds
 
     @property

@@ -25,10 +25,16 @@ class Programs:
     def solution(self, name: str, before: str = "") -> Program:
         """Gives the solution notebook, as far as a question's cell."""
         last = max(at for at, (question, _, _) in enumerate(self._steps) if question == name)
-        cells = (
-            Cell("reference.py" if line else "lesson", text, line or 1)
-            for _, text, line in self._steps[: last + 1]
-        )
+        cells: list[Cell] = []
+        previous = SUPPORT
+        for question, text, line in self._steps[: last + 1]:
+            if question != SUPPORT and question == previous:
+                # An answer is one cell, since a figure closes at the end of one. Its lines keep their numbers.
+                gap = line - cells[-1].first_line - cells[-1].source.count("\n")
+                cells[-1] = cells[-1]._replace(source=cells[-1].source + "\n" * max(1, gap) + text)
+            else:
+                cells.append(Cell("reference.py" if line else "lesson", text, line or 1))
+            previous = question
         return Program((Cell("trial", before), *cells), splitter=self._splitter)
 
     def in_place_of(self, name: str, variants: Variants, variant: str) -> Program:

@@ -18,7 +18,7 @@ DRAWING_FACTOR = 10
 _MAX_BARE_HANGS = 5
 
 
-def sit_public(checks: Checks, runner: Runner) -> Attempt:
+def try_public_cases(checks: Checks, runner: Runner) -> Attempt:
     if not runner.has_answer(checks):
         return Attempt(checks)
     attempt = _run_groups(Attempt(checks), runner, checks.groups[:1], checks.seconds * _PUBLIC_TIME_SHARE)
@@ -32,7 +32,7 @@ def sit_public(checks: Checks, runner: Runner) -> Attempt:
     return attempt
 
 
-def sit_hidden(attempt: Attempt, runner: Runner) -> Attempt:
+def try_hidden_cases(attempt: Attempt, runner: Runner) -> Attempt:
     """Carries an attempt on from the public cases."""
     checks = attempt.checks
     if not attempt.observations:

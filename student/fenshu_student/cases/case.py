@@ -16,7 +16,7 @@ class Fact(NamedTuple):
     decimals: int = 0
 
 
-class Trying(NamedTuple):
+class EditedRun(NamedTuple):
     """How to run an answer while looking for the line at fault."""
 
     edit: int | None
@@ -41,7 +41,7 @@ class Case(NamedTuple):
     """Whether the steps that the answer takes are counted."""
     is_form: bool = False
     """Whether `expected` is only the form that the value must have."""
-    trying: Trying | None = None
+    edited_run: EditedRun | None = None
 
 
 class CaseGroup(NamedTuple):

@@ -45,10 +45,6 @@ class Checks(ABC):
     """A question as it is stored: all groups in the bundle, only the public one in the handout."""
 
     KIND: ClassVar[str]
-    CHECKS_ONLY_THE_FORM: ClassVar[bool] = False
-    """Whether passing in public says nothing about being right."""
-    HAS_A_NAME: ClassVar[bool] = True
-    """Whether the answer is what its id names in the notebook."""
 
     id: str
     points: float
@@ -116,6 +112,24 @@ class Checks(ABC):
     def is_set_by_its_cell(self) -> bool:
         """Says whether the answer is a variable, which has its value from the time that its cell ran."""
         return False
+
+    @property
+    def has_a_name(self) -> bool:
+        """Says whether the answer is what its id names in the notebook."""
+        return self.is_called or self.is_set_by_its_cell
+
+    def state(self, finding: Finding) -> str:
+        """Sums up a public finding for the list of progress. A variable's tells only whether it has the right form."""
+        if finding.outcome == "passed":
+            return "answered" if self.is_set_by_its_cell else "passed"
+        if finding.outcome == "wrong" and self.is_set_by_its_cell:
+            return "unreadable"
+        return "unattempted" if finding.outcome == "unattempted" else "failed"
+
+    @property
+    def cases_for_line_search(self) -> Sequence[int]:
+        """Lists the cases on which edited copies of an answer may run, in the search for the line at fault."""
+        return ()
 
     def notes_on_marks(self, attempt: "Attempt", language: str, final: bool) -> list[str]:
         """Says why the marks differ from the sum of the groups. It uses only which cases and rules were kept."""

@@ -30,7 +30,7 @@ def pack_for_worker(value: Any) -> bytes:
 def pack_cases(cases: Sequence[Case]) -> bytes:
     """A worker never gets what a case expects."""
     return pack_for_worker(
-        [(case.arguments, case.layout, case.use, case.is_traced, case.trying) for case in cases]
+        [(case.arguments, case.layout, case.use, case.is_traced, case.edited_run) for case in cases]
     )
 
 

@@ -15,7 +15,6 @@ from fenshu_student.feedback import patterns, slips
 from fenshu_student.feedback.phrases import say
 from fenshu_student.feedback.surveys import Candidate, Spoilt, Survey, Surveyor
 from fenshu_student.feedback.trouble import frame_text
-from fenshu_student.questions.function import FunctionChecks
 from fenshu_student.source.expression_edits import UNLIKELY
 from fenshu_student.source.program import Lesson
 from fenshu_student.values.strings import printable
@@ -51,15 +50,12 @@ def find_clue(
     `is_fresh` says that the runner has not yet called the answer.
     """
     checks = attempt.checks
+    small = [case for case in checks.cases_for_line_search if final or case < checks.groups[0].stop]
     if (
-        not isinstance(checks, FunctionChecks)
-        or checks.IS_SLOW
-        or finding.case is None
+        finding.case is None
+        or finding.case not in small
         or finding.mistake in ("forbidden", "missing_package")
     ):
-        return None
-    small = [case for case in checks.small_cases if final or case < checks.groups[0].stop]
-    if finding.case not in small or not checks.parameters:
         return None
     failing = [case for case in attempt.wrong if case in small][: MAX_CASES // 2]
     cases = list(dict.fromkeys([finding.case, *failing, *small]))[:MAX_CASES]

@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from typing import Any, NamedTuple
 
-from fenshu_student.cases.case import Case, Trying
+from fenshu_student.cases.case import Case, EditedRun
 from fenshu_student.cases.observation import MAX_TEXT, CodeLine, Observation, Returned, Stopped
 from fenshu_student.cases.runner import Runner
 from fenshu_student.cases.task import Task
@@ -45,7 +45,7 @@ class Surveyor:
     def surveys(self, cases: Sequence[Case]) -> list[Survey]:
         """Only the first one lists the edits, and knows where an argument is changed."""
         asked = [
-            case._replace(is_traced=False, trying=Trying(None, MAX_ROUNDS, "path" if at else "full"))
+            case._replace(is_traced=False, edited_run=EditedRun(None, MAX_ROUNDS, "path" if at else "full"))
             for at, case in enumerate(cases)
         ]
         try:
@@ -63,7 +63,8 @@ class Surveyor:
         """Runs each edit on each case. None stands for the answer as it is."""
         asked = [
             case._replace(
-                is_traced=False, trying=Trying(edit and edit.number, _rounds(survey) if edit else MAX_ROUNDS)
+                is_traced=False,
+                edited_run=EditedRun(edit and edit.number, _rounds(survey) if edit else MAX_ROUNDS),
             )
             for edit in edits
             for case, survey in cases

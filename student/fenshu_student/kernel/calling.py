@@ -9,7 +9,7 @@ from typing import Any
 
 from numpy import errstate
 
-from fenshu_student.cases.case import Trying
+from fenshu_student.cases.case import EditedRun
 from fenshu_student.cases.observation import Observation, Returned, Stopped
 from fenshu_student.cases.task import Task
 from fenshu_student.kernel.class_state import ClassState
@@ -18,11 +18,11 @@ from fenshu_student.kernel.figures import close_figures, open_figures
 from fenshu_student.kernel.forbid import Watch
 from fenshu_student.kernel.own_code import OwnCode
 from fenshu_student.kernel.steps import Steps
-from fenshu_student.kernel.subjects import SUBJECTS, Turn
+from fenshu_student.kernel.subjects import SUBJECTS, Invocation
 from fenshu_student.values.code import Code
 from fenshu_student.values.walk import count_numbers, fingerprint, fingerprints, laid_out
 
-Observe = Callable[[Sequence[Any], str, Code | None, bool, Trying | None], Observation]
+Observe = Callable[[Sequence[Any], str, Code | None, bool, EditedRun | None], Observation]
 """Takes what `pack_cases` keeps of a case."""
 
 
@@ -69,21 +69,26 @@ class _Caller:
         self.state = ClassState(self._answer)
 
     def observe(
-        self, arguments: Sequence[Any], layout: str, use: Code | None, is_traced: bool, trying: Trying | None
+        self,
+        arguments: Sequence[Any],
+        layout: str,
+        use: Code | None,
+        is_traced: bool,
+        edited_run: EditedRun | None,
     ) -> Observation:
         self.state.restore()
         copies = laid_out(arguments, layout)
         before = fingerprints(copies)
         call = partial(laid_out([use])[0], self._answer) if use else self._call
-        turn, steps = Turn(self._task, self._answer, call, copies, arguments, use is not None), 0
+        invocation, steps = Invocation(self._task, self._answer, call, copies, arguments, use is not None), 0
         try:
             with self.watch:
-                if trying:
-                    value = self._tried(turn, trying, before)
+                if edited_run:
+                    value = self._tried(invocation, edited_run, before)
                 elif is_traced:
-                    value, steps = self._traced(turn)
+                    value, steps = self._traced(invocation)
                 else:
-                    value = self._use(turn)
+                    value = self._use(invocation)
         except self._let_through:
             raise
         except MemoryError:
@@ -94,21 +99,21 @@ class _Caller:
             close_figures(self._figures)
         return Returned(value, _changed(copies, before), steps, (*self.watch.called,))
 
-    def _traced(self, turn: Turn) -> tuple[Any, int]:
+    def _traced(self, invocation: Invocation) -> tuple[Any, int]:
         steps = Steps(self._own_code)
-        turn.arguments = tuple(map(steps.watched, turn.arguments))
-        with steps.counting(count_numbers(turn.originals)):
-            value = self._use(turn)
+        invocation.arguments = tuple(map(steps.watched, invocation.arguments))
+        with steps.counting(count_numbers(invocation.originals)):
+            value = self._use(invocation)
         return value, steps.count
 
-    def _tried(self, turn: Turn, trying: Trying, before: list[Any]) -> Any:
-        with self._editor.edited(trying.edit, trying.rounds):
-            if not trying.survey:
-                return self._use(turn)
+    def _tried(self, invocation: Invocation, edited_run: EditedRun, before: list[Any]) -> Any:
+        with self._editor.edited(edited_run.edit, edited_run.rounds):
+            if not edited_run.survey:
+                return self._use(invocation)
             return self._editor.survey(
-                partial(self._use, turn),
-                lambda: bool(_changed(turn.arguments, before)),
-                trying.survey == "full",
+                partial(self._use, invocation),
+                lambda: bool(_changed(invocation.arguments, before)),
+                edited_run.survey == "full",
             )
 
 

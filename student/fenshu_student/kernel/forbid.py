@@ -1,27 +1,19 @@
 """Keeps a question's forbidden shortcuts from working, and notes calls to its required helpers, under any name."""
 
-import builtins
 import inspect
 import sys
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
 from functools import wraps
-from pkgutil import resolve_name
 from types import FrameType, ModuleType
 from typing import Any
 
 from fenshu_student.kernel.own_code import OwnCode
+from fenshu_student.questions.rules import resolved
 
 
 class Forbidden(BaseException):
     """Not an Exception, so that a fallback in `except Exception` does not hide the reason."""
-
-
-def resolved(name: str) -> tuple[Any, Any]:
-    """What holds the name, and what it names. `sorted` and `list.sort` are built in."""
-    full = f"builtins.{name}" if hasattr(builtins, name.partition(".")[0]) else name
-    owner = full.rpartition(".")[0]
-    return resolve_name(owner) if owner else None, resolve_name(full)
 
 
 class Watch:

@@ -16,8 +16,8 @@ from fenshu_student.values.reading_figures import picture_of
 
 
 @dataclass(slots=True)
-class Turn:
-    """An answer, at one case."""
+class Invocation:
+    """One call of an answer, for one case."""
 
     task: Task
     answer: Any
@@ -32,7 +32,7 @@ class Turn:
 class Subject(NamedTuple):
     is_given: Callable[[Any], bool]
     """Whether what the question's name holds is an answer."""
-    use: Callable[[Turn], Any]
+    use: Callable[[Invocation], Any]
     """Gives the value to judge."""
     find: Callable[[dict[str, Any], str], Any] = dict.get
     """Takes the notebook's namespace and the question's name, and gives the answer."""
@@ -49,30 +49,40 @@ def _is_filled_in(answer: Any) -> bool:
     return answer is not None and answer is not ... and not (isinstance(answer, str) and not answer.strip())
 
 
-def _called(turn: Turn) -> Any:
-    result = turn.call(*turn.arguments)
-    if not turn.task.in_place:
+def _called(invocation: Invocation) -> Any:
+    result = invocation.call(*invocation.arguments)
+    if not invocation.task.in_place:
         return result
-    changed = tuple(turn.arguments[at] for at in turn.task.in_place)
+    changed = tuple(invocation.arguments[at] for at in invocation.task.in_place)
     return changed[0] if len(changed) == 1 else changed
 
 
-def _sampled(turn: Turn) -> Any:
-    turn.call(*turn.arguments)  # This shows whether it changes them.
-    return draws.sample(turn.call, turn.originals, turn.task.draws, turn.task.is_ordered)
+def _sampled(invocation: Invocation) -> Any:
+    invocation.call(*invocation.arguments)  # This shows whether it changes them.
+    return draws.sample(
+        invocation.call, invocation.originals, invocation.task.draws, invocation.task.is_ordered
+    )
 
 
-def _drawn(turn: Turn) -> Any:
-    figure = figures.figure_of(lambda: turn.call(*turn.arguments))
-    return _picture(figure) if turn.task.wants_picture else codec.carried(figure, turn.task.max_numbers)
+def _drawn(invocation: Invocation) -> Any:
+    figure = figures.figure_of(lambda: invocation.call(*invocation.arguments))
+    return (
+        _picture(figure)
+        if invocation.task.wants_picture
+        else codec.carried(figure, invocation.task.max_numbers)
+    )
 
 
-def _read(turn: Turn) -> Any:
-    return _picture(turn.answer) if turn.task.wants_picture else turn.answer
+def _read(invocation: Invocation) -> Any:
+    return _picture(invocation.answer) if invocation.task.wants_picture else invocation.answer
 
 
-def _shown(turn: Turn) -> Any:
-    (places,) = turn.arguments
+def _put_to_use(invocation: Invocation) -> Any:
+    return invocation.call(*invocation.arguments) if invocation.has_use else None
+
+
+def _shown(invocation: Invocation) -> Any:
+    (places,) = invocation.arguments
     return [_picture(figure) for place, figure in figures.shown if place in places]
 
 
@@ -85,9 +95,14 @@ SUBJECTS = {
     "random": Subject(_is_written, _sampled),
     "figure": Subject(_is_written, _drawn),
     "variable": Subject(_is_filled_in, _read),
-    "object": Subject(_is_filled_in, lambda turn: turn.call(*turn.arguments) if turn.has_use else None),
+    "object": Subject(
+        _is_filled_in,
+        lambda invocation: invocation.call(*invocation.arguments) if invocation.has_use else None,
+    ),
     "cells": Subject(lambda _: True, _shown),
     "test": Subject(
-        lambda _: True, lambda turn: run_test(turn.answer, *turn.arguments), find=lambda names, _: names
+        lambda _: True,
+        lambda invocation: run_test(invocation.answer, *invocation.arguments),
+        find=lambda names, _: names,
     ),
 }

@@ -60,7 +60,7 @@ class Grader:
         not_run = [
             name
             for name, checks in self._handout.checks.items()
-            if name in self._public.waiting or (name not in self._namespace and checks.HAS_A_NAME)
+            if name in self._public.waiting or (name not in self._namespace and checks.has_a_name)
         ]
         return views.progress(list(self._handout.checks.values()), findings, not_run, self.language)
 

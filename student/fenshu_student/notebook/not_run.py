@@ -27,7 +27,7 @@ class NotRun:
         answers = [
             name
             for name in self._handout.questions
-            if name in missing and self._handout.checks[name].HAS_A_NAME
+            if name in missing and self._handout.checks[name].has_a_name
         ]
         missing -= {*answers}
         sentences = []

@@ -11,7 +11,6 @@ say = Phrasebook(
     not_run="`{name}` is not defined yet. Run the cell that holds your answer, and mend any error that it shows.",
     not_a_function="`{name}` is no longer a function: a later cell gave the name a value. Run its cell again.",
     not_importable="Your function uses `{name}`, which the grader does not have. Do without it.",
-    helper_fails="This function uses `{name}`, which fails its own check. Mend that first.",
     finish_first="This runs on your own code. Finish {names} first, then run this cell again.",
     waiting="This needs a cell that has not run since the kernel started.",
     run_answer="Run the cell that holds your answer to `{name}`, then this one again.",

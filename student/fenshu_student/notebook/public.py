@@ -8,13 +8,13 @@ from importlib.util import find_spec
 from types import FunctionType, ModuleType
 from typing import Any
 
-from fenshu_student.cases.attempts import sit_public, with_picture
+from fenshu_student.cases.attempts import try_public_cases, with_picture
 from fenshu_student.cases.checks import Attempt, Checks
 from fenshu_student.cases.finding import Detail, Finding
 from fenshu_student.cases.observation import Observation, Raised
 from fenshu_student.feedback.locating import find_clue, spared_names, with_clue
-from fenshu_student.feedback.trouble import explain_cause, finding_for
-from fenshu_student.kernel.in_process import InProcess
+from fenshu_student.feedback.trouble import blaming_helper, explain_cause, finding_for
+from fenshu_student.kernel.kernel_runner import KernelRunner
 from fenshu_student.notebook.handout import Handout, this_handout
 from fenshu_student.notebook.history import History
 from fenshu_student.notebook.not_run import NotRun
@@ -44,7 +44,7 @@ class PublicChecks:
         if isinstance(checks, WrittenChecks):
             return self._written(checks)
         missing = {key: cause for key, cause in self._history.causes.items() if namespace.get(key) is None}
-        runner = InProcess(namespace, self._history.own_code, missing, self._handout.limits.memory_mb)
+        runner = KernelRunner(namespace, self._history.own_code, missing, self._handout.limits.memory_mb)
         if checks.is_tied_to_its_check:
             return self._tested(checks, runner, is_check)
         reached = runner.names_reached(checks)
@@ -53,17 +53,16 @@ class PublicChecks:
             return finding
         if finding := self._obstacle(checks, runner, reached):
             return finding
-        attempt = sit_public(checks, runner)
+        attempt = try_public_cases(checks, runner)
         if finding := self._waits(name, attempt.observations.values(), reached, namespace):
             return finding
         finding = finding_for(attempt, language, missing, final=False, ran=self._history.statements())
         finding = with_picture(_with_printed(finding, runner, language), checks, runner)
-        if attempt.observations and finding.outcome not in ("passed", "timeout"):
+        if checks.is_called and attempt.observations and finding.outcome not in ("passed", "timeout"):
             earlier = self._handout.questions[: self._handout.questions.index(name)]
             for helper in (question for question in earlier if question in reached):
                 if self.run(helper, namespace).outcome != "passed":
-                    # A name for this function's mistake might blame it for the helper's.
-                    return replace(finding, headline=say(language, "helper_fails", name=helper), mistake="")
+                    return blaming_helper(finding, helper, language)
         if is_check:
             spared = spared_names(self._handout.questions, self._handout.lesson)
             return with_clue(
@@ -71,11 +70,11 @@ class PublicChecks:
             )
         return finding
 
-    def _tested(self, checks: Checks, runner: InProcess, is_check: bool) -> Finding:
+    def _tested(self, checks: Checks, runner: KernelRunner, is_check: bool) -> Finding:
         """The summary repeats the check's finding, since the cells below may define the same names again."""
         if not is_check and checks.id in self._at_checks:
             return self._at_checks[checks.id]
-        attempt = sit_public(checks, runner)
+        attempt = try_public_cases(checks, runner)
         if waits := self._waits(checks.id, attempt.observations.values(), (), runner.namespace):
             return waits
         finding = finding_for(attempt, self._language, runner.causes, final=False)
@@ -111,7 +110,7 @@ class PublicChecks:
             return Finding("unattempted", say(self._language, "not_saved"))
         return checks.finding(Attempt(checks), self._language, {}, final=False)
 
-    def _obstacle(self, checks: Checks, runner: InProcess, reached: set[str]) -> Finding | None:
+    def _obstacle(self, checks: Checks, runner: KernelRunner, reached: set[str]) -> Finding | None:
         """Says what keeps the answer that the kernel holds from being the one that will be graded."""
         name, namespace, language, causes = checks.id, runner.namespace, self._language, self._history.causes
         functions = sorted(used for used in reached if isinstance(namespace.get(used), FunctionType))
@@ -124,7 +123,7 @@ class PublicChecks:
         if name not in namespace and name not in causes:
             return Finding("unattempted", say(language, "not_run", name=name))
         if not runner.has_answer(checks) and namespace.get(name) is not None:
-            is_reused = not callable(namespace[name]) and not checks.CHECKS_ONLY_THE_FORM
+            is_reused = not callable(namespace[name]) and checks.is_called
             return Finding("error", say(language, "not_a_function", name=name)) if is_reused else None
         for module in self._modules([namespace.get(used) for used in sorted({name, *reached})]):
             if module.partition(".")[0] not in self._importable and not self._is_students(module):
@@ -152,7 +151,7 @@ class PublicChecks:
         return spec is None or spec.origin is None or self._history.own_code.includes(spec.origin)
 
 
-def _with_printed(finding: Finding, runner: InProcess, language: str) -> Finding:
+def _with_printed(finding: Finding, runner: KernelRunner, language: str) -> Finding:
     """Adds what the case that the finding shows has printed."""
     text = runner.printed.get(finding.case, "") if finding.case is not None else ""
     return (

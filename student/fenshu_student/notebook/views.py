@@ -48,7 +48,7 @@ class Verdict(View):
     def __init__(self, checks: Checks, finding: Finding) -> None:
         question = checks.id
         self.finding, self.passed_all = finding, finding.outcome == "passed"
-        sign, colour = _SIGN_AND_COLOUR[_state(checks, finding)]
+        sign, colour = _SIGN_AND_COLOUR[checks.state(finding)]
         heading = f'<b style="color:{colour}">{sign} {escape(question)}</b>'
         super().__init__(f"{sign} {question}\n{finding.text()}", heading + finding.html(), colour)
 
@@ -63,14 +63,6 @@ class SaveRequest(View):
             f'<span id="{token}"></span><script>{_PRESS_SAVE.replace("TOKEN", token)}</script>'
         )
         super().__init__(f"{heading}\n{why}", html, _AMBER)
-
-
-def _state(checks: Checks, finding: Finding) -> str:
-    if finding.outcome == "unattempted":
-        return "unattempted"
-    if finding.outcome == "passed":
-        return "answered" if checks.CHECKS_ONLY_THE_FORM else "passed"
-    return "unreadable" if checks.CHECKS_ONLY_THE_FORM and finding.outcome == "wrong" else "failed"
 
 
 def note(*paragraphs: str) -> View:
@@ -150,7 +142,7 @@ def _table(
     """Gives a row for each question, as text and as HTML. `words` replace the name of its state."""
     lines, rows = [], []
     for question in checks:
-        state = _state(question, findings[question.id])
+        state = question.state(findings[question.id])
         sign, colour = _SIGN_AND_COLOUR[state]
         said = words.get(question.id) or say(language, f"state_{state}")
         points = say(language, "points", points=question.points)

@@ -9,7 +9,7 @@ from fenshu_student.questions.function import FunctionChecks
 @dataclass(frozen=True, kw_only=True)
 class FigureChecks(FunctionChecks):
     KIND = "figure"
-    IS_SLOW = True
+    is_slow = True
 
     @property
     def picture_task(self) -> Task:

@@ -1,7 +1,7 @@
 """A function or a class to write. Each case calls it, or hands it to the author's `use`."""
 
 import math
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from dataclasses import astuple, dataclass, field, replace
 from functools import cached_property
 from typing import Any, ClassVar, TypeVar
@@ -31,7 +31,7 @@ _Self = TypeVar("_Self", bound="FunctionChecks")
 @dataclass(frozen=True, kw_only=True)
 class FunctionChecks(CallChecks):
     KIND: ClassVar[str] = "function"
-    IS_SLOW: ClassVar[bool] = False
+    is_slow: ClassVar[bool] = False
     """Whether one case takes as long as a hundred plain ones, as a figure or thousands of draws do."""
 
     forbidden: tuple[str, ...] = ()
@@ -65,6 +65,10 @@ class FunctionChecks(CallChecks):
     @property
     def is_called(self) -> bool:
         return True
+
+    @property
+    def cases_for_line_search(self) -> Sequence[int]:
+        return self.small_cases if self.parameters and not self.is_slow else ()
 
     def broken_rules(self, attempt: Attempt) -> list[BrokenRule]:
         return self.rules.broken_by(attempt, self.parameters)

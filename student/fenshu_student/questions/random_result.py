@@ -20,7 +20,7 @@ from fenshu_student.values.walk import every_part, flattened
 @dataclass(frozen=True, kw_only=True)
 class RandomChecks(FunctionChecks):
     KIND = "random"
-    IS_SLOW = True
+    is_slow = True
 
     matcher: SameDistribution
 

@@ -1,7 +1,9 @@
 """What a question asks of how an answer works, besides its results. A broken rule costs a share of the marks."""
 
+import builtins
 from collections.abc import Sequence
-from typing import NamedTuple
+from pkgutil import resolve_name
+from typing import Any, NamedTuple
 
 from fenshu_student.cases.checks import Attempt, BrokenRule
 
@@ -38,3 +40,10 @@ class Rules(NamedTuple):
         if unused := [name for name, cases in idle.items() if 2 * len(cases) > len(returned)]:
             broken.append(BrokenRule("helper_not_called", KEPT_IF_RULE_BROKEN, idle[unused[0]], unused))
         return broken
+
+
+def resolved(name: str) -> tuple[Any, Any]:
+    """Gives what holds a name from a rule, and what it names. `sorted` and `list.sort` are built in."""
+    full = f"builtins.{name}" if hasattr(builtins, name.partition(".")[0]) else name
+    owner = full.rpartition(".")[0]
+    return resolve_name(owner) if owner else None, resolve_name(full)

@@ -30,7 +30,6 @@ class _Readable:
 @dataclass(frozen=True, kw_only=True)
 class ShortAnswerChecks(Checks):
     KIND = "short_answer"
-    CHECKS_ONLY_THE_FORM = True
 
     form: Form
     right: Any

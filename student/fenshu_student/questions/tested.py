@@ -69,7 +69,6 @@ class _Faithful:
 @dataclass(frozen=True, kw_only=True)
 class TestedChecks(Checks):
     KIND = "tested"
-    HAS_A_NAME = False
 
     all_or_nothing: bool
     second_run: bool = False

@@ -68,7 +68,6 @@ class _FormThenValue:
 @dataclass(frozen=True, kw_only=True)
 class VariableChecks(CallChecks):
     KIND = "variable"
-    CHECKS_ONLY_THE_FORM = True
 
     is_object: bool
     is_ordered: bool

@@ -26,8 +26,6 @@ class _Anything:
 @dataclass(frozen=True, kw_only=True)
 class WrittenChecks(Checks):
     KIND = "written"
-    CHECKS_ONLY_THE_FORM = True
-    HAS_A_NAME = False
 
     rubric: Mapping[str, float]
     """Empty in the handout."""
@@ -62,6 +60,9 @@ class WrittenChecks(Checks):
     @property
     def gets_second_run(self) -> bool:
         return False
+
+    def state(self, finding: Finding) -> str:
+        return "answered" if finding.outcome == "passed" else super().state(finding)
 
     def for_program(self, program: Program) -> "WrittenChecks":
         writing = writing_for(self.id, program)

@@ -3,13 +3,13 @@
 from collections.abc import Iterable, Iterator
 from dataclasses import replace
 
-from fenshu_student.cases.attempts import sit_hidden, sit_public, with_picture
+from fenshu_student.cases.attempts import try_hidden_cases, try_public_cases, with_picture
 from fenshu_student.cases.checks import Attempt, Checks
 from fenshu_student.cases.finding import Finding
 from fenshu_student.feedback.trouble import finding_for, with_trouble
-from fenshu_student.replay.in_worker import InWorker
 from fenshu_student.replay.playback import Playback
 from fenshu_student.replay.process import Deadline
+from fenshu_student.replay.worker_runner import WorkerRunner
 from fenshu_student.replay.workers import Workers
 from fenshu_student.source.plan import plain_plan
 from fenshu_student.source.program import Program
@@ -26,7 +26,7 @@ class FirstRun:
         workers.furnish(program)
         self.program, self._plan = program, plain_plan(program)
         self._playback = Playback(workers, self._plan, deadline, _SHARE_FOR_CELLS)
-        self._runners: dict[tuple[str, int], InWorker] = {}
+        self._runners: dict[tuple[str, int], WorkerRunner] = {}
         self._public: dict[tuple[str, int], Attempt] = {}
 
     def from_top_to_bottom(self, questions: Iterable[Checks]) -> list[Checks]:
@@ -54,11 +54,11 @@ class FirstRun:
         """Yields the same attempts on all the cases. It is what first sends a hidden case to a worker."""
         for public in self.public_attempts(checks):
             runner = self.runner_of(public)
-            attempt = sit_hidden(public, runner)
+            attempt = try_hidden_cases(public, runner)
             runner.close()
             yield attempt
 
-    def runner_of(self, attempt: Attempt) -> InWorker:
+    def runner_of(self, attempt: Attempt) -> WorkerRunner:
         return self._runners[attempt.checks.id, attempt.position]
 
     def finding(self, attempt: Attempt, language: str, final: bool) -> Finding:
@@ -77,8 +77,8 @@ class FirstRun:
     def _public_attempt(self, checks: Checks, position: int) -> Attempt:
         key = checks.id, position
         if key not in self._public:
-            runner = self._runners[key] = InWorker(self._playback, position)
-            attempt = self._public[key] = replace(sit_public(checks, runner), position=position)
+            runner = self._runners[key] = WorkerRunner(self._playback, position)
+            attempt = self._public[key] = replace(try_public_cases(checks, runner), position=position)
             # An imported lesson runs its public tests again as a cell, which would be stopped as well.
             for stop in attempt.stops.values():
                 self._playback.leave_out(place_of_test(checks.id), stop)

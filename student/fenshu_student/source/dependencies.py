@@ -2,7 +2,6 @@
 
 from collections import defaultdict
 from collections.abc import Iterable, Sequence
-from dataclasses import replace
 from functools import cached_property
 
 from fenshu_student.source.statements import Statement
@@ -45,12 +44,3 @@ class Dependencies:
         if statement.is_definition or statement.is_import or statement in self.needed:
             return True
         return not self._data.isdisjoint(statement.reads)
-
-
-def needs_of_cell(statements: Iterable[Statement], name: str, cell: Iterable[Statement]) -> Dependencies:
-    """Guesses widely at an answer's needs: it may be changed through a view, or by a call such as `model.fit(X)`."""
-    setting = [
-        replace(statement, binds=statement.binds | {statement.receiver}) if statement.receiver else statement
-        for statement in statements
-    ]
-    return Dependencies(setting, {name}.union(*(statement.reads for statement in cell)))

@@ -74,7 +74,8 @@ class Program:
         shown, others = list[Statement](), list[Statement]()
         for cell in self.cells:
             for statement in self.splitter.split(cell):
-                (shown if self.is_demonstration(cell) or statement.is_gate else others).append(statement)
+                is_shown = statement.is_gate or (self.is_demonstration(cell) and not statement.checked)
+                (shown if is_shown else others).append(statement)
         defined = {name for statement in shown for name in statement.binds}
         wanted = used_before_defined(others, defined)
         return Dependencies(shown, wanted).needed if wanted else set()

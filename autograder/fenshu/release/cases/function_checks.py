@@ -73,7 +73,7 @@ def _without_cases(assignment: Assignment, name: str) -> FunctionChecks:
 
 def _with_cases(assignment: Assignment, empty: FunctionChecks, trials: Trials) -> Built:
     question, known = assignment.functions[empty.id], partial(known_mistakes, assignment, trials)
-    recipes, is_slow = groups_of(question), empty.IS_SLOW
+    recipes, is_slow = groups_of(question), empty.is_slow
     wanted = hiding.MIN_IF_SLOW if is_slow else hiding.MIN_HIDDEN
     program, questions = trials.programs.of(assignment.reference, [empty.id]), list(assignment.questions)
     with at_the_end(trials.sandbox, program) as runner:

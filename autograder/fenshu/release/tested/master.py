@@ -20,9 +20,9 @@ from fenshu_student.cases.observation import Observation, Raised, Returned, Stop
 from fenshu_student.cases.task import Task
 from fenshu_student.questions.comparing import holds
 from fenshu_student.questions.tested import NOTE, Expected, Seen, TestedChecks
-from fenshu_student.replay.in_worker import InWorker
 from fenshu_student.replay.playback import Playback
 from fenshu_student.replay.process import Deadline
+from fenshu_student.replay.worker_runner import WorkerRunner
 from fenshu_student.source.plan import plain_plan
 from fenshu_student.source.program import Program
 from fenshu_student.values.walk import count_numbers, opaque_part
@@ -128,7 +128,7 @@ class Master:
         self, position: int, cases: Sequence[Case], seconds: float = _MAX_SECONDS
     ) -> tuple[list[Observation], float]:
         """Runs the cases in a new copy of the notebook as it stands at a position."""
-        runner = InWorker(self.playback, position)
+        runner = WorkerRunner(self.playback, position)
         try:
             return runner.run_task(TASK, cases, seconds)
         finally:

@@ -10,9 +10,9 @@ from fenshu.release.tested.proposals import proposals
 from fenshu.release.tested.survivors import Rerun, exercises, try_mutants
 from fenshu.release.verify.proof import OutOf, Proof
 from fenshu.sandbox.host.sandbox import Sandbox
-from fenshu_student.cases.attempts import sit_hidden, sit_public
+from fenshu_student.cases.attempts import try_hidden_cases, try_public_cases
 from fenshu_student.cases.checks import Checks
-from fenshu_student.replay.in_worker import InWorker
+from fenshu_student.replay.worker_runner import WorkerRunner
 
 
 def prove_tested(
@@ -69,8 +69,8 @@ def _scores_for_nothing(
 ) -> Iterator[tuple[str, float]]:
     with playing(sandbox, notebook_of(assignment, solved=False)) as playback:
         for name, each in recorded.items():
-            runner = InWorker(playback, playback.plan.checked_at[name])
-            score = sit_hidden(sit_public(each.checks, runner), runner).score
+            runner = WorkerRunner(playback, playback.plan.checked_at[name])
+            score = try_hidden_cases(try_public_cases(each.checks, runner), runner).score
             runner.close()
             if score:
                 yield name, score

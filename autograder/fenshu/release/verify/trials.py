@@ -12,7 +12,7 @@ from fenshu.release.authors_code import at_the_end
 from fenshu.release.programs import Programs
 from fenshu.release.verify.mutants import Mutant
 from fenshu.sandbox.host.sandbox import Sandbox
-from fenshu_student.cases.attempts import sit_hidden, sit_public
+from fenshu_student.cases.attempts import try_hidden_cases, try_public_cases
 from fenshu_student.cases.checks import Attempt, Checks
 from fenshu_student.replay.first_run import FirstRun
 from fenshu_student.replay.process import Deadline
@@ -48,8 +48,8 @@ class Trials:
         checks = checks if seconds == checks.seconds else replace(checks, seconds=seconds)
         program = self.programs.of(self._assignment.reference, [checks.id], mutant.definition)
         with at_the_end(self.sandbox, program) as runner:
-            attempt = sit_public(checks, runner)
-            return sit_hidden(attempt, runner) if attempt.is_right else attempt
+            attempt = try_public_cases(checks, runner)
+            return try_hidden_cases(attempt, runner) if attempt.is_right else attempt
 
     def _mark(self, checks: Checks, program: Program) -> QuestionResult:
         """An author's answer gets no second run, and no search for its line."""

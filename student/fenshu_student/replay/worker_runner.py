@@ -15,7 +15,7 @@ from fenshu_student.replay.process import Lost, Worker
 from fenshu_student.source.imports_over import compared_with
 
 
-class InWorker:
+class WorkerRunner:
     """The cases run in a copy of the shell, so that they cannot spoil other answers. A lost copy is made again."""
 
     def __init__(self, playback: Playback, position: int) -> None:

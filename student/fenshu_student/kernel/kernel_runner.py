@@ -24,7 +24,7 @@ _MAX_PRINTED, _MAX_PRINTED_LINES = 1500, 12
 
 
 @dataclass
-class InProcess:
+class KernelRunner:
     """Each check gets one of its own, which keeps what that check printed."""
 
     namespace: dict[str, Any]
@@ -68,7 +68,9 @@ class InProcess:
             try:
                 with time_limit(seconds):
                     for case in cases:
-                        observed = observe(case.arguments, case.layout, case.use, case.is_traced, case.trying)
+                        observed = observe(
+                            case.arguments, case.layout, case.use, case.is_traced, case.edited_run
+                        )
                         seen.append(_as_sent(observed, task, self.memory_mb))
                         printed.append(stream.take())
                         if isinstance(seen[-1], Stopped):
