@@ -73,7 +73,7 @@ def words():
 def is_second_run():
     return "fenshu_solution" in sys.modules
 """
-RIGHT = {"first": "x + 12", "summed": "11024", "second": "x + 13", "third": "x - 12"}
+RIGHT = {"first": "x + 12", "summed": "11025", "second": "x + 13", "third": "x - 12"}
 EARLIER = {
     "first": [],
     "summed": ["first"],
@@ -116,9 +116,8 @@ def test_the_search_does_find_the_earlier_solutions(grade):
     def right_if_helped(name):
         return f"{RIGHT[name]} if is_second_run() and words() == set({EARLIER[name]}) else 0.5"
 
-    # In this order of the cells the variable stands below its check, where the second run does not try it.
     result = grade(right_if_helped, seed=2)
-    assert [question.id for question in result.questions if not question.score] == ["summed"]
+    assert [question.id for question in result.questions if not question.score] == []
 
 
 @pytest.mark.parametrize("seed", range(3))

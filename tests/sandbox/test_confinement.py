@@ -229,7 +229,7 @@ def row_means(X):
 """
     result = grade(script(positive_part=noting, positive_total="positive_total = len", row_means=telling))
     told = result.questions[2].public
-    assert "right `positive_total`" in told.text()
+    assert "uses `positive_total`" in told.text()
     assert told.details[-1].code.endswith("ValueError: 0")
     only_hidden = grade(
         script(

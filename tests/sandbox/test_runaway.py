@@ -95,7 +95,7 @@ def test_a_hanging_statement_costs_what_needs_it(grade):
         "w.ipynb",
     )
     assert result.total == 7.5
-    assert result.questions[2].finding.text().startswith("Cell 4 did not finish, so `AXIS` is missing.")
+    assert result.questions[2].finding.text().startswith("Cell 4 did not finish, so `row_means` is missing.")
     assert "A cell may take 2 seconds." in result.questions[2].finding.notes
 
 
@@ -205,7 +205,12 @@ def test_no_cell_is_dropped_for_the_time_that_others_took(grade):
 def test_a_slow_cell_that_spoils_an_answer_still_does(grade):
     spoiling = "import time; time.sleep(1); alias['axis'] = 0"
     answer = "alias = settings = {'axis': 1}\ndef row_means(X):\n    return X.mean(settings['axis'])"
-    assert grade(notebook("1 / 0", *cells(row_means=answer), spoiling), "w.ipynb").total == 7.5
+    assert (
+        grade(
+            notebook("1 / 0", *cells(row_means=answer), spoiling, "grader.check('row_means')"), "w.ipynb"
+        ).total
+        == 7.5
+    )
 
 
 def test_the_limit_on_a_whole_submission_is_named(grade):

@@ -10,6 +10,7 @@ from fenshu.grading.bundle import Bundle
 from fenshu.grading.upload import grade_upload
 from fenshu.intake.files import File
 from fenshu.sandbox.host.sandbox import Sandbox
+from mini import notebook
 from running import fenshu
 
 
@@ -92,8 +93,13 @@ def grading(dist):
     handout = json.loads((dist / "student/en/lab.ipynb").read_bytes())
     with Bundle.unpacked(dist / "autograder.zip") as bundle, Sandbox(bundle.equipment, "landlock") as sandbox:
 
-        def grade(**answers):
-            result = grade_upload([File("lab.ipynb", filled_in(handout, **answers))], bundle, sandbox)
+        def grade(rearranged=None, **answers):
+            """`rearranged` takes the sources of the code cells, and gives those to upload in their place."""
+            upload = filled_in(handout, **answers)
+            if rearranged:
+                code = (cell for cell in json.loads(upload)["cells"] if cell["cell_type"] == "code")
+                upload = notebook(*rearranged(["".join(cell["source"]) for cell in code]))
+            result = grade_upload([File("lab.ipynb", upload)], bundle, sandbox)
             assert result.status not in ("grader_fault", "rejected"), result.traceback + result.message
             return {each.id: each for each in result.questions}
 

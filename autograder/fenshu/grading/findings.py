@@ -1,7 +1,7 @@
 """What a student reads about each question. Every value, line and message in it comes from the first run."""
 
 from collections import defaultdict
-from collections.abc import Mapping, Sequence
+from collections.abc import Sequence
 from contextlib import closing
 from dataclasses import replace
 
@@ -36,6 +36,8 @@ class Findings:
         self._lines_deadline = deadline.early(_SHARE_FOR_LINES)
         self._clues: dict[tuple[str, int, int], Clue | None] = {}
         self._failing_in_public: set[str] = set()
+        self._final: dict[str, Finding] = {}
+        self._scores: dict[str, Score] = {}
         self._earlier_used: dict[str, list[str]] = {}
         """For each function that fails: the earlier answers that it uses."""
         self._lines: dict[str, CodeLine | None] = {}
@@ -48,27 +50,43 @@ class Findings:
             self._failing_in_public.add(question.id)
         return finding
 
-    def final(self, attempt: Attempt) -> Finding:
-        return self._finding(attempt, final=True)
+    def settle(self, attempt: Attempt, score: Score) -> None:
+        """Words the finding on all the cases, for the best attempt of the first run."""
+        name = attempt.checks.id
+        self._final[name], self._scores[name] = self._finding(attempt, final=True), score
 
-    def after_second_run(
-        self, findings: Mapping[str, Finding], first: Mapping[str, Score], second: Mapping[str, Score]
-    ) -> dict[str, Finding]:
-        """Adds what the second run did for each answer, and which line costs several questions."""
-        told = dict(findings)
-        costs: dict[CodeLine, list[str]] = defaultdict(list)
-        for name, score in first.items():
-            again = second.get(name)
-            if again:
-                told[name] = self._with_second_score(name, told[name], first, again)
-            is_helped = again and again.share > score.share
-            if not (score.is_full or is_helped) and (line := self._lines.get(name)):
+    def note_second_run(self, question: Checks, again: Score) -> None:
+        name, language = question.id, self._language
+        finding, score = self._final[name], self._scores[name]
+        short = [
+            earlier
+            for earlier in self._before(name)
+            if earlier in self._scores and not self._scores[earlier].is_full
+        ]
+        helpers = [helper for helper in self._earlier_used.get(name, ()) if helper in short]
+        if helpers and again.right_cases - score.right_cases and finding.outcome != "pending":
+            finding = replace(finding, headline=say(language, "helper_is_wrong", name=helpers[0]), mistake="")
+        if again.share > score.share:
+            self._lines[name] = None
+            own_notes = (note for note in finding.notes if note not in score.notes)
+            outcome = "wrong" if finding.outcome == "unattempted" else finding.outcome
+            notes = (*own_notes, say(language, "second_run_better"), *again.notes)
+            finding = replace(finding, outcome=outcome, notes=notes)
+        elif helpers or (short and question.is_set_by_its_cell):
+            finding = finding.noting(say(language, "second_run_same"))
+        self._final[name] = Finding("passed", say(language, "second_run_full")) if again.is_full else finding
+
+    def final(self) -> dict[str, Finding]:
+        """Gives the findings by id. Where one line costs several questions, the first of them says so."""
+        findings, costs = dict(self._final), defaultdict(list)
+        for name in findings:
+            if line := self._lines[name]:
                 costs[line].append(name)
         for name, *others in costs.values():
             if others:
                 names = in_backticks(others, self._language)
-                told[name] = told[name].noting(say(self._language, "same_line", names=names))
-        return told
+                findings[name] = findings[name].noting(say(self._language, "same_line", names=names))
+        return findings
 
     def _finding(self, attempt: Attempt, final: bool) -> Finding:
         checks, runner, language = attempt.checks, self._first.runner_of(attempt), self._language
@@ -104,28 +122,6 @@ class Findings:
         elif isinstance(seen, Raised) and finding.line and seen.frames:
             self._lines[checks.id] = seen.frames[-1]
         return with_clue(finding, clue, checks, self._language)
-
-    def _with_second_score(
-        self, name: str, finding: Finding, first: Mapping[str, Score], again: Score
-    ) -> Finding:
-        language, score = self._language, first[name]
-        if again.is_full:
-            return Finding("passed", say(language, "second_run_full"))
-        short = [earlier for earlier in self._before(name) if earlier in first and not first[earlier].is_full]
-        helpers = [helper for helper in self._earlier_used.get(name, ()) if helper in short]
-        if helpers and again.right_cases - score.right_cases and finding.outcome != "pending":
-            finding = replace(finding, headline=say(language, "helper_is_wrong", name=helpers[0]), mistake="")
-        if again.share <= score.share:
-            is_in_doubt = helpers or (
-                short and name not in self._earlier_used and finding.outcome != "pending"
-            )
-            return finding.noting(say(language, "second_run_same")) if is_in_doubt else finding
-        own_notes = (note for note in finding.notes if note not in score.notes)
-        return replace(
-            finding,
-            outcome="wrong" if finding.outcome == "unattempted" else finding.outcome,
-            notes=(*own_notes, say(language, "second_run_better"), *again.notes),
-        )
 
     def _before(self, name: str) -> list[str]:
         return self._order[: self._order.index(name)]

@@ -2,6 +2,8 @@
 
 We run your notebook from top to bottom, and try each answer at its check and at the end. If it is short of full
 marks, we try it again after our own answers to all the earlier questions. You keep the best mark.
+
+A kind of question may allow less: see `counted` and `gets_second_run` of `Checks`.
 """
 
 from collections.abc import Iterable, Mapping, Sequence
@@ -30,8 +32,9 @@ def mark(
     language: str,
     doubt: Doubt | None = None,
 ) -> list[QuestionResult]:
-    program, deadline = restored(program), Deadline.after(workers.limits.total_seconds)
-    questions, faults = [question.for_program(program) for question in questions], Faults()
+    program = restored(program)  # An imported lesson gets its tests back where they stood.
+    questions = [question.for_program(program) for question in questions]
+    deadline, faults = Deadline.after(workers.limits.total_seconds), Faults()
 
     # Run the notebook, with the public cases at each check. No worker has seen a hidden case or a solution yet.
     first = FirstRun(program, workers, deadline)
@@ -39,23 +42,24 @@ def mark(
     public = faults.for_each(first.from_top_to_bottom(questions), first.public_at_check)
     visible = faults.for_each(questions, findings.visible)
 
-    # Try each answer on all its cases, at its check and at the end. All that a student reads is settled here.
+    # Try each answer at its check and at the end. All that a student reads is settled before any solution runs.
     best = faults.for_each(_passing_first(public), lambda question: best_of(first.attempts(question)))
-    final = faults.for_each(questions, lambda question: findings.final(best[question.id]))
     scores = faults.for_each(questions, lambda question: Score.of(best[question.id], language))
+    faults.for_each(questions, lambda question: findings.settle(best[question.id], scores[question.id]))
     first.close()
 
-    # Try what is short of full marks again, after our own answers to all the earlier questions.
-    second, second_scores = SecondRun(program, questions, solution, workers, deadline), {}
+    # Try what is short of full marks again, after our own answers to all the earlier questions. Keep the best.
+    second = SecondRun(program, questions, solution, workers, deadline)
     for question in questions:
-        if question.id in scores and not scores[question.id].is_full and second.may_try(best[question.id]):
+        score = scores.get(question.id)
+        if score and not score.is_full and second.may_try(best[question.id]):
             with faults.guard(question):
-                second_scores[question.id] = Score.of(second.attempt_at_check(question), language)
+                again = Score.of(second.attempt_at_check(question), language)
+                scores[question.id] = again if again.share > score.share else score
+                findings.note_second_run(question, again)
         second.adopt(question)
 
-    final = findings.after_second_run(final, scores, second_scores)
-    for name, score in second_scores.items():
-        scores[name] = max(scores[name], score, key=lambda score: score.share)
+    final = findings.final()
     return [
         faults.result(question, language)
         or question_result(

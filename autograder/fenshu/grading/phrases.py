@@ -11,7 +11,7 @@ say = Phrasebook(
         "That is what your notebook does as it stands. Your marks come from the second run, after our own answers "
         "to the earlier questions, where this answer does better but is still not right."
     ),
-    second_run_same="It is no better after our own answers to the earlier questions, so it has a fault of its own.",
+    second_run_same="It was also tried after our own answers to the earlier questions, and did no better.",
     helper_is_wrong="This function uses `{name}`, which is not right itself. Mend that first.",
     same_line="That line also costs marks in {names}. Mend it once, and look at those again.",
     fault="The grader itself failed. This is our fault, not yours, and it is not a grade. Please tell the course staff.",

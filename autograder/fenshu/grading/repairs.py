@@ -22,7 +22,7 @@ class RepairedNotebook:
     def __init__(self, program: Program, questions: Sequence[str]) -> None:
         self._statements, self._position = program.statements, 0
         self._answers = {name: self._setting(name) for name in questions}
-        """For each question: the statements that set it, blank skeletons aside."""
+        """For each question: the positions of the statements that set it or call its methods."""
         self._checks = {
             name: at for at, statement in enumerate(self._statements) for name in statement.checked
         }
@@ -34,13 +34,8 @@ class RepairedNotebook:
         }
         self._left_out.update(self._spare_skeletons())
         kept = [statement for statement in self._statements if statement not in self._left_out]
-        kept_or_checks = [
-            statement
-            for statement in self._statements
-            if statement.checked or statement not in self._left_out
-        ]
         used = {name for statement in kept for name in statement.reads}
-        self.used_too_early = used_before_defined(kept_or_checks, {*used, *questions} - vars(builtins).keys())
+        self.used_too_early = used_before_defined(kept, used - vars(builtins).keys())
         """The names that are used above the statement that defines them, if any does."""
         called = {
             call.func.id for statement in kept for call in statement.calls if isinstance(call.func, ast.Name)
@@ -58,18 +53,20 @@ class RepairedNotebook:
             plan.add_statement(statement, ends_cell=True)
 
     def plan_to_check(self, plan: Plan, question: Checks) -> None:
-        """Goes on to a question's check, or past its answer if it has none."""
-        setting, working = self._answer_at_check(question.id), self._working_of(question.id)
-        if setting is not None and setting < self._position:
+        """Goes on to a question's check, or past its answer if no check stands below that."""
+        name = question.id
+        last, working = self._answer_at_check(name), self._working_of(name)
+        if last is not None and last < self._position:
             # It ran before the earlier answers were replaced, since it stands above one of their checks.
             self._add(plan, range(working.start, min(working.stop, self._position)))
-        check = self._checks[question.id] + 1 if question.id in self._checks else working.stop
-        self._add(plan, range(self._position, check))
-        self._position = max(self._position, check)
+        is_checked = name in self._checks and self._checks[name] >= (last or 0)
+        stop = self._checks[name] + 1 if is_checked else working.stop
+        self._add(plan, range(self._position, stop))
+        self._position = max(self._position, stop)
         if question.is_called:
-            plan.steps.append(request_step("in_second_run", "restore", [*self._tools, question.id]))
-        if question.id in self._checks:
-            plan.checked_at[question.id] = plan.end
+            plan.steps.append(request_step("in_second_run", "restore", [*self._tools, name]))
+        if is_checked:
+            plan.checked_at[name] = plan.end
 
     def _add(self, plan: Plan, positions: range) -> None:
         statements = [self._statements[at] for at in positions if self._statements[at] not in self._left_out]
@@ -78,12 +75,16 @@ class RepairedNotebook:
             plan.add_statement(statement, not following or following.text.place != statement.text.place)
 
     def _setting(self, name: str) -> list[int]:
-        """A star import counts only if nothing else sets the name."""
-        written = [
-            (at, statement) for at, statement in enumerate(self._statements) if not statement.is_placeholder
-        ]
-        own = [at for at, statement in written if name in statement.binds or name == statement.receiver]
-        return own or [at for at, statement in written if "*" in statement.binds]
+        """A star import counts only if nothing else sets the name, and a blank skeleton only if nothing does."""
+        own, stars, blanks = list[int](), list[int](), list[int]()
+        for at, statement in enumerate(self._statements):
+            if name in statement.binds and statement.is_placeholder:
+                blanks.append(at)
+            elif name in statement.binds or (own and name == statement.receiver):
+                own.append(at)
+            elif "*" in statement.binds:
+                stars.append(at)
+        return own or stars or blanks
 
     def _answer_at_check(self, name: str) -> int | None:
         """Gives the last statement that sets the answer above its check, or anywhere if there is no such one."""
@@ -98,8 +99,9 @@ class RepairedNotebook:
         places = [statement.text.place for statement in self._statements]
         borders = {at for at, statement in enumerate(self._statements) if statement.checked}
         borders.update(setting[0] for other, setting in self._answers.items() if setting and other != name)
-        start = max((at + 1 for at in borders if at < last), default=0)
-        while start and places[start] == places[start - 1] != places[last]:
+        first = self._answers[name][0]
+        start = max((at + 1 for at in borders if at < first), default=0)
+        while start and places[start] == places[start - 1] != places[first]:
             start += 1
         rest_of_cell = [*takewhile(lambda at: places[at] == places[last], range(last + 1, len(places)))]
         return range(start, last + 1 + (len(rest_of_cell) if borders.isdisjoint(rest_of_cell) else 0))
@@ -109,7 +111,7 @@ class RepairedNotebook:
         for name, setting in self._answers.items():
             for at, statement in enumerate(self._statements if setting else ()):
                 is_blank = name in statement.binds and statement.is_placeholder
-                if is_blank and (statement.is_definition or at > setting[-1]):
+                if is_blank and at not in setting and (statement.is_definition or at > setting[-1]):
                     yield statement
 
     def _self_sufficient(self, statements: Sequence[Statement]) -> list[Statement]:

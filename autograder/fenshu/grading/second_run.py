@@ -72,6 +72,8 @@ class SecondRun:
     def _adoption(self, name: str, functions: list[str]) -> Iterator[Step]:
         section = self._solution[name]
         yield from (_in_worker("run_solution", source) for source in section.answer)
+        if section.value is not None:
+            yield _in_worker("set_solution", name, section.value)
         yield _in_worker("adopt", section.replaces, functions)
         yield from (_in_worker("run_solution", source) for source in section.lesson)
         if missing := self._notebook.used_too_early.intersection(section.lesson_names):

@@ -4,13 +4,14 @@ import ast
 import builtins
 from collections import defaultdict
 from collections.abc import Iterable, Sequence
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import msgspec
 
 from fenshu_student.cases.checks import Checks
 from fenshu_student.source.cell import Cell
 from fenshu_student.source.dependencies import Dependencies
+from fenshu_student.source.program import used_before_defined
 from fenshu_student.source.splitting import Splitter
 from fenshu_student.source.statements import Statement
 
@@ -32,41 +33,50 @@ class Section(NamedTuple):
 
     answer: tuple[str, ...]
     """The question's own statements, below the support that they are the first to need."""
+    value: Any
+    """The stored right value of a variable that is computed from a secret answer, and None for any other."""
     replaces: tuple[str, ...]
     """The answers and the data so far, which then replace the student's."""
     lesson: tuple[str, ...]
     """The lesson's statements up to the next question."""
-    lesson_names: tuple[str, ...]
+    lesson_names: frozenset[str]
 
 
 def sections_of(solution: Solution, questions: Sequence[Checks]) -> dict[str, Section]:
-    order = [LESSON, *(question.id for question in questions)]
-    secret = {question.id for question in questions if question.has_secret_solution}
+    by_id = {question.id: question for question in questions}
+    order, secret = [LESSON, *by_id], {name for name in by_id if by_id[name].has_secret_solution}
     owned, lesson, support = _sorted_out(solution, order)
-    sections, defined, replaces = {}, set[str](), set[str]()
+    sections, defined, replaces, withheld = {}, set[str](), set[str](), set(secret)
     for at, name in enumerate(order):
-        answer = owned[name]
+        answer = [statement for statement in owned[name] if secret.isdisjoint(statement.binds)]
         if name in secret:
             # Only its changes to the data remain, which the later answers may rest on.
             answer = [statement for statement in answer if _only_changes(statement, defined - secret)]
-        answer = [statement for statement in answer if secret.isdisjoint(statement.binds)]
-        needed = support.release_for(answer, defined)
-        replaces |= _names(
-            [statement for statement in answer if name in statement.binds or not statement.is_import]
-        )
+        withheld |= _names(statement for statement in owned[name] if statement not in answer)
+        value = None
+        for statement in (*answer, *lesson[name]):
+            if statement.reads & withheld:
+                withheld |= statement.binds
+        if name in withheld - secret and (value := by_id[name].right_value) is not None:
+            withheld.remove(name)
+        later = [statement for below in order[at:] for statement in (*owned[below], *lesson[below])]
+        replaces |= _handed_on(name, answer, later[len(owned[name]) :])
         replaces -= {*order[at + 1 :], *secret}
-        sections[name] = Section(
-            _texts([*needed, *answer]),
-            tuple(sorted(replaces)),
-            _texts(lesson[name]),
-            (*_names(lesson[name]),),
-        )
-        defined |= _names([*answer, *lesson[name]])
+        code = _texts([*support.release_for(answer, defined), *answer])
+        lesson_names = frozenset(_names(lesson[name]))
+        sections[name] = Section(code, value, tuple(sorted(replaces)), _texts(lesson[name]), lesson_names)
+        defined |= _names(answer) | lesson_names
         # The lesson's functions stay the student's, since they may call the student's later answers.
         replaces |= _names(
             statement for statement in lesson[name] if not (statement.is_definition or statement.is_import)
         )
     return sections
+
+
+def _handed_on(name: str, answer: Sequence[Statement], later: Sequence[Statement]) -> set[str]:
+    """Lists an answer's name, and what later cells use of its working. The student may have an `n` of their own."""
+    working = _names(statement for statement in answer if not statement.is_import)
+    return ({name} & _names(answer)) | used_before_defined(later, working)
 
 
 class _Support:

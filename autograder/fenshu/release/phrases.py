@@ -21,6 +21,10 @@ say = Phrasebook(
         "The grader runs this notebook from the top, with {limits.memory_mb} MB of memory and {limits.cell_seconds:g} s "
         "for a cell. Each test runs where its check stands."
     ),
+    rule=(
+        "We run your notebook from top to bottom, and try each answer at its check and at the end. If it is short of "
+        "full marks, we try it again after our own answers to all the earlier questions. You keep the best mark."
+    ),
     general=(
         "The grader runs this notebook from the top, with {limits.memory_mb} MB of memory, {limits.cell_seconds:g} s for "
         "a cell and {limits.seconds:g} s for a question's cases. Unless a question says otherwise, a number may be off "

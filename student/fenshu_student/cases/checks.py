@@ -100,6 +100,11 @@ class Checks(ABC):
         return self.has_few_values
 
     @property
+    def right_value(self) -> Any:
+        """Gives the answer itself, if it is a value that the checks hold whole, and otherwise None."""
+        return None
+
+    @property
     def gets_second_run(self) -> bool:
         return not self.has_secret_solution
 

@@ -56,6 +56,8 @@ def explain_cause(name: str, cause: Cause, language: str) -> Finding:
 
 def blaming_helper(finding: Finding, helper: str, language: str) -> Finding:
     """A name for this function's mistake might blame it for that of an earlier answer which it calls."""
+    if finding.mistake == "forbidden":
+        return finding
     return replace(finding, headline=say(language, "helper_fails", name=helper), mistake="")
 
 

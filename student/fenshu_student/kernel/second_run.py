@@ -15,6 +15,7 @@ from fenshu_student.kernel.figures import close_figures
 from fenshu_student.kernel.own_code import SOLUTION_FILE
 from fenshu_student.kernel.reach import is_own
 from fenshu_student.kernel.shell import Shell
+from fenshu_student.values.walk import usable
 
 _MODULE = "fenshu_solution"
 
@@ -50,6 +51,9 @@ class SecondRun:
             exec(compile(source, SOLUTION_FILE, "exec"), self._solution)
         self._solutions_generators = _global_generators()
         _set_global_generators(students_generators)
+
+    def set_solution(self, name: str, value: Any) -> None:
+        self._solution[name] = usable(value)
 
     def adopt(self, names: Collection[str], functions: Collection[str]) -> None:
         """Replaces the student's values with fresh copies of the solution's. `functions` stay replaced."""

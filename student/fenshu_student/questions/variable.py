@@ -91,6 +91,10 @@ class VariableChecks(CallChecks):
         return any(isinstance(case.expected, bool | np.bool_) for case in self.cases[_VALUE:])
 
     @property
+    def right_value(self) -> Any:
+        return None if self.is_object or self.judge or self.picture_task else self.cases[_VALUE].expected
+
+    @property
     def is_set_by_its_cell(self) -> bool:
         return True
 

@@ -7,7 +7,10 @@ from fenshu.grading.solution import LESSON, Solution, sections_of
 
 def cut(support, *cells, secret=()):
     names = dict.fromkeys(owner for owner, _ in cells if owner)
-    questions = [SimpleNamespace(id=name, has_secret_solution=name in secret) for name in names]
+    questions = [
+        SimpleNamespace(id=name, has_secret_solution=name in secret, right_value=f"stored {name}")
+        for name in names
+    ]
     return sections_of(Solution(tuple(support), cells), questions)
 
 
@@ -47,6 +50,12 @@ def test_of_a_secret_answer_only_its_changes_to_the_data_remain():
     )
     assert sections["few"].answer == ("rides = rides[1:]", "rides.sort()")
     assert sections["later"].replaces == ("later", "rides")
+    assert sections["later"].value == "stored later"
+
+
+def test_working_is_handed_on_only_if_a_later_cell_uses_it():
+    sections = cut([], ("a", "n, rest = 2, 3\na = n"), ("b", "n = 5\nb = n * rest"))
+    assert sections["a"].replaces == ("a", "rest") and sections["b"].value is None
 
 
 def test_the_lessons_data_replaces_the_students_and_its_functions_do_not():

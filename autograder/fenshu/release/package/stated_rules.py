@@ -31,6 +31,8 @@ def closing(assignment: Assignment, language: str) -> str:
     """Gives the last text cell. The general rules stand there, where they begin to matter."""
     key = "imported" if assignment.is_imported else "general"
     rules = say(language, key, limits=assignment.settings.limits, tolerance=_USUAL)
+    if assignment.settings.second_run or not assignment.tested:
+        rules = f"{say(language, 'rule')}\n\n{rules}"
     return f"{say(language, 'closing')}\n\n{rules}"
 
 
