@@ -30,17 +30,17 @@ def accuracy(bench: Bench) -> Iterator[Row]:
     ):
         OURS.run("fenshu", "release", cwd=course)
         bundles = sorted(course.glob("dist/*/autograder.zip"))
-        yield from _rows(title, [each for path in bundles for each in _graded(path, HELD_OUT / answers)])
+        yield from _rows(title, [graded for path in bundles for graded in _graded(path, HELD_OUT / answers)])
 
 
 def _rows(title: str, results: list[tuple[str, QuestionResult]]) -> Iterator[Row]:
     right, wrong = ([result for label, result in results if label == wanted] for wanted in ("right", "wrong"))
     for measure, flags in {
-        "right, with full marks": [each.score == each.points for each in right],
-        "wrong, losing points": [each.score != each.points for each in wrong],
-        "wrong, failing the public check": [each.public.outcome != "passed" for each in wrong],
-        "wrong, given a name": [bool(each.finding.mistake) for each in wrong],
-        "wrong, shown a line": [bool(each.finding.line) for each in wrong],
+        "right, with full marks": [mark.score == mark.points for mark in right],
+        "wrong, losing points": [mark.score != mark.points for mark in wrong],
+        "wrong, failing the public check": [mark.public.outcome != "passed" for mark in wrong],
+        "wrong, given a name": [bool(mark.finding.mistake) for mark in wrong],
+        "wrong, shown a line": [bool(mark.finding.line) for mark in wrong],
     }.items():
         yield Row(f"{title}: {measure}", f"{sum(flags)} of {len(flags)}")
 

@@ -145,8 +145,8 @@ class Nbgrader:
                     "points": self._tests[name].points,
                 }
                 cells.append(nbformat.v4.new_code_cell(self._tests[name].code))
-                for each, stamp in zip(cells[-2:], (answer, test)):
-                    each.metadata.nbgrader = stamps.get(stamp["grade_id"], stamp)
+                for stamped, stamp in zip(cells[-2:], (answer, test)):
+                    stamped.metadata.nbgrader = stamps.get(stamp["grade_id"], stamp)
         notebook.cells = cells
         (folder / "work").mkdir(parents=True)
         nbformat.write(notebook, folder / "work/work.ipynb")

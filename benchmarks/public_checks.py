@@ -21,13 +21,13 @@ def public_check(bench: Bench) -> Iterator[Row]:
     # The demonstrations are left out: they would load and warm what a check otherwise pays for.
     left_out = {cell for cell in bench.bundle.asked.lesson.demonstrations if not _is_check(cell)}
     notebooks = [*filter(has_mistakes, bench.notebooks(3 * bench.sizes.in_a_kernel, messy=True))]
-    cells = [each for path in notebooks for each in _timed(path, left_out, folder)]
+    cells = [timing for path in notebooks for timing in _timed(path, left_out, folder)]
     for measure, words, most in (
         ("The first cell", ["Grader("], 0.5),
         ("A check that passes", [*say.in_every_language("passed_public").values()], 0.1),
         ("A check that finds its line", [*say.in_every_language("look_at").values()], 1),
     ):
-        seconds = [each for each, text in cells if any(word in text for word in words)] or [math.nan]
+        seconds = [timing for timing, text in cells if any(word in text for word in words)] or [math.nan]
         figure = f"median {median(seconds):.3f} s, slowest {max(seconds):.3f} s of {len(seconds)}"
         yield Row(measure, figure, f"under {most} s", max(seconds) < most)
 
@@ -36,7 +36,7 @@ def _timed(path: Path, left_out: set[str], folder: Path) -> Iterator[tuple[float
     """Each cell's time, with its source and what it showed."""
     notebook = nbformat.read(path, 4)
     notebook.cells = [
-        each for each in notebook.cells if each.cell_type == "code" and each.source not in left_out
+        cell for cell in notebook.cells if cell.cell_type == "code" and cell.source not in left_out
     ]
     client = NotebookClient(notebook, allow_errors=True, resources={"metadata": {"path": folder}})
     client.execute(stderr=subprocess.DEVNULL)

@@ -49,7 +49,7 @@ def main(data: Path, every: int, messages: TextIO | None) -> None:
         labels = list(csv.DictReader(file))[::every]
     right, wrong, slipped, started = [], [], [], time.monotonic()
     for name, grade in _graders(data / "course"):
-        for row in (each for each in labels if each["assignment"] == name):
+        for row in (label for label in labels if label["assignment"] == name):
             source = (data / "classes" / name / f"{row['submission']}.py").read_text(encoding="utf-8")
             result = grade(source)
             if (
@@ -71,11 +71,11 @@ def main(data: Path, every: int, messages: TextIO | None) -> None:
                 slipped.append((slip[1], _line(result)))
     shown = [(put, found) for put, found in slipped if found]
     for measure, flags in {
-        "Right programs marked down": [each.score != each.points for each in right],
-        "Wrong programs with full marks": [each.score == each.points for each in wrong],
-        "Wrong programs that pass the public check": [each.public.outcome == "passed" for each in wrong],
-        "Wrong programs that are shown a line of their own": [bool(_line(each)) for each in wrong],
-        "Wrong programs that are named": [bool(each.finding.mistake) for each in wrong],
+        "Right programs marked down": [mark.score != mark.points for mark in right],
+        "Wrong programs with full marks": [mark.score == mark.points for mark in wrong],
+        "Wrong programs that pass the public check": [mark.public.outcome == "passed" for mark in wrong],
+        "Wrong programs that are shown a line of their own": [bool(_line(mark)) for mark in wrong],
+        "Wrong programs that are named": [bool(mark.finding.mistake) for mark in wrong],
         "One slip: that line is shown": [put == found for put, found in slipped],
         "The same, where any line is shown": [put == found for put, found in shown],
     }.items():
@@ -108,10 +108,10 @@ def _with_a_slip(source: str) -> tuple[str, int] | None:
     text = ast.unparse(ast.parse(source))
     tree = ast.parse(text)
     nodes = [
-        each
-        for each in ast.walk(tree)
-        if type(getattr(each, "op", None) or getattr(each, "ops", [None])[0]) in _SLIPS
-        or (isinstance(each, ast.Constant) and type(each.value) is int)
+        node
+        for node in ast.walk(tree)
+        if type(getattr(node, "op", None) or getattr(node, "ops", [None])[0]) in _SLIPS
+        or (isinstance(node, ast.Constant) and type(node.value) is int)
     ]
     if not nodes:
         return None

@@ -33,12 +33,14 @@ def synthetic_result(number: int) -> Result:
 
 def write_gradebook(out: Path, students: int) -> None:
     """Half of the written answers have a mark already."""
-    questions = {each.id: Listed(each.id, each.points) for each in synthetic_result(0).questions}
+    questions = {
+        question.id: Listed(question.id, question.points) for question in synthetic_result(0).questions
+    }
     with OutFolder.claimed(out_paths := ResultPaths(out), "synthetic") as folder, redirect_stdout(StringIO()):
         scores = (keep_result(out_paths, synthetic_result(number)) for number in range(students))
         records = [
-            StudentRecord(f"s{at}", uploads=[KeptUpload(1, str(at), "", now(), scores=each)])
-            for at, each in enumerate(scores)
+            StudentRecord(f"s{at}", uploads=[KeptUpload(1, str(at), "", now(), scores=marks)])
+            for at, marks in enumerate(scores)
         ]
         marks = (f"{record.key},why,2,Half right\n" for record in records[::2])
         out_paths.marks.write_text("submission,question,score,comment\n" + "".join(marks))

@@ -56,7 +56,7 @@ def training_dist(tmp_path_factory):
 
 @pytest.fixture(scope="module")
 def grade(mini_bundle):
-    """Grades one upload to the miniature assignment, behind the wall."""
+    """Grades one upload to the miniature assignment, in the sandbox."""
     with Bundle.unpacked(mini_bundle) as bundle, Sandbox(bundle.equipment, "landlock") as sandbox:
 
         def grade_one(data, name="work.py"):

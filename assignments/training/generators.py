@@ -26,7 +26,7 @@ def black_and_white(rng: Generator, size: int) -> tuple[np.ndarray, np.ndarray]:
 def smooth_function(rng: Generator, size: int) -> tuple[Callable[[np.ndarray], float], np.ndarray]:
     """Each function couples the entries, so one that is left nudged spoils the others' slopes."""
     count = min(size, 12)
-    rows = rng.choice([each for each in range(1, count + 1) if count % each == 0])
+    rows = rng.choice([divisor for divisor in range(1, count + 1) if count % divisor == 0])
     shape = (count,) if rng.random() < 0.5 else (rows, count // rows)
     a = rng.uniform(-1, 1, shape).round(1)
     functions = [

@@ -94,7 +94,7 @@ def test_the_reference_has_every_command_and_option():
     usages = {usage.split()[1]: usage for usage in rows("Commands") if usage.startswith("fenshu ")}
     assert usages.keys() == cli.main.commands.keys()
     for command in (cli.main, *cli.main.commands.values()):
-        for option in (each for each in command.params if isinstance(each, click.Option)):
+        for option in (parameter for parameter in command.params if isinstance(parameter, click.Option)):
             assert max(option.opts, key=len) in section("Commands")
 
 

@@ -49,7 +49,7 @@ def mark(tmp_path_factory):
 
 
 def lost(marked):
-    return {name for name, each in marked.items() if each.score < each.points}
+    return {name for name, question in marked.items() if question.score < question.points}
 
 
 def test_each_variable_is_what_the_reference_gives_when_read_from_top_to_bottom(mark):

@@ -12,7 +12,7 @@ def scores(grade, below="pass", **replaced):
     answers = ANSWERS | {"positive_total": "def positive_total(x):\n    return x[x > 0].sum()"} | replaced
     cells = [cell for name, text in answers.items() for cell in (text, f'grader.check("{name}")')]
     result = grade(notebook(SETUP, *cells[:2], below, *cells[2:]), "work.ipynb")
-    return {each.id: each.score for each in result.questions}
+    return {question.id: question.score for question in result.questions}
 
 
 @pytest.mark.parametrize("below", ["np.where = None", "np.where = np.sum", "globals()['ZERO'] = 1"])

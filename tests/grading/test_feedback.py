@@ -11,7 +11,7 @@ def marked(grade, question, body, language="en", **others):
     parameter = "X" if question == "row_means" else "x"
     answer = f"def {question}({parameter}):\n    {body}\n"
     upload = notebook(*cells(**{question: answer}, **others), fenshu={"language": language})
-    return next(each for each in grade(upload, "work.ipynb").questions if each.id == question)
+    return next(result for result in grade(upload, "work.ipynb").questions if result.id == question)
 
 
 @pytest.mark.parametrize(
@@ -46,7 +46,7 @@ def test_names_a_mistake_only_when_it_fits(grade, question, body, mistake):
 
 def test_the_failing_call_is_small_and_can_be_pasted(grade):
     details = {
-        each.label: each.code for each in marked(grade, "row_means", "return X.max(1)").finding.details
+        detail.label: detail.code for detail in marked(grade, "row_means", "return X.max(1)").finding.details
     }
     (X,) = eval(details["Call:"], {"np": np, "row_means": lambda *arguments: arguments})
     assert X.size <= 12
@@ -156,7 +156,7 @@ def test_the_references_error_is_the_callers_and_shows_none_of_it(grade):
 
 def test_a_function_without_arguments_never_shows_a_right_answer(grade):
     finding = grade(script(long_vector="def long_vector():\n    return 1, 1")).questions[3].finding
-    assert [each.label for each in finding.details] == ["Call:", "Yours:"]
+    assert [detail.label for detail in finding.details] == ["Call:", "Yours:"]
     assert finding.notes == ("Its length is not 5.",)
 
 

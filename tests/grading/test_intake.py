@@ -15,6 +15,7 @@ from fenshu.intake.refusal import Rejected
 from fenshu.intake.upload import Asked, read_upload
 from fenshu_student.source.plan import Plan, plain_plan
 from mini import ANSWERS, POINTS, RIGHT, WRONG, cells, notebook, script, zipped
+from upload_files import tarred
 
 CLEAN = notebook(*cells())
 BLANK = notebook("def row_means(X):\n    'Contract.'\n    raise NotImplementedError", "concept_pick = None")
@@ -238,7 +239,12 @@ USABLE = {
 @pytest.mark.parametrize("name", USABLE)
 def test_gets_the_marks_of_a_clean_upload(grade, name):
     result = grade(USABLE[name], name)
-    assert {each.id: each.score for each in result.questions} == POINTS, result
+    assert {question.id: question.score for question in result.questions} == POINTS, result
+
+
+def test_a_tar_gets_its_marks(grade):
+    result = grade(tarred({"work.py": RIGHT.encode()}), "work.tgz")
+    assert {question.id: question.score for question in result.questions} == POINTS
 
 
 def nested(depth):
@@ -298,7 +304,7 @@ def test_links_are_never_followed(grade, tmp_path):
 def test_a_blank_handout_is_graded_as_unattempted(grade, mini_dist):
     result = grade((mini_dist / "mini-zh-TW.zip").read_bytes(), "mini.zip")
     assert (result.total, result.language) == (0, "zh-TW")
-    assert {each.finding.headline for each in result.questions} == {"尚未作答。"}
+    assert {question.finding.headline for question in result.questions} == {"尚未作答。"}
 
 
 def test_a_syntax_error_costs_only_its_question(grade):

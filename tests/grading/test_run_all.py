@@ -151,4 +151,7 @@ def test_an_answer_has_full_marks_exactly_if_it_is_right_under_run_all(grade, mi
 
     upload = nbformat.writes(new_notebook(cells=[*map(new_code_cell, cells)]))
     marked = grade(zipped({"mini.ipynb": upload}), "work.zip").questions[: len(FUNCTIONS)]
-    assert {each.id: each.score == POINTS[each.id] for each in marked} == in_the_kernel, (cells, marked)
+    assert {question.id: question.score == POINTS[question.id] for question in marked} == in_the_kernel, (
+        cells,
+        marked,
+    )

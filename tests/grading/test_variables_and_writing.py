@@ -100,7 +100,11 @@ def mark(lab):
 
 
 def lost(marked):
-    return {name: each.score for name, each in marked.items() if each.score not in (None, each.points)}
+    return {
+        name: question.score
+        for name, question in marked.items()
+        if question.score not in (None, question.points)
+    }
 
 
 def test_right_answers_get_full_marks_and_written_ones_wait_for_a_person(mark):
@@ -108,7 +112,7 @@ def test_right_answers_get_full_marks_and_written_ones_wait_for_a_person(mark):
     assert lost(marked) == {}
     why, chart = marked["why"], marked["chart"]
     assert (why.score, why.finding.outcome, why.written.text) == (None, "pending", RIGHT["why"])
-    assert [each.points for each in why.written.rubric] == [2, 1]
+    assert [criterion.points for criterion in why.written.rubric] == [2, 1]
     assert chart.score is None and chart.written.pictures[0].startswith("data:image/png")
 
 

@@ -150,7 +150,7 @@ def mark(tmp_path_factory):
 
 
 def lost(results):
-    return {name for name, each in results.items() if each.score != each.points}
+    return {name for name, question in results.items() if question.score != question.points}
 
 
 @pytest.mark.parametrize(

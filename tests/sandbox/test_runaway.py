@@ -68,7 +68,7 @@ RUNAWAYS = {
 def test_costs_only_its_own_question(grade, name):
     body, outcome = RUNAWAYS[name]
     result = grade(as_total(body))
-    assert {each.id: each.score for each in result.questions} == POINTS | {"positive_total": 0}
+    assert {question.id: question.score for question in result.questions} == POINTS | {"positive_total": 0}
     assert result.questions[1].finding.outcome == outcome
     assert "\x1b" not in result.questions[1].finding.text().encode().decode()
 
@@ -174,7 +174,7 @@ def test_every_process_is_gone_afterwards(grade, forks):
     with Sandbox(grade.bundle.equipment, "none", forks=forks) as sandbox:
         uploads = (RIGHT, WRONG, script(long_vector="def long_vector():\n    while True: pass"))
         assert [
-            grade_upload([File("w.py", each.encode())], grade.bundle, sandbox).total for each in uploads
+            grade_upload([File("w.py", upload.encode())], grade.bundle, sandbox).total for upload in uploads
         ] == [10, 7.5, 9]
     assert set(psutil.Process().children(recursive=True)) == before
     assert not sandbox.folder.exists()
@@ -237,7 +237,7 @@ def test_processes_that_nobody_asked_for_are_ended(grade):
 
 def test_folders_nested_past_any_limit_cost_only_their_question(grade):
     nesting = "import os\nfor _ in range(5000):\n  os.mkdir('deep', 0o700)\n  os.chdir('deep')"
-    assert {each.id: each.score for each in grade(as_total(nesting)).questions} == POINTS | {
+    assert {question.id: question.score for question in grade(as_total(nesting)).questions} == POINTS | {
         "positive_total": 0
     }
     assert grade(RIGHT).total == 10

@@ -102,11 +102,11 @@ def totals(dist, assignment, folder, *uploads):
 def test_every_function_of_the_contract_is_a_question(dist, assignment, language):
     document = nbformat.read(dist / assignment / "student" / language / f"{assignment}.ipynb", 4)
     skeletons = [ast.parse(code).body[0] for code in code_of(document) if code.startswith("def ")]
-    signatures = [f"{each.name}({ast.unparse(each.args)})" for each in skeletons]
+    signatures = [f"{skeleton.name}({ast.unparse(skeleton.args)})" for skeleton in skeletons]
     assert sorted(signatures) == sorted(CONTRACT[assignment])
     questions = public_checks(dist, assignment).questions
     short_answers = {name for name in questions if name.startswith("concept_")}
-    assert set(questions) - short_answers == {each.name for each in skeletons}
+    assert set(questions) - short_answers == {skeleton.name for skeleton in skeletons}
     assert len(short_answers) >= 4
 
 

@@ -22,10 +22,10 @@ def exercises(assignment):
     nodes = [node for node in ast.parse(text).body if f'question="{getattr(node, "name", "")}"' in lesson]
     docstrings = {node.name: ast.get_docstring(node) for node in nodes}
     methods = {
-        f"{node.name}.{each.name}": ast.get_docstring(each)
+        f"{node.name}.{member.name}": ast.get_docstring(member)
         for node in nodes
-        for each in node.body
-        if isinstance(node, ast.ClassDef) and isinstance(each, ast.FunctionDef)
+        for member in node.body
+        if isinstance(node, ast.ClassDef) and isinstance(member, ast.FunctionDef)
     }
     return text, docstrings, methods
 
@@ -45,7 +45,7 @@ def test_every_exercise_has_an_example_that_is_true(assignment):
     assert len(docstrings) >= 9
     for name, docstring in docstrings.items():
         test = doctest.DocTestParser().get_doctest(docstring, namespace, name, None, 0)
-        assert any(each.want for each in test.examples), name
+        assert any(example.want for example in test.examples), name
         assert doctest.DocTestRunner().run(test).failed == 0, name
 
 

@@ -120,7 +120,7 @@ def test_the_images_span_their_stated_range(checks, name):
 
 def test_the_neighbours_span_their_stated_range(checks):
     distances, labels, _ = columns(checks["knn_vote"])
-    assert {each.dtype.name for each in distances} == {"float64"}
+    assert {array.dtype.name for array in distances} == {"float64"}
     assert (extent(distances), extent(labels), extent(map(len, labels))) == ((0, 1e6), (0, 999), (1, 2000))
     train, labels, queries, _ = columns(checks["knn_predict"])
     assert (extent(train + queries), extent(labels)) == ((0, 255), (0, 999))
@@ -133,9 +133,9 @@ def test_the_neighbours_span_their_stated_range(checks):
 @pytest.mark.parametrize("name", ["softmax", "cross_entropy", "hinge_loss"])
 def test_the_scores_span_their_stated_range(checks, name):
     scores = [np.atleast_2d(case.arguments[0]) for case in checks[name].cases]
-    assert {each.dtype.name for each in scores} == {"int64", "float64"}
+    assert {array.dtype.name for array in scores} == {"int64", "float64"}
     assert extent(scores) == (-1e4, 1e4)
-    assert (extent(map(len, scores)), extent(each.shape[1] for each in scores)) == ((1, 500), (1, 100))
+    assert (extent(map(len, scores)), extent(array.shape[1] for array in scores)) == ((1, 500), (1, 100))
 
 
 @pytest.mark.parametrize("name", ["mlp_forward", "collapse_linear"])
@@ -201,10 +201,13 @@ def test_the_xor_judge_names_the_point_that_fails(checks):
 
 
 def test_each_mistake_shows_on_a_dozen_numbers(checks):
-    def fewest_numbers(each, mistake):
-        return min(count_numbers(each.cases[case].arguments) for case in mistake.wrong)
+    def fewest_numbers(question, mistake):
+        return min(count_numbers(question.cases[case].arguments) for case in mistake.wrong)
 
     larger = {
-        m.id for each in checks.values() for m in each.mistakes if m.wrong and fewest_numbers(each, m) > 12
+        m.id
+        for question in checks.values()
+        for m in question.mistakes
+        if m.wrong and fewest_numbers(question, m) > 12
     }
     assert larger <= {"predict_unstable_sort", "predict_unstable_and_tie_to_nearest", "vote_unstable_sort"}

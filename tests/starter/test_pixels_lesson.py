@@ -184,7 +184,7 @@ def test_chinese_stays_in_the_captions_and_out_of_the_figures(probes, page, monk
         eval(call, ANSWERS | {"probes": probes, "grader": SimpleNamespace(language="zh-TW")})
         assert re.search("[一-鿿]", page.text), call
         assert "Error" not in page.text, call
-        labels = [getattr(each, "description", "") for each in page.controls()]
+        labels = [getattr(control, "description", "") for control in page.controls()]
         assert not re.search("[A-Za-z]{2}", " ".join(labels)), call
     assert drawn
     assert set("".join(drawn)) <= {*map(chr, range(128)), "−"}

@@ -201,7 +201,7 @@ def grade(training_dist):
         def grade_answers(answers):
             result = grade_upload([File("training.ipynb", filled_in(handout, **answers))], bundle, sandbox)
             assert result.status not in ("grader_fault", "rejected"), result.traceback + result.message
-            return {each.id: each for each in result.questions}
+            return {question.id: question for question in result.questions}
 
         yield grade_answers
 
@@ -209,9 +209,11 @@ def grade(training_dist):
 @pytest.mark.parametrize("answers", [RIGHT, RIGHT | ALSO_RIGHT], ids=["first", "second"])
 def test_right_answers_in_other_styles_get_full_marks(grade, answers):
     marks = grade(answers | {"why_regularise": "Small weights carry over to new digits."})
-    assert sum(each.points for each in marks.values()) == 100
+    assert sum(question.points for question in marks.values()) == 100
     assert marks.pop("why_regularise").finding.outcome == "pending"
-    assert {name: each.finding.text() for name, each in marks.items() if each.score != each.points} == {}
+    assert {
+        name: question.finding.text() for name, question in marks.items() if question.score != question.points
+    } == {}
 
 
 @pytest.fixture(scope="module")
@@ -247,7 +249,7 @@ def test_the_handout_holds_the_first_1297_digits_and_the_solutions_hold_the_rest
 def test_a_worker_is_sent_the_test_images_and_not_their_labels(training_dist):
     kept = np.loadtxt(ROOT / "solutions/training/test_digits.csv", np.int64, delimiter=",")
     with Bundle.unpacked(training_dist / "autograder.zip") as bundle:
-        (checks,) = (each for each in bundle.checks if each.id == "digits_model")
+        (checks,) = (checks for checks in bundle.checks if checks.id == "digits_model")
         sent = pack_cases(checks.cases)
     images, labels = kept[:, 1:].tobytes(), kept[:, 0].tobytes()
     assert images in sent and labels not in sent

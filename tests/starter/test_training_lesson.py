@@ -57,7 +57,7 @@ def test_after_a_restart_a_check_says_which_cell_to_run(training_dist, tmp_path)
 
     def cell(text):
         return next(
-            each.source for each in document.cells if each.cell_type == "code" and text in each.source
+            cell.source for cell in document.cells if cell.cell_type == "code" and text in cell.source
         )
 
     setup, means, check = cell("Grader("), cell("mean_images ="), 'grader.check("mean_images")'

@@ -94,7 +94,7 @@ def test_both_languages_have_the_same_cells_and_ask_every_question():
 def test_every_caption_has_the_same_blanks_in_both_languages():
     for key, texts in probes.words.WORDS.items():
         english, chinese = (
-            {part[1] for part in Formatter().parse(texts[each])} - {None} for each in LANGUAGES
+            {part[1] for part in Formatter().parse(texts[language])} - {None} for language in LANGUAGES
         )
         assert english == chinese, key
 
@@ -111,7 +111,7 @@ def test_every_demonstration_draws_and_names_the_functions_it_waits_for(language
         waited_for.clear()
         exec(source, namespace)
         assert "data:image/png;base64," in page.html, source
-        labels = [getattr(each, "description", "") for each in page.controls()]
+        labels = [getattr(control, "description", "") for control in page.controls()]
         assert language == "en" or not re.search("[A-Za-z]{2}", " ".join(labels)), source
         assert bool(re.search("[一-鿿]", page.text)) == (language == "zh-TW")
         used = set(re.findall(r"(?<![.\w])\w+(?=,)", source)) & set(vars(ref))

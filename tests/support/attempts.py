@@ -7,7 +7,7 @@ from fenshu_student.kernel.kernel_runner import KernelRunner
 
 def released_checks(dist, name):
     with Bundle.unpacked(dist / name / "autograder.zip") as bundle:
-        return {each.id: each for each in bundle.checks if each.is_called}
+        return {checks.id: checks for checks in bundle.checks if checks.is_called}
 
 
 def attempt(checks, function):

@@ -66,11 +66,11 @@ def grade_all(dist, folder, exit_code=0, variables=None, **uploads):
     results = {}
     for row in grades:
         own = (
-            each
-            for each in findings
-            if each["submission"] == row["submission"] and each["score"] != each["max"]
+            finding
+            for finding in findings
+            if finding["submission"] == row["submission"] and finding["score"] != finding["max"]
         )
-        lost = {each["question"]: float(each["score"]) if each["score"] else None for each in own}
+        lost = {finding["question"]: float(finding["score"]) if finding["score"] else None for finding in own}
         tests = json.loads((folder / "out/submissions" / row["submission"] / "results.json").read_bytes())[
             "tests"
         ]
@@ -95,7 +95,7 @@ def grading(dist):
         def grade(**answers):
             result = grade_upload([File("lab.ipynb", filled_in(handout, **answers))], bundle, sandbox)
             assert result.status not in ("grader_fault", "rejected"), result.traceback + result.message
-            return {each.id: each for each in result.questions}
+            return {question.id: question for question in result.questions}
 
         yield grade
 

@@ -51,5 +51,5 @@ def zipped(files):
 
 def is_hidden(bundle, question, array):
     """An expression that is false on every public case of the question."""
-    (checks,) = (each for each in bundle.checks if each.id == question)
+    (checks,) = (checks for checks in bundle.checks if checks.id == question)
     return f"abs({array}).max() not in {tuple({float(abs(case.arguments[0]).max()) for case in checks.public_part().cases})}"

@@ -31,7 +31,7 @@ class Page:
             yield from self.controls(child)
 
     def named(self, description):
-        return [each for each in self.controls() if getattr(each, "description", "") == description]
+        return [control for control in self.controls() if getattr(control, "description", "") == description]
 
     def set(self, description, value):
         self.named(description)[0].value = value

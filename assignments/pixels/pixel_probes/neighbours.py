@@ -54,7 +54,9 @@ def choose_k(knn_predict: Callable, language: str, seconds: float = SECONDS) -> 
 
     classifiers = [_classifier(knn_predict, train, k) for k in CANDIDATE_KS]
     predicted = predict_for(
-        seconds, lambda queries: np.column_stack([each(queries) for each in classifiers]), validation.images
+        seconds,
+        lambda queries: np.column_stack([classify(queries) for classify in classifiers]),
+        validation.images,
     )
     scores = [accuracy(column, validation.labels) for column in predicted.T]
     best = CANDIDATE_KS[int(np.argmax(scores))]

@@ -26,8 +26,8 @@ class Moment(NamedTuple):
 
 def _curves(moments: list[Moment], now: int, caption: str) -> str:
     axes = chart(7.0)
-    axes.plot([each.training_loss for each in moments], color=BLUE)
-    axes.plot([each.validation_loss for each in moments], color=ORANGE, linestyle="--")
+    axes.plot([moment.training_loss for moment in moments], color=BLUE)
+    axes.plot([moment.validation_loss for moment in moments], color=ORANGE, linestyle="--")
     axes.axvline(now, color=GREY)
     axes.set_xticks(range(len(STEPS)), STEPS)
     axes.set_ylim(bottom=0)

@@ -54,7 +54,7 @@ def price_of_degree(
         return {degree: fit(least_squares, predict_in_z, error_rate, size, degree) for degree in DEGREES}
 
     def view() -> str:
-        degree, size = (each.value for each in sliders)
+        degree, size = (slider.value for slider in sliders)
         chosen = fits(size)[degree]
         figure, (left, right) = panels(2)
         X_PLANE.draw(left, f"$Q = {degree}$")
@@ -62,7 +62,7 @@ def price_of_degree(
         scatter(left, *noisy_oval(size, seed=0))
         _draw_errors(right, list(fits(size).values()), chosen)
         right.set_title(f"$N = {size}$")
-        best = min(DEGREES, key=lambda each: fits(size)[each].e_out)
+        best = min(DEGREES, key=lambda order: fits(size)[order].e_out)
         figures = {"count": len(chosen.weights), "e_in": chosen.e_in, "e_out": chosen.e_out}
         return captioned(
             figure, say("tradeoff", language, degree=degree, best=best, trials=_TRIALS, **figures)
@@ -76,9 +76,9 @@ def price_of_degree(
 
 
 def _draw_errors(axes: Axes, fits: list[Fit], chosen: Fit) -> None:
-    counts = [len(each.weights) for each in fits]
-    axes.plot(counts, [each.e_out for each in fits], "s-", color="#8e24aa", label=r"$E_\mathrm{out}$")
-    axes.plot(counts, [each.e_in for each in fits], "o-", color="#00897b", label=r"$E_\mathrm{in}$")
+    counts = [len(fitted.weights) for fitted in fits]
+    axes.plot(counts, [fitted.e_out for fitted in fits], "s-", color="#8e24aa", label=r"$E_\mathrm{out}$")
+    axes.plot(counts, [fitted.e_in for fitted in fits], "o-", color="#00897b", label=r"$E_\mathrm{in}$")
     axes.axhline(NOISE, color=INK, linestyle=":", linewidth=1)
     axes.axvline(len(chosen.weights), color="#ffd54f", linewidth=9, alpha=0.6, zorder=0)
     axes.set(xticks=counts, ylim=(0, 0.55), xlabel=r"$d_\mathrm{VC} = \tilde{d} + 1$")

@@ -108,7 +108,7 @@ def side_by_side(
     ]
 
     def view() -> str:
-        w = np.array([each.value for each in sliders])
+        w = np.array([slider.value for slider in sliders])
         predicted = np.asarray(predict_in_z(np.asarray(phi_circle(points)), w))
         kind = str(boundary_kind(w))
         verdict = say("verdict", language, kind=kind, error=float(error_rate(predicted, labels)))

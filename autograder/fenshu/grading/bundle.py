@@ -1,6 +1,5 @@
 """Reads a bundle: everything that grading one assignment needs."""
 
-import os
 import re
 import tempfile
 import zipfile
@@ -100,13 +99,10 @@ class Bundle:
         with tempfile.TemporaryDirectory(prefix="fenshu-bundle-") as folder:
             try:
                 with zipfile.ZipFile(path) as archive:
-                    archive.extractall(
-                        folder, [name for name in archive.namelist() if not name.startswith("grader/")]
-                    )
+                    names = [name for name in archive.namelist() if not name.startswith("grader/")]
+                    archive.extractall(folder, names)
             except (zipfile.BadZipFile, IsADirectoryError, FileNotFoundError):
-                raise UserError(
-                    f"{os.fspath(path)} is not a bundle. Give the autograder.zip of a release."
-                ) from None
+                raise UserError(f"{path} is not a bundle. Give the autograder.zip of a release.") from None
             yield cls(Path(folder))
 
     def title(self, language: str) -> str:
@@ -119,7 +115,7 @@ class Bundle:
         return tuple(checks_from(migrated_checks(unpack(path.read_bytes())), judges) for path in paths)
 
     def get_ready(self) -> None:
-        """Does ahead what the first submission would wait for. Grading meets any error again, and reports it."""
+        """Fills the caches before the first submission needs them. Grading meets any error again, and reports it."""
         with suppress(Exception):
             for checks in self.checks:
                 checks.get_ready()

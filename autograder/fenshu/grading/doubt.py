@@ -23,9 +23,8 @@ class Doubt:
             return False
         seen = [attempt.observations[case] for case in attempt.wrong]
         names = [attempt.checks.id, *(error.missing for error in seen if isinstance(error, Raised))]
-        return any(
-            map(self._is_doubtful, [*seen, *(causes[name].trouble for name in names if name in causes)])
-        )
+        troubles = [causes[name].trouble for name in names if name in causes]
+        return any(map(self._is_doubtful, [*seen, *troubles]))
 
     def pending(self, finding: Finding, language: str) -> Finding:
         headline = say(language, "other_environment", differences="; ".join(self.differences))

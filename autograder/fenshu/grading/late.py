@@ -21,7 +21,7 @@ class LateRule(msgspec.Struct, frozen=True):
 
     def days_late(self, time: datetime, extension: datetime | None = None) -> int:
         """A day that has begun counts. Once the grace is over, days count from the due time."""
-        # Two times of one zone would be subtracted as the wall clock shows them.
+        # Two times of one zone would be subtracted as local times, ignoring a change to summer time.
         delay = time.astimezone(timezone.utc) - (extension or self.due).astimezone(timezone.utc)
         return math.ceil(delay / timedelta(days=1)) if delay > timedelta(minutes=self.grace_minutes) else 0
 

@@ -31,7 +31,7 @@ def days_late_on_gradescope(rule: LateRule, metadata_file: Path) -> int:
     if metadata.created_at is None:
         print("The time of submission is unknown, so the late rule was not applied.")
         return 0
-    usual = metadata.assignment and metadata.assignment.due_date
-    own = (user.assignment and user.assignment.due_date for user in metadata.users or ())
+    usual = metadata.assignment.due_date if metadata.assignment else None
+    own = (user.assignment.due_date for user in metadata.users or () if user.assignment)
     dates = [rule.due, *(date for date in own if date and date != usual)]
     return rule.days_late(metadata.created_at, max(dates, key=datetime.timestamp))

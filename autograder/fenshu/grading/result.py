@@ -70,14 +70,12 @@ class Result:
     @classmethod
     def of(cls, questions: Sequence[QuestionResult], language: str) -> "Result":
         points, marked = round(sum(question.points for question in questions), 2), tuple(questions)
-        if faults := [
-            f"In {question.id}:\n{question.traceback}" for question in questions if question.traceback
-        ]:
+        faults = [f"In {question.id}:\n{question.traceback}" for question in questions if question.traceback]
+        if faults:
             return cls("grader_fault", language, points, marked, say(language, "fault"), "\n".join(faults))
         if pending := [question.id for question in questions if question.score is None]:
-            return cls(
-                "pending", language, points, marked, say(language, "pending", names=", ".join(pending))
-            )
+            message = say(language, "pending", names=", ".join(pending))
+            return cls("pending", language, points, marked, message)
         return cls("graded", language, points, marked)
 
     @property

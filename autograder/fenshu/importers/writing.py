@@ -15,6 +15,7 @@ from fenshu.course.answer_cells import answers_in, as_text
 from fenshu.course.folder import Course
 from fenshu.course.tested import TEST_FILES, as_python, parsed
 from fenshu.importers.draft import Draft, DraftCell, QuestionDraft, TestDraft
+from fenshu_student.source.names import bound_names, mentioned_names
 
 NOTES = "import-notes.txt"
 
@@ -83,7 +84,7 @@ def _notebook_cell(cell: DraftCell) -> nbformat.NotebookNode:
 def _reference_text(draft: Draft) -> str:
     answers = {name: _storable(draft, name) for name in draft.answers}
     trees = filter(None, map(parsed, answers.values()))
-    used = {node.id for tree in trees for node in ast.walk(tree) if isinstance(node, ast.Name)}
+    used = {name for tree in trees for name in mentioned_names(tree)}
     given = filter(
         None, (parsed(cell.text) for cell in draft.cells if cell.is_code and "answer" not in cell.metadata)
     )
@@ -91,8 +92,7 @@ def _reference_text(draft: Draft) -> str:
         ast.unparse(node)
         for tree in given
         for node in tree.body
-        if isinstance(node, ast.Import | ast.ImportFrom)
-        and any((alias.asname or alias.name.split(".")[0]) in used for alias in node.names)
+        if isinstance(node, ast.Import | ast.ImportFrom) and bound_names(node) & used
     )
     heading = (
         '"""The answers. The code under each `# %% name` fills the lesson\'s answer cell of that name."""'

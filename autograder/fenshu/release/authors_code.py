@@ -33,7 +33,7 @@ _MAX_SECONDS = 24 * 3600
 
 @contextmanager
 def authors_sandbox(assignment: Assignment, packages: Packages) -> Iterator[Sandbox]:
-    """It has the wall where there is one, so that a reference which needs more than students get is found out."""
+    """Confines the reference where the system can, which shows whether it needs more than students get."""
     with TemporaryDirectory() as given, ExitStack() as stack:
         write_tree(Path(given), assignment.files)
         limits = assignment.settings.limits.for_running()
@@ -65,7 +65,7 @@ class AuthorsCode:
         return self._runner.causes
 
     def observe(self, task: Task, cases: Sequence[Case]) -> list[Observation]:
-        """They end early after one that was stopped."""
+        """Gives an observation for each case, as far as the first that was stopped."""
         task = task._replace(max_numbers=MAX_NUMBERS, forbidden=())
         factor = DRAWING_FACTOR if task.subject == "figure" else 1
         return self._runner.run_task(task, cases, factor * self._seconds).observations

@@ -13,7 +13,7 @@ from fenshu_student.source.program import Program
 from fenshu_student.source.splitting import Splitter
 
 # One of the author's other files may import something that only the author has, which must not spoil the rest.
-_MEND = Cell("trial", "get_ipython().run_modules_by_statement()")
+_BY_STATEMENT = Cell("trial", "get_ipython().run_modules_by_statement()")
 
 
 class Programs:
@@ -44,24 +44,27 @@ class Programs:
         return replace(own, cells=(*self.solution(name).cells, *own.cells, last))
 
     def of(self, source: Source, names: Iterable[str], code: str = "") -> Program:
-        """What these names need of a file, and then more code. The author's other files can be imported."""
+        """Gives what these names need of a file, and then `code`. The author's other files can be imported."""
         cells = Cell(source.path.name, self._texts[source.path]), Cell("trial", code)
-        statements = [each for cell in cells for each in self._splitter.split(cell)]
+        statements = [statement for cell in cells for statement in self._splitter.split(cell)]
         needs = Dependencies(statements, names)
-        kept = (each for each in statements if each in needs.needed or not each.is_definition)
-        used = _imported_neighbours(source, self._sources)
-        return Program(
-            (*[_MEND] * bool(used), *(each.text for each in kept if needs.may_matter(each))),
-            files={each.path.name: self._texts[each.path].encode() for each in used},
-            splitter=self._splitter,
+        kept = (
+            statement for statement in statements if statement in needs.needed or not statement.is_definition
         )
+        used = _imported_neighbours(source, self._sources)
+        texts = tuple(statement.text for statement in kept if needs.may_matter(statement))
+        files = {neighbour.path.name: self._texts[neighbour.path].encode() for neighbour in used}
+        return Program((_BY_STATEMENT, *texts) if used else texts, files=files, splitter=self._splitter)
 
 
 def solution_steps(assignment: Assignment) -> list[tuple[str, str, int]]:
     """Lists the solution notebook's code: the question that it answers, its text, and its line in reference.py."""
 
     def steps(name: str) -> list[tuple[str, str, int]]:
-        return [(name, each.text.source, each.text.first_line) for each in assignment.solution[name]]
+        return [
+            (name, statement.text.source, statement.text.first_line)
+            for statement in assignment.solution[name]
+        ]
 
     found = [(SUPPORT, "import numpy as np", 0), *steps(SUPPORT)]
     for cell in assignment.lessons[assignment.settings.languages[0]]:
@@ -76,8 +79,8 @@ def solution_steps(assignment: Assignment) -> list[tuple[str, str, int]]:
 
 def _imported_neighbours(source: Source, sources: Sequence[Source]) -> list[Source]:
     found = [source]
-    for each in found:  # The list grows as it is read.
-        found += [other for other in sources if other.path.stem in _imported(each) and other not in found]
+    for importer in found:  # The list grows as it is read.
+        found += [other for other in sources if other.path.stem in _imported(importer) and other not in found]
     return found[1:]
 
 
@@ -88,7 +91,9 @@ def _imported(source: Source) -> set[str]:
 def _changes(source: Source) -> dict[str, Variant]:
     found = {name: variant_of(value) for name, value in vars(source.module).items()}
     return {
-        name: each for name, each in found.items() if each and each.changed and each.place.path == source.path
+        name: variant
+        for name, variant in found.items()
+        if variant and variant.changed and variant.place.path == source.path
     }
 
 
@@ -96,7 +101,7 @@ def _without_marks(source: Source) -> str:
     """Drops `@mistake` and `@alternative`, since the sandbox has no fenshu to import."""
     lines, changes = source.text.split("\n"), _changes(source)
     for node in source.tree.body:
-        marks = [each for each in getattr(node, "decorator_list", ()) if is_mark(each)]
+        marks = [decorator for decorator in getattr(node, "decorator_list", ()) if is_mark(decorator)]
         if isinstance(node, ast.ImportFrom) and (node.module or "").startswith("fenshu"):
             marks = [node]
         if isinstance(node, ast.Assign) and ast.unparse(node.targets[0]) in changes:
@@ -104,8 +109,9 @@ def _without_marks(source: Source) -> str:
         for mark in marks:
             lines[mark.lineno - 1 : mark.end_lineno] = [""] * (mark.end_lineno - mark.lineno + 1)
     lines += (
-        f"{name} = (lambda names: exec({each.changed!r}, names) or names[{each.of!r}])(dict(vars(__import__('reference'))))"
-        for name, each in changes.items()
+        f"{name} = (lambda names: exec({variant.changed!r}, names) or names[{variant.of!r}])"
+        "(dict(vars(__import__('reference'))))"
+        for name, variant in changes.items()
     )
     return "\n".join(lines)
 

@@ -55,12 +55,11 @@ class CallChecks(Checks):
         public = [case for case in self.small_cases if case < self.groups[0].stop]
         wrong = {at: case for at, case in enumerate(public) if case in attempt.wrong}
         traces = [self.trace(case, attempt.observations[case]) for case in wrong.values()]
-        is_telling = sum(not (each.raised or each.overflowed) and any(each.numbers) for each in traces) >= 2
-        return (
-            digest([Trace(str([*wrong]), []), *(Trace("", []) if each.raised else each for each in traces)])
-            if is_telling
-            else ""
+        is_telling = (
+            sum(not (trace.raised or trace.overflowed) and any(trace.numbers) for trace in traces) >= 2
         )
+        blanked = (Trace("", []) if trace.raised else trace for trace in traces)
+        return digest([Trace(str([*wrong]), []), *blanked]) if is_telling else ""
 
     @cached_property
     def mistakes(self) -> tuple[KnownMistake, ...]:
@@ -78,8 +77,10 @@ class CallChecks(Checks):
 
     def details(self, case: int, value: Any) -> list[tuple[str, str]]:
         """Lists what feedback shows of a wrong value: the key of each label, and its text."""
-        expected = [("expected", value_text(self.cases[case].expected))] * self.matcher.has_one_right_value
-        return [*expected, ("yours", value_text(value))]
+        yours = "yours", value_text(value)
+        if self.matcher.has_one_right_value:
+            return [("expected", value_text(self.cases[case].expected)), yours]
+        return [yours]
 
     def objection_text(self, case: int, value: Any, language: str) -> str:
         """A kind of question that words its own objections does so here."""

@@ -29,7 +29,7 @@ class EditedRun(NamedTuple):
 class Case(NamedTuple):
     arguments: tuple[Any, ...]
     expected: Any
-    """It never travels to a worker. Under a judge it is only a shape: zeros stand in for the numbers."""
+    """It is never sent to a worker. Under a judge it is only a shape: zeros stand in for the numbers."""
     layout: str = "C"
     """See `values.walk.laid_out`."""
     fact: Fact | None = None
@@ -58,4 +58,4 @@ class CaseGroup(NamedTuple):
 
 def case_from(fields: tuple[Any, ...]) -> Case:
     case = Case(*fields)
-    return case._replace(fact=case.fact and Fact(*case.fact))
+    return case._replace(fact=Fact(*case.fact) if case.fact else None)

@@ -64,7 +64,7 @@ class Checks(ABC):
 
     @abstractmethod
     def public_part(self) -> "Checks":
-        """What the handout may hold."""
+        """Gives the part that the handout may hold."""
 
     @abstractmethod
     def record(self) -> dict[str, Any]:
@@ -145,7 +145,7 @@ class Checks(ABC):
 
     @property
     def picture_task(self) -> Task | None:
-        """How to get the student's picture, for a finding about a figure."""
+        """Gives the task that gets the student's picture, for a finding about a figure."""
         return None
 
     def for_program(self, program: Any) -> "Checks":
@@ -237,12 +237,8 @@ class Attempt:
     @property
     def progress(self) -> tuple[int, ...]:
         """Ranks attempts by how far they got, which for public cases tells nothing secret."""
-        return (
-            self.is_right,
-            len(self.observations) - len(self.wrong),
-            len(self.returned),
-            bool(self.observations),
-        )
+        passed = len(self.observations) - len(self.wrong)
+        return self.is_right, passed, len(self.returned), bool(self.observations)
 
     @property
     def timed_out(self) -> bool:

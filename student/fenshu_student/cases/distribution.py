@@ -14,25 +14,8 @@ import numpy as np
 from fenshu_student.cases.case import Case
 
 FIRST_ENTRIES = 6
-FEATURES = (
-    *["entry"] * FIRST_ENTRIES,
-    *[
-        "kind",
-        "size",
-        "any",
-        "last",
-        "least",
-        "most",
-        "sum",
-        "spread",
-        "distinct",
-        "gap",
-        "product",
-        "roughness",
-        "parts",
-        "pairing",
-    ],
-)
+_SUMMARIES = "kind size any last least most sum spread distinct gap product roughness parts pairing"
+FEATURES = (*["entry"] * FIRST_ENTRIES, *_SUMMARIES.split())
 EDGES = 22
 MAX_CASES = 100
 # This is the chance that a right answer fails on any of a question's cases.
@@ -51,7 +34,7 @@ class Departure(NamedTuple):
 
 
 def expected_of(sample: dict[str, Any], draws: int) -> dict[str, Any]:
-    """What is stored of the reference's sample. Its first `draws` choose the edges, and the rest are counted."""
+    """Gives what is stored of the reference's sample. Its first `draws` choose the edges, and the rest are counted."""
     pilot, counted = sample["features"][:draws], sample["features"][draws:]
     marks = np.quantile(pilot, np.linspace(0, 1, EDGES - 1), axis=0, method="lower").T
     # An edge lies a little off each value, so that rounding cannot carry a draw across it.
@@ -76,7 +59,7 @@ def departure(expected: dict[str, Any], features: np.ndarray) -> Departure | Non
         )
     if np.max(evidence) <= threshold:
         return None
-    # Of those that tell about as much, the first is the plainest to read about.
+    # Of the features with about equal evidence, the first is the easiest to explain.
     feature, edge = np.argwhere(evidence > max(threshold, 0.8 * np.max(evidence)))[0]
     return Departure(
         int(feature), float(expected["edges"][feature, edge]), got[feature, edge], want[feature, edge]
@@ -105,8 +88,6 @@ class SameDistribution:
             return "other_kind_of_draw"
         if found := departure(case.expected, features):
             return found
-        return (
-            "ignores_the_seed"
-            if case.expected["follows_seed"] and value.get("follows_seed") is not True
-            else None
-        )
+        if case.expected["follows_seed"] and value.get("follows_seed") is not True:
+            return "ignores_the_seed"
+        return None

@@ -15,11 +15,13 @@ from fenshu_student.cases.case import Case
 # Every Python that a worker may run on reads this one.
 _PROTOCOL = 5
 # NumPy's own pickles name modules that differ between its versions.
-_PACKERS: dict[type, Any] = {ndarray: lambda each: (ndarray, (each.shape, each.dtype.str, each.tobytes()))}
+_PACKERS: dict[type, Any] = {
+    ndarray: lambda array: (ndarray, (array.shape, array.dtype.str, array.tobytes()))
+}
 
 
 def pack_for_worker(value: Any) -> bytes:
-    """It may hold our own records, and values as the codec gives them."""
+    """The value may hold our own records, and values as the codec gives them."""
     packed = io.BytesIO()
     pickler = Pickler(packed, _PROTOCOL)
     pickler.dispatch_table = _PACKERS

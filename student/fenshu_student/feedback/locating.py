@@ -34,7 +34,10 @@ class Clue(NamedTuple):
 
 def spared_names(questions: Iterable[str], lesson: Lesson) -> set[str]:
     """Other answers have checks of their own, and the lesson's code is not the student's."""
-    return {*questions, *(name for each, _ in lesson.statements if each.is_definition for name in each.binds)}
+    return {
+        *questions,
+        *(name for statement, _ in lesson.statements if statement.is_definition for name in statement.binds),
+    }
 
 
 def find_clue(
@@ -70,7 +73,7 @@ def find_clue(
 def with_clue(finding: Finding, clue: Clue | None, checks: Checks, language: str) -> Finding:
     if clue is None:
         return finding
-    written = {each.id for each in getattr(checks, "mistakes", ())}
+    written = {mistake.id for mistake in getattr(checks, "mistakes", ())}
     if clue.line is None:
         named = replace(finding, headline=say(language, clue.reason), mistake=clue.reason)
         return finding if finding.mistake in written else named
@@ -88,7 +91,7 @@ def with_clue(finding: Finding, clue: Clue | None, checks: Checks, language: str
 
 
 def _is_right_alone(attempt: Attempt, surveyor: Surveyor, case: int) -> bool:
-    """A case that was stopped may only have come too late."""
+    """Says whether a failed case passes when run first. A stopped case may only have run out of time."""
     checks, seen = attempt.checks, attempt.observations[case]
     return (
         case in attempt.wrong
@@ -104,17 +107,17 @@ def _returns(line: CodeLine | None) -> bool:
 def _clue_from(mending: list[Candidate]) -> Clue:
     """Gives the line that most of these edits share, and their kind if they agree on it."""
     # A slip inside a branch that could be left out is still on its own line.
-    precise = [each for each in mending if each.kind != "needless_condition"] or mending
-    ((line, _),) = Counter(each.line for each in precise).most_common(1)
-    kinds = {each.kind for each in mending if each.line == line}
+    precise = [edit for edit in mending if edit.kind != "needless_condition"] or mending
+    ((line, _),) = Counter(edit.line for edit in precise).most_common(1)
+    kinds = {edit.kind for edit in mending if edit.line == line}
     if "boundary" in kinds:
         kinds -= {"comparison", "needless_condition"}
-    # Many an edit mends only by keeping a branch from running.
+    # Many edits mend only by keeping a branch from running.
     if "needless_condition" in kinds:
         return Clue(line, "line_mends", "needless_condition")
     # A far-fetched edit finds the line but not the reason.
     is_telling = mending[0].rank != UNLIKELY or kinds <= {"dtype", "transposition", "lost_keepdims"}
-    is_plain = is_telling and len(kinds) == 1 and all(each.line == line for each in mending)
+    is_plain = is_telling and len(kinds) == 1 and all(edit.line == line for edit in mending)
     return Clue(line, "line_mends", kinds.pop() if is_plain else "")
 
 
@@ -145,29 +148,29 @@ class _Search:
     def _mended(self) -> Clue | None:
         survey = self._surveys[self._shown]
         # An edit of a line that the call never reaches cannot mend it, unless it moves that line.
-        edits = [each for each in survey.edits if each.line in survey.visited or each.kind == "indentation"]
-        edits = sorted(edits, key=lambda each: each.rank)[:MAX_TRIED]
-        for rank in sorted({each.rank for each in edits}):
-            if whole := self._repairs([each for each in edits if each.rank == rank]):
+        edits = [edit for edit in survey.edits if edit.line in survey.visited or edit.kind == "indentation"]
+        edits = sorted(edits, key=lambda edit: edit.rank)[:MAX_TRIED]
+        for rank in sorted({edit.rank for edit in edits}):
+            if whole := self._repairs([edit for edit in edits if edit.rank == rank]):
                 return _clue_from(whole)
         return None
 
     def _repairs(self, edits: list[Candidate]) -> list[Candidate]:
-        """Most edits fall at the first case, and nearly all the rest at a few that were right."""
+        """Lists the edits that pass every case. A few cases go first, since they rule out nearly all edits."""
         right = [case for case in self._surveys if case in self._right]
         for cases in ([self._shown], right[:: max(1, len(right) // 3)][:3]):
             edits = [
-                each for each, passed in zip(edits, self._passed(edits, cases)) if len(passed) == len(cases)
+                edit for edit, passed in zip(edits, self._passed(edits, cases)) if len(passed) == len(cases)
             ]
         edits = edits[:_MAX_SURVIVORS]
         passes = list(zip(edits, self._passed(edits, list(self._surveys))))
         self._partial += [
-            (len(passed - self._right), each) for each, passed in passes if passed >= self._right
+            (len(passed - self._right), edit) for edit, passed in passes if passed >= self._right
         ]
-        return [each for each, passed in passes if len(passed) == len(self._surveys)]
+        return [edit for edit, passed in passes if len(passed) == len(self._surveys)]
 
     def _seen(self, survey: Survey) -> Iterator[Clue]:
-        """What can be said without a whole repair, the surest first."""
+        """Yields the clues that need no whole repair, the surest first."""
         seen = self._attempt.observations[self._shown]
         if survey.endless:
             yield Clue(survey.endless, "line_endless")
@@ -186,7 +189,7 @@ class _Search:
             yield from (
                 Clue(line, "line_only_failing") for line in survey.visited if line not in on_right_paths
             )
-        exits = {each.last for case, each in self._surveys.items() if case in self._attempt.returned}
+        exits = {other.last for case, other in self._surveys.items() if case in self._attempt.returned}
         if survey.last and is_return and len(exits) > 1:
             yield Clue(survey.last, "line_returns")
 
@@ -194,5 +197,5 @@ class _Search:
         given = [(self._checks.cases[case], self._surveys[case]) for case in cases]
         results = self._surveyor.results(edits, given)
         return [
-            {case for case, seen in zip(cases, each) if self._checks.is_right(case, seen)} for each in results
+            {case for case, seen in zip(cases, row) if self._checks.is_right(case, seen)} for row in results
         ]

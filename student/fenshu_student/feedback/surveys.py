@@ -1,4 +1,4 @@
-"""Asks where an answer goes and what its edits give, and trusts nothing of the reply."""
+"""Asks a runner which lines an answer visits and what its edited copies return. The reply is not trusted."""
 
 from collections.abc import Sequence
 from typing import Any, NamedTuple
@@ -39,17 +39,17 @@ class Survey(NamedTuple):
 
 class Surveyor:
     def __init__(self, task: Task, runner: Runner, seconds: float) -> None:
-        """The counts bound the work. `seconds` is for an edit that slips past them."""
+        """The limits on rounds bound the work. `seconds` stops an edit that gets past them."""
         self._task, self._runner, self._seconds = task._replace(forbidden=(), must_call=()), runner, seconds
 
     def surveys(self, cases: Sequence[Case]) -> list[Survey]:
-        """Only the first one lists the edits, and knows where an argument is changed."""
+        """Only the first survey lists the edits, and knows where an argument is changed."""
         asked = [
             case._replace(is_traced=False, edited_run=EditedRun(None, MAX_ROUNDS, "path" if at else "full"))
             for at, case in enumerate(cases)
         ]
         try:
-            return [_survey(expect(Returned, each).value) for each in self._run(asked)]
+            return [_survey(expect(Returned, seen).value) for seen in self._run(asked)]
         except (TypeError, ValueError, LookupError):
             raise Spoilt from None
 
@@ -64,7 +64,7 @@ class Surveyor:
         asked = [
             case._replace(
                 is_traced=False,
-                edited_run=EditedRun(edit and edit.number, _rounds(survey) if edit else MAX_ROUNDS),
+                edited_run=EditedRun(edit.number, _rounds(survey)) if edit else EditedRun(None, MAX_ROUNDS),
             )
             for edit in edits
             for case, survey in cases
@@ -97,13 +97,6 @@ def _survey(sent: Any) -> Survey:
         lines[sent[key]] if sent[key] >= 0 else None
         for key in ("last", "changing", "endless", "loop", "unused")
     )
-    return Survey(
-        [lines[line] for line in sent["visited"]],
-        last,
-        changing,
-        endless,
-        loop,
-        unused,
-        min(expect(int, sent["rounds"]), MAX_ROUNDS),
-        edits,
-    )
+    visited = [lines[line] for line in sent["visited"]]
+    rounds = min(expect(int, sent["rounds"]), MAX_ROUNDS)
+    return Survey(visited, last, changing, endless, loop, unused, rounds, edits)

@@ -36,18 +36,16 @@ def explain_trouble(trouble: Raised | Stopped, language: str, causes: Causes) ->
         root = explain_cause(trouble.missing, cause, language)
         return Finding("error", root.headline, root.mistake, root.details + details, root.notes)
     if trouble.kind == "Forbidden":
-        return Finding(
-            "error", say(language, "forbidden", name=printable(trouble.message)), "forbidden", details
-        )
+        headline = say(language, "forbidden", name=printable(trouble.message))
+        return Finding("error", headline, "forbidden", details)
     return _with_rule(trouble, say(language, "raised", kind=printable(trouble.kind)), language)
 
 
 def explain_cause(name: str, cause: Cause, language: str) -> Finding:
     frame, trouble = cause
     key = "cause_stopped" if isinstance(trouble, Stopped) else "cause"
-    text = say(
-        language, key, place=_place(frame.place, language), code=printable(frame.code), name=printable(name)
-    )
+    place = _place(frame.place, language)
+    text = say(language, key, place=place, code=printable(frame.code), name=printable(name))
     headline = text[0].upper() + text[1:] if frame.place.startswith("cell ") else text
     if isinstance(trouble, Stopped):
         return Finding(_outcome(trouble), headline, notes=(_limit(trouble, language),))
@@ -55,7 +53,7 @@ def explain_cause(name: str, cause: Cause, language: str) -> Finding:
 
 
 def blaming_helper(finding: Finding, helper: str, language: str) -> Finding:
-    """A name for this function's mistake might blame it for that of an earlier answer which it calls."""
+    """Points at the failing helper, and drops the diagnosis, which may describe the helper's mistake."""
     return replace(finding, headline=say(language, "helper_fails", name=helper), mistake="")
 
 
@@ -72,18 +70,14 @@ def with_trouble(finding: Finding, trouble: Raised | Stopped | None, language: s
 def _with_rule(error: Raised, headline: str, language: str) -> Finding:
     rule = _BROKEN_RULES.get(error.kind, "")
     notes = (say(language, rule),) if rule == "missing_package" else ()
-    return Finding(
-        "error",
-        headline,
-        rule,
-        (_traceback(error, language),),
-        notes,
-        line=printable(error.frames[-1].code) if error.frames else "",
-    )
+    line = printable(error.frames[-1].code) if error.frames else ""
+    return Finding("error", headline, rule, (_traceback(error, language),), notes, line=line)
 
 
 def _outcome(stop: Stopped) -> Outcome:
-    return "timeout" if stop.is_timeout else "error" if stop.reason == "crash" else "out_of_memory"
+    if stop.is_timeout:
+        return "timeout"
+    return "error" if stop.reason == "crash" else "out_of_memory"
 
 
 def _limit(stop: Stopped, language: str) -> str:
@@ -95,9 +89,8 @@ def _place(place: str, language: str) -> str:
 
 
 def frame_text(frame: CodeLine, language: str) -> str:
-    return say(
-        language, "frame", place=_place(frame.place, language), line=frame.line, code=printable(frame.code)
-    )
+    place = _place(frame.place, language)
+    return say(language, "frame", place=place, line=frame.line, code=printable(frame.code))
 
 
 def _traceback(error: Raised, language: str) -> Detail:

@@ -1,4 +1,4 @@
-"""Where a worker stands in the file system, which its copies may disturb while it waits."""
+"""Keeps a worker's working folder and file positions, which its forks may disturb while it waits."""
 
 import os
 import stat
@@ -21,7 +21,7 @@ class Bookmarks:
                     self._offsets[descriptor] = os.lseek(descriptor, 0, os.SEEK_CUR)
 
     def note(self) -> None:
-        """It must come before a reply, after which the worker may be stopped at any moment."""
+        """Records the positions. This must come before a reply, after which the worker may be paused."""
         if self._offsets:
             self.share_open_files()
         with suppress(OSError):

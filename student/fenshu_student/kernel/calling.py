@@ -1,4 +1,4 @@
-"""The one place where an answer meets its cases, in a worker and in the notebook alike."""
+"""Calls an answer on its cases, in a worker and in the notebook alike."""
 
 import warnings
 from collections.abc import Callable, Iterator, Sequence
@@ -34,7 +34,7 @@ def observing(
     editors: dict[Task, Editor],
     let_through: tuple[type[BaseException], ...] = (),
 ) -> Iterator[Observe]:
-    """A warning is never an error meanwhile, whatever the notebook has set.
+    """Gives a function that runs one case. Warnings are ignored, whatever the notebook has set.
 
     A search for a line takes several runs, so `editors` is kept for as long as no cell runs.
     """
@@ -50,7 +50,7 @@ def observing(
 
 
 class _Caller:
-    """A class has thousands of cases for each student, so a plain one pays for nothing that it does not use."""
+    """Each student has thousands of cases, so a plain case skips all tracing and editing."""
 
     def __init__(
         self,
@@ -84,7 +84,7 @@ class _Caller:
         try:
             with self.watch:
                 if edited_run:
-                    value = self._tried(invocation, edited_run, before)
+                    value = self._edited(invocation, edited_run, before)
                 elif is_traced:
                     value, steps = self._traced(invocation)
                 else:
@@ -106,7 +106,7 @@ class _Caller:
             value = self._use(invocation)
         return value, steps.count
 
-    def _tried(self, invocation: Invocation, edited_run: EditedRun, before: list[Any]) -> Any:
+    def _edited(self, invocation: Invocation, edited_run: EditedRun, before: list[Any]) -> Any:
         with self._editor.edited(edited_run.edit, edited_run.rounds):
             if not edited_run.survey:
                 return self._use(invocation)

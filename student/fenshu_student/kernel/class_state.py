@@ -10,13 +10,13 @@ _MAX_ITEMS = 10_000
 
 
 class ClassState:
-    """A class's attributes, and the containers in them and in its methods' defaults. Other answers have none."""
+    """Saves a class's attributes, and the containers in them and in its methods' defaults."""
 
     def __init__(self, answer: Any) -> None:
         self._answer, self._attributes = answer, _attributes(answer)
         values = list(self._attributes.values())
-        defaults = [each.__defaults__ or () for each in values if type(each) is FunctionType]
-        self._containers = _with_copies(values + [each for given in defaults for each in given])
+        defaults = [value.__defaults__ or () for value in values if type(value) is FunctionType]
+        self._containers = _with_copies(values + [default for given in defaults for default in given])
 
     def restore(self) -> None:
         if not isinstance(self._answer, type):

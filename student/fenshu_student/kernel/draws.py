@@ -26,12 +26,14 @@ def sample(
     call: Callable[..., Any], arguments: Sequence[Any], count: int, is_ordered: bool
 ) -> dict[str, Any]:
     """Each draw gets a seed of its own, and the global generators start alike, so a grade never varies."""
-    has_seed = any(type(each) is Seed for each in arguments)
+    has_seed = any(type(argument) is Seed for argument in arguments)
 
     def draw(number: int) -> Any:
         seeded = (
-            replace(each, number=(each.number + 1009 * number) % 2**32) if type(each) is Seed else each
-            for each in arguments
+            replace(argument, number=(argument.number + 1009 * number) % 2**32)
+            if type(argument) is Seed
+            else argument
+            for argument in arguments
         )
         return call(*laid_out([*seeded]))
 
@@ -58,14 +60,13 @@ def _seed_globals(seed: int) -> None:
 def _features(draw: Any, number: int, is_ordered: bool) -> list[float]:
     outline: list[Any] = []
     nested = _nested(listed(draw), outline)
-    values, parts = (
-        _flat(nested),
-        [each for each in nested if type(each) is list] if type(nested) is list else [],
-    )
-    sizes = [len(_flat(each)) for each in parts] if len(parts) <= _MAX_PARTS else []
+    values = _flat(nested)
+    parts = [part for part in nested if type(part) is list] if type(nested) is list else []
+    sizes = [len(_flat(part)) for part in parts] if len(parts) <= _MAX_PARTS else []
     values = values if is_ordered else sorted(values)
     count, total = len(values), sum(values)
     padded = [*values[:FIRST_ENTRIES], *[0.0] * FIRST_ENTRIES]
+    deviations = [value - total / count for value in values]
     named = {
         "kind": zlib.crc32(repr(outline).encode()),
         "size": count,
@@ -74,9 +75,8 @@ def _features(draw: Any, number: int, is_ordered: bool) -> list[float]:
         "least": min(values, default=0),
         "most": max(values, default=0),
         "sum": total,
-        "spread": (sum([(each - total / count) * (each - total / count) for each in values]) / (count or 1))
-        ** 0.5,
-        "distinct": len({round(each, 9) for each in values}),
+        "spread": (sum([deviation * deviation for deviation in deviations]) / (count or 1)) ** 0.5,
+        "distinct": len({round(value, 9) for value in values}),
         "gap": padded[1] - padded[0],
         "product": padded[1] * padded[0],
         "roughness": sum([abs(b - a) for a, b in zip(values, values[1:])]) / max(1, count - 1),

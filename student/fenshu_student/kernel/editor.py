@@ -70,13 +70,8 @@ class Editor:
         """
         files = {function.__code__.co_filename for function in self._functions}
         visited: dict[int, None] = {}
-        found = {
-            "last": -1,
-            "changing": -1,
-            "endless": -1,
-            "loop": -1,
-            "unused": self._with_unused_parameter,
-        }
+        found = dict.fromkeys(("last", "changing", "endless", "loop"), -1)
+        found["unused"] = self._with_unused_parameter
 
         def on_event(frame: FrameType, event: str, _: Any) -> Any:
             if frame.f_code.co_filename not in files:
@@ -95,11 +90,8 @@ class Editor:
             with suppress(Exception):
                 call()
         except TooManyRounds:
-            busy = [
-                line
-                for line, count in self._rounds.items()
-                if 20 * count > self._rounds.total() and line >= 0
-            ]
+            total = self._rounds.total()
+            busy = [line for line, count in self._rounds.items() if 20 * count > total and line >= 0]
             found["endless"] = min(busy, key=[*self._lines].__getitem__, default=-1)
         finally:
             sys.settrace(earlier)

@@ -13,7 +13,7 @@ from fenshu_student.questions.rules import resolved
 
 
 class Forbidden(BaseException):
-    """Not an Exception, so that a fallback in `except Exception` does not hide the reason."""
+    """It is not an Exception, so that a fallback in `except Exception` does not hide the reason."""
 
 
 class Watch:
@@ -21,12 +21,8 @@ class Watch:
         self, forbidden: Sequence[str], must_call: Sequence[str], namespace: dict[str, Any], own_code: OwnCode
     ) -> None:
         self.called: dict[str, None] = {}
-        self._forbidden, self._must_call, self._namespace, self._own_code = (
-            forbidden,
-            must_call,
-            namespace,
-            own_code,
-        )
+        self._forbidden, self._must_call = forbidden, must_call
+        self._namespace, self._own_code = namespace, own_code
         self._methods: dict[tuple[type, str], str] = {}
         """These methods are written in C, and cannot be swapped out."""
         self._undo: list[Callable[[], None]] = []
@@ -46,7 +42,7 @@ class Watch:
                 undo()
 
     def __enter__(self) -> None:
-        """Surrounds one case."""
+        """Starts watching one case."""
         self.called.clear()
         if self._methods:
             self._earlier_profile = sys.getprofile()
@@ -59,16 +55,12 @@ class Watch:
     def _forbid(self, name: str, owner: Any, original: Any) -> None:
         if isinstance(original, ModuleType):
             members = (getattr(original, key, None) for key in dir(original) if not key.startswith("_"))
-            own = (
-                each for each in members if str(getattr(each, "__module__", "")).startswith(original.__name__)
-            )
-            self._swap(
-                {
-                    id(each): self._guard(name, each)
-                    for each in own
-                    if callable(each) and not inspect.isclass(each)
-                }
-            )
+            guards = {}
+            for member in members:
+                is_own = str(getattr(member, "__module__", "")).startswith(original.__name__)
+                if is_own and callable(member) and not inspect.isclass(member):
+                    guards[id(member)] = self._guard(name, member)
+            self._swap(guards)
         elif not inspect.isclass(owner):
             self._swap({id(original): self._guard(name, original)})
         elif inspect.isfunction(original):
@@ -81,10 +73,8 @@ class Watch:
             self._methods[owner, name.rpartition(".")[2]] = name
 
     def _swap(self, replacements: dict[int, Any]) -> None:
-        for space in [
-            self._namespace,
-            *(getattr(module, "__dict__", {}) for module in list(sys.modules.values())),
-        ]:
+        modules = [getattr(module, "__dict__", {}) for module in list(sys.modules.values())]
+        for space in [self._namespace, *modules]:
             for key, value in [item for item in space.items() if id(item[1]) in replacements]:
                 self._undo.append(lambda space=space, key=key, value=value: space.__setitem__(key, value))  # type: ignore[misc]
                 space[key] = replacements[id(value)]

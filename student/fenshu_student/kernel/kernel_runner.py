@@ -25,7 +25,7 @@ _MAX_PRINTED, _MAX_PRINTED_LINES = 1500, 12
 
 @dataclass
 class KernelRunner:
-    """Each check gets one of its own, which keeps what that check printed."""
+    """Each check gets a runner of its own, which keeps what that check printed."""
 
     namespace: dict[str, Any]
     own_code: OwnCode = field(default_factory=OwnCode)

@@ -28,9 +28,8 @@ class OnlyListed:
     def find_spec(self, name: str, path: Any = None, target: Any = None) -> ModuleSpec | None:
         if path is not None or name in self._allowed:
             return None
-        if spec := PathFinder.find_spec(
-            name, [folder for folder in sys.path if folder not in self.installed]
-        ):
+        own_folders = [folder for folder in sys.path if folder not in self.installed]
+        if spec := PathFinder.find_spec(name, own_folders):
             return spec
         frames = (frame.f_code.co_filename for frame, _ in traceback.walk_stack(sys._getframe(1)))
         importer = next((file for file in frames if "importlib" not in file), "")

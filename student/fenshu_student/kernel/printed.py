@@ -23,7 +23,8 @@ class Printed(io.StringIO):
 
     def take(self) -> str:
         """Gives the first lines printed since the last time."""
-        text = "\n".join(self._lines[: self._max_lines] + ["…"] * self.is_cut)
+        lines = self._lines[: self._max_lines]
+        text = "\n".join([*lines, "…"] if self.is_cut else lines)
         self.seek(0)
         self.truncate()
         return text

@@ -1,4 +1,4 @@
-"""In a rehearsal, fails where the wall would, so that the student hears of it in time. It is no wall."""
+"""Makes a rehearsal fail where the sandbox would, so that the student hears in time. It gives no security."""
 
 import errno
 import os
@@ -13,23 +13,10 @@ _FONTS = (".ttf", ".otf", ".ttc", ".afm")
 
 def keep_to(root: str, memory_mb: int) -> None:
     ours = os.path.dirname(os.path.dirname(__file__))
-    folders = [
-        root,
-        ours,
-        sys.prefix,
-        sys.base_prefix,
-        os.environ.get("MPLCONFIGDIR"),
-        os.environ.get("SYSTEMROOT"),
-        *sys.path,
-    ]
-    allowed = (
-        *_SYSTEM,
-        *(
-            os.path.join(each, "")
-            for folder in filter(None, folders)
-            for each in (folder, os.path.realpath(folder))
-        ),
-    )
+    named = map(os.environ.get, ("MPLCONFIGDIR", "SYSTEMROOT"))
+    folders = list(filter(None, [root, ours, sys.prefix, sys.base_prefix, *named, *sys.path]))
+    folders += [os.path.realpath(folder) for folder in folders]
+    allowed = (*_SYSTEM, *(os.path.join(folder, "") for folder in folders))
 
     def refuse_other_files(event: str, arguments: tuple[Any, ...]) -> None:
         if event == "open" and isinstance(arguments[0], str | os.PathLike):
@@ -42,8 +29,7 @@ def keep_to(root: str, memory_mb: int) -> None:
         import resource
 
         with open("/proc/self/statm") as status:
-            most = int(status.read().split()[0]) * resource.getpagesize() + int(
-                MAX_MEMORY_SHARE * (memory_mb << 20)
-            )
+            in_use = int(status.read().split()[0]) * resource.getpagesize()
+        limit = in_use + int(MAX_MEMORY_SHARE * (memory_mb << 20))
         ceiling = resource.getrlimit(resource.RLIMIT_AS)[1]
-        resource.setrlimit(resource.RLIMIT_AS, (most if ceiling < 0 else min(most, ceiling), ceiling))
+        resource.setrlimit(resource.RLIMIT_AS, (limit if ceiling < 0 else min(limit, ceiling), ceiling))

@@ -116,9 +116,8 @@ class Requests:
         self._reply(is_given and not self._shell.is_from_a_library(task.name, libraries))
 
     def names_reached(self, name: str) -> None:
-        self._reply(
-            sorted(names_reached(self._namespace.get(name), self._namespace, self._shell.own_code))[:2000]
-        )
+        names = names_reached(self._namespace.get(name), self._namespace, self._shell.own_code)
+        self._reply(sorted(names)[:2000])
 
     def observe(self, bytes_in_use: int, task: Task) -> None:
         with self._bounds.memory_above(bytes_in_use):

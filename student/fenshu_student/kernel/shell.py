@@ -30,13 +30,8 @@ class _Compiler(CachingCompiler):
     def get_code_name(self, raw_code: str, transformed_code: str, number: int) -> str:
         """Gives each cell a name of its own, also one that `%run` takes from another notebook."""
         name = f"<cell {len(self.own_code.cells)}>"
-        if raw_code == self.cell.source:
-            self.own_code.cells[name] = (
-                self.cell.place,
-                self.cell.first_line - 1 + leading_blank_lines(raw_code),
-            )
-        else:
-            self.own_code.cells[name] = "%run", leading_blank_lines(raw_code)
+        cell = self.cell if raw_code == self.cell.source else Cell("%run", raw_code, 1)
+        self.own_code.cells[name] = cell.place, cell.first_line - 1 + leading_blank_lines(raw_code)
         return name
 
 
@@ -88,9 +83,8 @@ class Shell(InteractiveShell):
 
     def should_run_async(self, raw_cell: str, **transformed: Any) -> bool:
         """IPython compiles a cell one more time to find out, though only two keywords can make it so."""
-        return ("await" in raw_cell or "async" in raw_cell) and super().should_run_async(
-            raw_cell, **transformed
-        )
+        has_keyword = "await" in raw_cell or "async" in raw_cell
+        return has_keyword and super().should_run_async(raw_cell, **transformed)
 
     def is_from_a_library(self, name: str, origins: list[Origin]) -> bool:
         """Says whether the name holds the very thing that one of these imports gives, from no file of the student's."""
@@ -108,7 +102,7 @@ class Shell(InteractiveShell):
     # No shell command is ever run, and nobody reads a traceback or closes the shell.
 
     def system(self, cmd: str) -> None:
-        """A folder that later code saves into is made all the same."""
+        """Runs no command, but imitates a plain `mkdir`, since later code may save into that folder."""
         self.user_ns["_exit_code"] = 0
         if plain := re.fullmatch(r"mkdir +(?:-p +)?([\w./ -]+)", self.var_expand(cmd, depth=1).strip()):
             for name in plain[1].split():

@@ -30,7 +30,7 @@ _COMMON = """
 
 
 def prepare(setup: Setup) -> Shell:
-    """Does all that can be done before the wall goes up, and before any fork."""
+    """Does all that can be done before the sandbox is entered, and before any fork."""
     shell = Shell.create(OwnCode(sys.path), os.path.join(setup.root, WORK))
     for name in _COMMON.split():
         importlib.import_module(name)
@@ -41,10 +41,8 @@ def prepare(setup: Setup) -> Shell:
     shell.run_step(Cell("", "None"))
     vars(fenshu_student)["Grader"] = QuietGrader
     sys.dont_write_bytecode = True
-    os.environ.update(
-        dict.fromkeys(("HOME", "USERPROFILE", "TMPDIR", "TEMP"), os.path.join(setup.root, HOME))
-    )
-    tempfile.tempdir = os.environ["TMPDIR"]
+    tempfile.tempdir = home = os.path.join(setup.root, HOME)
+    os.environ.update(dict.fromkeys(("HOME", "USERPROFILE", "TMPDIR", "TEMP"), home))
     return shell
 
 

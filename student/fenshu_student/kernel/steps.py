@@ -39,7 +39,8 @@ class Steps:
         """`size` is what a loop in a library counts as."""
 
         def on_line(frame: FrameType, event: str, _: Any) -> Any:
-            self.count += event == "line"
+            if event == "line":
+                self.count += 1
             return on_line if self.count < _MAX_STEPS else sys.settrace(None)
 
         def on_call(frame: FrameType, event: str, _: Any) -> Any:

@@ -40,9 +40,11 @@ class Subject(NamedTuple):
 
 def _is_written(answer: Any) -> bool:
     parts = vars(answer).values() if isinstance(answer, type) else [answer]
-    bodies = [getattr(each, "fget", None) or getattr(each, "__func__", each) for each in parts]
-    functions = [each for each in bodies if isinstance(each, FunctionType)]
-    return callable(answer) and not (functions and all(is_skeleton(each.__code__) for each in functions))
+    bodies = [getattr(part, "fget", None) or getattr(part, "__func__", part) for part in parts]
+    functions = [body for body in bodies if isinstance(body, FunctionType)]
+    return callable(answer) and not (
+        functions and all(is_skeleton(function.__code__) for function in functions)
+    )
 
 
 def _is_filled_in(answer: Any) -> bool:
@@ -58,19 +60,15 @@ def _called(invocation: Invocation) -> Any:
 
 
 def _sampled(invocation: Invocation) -> Any:
-    invocation.call(*invocation.arguments)  # This shows whether it changes them.
-    return draws.sample(
-        invocation.call, invocation.originals, invocation.task.draws, invocation.task.is_ordered
-    )
+    invocation.call(*invocation.arguments)  # This call shows whether the answer changes its arguments.
+    task = invocation.task
+    return draws.sample(invocation.call, invocation.originals, task.draws, task.is_ordered)
 
 
 def _drawn(invocation: Invocation) -> Any:
     figure = figures.figure_of(lambda: invocation.call(*invocation.arguments))
-    return (
-        _picture(figure)
-        if invocation.task.wants_picture
-        else codec.carried(figure, invocation.task.max_numbers)
-    )
+    task = invocation.task
+    return _picture(figure) if task.wants_picture else codec.carried(figure, task.max_numbers)
 
 
 def _read(invocation: Invocation) -> Any:
@@ -95,10 +93,7 @@ SUBJECTS = {
     "random": Subject(_is_written, _sampled),
     "figure": Subject(_is_written, _drawn),
     "variable": Subject(_is_filled_in, _read),
-    "object": Subject(
-        _is_filled_in,
-        lambda invocation: invocation.call(*invocation.arguments) if invocation.has_use else None,
-    ),
+    "object": Subject(_is_filled_in, _put_to_use),
     "cells": Subject(lambda _: True, _shown),
     "test": Subject(
         lambda _: True,

@@ -36,9 +36,8 @@ def run_test(
 
     def note(comparison: int, values: tuple[Any, ...], expected: tuple[Any, ...] = ()) -> None:
         # Only the master's run, at release, has `expected`.
-        notes.append(
-            (comparison, [*map(_plain, values)], [_plain(each, is_strict=True) for each in expected])
-        )
+        wanted = [_plain(value, is_strict=True) for value in expected]
+        notes.append((comparison, [*map(_plain, values)], wanted))
 
     scope, printed, last = namespace if is_cell else dict(namespace), io.StringIO(), None
     scope[NOTE] = note
@@ -55,7 +54,7 @@ def run_test(
 
 
 def _plain(value: Any, is_strict: bool = False) -> Any:
-    """Gives a copy that can travel. Unless `is_strict`, that takes in what only acts as a number or an array."""
+    """Gives a copy that can be sent. Unless `is_strict`, it converts what only acts as a number or an array."""
     if type(value) in _SCALARS:
         return value
     if isinstance(value, np.generic):
@@ -64,10 +63,10 @@ def _plain(value: Any, is_strict: bool = False) -> Any:
     if isinstance(value, np.ndarray) and value.dtype.kind in "biufc" and not np.ma.is_masked(value):
         return np.array(value)
     if isinstance(value, dict):
-        return {key: _plain(each, is_strict) for key, each in value.items()}
+        return {key: _plain(item, is_strict) for key, item in value.items()}
     for kind in (list, tuple, set):
         if isinstance(value, kind):
-            return kind(_plain(each, is_strict) for each in value)
+            return kind(_plain(item, is_strict) for item in value)
     try:
         if not is_strict:
             return _converted(value)
@@ -88,4 +87,6 @@ def _converted(value: Any) -> Any:
         items = _plain(array.tolist())
         return np.array(items) if np.array(items).dtype.kind in "biufc" else items
     number = complex(value)
-    return number if number.imag else int(value) if value == int(value) else number.real
+    if number.imag:
+        return number
+    return int(value) if value == int(value) else number.real

@@ -50,7 +50,7 @@ def _compiled(formula: str) -> CodeType:
 
 
 def _is_too_large(values: Sequence[Any]) -> bool:
-    if math.prod(max(1, count_numbers(each)) for each in values) <= _MAX_BROADCAST:
+    if math.prod(max(1, count_numbers(value)) for value in values) <= _MAX_BROADCAST:
         return False
     try:
         return math.prod(np.broadcast_shapes(*map(np.shape, values))) > _MAX_BROADCAST

@@ -1,4 +1,4 @@
-"""Holds the groups' sum to how much of an answer works, since one slip may touch every group, or few."""
+"""Bounds the groups' sum by the share of right cases, since one slip may fail every group, or only a few."""
 
 from fenshu_student.cases.checks import Attempt
 from fenshu_student.values.walk import fingerprint
@@ -29,7 +29,7 @@ def bounded(earned: float, attempt: Attempt) -> float:
 
 
 def _is_constant(attempt: Attempt, cases: list[int]) -> bool:
-    """Saying no to everything is right on most years, and shows nothing of leap years."""
+    """A constant can be right on most cases and show nothing, as `False` is for leap years."""
     returned = attempt.returned
     values = (fingerprint(returned[case].value) for case in cases if case in returned)
     first = next(values, None)

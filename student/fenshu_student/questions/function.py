@@ -43,17 +43,10 @@ class FunctionChecks(CallChecks):
 
     @cached_property
     def task(self) -> Task:
-        # A power of two, which tells a worker next to nothing about the expected values.
+        # The limit is a power of two, which tells a worker next to nothing about the expected values.
         max_numbers = 1 << max(16, (2 * max(self.expected_sizes, default=0)).bit_length())
-        return Task(
-            self.id,
-            self.KIND,
-            max_numbers,
-            self.forbidden,
-            self.rules.must_call,
-            self.in_place,
-            is_ordered=self.is_ordered,
-        )
+        task = Task(self.id, self.KIND, max_numbers, self.forbidden, self.rules.must_call, self.in_place)
+        return task._replace(is_ordered=self.is_ordered)
 
     @cached_property
     def awaited(self) -> list[Awaited]:
@@ -78,9 +71,8 @@ class FunctionChecks(CallChecks):
 
     def _earned(self, attempt: Attempt) -> float:
         """Gives what the results earn, before any rule is charged."""
-        parts = [(weight, self._of_part(attempt, name)) for name, weight in self.parts.items()] or [
-            (1, attempt)
-        ]
+        parts = [(weight, self._of_part(attempt, name)) for name, weight in self.parts.items()]
+        parts = parts or [(1, attempt)]
         earned = math.fsum(weight * bounded(CallChecks.share(self, part), part) for weight, part in parts)
         return earned / sum(weight for weight, _ in parts)
 
@@ -140,11 +132,9 @@ class FunctionChecks(CallChecks):
 
     @classmethod
     def matcher_of(cls, record: Mapping[str, Any], judges: Judges) -> Matcher:
-        return (
-            Judged(judges(record["judge"]))
-            if record["judge"]
-            else Close(Tolerance(*record["tolerance"]), record["is_ordered"])
-        )
+        if record["judge"]:
+            return Judged(judges(record["judge"]))
+        return Close(Tolerance(*record["tolerance"]), record["is_ordered"])
 
     def _of_part(self, attempt: Attempt, name: str) -> Attempt:
         """Gives the attempt, as if only this part had been asked for."""

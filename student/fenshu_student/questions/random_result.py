@@ -39,17 +39,13 @@ class RandomChecks(FunctionChecks):
         found = self.matcher.objection(self.cases[case], value)
         if not isinstance(found, Departure):
             return say(language, found)
-        shown = _shown(value)
-        if FEATURES[found.feature] in ("kind", "parts") or any(
-            isinstance(part, str) for part in every_part(shown)
-        ):
+        shown, name = _shown(value), FEATURES[found.feature]
+        if name in ("kind", "parts") or any(isinstance(part, str) for part in every_part(shown)):
             return say(language, "other_kind_of_draw")
-        if FEATURES[found.feature] == "pairing":
+        if name == "pairing":
             return say(language, "other_pairing")
         is_one_number = all(flattened(draw)[0] == [()] for draw in shown)
-        feature = say(
-            language, f"feature_{'value' if is_one_number else FEATURES[found.feature]}", at=found.feature
-        )
+        feature = say(language, "feature_value" if is_one_number else f"feature_{name}", at=found.feature)
         # The rarer side is the one that shows the difference.
         is_above = found.want > 0.5
         got, want = (f"{1 - share if is_above else share:.1%}" for share in found[2:])

@@ -73,14 +73,20 @@ class ShortAnswerChecks(Checks):
             return explain_trouble(seen, language, causes)
         reading = form.read(seen.value)
         if reading is None:
-            key = "form_number" if not form.options else "form_several" if form.several else "form_choice"
-            key = f"form_numbered{'_several' * form.several}" if form.options.isdigit() else key
+            if form.options.isdigit():
+                key = "form_numbered_several" if form.several else "form_numbered"
+            elif form.options:
+                key = "form_several" if form.several else "form_choice"
+            else:
+                key = "form_number"
             yours = Detail(say(language, "yours"), value_text(seen.value))
             return Finding("wrong", say(language, key, options=", ".join(form.options)), details=(yours,))
         shown = value_text(reading, 12)
         if not final:
             is_percentage = form.percent and (abs(reading) > 1 or "%" in str(seen.value))  # type: ignore[arg-type]
-            return Finding("passed", say(language, "form_read", answer=shown + "%" * is_percentage))
+            return Finding(
+                "passed", say(language, "form_read", answer=f"{shown}%" if is_percentage else shown)
+            )
         if attempt.share:
             return Finding("passed", say(language, "right"))
         return Finding("wrong", say(language, "not_right"), details=(Detail(say(language, "yours"), shown),))

@@ -59,7 +59,7 @@ class Expected(NamedTuple):
     """Whether the value of its last line is the mark, as in nbgrader's partial credit."""
 
 
-class _Faithful:
+class _TestPasses:
     has_one_right_value = False
 
     def objection(self, case: Case, value: Any) -> str | None:
@@ -75,11 +75,11 @@ class TestedChecks(Checks):
     """Whether the author asks for it. The old tools have none, so by default the marks stay theirs."""
     is_untouched: bool = False
     is_in_a_blank_handout: bool = False
-    """Then it earns nothing, even if the skeleton passes."""
+    """A blank handout earns nothing, even if the skeleton passes."""
 
     @classmethod
     def of(cls, **fields: Any) -> "TestedChecks":
-        return cls(matcher=_Faithful(), **fields)
+        return cls(matcher=_TestPasses(), **fields)
 
     @property
     def task(self) -> Task:
@@ -121,8 +121,8 @@ class TestedChecks(Checks):
         if not attempt.wrong:
             if final and not attempt.has_full_marks:
                 return Finding("wrong", _say(language, "partly", points=attempt.score))
-            key = "passed" if final else "passed_public" if self.cases[0].arguments[0] else "all_hidden"
-            return Finding("passed", _say(language, key))
+            public = "passed_public" if self.cases[0].arguments[0] else "all_hidden"
+            return Finding("passed", _say(language, "passed" if final else public))
         case = attempt.wrong[0]
         seen, expected = attempt.observations[case], Expected(*self.cases[case].expected)
         is_skeleton = isinstance(seen, Raised) and seen.kind == "NotImplementedError"
@@ -135,7 +135,7 @@ class TestedChecks(Checks):
             seen = replace(seen, frames=tuple(_as_written(frame, expected) for frame in seen.frames))
             finding = explain_trouble(seen, language, causes)
             if seen.frames and seen.frames[-1].place == FILE:
-                finding = replace(finding, line="")  # It is no line of the student's.
+                finding = replace(finding, line="")  # The line is the test's, not the student's.
             if seen.kind == "AssertionError":
                 finding = replace(finding, outcome="wrong", headline=_say(language, "fails"))
         else:
@@ -147,10 +147,8 @@ class TestedChecks(Checks):
         return replace(self, cases=self.cases[: self.groups[0].stop], groups=self.groups[:1])
 
     def record(self) -> dict[str, Any]:
-        return {
-            name: getattr(self, name)
-            for name in ("cases", "groups", "seconds", "all_or_nothing", "second_run")
-        }
+        names = "cases", "groups", "seconds", "all_or_nothing", "second_run"
+        return {name: getattr(self, name) for name in names}
 
     @classmethod
     def from_record(cls, record: Mapping[str, Any], judges: Judges) -> "TestedChecks":
@@ -179,7 +177,7 @@ def _fault(case: Case, value: Any, language: str) -> tuple[Detail, ...] | None:
             return ()
         text, formula = expected.comparisons[number]
         if not holds(formula, note[1], wanted):
-            # A bound is no expected value.
+            # The limit in an inequality must not be shown as the expected value.
             is_right_value = len(note[1]) == 1 and (
                 "-" in formula or not re.search("[<>]|!=|not | in ", formula)
             )

@@ -40,7 +40,7 @@ Form = tuple[str, int]
 
 
 def form_of(value: Any) -> Form:
-    """It tells no length, which may be part of the answer."""
+    """Gives a value's form without its length, which may be part of the answer."""
     key, fields = type_of(value).described(value)
     if key == "an_array":
         return ("an_array_of", len(fields["shape"])) if len(fields["shape"]) > 1 else ("a_list", 0)
@@ -72,15 +72,12 @@ class VariableChecks(CallChecks):
     is_object: bool
     is_ordered: bool
     judge: Code | None
-    """It stays in the bundle, so it may know secrets."""
+    """The judge stays in the bundle, so it may know secrets."""
 
     @classmethod
     def of(cls, cases: tuple[Case, ...], tolerance: Tolerance, **fields: Any) -> "VariableChecks":
-        value = (
-            Judged(laid_out([fields["judge"]])[0])
-            if fields["judge"]
-            else Close(tolerance, fields["is_ordered"])
-        )
+        judge = fields["judge"]
+        value = Judged(laid_out([judge])[0]) if judge else Close(tolerance, fields["is_ordered"])
         groups, matcher = _GROUPS[: len(cases)], _FormThenValue(value)
         return cls(
             cases=cases, groups=groups, matcher=matcher, tolerance=tolerance, parameters=("",), **fields
@@ -121,13 +118,9 @@ class VariableChecks(CallChecks):
             want, got = say(language, key, axes=axes), described(seen.value, language)
             return Finding("wrong", say(language, "other_form", want=want, got=got))
         if not final:
-            is_plain = (key, axes) == ANYTHING
-            return Finding(
-                "passed",
-                say(language, "is_there")
-                if is_plain
-                else say(language, "has_form", form=say(language, key, axes=axes)),
-            )
+            if (key, axes) == ANYTHING:
+                return Finding("passed", say(language, "is_there"))
+            return Finding("passed", say(language, "has_form", form=say(language, key, axes=axes)))
         finding = explain(
             self, replace(attempt, observations={_VALUE: attempt.observations[_VALUE]}), language, causes
         )

@@ -9,7 +9,7 @@ from fenshu_student.replay import protocol, wire
 from fenshu_student.replay.process import Lost, Worker, crashed
 from fenshu_student.values.others import Opaque
 
-# How much oversized wrong answers may weigh together. Past that they are dropped unread.
+# Oversized wrong answers may take this much memory together. Past that they are dropped unread.
 MAX_EXCESS_BYTES = 4 << 20
 
 

@@ -13,8 +13,8 @@ from fenshu_student.replay.folder import Image
 
 MAX_FRAME_BYTES = 64 << 20
 TICK = 0.025
-# The wall-clock backstop, in multiples of the CPU limit. Only a machine this overloaded could change a grade.
-_BACKSTOP = 20
+# The limit on elapsed time is this multiple of the CPU limit. Only a machine that overloaded can change a grade.
+_ELAPSED_FACTOR = 20
 
 
 class Lost(Exception):
@@ -73,7 +73,7 @@ class Worker:
         self.send(protocol.REQUEST, pack_for_worker((action, *arguments)))
 
     def send(self, kind: bytes, payload: bytes) -> None:
-        """What does not go out at once does so while the reply is awaited, so that a worker blocks nothing."""
+        """Sends what fits now, and the rest while the reply is awaited, so that a worker cannot block us."""
         head = protocol.HEAD.pack(kind, len(payload))
         self._outbox += map(memoryview, [head + payload] if len(payload) < 1 << 16 else [head, payload])
         self._flush()
@@ -128,7 +128,7 @@ class Worker:
         self._inspect(self)
         if self._deadline.has_passed:
             raise Lost(self._deadline.stop)
-        if self.spent > self.allowance or self._ticked > self._started + 5 + _BACKSTOP * self.allowance:
+        if self.spent > self.allowance or self._ticked > self._started + 5 + _ELAPSED_FACTOR * self.allowance:
             raise Lost(self.stop, is_asleep)
 
 
@@ -143,6 +143,8 @@ def _activity(pid: int) -> tuple[float | None, bool]:
             cpu, is_running = sum(process.cpu_times()[:2]), process.status() in busy
         if not is_running and psutil.LINUX:
             is_running = any(psutil.Process(thread.id).status() in busy for thread in process.threads())
-    except psutil.Error:  # It is gone, which the channel will show, or hidden: the backstop remains.
+    except (
+        psutil.Error
+    ):  # It is gone, which the channel will show, or hidden, and elapsed time still limits it.
         return None, True
     return cpu, is_running

@@ -17,11 +17,14 @@ class Setup(NamedTuple):
     preload: Sequence[str] = ()
     """These are imported first, outside the limits on time and memory."""
     rehearsed_memory_mb: int = 0
-    """For a rehearsal, which has no wall: the worker then holds itself to this limit, and to its folder."""
+    """For a rehearsal, which has no sandbox: the worker then holds itself to this limit, and to its folder."""
 
 
 def preloads(program: Program, always: Sequence[str]) -> tuple[str, ...]:
-    plots = program.plots and PLOTTING[0] not in always
-    # Beside JupyterLab this takes seconds to import, which the cell that runs a helper notebook must not pay.
-    reads_notebooks = program.mentions("%run") and program.mentions(".ipynb")
-    return (*always, *PLOTTING * plots, *["nbformat"] * reads_notebooks)
+    modules = list(always)
+    if program.plots and PLOTTING[0] not in always:
+        modules += PLOTTING
+    if program.mentions("%run") and program.mentions(".ipynb"):
+        # Beside JupyterLab this takes seconds to import, which must not count against the cell.
+        modules.append("nbformat")
+    return tuple(modules)

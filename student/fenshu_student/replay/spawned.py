@@ -1,4 +1,4 @@
-"""Workers that are each a new interpreter, with no wall. They serve rehearsals, macOS and Windows."""
+"""Workers that are each a new interpreter, with no sandbox. They serve rehearsals, macOS and Windows."""
 
 import json
 import secrets

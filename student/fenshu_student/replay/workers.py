@@ -2,7 +2,7 @@
 
 import time
 from abc import ABC, abstractmethod
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
 from typing import ClassVar
@@ -34,14 +34,11 @@ class Workers(ABC):
         self._home = ""
 
     def furnish(self, program: Program) -> None:
-        """The student's own copy of a shipped file is the one that their notebook ran with."""
+        """Fills the folder. The student's copy of a shipped file wins, since their notebook ran with it."""
         shipped = (path for path in sorted(self._given.rglob("*")) if path.is_file())
         beside = {Path(program.folder, path.relative_to(self._given)).as_posix(): path for path in shipped}
-        files: Mapping[str, bytes | Path] = {
-            **program.files,
-            **{k: v for k, v in beside.items() if k not in program.files},
-        }
-        self._first_image = self._folder.furnish(files, (program.folder,))
+        missing = {name: path for name, path in beside.items() if name not in program.files}
+        self._first_image = self._folder.furnish({**program.files, **missing}, (program.folder,))
         self._home = str(self._folder.root / WORK / program.folder)
 
     def start(self) -> Worker:
@@ -69,7 +66,7 @@ class Workers(ABC):
 
     @contextmanager
     def running(self, worker: Worker) -> Iterator[None]:
-        """A worker that is lost meanwhile is ended."""
+        """Lets this worker run among its own files, and ends it if anything goes wrong meanwhile."""
         try:
             self._hand_over(worker)
             self._resume(worker)

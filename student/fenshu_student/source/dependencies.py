@@ -10,24 +10,20 @@ from fenshu_student.source.statements import Statement
 class Dependencies:
     def __init__(self, statements: Sequence[Statement], names: Iterable[str]) -> None:
         self._statements = statements
-        self.binders: dict[str, list[Statement]] = defaultdict(list)
+        binders: dict[str, list[Statement]] = defaultdict(list)
         for statement in statements:
             for name in statement.binds:
-                self.binders[name].append(statement)
+                binders[name].append(statement)
         self.names = {*names, "*"}
         """These are the names asked for, and all that they are computed from."""
         self.needed: set[Statement] = set()
         pending = list(self.names)
         while pending:
-            for statement in self.binders.get(pending.pop(), ()):
+            for statement in binders.get(pending.pop(), ()):
                 if statement not in self.needed:
                     self.needed.add(statement)
                     pending += statement.reads - self.names
                     self.names |= statement.reads
-
-    @cached_property
-    def order(self) -> dict[Statement, int]:
-        return {statement: number for number, statement in enumerate(self._statements)}
 
     @cached_property
     def _data(self) -> set[str]:

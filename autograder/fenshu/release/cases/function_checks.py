@@ -94,9 +94,8 @@ def _with_cases(assignment: Assignment, empty: FunctionChecks, trials: Trials) -
             corners.add_hidden(hidden)
             hiding.add_both_answers(source, recipes, hidden)
             ordinary, pool = small_cases(source, recipes, bool(assignment.mistakes.of(empty.id)), is_slow)
-            ordinary += (
-                [] if is_slow else DerivedSlips(empty, runner, questions).exposing([*given, *ordinary], pool)
-            )
+            if not is_slow:
+                ordinary += DerivedSlips(empty, runner, questions).exposing([*given, *ordinary], pool)
             pool = [case for case in pool if not any(case is other for other in ordinary)]
         is_class = inspect.isclass(getattr(assignment.reference.module, empty.id))
         if is_class and hidden and APART not in question.groups and not is_slow:
@@ -104,7 +103,8 @@ def _with_cases(assignment: Assignment, empty: FunctionChecks, trials: Trials) -
             if apart:
                 ordinary, hidden = [*ordinary, *shown], {**hidden, APART: apart}
                 recipes[APART] = Group(use=question.use, title=titles.in_every_language(APART), weight=0.5)
-        ordinary += traced_cases(source, recipes) if question.no_loops else []
+        if question.no_loops:
+            ordinary += traced_cases(source, recipes)
     public = public_cases(empty, [*given, *ordinary], pool, known)
     checks = _assembled(empty, public, hidden, recipes)
     if empty.parameters and not is_slow:
@@ -142,15 +142,12 @@ def _check_judge(checks: FunctionChecks, answers: tuple[Observation, ...]) -> No
     if not isinstance(checks.matcher, Judged):
         return
     place = place_of(checks.matcher.judge)
-    with blaming(
-        place, "the judge", "It takes the answer and then the arguments, and returns a complaint or None."
-    ):
+    remedy = "It takes the answer and then the arguments, and returns a complaint or None."
+    with blaming(place, "the judge", remedy):
         for case, answer in enumerate(answers):
-            complaint = (
-                checks.matcher.objection(checks.cases[case], answer.value)
-                if isinstance(answer, Returned)
-                else None
-            )
+            if not isinstance(answer, Returned):
+                continue
+            complaint = checks.matcher.objection(checks.cases[case], answer.value)
             if complaint is not None:
                 call = checks.call_text(case)
                 problem = f"the judge returns {complaint!r} for the reference's answer to {call}."

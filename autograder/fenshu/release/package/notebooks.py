@@ -15,6 +15,7 @@ from fenshu.release.phrases import say
 from fenshu.release.tested.outline import landmarks_of
 from fenshu_student.cases.checks import Checks
 from fenshu_student.notebook.handout import notebook_stamp
+from fenshu_student.source.names import bound_names, mentioned_names
 from fenshu_student.source.program import Lesson
 from fenshu_student.source.restoring import CHECK
 
@@ -110,12 +111,11 @@ def _setup(assignment: Assignment, language: str) -> str:
     signatures = (
         signature(reference, part) for whole in definitions for part in (whole, *public_methods(whole))
     )
-    wanted = {node.id for header in signatures for node in ast.walk(header) if isinstance(node, ast.Name)}
+    wanted = {name for header in signatures for name in mentioned_names(header)}
     imports = [
         ast.unparse(node)
         for node in reference.tree.body
-        if isinstance(node, ast.Import | ast.ImportFrom)
-        and any((alias.asname or alias.name.split(".")[0]) in wanted for alias in node.names)
+        if isinstance(node, ast.Import | ast.ImportFrom) and bound_names(node) & wanted
     ]
     lines = dict.fromkeys(["import numpy as np", *imports, "from fenshu_student import Grader"])
     return "\n".join([*lines, "", f'grader = Grader("{assignment.id}", language="{language}")'])

@@ -7,7 +7,7 @@ from collections.abc import Mapping
 
 from fenshu.course.assignment import Definition, Source
 from fenshu.course.author_errors import AuthorError
-from fenshu_student.source.names import bound_names
+from fenshu_student.source.names import bound_names, mentioned_names
 
 _KEPT_DECORATORS = ("property", "staticmethod", "classmethod")
 
@@ -63,10 +63,10 @@ def signature(reference: Source, definition: Definition) -> Definition:
     own = (node for node in reference.tree.body if not isinstance(node, ast.Import | ast.ImportFrom))
     defined = {name for node in own for name in bound_names(node)}
     parts = filter(None, (bare.args, bare.returns))
-    for node in (node for part in parts for node in ast.walk(part)):
-        if isinstance(node, ast.Name) and node.id in defined:
+    for name in (name for part in parts for name in mentioned_names(part)):
+        if name in defined:
             problem = (
-                f"students see this annotation, but do not get `{node.id}`. Write the type out, or quote it."
+                f"students see this annotation, but do not get `{name}`. Write the type out, or quote it."
             )
             raise AuthorError(reference.place(definition), problem)
     return bare

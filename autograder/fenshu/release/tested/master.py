@@ -2,7 +2,7 @@
 
 import ast
 from collections.abc import Iterator, Sequence
-from contextlib import contextmanager
+from contextlib import closing, contextmanager
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -29,7 +29,7 @@ from fenshu_student.values.walk import count_numbers, opaque_part
 
 TASK = Task("", "test", 4_000_000)
 _MAX_SECONDS = 300
-# Every submission sends as many, so a comparison of more stays in the worker.
+# A comparison of more numbers stays in the worker, since every submission would have to send them.
 _MAX_NUMBERS = 50_000
 _MAX_NOTES = 2000
 # A right answer may be this many times as slow as the master.
@@ -83,12 +83,11 @@ class Master:
         recorded = self._record(name, question)
         if question.as_cell and 0 in recorded.attempt.wrong:
             # The public part may use what a hidden one defines, and nbgrader grades only the whole.
-            tests = [Test(each.code, True, hint=each.hint, files=each.files) for each in question.tests]
+            tests = [Test(test.code, True, hint=test.hint, files=test.files) for test in question.tests]
             whole = Tested(tests=tests, points=question.points, as_cell=True, seconds=question.seconds)
             if not (again := self._record(name, whole)).attempt.wrong:
-                return again._replace(
-                    weaker=[question.tests[0].place] * bool(again.weaker), is_all_hidden=True
-                )
+                weaker = [question.tests[0].place] if again.weaker else []
+                return again._replace(weaker=weaker, is_all_hidden=True)
         return recorded
 
     def _record(self, name: str, question: Tested) -> Recorded:
@@ -99,20 +98,18 @@ class Master:
             before = [] if question.as_cell else cases
             case, parts, seen[number], spent = self._case(name, planned, number, before)
             cases.append(case)
-            weaker += [planned.test.place] * (parts.is_weaker or Expected(*case.expected).gives_points)
+            if parts.is_weaker or Expected(*case.expected).gives_points:
+                weaker.append(planned.test.place)
             seconds += spent
         limit = self.assignment.settings.limits.seconds
         while limit < _TIMES_AS_SLOW * seconds:
             limit *= 2
         total = question.points or 1
-        groups = [
-            CaseGroup(PUBLIC, "public tests", sum(each.points for each in public) / total, 0, len(public))
-        ]
-        for number, each in enumerate(hidden, 1):
-            at = len(public) + number
-            groups.append(
-                CaseGroup(f"hidden_{number}", f"hidden test {number}", each.points / total, at - 1, at)
-            )
+        public_share = sum(planned.points for planned in public) / total
+        groups = [CaseGroup(PUBLIC, "public tests", public_share, 0, len(public))]
+        for number, planned in enumerate(hidden, 1):
+            at, share = len(public) + number, planned.points / total
+            groups.append(CaseGroup(f"hidden_{number}", f"hidden test {number}", share, at - 1, at))
         checks = TestedChecks.of(
             id=name,
             points=question.points,
@@ -128,21 +125,18 @@ class Master:
         self, position: int, cases: Sequence[Case], seconds: float = _MAX_SECONDS
     ) -> tuple[list[Observation], float]:
         """Runs the cases in a new copy of the notebook as it stands at a position."""
-        runner = WorkerRunner(self.playback, position)
-        try:
+        with closing(WorkerRunner(self.playback, position)) as runner:
             return runner.run_task(TASK, cases, seconds)
-        finally:
-            runner.close()
 
     def with_borrowed(self, name: str, code: str, only_imports: bool = False) -> str:
         """Gives the code of a question's test, below what it uses of the hidden tests above."""
-        # One may fail for a student whose earlier answer is wrong, which this test must not pay for.
+        # A borrowed statement may fail for a student whose earlier answer is wrong, which this test must not pay for.
         handlers = [ast.ExceptHandler(ast.Name("Exception"), None, [ast.Pass()])]
         statements = (
-            each
-            if isinstance(each, ast.ImportFrom | ast.Import | ast.FunctionDef)
-            else ast.Try([each], handlers, [], [])
-            for each in borrowed(code, self._code_above(name), only_imports)
+            statement
+            if isinstance(statement, ast.ImportFrom | ast.Import | ast.FunctionDef)
+            else ast.Try([statement], handlers, [], [])
+            for statement in borrowed(code, self._code_above(name), only_imports)
         )
         return "\n".join([*map(ast.unparse, statements), code])
 
@@ -153,7 +147,7 @@ class Master:
 
     def _files(self, tests: Sequence[Test]) -> dict[str, np.ndarray]:
         folder = self.assignment.reference.path.with_name(TEST_FILES)
-        present = {each.relative_to(folder).as_posix(): each for each in files_under(folder)}
+        present = {path.relative_to(folder).as_posix(): path for path in files_under(folder)}
         files = {}
         for name, place in ((name, test.place) for test in tests for name in test.files):
             if name not in present:
@@ -166,20 +160,22 @@ class Master:
     def _planned(self, name: str, question: Tested) -> tuple[list[_Planned], list[_Planned]]:
         scale = question.points / (sum(question.shares) or 1)
         tests = [
-            _Planned(each, each.code, scale * share) for each, share in zip(question.tests, question.shares)
+            _Planned(test, test.code, scale * share) for test, share in zip(question.tests, question.shares)
         ]
-        public, hidden = ([each for each in tests if each.test.hidden == wanted] for wanted in (False, True))
+        public, hidden = (
+            [planned for planned in tests if planned.test.hidden == wanted] for wanted in (False, True)
+        )
         if question.as_cell:
             if public:
                 code = self.with_borrowed(name, question.public_code, only_imports=True)
                 public = [_Planned(public[0].test, code, 0 if hidden else question.points)]
             if hidden:
-                code = self.with_borrowed(name, "\n".join(each.code for each in question.tests))
+                code = self.with_borrowed(name, "\n".join(test.code for test in question.tests))
                 hidden = [_Planned(hidden[0].test, code, question.points)]
         return public or [_Planned(Test(""), "", 0)], hidden
 
     def _code_above(self, name: str) -> Iterator[tuple[str, bool]]:
-        """Each with whether it is a hidden test."""
+        """Yields the code above a question, each piece with whether it is a hidden test."""
         for cell in self.assignment.lesson:
             if cell.kind == "question" and cell.text == name:
                 return
@@ -188,7 +184,7 @@ class Master:
             elif (
                 cell.kind == "question" and (other := self.assignment.tested.get(cell.text)) and other.as_cell
             ):
-                yield from ((each.code, each.hidden) for each in other.tests)
+                yield from ((test.code, test.hidden) for test in other.tests)
 
     def _case(
         self, name: str, planned: _Planned, number: int, before: Sequence[Case]
@@ -209,19 +205,12 @@ class Master:
             if kept == parts.comparisons.keys():
                 break
         notes = tuple((at, wanted) for at, _, wanted in sent.notes) if sent else ()
-        gives_points = bool(
-            is_cell
-            and planned.points
-            and sent
-            and sent.last == planned.points
-            and _ends_with_a_value(planned.code)
+        ends_with_its_points = (
+            sent is not None and sent.last == planned.points and not planned.code.rstrip().endswith(";")
         )
+        gives_points = is_cell and bool(planned.points) and ends_with_its_points
         expected = Expected(planned.points, parts.comparisons, notes, parts.shows, test.hint, gives_points)
         return Case((parts.source, *settings), tuple(expected)), parts, seen, spent / len(cases)
-
-
-def _ends_with_a_value(code: str) -> bool:
-    return not code.rstrip().endswith(";")
 
 
 def _faithful(parts: Split, notes: Sequence[tuple[int, list[object], list[object]]]) -> set[int]:

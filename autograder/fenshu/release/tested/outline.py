@@ -4,13 +4,12 @@ import ast
 from collections.abc import Iterable, Iterator
 
 from fenshu.course.assignment import Assignment
-from fenshu.course.borrowing import names_read
 from fenshu.course.lesson import owner_of
 from fenshu.course.questions import Written
 from fenshu.course.solution import SUPPORT
 from fenshu.course.tested import Tested, parsed
 from fenshu_student.source.cell import Cell, Landmark
-from fenshu_student.source.names import bound_names
+from fenshu_student.source.names import bound_names, names_read
 from fenshu_student.source.program import Lesson, Program
 from fenshu_student.source.restoring import CHECK, restored
 
@@ -23,14 +22,14 @@ def _landmarks(assignment: Assignment) -> Iterator[Landmark]:
     notebook = ""
     # If the skeletons are the whole solution, an untouched handout must not count as blank.
     is_all_given = all(
-        each.text == assignment.answers[each.name].code for each in assignment.lesson if each.kind == "answer"
+        cell.text == assignment.answers[cell.name].code for cell in assignment.lesson if cell.kind == "answer"
     )
     for cell in assignment.lesson:
         question = assignment.questions.get(cell.text) if cell.kind == "question" else None
         if cell.kind == "notebook":
             notebook = cell.text
         elif isinstance(question, Tested):
-            code = question.public_code * question.as_cell
+            code = question.public_code if question.as_cell else ""
             yield Landmark("test", code, cell.text, cell.was, notebook, question.by_hand)
         elif isinstance(question, Written):
             yield Landmark("written", "", cell.text, cell.was, notebook)
@@ -49,25 +48,26 @@ def with_hidden_imports(assignment: Assignment) -> tuple[Landmark, ...]:
     """
 
     def statements(codes: Iterable[str]) -> list[ast.stmt]:
-        return [each for tree in map(parsed, codes) if tree for each in tree.body]
+        return [statement for tree in map(parsed, codes) if tree for statement in tree.body]
 
-    answers = statements(each.code for each in assignment.answers.values())
-    given = statements(each.text for each in assignment.lesson if each.kind in ("code", "answer"))
-    wanted = {name for each in answers for name in names_read(each)} - {
-        name for each in given for name in bound_names(each)
-    }
+    answers = statements(answer.code for answer in assignment.answers.values())
+    given = statements(cell.text for cell in assignment.lesson if cell.kind in ("code", "answer"))
+    wanted = {name for statement in answers for name in names_read(statement)}
+    wanted -= {name for statement in given for name in bound_names(statement)}
 
     def completed(landmark: Landmark) -> Landmark:
         question = assignment.tested[landmark.name]
-        hidden = statements(each.code for each in question.tests if each.hidden and question.as_cell)
+        hidden = statements(test.code for test in question.tests if test.hidden and question.as_cell)
         imports = (
-            each
-            for each in hidden
-            if isinstance(each, ast.Import | ast.ImportFrom) and bound_names(each) & wanted
+            statement
+            for statement in hidden
+            if isinstance(statement, ast.Import | ast.ImportFrom) and bound_names(statement) & wanted
         )
         return landmark._replace(text="\n".join([*map(ast.unparse, imports), landmark.text]))
 
-    return tuple(completed(each) if each.role == "test" else each for each in landmarks_of(assignment))
+    return tuple(
+        completed(landmark) if landmark.role == "test" else landmark for landmark in landmarks_of(assignment)
+    )
 
 
 def place_of_answer(name: str) -> str:
@@ -80,7 +80,7 @@ def notebook_of(assignment: Assignment, solved: bool) -> Program:
     cells = [Cell("setup", setup)]
 
     def add_reference(name: str) -> None:
-        cells.extend(each.text for each in assignment.solution[name] if solved)
+        cells.extend(statement.text for statement in assignment.solution[name] if solved)
 
     add_reference(SUPPORT)
     for cell in assignment.lesson:
@@ -94,7 +94,7 @@ def notebook_of(assignment: Assignment, solved: bool) -> Program:
             cells.append(Cell("lesson", CHECK.format(cell.text)))
     lesson = Lesson(
         demonstrations=frozenset(map(CHECK.format, assignment.questions)),
-        landmarks=tuple(each for each in landmarks_of(assignment) if each.role == "test"),
+        landmarks=tuple(landmark for landmark in landmarks_of(assignment) if landmark.role == "test"),
         before_each_cell=assignment.settings.before_each_cell,
     )
     return restored(Program(tuple(cells), lesson))

@@ -25,8 +25,8 @@ def prove_tested(
     with playing(sandbox, notebook_of(assignment, solved=True)) as playback:
         master = Master(assignment, playback)
         recorded = {name: master.record(name) for name in names}
-        proofs = {name: _proof(master, each, explore) for name, each in recorded.items()}
-        explore = explore and not any(each.problems for each in proofs.values())
+        proofs = {name: _proof(master, recording, explore) for name, recording in recorded.items()}
+        explore = explore and not any(proof.problems for proof in proofs.values())
         for exercise in exercises(master, recorded) if explore else ():
             rerun, proof = Rerun(master, recorded, exercise), proofs[exercise.tests[0]]
             tried, survivors = try_mutants(master, rerun, exercise)
@@ -42,7 +42,7 @@ def prove_tested(
 
 def _proof(master: Master, recorded: Recorded, explore: bool) -> Proof:
     checks, question = recorded.checks, master.assignment.tested[recorded.checks.id]
-    hidden = sum(each.hidden for each in question.tests)
+    hidden = sum(test.hidden for test in question.tests)
     proof = Proof(checks.id, checks.points, len(question.tests) - hidden, hidden)
     if recorded.attempt.wrong:
         finding = checks.finding(recorded.attempt, "en", master.playback.causes, final=True)
@@ -57,8 +57,9 @@ def _proof(master: Master, recorded: Recorded, explore: bool) -> Proof:
         )
     if recorded.weaker and explore:
         lines = ", ".join(str(place.line) for place in recorded.weaker)
+        tests = "tests" if len(recorded.weaker) > 1 else "test"
         proof.notes.append(
-            f"{question.place}: `{checks.id}` is weaker: the verdict of its test{'s' * (',' in lines)} on line "
+            f"{question.place}: `{checks.id}` is weaker: the verdict of its {tests} on line "
             f"{lines} is reached beside the student's code, which could forge it."
         )
     return proof
@@ -68,9 +69,9 @@ def _scores_for_nothing(
     assignment: Assignment, recorded: Mapping[str, Recorded], sandbox: Sandbox
 ) -> Iterator[tuple[str, float]]:
     with playing(sandbox, notebook_of(assignment, solved=False)) as playback:
-        for name, each in recorded.items():
+        for name, recording in recorded.items():
             runner = WorkerRunner(playback, playback.plan.checked_at[name])
-            score = try_hidden_cases(try_public_cases(each.checks, runner), runner).score
+            score = try_hidden_cases(try_public_cases(recording.checks, runner), runner).score
             runner.close()
             if score:
                 yield name, score

@@ -5,7 +5,7 @@ from collections.abc import Iterator
 
 from fenshu.course.assignment import Assignment
 from fenshu.course.author_errors import line_with
-from fenshu.course.lesson import LessonCell as LessonCell
+from fenshu.course.lesson import LessonCell
 from fenshu.course.settings import read_text
 from fenshu.course.solution import SUPPORT
 from fenshu.release.tested.master import playing
@@ -26,9 +26,8 @@ _ONLY_IN_A_KERNEL = re.compile(r"'(ipywidgets|ipykernel|google)\b")
 
 def try_lesson(assignment: Assignment, sandbox: Sandbox, explore: bool) -> tuple[list[str], list[str]]:
     """Gives the problems, which are demonstrations that raise, and notes on the other cells that did not finish."""
-    if not (explore and assignment.is_imported) and not any(
-        cell.is_demonstration for cell in assignment.lesson
-    ):
+    has_demonstration = any(cell.is_demonstration for cell in assignment.lesson)
+    if not (has_demonstration or (explore and assignment.is_imported)):
         return [], []
     cells = list(_cells(assignment))
     program = Program(tuple(Cell(f"cell {at}", code) for at, (code, _) in enumerate(cells)))
@@ -56,14 +55,14 @@ def try_lesson(assignment: Assignment, sandbox: Sandbox, explore: bool) -> tuple
 def _cells(assignment: Assignment) -> Iterator[tuple[str, LessonCell | None]]:
     """Yields each cell's code, and the lesson's cell if it is one."""
     yield _SETUP, None
-    yield from ((each.text.source, None) for each in assignment.solution[SUPPORT])
+    yield from ((statement.text.source, None) for statement in assignment.solution[SUPPORT])
     for cell in assignment.lesson:
         if cell.kind == "code":
             yield cell.text, cell
         elif cell.kind == "answer":
             yield assignment.answers[cell.name].code, cell
         elif cell.kind == "question":
-            yield from ((each.text.source, None) for each in assignment.solution[cell.text])
+            yield from ((statement.text.source, None) for statement in assignment.solution[cell.text])
             if (question := assignment.tested.get(cell.text)) and question.as_cell:
                 yield question.public_code, None
 
