@@ -11,7 +11,7 @@ from fenshu_student.cases.runner import Runner
 
 # These are shares of a question's time limit: for the few public cases, and for each further group once
 # the limit is used up.
-_PUBLIC_TIME_SHARE, _OVERTIME_SHARE = 0.5, 0.05
+PUBLIC_TIME_SHARE, _OVERTIME_SHARE = 0.5, 0.05
 # A figure takes far longer than the arithmetic, and one left in an answer should cost no marks.
 DRAWING_FACTOR = 10
 # An answer that has hung in this many groups, and never returned, is not called again.
@@ -21,7 +21,7 @@ _MAX_BARE_HANGS = 5
 def try_public_cases(checks: Checks, runner: Runner) -> Attempt:
     if not runner.has_answer(checks):
         return Attempt(checks)
-    attempt = _run_groups(Attempt(checks), runner, checks.groups[:1], checks.seconds * _PUBLIC_TIME_SHARE)
+    attempt = _run_groups(Attempt(checks), runner, checks.groups[:1], checks.seconds * PUBLIC_TIME_SHARE)
     for case in checks.traced_cases:
         # A crash or a hang on another case must not keep a loop from being seen.
         if case not in attempt.observations:
