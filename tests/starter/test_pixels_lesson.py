@@ -112,11 +112,11 @@ def test_a_probe_shows_the_students_error_as_text_and_recovers(probes, page):
 
 def test_the_digits_give_the_three_known_figures(probes, page):
     probes.digits_l1(reference.knn_predict, "en", seconds=math.inf)
-    assert "Yours gets 95.2%, a match" in page.text
+    assert "Yours gets 96.6%, a match" in page.text
     probes.digits_l2(reference.l2_distance, reference.knn_vote, "en", seconds=math.inf)
-    assert "Yours gets 96.0%, a match" in page.text
+    assert "Yours gets 97.3%, a match" in page.text
     probes.digits_shifted(reference.knn_predict, "en", seconds=math.inf)
-    assert "Yours gets 53.8%, a match" in page.text
+    assert "Yours gets 53.9%, a match" in page.text
 
 
 def test_a_leftover_print_does_not_flood_the_digits(probes, page, capsys):
@@ -131,13 +131,13 @@ def test_a_leftover_print_does_not_flood_the_digits(probes, page, capsys):
 
 def test_a_wrong_classifier_is_told_which_figure_it_missed(probes, page):
     probes.digits_l1(lambda train_x, train_y, queries, k: [3] * len(queries), "en", seconds=math.inf)
-    assert re.search("should get 95.2% right. Yours gets .*does not match", page.text)
+    assert re.search("should get 96.6% right. Yours gets .*does not match", page.text)
 
 
 def test_a_slow_classifier_is_stopped_and_not_judged(probes, page):
     probes.digits_l1(reference.knn_predict, "en", seconds=0)
     assert "cannot be compared yet" in page.text
-    assert "after 10 of 500 images" in page.text
+    assert "after 10 of 297 images" in page.text
 
 
 def test_k_is_chosen_without_the_test_images(probes, page):
@@ -148,7 +148,7 @@ def test_k_is_chosen_without_the_test_images(probes, page):
         return reference.knn_predict(train_x, train_y, queries, k)
 
     probes.choose_k(watched, "en", seconds=math.inf)
-    assert "These 297 validation images choose k = 1." in page.text
+    assert "These 200 validation images choose k = 1." in page.text
     assert seen == {image.tobytes() for image in probes.digits.load_digits()[0].images}
 
 

@@ -7,7 +7,7 @@ import numpy as np
 
 WHITE = 16
 _FILE = Path(__file__).resolve().parents[1] / "data" / "digits.txt"
-_TRAINING_IMAGES = 1297
+_TRAINING_IMAGES = 1000
 
 
 class Labelled(NamedTuple):
@@ -20,7 +20,7 @@ class Labelled(NamedTuple):
 
 
 def load_digits() -> tuple[Labelled, Labelled]:
-    """The 1,297 training and 500 test images, each 8×8 uint8 with values 0 to 16."""
+    """The 1,000 training and 297 test images, each 8×8 uint8 with values 0 to 16."""
     lines = [line.split() for line in _FILE.read_text(encoding="utf-8").splitlines() if line[0] != "#"]
     images = np.array([[int(mark, WHITE + 1) for mark in pixels] for _, pixels in lines], np.uint8)
     labels = np.array([int(label) for label, _ in lines], np.int64)

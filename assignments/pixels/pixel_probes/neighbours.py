@@ -50,7 +50,7 @@ def _first_errors(test: Labelled, predicted: np.ndarray, say: Say) -> list[str]:
 @experiment
 def choose_k(knn_predict: Callable, language: str, seconds: float = SECONDS) -> None:
     say = speaker(language)
-    train, validation = load_digits()[0].split(1000)
+    train, validation = load_digits()[0].split(800)
 
     classifiers = [_classifier(knn_predict, train, k) for k in CANDIDATE_KS]
     predicted = predict_for(
@@ -78,7 +78,7 @@ def digits_l1(knn_predict: Callable, language: str, seconds: float = SECONDS) ->
     train, test = load_digits()
     predicted = predict_for(seconds, _classifier(knn_predict, train, 1), test.images)
     fact = say("One neighbour under L1", "用 L1 距離找一個鄰居")
-    show(_first_errors(test, predicted, say), against_fact(fact, "95.2%", predicted, test.labels, say))
+    show(_first_errors(test, predicted, say), against_fact(fact, "96.6%", predicted, test.labels, say))
 
 
 @experiment
@@ -92,7 +92,7 @@ def digits_l2(l2_distance: Callable, knn_vote: Callable, language: str, seconds:
 
     predicted = predict_for(seconds, lambda queries: [label_of(query) for query in queries], test.images)
     fact = say("One neighbour under L2", "用 L2 距離找一個鄰居")
-    show(html=against_fact(fact, "96.0%", predicted, test.labels, say))
+    show(html=against_fact(fact, "97.3%", predicted, test.labels, say))
 
 
 @experiment
@@ -105,4 +105,4 @@ def digits_shifted(knn_predict: Callable, language: str, seconds: float = SECOND
         "With the test images moved one pixel right, one neighbour under L1",
         "測試影像右移一個像素後，用 L1 距離找一個鄰居",
     )
-    show(_first_errors(moved, predicted, say), against_fact(fact, "53.8%", predicted, test.labels, say))
+    show(_first_errors(moved, predicted, say), against_fact(fact, "53.9%", predicted, test.labels, say))

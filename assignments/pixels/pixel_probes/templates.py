@@ -98,8 +98,8 @@ def digit_templates(linear_scores: Callable, language: str) -> None:
     X = test.images.reshape(len(test.images), -1).astype(float)
     score = accuracy(np.argmax(linear_scores(X, W, b), axis=1), test.labels)
     verdict = say(
-        f"With these ten templates in place of 1,297 images, your linear_scores gets {score:.1%} right.",
-        f"只留這十張模板、不留那 1,297 張影像，你的 linear_scores 準確率是 {score:.1%}。",
+        f"With these ten templates in place of 1,000 images, your linear_scores gets {score:.1%} right.",
+        f"只留這十張模板、不留那 1,000 張影像，你的 linear_scores 準確率是 {score:.1%}。",
     )
     panels = [tile(mean, str(digit), width=0.65, white=WHITE) for digit, mean in enumerate(means)]
     show(panels, paragraph(verdict, strong=True))
