@@ -160,8 +160,11 @@ class TestedChecks(Checks):
 
     def _earned(self, attempt: Attempt, case: int) -> float:
         expected, given = Expected(*self.cases[case].expected), Seen(*attempt.returned[case].value).last
-        is_given = expected.gives_points and type(given) is float and math.isfinite(given)
-        return min(max(given or 0, 0), expected.points) if is_given else expected.points
+        if not (expected.gives_points and type(given) is float and math.isfinite(given)):
+            return expected.points
+        # Ten times 0.1 adds up to a little less than 1.
+        is_full = given >= expected.points or math.isclose(given, expected.points, rel_tol=1e-6)
+        return expected.points if is_full else max(given, 0)
 
 
 def _fault(case: Case, value: Any, language: str) -> tuple[Detail, ...] | None:

@@ -6,6 +6,7 @@ from contextlib import closing, contextmanager
 from typing import Any, NamedTuple
 
 import numpy as np
+from IPython.core.displayhook import DisplayHook
 
 from fenshu.course.assignment import Assignment
 from fenshu.course.author_errors import AuthorError, SourceLine
@@ -98,7 +99,8 @@ class Master:
             before = [] if question.as_cell else cases
             case, parts, seen[number], spent = self._case(name, planned, number, before)
             cases.append(case)
-            if parts.is_weaker or Expected(*case.expected).gives_points:
+            has_number = _last_number(seen[number]) is not None
+            if parts.is_weaker or (has_number and Expected(*case.expected).gives_points):
                 weaker.append(planned.test.place)
             seconds += spent
         limit = self.assignment.settings.limits.seconds
@@ -205,12 +207,20 @@ class Master:
             if kept == parts.comparisons.keys():
                 break
         notes = tuple((at, wanted) for at, _, wanted in sent.notes) if sent else ()
-        ends_with_its_points = (
-            sent is not None and sent.last == planned.points and not planned.code.rstrip().endswith(";")
-        )
-        gives_points = is_cell and bool(planned.points) and ends_with_its_points
+        gives_points = is_cell and bool(planned.points) and _may_give_points(planned.code, seen)
         expected = Expected(planned.points, parts.comparisons, notes, parts.shows, test.hint, gives_points)
         return Case((parts.source, *settings), tuple(expected)), parts, seen, spent / len(cases)
+
+
+def _last_number(seen: Observation) -> float | None:
+    return Seen(*seen.value).last if isinstance(seen, Returned) and type(seen.value) is tuple else None
+
+
+def _may_give_points(code: str, masters: Observation) -> bool:
+    """nbgrader takes any number that a test cell shows as its mark, unless that is negative."""
+    python = as_python(code).strip()
+    is_shown = bool(python) and not DisplayHook.semicolon_at_end_of_expression(python)
+    return is_shown and (_last_number(masters) or 0) >= 0
 
 
 def _faithful(parts: Split, notes: Sequence[tuple[int, list[object], list[object]]]) -> set[int]:

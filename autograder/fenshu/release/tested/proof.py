@@ -51,6 +51,12 @@ def _proof(master: Master, recorded: Recorded, explore: bool) -> Proof:
             "passed under older packages, state their versions under `packages` in assignment.toml.\n"
             + textwrap.indent(finding.text(), "    ")
         )
+    elif not recorded.attempt.has_full_marks:
+        proof.problems.append(
+            f"{question.place}: the master's own answer earns {recorded.attempt.score:g} of {checks.points:g} for "
+            f"`{checks.id}`, since the number on a test's last line is its mark, as in nbgrader. "
+            "Correct the test or `points`, or end that line with `;` if it is no mark."
+        )
     if recorded.is_all_hidden:
         proof.notes.append(
             f"{question.place}: `{checks.id}` is all hidden, as its public part needs a hidden one. Make that stand alone."
