@@ -29,11 +29,22 @@ _KNOWN = {name: name for name in _SAME_NAME.split()} | {
     "yaml": "pyyaml",
 }
 _OLD_TOOLS = ("otter-grader", "nbgrader")
+# These are lines of `conda list --export`, `conda list --explicit`, `conda env export`, and `pip freeze` under conda.
+_CONDA_LINE = re.compile(
+    r"[\w.-]+=[^=\s]+=[^=\s]+|@EXPLICIT|dependencies:|\S+ @ file://\S*(conda|croot|feedstock|/work\b)\S*"
+)
 
 
 def choose_packages(draft: Draft, master: Path) -> None:
     wanted, files = draft.packages, [*draft.files, *draft.test_files]
-    for line in draft.requirements:
+    exported = _conda_export(draft.requirements)
+    if exported:
+        draft.note(
+            Origin(master),
+            "the requirements list a whole conda environment, so only the packages that the code imports are "
+            "taken, without their versions. State any other, or a version that matters, under `packages`.",
+        )
+    for line in () if exported else draft.requirements:
         try:
             name = resolve.parsed(line).name
         except resolve.Unresolvable:
@@ -60,7 +71,11 @@ def choose_packages(draft: Draft, master: Path) -> None:
     unknown: dict[str, Origin] = {}
     for origin, module in _imports(draft):
         if module not in present:
-            if name := _KNOWN.get(module) or installed.get(module, [""])[0]:
+            if (
+                name := _KNOWN.get(module)
+                or installed.get(module, [""])[0]
+                or exported.get(module.lower(), "")
+            ):
                 wanted.setdefault(resolve.parsed(name).name, name)
             else:
                 unknown.setdefault(module, origin)
@@ -70,6 +85,16 @@ def choose_packages(draft: Draft, master: Path) -> None:
             unknown[module],
             f"no package is known for `import {module}`. List it under `packages`, or its file under `files`.",
         )
+
+
+def _conda_export(lines: list[str]) -> dict[str, str]:
+    """Gives the packages by their likely modules, if the lines list a conda environment."""
+    if not any(map(_CONDA_LINE.fullmatch, lines)):
+        return {}
+    entries = (line.rpartition("/")[2] if line.startswith("http") else line.lstrip("- ") for line in lines)
+    matches = (re.match(r"([A-Za-z][\w.-]*?)(?:-\d|[=<>~! ]|$)", entry) for entry in entries)
+    names = (match[1].lower() for match in matches if match)
+    return {name.replace("-", "_"): name for name in names if name not in _OLD_TOOLS}
 
 
 def _drop_unavailable(draft: Draft, master: Path) -> tuple[str, ...]:
