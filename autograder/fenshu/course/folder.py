@@ -51,5 +51,9 @@ def files_under(path: Path) -> Iterator[Path]:
         yield path
     elif path.is_dir():
         for child in sorted(path.iterdir(), key=lambda child: child.name):
-            if not child.name.startswith(".") and child.name not in ("__pycache__", "Thumbs.db"):
+            if is_listed(child.name):
                 yield from files_under(child)
+
+
+def is_listed(name: str) -> bool:
+    return not name.startswith(".") and name not in ("__pycache__", "Thumbs.db")

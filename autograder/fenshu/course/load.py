@@ -15,6 +15,7 @@ from fenshu.course.author_errors import AuthorError, SourceLine, blaming, sugges
 from fenshu.course.consistency import check_consistency
 from fenshu.course.docstrings import read_docstrings
 from fenshu.course.folder import Course, files_under
+from fenshu.course.installed import is_installed
 from fenshu.course.lesson import check_pictures, check_same_code, read_lesson
 from fenshu.course.questions import AnyQuestion
 from fenshu.course.settings import Settings, key_place, read_settings, read_text, read_toml
@@ -42,14 +43,28 @@ def opened(course: Course, name: str) -> Iterator[Assignment]:
         if _is_module(path)
     }
     shadowed = {key: sys.modules.pop(key) for key in list(sys.modules) if key.split(".")[0] in own}
+    loaded = set(sys.modules)
     try:
         yield _load(name, folder, solutions)
     finally:
+        # A shared module is imported afresh for the next assignment, whose release must see it being read.
+        shared = [key for key in sys.modules.keys() - loaded if _is_authors(sys.modules[key])]
+        for key in shared:
+            del sys.modules[key]
         os.chdir(before[0])
         sys.path[:], sys.dont_write_bytecode = before[1:]
         for key in [key for key in sys.modules if key.split(".")[0] in own]:
             del sys.modules[key]
         sys.modules.update(shadowed)
+
+
+def _is_authors(module: object) -> bool:
+    # A lazy module may import more when it is asked for an attribute that it lacks.
+    spec = getattr(module, "__dict__", {}).get("__spec__")
+    if spec is None:
+        return False
+    places = [spec.origin] if spec.has_location else spec.submodule_search_locations or ()
+    return any(not is_installed(place) for place in places)
 
 
 def _is_module(path: Path) -> bool:

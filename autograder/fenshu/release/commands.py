@@ -13,8 +13,9 @@ from fenshu.course.folder import Course
 from fenshu.course.load import opened
 from fenshu.errors import UserError
 from fenshu.release.build import Build, build
+from fenshu.release.outside_files import recording
 from fenshu.release.package.packages import packages_of
-from fenshu.release.package.publish import is_current, publish, still_proved
+from fenshu.release.package.publish import is_current, outside_files, publish, still_proved
 from fenshu.release.sources import question_digests, source_digest
 from fenshu.release.verify.proof import OutOf, Proof
 
@@ -36,14 +37,16 @@ def release(course: Course, name: str) -> None:
     if is_current(folder, source):
         click.echo(f"{name}: {shown} is up to date.")
         return
-    with _proving(course, name) as assignment:
+    with recording(course, name) as read, _proving(course, name) as assignment:
         questions = question_digests(assignment, packages_of(assignment).pins)
         if source_digest(course, name) != source:  # A file was saved while it was being loaded.
             questions = {}
         unchanged = still_proved(folder, questions)
         built = build(assignment, unchanged=unchanged)
     _refuse_problems(name, built, "was not released")
-    if kept := publish(folder, built.files, source, questions):
+    # A function that keeps its cases still rests on what its generators read last time.
+    outside = {**outside_files(folder), **read} if unchanged else read
+    if kept := publish(folder, built.files, source, questions, outside):
         click.echo(
             f"{name}: files in {shown} had been changed or added, so that folder is kept as {kept.name}."
         )

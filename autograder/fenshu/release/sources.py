@@ -24,8 +24,6 @@ from fenshu_student.source.statements import UNPARSABLE
 # Code that uses one of these can reach a definition without naming it.
 _REACH_ANYTHING = {"globals", "locals", "vars", "getattr", "eval", "exec", "inspect", "__dict__"}
 
-_LEAVES_THE_FOLDER = re.compile(r"""['"](\.\.[/\\'"]|[/~]\w*/|[A-Z]:[/\\])|sys\.path|\.parents?\b|dirname""")
-
 
 class _Part(NamedTuple):
     file: str
@@ -58,8 +56,6 @@ def question_digests(assignment: Assignment, pins: Pins) -> dict[str, str]:
     declared = set(assignment.questions).union(*variants.values())
     code = {name for name in files if name.endswith(".py") and name.partition("/")[2] not in assignment.files}
     parts = [part for name in sorted(code) for part in _parts(name, files[name], declared)]
-    if any(_LEAVES_THE_FOLDER.search(part.text) for part in parts):
-        return {}
     common = digests({name: data for name, data in files.items() if name not in code})
     tools = _tools(assignment.settings.packages), pins.python, pins.requirements
 

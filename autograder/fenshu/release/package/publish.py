@@ -8,6 +8,7 @@ from pathlib import Path
 from typing import Any
 
 from fenshu.grading.bundle import Bundle
+from fenshu.release.outside_files import are_unchanged
 from fenshu.release.package.archives import Tree, digests, read_tree, write_tree
 from fenshu_student.cases.checks import Checks
 
@@ -18,7 +19,21 @@ _HIDDEN_JUNK = {".DS_Store", ".ipynb_checkpoints", ".virtual_documents", ".OTTER
 
 def is_current(folder: Path, source: str) -> bool:
     stamp = _stamp(folder)
-    return stamp.get("source") == source and stamp["files"].items() <= digests(read_tree(folder)).items()
+    return (
+        stamp.get("source") == source
+        and stamp["files"].items() <= digests(read_tree(folder)).items()
+        and _has_same_outside_files(folder)
+    )
+
+
+def outside_files(folder: Path) -> dict[str, str]:
+    """Gives the digests of what the last release read beyond the assignment's folders."""
+    return dict(_stamp(folder).get("outside", {}))
+
+
+def _has_same_outside_files(folder: Path) -> bool:
+    course_root = folder.parent.parent
+    return are_unchanged(course_root, outside_files(folder))
 
 
 def still_proved(folder: Path, questions: Mapping[str, str]) -> dict[str, Checks]:
@@ -29,20 +44,29 @@ def still_proved(folder: Path, questions: Mapping[str, str]) -> dict[str, Checks
         not same
         or not path.is_file()
         or digests({BUNDLE: path.read_bytes()})[BUNDLE] != stamp["files"][BUNDLE]
+        or not _has_same_outside_files(folder)
     ):
         return {}
     with Bundle.unpacked(path) as bundle:
         return {checks.id: checks for checks in bundle.checks if checks.id in same}
 
 
-def publish(folder: Path, files: Tree, source: str, questions: Mapping[str, str]) -> Path | None:
+def publish(
+    folder: Path, files: Tree, source: str, questions: Mapping[str, str], outside: Mapping[str, str]
+) -> Path | None:
     """Returns where the previous release was kept, if somebody had worked in it."""
     draft, previous = (folder.with_name(f".{folder.name}.{state}") for state in ("new", "old"))
     if previous.exists() and not folder.exists():
         previous.rename(folder)  # An earlier swap was cut short.
     for leftover in (draft, previous):
         shutil.rmtree(leftover, ignore_errors=True)
-    stamp = {"format": FORMAT, "source": source, "questions": questions, "files": digests(files)}
+    stamp = {
+        "format": FORMAT,
+        "source": source,
+        "outside": dict(sorted(outside.items())),
+        "questions": questions,
+        "files": digests(files),
+    }
     write_tree(draft, files | {STAMP: json.dumps(stamp, indent=1).encode()})
     kept = None
     if folder.exists():
