@@ -9,10 +9,11 @@ from pathlib import Path
 import click
 from nbformat.v4 import new_code_cell
 
-from fenshu.course.assignment import Assignment, Source, Variants
+from fenshu.course.assignment import Assignment, Definition, Source, Variants
 from fenshu.course.folder import Course
 from fenshu.course.load import opened
 from fenshu.grading.bundle import Bundle
+from fenshu_student.source.writing import PLACEHOLDERS
 
 LOOPING_SHARE, TRIED_SHARE, PLOTTING_SHARE, ONE_ENDLESS_IN = 0.2, 0.3, 0.5, 50
 _PLOT = """import matplotlib.pyplot as plt
@@ -23,13 +24,13 @@ plt.show()"""
 
 
 def cell_for(source: Source, name: str, question: str, questions: set[str]) -> str | None:
-    """Gives a function under the question's name, after what it needs, or None if it uses another file."""
+    """Gives a function or a class under the question's name, after what it needs, or None if it uses another file."""
     providers = {}
     for node in source.tree.body:
         if isinstance(node, ast.Import | ast.ImportFrom):
             providers |= {alias.asname or alias.name: node for alias in node.names}
-        elif isinstance(node, ast.FunctionDef | ast.Assign):
-            providers[node.name if isinstance(node, ast.FunctionDef) else ast.unparse(node.targets[0])] = node
+        elif isinstance(node, Definition | ast.Assign):
+            providers[node.name if isinstance(node, Definition) else ast.unparse(node.targets[0])] = node
     function = ast.parse(ast.unparse(providers[name])).body[0]
     function.name, function.decorator_list = question, []
     needed = [function]
@@ -88,7 +89,7 @@ def scratch_work(rng: random.Random, calls: dict[str, str]) -> dict[str, list[st
     return cells
 
 
-def filled(handout: bytes, answers: dict[str, str], scratch: dict[str, list[str]]) -> str:
+def filled(handout: bytes, answers: dict[str, str], scratch: dict[str, list[str]], writing: str) -> str:
     notebook, cells = json.loads(handout), []
     for cell in notebook["cells"]:
         text = "".join(cell["source"])
@@ -96,8 +97,12 @@ def filled(handout: bytes, answers: dict[str, str], scratch: dict[str, list[str]
         if checked := re.fullmatch(r'grader\.check\("(\w+)"\)', text):
             cells += (new_code_cell(source, id=f"own-{len(cells)}") for source in scratch.get(checked[1], ()))
         for question, answer in answers.items():
-            if cell["cell_type"] == "code" and text.startswith((f"def {question}(", f"{question} = None")):
+            if cell["cell_type"] == "code" and re.match(rf"(def|class) {question}\b|{question} = None", text):
                 cell["source"] = answer.splitlines(keepends=True)
+        if text in PLACEHOLDERS["text"].values():
+            cell["source"] = [writing]
+        elif text in PLACEHOLDERS["figure"].values():
+            cell["source"] = _PLOT.splitlines(keepends=True)
     return json.dumps(notebook | {"cells": cells}, indent=1, ensure_ascii=False)
 
 
@@ -113,9 +118,10 @@ def main(name: str, out: Path, students: int, messy: bool, with_blank: bool) -> 
         right, other, wrong = (
             choices(assignment, variants) for variants in (None, assignment.alternatives, assignment.mistakes)
         )
-        short = [question for question in assignment.questions if question not in assignment.functions]
-        concepts = {
-            question: f"{question} = {getattr(assignment.reference.module, question)!r}" for question in short
+        variables = {
+            question: "\n".join(statement.text.source for statement in assignment.solution[question])
+            for question in assignment.questions
+            if question not in assignment.functions and question not in assignment.written
         }
     with Bundle.unpacked(course.dist(name) / "autograder.zip") as bundle:
         calls = {checks.id: checks.call_text(0) for checks in bundle.checks if checks.id in right}
@@ -141,9 +147,10 @@ def main(name: str, out: Path, students: int, messy: bool, with_blank: bool) -> 
         # No two cells are alike, so that no cache can help a benchmark.
         answers = {
             question: f"{text}\n# synthetic student {number}"
-            for question, text in (answers | concepts).items()
+            for question, text in (answers | variables).items()
         }
-        notebook = filled(handouts[number % len(handouts)], answers, scratch)
+        writing = f"This is the written answer of synthetic student {number}."
+        notebook = filled(handouts[number % len(handouts)], answers, scratch, writing)
         (out / f"synthetic-{number:04}.ipynb").write_text(notebook, encoding="utf-8")
     if with_blank:
         (out / "synthetic-blank.ipynb").write_bytes(handouts[0])
