@@ -12,7 +12,9 @@ from nbformat.v4 import new_code_cell
 from fenshu.course.assignment import Assignment, Definition, Source, Variants
 from fenshu.course.folder import Course
 from fenshu.course.load import opened
+from fenshu.course.solution import SUPPORT
 from fenshu.grading.bundle import Bundle
+from fenshu_student.source.dependencies import Dependencies
 from fenshu_student.source.writing import PLACEHOLDERS
 
 LOOPING_SHARE, TRIED_SHARE, PLOTTING_SHARE, ONE_ENDLESS_IN = 0.2, 0.3, 0.5, 50
@@ -46,6 +48,14 @@ def cell_for(source: Source, name: str, question: str, questions: set[str]) -> s
             if helper and used not in questions and helper not in needed:
                 needed.append(helper)
     return "\n\n\n".join(ast.unparse(node) for node in reversed(needed))
+
+
+def variable_cell(assignment: Assignment, question: str) -> str:
+    """Gives the reference's code for a variable, after the helpers that it needs."""
+    helpers, own = assignment.solution[SUPPORT], assignment.solution[question]
+    needed = Dependencies([*helpers, *own], [question]).needed
+    statements = [*(helper for helper in helpers if helper in needed), *own]
+    return "\n".join(statement.text.source for statement in statements)
 
 
 def choices(assignment: Assignment, variants: Variants | None) -> dict[str, list[str]]:
@@ -119,7 +129,7 @@ def main(name: str, out: Path, students: int, messy: bool, with_blank: bool) -> 
             choices(assignment, variants) for variants in (None, assignment.alternatives, assignment.mistakes)
         )
         variables = {
-            question: "\n".join(statement.text.source for statement in assignment.solution[question])
+            question: variable_cell(assignment, question)
             for question in assignment.questions
             if question not in assignment.functions and question not in assignment.written
         }
