@@ -9,7 +9,7 @@ from pathlib import Path
 from fenshu.grading.bundle import Bundle
 from fenshu.grading.late_on_gradescope import days_late_on_gradescope
 from fenshu.one_upload import grade_one
-from fenshu.report.gradescope import results_json, staff_text, with_late_cost
+from fenshu.report.gradescope import marking_guide, results_json, staff_text, with_late_cost, with_scale
 from fenshu.sandbox.host.sandbox import has_landlock
 
 
@@ -25,10 +25,12 @@ def main(root: Path) -> int:
         print(staff_text(result))
         return 1
     draft = root / "results" / "results.json.part"
-    results = results_json(result)
+    if guide := marking_guide(result, bundle.scale):
+        print(guide)
+    results = with_scale(results_json(result), result, bundle.scale)
     if rule := bundle.late:
         days = days_late_on_gradescope(rule, root / "submission_metadata.json")
-        results = with_late_cost(results, result, days, rule.cost(days, result.points))
+        results = with_late_cost(results, result, days, rule.cost(days, bundle.scale.maximum))
     draft.write_text(json.dumps(results, indent=1), encoding="ascii")
     draft.replace(draft.with_suffix(""))
     return 0
@@ -42,5 +44,6 @@ def _close_to_other_users(root: Path) -> None:
 
 
 if __name__ == "__main__":
+    sys.stdout.reconfigure(errors="backslashreplace")  # type: ignore[union-attr]
     gc.freeze()  # What the imports made is no garbage, and looking through it is slow.
     sys.exit(main(Path(sys.argv[1]).resolve()))

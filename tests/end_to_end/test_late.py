@@ -23,11 +23,11 @@ def bundle(tmp_path_factory):
 
 
 def test_days_count_from_the_due_time_or_an_extension(bundle, tmp_path):
-    # The clocks go forward on the 8th, so half past noon is still within the first day.
+    # The clocks go forward on the 8th, and the first day still ends at noon.
     times = {
         "grace": "07-12-10",
-        "one": "08-12-30",
-        "two": "08-13-01",
+        "one": "08-12-00",
+        "two": "08-12-01",
         "excused": "20-09-00",
         "lost": "30-09-00",
     }
@@ -36,7 +36,7 @@ def test_days_count_from_the_due_time_or_an_extension(bundle, tmp_path):
     (tmp_path / "untimed.py").write_bytes(WORK)
     out = tmp_path / "out"
     out.mkdir()
-    (out / "extensions.csv").write_text("submission,due\nexcused,2026-03-20\n")
+    (out / "extensions.csv").write_text("submission,due\nexcused,2026-03-20\ngrace,2025-03-20\n")
     done = fenshu("grade", bundle, tmp_path / "class.zip", tmp_path / "untimed.py", "--out", out, "--jobs", 1)
     assert totals(out) == {
         "grace": "10",
@@ -48,6 +48,7 @@ def test_days_count_from_the_due_time_or_an_extension(bundle, tmp_path):
     }
     assert [grades(out)["two"][column] for column in ("late", "days_late", "late_cost")] == ["yes", "2", "2"]
     assert "time of submission is unknown: untimed" in done.stderr
+    assert "has no effect for grace" in done.stderr
     assert "Days late: 2" in (out / "submissions/two/feedback.html").read_text(encoding="utf-8")
 
 

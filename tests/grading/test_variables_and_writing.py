@@ -240,14 +240,14 @@ def test_an_object_is_judged_on_hidden_data_whose_answers_never_reach_it(mark):
     assert lost(mark(model=spy)) == {"model": 0}
 
 
-def test_the_three_ways_in_agree_and_gradescope_shows_writing_only_to_staff(lab, tmp_path):
+def test_the_three_ways_in_agree_and_gradescope_shows_writing_without_points(lab, tmp_path):
     handout = json.loads((lab / "student/en/lab.ipynb").read_bytes())
     upload = filled_in(handout, **RIGHT | {"pick": "pick = 3"})
     ours, gradescope, otter = all_three(lab / "autograder.zip", tmp_path, "lab.ipynb", upload)
     assert ours == gradescope and ours["score"] == 16
     assert scores(otter).items() >= scores(ours).items()
     (why,) = (test for test in gradescope["tests"] if "Bern&lt;/script" in test["output"])
-    assert why["visibility"] == "hidden" and "score" not in why
+    assert why["visibility"] == "after_published" and "score" not in why
 
 
 def test_the_notebook_checks_and_exports_every_kind(lab, tmp_path):

@@ -3,6 +3,7 @@
 import csv
 import io
 import zipfile
+from datetime import datetime
 
 
 def _csv(path):
@@ -16,6 +17,13 @@ def canvas_gradebook(path, title):
     students = [row for row in rows if "Points Possible" not in row[0]]
     assert len({row[1] for row in students}) == len(students)
     return {row[1]: float(row[header.index(title)]) for row in students}
+
+
+def canvas_shares(path, title, maximum=None):
+    """`process_gradebook_upload.js`: each grade as a share. An assignment that exists keeps its `maximum`."""
+    header, *rows = _csv(path)
+    stated = next(float(row[header.index(title)]) for row in rows if "Points Possible" in row[0])
+    return {id: grade / (maximum or stated) for id, grade in canvas_gradebook(path, title).items()}
 
 
 def canvas_comments(path, attachments):
@@ -39,6 +47,38 @@ def moodle_grades(path, words, maximum):
     assert all(len(row) == len(header) for row in rows)
     given = {row[identifier][len(participant) :]: row[grade] for row in rows}
     return {id: float(text) for id, text in given.items() if text and 0 <= float(text) <= maximum}
+
+
+def moodle_import(path, words, maximum, records, comments_heading, allow_newer=False):
+    """`locallib.php`: updates `records`, which has the `grade`, `comment` and `modified` of each participant id.
+
+    An upload of feedback files makes a record too. `allow_newer` is the box on the form.
+    """
+    participant, identifier, _, modified = words
+    grades = moodle_grades(path, words, maximum)
+    header, *rows = _csv(path)
+    for row in (dict(zip(header, cells)) for cells in rows):
+        id = row[identifier][len(participant) :]
+        if (
+            id in records
+            and not allow_newer
+            and records[id]["modified"].timestamp() > _strtotime(row[modified]) + 60
+        ):
+            continue
+        if id in grades:
+            records.setdefault(id, {})["grade"] = grades[id]
+        if comments_heading in row:
+            records.setdefault(id, {})["comment"] = row[comments_heading]
+
+
+def _strtotime(text):
+    """PHP reads English and numbers. Anything else is false, which counts as 0."""
+    for form in ("%A, %d %B %Y, %I:%M %p", "%Y-%m-%d %H:%M"):
+        try:
+            return datetime.strptime(text, form).timestamp()
+        except ValueError:
+            pass
+    return 0
 
 
 def moodle_feedback(path, groups=None):

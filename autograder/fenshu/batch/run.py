@@ -140,7 +140,8 @@ def _add_uploads(
 ) -> Ledger:
     """Returns the ledger under the bundle's outline. The stored one keeps its own until all is regraded."""
     titles = {language: bundle.title(language) for language in bundle.languages}
-    outline = Outline(titles, {question.id: question for question in bundle.questions}, bundle.late)
+    questions = {question.id: question for question in bundle.questions}
+    outline = Outline(titles, questions, bundle.late, bundle.scale.points_possible)
     given = {
         submission: keep_upload(out_paths, _read(submission, bundle, max_people=2))
         for submission in submissions

@@ -23,5 +23,5 @@ class Late(msgspec.Struct, forbid_unknown_fields=True):
             raise ValueError(
                 '`due` has no zone. Add a line such as zone = "Asia/Taipei", or end it with +08:00'
             )
-        # A fixed offset needs no database of zones on Gradescope.
+        # The bundle is JSON, which holds an offset but no zone.
         self.due = self.due.replace(tzinfo=timezone(offset))

@@ -42,6 +42,8 @@ class Settings(msgspec.Struct, frozen=True, forbid_unknown_fields=True):
     limits: LimitSettings = LimitSettings()
     seed: str | int = ""
     """Another seed gives other cases."""
+    points_possible: Annotated[float, msgspec.Meta(ge=0.01, le=1_000_000)] | None = None
+    """The maximum to which the total is scaled."""
     late: Late | None = None
     before_each_cell: str = ""
     """Code that the grader runs before every cell of an imported lesson, such as Otter's seeding."""

@@ -47,7 +47,7 @@ def _assigned(
     """Pairs each person's submissions with their record, and adds a record for a person who has none."""
     people: dict[object, list[Submission]] = defaultdict(list)
     for submission in submissions:
-        people[_person(submission) or submission].append(submission)
+        people[_named_person(submission) or submission].append(submission)
     by_clue = defaultdict(list)
     for record in records:
         for clue in _clues_of_record(record):
@@ -86,21 +86,35 @@ def _person(submission: Submission | StudentRecord) -> Person:
     return submission.system, *ids
 
 
+def _named_person(submission: Submission | StudentRecord) -> Person:
+    """Adds the names, since an id that comes under several at once was misread or mistyped."""
+    person = _person(submission)
+    # Blackboard's id is a user name, and an attempt without a receipt has no other.
+    if not person or submission.system == "blackboard":
+        return person
+    return (
+        "named",
+        *person,
+        *sorted(_name(student.name) for student in submission.students if not student.email),
+    )
+
+
 def _clues(submission: Submission, files: str) -> list[Person]:
     """Lists what may identify the student, from the surest to the weakest."""
     name = _name(submission.key)
     if person := _person(submission):
         own_id, stem = ("id", submission.system, submission.students[0].id), _name(submission.place.stem)
         # A name that was in doubt may now be read with another id, but it is still the same entry.
-        return [person, own_id, ("doubted", submission.place.name), ("unknown", name), ("unknown", stem)]
-    return [("source", _source(submission)), ("files", name, files), ("key", name), ("name", name), ()]
+        doubted = "doubted", submission.place.name
+        return [_named_person(submission), person, own_id, doubted, ("unknown", name), ("unknown", stem)]
+    return [("source", _source(submission)), ("files", name, files), ("key", name), ("name", name), (), ()]
 
 
 def _clues_of_record(record: StudentRecord) -> set[Person]:
     key = _name(record.key)
     clues: set[Person] = {("key", key), ("name", record.name_given)}
     if person := _person(record):
-        clues.add(person)
+        clues |= {person, _named_person(record)}
         if record.system == "moodle" and record.students[0].id:
             clues.add(("id", record.system, record.students[0].id))
         if record.is_id_in_doubt:
@@ -114,6 +128,8 @@ def _clues_of_record(record: StudentRecord) -> set[Person]:
 
 def _add(record: StudentRecord, submission: Submission, files: str, now: datetime) -> bool:
     """Adds the upload to the record, and says whether it is new."""
+    is_renamed = _person(submission) == _person(record) and _named_person(submission) != _named_person(record)
+    earlier_names = record.names
     if record.is_id_in_doubt and submission.students and submission.students != record.students:
         record.uploads = [msgspec.structs.replace(kept, attachment=None) for kept in record.uploads]
     if submission.system and (submission.students or not record.students):
@@ -149,6 +165,8 @@ def _add(record: StudentRecord, submission: Submission, files: str, now: datetim
             upload.doubt = "The upload that was given last is from an older file than the one before."
         elif not record.system and newest.files and newest.source != source:
             upload.doubt = "Only its name ties the newest upload to the earlier one. Is it the same student?"
+    if is_renamed:
+        upload.doubt = f"This id came under another name before, {earlier_names}. Is it the same student?"
     record.uploads.insert(len(record.uploads) if position is None else position, upload)
     record.is_removed = False
     return True

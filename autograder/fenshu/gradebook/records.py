@@ -8,6 +8,7 @@ import msgspec
 from fenshu.grading.bundle import Listed, staff_language
 from fenshu.grading.late import LateRule
 from fenshu.grading.result import QuestionResult, Result, Status
+from fenshu.grading.scale import Scale
 from fenshu.intake.downloads.submission import Attachment, Student, System
 from fenshu_student.cases.finding import Outcome
 from fenshu_student.language import pick
@@ -23,6 +24,7 @@ class Outline(msgspec.Struct, frozen=True):
     """For each of its languages, in their order."""
     questions: dict[str, Listed]
     late: LateRule | None = None
+    points_possible: float | None = None
 
     @property
     def language(self) -> str:
@@ -33,8 +35,15 @@ class Outline(msgspec.Struct, frozen=True):
         return pick(self.titles, self.language)
 
     @property
+    def scale(self) -> Scale:
+        return Scale(
+            round(sum(question.points for question in self.questions.values()), 2), self.points_possible
+        )
+
+    @property
     def points(self) -> float:
-        return round(sum(question.points for question in self.questions.values()), 2)
+        """The maximum of a total."""
+        return self.scale.maximum
 
     def points_of(self, question: str) -> float:
         return self.points if question == TOTAL else self.questions[question].points
@@ -89,6 +98,8 @@ class KeptUpload(msgspec.Struct):
     """Why it may be wrong to take it for this student's newest upload."""
     scores: Scores | None = None
     """None until a run that grades it has finished."""
+    time_before: datetime | None = None
+    """The time that it had until a Moodle worksheet gave a later one, which may be that of an upload yet to come."""
 
 
 class StudentRecord(msgspec.Struct):
@@ -103,6 +114,8 @@ class StudentRecord(msgspec.Struct):
     uploads: list[KeptUpload] = []
     """The oldest first."""
     is_removed: bool = False
+    due: datetime | None = None
+    """Their own due time, from the last Moodle worksheet that had their row."""
 
     @property
     def names(self) -> str:

@@ -13,6 +13,7 @@ import msgspec
 from fenshu.environment import pins
 from fenshu.errors import UserError
 from fenshu.grading.late import LateRule
+from fenshu.grading.scale import Scale
 from fenshu.grading.solution import Section, Solution, sections_of
 from fenshu.intake.upload import Asked
 from fenshu.migrations.bundle import migrated_checks, migrated_manifest
@@ -65,6 +66,7 @@ class Manifest(msgspec.Struct, frozen=True):
     before_each_cell: str = ""
     has_pins: bool = True
     """Whether it fixes an environment. If not, it is graded on whichever Python runs fenshu."""
+    points_possible: float | None = None
 
 
 class Bundle:
@@ -73,6 +75,7 @@ class Bundle:
         manifest = _manifest(folder)
         self.id, self.languages, self.questions = manifest.id, manifest.languages, manifest.questions
         self.points = round(sum(question.points for question in self.questions), 2)
+        self.scale = Scale(self.points, manifest.points_possible)
         self._title, self.late = manifest.title, manifest.late
         lesson = Lesson(
             manifest.lesson_cells,

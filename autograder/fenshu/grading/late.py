@@ -1,7 +1,8 @@
 """What late work costs."""
 
 import math
-from datetime import datetime, timedelta, timezone
+from datetime import datetime, timedelta, timezone, tzinfo
+from zoneinfo import ZoneInfo
 
 import msgspec
 
@@ -17,13 +18,29 @@ class LateRule(msgspec.Struct, frozen=True):
     percent_per_day: float
     grace_minutes: float = 0
     zone: str = ""
-    """This is the zone of times that name none. If it is empty, they have the offset of `due`."""
+    """Days are counted in this zone, and times that name none are read in it. Empty means the offset of `due`."""
 
-    def days_late(self, time: datetime, extension: datetime | None = None) -> int:
-        """A day that has begun counts. Once the grace is over, days count from the due time."""
-        # Two times of one zone would be subtracted as local times, ignoring a change to summer time.
-        delay = time.astimezone(timezone.utc) - (extension or self.due).astimezone(timezone.utc)
-        return math.ceil(delay / timedelta(days=1)) if delay > timedelta(minutes=self.grace_minutes) else 0
+    def days_late(self, time: datetime, *extensions: datetime | None) -> int:
+        """Counts from whichever due time is best for the student, so an extension never lowers a mark."""
+        return min(self._days_after(due, time) for due in (self.due, *extensions) if due)
+
+    def is_extended_by(self, extension: datetime) -> bool:
+        return self._instant(extension) > self.due
+
+    def _days_after(self, due: datetime, time: datetime) -> int:
+        """A day that has begun counts. It ends when the clock next shows the due time, after 23 to 25 hours."""
+        due, time = self._instant(due), self._instant(time)
+        if time - due <= timedelta(minutes=self.grace_minutes):
+            return 0
+        # Python subtracts two times of one zone as the clock shows them.
+        zone = self._zone()
+        return max(1, math.ceil((time.astimezone(zone) - due.astimezone(zone)) / timedelta(days=1)))
+
+    def _instant(self, time: datetime) -> datetime:
+        return time.replace(tzinfo=time.tzinfo or self._zone()).astimezone(timezone.utc)
+
+    def _zone(self) -> tzinfo | None:
+        return ZoneInfo(self.zone) if self.zone else self.due.tzinfo
 
     def cost(self, days: int, points: float) -> float:
         return round(points * min(100, days * self.percent_per_day) / 100, 2)

@@ -33,5 +33,4 @@ def days_late_on_gradescope(rule: LateRule, metadata_file: Path) -> int:
         return 0
     usual = metadata.assignment.due_date if metadata.assignment else None
     own = (user.assignment.due_date for user in metadata.users or () if user.assignment)
-    dates = [rule.due, *(date for date in own if date and date != usual)]
-    return rule.days_late(metadata.created_at, max(dates, key=datetime.timestamp))
+    return rule.days_late(metadata.created_at, *(date for date in own if date != usual))

@@ -14,7 +14,10 @@ from fenshu.zips import add_file
 
 _BY_HAND = "Send each their page from the `submissions` folder."
 _NO_ID = f"Canvas gets no feedback for {{}}, whose id is in doubt or in two rows. {_BY_HAND}"
-_NO_FILE = f"Canvas takes feedback only in return for a file, and has none from {{}}. {_BY_HAND}"
+_NO_FILE = (
+    "Canvas takes feedback only in return for a file of an assignment, not of a quiz, and has none "
+    f"from {{}}. {_BY_HAND}"
+)
 _OTHER_TYPE = (
     "Canvas would show the feedback of {} under the name of their own file, and fenshu cannot write it "
     f"in that file's format. {_BY_HAND}"

@@ -3,6 +3,7 @@
 import re
 from collections import Counter, defaultdict
 from collections.abc import Iterable, Sequence
+from datetime import datetime
 from pathlib import Path
 from typing import NamedTuple
 
@@ -11,9 +12,23 @@ from fenshu.gradebook.grades import Grade
 from fenshu.gradebook.records import StudentRecord, number
 from fenshu.gradebook.tables import csv_bytes, guarded, plain, read_number, read_table
 from fenshu.intake.downloads.times import times_if_certain
-from fenshu.lms.moodle_columns import IDENTIFIER, grade_columns, identifier_column, is_time, time_column
+from fenshu.lms.moodle_columns import (
+    IDENTIFIER,
+    date_columns,
+    due_columns,
+    grade_columns,
+    identifier_column,
+    is_time,
+    time_column,
+)
 
 _MIN_COLUMNS = 6
+# An extension, unlike an override, is told in the status, as in "Extension granted until: <time>".
+_EXTENSION = re.compile(r"[:：]\s*([^:：]*20\d\d[^:：]*\d[:.]\d\d(?:\s?[AP]M)?)")
+_STATUS = ("status", "狀態")
+_LATER = (
+    "The worksheet now has a later time for the same files. If they handed in again, give the new download."
+)
 
 
 class Participant(NamedTuple):
@@ -61,8 +76,9 @@ class Worksheet:
                 f"{path} needs a column of grades, and one with the same maximum in every row. In Moodle, set "
                 "the assignment's grade type to Point, with simple direct grading, and download it again."
             )
-        self._grade = found[0]
-        self.maximum = read_number(self._columns[found[1]][0]) or 0
+        self._grade, self._maximum = found
+        self.maximum = read_number(self._columns[self._maximum][0]) or 0
+        self._due = due_columns(self._header, self._columns, self._grade)
 
     def roster(self, records: Iterable[StudentRecord]) -> Roster:
         records = [record for record in records if record.system == "moodle" and not record.is_removed]
@@ -79,43 +95,69 @@ class Worksheet:
         return Roster(members, is_of_groups, frozenset(participant.id for participant in self._participants))
 
     def filled(self, grades: Sequence[Grade], roster: Roster) -> bytes:
-        """Moodle skips a row whose grade is empty, so it keeps what it has for anyone without a total."""
+        """Moodle skips a row whose grade is empty, so it keeps what it has for anyone without a total.
+
+        It also skips a grade above its maximum, so none is written.
+        """
         totals = {
-            member.id: number(grade.total * self.maximum / (grade.points or 1))
+            member.id: number(min(self.maximum, grade.total * self.maximum / (grade.points or 1)))
             for grade in grades
             if grade.total is not None
             for member in roster.members.get(grade.key, ())
         }
+        # Moodle reads dates only in English or in numbers, and skips a row whose date it cannot read.
+        is_english = "last modified (grade)" in map(plain, self._header)
+        times = {at: self._times(self._columns[at]) for at in date_columns(self._columns) if not is_english}
         lines = [self._header]
         for id, cells in self._participants:
             line = [*map(_as_text, cells)]
             line[self._identifier], line[self._grade] = cells[self._identifier].strip(), totals.get(id, "")
+            for at, by_id in times.items():
+                if time := by_id[id]:
+                    line[at] = time.isoformat(" ", "minutes")
             lines.append(line)
-        # The last column holds the teacher's comments. Moodle would read a guard back, but keeps its own
-        # comments if the column is left out.
-        is_guarded = any(_as_text(cells[-1]) != cells[-1] for _, cells in self._participants)
-        return csv_bytes(line[:-1] if is_guarded else line for line in lines)
+        kept = self._without_comments()
+        return csv_bytes([line[at] for at in kept] for line in lines)
 
     def date_uploads(self, records: Sequence[StudentRecord]) -> None:
-        """The download has no times, but the worksheet says when each student last handed in."""
+        """The download has no times, but the worksheet says when each student last handed in, and was due."""
         column = time_column(self._header, self._columns, self._grade)
-        if column is None:
-            return
-        times = dict(
-            zip(
-                (participant.id for participant in self._participants),
-                times_if_certain(self._columns[column]),
-            )
-        )
+        submitted = [] if column is None else [self._times(self._columns[column])]
+        due = [self._times(self._columns[at]) for at in self._due if len(self._due) == 1]
+        for heading, cells in zip(self._header, self._columns):
+            if plain(heading) in _STATUS:
+                due.append(
+                    self._times(found[1] if (found := _EXTENSION.search(cell)) else "" for cell in cells)
+                )
         members = self.roster(records).members
         for record in records:
-            newest = record.uploads[-1]
-            time = max(
-                filter(None, (times[member.id] for member in members.get(record.key, ()))), default=None
-            )
-            # A time that an earlier upload has is from a worksheet that is older than the newest upload.
-            if newest.time is None and all(upload.time != time for upload in record.uploads):
-                newest.time = time
+            if rows := members.get(record.key):
+                record.due = _latest(due, rows)
+                if time := _latest(submitted, rows):
+                    _date_newest_upload(record, time)
+
+    @property
+    def has_unread_due_dates(self) -> bool:
+        # Students can type into some columns, so an extension counts only under a heading that is known.
+        others = (self._columns[at] for at in range(self._grade) if plain(self._header[at]) not in _STATUS)
+        if any(_EXTENSION.search(cell) for cells in others for cell in cells):
+            return True
+        if len(self._due) != 1:
+            return bool(self._due)
+        cells = self._columns[self._due[0]]
+        return any(cell not in ("", "-") and not time for cell, time in zip(cells, times_if_certain(cells)))
+
+    def _times(self, cells: Iterable[str]) -> dict[str, datetime | None]:
+        return dict(zip((participant.id for participant in self._participants), times_if_certain(cells)))
+
+    def _without_comments(self) -> list[int]:
+        """Lists the columns that cannot hold comments. Moodle would put those in place of any typed there since."""
+        dated = date_columns(self._columns)
+        kept = {self._identifier, self._grade, self._maximum, *dated}
+        # In Moodle's own order, the comments follow the last date.
+        if self._identifier < self._grade == self._maximum - 1:
+            kept.update(range(self._identifier, max(kept)))
+        return sorted(kept)
 
     def _repeats(self, column: int) -> bool:
         return 4 * len(set(self._columns[column])) <= 3 * len(self._participants)
@@ -144,6 +186,25 @@ class Worksheet:
             names[_as_folder(name)].append(name)
         fitting = ((record.key, names.get(_as_folder(record.names), [])) for record in records)
         return {key: rows[found[0]] for key, found in fitting if len(found) == 1}
+
+
+def _latest(columns: Sequence[dict[str, datetime | None]], rows: Sequence[Participant]) -> datetime | None:
+    return max(filter(None, (times[row.id] for times in columns for row in rows)), default=None)
+
+
+def _date_newest_upload(record: StudentRecord, time: datetime) -> None:
+    """The last worksheet decides. A later time may be a correction or another upload, so a person is asked."""
+    *earlier, newest = record.uploads
+    for upload in earlier:
+        if upload.time == time:
+            if upload.time_before is None:
+                return  # The worksheet is older than the newest upload.
+            upload.time = upload.time_before  # The upload that had the later time has now come.
+            upload.time_before, upload.doubt = None, upload.doubt.removesuffix(_LATER).strip()
+    first = newest.time_before or newest.time
+    is_later = first is not None and time.timestamp() > first.timestamp()
+    newest.time, newest.time_before = time, first if is_later else None
+    newest.doubt = f"{newest.doubt.removesuffix(_LATER).strip()} {_LATER if is_later else ''}".strip()
 
 
 def _is_of_a_participant(cells: list[str]) -> bool:

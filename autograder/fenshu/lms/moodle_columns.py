@@ -58,9 +58,40 @@ def time_column(header: Sequence[str], columns: Columns, grade: int) -> int | No
     return left[0] if len(left) == 1 or (left and grade + 2 < left[0]) else None
 
 
+def date_columns(columns: Columns) -> list[int]:
+    """Finds the columns with a time or a `-` in every row. What people typed, such as comments, has gaps."""
+    return [at for at, cells in enumerate(columns) if all(map(is_time, cells))]
+
+
+def due_columns(header: Sequence[str], columns: Columns, grade: int) -> list[int]:
+    """Finds the column of "Due date", which is there if anyone has an override. Gives several if it cannot tell."""
+    if named := [at for at, heading in enumerate(header) if plain(heading) == "due date"]:
+        return named
+    submitted = time_column(header, columns, grade)
+    if submitted is None:
+        return []
+    dated = {at for at, cells in enumerate(columns) if all(map(is_time, filter(None, cells)))}
+    filled = {at for at in dated if {*columns[at]} - {"-", ""}}
+    if grade < submitted:
+        # Moodle puts the opening, due and cut-off dates side by side before the grade, even if they are empty.
+        for at in range(1, grade - 1):
+            if (three := {at - 1, at, at + 1}) <= dated and three & filled:
+                return [at] if at in filled else []
+    others = [at for at in date_columns(columns) if at != submitted]
+    # "Last modified (grade)" is the one whose heading starts most like that of the submission's time.
+    others.sort(key=lambda at: (_shared_start(header[at], header[submitted]), at))
+    return [at for at in others[:-1] if at in filled and _is_mostly_one_date(columns[at])]
+
+
 def is_time(cell: str) -> bool:
     """Moodle writes `-` where there is none."""
     return cell == "-" or bool(len(cell) < 100 and _CLOCK.search(cell) and read_number(cell) is None)
+
+
+def _is_mostly_one_date(cells: Sequence[str]) -> bool:
+    """Half the class at least shares a due date. A status that tells of an extension has a colon before its date."""
+    ((usual, count),) = Counter(cells).most_common(1)
+    return 2 * count >= len(cells) and not re.search(r"\D[:：]", usual)
 
 
 def _mentions(heading: str, word: str) -> bool:

@@ -5,6 +5,7 @@ from typing import Any
 
 from fenshu.grading.late import late_notice
 from fenshu.grading.result import QuestionResult, Result
+from fenshu.grading.scale import Scale
 from fenshu_student.language import Phrasebook
 
 _say = Phrasebook(
@@ -16,6 +17,7 @@ _say = Phrasebook(
     rejected="The upload could not be graded",
     grader_fault="The grader failed",
     pending="A person has yet to mark this",
+    written_by_hand="{id}: marked by the course staff",
 )
 
 
@@ -25,7 +27,9 @@ def results_json(result: Result) -> dict[str, Any]:
     common |= {"stdout_visibility": "hidden"}
     tests = [_public(question, result.language) for question in result.questions]
     tests += [
-        _for_a_person(question) if question.written and not question.score else _final(question)
+        _for_a_person(question, result.language)
+        if question.written and not question.score
+        else _final(question)
         for question in result.questions
     ]
     if result.automatic_total is not None:
@@ -43,6 +47,13 @@ def results_json(result: Result) -> dict[str, Any]:
         tests.append({"name": "Traceback, for staff", **hidden})
     first = {"name": _say(result.language, result.status), **notice}
     return {"output": result.message, **common, "tests": [first, *tests]}
+
+
+def with_scale(results: dict[str, Any], result: Result, scale: Scale) -> dict[str, Any]:
+    if "score" not in results or not result.questions:
+        return results
+    output = "\n".join([results["output"], *scale.notices(result.language)])
+    return results | {"score": scale.total(results["score"]), "output": output}
 
 
 def with_late_cost(results: dict[str, Any], result: Result, days: int, cost: float) -> dict[str, Any]:
@@ -67,6 +78,19 @@ def staff_text(result: Result) -> str:
     return "\n".join([result.message, *lines, result.traceback])
 
 
+def marking_guide(result: Result, scale: Scale) -> str:
+    """Gives the written questions' rubrics, in points of the scaled total. Only staff may see it."""
+    lines = []
+    for question in result.questions:
+        if question.written:
+            lines.append(f"{question.id}: {scale.total(question.points):g} points to mark by hand")
+            lines += (
+                f"  {scale.total(criterion.points):g}: {criterion.text}"
+                for criterion in question.written.rubric
+            )
+    return "\n".join(lines)
+
+
 def final_text(question: QuestionResult) -> str:
     lines = [question.finding.text()]
     if question.groups:
@@ -86,17 +110,18 @@ def _public(question: QuestionResult, language: str) -> dict[str, Any]:
     }
 
 
-def _for_a_person(question: QuestionResult) -> dict[str, Any]:
-    """Only staff see this test. It has no points, since they give those with a rubric of Gradescope's own."""
+def _for_a_person(question: QuestionResult, language: str) -> dict[str, Any]:
+    """Shows the answer to its marker, who gives the points with a rubric of Gradescope's own.
+
+    A hidden test could hide the total for good. So the student sees this one too, and it holds no rubric.
+    """
     assert question.written
-    text, pictures, rubric = question.written.text, question.written.pictures, question.written.rubric
     parts = [
-        f"<pre>{escape(text or question.finding.text())}</pre>",
-        *(f'<img src="{escape(picture)}">' for picture in pictures),
+        f"<pre>{escape(question.written.text or question.finding.text())}</pre>",
+        *(f'<img src="{escape(picture)}">' for picture in question.written.pictures),
     ]
-    parts += (f"<p>{criterion.points:g}: {escape(criterion.text)}</p>" for criterion in rubric)
-    name = f"{question.id}: written, {question.points:g} points to mark by hand"
-    return {"name": name, "output": "".join(parts), "output_format": "html", "visibility": "hidden"}
+    name = _say(language, "written_by_hand", id=question.id)
+    return {"name": name, "output": "".join(parts), "output_format": "html", "visibility": "after_published"}
 
 
 def _final(question: QuestionResult) -> dict[str, Any]:

@@ -4,8 +4,10 @@ import io
 import zipfile
 
 import nbformat
+import pytest
 
 import importers
+from fenshu.gradebook.records import Outline
 from fenshu.intake.downloads.submission import Attachment
 from gradebooks import OUTLINE, publish_marked, published, result_with, student
 
@@ -38,6 +40,15 @@ def test_canvas_gets_feedback_of_the_type_that_each_student_gave(tmp_path, capsy
     pdf = comments.pop("lab.pdf")
     assert pdf.startswith(b"%PDF") and b"for s54".hex().encode() in pdf
     assert not comments and "feedback of s55 under the name of their own file" in capsys.readouterr().err
+
+
+@pytest.mark.parametrize(("stated", "in_canvas"), [(None, None), (100, 100), (100, None)])
+def test_canvas_gets_the_right_share_of_a_stated_maximum(tmp_path, capsys, stated, in_canvas):
+    (tmp_path / "marks.csv").write_text("submission,question,score\nmei,why,1\n")
+    outline = Outline(OUTLINE.titles, OUTLINE.questions, points_possible=stated)
+    published(tmp_path, outline, [(student("mei", "Mei", "1"), result_with())])
+    assert importers.canvas_shares(tmp_path / "canvas.csv", OUTLINE.title, in_canvas) == {"1": 0.8}
+    assert f"is out of {stated or 5}, and Canvas does not scale it" in capsys.readouterr().err
 
 
 def test_members_of_a_canvas_group_share_feedback_only_if_it_is_the_same(tmp_path, capsys):

@@ -4,6 +4,8 @@ import csv
 import io
 import itertools
 import re
+from dataclasses import replace
+from datetime import datetime
 
 import pytest
 
@@ -89,6 +91,52 @@ def test_a_worksheets_columns_may_stand_in_any_order(tmp_path, words):
 def test_a_time_of_submission_is_read_in_any_language_if_it_is_certain(text, meant):
     time = time_if_certain(text)
     assert (time and f"{time:%m-%d %H:%M}") == meant
+
+
+GERMAN = list(SHEETS)[1]
+IN_GERMAN = (
+    "ID,Name,Status,Bewertung,Bestwertung,Zuletzt geändert (Abgabe),Zuletzt geändert (Bewertung),Feedback als Kommentar\n"
+    'Teilnehmer/in11,Mei,Abgegeben,"1,50","5,00","Montag, 2. März 2026, 10:15","Dienstag, 3. März 2026, 09:00",alt\n'
+    'Teilnehmer/in12,Lin,Abgegeben,,"5,00","Montag, 2. März 2026, 10:15",-,\n'
+)
+
+
+@pytest.mark.parametrize(("allow_newer", "second"), [(False, None), (True, 3.5)])
+def test_a_second_import_takes_the_marks_and_keeps_moodles_comments(tmp_path, capsys, allow_newer, second):
+    """The first had a mark before the worksheet was downloaded, and the second got feedback after."""
+    students = [student("mei", "Mei", "11", "moodle"), student("lin", "Lin", "12", "moodle")]
+    publish_marked(tmp_path, students, worksheet=IN_GERMAN.encode())
+    records = {
+        "11": {"grade": 1.5, "comment": "neu", "modified": datetime(2026, 3, 3, 9, 0, 30)},
+        "12": {"grade": None, "comment": "gut", "modified": datetime(2026, 3, 4)},
+    }
+    importers.moodle_import(
+        tmp_path / "moodle.csv", GERMAN, 5, records, "Feedback als Kommentar", allow_newer
+    )
+    assert [(record["grade"], record["comment"]) for record in records.values()] == [
+        (4.5, "neu"),
+        (second, "gut"),
+    ]
+    assert 'tick "Allow updating records' in capsys.readouterr().err
+
+
+def test_a_total_above_the_maximum_arrives_as_the_maximum(tmp_path):
+    mei, path = student("mei", "Mei", "11", "moodle"), tmp_path / "moodle.csv"
+    (grade,) = publish_marked(tmp_path, [mei], worksheet=IN_GERMAN.encode()).grades
+    worksheet = Worksheet(path)
+    path.write_bytes(worksheet.filled([replace(grade, total=6)], worksheet.roster([mei])))
+    assert importers.moodle_grades(path, GERMAN, 5) == {"11": 5}
+
+
+def test_comments_are_left_out_wherever_they_stand(tmp_path):
+    lines = list(csv.reader(io.StringIO(IN_GERMAN)))
+    path = tmp_path / "sheet.csv"
+    for step, shift in itertools.product((1, -1), range(len(lines[0]))):
+        with path.open("w", encoding="utf-8", newline="") as file:
+            csv.writer(file).writerows((line[shift:] + line[:shift])[::step] for line in lines)
+        worksheet = Worksheet(path)
+        assert b"Kommentar" not in worksheet.filled([], worksheet.roster([]))
+        assert not worksheet.has_unread_due_dates
 
 
 def test_without_a_worksheet_no_page_is_named_for_moodle(tmp_path, capsys):

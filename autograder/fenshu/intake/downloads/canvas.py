@@ -1,4 +1,7 @@
-"""Canvas: flat files named `<name>[_LATE]_<user id>_<attachment id>_<file name>`."""
+"""Canvas: flat files named `<name>[_LATE]_<user id>_<attachment id>_<file name>`.
+
+A quiz names them `<name><user id>_question_<question id>_<attachment id>_<file name>`.
+"""
 
 import re
 from collections import defaultdict
@@ -13,6 +16,7 @@ from fenshu.intake.downloads.submission import Attachment, Part, Student, Submis
 _REST = r"_(?:(?P<attachment>[0-9]+)_(?P<file>.+)|(?P<page>text\.html|link\.html))"
 _ANONYMOUS = re.compile(r"(?P<late>LATE_)?anon_(?P<id>[A-Za-z0-9]+)" + _REST)
 _AFTER_NAME = re.compile(r"(?P<late>_LATE)?_(?P<id>[0-9]+)" + _REST)
+_QUIZ = re.compile(r"(?P<name>.*?)(?P<id>[0-9]+)_question")
 _NOT_IN_A_NAME = re.compile(r"[A-Z.\s]")
 # Otter's exports are named like `pixels_2025_10_31T09_30_00_000000.zip`.
 _DATE = re.compile(r"_20[0-9]{2}_(0[1-9]|1[0-2])_[0-3][0-9][T_.]")
@@ -32,6 +36,7 @@ class Reading(NamedTuple):
     late: bool
     attachment: int | None
     file: str
+    is_of_a_quiz: bool = False
 
 
 class Known(NamedTuple):
@@ -73,7 +78,7 @@ def _layout(readings: dict[Entry, list[Reading]], known: Known, are_loose: bool)
     attachments = [*known.attachments, *(reading.attachment for reading in certain if reading.attachment)]
     usual = median(attachments) if attachments else 0
     by_upload = defaultdict(list)
-    doubted = set()
+    doubted = _run_together([found[0] for found in named if found[0].is_of_a_quiz])
     for entry, found in readings.items():
         if found:
             likely = _likely(found, students, usual)
@@ -91,6 +96,16 @@ def _layout(readings: dict[Entry, list[Reading]], known: Known, are_loose: bool)
     return Layout(submissions, [], [entry for entry, found in readings.items() if not found])
 
 
+def _run_together(readings: list[Reading]) -> set[tuple[str | None, str, bool]]:
+    """Finds the uploads to a quiz whose id seems to start with digits from the end of the student's name."""
+    usual = median(len(reading.id) for reading in readings) if readings else 0
+    return {
+        (reading.name, reading.id, reading.late)
+        for reading in readings
+        if reading.id.startswith("0") or len(reading.id) > usual + 1
+    }
+
+
 def _if_a_class(readings: list[Reading]) -> list[Reading]:
     """Gives the readings back if they look like a class: distinct people, with ids below their attachments'."""
     people = {(reading.name, reading.id) for reading in readings}
@@ -102,13 +117,16 @@ def _if_a_class(readings: list[Reading]) -> list[Reading]:
 def _readings(text: str) -> list[Reading]:
     if match := _ANONYMOUS.fullmatch(text):
         return [_reading(None, match)]
-    found = []
+    found: list[Reading] = []
     for underscore in re.finditer("_", text):
         end = underscore.start()
         if _NOT_IN_A_NAME.search(text, 0, end) or _DATE.match(text, end):
             break
         if match := _AFTER_NAME.fullmatch(text, end):
-            found.append(_reading(text[:end], match))
+            reading = _reading(text[:end], match)
+            if not found and (quiz := _QUIZ.fullmatch(text[:end])):
+                return [reading._replace(name=quiz["name"], id=quiz["id"], is_of_a_quiz=True)]
+            found.append(reading)
     return found
 
 
@@ -145,8 +163,9 @@ def _submission(files: list[tuple[Entry, Reading]], is_id_in_doubt: bool) -> Sub
         parts=_with_original_names(parts),
         students=(Student(who.name or "", who.id),),
         system="anonymous_canvas" if who.name is None else "canvas",
-        late=who.late,
-        attachment=work[-1] if work else None,
+        # A quiz does not say what is late, and takes no feedback files.
+        late=None if who.is_of_a_quiz else who.late,
+        attachment=work[-1] if work and not who.is_of_a_quiz else None,
         is_id_in_doubt=is_id_in_doubt,
     )
 

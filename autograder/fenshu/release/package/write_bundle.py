@@ -10,6 +10,7 @@ import fenshu
 from fenshu.course.assignment import Assignment
 from fenshu.grading.bundle import FORMAT, MANIFEST, Manifest
 from fenshu.grading.late import LateRule
+from fenshu.grading.scale import Scale
 from fenshu.release.kinds.lookup import kind_of
 from fenshu.release.package.archives import Tree, read_tree, student_package, under
 from fenshu.release.package.environment_files import bundle_files
@@ -58,21 +59,33 @@ def bundle_tree(assignment: Assignment, checks: Sequence[Checks], packages: Pack
         solution=solution_of(assignment),
         handout_files=tuple(map(digest, [*assignment.files.values(), *tests, assignment.judges.encode()])),
         late=LateRule(**msgspec.structs.asdict(settings.late)) if settings.late else None,
+        points_possible=settings.points_possible,
     )
     tree = {
         MANIFEST: msgspec.json.format(msgspec.json.encode(manifest)),
         "reference.py": assignment.reference.text.encode(),
         "judges.py": assignment.judges.encode(),
         **bundle_files(packages.pins),
-        "otter_config.json": json.dumps(_OTTER_CONFIG, indent=1).encode(),
         **under("given", assignment.files),
         **under("grader", student_package() | under("fenshu", _grader())),
     }
+    tested_points = 0.0
     for question in checks:
         tree[f"checks/{question.id}.bin"] = dump_checks(question)
         groups = kind_of(assignment, question.id).otter_points(question)
         tree[f"tests/{question.id}.py"] = render("hidden_test.py.jinja", id=question.id, groups=groups)
+        tested_points += sum(groups.values())
+    tree["otter_config.json"] = _otter_config(manifest, tested_points)
     return tree
+
+
+def _otter_config(manifest: Manifest, tested_points: float) -> bytes:
+    """Otter scales what its tests are worth, which leaves out the written questions."""
+    config = dict(_OTTER_CONFIG)
+    if manifest.points_possible:
+        scale = Scale(sum(question.points for question in manifest.questions), manifest.points_possible)
+        config["points_possible"] = round(tested_points * scale.factor, 6)
+    return json.dumps(config, indent=1).encode()
 
 
 def _grader() -> Tree:

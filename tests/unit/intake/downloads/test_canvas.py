@@ -57,6 +57,27 @@ def test_what_canvas_renamed_has_its_original_name(download, case):
     assert contents(found(download(files))[0]) == {"lin_1": expected}
 
 
+def test_a_quiz_has_the_students_id_before_the_questions(download):
+    files = {
+        "chen_mei101_question_77_9001_pixels.ipynb": "a",
+        "chen_mei101_question_78_9002_helper.py": "b",
+        "o-neil_sam102_question_77_9003_hw_1_2_final.ipynb": "c",
+        "_103_question_77_9004_作業.ipynb": "d",
+        "student_2026104_question_77_9005_pixels.ipynb": "e",
+        "lin_105_9006_hw1_question_2_3_a.py": "f",
+    }
+    submissions, _ = found(download(files))
+    assert contents(submissions) == {
+        "chen_mei_101": {"pixels.ipynb": "a", "helper.py": "b"},
+        "o-neil_sam_102": {"hw_1_2_final.ipynb": "c"},
+        "__103": {"作業.ipynb": "d"},
+        "student__2026104": {"pixels.ipynb": "e"},
+        "lin_105": {"hw1_question_2_3_a.py": "f"},
+    }
+    assert submissions["chen_mei_101"].students == (Student("chen_mei", "101"),)
+    assert submissions["student__2026104"].is_id_in_doubt and not submissions["__103"].is_id_in_doubt
+
+
 def test_anonymous_canvas_ids_are_not_for_the_gradebook(download):
     submissions, _ = found(download({"anon_aB3xZ_9001_a.ipynb": "", "LATE_anon_12345_9002_a.ipynb": ""}))
     assert {key: (submission.late, submission.system) for key, submission in submissions.items()} == {
