@@ -76,6 +76,7 @@ def test_a_worksheets_columns_may_stand_in_any_order(tmp_path, words):
     ("text", "meant"),
     [
         ("lunes, 2 de marzo de 2026, 22:15", "03-02 22:15"),
+        ("Montag, 2. Ma\u0308rz 2026, 22:15", "03-02 22:15"),
         ("lundi 2 mars 2026, 22:15", "03-02 22:15"),
         ("понедельник, 2 марта 2026, 22:15", "03-02 22:15"),
         ("maanantaina 2. maaliskuuta 2026, 22.15", "03-02 22:15"),

@@ -1,6 +1,7 @@
 """Reads a date and time as people and learning systems write it."""
 
 import re
+import unicodedata
 import warnings
 from collections.abc import Iterable
 from contextlib import suppress
@@ -24,7 +25,7 @@ def readings_of(text: str) -> dict[Order, datetime]:
 
     A ValueError says why there is none.
     """
-    text = " ".join(text.split())
+    text = " ".join(unicodedata.normalize("NFC", text).split())
     if re.fullmatch(r"\d{5}([.,]\d+)?", text):
         raise ValueError("is a spreadsheet's count of days, from a cell that is not formatted as a date")
     numbers = _YEAR_LAST.search(text)
