@@ -25,6 +25,19 @@ def about_lateness(grades: Sequence[Grade], staff: Staff, out_paths: ResultPaths
         return
     if staff.date_assumption:
         yield staff.date_assumption
+    rule, extensions = staff.lateness.rule, staff.lateness.extensions
+    records = [grade.record for grade in grades]
+    if early := [
+        record
+        for record in records
+        if record.key in extensions and not rule.is_extended_by(extensions[record.key])
+    ]:
+        yield (
+            f"{out_paths.extensions} has no effect for {_keys(early)}, since the date is not after the due time, "
+            f"{rule.due:%Y-%m-%d %H:%M}. Check its year."
+        )
+    if extended := [record for record in records if record.due and rule.is_extended_by(record.due)]:
+        yield f"Lateness counts from the later due date that Moodle's worksheet gives for {_keys(extended)}."
     untimed = [grade for grade in grades if grade.upload.time is None]
     if free := [grade.record for grade in untimed if grade.days_late is None]:
         yield f"The late rule was not applied where the time of submission is unknown: {_keys(free)}."
@@ -34,12 +47,27 @@ def about_lateness(grades: Sequence[Grade], staff: Staff, out_paths: ResultPaths
         yield "Moodle's times of submission are in its worksheet. Give a fresh one with --worksheet."
 
 
+def about_canvas(outline: Outline) -> str:
+    return (
+        f"canvas.csv is out of {number(outline.points)}, and Canvas does not scale it. If the assignment there has "
+        "another maximum, change that before you import, or set points_possible in assignment.toml and grade again."
+    )
+
+
 def about_worksheet(
     grades: Sequence[Grade], outline: Outline, worksheet: Worksheet, roster: Roster
 ) -> Iterator[str]:
+    yield (
+        'When you upload moodle.csv, tick "Allow updating records that have been modified more recently", or Moodle '
+        "skips anyone who got a mark or feedback since the worksheet was downloaded. Comments there are kept."
+    )
+    if outline.late and worksheet.has_unread_due_dates:
+        yield "The worksheet's due dates could not be read. Download it in English, or put them in extensions.csv."
     if worksheet.maximum != outline.points:
         scale = f"from {number(outline.points)} to the worksheet's maximum of {number(worksheet.maximum)}"
         yield f"The totals in moodle.csv are scaled {scale}."
+    if capped := [grade.record for grade in grades if (grade.total or 0) > grade.points]:
+        yield f"Moodle takes no mark above the maximum, so moodle.csv has the maximum for {_keys(capped)}."
     records = (grade.record for grade in grades if grade.record.system in ("moodle", ""))
     if absent := [record for record in records if record.key not in roster.members]:
         yield (

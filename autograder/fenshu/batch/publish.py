@@ -57,6 +57,7 @@ def publish(folder: OutFolder, ledger: Ledger, reused: int = 0) -> Summary:
     for notice in (
         *notices.about_edits(edited, out_paths),
         *notices.about_lateness(grades, staff, out_paths),
+        *([notices.about_canvas(outline)] if files["canvas.csv"] else ()),
         *(notices.about_worksheet(grades, outline, worksheet, roster) if worksheet and roster else ()),
         *notices.about_feedback(missed),
     ):

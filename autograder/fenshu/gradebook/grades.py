@@ -4,7 +4,6 @@ import itertools
 from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, field
 from datetime import datetime
-from zoneinfo import ZoneInfo
 
 import msgspec
 
@@ -53,13 +52,11 @@ class Lateness:
     rule: LateRule | None = None
     extensions: Mapping[str, datetime] = field(default_factory=dict)
 
-    def days(self, key: str, time: datetime | None) -> int | None:
+    def days(self, record: StudentRecord, time: datetime | None) -> int | None:
         """Gives None without a rule, or without the time of submission."""
         if self.rule is None or time is None:
             return None
-        zone = ZoneInfo(self.rule.zone) if self.rule.zone else self.rule.due.tzinfo
-        due = self.extensions.get(key, self.rule.due)
-        return self.rule.days_late(*(moment.replace(tzinfo=moment.tzinfo or zone) for moment in (time, due)))
+        return self.rule.days_late(time, self.extensions.get(record.key), record.due)
 
 
 @dataclass(frozen=True)
@@ -136,7 +133,7 @@ def gradebook(results: Results, staff_marks: StaffMarks, lateness: Lateness) -> 
         if TOTAL in staff and staff[TOTAL].score is not None:
             total, cost = staff[TOTAL].score, 0.0
         elif len(scores) == len(results.outline.questions) and TOTAL not in disputed:
-            total = max(0.0, round(sum(scores) - cost, 2))
+            total = max(0.0, round(results.outline.scale.total(sum(scores)) - cost, 2))
         status = "graded" if total is not None else _why_no_total(upload.scores, marks)
         grades.append(
             Grade(
@@ -166,9 +163,9 @@ def counted_upload(record: StudentRecord, choice: StaffChoice | None) -> KeptUpl
 def _days_late(record: StudentRecord, upload: KeptUpload, lateness: Lateness) -> int | None:
     """An upload whose time is unknown is at least as late as those before it."""
     if upload.time:
-        return lateness.days(record.key, upload.time)
+        return lateness.days(record, upload.time)
     earlier = itertools.takewhile(lambda other: other is not upload, record.uploads)
-    return max(filter(None, (lateness.days(record.key, other.time) for other in earlier)), default=None)
+    return max(filter(None, (lateness.days(record, other.time) for other in earlier)), default=None)
 
 
 def _marks(

@@ -82,6 +82,8 @@ class Draft:
     whole_folders: list[Path] = field(default_factory=list)
     """The old tool hands out everything in these folders."""
     before_each_cell: str = ""
+    points_possible: float = 0
+    """The old tool scales the tested questions' total to this."""
     python: str = ""
     packages: dict[str, str] = field(default_factory=dict)
     """This maps each package's name to its requirement."""

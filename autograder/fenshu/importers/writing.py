@@ -61,7 +61,21 @@ def _settings_text(draft: Draft, name: str) -> str:
     settings |= {key: value for key in ("python", "before_each_cell") if (value := getattr(draft, key))}
     lines = (f"{key} = {json.dumps(value, ensure_ascii=False)}\n" for key, value in settings.items())
     limits = f"cell_seconds = {draft.cell_seconds}\nmemory_mb = {draft.memory_mb}\n"
-    return f"{''.join(lines)}\n[limits]\nseconds = 10  # A question whose master is slow gets more.\n{limits}"
+    keys = "".join(lines) + _points_possible(draft)
+    return f"{keys}\n[limits]\nseconds = 10  # A question whose master is slow gets more.\n{limits}"
+
+
+def _points_possible(draft: Draft) -> str:
+    """Otter scales only the tested questions, so the written ones are added to keep what a test is worth."""
+    questions = draft.questions.values()
+    tested = sum(question.points for question in questions if not question.is_by_hand)
+    written = sum(question.points for question in questions if question.is_by_hand)
+    if not draft.points_possible or not tested:
+        return ""
+    line = f"points_possible = {round(draft.points_possible * (tested + written) / tested, 2):g}"
+    if written:
+        line += f"  # Otter's {draft.points_possible:g} for the tests, and the written questions on the same scale."
+    return f"{line}\n"
 
 
 def _lesson_text(draft: Draft) -> str:

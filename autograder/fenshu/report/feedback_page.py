@@ -112,7 +112,9 @@ class Feedback:
         if self.grade.total is not None:
             results["score"] = self.grade.total
         elif "score" in results:  # As on Gradescope, it leaves out the written answers.
-            results["score"] = max(0, round(results["score"] - self.grade.late_cost, 2))
+            results["score"] = max(
+                0, round(self._outline.scale.total(results["score"]) - self.grade.late_cost, 2)
+            )
         return msgspec.json.format(msgspec.json.encode(results))
 
     def refusals(self) -> dict[str, list[str]]:
@@ -137,6 +139,8 @@ class Feedback:
         notices = [self.say("unsaved")] if grade.scores.is_blank else []
         if grade.upload is not grade.record.uploads[-1]:
             notices.append(self.say("earlier"))
+        if grade.marks:
+            notices += self._outline.scale.notices(self.language)
         if grade.late_cost:
             notices.append(late_notice(self.language, grade.days_late or 0, grade.late_cost))
         if whole and whole.score is not None:

@@ -1,5 +1,6 @@
 """Takes over what an Otter master's assignment config says, and lists the rest."""
 
+import math
 import re
 from pathlib import Path
 from typing import Any, NamedTuple
@@ -36,7 +37,7 @@ _REMEDIES = {
     "export_cell": "The handout ends with its own export; put any instructions in the lesson",
     "environment": "List its packages under `packages` in assignment.toml",
     "plugins": "fenshu runs no plugins; apply their effect to grades.csv",
-    "points_possible": "Scale the points in checks.py",
+    "points_possible": "Set `points_possible` in assignment.toml to a number above 0",
     "score_threshold": "Apply it to grades.csv",
 }
 
@@ -83,6 +84,8 @@ def read_config(origin: Origin, config: dict[str, Any], draft: Draft) -> OtterCo
         draft.before_each_cell = f"{variable} = {value}" if variable else seeding
     left = {key: setting for key, setting in config.items() if key not in (*_TAKEN_OVER, *_ALWAYS)}
     left |= {key: setting for key, setting in generate.items() if key not in ("seed", "seed_variable")}
+    if isinstance(maximum := left.get("points_possible"), int | float) and 0 < maximum < math.inf:
+        draft.points_possible = left.pop("points_possible")
     for key in (key for key, setting in left.items() if setting):
         remedy = _REMEDIES.get(key, "fenshu has no such setting, so do without it")
         draft.note(origin, f"the setting `{key}` does not carry over. {remedy}.")
