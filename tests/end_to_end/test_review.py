@@ -95,6 +95,25 @@ def test_a_question_is_marked_from_the_keyboard_with_names_hidden(out, browser):
     assert page.locator("#why .staff .failed").inner_text().startswith("✗ names the cure")
 
 
+def test_no_key_undoes_what_the_marker_has_done(out, browser):
+    (out / "marks.csv").write_text("submission,question,score,comment\nana_3,why,1,An earlier one\n")
+    page = browser.new_page()
+    with reviewing(out) as address:
+        page.goto(f"{address}question/why/{alias('lin_2')}")
+        page.keyboard.type("1s1.75")
+        page.locator("[name=comment]").fill("Mine")
+        page.select_option("#comments", "An earlier one")
+        expect(page.locator("[name=criterion]").first).to_be_checked()
+        expect(page.locator("#behind")).to_be_visible()
+        # Both keys arrive before the page can have moved on.
+        with page.expect_navigation():
+            page.evaluate(
+                "['Enter', '0'].forEach(key => document.body.dispatchEvent("
+                "new KeyboardEvent('keydown', {key, bubbles: true, cancelable: true})))"
+            )
+    assert staff_marks(out)["lin_2", "why"] == ("1.75", "Mine\nAn earlier one")
+
+
 def test_a_students_markup_stays_inert_on_every_page(out, browser):
     page, requests = browser.new_page(viewport={"width": 340, "height": 700}), []
     page.on("request", lambda request: requests.append(request.url))

@@ -2,10 +2,12 @@
 
 import csv
 import io
+import re
 import shutil
 import signal
 import subprocess
 from contextlib import contextmanager
+from urllib.parse import quote
 
 import pytest
 from playwright.sync_api import sync_playwright
@@ -19,6 +21,8 @@ from fenshu.gradebook.store import VERSION, keep_result
 from fenshu.grading.bundle import Listed
 from fenshu.grading.result import Criterion, GroupResult, QuestionResult, Result, WrittenAnswer
 from fenshu.intake.downloads.submission import Student
+from fenshu.review.app import make_app
+from fenshu.review.live_gradebook import LiveGradebook, alias
 from fenshu_student.cases.finding import Finding
 from running import BIN
 
@@ -82,7 +86,12 @@ def reviewing(out, stop=signal.SIGTERM):
             server.communicate()
 
 
-def result_with(text="Scaling lowers the loss.", score=3.0, pictures=(), language="en"):
+RUBRIC = Criterion("says that scaling lowers the loss", 1.5), Criterion("cure", 0.5, "names the cure")
+
+
+def result_with(
+    text="Scaling lowers the loss.", score=3.0, pictures=(), language="en", rubric=RUBRIC, points=2
+):
     """One function of 3 points, and a written question of 2, as in `OUTLINE`."""
     finding = (
         Finding("passed", "All cases pass.") if score == 3 else Finding("wrong", "You average the columns.")
@@ -93,8 +102,11 @@ def result_with(text="Scaling lowers the loss.", score=3.0, pictures=(), languag
     )
     code = f"def row_means(X):\n    return X.mean(axis={int(score == 3)})"
     pending = Finding("pending", "A person will mark this.")
-    rubric = Criterion("says that scaling lowers the loss", 1.5), Criterion("names the cure", 0.5)
-    why = QuestionResult("why", None, 2, pending, pending, written=WrittenAnswer(text, pictures, rubric))
+    answer = WrittenAnswer(text, pictures, rubric, "The model answer is weight decay.")
+    why = QuestionResult("why", None, points, pending, pending, written=answer)
+    if not text:
+        blank = Finding("unattempted", "Not attempted.")
+        why = QuestionResult("why", 0, points, blank, blank, written=answer)
     return Result.of(
         [QuestionResult("row_means", score, 3, finding, finding, groups, code=code), why], language
     )
@@ -105,6 +117,18 @@ def staff_marks(out):
         (row["submission"], row["question"]): (row["score"], row["comment"])
         for row in rows(out / "marks.csv")
     }
+
+
+def save_mark(app, key, question, score, comment="", criteria=None):
+    client, name, path = app.test_client(), alias(key), f"mark/{quote(question)}"
+    page = client.get(f"/token/student/{name}").text
+    form = re.search(rf'/{path}"\s+data-version="(\w+)" data-answer="([^"]+)"', page)
+    saved = {"score": score, "comment": comment, "criteria": criteria, "version": form[1], "answer": form[2]}
+    return client.post(f"/token/student/{name}/{path}", json=saved).status_code
+
+
+def review_of(out):
+    return make_app(LiveGradebook(ResultPaths(out)), "token")
 
 
 def publish_marked(out, records, unmarked=(), **options):

@@ -25,11 +25,16 @@ class OutFolder:
 
     @classmethod
     @contextmanager
-    def claimed(cls, out_paths: ResultPaths, assignment: str | None = None) -> Iterator["OutFolder"]:
-        """Locks the folder for this run. Without an assignment, the folder must hold grades already."""
+    def claimed(
+        cls, out_paths: ResultPaths, assignment: str | None = None, wait_seconds: float = 2
+    ) -> Iterator["OutFolder"]:
+        """Locks the folder for this run. Without an assignment, the folder must hold grades already.
+
+        It waits a little, since the review holds the lock for a moment after each mark.
+        """
         _refuse_foreign_files(out_paths, load_state(out_paths, assignment))
         out_paths.private.mkdir(parents=True, exist_ok=True)
-        with _only_run(out_paths):
+        with _only_run(out_paths, wait_seconds):
             shutil.rmtree(out_paths.unfinished, ignore_errors=True)
             out_paths.unfinished.mkdir(exist_ok=True)
             state = load_state(out_paths, assignment)
@@ -93,6 +98,16 @@ class OutFolder:
         self._state.written, self._staged = digests, {}
         return edited
 
+    def rewrite(self, name: str, content: bytes) -> None:
+        """Replaces one file, and leaves the others as they are."""
+        path, digest = self.out_paths.out / name, file_digest(content)
+        if self._is_edited(name):
+            raise UserError(f"{path} was edited by hand.")
+        self._state.written[name] = [file_digest(path), digest] if path.exists() else [digest]
+        self._state.shows = ""
+        self._save()
+        self.out_paths.write(path, content)
+
     def finish(self, snapshots: dict[str, Snapshot], shows: str) -> None:
         """This comes last, so that a run cut short before it reports the same changes when it is resumed."""
         self._state.snapshots, self._state.shows = snapshots, shows
@@ -118,9 +133,9 @@ def _refuse_foreign_files(out_paths: ResultPaths, state: State) -> None:
 
 
 @contextmanager
-def _only_run(out_paths: ResultPaths) -> Iterator[None]:
+def _only_run(out_paths: ResultPaths, wait_seconds: float) -> Iterator[None]:
     try:
-        held = FileLock(out_paths.private / "lock", timeout=0).acquire()
+        held = FileLock(out_paths.private / "lock", timeout=wait_seconds).acquire()
     except Timeout as error:
         raise UserError(f"Another fenshu grade is writing to {out_paths.out}.") from error
     with held:

@@ -8,9 +8,10 @@ import msgspec
 from fenshu.batch import notices
 from fenshu.batch.cache import own_code_digest
 from fenshu.batch.out_folder import OutFolder
+from fenshu.gradebook.grades import Grade
 from fenshu.gradebook.history import changes_between, events, snapshot_of
-from fenshu.gradebook.records import Ledger, StudentRecord
-from fenshu.gradebook.result_paths import CLASS_FILES
+from fenshu.gradebook.records import Ledger, Outline, StudentRecord
+from fenshu.gradebook.result_paths import CLASS_FILES, ResultPaths
 from fenshu.gradebook.staff import Staff, now, staff_lock
 from fenshu.gradebook.store import drop_unused_results, load_result, save_ledger
 from fenshu.lms.canvas import canvas_csv
@@ -27,13 +28,13 @@ def publish(folder: OutFolder, ledger: Ledger, reused: int = 0) -> Summary:
     with staff_lock(out_paths):
         staff = Staff(out_paths, ledger)
         save_ledger(out_paths, ledger)
+        staff.follow_rubrics()
         staff.note_history()
         drop_unused_results(out_paths, ledger)
         history = spreadsheets.history_csv(events(out_paths))
     grades = staff.grades()
     summary = Summary(outline, grades)
-    worksheet = Worksheet(out_paths.worksheet) if out_paths.worksheet.exists() else None
-    roster = worksheet.roster(grade.record for grade in grades) if worksheet else None
+    worksheet, roster = _worksheet(out_paths, grades)
     missed = _stage_feedback(folder, summary, roster)
     snapshots = {grade.key: snapshot_of(grade) for grade in grades}
     changes = None if folder.last_snapshots is None else changes_between(folder.last_snapshots, snapshots)
@@ -41,8 +42,7 @@ def publish(folder: OutFolder, ledger: Ledger, reused: int = 0) -> Summary:
         "grades.csv": spreadsheets.grades_csv(grades, outline),
         "findings.csv": spreadsheets.findings_csv(grades, outline),
         "students.csv": spreadsheets.students_csv(grades),
-        "canvas.csv": canvas_csv(grades, outline),
-        "moodle.csv": worksheet.filled(grades, roster) if worksheet and roster else None,
+        **_lms_files(grades, outline, worksheet, roster),
         "changes.csv": None if changes is None else spreadsheets.changes_csv(changes),
         "history.csv": history,
         "ignored.csv": spreadsheets.ignored_csv(ledger.ignored) if ledger.ignored else None,
@@ -56,6 +56,7 @@ def publish(folder: OutFolder, ledger: Ledger, reused: int = 0) -> Summary:
     terminal.print_results(summary, ledger.ignored, changes, reused, paths)
     for notice in (
         *notices.about_edits(edited, out_paths),
+        *staff.unread_files,
         *notices.about_lateness(grades, staff, out_paths),
         *(notices.about_worksheet(grades, outline, worksheet, roster) if worksheet and roster else ()),
         *notices.about_feedback(missed),
@@ -63,6 +64,29 @@ def publish(folder: OutFolder, ledger: Ledger, reused: int = 0) -> Summary:
         terminal.print_notice(notice)
     folder.finish(snapshots, staff.digest)
     return summary
+
+
+def publish_for_lms(out_paths: ResultPaths, grades: Sequence[Grade], outline: Outline) -> None:
+    """Rewrites only the files that carry marks to a course site, which is quick enough to follow each mark."""
+    files = _lms_files(grades, outline, *_worksheet(out_paths, grades))
+    if made := {name: data for name, data in files.items() if data is not None}:
+        with OutFolder.claimed(out_paths, wait_seconds=0) as folder:
+            for name, data in made.items():
+                folder.rewrite(name, data)
+
+
+def _worksheet(out_paths: ResultPaths, grades: Sequence[Grade]) -> tuple[Worksheet | None, Roster | None]:
+    worksheet = Worksheet(out_paths.worksheet) if out_paths.worksheet.exists() else None
+    return worksheet, worksheet.roster(grade.record for grade in grades) if worksheet else None
+
+
+def _lms_files(
+    grades: Sequence[Grade], outline: Outline, worksheet: Worksheet | None, roster: Roster | None
+) -> dict[str, bytes | None]:
+    return {
+        "canvas.csv": canvas_csv(grades, outline),
+        "moodle.csv": worksheet.filled(grades, roster) if worksheet and roster else None,
+    }
 
 
 def _stage_feedback(

@@ -6,7 +6,7 @@ import inspect
 from fenshu.course.assignment import Assignment, Source
 from fenshu.course.author_errors import AuthorError, SourceLine, blaming, place_of, suggestion
 from fenshu.course.inputs import Inputs
-from fenshu.course.questions import Choice, Group, Number, Question, Value
+from fenshu.course.questions import Choice, Group, Number, Question, Value, Written
 from fenshu.course.value_lines import check_lines_of
 from fenshu.course.variants import Function, variant_of
 from fenshu_student.feedback import general_diagnoses
@@ -33,6 +33,9 @@ def check_consistency(assignment: Assignment) -> None:
             _check_value(assignment, name, question)
         elif isinstance(question, Number | Choice):
             _check_short_answer(assignment.reference, name, question)
+        elif isinstance(question, Written):
+            for says in question.says.values():
+                _check_languages(assignment, says, question.place)
     for variants in (assignment.mistakes, assignment.alternatives):
         seen: set[str] = set()
         for source in variants.sources:

@@ -315,26 +315,53 @@ class Value(_Scored):
         )
 
 
+@dataclass(frozen=True)
+class Criterion(metaclass=Declaration):
+    """A criterion of a rubric that students see: they read `says`, and whether they met it."""
+
+    points: float
+    says: Text
+
+    def __post_init__(self) -> None:
+        require(is_text(self.says) and self.says, "`says` must be a string, or one for each language.")
+
+
 @dataclass(frozen=True, kw_only=True)
 class Written(_Scored):
     """An answer in words, or a cell's figure, which a person marks."""
 
     MIN_POINTS: ClassVar[float] = 0
 
-    rubric: Mapping[str, float] = field(default_factory=dict)
-    """What earns points, and how many. Only staff see it."""
+    rubric: Mapping[str, float | Criterion] = field(default_factory=dict)
+    """What earns points, and how many. Ticks belong to the keys, which only staff see."""
+    notes: str = ""
+    """Markdown that only staff see, such as a model answer."""
     figure: bool = False
 
     def __post_init__(self) -> None:
         super().__post_init__()
         _check_weights(
-            self.rubric, 'write `rubric` with points above 0 each: rubric={"Names overfitting": 2}.'
+            self.weights if isinstance(self.rubric, Mapping) else None,
+            'write `rubric` with points above 0 each: rubric={"Names overfitting": 2}.',
         )
-        total = round(sum(self.rubric.values()), 2)
+        require(isinstance(self.notes, str), "`notes` must be a string. Put it in quotes.")
+        total = round(sum(self.weights.values()), 2)
         require(
             total in (0, self.points),
             f"the rubric adds up to {total:g}, not {self.points:g}. Make them agree.",
         )
+
+    @property
+    def weights(self) -> dict[str, float]:
+        return {
+            name: worth.points if isinstance(worth, Criterion) else worth
+            for name, worth in self.rubric.items()
+        }
+
+    @property
+    def says(self) -> dict[str, Text]:
+        """Gives the words of the criteria that students see."""
+        return {name: worth.says for name, worth in self.rubric.items() if isinstance(worth, Criterion)}
 
 
 AnyQuestion = Question | Number | Choice | Value | Written | Tested

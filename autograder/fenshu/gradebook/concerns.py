@@ -57,7 +57,9 @@ def _concerns(grade: Grade, outline: Outline, repeated: set[str]) -> Iterator[tu
         yield "grader fault", "The grader failed, so there is no total. The next run tries it again."
     elif grade.status == "pending":
         if unmarked := [
-            id for id, mark in grade.marks.items() if mark.score is None and id not in grade.lost
+            id
+            for id, mark in grade.marks.items()
+            if mark.score is None and id not in (*grade.lost, *grade.held)
         ]:
             yield "pending", f"A person has yet to mark: {', '.join(unmarked)}."
     elif grade.status == "rejected":
@@ -80,11 +82,13 @@ def _concerns(grade: Grade, outline: Outline, repeated: set[str]) -> Iterator[tu
             "id in doubt",
             "The file's name can be read with more than one Canvas id. Enter this mark by hand.",
         )
-    if outdated := grade.outdated:
-        yield (
-            "answer changed",
-            f"Staff marked an earlier answer to: {', '.join(outdated)}. That mark still counts.",
+    for question, change in grade.outdated.items():
+        effect = (
+            "It has no mark until you save it in the review"
+            if change.holds_mark
+            else "That mark still counts"
         )
+        yield change.label, f"{change.reason}: {question}. {effect}."
     if grade.choice and grade.choice.among < len(record.uploads):
         yield "newer upload", "An upload has come since staff chose the one that counts."
     elif not grade.choice and record.uploads[-1].scores and upload is not record.uploads[-1]:

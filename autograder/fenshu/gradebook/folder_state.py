@@ -10,7 +10,7 @@ from fenshu.gradebook.history import Snapshot
 from fenshu.gradebook.result_paths import ResultPaths
 from fenshu.gradebook.store import read_stored
 
-VERSION = 2
+VERSION = 3
 
 
 class State(msgspec.Struct):

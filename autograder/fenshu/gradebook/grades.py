@@ -8,28 +8,12 @@ from zoneinfo import ZoneInfo
 
 import msgspec
 
-from fenshu.gradebook.records import TOTAL, KeptUpload, Mark, Outline, Scores, StudentRecord
+from fenshu.gradebook.records import EXTRA, TOTAL, KeptUpload, Mark, Outline, Scores, StudentRecord
+from fenshu.gradebook.staff_mark import Change, StaffMark, basis_of
 from fenshu.grading.late import LateRule
 from fenshu.grading.result import Status
 
-
-class StaffMark(msgspec.Struct, frozen=True, gc=False):
-    score: float | None
-    comment: str
-    files: str
-    """These are the files of the upload that counted when the mark was given."""
-    answer: str
-    """The digest of the answer in that upload."""
-    criteria: tuple[int, ...] | None = None
-    """The positions of the rubric's criteria that were met, if the mark was given by them."""
-    is_from_review: bool = False
-    replaced: tuple[tuple[float | None, str], ...] = ()
-    """The scores and comments that its row had before the review changed it."""
-
-    @property
-    def is_empty(self) -> bool:
-        """An empty mark only records that the review took a mark back."""
-        return self.score is None and not self.comment
+DECISIONS_VERSION = 2
 
 
 class StaffChoice(msgspec.Struct, frozen=True):
@@ -41,7 +25,7 @@ class StaffChoice(msgspec.Struct, frozen=True):
 class StaffMarks(msgspec.Struct):
     """All that staff have decided, by the student's key."""
 
-    version: int = 1
+    version: int = DECISIONS_VERSION
     marks: dict[str, dict[str, StaffMark]] = {}
     choices: dict[str, StaffChoice] = {}
     missing: list[tuple[str, str, StaffMark]] = []
@@ -86,6 +70,8 @@ class Grade:
     choice: StaffChoice | None
     days_late: int | None
     late_cost: float
+    outdated: Mapping[str, Change]
+    """The staff's marks that rest on something that has changed."""
 
     @property
     def key(self) -> str:
@@ -95,17 +81,14 @@ class Grade:
     def is_late(self) -> bool | None:
         return self.upload.late if self.days_late is None else self.days_late > 0
 
-    def answer(self, question: str) -> str:
-        return mark.answer if (mark := self.scores.marks.get(question)) else ""
+    @property
+    def extra(self) -> float:
+        return _extra(self.staff)
 
     @property
-    def outdated(self) -> list[str]:
-        """Lists the questions whose answer has changed since staff marked it."""
-        return [
-            question
-            for question, mark in self.staff.items()
-            if mark.files != self.upload.files and not (mark.answer and mark.answer == self.answer(question))
-        ]
+    def held(self) -> list[str]:
+        """Lists the staff's marks that do not count until a person saves them again."""
+        return [question for question, change in self.outdated.items() if change.holds_mark]
 
 
 def gradebook(results: Results, staff_marks: StaffMarks, lateness: Lateness) -> list[Grade]:
@@ -125,7 +108,10 @@ def gradebook(results: Results, staff_marks: StaffMarks, lateness: Lateness) -> 
         disputed = {
             id for id, saved in lost.items() if saved.score != (staff[id].score if id in staff else None)
         }
-        staff = {id: given for id, given in staff.items() if id not in disputed}
+        bases = {id: basis_of(upload, id, results.outline) for id in staff if id not in disputed}
+        staff = {id: staff[id].following(basis) for id, basis in bases.items()}
+        outdated = {id: change for id, basis in bases.items() if (change := staff[id].change(id, basis))}
+        disputed |= {id for id, change in outdated.items() if change.holds_mark}
         marks = _marks(upload, upload.scores, staff, results.outline)
         for id in disputed & marks.keys():
             marks[id] = msgspec.structs.replace(marks[id], score=None, outcome="pending")
@@ -133,14 +119,28 @@ def gradebook(results: Results, staff_marks: StaffMarks, lateness: Lateness) -> 
         cost = lateness.rule.cost(days, points) if lateness.rule and days and marks else 0.0
         scores = [mark.score for mark in marks.values() if mark.score is not None]
         total: float | None = None
-        if TOTAL in staff and staff[TOTAL].score is not None:
+        if TOTAL in staff and TOTAL not in disputed and staff[TOTAL].score is not None:
             total, cost = staff[TOTAL].score, 0.0
         elif len(scores) == len(results.outline.questions) and TOTAL not in disputed:
             total = max(0.0, round(sum(scores) - cost, 2))
+        if total is not None:
+            total = None if EXTRA in disputed else round(total + _extra(staff), 2)
         status = "graded" if total is not None else _why_no_total(upload.scores, marks)
         grades.append(
             Grade(
-                record, upload, upload.scores, status, total, points, marks, staff, lost, choice, days, cost
+                record,
+                upload,
+                upload.scores,
+                status,
+                total,
+                points,
+                marks,
+                staff,
+                lost,
+                choice,
+                days,
+                cost,
+                outdated,
             )
         )
     return grades
@@ -191,6 +191,10 @@ def _marks(
                 outcome = "passed" if given.score == mark.points else "wrong"
             marks[question] = msgspec.structs.replace(mark, score=given.score, outcome=outcome)
     return marks
+
+
+def _extra(staff: Mapping[str, StaffMark]) -> float:
+    return (staff[EXTRA].score or 0) if EXTRA in staff else 0
 
 
 def _why_no_total(scores: Scores, marks: Mapping[str, Mark]) -> Status:

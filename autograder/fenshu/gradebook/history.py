@@ -9,7 +9,7 @@ from typing import NamedTuple
 import msgspec
 
 from fenshu.gradebook.grades import Grade
-from fenshu.gradebook.records import TOTAL, number
+from fenshu.gradebook.records import EXTRA, TOTAL, number
 from fenshu.gradebook.result_paths import ResultPaths
 
 VERSION = 1
@@ -25,6 +25,8 @@ class Snapshot(msgspec.Struct, frozen=True, omit_defaults=True):
     upload: int | None = None
     staff: dict[str, tuple[float | None, str]] = {}
     late_cost: float = 0
+    reweighted: tuple[str, ...] = ()
+    held: tuple[str, ...] = ()
 
 
 ABSENT = Snapshot("absent", {})
@@ -58,13 +60,16 @@ class _Entry(msgspec.Struct):
 
 
 def snapshot_of(grade: Grade) -> Snapshot:
+    scores = {question: mark.score for question, mark in grade.marks.items()}
     return Snapshot(
         number(grade.total) or grade.status,
-        {question: mark.score for question, mark in grade.marks.items()},
+        scores | {EXTRA: grade.extra} if grade.extra else scores,
         grade.points,
         grade.upload.number,
         {question: (mark.score, mark.comment) for question, mark in grade.staff.items()},
         grade.late_cost,
+        tuple(question for question, mark in grade.staff.items() if mark.is_reweighted),
+        tuple(grade.held),
     )
 
 
@@ -142,7 +147,9 @@ def _cause(old: Snapshot, new: Snapshot, question: str = TOTAL) -> str:
     is_whole = question not in {**old.scores, **new.scores}
     for id in [*{**old.scores, **new.scores}, TOTAL] if is_whole else [question]:
         was, given = old.staff.get(id), new.staff.get(id)
-        if was != given:
+        if was != given and id in new.reweighted:
+            causes.append("rubric changed")
+        elif was != given or (id in old.held and id not in new.held):
             causes.append("staff mark" if given else "staff mark removed")
         is_staffs = any(mark and mark[0] is not None for mark in (was, given))
         if not is_staffs and old.scores.get(id) != new.scores.get(id):

@@ -1,6 +1,6 @@
 """Joins the staff's files to the ledger. The review page and a running regrade both come through here."""
 
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterator
 from contextlib import contextmanager
 from datetime import datetime
 
@@ -9,19 +9,21 @@ from filelock import FileLock
 
 from fenshu.errors import UserError
 from fenshu.gradebook.grades import (
+    DECISIONS_VERSION,
     Grade,
     Lateness,
     Results,
     StaffChoice,
-    StaffMark,
     StaffMarks,
     counted_upload,
     gradebook,
 )
 from fenshu.gradebook.history import ABSENT, note_snapshots, snapshot_of
-from fenshu.gradebook.records import TOTAL, Ledger, StudentRecord, short_digest
+from fenshu.gradebook.misnamed import check_names
+from fenshu.gradebook.records import EXTRA, TOTAL, Ledger, StudentRecord, short_digest
 from fenshu.gradebook.result_paths import ResultPaths
 from fenshu.gradebook.staff_files import MarksFile, StaffEntry, read_extensions
+from fenshu.gradebook.staff_mark import Basis, StaffMark, basis_of
 from fenshu.gradebook.store import read_stored
 
 
@@ -42,12 +44,14 @@ class Staff:
     def __init__(self, out_paths: ResultPaths, ledger: Ledger) -> None:
         """Raises UserError, with the line, if one of their files has a mistake."""
         self._out_paths, self._ledger = out_paths, ledger
-        records = {record.key: record for record in ledger.records}
-        self._file = MarksFile(out_paths.marks, records, ledger.outline)
+        self._records = records = {record.key: record for record in ledger.records}
+        self.unread_files = check_names(out_paths)
+        before = read_stored(out_paths.decisions, StaffMarks, DECISIONS_VERSION) or StaffMarks()
+        self._marks: StaffMarks = before
+        self._file = MarksFile(out_paths.marks, records, ledger.outline, self._was_possible)
         extensions, self.date_assumption = read_extensions(out_paths.extensions, records, ledger.outline.late)
         self.lateness = Lateness(ledger.outline.late, extensions)
-        before = read_stored(out_paths.decisions, StaffMarks) or StaffMarks()
-        self._marks = self._as_in_file(before, records)
+        self._marks = self._as_in_file(before)
         if self._marks != before:
             self._save()
 
@@ -78,6 +82,22 @@ class Staff:
         self._save()
         self.note_history()
 
+    def follow_rubrics(self) -> None:
+        """Writes the scores that new weights give to `marks.csv`. Call it once the ledger is saved."""
+        followed = {
+            (key, question): new
+            for key, theirs in self._marks.marks.items()
+            for question, mark in theirs.items()
+            if (new := self._followed(key, question, mark)) != mark
+        }
+        entries = {at: StaffEntry(mark.score, mark.comment) for at, mark in followed.items()}
+        if changed := {at: entry for at, entry in entries.items() if entry != self._file.row(*at)}:
+            self._out_paths.write_for_good(self._out_paths.marks, self._file.bytes_with(changed))
+        for (key, question), mark in followed.items():
+            self._marks.marks[key][question] = mark
+        if followed:
+            self._save()
+
     def grades(self, only: StudentRecord | None = None) -> list[Grade]:
         records = [only] if only else self._ledger.records
         return gradebook(Results(self._ledger.outline, records), self._marks, self.lateness)
@@ -87,9 +107,7 @@ class Staff:
         snapshots |= {grade.key: snapshot_of(grade) for grade in self.grades(only)}
         note_snapshots(self._out_paths, snapshots, now())
 
-    def mark(
-        self, record: StudentRecord, question: str, entry: StaffEntry, criteria: tuple[int, ...] | None
-    ) -> None:
+    def mark(self, record: StudentRecord, question: str, entry: StaffEntry, ticks: dict[str, bool]) -> None:
         self.note_history(record)  # A hand edit that this replaces is kept too.
         at, marks = (record.key, question), self._marks
         earlier = [mark for key, id, mark in marks.missing if (key, id) == at]
@@ -99,9 +117,9 @@ class Staff:
         replaced = tuple(dict.fromkeys(row for row in rows if row is not None and row != entry))
         self._out_paths.write_for_good(self._out_paths.marks, self._file.bytes_with({at: entry}))
         marks.missing = [lost for lost in marks.missing if lost[:2] != at]
-        if mark := _on_present_answer(record, question, entry, marks):
-            marks.marks.setdefault(record.key, {})[question] = msgspec.structs.replace(
-                mark, criteria=criteria, is_from_review=True, replaced=replaced
+        if basis := self._basis(*at):
+            marks.marks.setdefault(record.key, {})[question] = StaffMark(
+                *entry, basis, ticks, is_from_review=True, replaced=replaced
             )
         self._save()
         self.note_history(record)
@@ -118,36 +136,58 @@ class Staff:
         self._save()
         self.note_history(record)
 
-    def _as_in_file(self, before: StaffMarks, records: Mapping[str, StudentRecord]) -> StaffMarks:
+    def _as_in_file(self, before: StaffMarks) -> StaffMarks:
         """A mark whose row is unchanged keeps what is known of it, such as the answer that it was for."""
         known = [(key, id, mark) for key, theirs in before.marks.items() for id, mark in theirs.items()]
         marks = StaffMarks(choices=dict(before.choices))
         for key, question, mark in [*known, *before.missing]:
-            if key not in records or question not in (*self._ledger.outline.questions, TOTAL):
+            if key not in self._records or question not in (*self._ledger.outline.questions, TOTAL, EXTRA):
                 continue
             row = self._file.row(key, question)
             if (row or StaffEntry()) == (mark.score, mark.comment):
                 marks.marks.setdefault(key, {})[question] = mark
+            # A run was killed after it wrote the new weights' scores, and before it recorded them.
+            elif row == ((followed := self._followed(key, question, mark)).score, mark.comment):
+                marks.marks.setdefault(key, {})[question] = followed
             # A spreadsheet that was open during the review saves its old rows over the new ones.
-            elif mark.is_from_review and (row is None or row in mark.replaced):
+            elif (mark.is_from_review or mark.is_reweighted) and (row is None or row in mark.replaced):
                 marks.missing.append((key, question, mark))
         for (key, question), entry in self._file.entries.items():
-            if question not in marks.marks.get(key, {}) and (
-                new := _on_present_answer(records[key], question, entry, before)
-            ):
+            if question not in marks.marks.get(key, {}) and (new := self._from_row(key, question, entry)):
                 marks.marks.setdefault(key, {})[question] = new
         return marks
 
+    def _from_row(self, key: str, question: str, entry: StaffEntry) -> StaffMark | None:
+        """Ties a row that was typed to the answer that now counts."""
+        basis, earlier = self._basis(key, question), self._marks.marks.get(key, {}).get(question)
+        if basis is None:
+            return None
+        is_same_score = earlier is not None and earlier.score == entry.score
+        if (entry.score or 0) > basis.points:
+            # It was typed for points that are about to be raised, or it is left from before they were lowered.
+            points = max(entry.score or 0, self._ledger.outline.points_of(question))
+            basis = (
+                earlier.basis if earlier and is_same_score else msgspec.structs.replace(basis, points=points)
+            )
+        ticks = earlier.ticks if earlier and is_same_score and earlier.basis == basis else {}
+        return StaffMark(*entry, basis, ticks)
+
+    def _basis(self, key: str, question: str) -> Basis | None:
+        """Gives None until the student has a result."""
+        upload = counted_upload(self._records[key], self._marks.choices.get(key))
+        return basis_of(upload, question, self._ledger.outline) if upload else None
+
+    def _followed(self, key: str, question: str, mark: StaffMark) -> StaffMark:
+        basis = self._basis(key, question) if mark.ticks else None
+        return mark.following(basis) if basis else mark
+
+    def _was_possible(self, key: str, question: str, score: float) -> bool:
+        mark, basis = self._marks.marks.get(key, {}).get(question), self._basis(key, question)
+        known = [lost for *at, lost in self._marks.missing if at == [key, question]]
+        if mark:
+            known.append(mark)
+        scores = [row[0] for given in known for row in ((given.score, ""), *given.replaced)]
+        return score in scores or (basis is not None and score <= basis.points)
+
     def _save(self) -> None:
         self._out_paths.write_for_good(self._out_paths.decisions, msgspec.json.encode(self._marks))
-
-
-def _on_present_answer(
-    record: StudentRecord, question: str, entry: StaffEntry, marks: StaffMarks
-) -> StaffMark | None:
-    """Ties a mark to the answer that now counts. Gives None until the student has a result."""
-    upload = counted_upload(record, marks.choices.get(record.key))
-    if upload is None or upload.scores is None:
-        return None
-    mark = upload.scores.marks.get(question)
-    return StaffMark(*entry, upload.files, mark.answer if mark else "")

@@ -3,13 +3,13 @@
 import difflib
 import re
 from collections import defaultdict
-from collections.abc import Iterable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from datetime import datetime
 from pathlib import Path
 from typing import NamedTuple
 
 from fenshu.errors import UserError
-from fenshu.gradebook.records import TOTAL, Outline, number
+from fenshu.gradebook.records import EXTRA, TOTAL, Outline, number
 from fenshu.gradebook.tables import (
     Sheet,
     SheetRow,
@@ -66,20 +66,31 @@ def read_score(text: str, points: float) -> float | None:
     if score is None or round(score, 2) != score:
         raise ValueError(f"the score `{text}` is not a number with at most two decimals. Write it like 1.5.")
     if not 0 <= score <= points:
-        raise ValueError(f"the score `{text}` is out of range. Give from 0 to {number(points)}.")
+        advice = f" Points beyond that go under `{EXTRA}`, in place of a question." if score > 0 else ""
+        raise ValueError(f"the score `{text}` is out of range. Give from 0 to {number(points)}.{advice}")
     return abs(score)
 
 
 class MarksFile:
-    def __init__(self, path: Path, keys: Iterable[str], outline: Outline) -> None:
+    def __init__(
+        self,
+        path: Path,
+        keys: Iterable[str],
+        outline: Outline,
+        was_possible: Callable[[str, str, float], bool] = lambda key, question, score: False,
+    ) -> None:
+        """`was_possible` allows a score that was given before its question's points were lowered."""
         self._table = table = _table(path, MARK_COLUMNS[:3], MARK_COLUMNS)
         self.entries: dict[tuple[str, str], StaffEntry] = {}
         self._lines: dict[tuple[str, str], list[SheetRow]] = defaultdict(list)
-        students, questions = Names("submission", keys), Names("question", [*outline.questions, TOTAL])
+        students, questions = Names("submission", keys), Names("question", [*outline.questions, TOTAL, EXTRA])
         for line, row in _rows(table):
             try:
                 at = students.find(row["submission"]), questions.find(row["question"])
-                entry = StaffEntry(read_score(row["score"], outline.points_of(at[1])), row.get("comment", ""))
+                points, score = outline.points_of(at[1]), read_number(row["score"]) or 0
+                if score > points and was_possible(*at, score):
+                    points = score
+                entry = StaffEntry(read_score(row["score"], points), row.get("comment", ""))
                 if table.delimiter == "," and _may_be_one_number(row["score"], entry.comment):
                     raise ValueError(
                         f"`{row['score']},{entry.comment}` may hold a decimal comma. "

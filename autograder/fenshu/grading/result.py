@@ -21,7 +21,10 @@ class GroupResult:
 @dataclass(frozen=True)
 class Criterion:
     text: str
+    """Only staff see it."""
     points: float
+    says: str | dict[str, str] = ""
+    """What the student reads. Without it, they do not see the criterion."""
 
 
 @dataclass(frozen=True)
@@ -33,6 +36,8 @@ class WrittenAnswer:
     pictures: tuple[str, ...]
     """Each a `data:` URL of a PNG or a JPEG."""
     rubric: tuple[Criterion, ...]
+    notes: str = ""
+    """The author's Markdown, which only staff see."""
 
 
 @dataclass(frozen=True)

@@ -46,5 +46,6 @@ def _written(attempt: Attempt) -> WrittenAnswer | None:
     checks = attempt.checks
     if not isinstance(checks, WrittenChecks):
         return None
-    rubric = tuple(Criterion(text, points) for text, points in checks.rubric.items())
-    return WrittenAnswer(checks.writing.text, checks.pictures(attempt), rubric)
+    says = {name: text if isinstance(text, str) else dict(text) for name, text in checks.says.items()}
+    rubric = tuple(Criterion(name, points, says.get(name, "")) for name, points in checks.rubric.items())
+    return WrittenAnswer(checks.writing.text, checks.pictures(attempt), rubric, checks.notes)

@@ -61,6 +61,8 @@ def _checks_from_2(checks: Record) -> Record:
     if checks["kind"] == "random":
         cases = [(case[0], _with_all_features(case[1]), *case[2:]) for case in checks["cases"]]
         checks = checks | {"cases": cases}
+    if checks["kind"] == "written":
+        checks = checks | {"says": {}, "notes": ""}
     return checks | {"format": 3, "second_run": False}
 
 

@@ -1,4 +1,4 @@
-"""Opens a results folder of format 1, which kept results but no uploads."""
+"""Opens a results folder of an earlier format. Format 1 kept results but no uploads."""
 
 import html
 import itertools
@@ -19,12 +19,13 @@ from fenshu.gradebook.history import Snapshot, note_snapshots, snapshot_of
 from fenshu.gradebook.records import KeptUpload, Ledger, Outline, StudentRecord
 from fenshu.gradebook.result_paths import ResultPaths
 from fenshu.gradebook.staff import now, staff_lock
-from fenshu.gradebook.store import VERSION, keep_result, read_stored, save_ledger
+from fenshu.gradebook.store import VERSION, existing_ledger, keep_result, read_stored, save_ledger
 from fenshu.gradebook.tables import read_number, read_table, unguarded
 from fenshu.grading.bundle import Listed
 from fenshu.grading.result import GroupResult, QuestionResult, Result, Status
 from fenshu.intake.downloads.keys import folded
 from fenshu.intake.downloads.submission import Student, System
+from fenshu.migrations.staff_marks import upgrade_marks
 from fenshu_student.cases.finding import Detail, Finding, Outcome
 
 
@@ -49,7 +50,20 @@ class _ResultsFile(msgspec.Struct):
 
 
 def upgrade(out_paths: ResultPaths, state: State) -> str:
-    """Writes the ledger and the history, and updates `state` for the caller to save. Returns any notice."""
+    """Updates the folder, and `state` for the caller to save. Returns any notice."""
+    notice = ""
+    if state.version == 1:
+        notice = _from_format_1(out_paths, state)
+    else:
+        if state.snapshots:
+            existing_ledger(out_paths)  # A lost ledger must not pass for an empty class.
+        upgrade_marks(out_paths)
+    state.version = folder_state.VERSION
+    return notice
+
+
+def _from_format_1(out_paths: ResultPaths, state: State) -> str:
+    """Writes the ledger and the history."""
     keys = (read_stored(out_paths.state, _OldState) or _OldState()).keys
     ledger, notice = _ledger(out_paths, keys, state.snapshots or {}), ""
     # Format 1 has no digests of the pages, so an edited one cannot be told from the rest.
@@ -65,7 +79,6 @@ def upgrade(out_paths: ResultPaths, state: State) -> str:
     with staff_lock(out_paths):
         save_ledger(out_paths, ledger)
         note_snapshots(out_paths, snapshots, now())
-    state.version = folder_state.VERSION
     if state.snapshots:
         state.snapshots = snapshots
     return notice

@@ -7,10 +7,11 @@ from typing import NamedTuple
 import msgspec
 
 from fenshu.gradebook.concerns import messages_by_language
-from fenshu.gradebook.grades import Grade, StaffMark
-from fenshu.gradebook.records import TOTAL, Mark, Outline, number
+from fenshu.gradebook.grades import Grade
+from fenshu.gradebook.records import EXTRA, TOTAL, Mark, Outline, criterion_id, number
+from fenshu.gradebook.staff_mark import StaffMark
 from fenshu.grading.late import late_notice
-from fenshu.grading.result import QuestionResult, Result
+from fenshu.grading.result import Criterion, QuestionResult, Result
 from fenshu.report.gradescope import final_text, results_json
 from fenshu.report.pages import render, tone
 from fenshu_student.cases.finding import Finding
@@ -48,6 +49,7 @@ _say = Phrasebook(
     no_total="You will have a total once every question is marked.",
     replaces="It replaces the {score} that the tests gave.",
     staff_total="The course staff set this total.",
+    extra="The course staff gave you extra credit: {points}.",
 )
 
 
@@ -64,7 +66,19 @@ class ShownAnswer(NamedTuple):
 
     @property
     def is_by_staff(self) -> bool:
-        return self.staff is not None and self.staff.score is not None
+        return self.staff is not None and self.staff.score is not None and self.mark.score is not None
+
+    @property
+    def criteria(self) -> list[tuple[Criterion, bool | None]]:
+        """Lists the whole rubric, for staff. Each criterion is met, missed or not yet judged."""
+        rubric = self.question.written.rubric if self.question.written else ()
+        ticks = self.staff.ticks if self.staff else {}
+        return [(criterion, ticks.get(criterion_id(criterion))) for criterion in rubric]
+
+    @property
+    def criteria_for_student(self) -> list[tuple[Criterion, bool]]:
+        judged = self.criteria if self.is_by_staff else []
+        return [(criterion, is_met) for criterion, is_met in judged if criterion.says and is_met is not None]
 
 
 def answers_of(grade: Grade, result: Result, outline: Outline) -> list[ShownAnswer]:
@@ -77,6 +91,15 @@ def answers_of(grade: Grade, result: Result, outline: Outline) -> list[ShownAnsw
         mark = grade.marks.get(id) or Mark(None, listed.points, "pending")
         answers.append(ShownAnswer(question, mark, grade.staff.get(id)))
     return answers
+
+
+def _without_rubric(question: QuestionResult) -> QuestionResult:
+    """Gradescope hides a part of `results.json` from the student. In a results folder nothing does."""
+    return (
+        replace(question, written=replace(question.written, rubric=(), notes=""))
+        if question.written
+        else question
+    )
 
 
 class Feedback:
@@ -102,7 +125,7 @@ class Feedback:
         return "\n\n".join(blocks)
 
     def results_json(self) -> bytes:
-        result = self._result
+        result = replace(self._result, questions=tuple(map(_without_rubric, self._result.questions)))
         if self.grade.marks:
             marked = Result.of([self._as_marked(answer) for answer in self.answers], self.language)
             if self.grade.status in ("graded", "pending"):
@@ -133,16 +156,20 @@ class Feedback:
         return refusals
 
     def notices(self) -> list[str]:
-        grade, whole = self.grade, self.grade.staff.get(TOTAL)
+        grade, whole, extra = self.grade, self.grade.staff.get(TOTAL), self.grade.staff.get(EXTRA)
         notices = [self.say("unsaved")] if grade.scores.is_blank else []
         if grade.upload is not grade.record.uploads[-1]:
             notices.append(self.say("earlier"))
         if grade.late_cost:
             notices.append(late_notice(self.language, grade.days_late or 0, grade.late_cost))
-        if whole and whole.score is not None:
+        if whole and whole.score is not None and TOTAL not in grade.held:
             notices.append(self.say("staff_total"))
         if whole and whole.comment:
             notices.append(self.say("quoted", comment=whole.comment))
+        if grade.extra:
+            notices.append(self.say("extra", points=number(grade.extra)))
+        if extra and extra.comment:
+            notices.append(self.say("quoted", comment=extra.comment))
         return notices
 
     def _as_marked(self, answer: ShownAnswer) -> QuestionResult:
@@ -151,13 +178,12 @@ class Feedback:
         if answer.is_by_staff:
             told = self.say("by_staff")
             finding = Finding(mark.outcome, told) if question.score is None else finding.noting(told)
-        if staff and staff.criteria is not None and question.written:
-            for at, criterion in enumerate(question.written.rubric):
-                finding = finding.noting(f"{'✓' if at in staff.criteria else '✗'} {criterion.text}")
+        for criterion, is_met in answer.criteria_for_student:
+            finding = finding.noting(f"{'✓' if is_met else '✗'} {pick(criterion.says, self.language)}")
         if staff and staff.comment:
             finding = finding.noting(self.say("quoted", comment=staff.comment))
         # Once staff have marked it, a written answer is reported like any other.
-        written = None if answer.is_by_staff else question.written
+        written = None if answer.is_by_staff else _without_rubric(question).written
         return replace(
             question, score=mark.score, points=mark.points, finding=finding, traceback="", written=written
         )

@@ -11,6 +11,7 @@ from markupsafe import Markup, escape
 from fenshu.gradebook.records import Mark, number
 from fenshu.report.prose import is_picture, prose
 from fenshu_student.cases.observation import MAX_TEXT
+from fenshu_student.language import pick
 from fenshu_student.values.strings import printable
 
 environment = Environment(
@@ -34,6 +35,8 @@ def tone(mark: Mark) -> str:
         return "unmarked"
     if mark.score:
         return "passed" if mark.score >= mark.points else "partly"
+    if not mark.points and mark.outcome == "passed":
+        return "passed"
     return "unattempted" if mark.outcome == "unattempted" else "failed"
 
 
@@ -54,6 +57,7 @@ def _percent(part: float, whole: float) -> str:
 
 environment.filters.update(
     number=number,
+    pick=pick,
     tone=tone,
     prose=prose,
     with_code=_with_code,

@@ -4,7 +4,7 @@ from collections.abc import Iterable, Iterator, Sequence
 
 from fenshu.gradebook.grades import Grade
 from fenshu.gradebook.history import Change, Event
-from fenshu.gradebook.records import Outline, number
+from fenshu.gradebook.records import EXTRA, Outline, number
 from fenshu.gradebook.tables import spreadsheet
 
 
@@ -35,6 +35,7 @@ def _extras(grade: Grade) -> dict[str, str]:
         "late": {None: "", True: "yes", False: "no"}[grade.is_late],
         "days_late": number(grade.days_late),
         "late_cost": number(grade.late_cost) if is_timed else "",
+        EXTRA: number(grade.extra or None),
     }
 
 

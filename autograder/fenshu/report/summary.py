@@ -13,6 +13,7 @@ from fenshu.gradebook.grades import Grade
 from fenshu.gradebook.records import Outline
 from fenshu.grading.bundle import Listed
 from fenshu.grading.result import Result
+from fenshu.report.feedback_page import answers_of
 from fenshu.report.pages import tone
 from fenshu_student.cases.finding import Detail, Finding
 from fenshu_student.feedback.phrases import say
@@ -31,6 +32,14 @@ class Pattern:
     """Empty where they only behave alike."""
     example: Finding
     example_rank: tuple[bool, int, str]
+    grades: list[Grade] = field(default_factory=list)
+
+
+@dataclass
+class Missed:
+    """Who missed one criterion, of those who were judged by it."""
+
+    marked: int = 0
     grades: list[Grade] = field(default_factory=list)
 
 
@@ -65,11 +74,19 @@ class Summary:
         self.totals = sorted(grade.total for grade in grades if grade.total is not None)
         self.tracebacks: dict[str, str] = {}
         self._patterns: dict[str, dict[tuple[str, str], Pattern]] = defaultdict(dict)
+        self._missed: dict[str, dict[str, Missed]] = defaultdict(lambda: defaultdict(Missed))
 
     def add(self, grade: Grade, result: Result) -> None:
         """Notes a result's traceback and mistakes, so that the result itself need not be kept."""
         if result.traceback:
             self.tracebacks[grade.key] = result.traceback
+        for answer in answers_of(grade, result, self.outline):
+            for criterion, is_met in answer.criteria:
+                if is_met is not None:
+                    missed = self._missed[answer.question.id][criterion.text]
+                    missed.marked += 1
+                    if not is_met:
+                        missed.grades.append(grade)
         is_foreign = result.language != self.outline.language
         for question in result.questions:
             finding, mark = question.finding, grade.marks.get(question.id)
@@ -123,6 +140,11 @@ class Summary:
             self._patterns[question].values(),
             key=lambda pattern: (-len(pattern.grades), pattern.mistake, pattern.example_rank),
         )
+
+    def missed(self, question: str) -> list[tuple[str, Missed]]:
+        """Lists the criteria that anyone missed, the most missed first."""
+        criteria = (entry for entry in self._missed[question].items() if entry[1].grades)
+        return sorted(criteria, key=lambda entry: (-len(entry[1].grades), entry[0]))
 
     @cached_property
     def concerns(self) -> dict[tuple[str, str], list[Grade]]:

@@ -89,11 +89,11 @@ def _losses(grade: Grade) -> str:
     lost = [
         f"{question} ({mark.mistake or mark.outcome})"
         for question, mark in grade.marks.items()
-        if tone(mark) in ("partly", "failed")
+        if mark.points and tone(mark) in ("partly", "failed")
     ]
     if len(lost) > MAX_QUESTIONS_IN_A_ROW:
         lost[MAX_QUESTIONS_IN_A_ROW:] = [f"{len(lost) - MAX_QUESTIONS_IN_A_ROW} more"]
-    if blank := sum(tone(mark) == "unattempted" for mark in grade.marks.values()):
+    if blank := sum(tone(mark) == "unattempted" for mark in grade.marks.values() if mark.points):
         lost.append(f"{blank} not attempted")
     if grade.late_cost:
         lost.append(f"lateness ({number(grade.late_cost)})")

@@ -15,10 +15,11 @@ from jinja2 import ChoiceLoader, PackageLoader
 from werkzeug.exceptions import HTTPException
 
 from fenshu.batch.amend import write_files
+from fenshu.batch.publish import publish_for_lms
 from fenshu.errors import UserError
 from fenshu.gradebook.grades import Grade
 from fenshu.gradebook.history import events
-from fenshu.gradebook.records import TOTAL, number
+from fenshu.gradebook.records import EXTRA, TOTAL, number
 from fenshu.gradebook.staff_files import StaffEntry, read_score
 from fenshu.gradebook.store import load_result
 from fenshu.gradebook.tables import plain
@@ -26,12 +27,12 @@ from fenshu.gradebook.uploads import kept_files
 from fenshu.intake.refusal import Rejected
 from fenshu.report import pages
 from fenshu.report.feedback_page import answers_of
+from fenshu.review.in_english import InEnglish
 from fenshu.review.live_gradebook import (
     Conflict,
     GradebookView,
     LiveGradebook,
     alias,
-    answer_version,
     mark_version,
 )
 from fenshu.zips import add_file
@@ -118,7 +119,6 @@ def everyone() -> Reply:
             start=start,
             size=PAGE_SIZE,
             ungraded=sum(not upload.scores for record in view.ledger.records for upload in record.uploads),
-            are_files_behind=_gradebook().are_files_behind(view),
         )
 
 
@@ -128,7 +128,16 @@ def student(name: str) -> Reply:
         result = load_result(_gradebook().out_paths, grade.scores)
         history = list(events(_gradebook().out_paths, grade.key))
         answers = answers_of(grade, result, view.outline)
-        return _page("student", view=view, grade=grade, result=result, answers=answers, history=history)
+        english = {id: InEnglish(result.language, listed) for id, listed in view.outline.questions.items()}
+        return _page(
+            "student",
+            view=view,
+            grade=grade,
+            result=result,
+            answers=answers,
+            history=history,
+            english=english,
+        )
 
 
 @routes.get("/question/<question>")
@@ -163,21 +172,24 @@ def answer(question: str, name: str) -> Reply:
 @routes.post("/student/<name>/mark/<question>")
 def save(name: str, question: str) -> Reply:
     with _student(name) as (view, grade):
-        if question != TOTAL and question not in view.outline.questions:
+        if question not in (*view.outline.questions, TOTAL, EXTRA):
             raise UserError("The assignment no longer has this question.")
         try:
             saved = msgspec.json.decode(request.data, type=_Saved)
             score = read_score(saved.score, view.outline.points_of(question))
         except (ValueError, msgspec.DecodeError) as error:
             raise UserError(f"Not saved: {error}") from None
-        if saved.answer != answer_version(grade, question):
-            raise UserError("The answer has changed since this page showed it. Reload the page to read it.")
+        if saved.answer != view.answer_version(grade, question):
+            raise UserError(
+                "The answer or its marking has changed since this page showed it. Reload the page."
+            )
         comment = "\n".join(map(printable, saved.comment.strip().splitlines())).strip()
         grade = view.mark(grade, question, StaffEntry(score, comment), saved.criteria, saved.version)
         return {
             "version": mark_version(grade, question),
             "total": number(grade.total),
             "score": number(grade.marks[question].score) if question in grade.marks else "",
+            "behind": _update_lms_files(view),
         }
 
 
@@ -185,6 +197,7 @@ def save(name: str, question: str) -> Reply:
 def choose(name: str) -> Reply:
     with _student(name) as (view, grade):
         view.staff.choose(grade.record, request.form.get("upload", type=int))
+        _update_lms_files(view)
     return redirect(url_for(".student", name=name), 303)
 
 
@@ -207,6 +220,7 @@ def download(name: str, upload: int) -> Reply:
 def settle_lost() -> Reply:
     with _gradebook().opened() as view:
         view.staff.settle_lost(put_back="put_back" in request.form)
+        _update_lms_files(view)
     return redirect(url_for(".everyone"), 303)
 
 
@@ -214,6 +228,15 @@ def settle_lost() -> Reply:
 def update() -> Reply:
     write_files(_gradebook().out_paths.out)
     return redirect(url_for(".everyone"), 303)
+
+
+def _update_lms_files(view: GradebookView) -> str:
+    """Returns why they are still behind, if they are. The mark is saved either way."""
+    try:
+        publish_for_lms(_gradebook().out_paths, view.staff.grades(), view.outline)
+    except (UserError, OSError) as error:
+        return f"Saved, but the CSV for Canvas or Moodle does not have it yet. {error}"
+    return ""
 
 
 def _gradebook() -> LiveGradebook:
@@ -246,6 +269,6 @@ def _page(name: str, **values: Any) -> bytes:
         who=lambda grade: f"Student {alias(grade.key)[:6]}" if is_hidden else grade.record.label,
         alias=alias,
         mark_version=mark_version,
-        answer_version=answer_version,
+        are_files_behind="view" in values and _gradebook().are_files_behind(values["view"]),
         **values,
     )

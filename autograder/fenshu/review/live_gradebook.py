@@ -10,10 +10,11 @@ from fenshu.errors import UserError
 from fenshu.gradebook.concerns import Concern, concerns_of
 from fenshu.gradebook.folder_state import load_state
 from fenshu.gradebook.grades import Grade, written_questions
-from fenshu.gradebook.records import TOTAL, Ledger, number, short_digest
+from fenshu.gradebook.records import Ledger, number, short_digest
 from fenshu.gradebook.result_paths import ResultPaths
 from fenshu.gradebook.staff import Staff, staff_lock
 from fenshu.gradebook.staff_files import StaffEntry
+from fenshu.gradebook.staff_mark import basis_of
 from fenshu.gradebook.store import existing_ledger
 
 
@@ -32,11 +33,7 @@ def alias(key: str) -> str:
 
 def mark_version(grade: Grade, question: str) -> str:
     mark = grade.staff.get(question)
-    return short_digest(mark and (mark.score, mark.comment))
-
-
-def answer_version(grade: Grade, question: str) -> str:
-    return grade.answer(question) or grade.upload.files
+    return short_digest(mark and (mark.score, mark.comment, mark.ticks))
 
 
 class GradebookView:
@@ -63,25 +60,33 @@ class GradebookView:
         return written_questions(self.grades.values(), self.outline)
 
     def queue(self, question: str) -> dict[str, bool]:
-        """Says which answers wait for a mark, of those that are not blank.
+        """Says which answers wait for a mark, of those that are not blank or that staff gave a mark.
 
         The answers are in the order of their aliases, which gives no name away.
         """
         return {
             name: grade.marks[question].score is None or question in grade.outdated
             for name, grade in sorted(self.grades.items())
-            if question in grade.scores.marks and grade.scores.marks[question].outcome != "unattempted"
+            if question in grade.scores.marks
+            and (grade.scores.marks[question].outcome != "unattempted" or question in grade.staff)
         }
+
+    def answer_version(self, grade: Grade, question: str) -> str:
+        """It changes with the answer, its points, its rubric and the tests' score."""
+        basis = basis_of(grade.upload, question, self.outline)
+        return short_digest((basis.answer or basis.files, basis.points, basis.rubric, basis.automatic))
 
     def mark(
         self, grade: Grade, question: str, entry: StaffEntry, criteria: tuple[int, ...] | None, seen: str
     ) -> Grade:
-        """`seen` is the version of the mark that the page showed."""
+        """`criteria` are the positions that were ticked, and `seen` is the version of the mark that the page showed."""
         mark, version = grade.staff.get(question), mark_version(grade, question)
         if seen != version:
             present = f"{number(mark.score) or 'no score'}, “{mark.comment}”" if mark else "no mark"
             raise Conflict(f"This was changed elsewhere, to {present}.", version)
-        self.staff.mark(grade.record, question, entry, criteria if question != TOTAL else None)
+        rubric = basis_of(grade.upload, question, self.outline).rubric
+        ticks = {} if criteria is None else {id: at in criteria for at, id in enumerate(rubric)}
+        self.staff.mark(grade.record, question, entry, ticks)
         return self.staff.grades(grade.record)[0]
 
 

@@ -9,6 +9,7 @@ from fenshu_student.cases.checks import Attempt, Causes, Checks, Judges
 from fenshu_student.cases.finding import Finding, picture_url
 from fenshu_student.cases.task import Task
 from fenshu_student.feedback.phrases import say
+from fenshu_student.language import Text
 from fenshu_student.source.program import Program
 from fenshu_student.source.writing import Writing, writing_for
 
@@ -28,11 +29,16 @@ class WrittenChecks(Checks):
     KIND = "written"
 
     rubric: Mapping[str, float]
-    """Empty in the handout."""
+    """The points of each criterion. It, `says` and `notes` are empty in the handout."""
+    says: Mapping[str, Text]
+    """The words of those criteria that students see once they are marked."""
+    notes: str
     writing: Writing = field(default_factory=Writing)
 
     @classmethod
-    def of(cls, id: str, points: float, rubric: Mapping[str, float]) -> "WrittenChecks":
+    def of(
+        cls, id: str, points: float, rubric: Mapping[str, float], says: Mapping[str, Text], notes: str
+    ) -> "WrittenChecks":
         cases, groups = (Case(((),), None),), (CaseGroup(PUBLIC, "", 0, 0, 1),)
         return cls(
             id=id,
@@ -42,6 +48,8 @@ class WrittenChecks(Checks):
             seconds=_SECONDS_TO_DRAW,
             matcher=_Anything(),
             rubric=rubric,
+            says=says,
+            notes=notes,
         )
 
     @property
@@ -83,11 +91,12 @@ class WrittenChecks(Checks):
         return Finding("passed", say(language, "written_read", count=len(self.writing.text)))
 
     def public_part(self) -> "WrittenChecks":
-        return replace(self, rubric={})
+        return replace(self, rubric={}, says={}, notes="")
 
     def record(self) -> dict[str, Any]:
-        return {"rubric": dict(self.rubric)}
+        says = {name: text if isinstance(text, str) else dict(text) for name, text in self.says.items()}
+        return {"rubric": dict(self.rubric), "says": says, "notes": self.notes}
 
     @classmethod
     def from_record(cls, record: Mapping[str, Any], judges: Judges) -> "WrittenChecks":
-        return cls.of(record["id"], record["points"], record["rubric"])
+        return cls.of(record["id"], record["points"], record["rubric"], record["says"], record["notes"])

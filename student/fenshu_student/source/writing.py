@@ -1,9 +1,12 @@
 """Finds what a student wrote for a written question: their own cells between its prompt and its check."""
 
+import posixpath
 import re
 from base64 import b64decode
+from collections.abc import Iterator
 from contextlib import suppress
 from typing import Any, NamedTuple
+from urllib.parse import unquote
 
 from fenshu_student.source.cell import Piece, Prose
 from fenshu_student.source.program import Program
@@ -15,8 +18,14 @@ PLACEHOLDERS = {
 }
 """Stored notebooks hold these very words, so they stand in no catalogue, where they could be reworded."""
 MAX_CHARACTERS = 50_000
+_MAX_LINKED_BYTES = 10_000_000
 _ANY_MARKER = re.compile(MARKER.format(r"\w+"))
 _INLINE_PICTURE = re.compile(r"data:image/\w+;base64,([A-Za-z0-9+/=]+)")
+# The target of a Markdown link, of a link's definition, or of an HTML picture.
+_LINKED_PICTURE = re.compile(
+    r"""(?:\]\(|\]:|\bsrc ?=) ?["'<]?([^\n"'<>\[\]]{1,300}?\.(?:png|jpe?g))\b""", re.IGNORECASE
+)
+_POINTS = re.compile(r"\A\*\*[^*\n\d]*\d[^*\n]{0,30}\*\* (?=\S)")
 _ANY_CHECK = re.compile(r"^grader\.(check|summary|export)\(", re.MULTILINE)
 
 
@@ -24,7 +33,7 @@ class Writing(NamedTuple):
     text: str = ""
     """The text is Markdown, with each code cell as a block of code."""
     pictures: tuple[bytes, ...] = ()
-    """These pictures were pasted into the text."""
+    """These pictures were pasted into the text, or are files of the upload that it links."""
     places: tuple[str, ...] = ()
     """These are the places of the answer's code cells."""
 
@@ -48,7 +57,7 @@ def prose_of(number: int, text: str, attachments: Any) -> Prose:
 
 def writing_for(question: str, program: Program) -> Writing:
     pieces = [] if question in program.written else _pieces(program)
-    given = {*program.lesson.texts, *map(str.strip, program.lesson.cells)}
+    given = {*map(_without_points, program.lesson.texts), *map(str.strip, program.lesson.cells)}
     marker, check = MARKER.format(question), re.compile(rf"""grader\.check\(["']{question}["']""")
     starts = [at for at, piece in enumerate(pieces) if marker in piece.text]
     checks = [at for at, piece in enumerate(pieces) if piece.is_code and check.search(piece.text)]
@@ -71,10 +80,9 @@ def writing_for(question: str, program: Program) -> Writing:
         if _belongs(piece, marker, given)
     ]
     texts = (f"```python\n{piece.text}\n```" if piece.is_code else piece.text for piece in own if piece.text)
-    pictures = tuple(picture for piece in own for picture in piece.pictures)
-    return Writing(
-        "\n\n".join(texts)[:MAX_CHARACTERS], pictures, tuple(piece.place for piece in own if piece.is_code)
-    )
+    text = "\n\n".join(texts)[:MAX_CHARACTERS]
+    pictures = (*(picture for piece in own for picture in piece.pictures), *_linked_pictures(text, program))
+    return Writing(text, pictures, tuple(piece.place for piece in own if piece.is_code))
 
 
 def pieces_of(program: Program) -> list[Piece]:
@@ -100,9 +108,32 @@ def _pieces(program: Program) -> list[Piece]:
     return pieces_of(program)
 
 
+def _linked_pictures(text: str, program: Program) -> Iterator[bytes]:
+    """A link that leads nowhere still finds the only file of its name, since uploads often lose their folders."""
+    paths = []
+    for target in dict.fromkeys(_LINKED_PICTURE.findall(text)):
+        path = posixpath.normpath(posixpath.join(program.folder, unquote(target).replace("\\", "/")))
+        name = posixpath.basename(path).casefold()
+        alike = [other for other in program.files if posixpath.basename(other).casefold() == name]
+        if path in program.files:
+            paths.append(path)
+        elif len(alike) == 1 and "://" not in target:
+            paths += alike
+    room = _MAX_LINKED_BYTES
+    for path in dict.fromkeys(paths):
+        if len(data := program.files[path]) <= room:
+            room -= len(data)
+            yield data
+
+
+def _without_points(text: str) -> str:
+    """An instruction starts with its question's points, which may have changed since the handout went out."""
+    return _POINTS.sub("", text.strip())
+
+
 def _belongs(piece: Piece, marker: str, given: set[str]) -> bool:
     is_anothers = marker not in piece.text and _ANY_MARKER.search(piece.text)
-    return not is_anothers and piece.text.strip() not in given
+    return not is_anothers and _without_points(piece.text) not in given
 
 
 def _own_text(piece: Piece, marker: str, given: set[str]) -> str:

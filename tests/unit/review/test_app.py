@@ -1,6 +1,5 @@
 """The review's requests, without a browser."""
 
-import re
 from concurrent.futures import ThreadPoolExecutor
 
 import pytest
@@ -8,8 +7,18 @@ import pytest
 from fenshu.batch.amend import write_files
 from fenshu.gradebook.result_paths import ResultPaths
 from fenshu.review.app import make_app
-from fenshu.review.live_gradebook import LiveGradebook, alias
-from gradebooks import OUTLINE, published, result_with, rows, staff_marks, student, totals
+from fenshu.review.live_gradebook import LiveGradebook
+from gradebooks import (
+    OUTLINE,
+    published,
+    result_with,
+    review_of,
+    rows,
+    save_mark,
+    staff_marks,
+    student,
+    totals,
+)
 
 
 @pytest.fixture
@@ -23,14 +32,6 @@ def out(tmp_path):
     return tmp_path
 
 
-def save_mark(app, key, question, score, comment=""):
-    client, name = app.test_client(), alias(key)
-    page = client.get(f"/token/student/{name}").text
-    form = re.search(rf'/mark/{question}"\s+data-version="(\w+)" data-answer="([^"]+)"', page)
-    saved = {"score": score, "comment": comment, "version": form[1], "answer": form[2]}
-    return client.post(f"/token/student/{name}/mark/{question}", json=saved).status_code
-
-
 def test_saves_from_two_reviews_at_once_are_all_kept(tmp_path):
     keys = [f"s{at}" for at in range(20)]
     published(tmp_path, OUTLINE, [(student(key, system=""), result_with()) for key in keys])
@@ -40,6 +41,16 @@ def test_saves_from_two_reviews_at_once_are_all_kept(tmp_path):
         statuses = threads.map(lambda at: save_mark(apps[at % 2], keys[at], "why", "1", keys[at]), range(20))
         assert set(statuses) == {200}
     assert staff_marks(tmp_path) == {(key, "why"): ("1", key) for key in keys}
+
+
+def test_canvas_csv_has_a_mark_once_it_is_saved_and_an_edited_one_is_left_alone(out):
+    app = review_of(out)
+    save_mark(app, "mei_1", "why", "1.5")
+    assert "2.5" in rows(out / "canvas.csv")[-1].values()
+    write_files(out)
+    assert not list(out.glob("*edited*"))
+    (out / "canvas.csv").write_text("mine")
+    assert save_mark(app, "mei_1", "why", "2") == 200 and (out / "canvas.csv").read_text() == "mine"
 
 
 def test_a_mistake_in_the_staffs_file_is_shown_as_text(out):

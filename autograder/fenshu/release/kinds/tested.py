@@ -12,7 +12,7 @@ from fenshu_student.questions.written import WrittenChecks
 class TestedKind(Kind[Tested, Checks]):
     def build(self, trials: Trials) -> Checks:
         """Builds a question that a person marks. `release/tested/` builds all the others in one run."""
-        return WrittenChecks.of(self.name, self.question.points, {})
+        return WrittenChecks.of(self.name, self.question.points, {}, {}, "")
 
     def instruction(self, checks: Checks, language: str) -> str:
         if self.question.by_hand:

@@ -1,5 +1,7 @@
 """An answer in words or a figure, which a person marks."""
 
+from textwrap import indent
+
 from fenshu.course.lesson import LessonCell, owner_of
 from fenshu.course.questions import Written
 from fenshu.release.kinds.kind import Kind
@@ -13,7 +15,8 @@ from fenshu_student.source.writing import MARKER, PLACEHOLDERS
 
 class WrittenKind(Kind[Written, WrittenChecks]):
     def build(self, trials: Trials) -> WrittenChecks:
-        return WrittenChecks.of(self.name, self.question.points, self.question.rubric)
+        question = self.question
+        return WrittenChecks.of(self.name, question.points, question.weights, question.says, question.notes)
 
     def instruction(self, checks: WrittenChecks, language: str) -> str:
         if any(owner_of(cell) == self.name for cell in self.assignment.lesson):
@@ -28,9 +31,9 @@ class WrittenKind(Kind[Written, WrittenChecks]):
         return LessonCell("markdown", pick(PLACEHOLDERS["text"], language))
 
     def solved_cell(self, language: str) -> LessonCell:
-        blank, mark = self.blank_cell(language), "#" if self.question.figure else "-"
-        rubric = (f"{mark} {text} ({points:g})" for text, points in self.question.rubric.items())
-        return blank._replace(text="\n".join(rubric) or blank.text)
+        rubric = "\n".join(f"- {text} ({points:g})" for text, points in self.question.weights.items())
+        blank, text = self.blank_cell(language), f"{self.question.notes}\n\n{rubric}".strip()
+        return blank._replace(text=(indent(text, "# ") if self.question.figure else text) or blank.text)
 
     def otter_points(self, checks: WrittenChecks) -> dict[str, float]:
         return {PUBLIC: 0}

@@ -8,6 +8,7 @@ class MarkForm {
     this.comment = form.elements.comment;
     this.criteria = [...form.querySelectorAll("[name=criterion]")];
     this.saved = this.content();
+    this.isLeaving = false;
     // Saves go one after another, since each names the version that the last one left.
     this.saving = Promise.resolve(true);
     form.elements.insist.addEventListener("click", () => {
@@ -15,7 +16,6 @@ class MarkForm {
       this.saving = this.saving.then(() => this.send());
     });
     for (const box of this.criteria) box.addEventListener("change", () => this.addUp());
-    this.score.addEventListener("input", () => this.criteria.forEach((box) => (box.checked = false)));
     for (const field of [this.score, this.comment]) field.addEventListener("change", () => this.save());
     form.addEventListener("submit", (event) => {
       event.preventDefault();
@@ -40,8 +40,9 @@ class MarkForm {
   }
 
   content() {
-    const isByRubric = this.criteria.length && this.score.value === String(this.rubricScore);
-    const criteria = isByRubric ? this.criteria.flatMap((box, at) => (box.checked ? [at] : [])) : null;
+    const ticked = this.criteria.flatMap((box, at) => (box.checked ? [at] : []));
+    // A score that was typed with nothing ticked does not say that every criterion was missed.
+    const criteria = ticked.length || this.score.value === "0" ? ticked : null;
     return { score: this.score.value, comment: this.comment.value, criteria };
   }
 
@@ -81,20 +82,42 @@ class MarkForm {
     this.form.querySelector(".outdated")?.remove();
     document.querySelector("#total")?.replaceChildren(reply.total || "–");
     this.form.closest("article")?.querySelector(".score")?.replaceChildren(reply.score || "–");
-    return this.tell("Saved", true);
+    document.querySelector("#behind").hidden = false;
+    this.tell(reply.behind || "Saved", !reply.behind);
+    return true;
   }
 
   async submit() {
     const { next } = this.form.dataset;
-    if (!(await this.save(true)) || !next) return;
-    if (this.score.value.trim()) location.assign(next);
-    else this.tell("Give a score first: 0 gives none, and → skips this answer.", false);
+    if (next && this.score.value.trim()) await this.leave(next, true);
+    else if ((await this.save(true)) && next) this.tell("Give a score first: 0 gives none, and → skips this answer.", false);
+  }
+
+  async leave(address, confirms = false) {
+    this.isLeaving = true;
+    if (await this.save(confirms)) location.assign(address);
+    else this.isLeaving = false;
   }
 
   tell(text, isGood) {
     Object.assign(this.form.querySelector("output"), { textContent: text, className: isGood ? "passed" : "failed" });
     return isGood;
   }
+}
+
+// The chosen comment goes below what is there. Moving on through the list replaces only that choice.
+function offerComments(list, mark) {
+  let typed, composed;
+  list.addEventListener("change", () => {
+    if (mark.comment.value !== composed) typed = mark.comment.value.trim();
+    composed = typed.includes(list.value) ? typed : `${typed}\n${list.value}`.trim();
+    mark.comment.value = composed;
+    mark.save();
+  });
+  list.addEventListener("blur", () => {
+    composed = undefined;
+    list.value = "";
+  });
 }
 
 function markByKeyboard(mark) {
@@ -106,14 +129,21 @@ function markByKeyboard(mark) {
     c: () => mark.comment.focus(),
     r: () => earlier?.focus(),
     enter: () => mark.submit(),
-    arrowleft: () => document.querySelector("#previous").click(),
-    arrowright: () => document.querySelector("#following").click(),
+    arrowleft: () => mark.leave(document.querySelector("#previous").href),
+    arrowright: () => mark.leave(document.querySelector("#following").href),
   };
   mark.criteria.slice(0, 9).forEach((box, at) => (actions[at + 1] = () => box.click()));
-  earlier?.addEventListener("change", () => {
-    mark.comment.value = earlier.value;
-    mark.save();
-  });
+  if (earlier) offerComments(earlier, mark);
+  // Until the next answer shows, a key or a click would change the mark of the one that was just left.
+  for (const type of ["keydown", "beforeinput", "click"]) {
+    const ignore = (event) => {
+      if (!mark.isLeaving || event.ctrlKey || event.metaKey || (type === "click" && event.target.closest("a"))) return;
+      event.preventDefault();
+      event.stopPropagation();
+    };
+    document.addEventListener(type, ignore, { capture: true });
+  }
+  addEventListener("pageshow", (event) => event.persisted && (mark.isLeaving = false));
   document.addEventListener("keydown", (event) => {
     const key = event.key.toLowerCase();
     if (key === "escape") document.activeElement.blur();
