@@ -244,10 +244,12 @@ def test_the_three_ways_in_agree_and_gradescope_shows_writing_only_to_staff(lab,
     handout = json.loads((lab / "student/en/lab.ipynb").read_bytes())
     upload = filled_in(handout, **RIGHT | {"pick": "pick = 3"})
     ours, gradescope, otter = all_three(lab / "autograder.zip", tmp_path, "lab.ipynb", upload)
-    assert ours == gradescope and ours["score"] == 16
     assert scores(otter).items() >= scores(ours).items()
     (why,) = (test for test in gradescope["tests"] if "Bern&lt;/script" in test["output"])
     assert why["visibility"] == "hidden" and "score" not in why
+    # Only Gradescope can hide the rubric from the student, so the results folder leaves it out.
+    why["output"], rubric, _ = why["output"].partition("<p>2: Names the outlier")
+    assert rubric and ours == gradescope and ours["score"] == 16
 
 
 def test_the_notebook_checks_and_exports_every_kind(lab, tmp_path):

@@ -14,14 +14,11 @@ from fenshu.gradebook.records import Outline
 from fenshu.grading.bundle import Listed
 from fenshu.grading.result import Result
 from fenshu.report.feedback_page import answers_of
+from fenshu.report.in_english import InEnglish
 from fenshu.report.pages import tone
 from fenshu_student.cases.finding import Detail, Finding
-from fenshu_student.feedback.phrases import say
-from fenshu_student.language import LANGUAGES
 
 BINS = 10
-
-_IN_ENGLISH = {say.template(language, key): say.phrases[key] for language in LANGUAGES for key in say.phrases}
 
 
 @dataclass
@@ -98,11 +95,14 @@ class Summary:
                 continue
             rank = (is_foreign, len(finding.text()), grade.key)
             kind = (finding.mistake, "" if finding.mistake else question.behaviour)
-            example = self._without_foreign_words(question.id, finding) if is_foreign else finding
-            pattern = self._patterns[question.id].setdefault(kind, Pattern(finding.mistake, example, rank))
+            patterns = self._patterns[question.id]
+            pattern = patterns.setdefault(kind, Pattern(finding.mistake, finding, rank))
             pattern.grades.append(grade)
-            if rank < pattern.example_rank:
-                pattern.example, pattern.example_rank = example, rank
+            if rank <= pattern.example_rank:
+                pattern.example = (
+                    self._in_english(question.id, finding, result.language) if is_foreign else finding
+                )
+                pattern.example_rank = rank
 
     @property
     def mean(self) -> float | None:
@@ -154,15 +154,15 @@ class Summary:
             grouped[label, reason].append(grade)
         return dict(sorted(grouped.items(), key=lambda entry: len(entry[1])))
 
-    def _without_foreign_words(self, question: str, finding: Finding) -> Finding:
-        """Gives the author's hint in the report's language, with the call and the values, which have none."""
-        details = [Detail(_IN_ENGLISH.get(detail.label, ""), detail.code) for detail in finding.details]
-        hint = self.outline.questions[question].hints.get(finding.mistake) or _IN_ENGLISH.get(
-            finding.headline, ""
-        )
+    def _in_english(self, question: str, finding: Finding, language: str) -> Finding:
+        """Leaves out what cannot be put into English, since the example's link leads to the whole of it."""
+        english = InEnglish(language, self.outline.questions[question]).finding(finding)
+        details = (detail for detail in english.details if detail.code.isascii())
         return replace(
-            finding,
-            headline=hint,
-            details=tuple(detail for detail in details if detail.code.isascii()),
-            notes=(),
+            english,
+            headline=english.headline if english.headline != finding.headline else "",
+            details=tuple(
+                Detail(detail.label if detail.label.isascii() else "", detail.code) for detail in details
+            ),
+            notes=tuple(note for note in english.notes if note not in finding.notes),
         )

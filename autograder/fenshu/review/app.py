@@ -27,7 +27,7 @@ from fenshu.gradebook.uploads import kept_files
 from fenshu.intake.refusal import Rejected
 from fenshu.report import pages
 from fenshu.report.feedback_page import answers_of
-from fenshu.review.in_english import InEnglish
+from fenshu.report.in_english import InEnglish
 from fenshu.review.live_gradebook import (
     Conflict,
     GradebookView,

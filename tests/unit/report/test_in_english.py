@@ -4,7 +4,7 @@ import re
 from string import Formatter
 
 from fenshu.grading.bundle import Listed
-from fenshu.review.in_english import InEnglish
+from fenshu.report.in_english import InEnglish
 from fenshu_student.cases.finding import Detail, Finding
 from fenshu_student.feedback.phrases import say
 
