@@ -111,7 +111,7 @@ def test_several_old_notebooks_are_one_submission_and_keep_apart(grade_nbgrader)
     result = grade_nbgrader(renamed=more, other=old_roots())
     assert scores(result) == [2, 1.5, 1, 0, 1, None]
     assert "my figure" in result.questions[-1].written.text
-    assert result.questions[-1].written.rubric[0].text == "Axes are labelled."
+    assert result.questions[-1].written.notes == "Axes are labelled."
 
 
 def test_a_hidden_failure_is_not_in_the_visible_result(grade_nbgrader):

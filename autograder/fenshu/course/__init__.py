@@ -2,13 +2,24 @@
 
 from fenshu.course.arguments import Array, Frame, List, OneOf, Record, Rng, Scalar, String, Tuple
 from fenshu.course.inputs import Inputs
-from fenshu.course.questions import Choice, Example, Group, Number, Question, Tolerance, Value, Written
+from fenshu.course.questions import (
+    Choice,
+    Criterion,
+    Example,
+    Group,
+    Number,
+    Question,
+    Tolerance,
+    Value,
+    Written,
+)
 from fenshu.course.tested import Test, Tested
 from fenshu.course.variants import alternative, mistake
 
 __all__ = [
     "Array",
     "Choice",
+    "Criterion",
     "Example",
     "Frame",
     "Group",

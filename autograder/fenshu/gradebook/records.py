@@ -7,13 +7,15 @@ import msgspec
 
 from fenshu.grading.bundle import Listed, staff_language
 from fenshu.grading.late import LateRule
-from fenshu.grading.result import QuestionResult, Result, Status
+from fenshu.grading.result import Criterion, QuestionResult, Result, Status
 from fenshu.intake.downloads.submission import Attachment, Student, System
 from fenshu_student.cases.finding import Outcome
 from fenshu_student.language import pick
 
 TOTAL = "total"
 """In `marks.csv` it stands for the whole assignment. No question may have this id."""
+EXTRA = "extra credit"
+"""In `marks.csv` it stands for points on top of the total. No question's id has a space."""
 
 
 class Outline(msgspec.Struct, frozen=True):
@@ -37,7 +39,7 @@ class Outline(msgspec.Struct, frozen=True):
         return round(sum(question.points for question in self.questions.values()), 2)
 
     def points_of(self, question: str) -> float:
-        return self.points if question == TOTAL else self.questions[question].points
+        return self.points if question in (TOTAL, EXTRA) else self.questions[question].points
 
 
 class Mark(msgspec.Struct, frozen=True, array_like=True, gc=False):
@@ -49,6 +51,8 @@ class Mark(msgspec.Struct, frozen=True, array_like=True, gc=False):
     answer: str = ""
     """A digest of what the student wrote for the question, if that is known."""
     is_written: bool = False
+    rubric: tuple[tuple[str, float], ...] = ()
+    """The id and the points of each criterion."""
 
 
 class Scores(msgspec.Struct, frozen=True):
@@ -130,6 +134,10 @@ def short_digest(value: object) -> str:
     return hashlib.sha256(repr(value).encode(errors="replace")).hexdigest()[:12]
 
 
+def criterion_id(criterion: Criterion) -> str:
+    return short_digest(criterion.text)
+
+
 def number(value: float | None) -> str:
     """Writes `7`, `7.5` or `7.25`, and nothing where there is no mark."""
     return "" if value is None else f"{value:.2f}".rstrip("0").rstrip(".")
@@ -146,4 +154,5 @@ def _mark(question: QuestionResult) -> Mark:
         finding.line,
         short_digest(answer) if answer else "",
         written is not None,
+        tuple((criterion_id(criterion), criterion.points) for criterion in written.rubric) if written else (),
     )

@@ -39,6 +39,8 @@ class Listed(msgspec.Struct, frozen=True):
     """The right one, for a short answer."""
     hints: dict[str, str] = {}
     """Each known mistake has its hint here, under its id."""
+    translations: dict[str, str] = {}
+    """The author's hints, examples and titles of groups, by their wording in the other languages."""
 
 
 def staff_language(languages: Sequence[str]) -> str:

@@ -145,10 +145,8 @@ def _declaration(name: str, question: QuestionDraft) -> str:
         return _comment("Left out, since the master fails it:", left_out) + _call(
             f"{name} = Tested(", [points, *options, tests], ")", 0
         )
-    if model and question.points:
-        rubric = _call("rubric={", [f"{_literal(model, '')}: {question.points:g}"], "}", 4)
-        return _call(f"{name} = Written(", [points, rubric], ")", 0)
-    return f"{_comment('The model answer:', model)}{name} = Written({points})"
+    notes = [f"notes={_literal(model, '')}"] if model else []
+    return _call(f"{name} = Written(", [points, *notes], ")", 0)
 
 
 def _comment(heading: str, text: str) -> str:

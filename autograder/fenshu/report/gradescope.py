@@ -95,6 +95,8 @@ def _for_a_person(question: QuestionResult) -> dict[str, Any]:
         *(f'<img src="{escape(picture)}">' for picture in pictures),
     ]
     parts += (f"<p>{criterion.points:g}: {escape(criterion.text)}</p>" for criterion in rubric)
+    if question.written.notes:
+        parts.append(f"<pre>{escape(question.written.notes)}</pre>")
     name = f"{question.id}: written, {question.points:g} points to mark by hand"
     return {"name": name, "output": "".join(parts), "output_format": "html", "visibility": "hidden"}
 

@@ -9,7 +9,7 @@ from itertools import groupby, takewhile
 from fenshu_student.source.cell import Cell, Landmark, Piece
 from fenshu_student.source.landmarks import checked_in, gap, plain, recognised, resembling
 from fenshu_student.source.program import Program
-from fenshu_student.source.writing import pieces_of
+from fenshu_student.source.writing import MARKER, pieces_of
 
 CHECK = 'grader.check("{}")'
 # Each of the old tool's notebooks had a kernel of its own.
@@ -153,6 +153,10 @@ class _Notebook:
                     span.insert(0, prompt)
         if not any(self._landmarks[member].was for member in own):
             span += range(max(span, default=count) + 1, self._end_of_given(own[-1]))
+        # Our own handout ends the answer with a check. What follows may be another question's skeleton.
+        checks = [at for at in span if name in checked_in(self._pieces[at])]
+        if checks and any(MARKER.format(name) in self._pieces[at].text for at in span):
+            span = [at for at in span if at <= checks[-1]]
         return [*takewhile(lambda at: at == span[0] or not _ends_a_question(self._pieces[at]), span)]
 
     def _end_of_given(self, number: int) -> int:

@@ -197,7 +197,7 @@ def _read_given(cell: _Cell, draft: Draft) -> None:
     if any(line.region for line in cell.lines):
         draft.note(
             cell.origin,
-            "its hidden part belongs to no question, and was left out. Add it to a rubric in checks.py.",
+            "its hidden part belongs to no question, and was left out. Add it to a question's `notes` in checks.py.",
         )
     if not text.strip():
         return
