@@ -244,10 +244,10 @@ def test_the_three_ways_in_agree_and_gradescope_shows_writing_without_points(lab
     handout = json.loads((lab / "student/en/lab.ipynb").read_bytes())
     upload = filled_in(handout, **RIGHT | {"pick": "pick = 3"})
     ours, gradescope, otter = all_three(lab / "autograder.zip", tmp_path, "lab.ipynb", upload)
-    assert ours == gradescope and ours["score"] == 16
     assert scores(otter).items() >= scores(ours).items()
     (why,) = (test for test in gradescope["tests"] if "Bern&lt;/script" in test["output"])
     assert why["visibility"] == "after_published" and "score" not in why
+    assert ours == gradescope and ours["score"] == 16 and "Names the outlier" not in json.dumps(gradescope)
 
 
 def test_the_notebook_checks_and_exports_every_kind(lab, tmp_path):

@@ -79,7 +79,7 @@ def staff_text(result: Result) -> str:
 
 
 def marking_guide(result: Result, scale: Scale) -> str:
-    """Gives the written questions' rubrics, in points of the scaled total. Only staff may see it."""
+    """Gives the written questions' notes and rubrics, in points of the scaled total. Only staff may see it."""
     lines = []
     for question in result.questions:
         if question.written:
@@ -88,6 +88,7 @@ def marking_guide(result: Result, scale: Scale) -> str:
                 f"  {scale.total(criterion.points):g}: {criterion.text}"
                 for criterion in question.written.rubric
             )
+            lines += (f"  {line}" for line in question.written.notes.splitlines())
     return "\n".join(lines)
 
 

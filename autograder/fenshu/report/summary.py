@@ -13,14 +13,12 @@ from fenshu.gradebook.grades import Grade
 from fenshu.gradebook.records import Outline
 from fenshu.grading.bundle import Listed
 from fenshu.grading.result import Result
+from fenshu.report.feedback_page import answers_of
+from fenshu.report.in_english import InEnglish
 from fenshu.report.pages import tone
 from fenshu_student.cases.finding import Detail, Finding
-from fenshu_student.feedback.phrases import say
-from fenshu_student.language import LANGUAGES
 
 BINS = 10
-
-_IN_ENGLISH = {say.template(language, key): say.phrases[key] for language in LANGUAGES for key in say.phrases}
 
 
 @dataclass
@@ -31,6 +29,14 @@ class Pattern:
     """Empty where they only behave alike."""
     example: Finding
     example_rank: tuple[bool, int, str]
+    grades: list[Grade] = field(default_factory=list)
+
+
+@dataclass
+class Missed:
+    """Who missed one criterion, of those who were judged by it."""
+
+    marked: int = 0
     grades: list[Grade] = field(default_factory=list)
 
 
@@ -65,11 +71,19 @@ class Summary:
         self.totals = sorted(grade.total for grade in grades if grade.total is not None)
         self.tracebacks: dict[str, str] = {}
         self._patterns: dict[str, dict[tuple[str, str], Pattern]] = defaultdict(dict)
+        self._missed: dict[str, dict[str, Missed]] = defaultdict(lambda: defaultdict(Missed))
 
     def add(self, grade: Grade, result: Result) -> None:
         """Notes a result's traceback and mistakes, so that the result itself need not be kept."""
         if result.traceback:
             self.tracebacks[grade.key] = result.traceback
+        for answer in answers_of(grade, result, self.outline):
+            for criterion, is_met in answer.criteria:
+                if is_met is not None:
+                    missed = self._missed[answer.question.id][criterion.text]
+                    missed.marked += 1
+                    if not is_met:
+                        missed.grades.append(grade)
         is_foreign = result.language != self.outline.language
         for question in result.questions:
             finding, mark = question.finding, grade.marks.get(question.id)
@@ -81,11 +95,14 @@ class Summary:
                 continue
             rank = (is_foreign, len(finding.text()), grade.key)
             kind = (finding.mistake, "" if finding.mistake else question.behaviour)
-            example = self._without_foreign_words(question.id, finding) if is_foreign else finding
-            pattern = self._patterns[question.id].setdefault(kind, Pattern(finding.mistake, example, rank))
+            patterns = self._patterns[question.id]
+            pattern = patterns.setdefault(kind, Pattern(finding.mistake, finding, rank))
             pattern.grades.append(grade)
-            if rank < pattern.example_rank:
-                pattern.example, pattern.example_rank = example, rank
+            if rank <= pattern.example_rank:
+                pattern.example = (
+                    self._in_english(question.id, finding, result.language) if is_foreign else finding
+                )
+                pattern.example_rank = rank
 
     @property
     def mean(self) -> float | None:
@@ -124,6 +141,11 @@ class Summary:
             key=lambda pattern: (-len(pattern.grades), pattern.mistake, pattern.example_rank),
         )
 
+    def missed(self, question: str) -> list[tuple[str, Missed]]:
+        """Lists the criteria that anyone missed, the most missed first."""
+        criteria = (entry for entry in self._missed[question].items() if entry[1].grades)
+        return sorted(criteria, key=lambda entry: (-len(entry[1].grades), entry[0]))
+
     @cached_property
     def concerns(self) -> dict[tuple[str, str], list[Grade]]:
         """Whom a person should look at, by label and reason. The rarest reasons come first."""
@@ -132,15 +154,15 @@ class Summary:
             grouped[label, reason].append(grade)
         return dict(sorted(grouped.items(), key=lambda entry: len(entry[1])))
 
-    def _without_foreign_words(self, question: str, finding: Finding) -> Finding:
-        """Gives the author's hint in the report's language, with the call and the values, which have none."""
-        details = [Detail(_IN_ENGLISH.get(detail.label, ""), detail.code) for detail in finding.details]
-        hint = self.outline.questions[question].hints.get(finding.mistake) or _IN_ENGLISH.get(
-            finding.headline, ""
-        )
+    def _in_english(self, question: str, finding: Finding, language: str) -> Finding:
+        """Leaves out what cannot be put into English, since the example's link leads to the whole of it."""
+        english = InEnglish(language, self.outline.questions[question]).finding(finding)
+        details = (detail for detail in english.details if detail.code.isascii())
         return replace(
-            finding,
-            headline=hint,
-            details=tuple(detail for detail in details if detail.code.isascii()),
-            notes=(),
+            english,
+            headline=english.headline if english.headline != finding.headline else "",
+            details=tuple(
+                Detail(detail.label if detail.label.isascii() else "", detail.code) for detail in details
+            ),
+            notes=tuple(note for note in english.notes if note not in finding.notes),
         )
