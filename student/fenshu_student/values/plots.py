@@ -6,24 +6,13 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from fenshu_student.values.numbers import is_close
+from fenshu_student.values.marks import KINDS, Marks, Series, count_of, is_among, marks_of
 from fenshu_student.values.others import Opaque
 from fenshu_student.values.reading_figures import panels_of
 from fenshu_student.values.tolerance import Tolerance
 from fenshu_student.values.value_type import Difference, Reader, ValueType, Walk, Writer, expect
 
 PARTS = ("title", "xlabel", "ylabel", "legend")
-_KINDS = ("line", "points", "bars", "image")
-
-
-class Series(NamedTuple):
-    kind: str
-    label: str
-    """The label is the text that the legend shows."""
-    data: np.ndarray
-    """The data is an image, or rows of x and y."""
-    names: tuple[str, ...] = ()
-    """Bars that stand for categories have these names."""
 
 
 class Panel(NamedTuple):
@@ -37,7 +26,18 @@ class Panel(NamedTuple):
 
     @property
     def legend(self) -> str:
-        return ", ".join(series.label for series in self.series if series.label)
+        return ", ".join(self.labels)
+
+    @property
+    def labels(self) -> list[str]:
+        return [*dict.fromkeys(series.label for series in self.series if series.label)]
+
+    def with_dots_as(self, kind: str) -> "Panel":
+        return self._replace(
+            series=tuple(
+                series._replace(kind=kind) if series.kind == "dot" else series for series in self.series
+            )
+        )
 
 
 @dataclass(frozen=True, eq=False)
@@ -80,8 +80,12 @@ class Plots(ValueType):
             return Difference(kind, len(got.panels), len(want.panels))
         if tolerance:
             for panel, wanted in zip(got.panels, want.panels):
-                if found := _panel_difference(panel, wanted, want, tolerance):
-                    return found
+                found = [
+                    _panel_difference(panel.with_dots_as(kind), wanted.with_dots_as(kind), want, tolerance)
+                    for kind in _meanings_of_dots(panel, wanted)
+                ]
+                if all(found):
+                    return found[0]
         return None
 
     def outline(self, value: Any) -> Any:
@@ -109,8 +113,11 @@ class Plots(ValueType):
             label = f" {series.label!r}" if series.label else ""
             if series.kind == "image":
                 return f"image{label}: {walk(series.data)}"
-            x, y = list(series.names) or series.data[:, 0], series.data[:, 1]
-            return f"{series.kind}{label}: x = {walk(x)}, y = {walk(y)}"
+            x: Any = list(series.names) or series.data[:, 0]
+            y: Any = series.data[:, 1]
+            if series.is_horizontal:
+                x, y = y, x
+            return f"{series.description}{label}: x = {walk(x)}, y = {walk(y)}"
 
         return "\n".join(line(series) for panel in value.panels[:6] for series in panel.series[:6]) or "–"
 
@@ -119,21 +126,26 @@ class Plots(ValueType):
 
 
 def _plot_of(figure: Any) -> Plot:
-    panels = (Panel(tuple(map(Series._make, series)), *rest) for series, *rest in panels_of(figure))
-    return Plot(tuple(panels))
+    return Plot(tuple(Panel(*fields) for fields in panels_of(figure)))
 
 
 def _texts(items: Any) -> tuple[str, ...]:
     return tuple(expect(str, item) for item in expect(tuple, items))
 
 
+def _series(series: Series) -> Series:
+    kind, label, data, names, bases, is_horizontal = series
+    is_table = expect(np.ndarray, data).ndim == 2 and data.shape[1] == 2
+    if kind not in KINDS or data.dtype != float or not (is_table or kind == "image"):
+        raise ValueError("not a series")
+    bases = tuple(expect(float, base) for base in expect(tuple, bases))
+    if any(part and len(part) != len(data) for part in (_texts(names), bases)):
+        raise ValueError("a ragged series")
+    return Series(kind, expect(str, label), data, names, bases, expect(bool, is_horizontal))
+
+
 def _panel(series: Any, title: Any, xlabel: Any, ylabel: Any, scales: Any, unread: Any) -> Panel:
-    checked = []
-    for kind, label, data, names in expect(tuple, series):
-        is_table = expect(np.ndarray, data).ndim == 2 and data.shape[1] == 2
-        if kind not in _KINDS or data.dtype != float or not (is_table or kind == "image"):
-            raise ValueError("not a series")
-        checked.append(Series(kind, expect(str, label), data, _texts(names)))
+    checked = [_series(Series(*expect(tuple, fields))) for fields in expect(tuple, series)]
     x_scale, y_scale = _texts(scales)
     return Panel(tuple(checked), *_texts((title, xlabel, ylabel)), (x_scale, y_scale), _texts(unread))  # type: ignore[call-arg,arg-type]
 
@@ -144,17 +156,30 @@ def _sorted(panel: Panel) -> list[Series]:
     )
 
 
+def _meanings_of_dots(*panels: Panel) -> list[str]:
+    has_dots = any(series.kind == "dot" for panel in panels for series in panel.series)
+    return ["points", "line"] if has_dots else ["points"]
+
+
 def _panel_difference(got: Panel, want: Panel, plot: Plot, tolerance: Tolerance) -> Difference | None:
-    got_kinds, want_kinds = (sorted(series.kind for series in panel.series) for panel in (got, want))
-    if got_kinds != want_kinds:
-        return Difference("other_series", got_kinds, want_kinds)
-    spare, pairs = list(got.series), []
-    for wanted in want.series:
-        alike = [at for at, series in enumerate(spare) if _is_same(series, wanted, tolerance)]
-        if not alike:
-            return Difference("other_data", None, wanted.label or wanted.kind)
-        # Of two series with the same data, the one with the fitting label is meant.
-        pairs.append((spare.pop(max(alike, key=lambda at: _likeness(spare[at].label, wanted.label))), wanted))
+    by_name = any(series.names for series in want.series)
+
+    def marks(panel: Panel, label: str | None = None) -> Marks:
+        return marks_of(
+            (series for series in panel.series if label in (None, series.label)), by_name, tolerance
+        )
+
+    drawn, wanted = marks(got), marks(want)
+    if count_of(drawn) != count_of(wanted) or not is_among(drawn, wanted, tolerance):
+        got_kinds, want_kinds = (
+            sorted({series.description for series in panel.series}) for panel in (got, want)
+        )
+        if got_kinds != want_kinds:
+            return Difference("other_series", got_kinds, want_kinds)
+        for series in want.series:
+            if not is_among(marks_of([series], by_name, tolerance), drawn, tolerance):
+                return Difference("other_data", None, series.label or series.description)
+        return Difference("other_series", _counts(drawn), _counts(wanted))
     if got.scales != want.scales:
         return Difference("other_scales", got.scales, want.scales)
     for part in plot.needs:
@@ -171,34 +196,37 @@ def _panel_difference(got: Panel, want: Panel, plot: Plot, tolerance: Tolerance)
         return Difference("other_words", got.xlabel, want.xlabel)
     if "legend" not in plot.needs:
         return None
-    return _legend_difference([(series, wanted) for series, wanted in pairs if wanted.label], plot)
+    labelled = ({label: marks(panel, label) for label in panel.labels} for panel in (got, want))
+    return _legend_difference(next(labelled), next(labelled), plot.exact_words, tolerance)
 
 
-def _legend_difference(pairs: list[tuple[Series, Series]], plot: Plot) -> Difference | None:
-    for got, want in pairs:
-        if not got.label:
-            return Difference("lacks_legend", None, None)
-        own = _likeness(got.label, want.label)
-        is_swapped = any(_likeness(got.label, other.label) > own for _, other in pairs)
-        is_repeated = any(
-            _words(drawn.label) == _words(got.label) and other.label != want.label for drawn, other in pairs
-        )
-        if is_swapped or is_repeated or (plot.exact_words and _words(got.label) != _words(want.label)):
-            return Difference("other_words", got.label, want.label)
+def _counts(marks: Marks) -> dict[str, int]:
+    return {kind: sum(len(rows) for key, rows in marks.items() if key[0] == kind) for kind, _ in marks}
+
+
+def _legend_difference(
+    got: dict[str, Marks], want: dict[str, Marks], exact_words: bool, tolerance: Tolerance
+) -> Difference | None:
+    """Each wanted entry needs one of its own. That may stand for only some of its marks, as the first of a loop does."""
+    spare = {label: marks for label, marks in got.items() if marks}
+    for wanted, marks in want.items():
+        if not marks:
+            continue
+        fitting = [label for label in spare if is_among(spare[label], marks, tolerance)]
+        if not fitting:
+            mixed = [label for label in got if is_among(marks, got[label], tolerance)]
+            return (
+                Difference("other_words", mixed[0], wanted)
+                if mixed
+                else Difference("lacks_legend", None, None)
+            )
+        # Of two entries with the same data, the one with the fitting words is meant.
+        label = max(fitting, key=lambda label: (count_of(spare[label]), _likeness(label, wanted)))
+        del spare[label]
+        is_swapped = any(_likeness(label, other) > _likeness(label, wanted) for other in want)
+        if is_swapped or (exact_words and _words(label) != _words(wanted)):
+            return Difference("other_words", label, wanted)
     return None
-
-
-def _is_same(got: Series, want: Series, tolerance: Tolerance) -> bool:
-    if (got.kind, got.data.shape) != (want.kind, want.data.shape) or (want.names and got.names != want.names):
-        return False
-    # The positions of named bars do not count, and a line may be drawn from either end.
-    part = slice(1, None) if want.names else slice(None)
-    readings = [got.data, got.data[::-1]] if got.kind == "line" else [got.data]
-    wanted = want.data[..., part]
-    return any(
-        (is_close(data[..., part], wanted, tolerance) | (np.isnan(data[..., part]) & np.isnan(wanted))).all()
-        for data in readings
-    )
 
 
 def _words(text: str) -> list[str]:
