@@ -203,7 +203,7 @@ def test_a_reference_that_hangs():
 def test_a_file_that_hangs():
     """It runs in a process of its own, with the time limit cut to a second."""
     edit(REFERENCE, "concept_shift", "while True: len([])  # concept_shift")
-    module, error = "course.load", r"reference.py:15: loading this file ran out of time\. Correct"
+    module, error = "course.running_files", r"reference.py:15: loading this file ran out of time\. Correct"
     script = (
         f"import fenshu.cli, fenshu.{module} as module; limit = module.time_limit; "
         "module.time_limit = lambda seconds: limit(1); fenshu.cli.main(['verify'])"

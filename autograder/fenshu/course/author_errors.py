@@ -34,6 +34,38 @@ class SourceLine(NamedTuple):
 class AuthorError(UserError):
     def __init__(self, place: SourceLine, problem: str) -> None:
         super().__init__(f"{place}: {problem}")
+        self.place = place
+
+
+class ErrorList:
+    """Gathers an author's errors, so that one run reports them all."""
+
+    def __init__(self) -> None:
+        self.found: list[AuthorError] = []
+        self.unsound: set[str] = set()
+        """These questions are checked no further, since that would only show the same errors again."""
+
+    @property
+    def messages(self) -> list[str]:
+        return [*dict.fromkeys(map(str, self.found))]
+
+    def add(self, place: SourceLine, problem: str) -> None:
+        self.found.append(AuthorError(place, problem))
+
+    @contextmanager
+    def noting(self, *questions: str) -> Iterator[None]:
+        """An error ends only this block, and makes these questions unsound."""
+        try:
+            yield
+        except AuthorError as error:
+            self.found.append(error)
+            self.unsound.update(questions)
+
+    def raise_any(self) -> None:
+        if len(self.messages) > 1:
+            raise UserError("\n\n".join([f"There are {len(self.messages)} problems.", *self.messages]))
+        if self.found:
+            raise self.found[0]
 
 
 def caller() -> SourceLine:

@@ -1,9 +1,10 @@
 """Reads a lesson: Jupytext Markdown in which an empty cell marks the place of each question."""
 
+import difflib
 import re
 import warnings
-from collections.abc import Collection, Iterable
-from itertools import zip_longest
+from collections.abc import Callable, Collection, Iterable, Sequence
+from itertools import takewhile, zip_longest
 from pathlib import Path
 from posixpath import normpath
 from typing import Any, NamedTuple
@@ -11,7 +12,7 @@ from urllib.parse import unquote
 
 import jupytext
 
-from fenshu.course.author_errors import AuthorError, SourceLine, line_with, suggestion
+from fenshu.course.author_errors import AuthorError, ErrorList, SourceLine, line_with, suggestion
 from fenshu.course.settings import read_text
 from fenshu_student.source.cell import Cell as CodeCell
 from fenshu_student.source.splitting import Splitter
@@ -43,7 +44,18 @@ def owner_of(cell: LessonCell) -> str:
     return cell.name.split(".")[0] if cell.kind == "answer" else ""
 
 
-def read_lesson(path: Path, questions: Collection[str]) -> tuple[LessonCell, ...]:
+def prompt_of(cells: Sequence[LessonCell], name: str) -> str:
+    """Gives the text that asks a question: that above it, back to a heading or to the question before."""
+    above = [*takewhile(lambda cell: (cell.kind, cell.text) != ("question", name), cells)]
+    own = [*takewhile(lambda cell: cell.kind != "question", reversed(above))]
+    text = "\n\n".join(cell.text for cell in reversed(own) if cell.kind == "markdown")
+    return re.split(r"(?m)^#+ ", text)[-1]
+
+
+def read_lesson(
+    path: Path, questions: Collection[str], errors: ErrorList, may_be_question: Callable[[str], bool]
+) -> tuple[LessonCell, ...]:
+    """Notes each error, and reads on as if it were corrected. `may_be_question` knows what failed in checks.py."""
     text = read_text(path, "Write it, or take its language out of assignment.toml.")
     cells: list[LessonCell] = []
     for cell in _parsed(path, text):
@@ -65,16 +77,22 @@ def read_lesson(path: Path, questions: Collection[str]) -> tuple[LessonCell, ...
                 is_demonstration = cell.cell_type == "code" and _is_demonstration(cell)
                 cells.append(LessonCell(cell.cell_type, cell.source.strip("\n"), is_demonstration, was=was))
             if cell.cell_type == "code":
-                _check_gates(path, text, cell.source, questions)
+                _check_gates(path, text, cell.source, questions, errors, may_be_question)
             continue
         name = str(cell.metadata["question"])
         place = _place(path, text, LessonCell("question", name), 1 if _asks(cells, name) else 0)
-        if name not in questions:
-            raise AuthorError(place, f"checks.py has no question `{name}`. {suggestion(name, questions)}")
+        if name not in questions and not may_be_question(name):
+            errors.add(place, f"checks.py has no question `{name}`. {suggestion(name, questions)}")
+            errors.unsound.add(name)
+            unasked = [
+                other for other in questions if _place(path, text, LessonCell("question", other)).line == 1
+            ]
+            name = next(iter(difflib.get_close_matches(name, unasked, n=1)), name)
         if _asks(cells, name):
-            raise AuthorError(place, f"`{name}` is asked twice. Remove one of its cells.")
+            errors.add(place, f"`{name}` is asked twice. Remove one of its cells.")
+            continue
         if cell.source.strip():
-            raise AuthorError(place, f"the cell of `{name}` must be empty: its skeleton is built. Empty it.")
+            errors.add(place, f"the cell of `{name}` must be empty: its skeleton is built. Empty it.")
         cells.append(LessonCell("question", name, was=was))
     for name in questions:
         defining = [
@@ -86,7 +104,8 @@ def read_lesson(path: Path, questions: Collection[str]) -> tuple[LessonCell, ...
             fence = line_with(path, text, rf"^(```|~~~).*\b{name}\b")
             place = fence if fence.line > 1 else SourceLine(path, text.count("\n") + 1)
             remedy = f'Add an empty cell where it belongs:\n\n```python question="{name}"\n```'
-            raise AuthorError(place, f"the lesson never asks `{name}`. {remedy}")
+            errors.add(place, f"the lesson never asks `{name}`. {remedy}")
+            cells.append(LessonCell("question", name))
     return tuple(cells)
 
 
@@ -108,13 +127,15 @@ def check_same_code(lessons: dict[Path, tuple[LessonCell, ...]]) -> None:
                 raise AuthorError(_place(where, read_text(where), odd), problem)
 
 
-def check_pictures(path: Path, cells: Iterable[LessonCell], shipped: Collection[str]) -> None:
+def check_pictures(
+    path: Path, cells: Iterable[LessonCell], shipped: Collection[str], errors: ErrorList
+) -> None:
     for cell in cells:
         for target in _LOCAL_PICTURE.findall(cell.text) if cell.kind == "markdown" else ():
             if normpath(unquote(target)) not in shipped:
                 problem = f"students would not get the picture `{target}`."
                 place = line_with(path, read_text(path), re.escape(f"]({target}"))
-                raise AuthorError(place, f"{problem} Put it in this folder, and list it under `files`.")
+                errors.add(place, f"{problem} Put it in this folder, and list it under `files`.")
 
 
 def _parsed(path: Path, text: str) -> list[Any]:
@@ -137,12 +158,19 @@ def _is_demonstration(cell: Any) -> bool:
     return is_gated or DEMONSTRATION in cell.metadata.get("tags", ())
 
 
-def _check_gates(path: Path, text: str, code: str, questions: Collection[str]) -> None:
+def _check_gates(
+    path: Path,
+    text: str,
+    code: str,
+    questions: Collection[str],
+    errors: ErrorList,
+    may_be_question: Callable[[str], bool],
+) -> None:
     for call in re.findall(r"grader\.(?:ready|check)\([^()]*\)", code):
         for name in re.findall(r"""["'](\w+)["']""", call):
-            if name not in questions:
+            if name not in questions and not may_be_question(name):
                 place = line_with(path, text, re.escape(call))
-                raise AuthorError(place, f"checks.py has no question `{name}`. {suggestion(name, questions)}")
+                errors.add(place, f"checks.py has no question `{name}`. {suggestion(name, questions)}")
 
 
 def _place(path: Path, text: str, cell: LessonCell, occurrence: int = 0) -> SourceLine:

@@ -1,34 +1,36 @@
 """Loads an assignment's files and checks that they fit together."""
 
-import ast
+import difflib
 import os
 import sys
-from collections.abc import Iterator
-from contextlib import contextmanager, suppress
+from collections.abc import Collection, Iterator
+from contextlib import contextmanager
+from dataclasses import replace
 from pathlib import Path
-from types import ModuleType
 from typing import Any
 
-from fenshu.course.answer_cells import HEADING
-from fenshu.course.assignment import Assignment, Definition, Source, Variants
-from fenshu.course.author_errors import AuthorError, SourceLine, blaming, suggestion
+from fenshu.course.assignment import Assignment, Source, Variants
+from fenshu.course.author_errors import AuthorError, ErrorList, SourceLine, suggestion
 from fenshu.course.consistency import check_consistency
 from fenshu.course.docstrings import read_docstrings
 from fenshu.course.folder import Course, files_under
 from fenshu.course.installed import is_installed
-from fenshu.course.lesson import check_pictures, check_same_code, read_lesson
-from fenshu.course.questions import AnyQuestion
-from fenshu.course.settings import Settings, key_place, read_settings, read_text, read_toml
-from fenshu_student.time_limit import time_limit
+from fenshu.course.lesson import LessonCell, check_pictures, check_same_code, read_lesson
+from fenshu.course.questions import AnyQuestion, Question, Value, Written
+from fenshu.course.reach import names_behind, names_bound_by
+from fenshu.course.running_files import FileRunner
+from fenshu.course.settings import Settings, key_place, read_settings, read_toml
 
 # These files would overwrite part of the handout, or give hidden cases away.
 NEVER_SHIPPED = ("checks.py", "assignment.toml", "tests", "fenshu_student", "requirements.txt", "README.txt")
-_LOADING_SECONDS = 120
 
 
 @contextmanager
-def opened(course: Course, name: str) -> Iterator[Assignment]:
-    """While it is open, the author's code can import its neighbours and open data by relative paths."""
+def opened(course: Course, name: str, errors: ErrorList | None = None) -> Iterator[Assignment]:
+    """While it is open, the author's code can import its neighbours and open data by relative paths.
+
+    With `errors`, it opens in spite of those that it can note there, so that the sound questions can still be proved.
+    """
     folder, solutions = course.sources(name)
     before = Path.cwd(), list(sys.path), sys.dont_write_bytecode
     os.chdir(folder)
@@ -45,7 +47,11 @@ def opened(course: Course, name: str) -> Iterator[Assignment]:
     shadowed = {key: sys.modules.pop(key) for key in list(sys.modules) if key.split(".")[0] in own}
     loaded = set(sys.modules)
     try:
-        yield _load(name, folder, solutions)
+        noted = errors or ErrorList()
+        assignment = _load(name, folder, solutions, noted)
+        if errors is None:
+            noted.raise_any()
+        yield assignment
     finally:
         # A shared module is imported afresh for the next assignment, whose release must see it being read.
         shared = [key for key in sys.modules.keys() - loaded if _is_authors(sys.modules[key])]
@@ -71,88 +77,122 @@ def _is_module(path: Path) -> bool:
     return path.suffix == ".py" or any(path.glob("*.py"))
 
 
-def _load(name: str, folder: Path, solutions: Path) -> Assignment:
+def _load(name: str, folder: Path, solutions: Path, errors: ErrorList) -> Assignment:
     settings = read_settings(folder / "assignment.toml")
-    lesson = folder / f"lesson.{settings.languages[0]}.md"
-    has_answer_cells = lesson.is_file() and b"answer=" in lesson.read_bytes()
-    reference = _source(solutions / "reference.py", uses_lesson=True, has_answer_cells=has_answer_cells)
-    judges = _source(folder / "judges.py", optional=True)
-    checks = _source(folder / "checks.py")
-    declared = {key: value for key, value in vars(checks.module).items() if isinstance(value, AnyQuestion)}
-    if not declared:
-        raise AuthorError(
-            SourceLine(checks.path), "there is no question. Declare one: `name = Question(...)`."
-        )
     paths = {language: folder / f"lesson.{language}.md" for language in settings.languages}
-    lessons = {language: read_lesson(path, declared) for language, path in paths.items()}
-    files = _shipped(folder, settings)
-    for language, path in paths.items():
-        check_pictures(path, lessons[language], files)
-    check_same_code({paths[language]: cells for language, cells in lessons.items()})
+    first = paths[settings.languages[0]]
+    has_answer_cells = first.is_file() and b"answer=" in first.read_bytes()
+    runner = FileRunner(errors)
+    reference = runner.source(solutions / "reference.py", uses_lesson=True, has_answer_cells=has_answer_cells)
+    judges = runner.source(folder / "judges.py", optional=True)
+    checks = runner.source(folder / "checks.py")
+    declared = {key: value for key, value in vars(checks.module).items() if isinstance(value, AnyQuestion)}
+    if not declared and "checks" not in runner.unset:
+        errors.add(SourceLine(checks.path), "there is no question. Declare one: `name = Question(...)`.")
+        errors.raise_any()
+    files = None
+    with errors.noting(*declared):
+        files = _shipped(folder, settings)
+    lessons = _lessons(paths, declared, files, runner, errors)
+    if settings.languages[0] not in lessons:
+        errors.raise_any()
     order = [cell.text for cell in lessons[settings.languages[0]] if cell.kind == "question"]
+    mistakes = alternatives = Variants(())
+    docstrings, equivalents = {}, {}
+    if "reference" not in runner.unfinished:
+        mistakes, alternatives = (_variants(solutions, kind, runner) for kind in ("mistakes", "alternatives"))
+        for language in paths:
+            with errors.noting():
+                docstrings[language] = read_docstrings(folder / f"docstrings.{language}.toml", reference)
+    with errors.noting(*order):
+        equivalents = _equivalents(solutions / "equivalents.toml", order)
+    if "reference" in runner.unfinished:
+        errors.raise_any()
     assignment = Assignment(
         id=name,
         folder=folder,
         settings=settings,
-        questions={question: declared[question] for question in order},
-        lessons=lessons,
-        files=files,
-        reference=reference,
-        mistakes=_variants(solutions, "mistakes"),
-        alternatives=_variants(solutions, "alternatives"),
-        equivalents=_equivalents(solutions / "equivalents.toml", order),
-        judges_source=judges,
-        docstrings={
-            language: read_docstrings(folder / f"docstrings.{language}.toml", reference) for language in paths
+        questions={
+            question: declared.get(question) or _placeholder(reference, question) for question in order
         },
+        lessons=lessons,
+        files=files or {},
+        reference=reference,
+        mistakes=mistakes,
+        alternatives=alternatives,
+        equivalents=equivalents,
+        judges_source=judges,
+        docstrings=docstrings,
     )
-    check_consistency(assignment)
+    with errors.noting(*order):
+        _check_skipped(assignment, runner)
+    errors.unsound.update(question for question in order if question not in declared)
+    errors.unsound.update(_resting_on_errors(assignment, checks, runner))
+    for unknown in errors.unsound - set(order):
+        # The lesson and the reference agree on this name, so it is checks.py that misspells it.
+        if not isinstance(_placeholder(reference, unknown), Written):
+            errors.unsound.update(difflib.get_close_matches(unknown, order, n=1))
+    check_consistency(assignment, errors)
+    if any(error.place.path.name.startswith(("mistakes", "alternatives")) for error in errors.found):
+        return replace(assignment, mistakes=Variants(()), alternatives=Variants(()))
     return assignment
 
 
-def _source(
-    path: Path, optional: bool = False, uses_lesson: bool = False, has_answer_cells: bool = False
-) -> Source:
-    text = "" if optional and not path.exists() else read_text(path)
-    module = sys.modules[path.stem] = ModuleType(path.stem)
-    module.__file__ = str(path)
-    with blaming(SourceLine(path), "loading this file", "Correct this line."), time_limit(_LOADING_SECONDS):
-        tree = ast.parse(text, str(path))
-        is_notebook = has_answer_cells and HEADING.search(text)
-        skipped = _define(tree, module) if is_notebook else _run(tree, module, uses_lesson)
-    if not text:
-        del sys.modules[path.stem]
-    return Source(path, text, tree, module, skipped)
+def _lessons(
+    paths: dict[str, Path],
+    declared: Collection[str],
+    files: Collection[str] | None,
+    runner: FileRunner,
+    errors: ErrorList,
+) -> dict[str, tuple[LessonCell, ...]]:
+    def may_be_question(name: str) -> bool:
+        return "checks" in runner.unfinished or name in runner.unset.get("checks", ())
+
+    lessons, count = {}, len(errors.found)
+    for language, path in paths.items():
+        with errors.noting():
+            lessons[language] = read_lesson(path, declared, errors, may_be_question)
+    if len(errors.found) == count:
+        with errors.noting():
+            check_same_code({paths[language]: cells for language, cells in lessons.items()})
+    if files is not None:
+        for language, cells in lessons.items():
+            check_pictures(paths[language], cells, files, errors)
+    return lessons
 
 
-def _run(tree: ast.Module, module: ModuleType, uses_lesson: bool) -> dict[int, NameError]:
-    skipped = {}
-    futures = [node for node in tree.body if isinstance(node, ast.ImportFrom) and node.module == "__future__"]
-    for node in tree.body:
-        try:
-            exec(compile(ast.Module([*futures, node], []), str(module.__file__), "exec"), vars(module))
-        except NameError as error:
-            if not uses_lesson:
-                raise
-            skipped[node.lineno] = error
-    return skipped
+def _placeholder(reference: Source, name: str) -> AnyQuestion:
+    """Stands for a question that checks.py failed to declare, so that the others keep their lines of the reference."""
+    if reference.definition(name):
+        return Question()
+    return Value() if any(name in names_bound_by(node) for node in reference.tree.body) else Written()
 
 
-def _define(tree: ast.Module, module: ModuleType) -> dict[int, NameError]:
-    """Runs only imports, definitions and literals. The rest of the answer cells runs later, in the sandbox."""
-    for node in tree.body:
-        is_literal = isinstance(node, ast.Assign) and not any(
-            isinstance(part, ast.Call) for part in ast.walk(node)
+def _check_skipped(assignment: Assignment, runner: FileRunner) -> None:
+    """Only what computes a Value may rest on the lesson's cells."""
+    reference = assignment.reference
+    shares = (statement for name in assignment.values for statement in assignment.solution[name])
+    lines = {statement.text.first_line for statement in shares}
+    remedy = "Correct this line. Only the answer to a Value may use the lesson's names."
+    for node in reference.tree.body:
+        if node.lineno in reference.skipped and node.lineno not in lines:
+            runner.note(reference.path, node, reference.skipped[node.lineno], remedy)
+
+
+def _resting_on_errors(assignment: Assignment, checks: Source, runner: FileRunner) -> Iterator[str]:
+    for name, question in assignment.questions.items():
+        uses_unset = any(
+            names_behind(source.tree, name) & runner.unset[source.path.stem]
+            for source in (assignment.reference, checks)
+            if source.path.stem in runner.unset
         )
-        if is_literal or isinstance(node, ast.Import | ast.ImportFrom | Definition):
-            with suppress(Exception):
-                exec(compile(ast.Module([node], []), str(module.__file__), "exec"), vars(module))
-    return {}
+        if uses_unset or ("judges" in runner.unset and getattr(question, "judge", None)):
+            yield name
 
 
-def _variants(solutions: Path, kind: str) -> Variants:
+def _variants(solutions: Path, kind: str, runner: FileRunner) -> Variants:
     paths = [*solutions.glob(f"{kind}.py"), *sorted(solutions.glob(f"{kind}_*.py"))]
-    return Variants(tuple(_source(path) for path in paths if path.stem.isidentifier()))
+    return Variants(tuple(runner.source(path) for path in paths if path.stem.isidentifier()))
 
 
 def _shipped(folder: Path, settings: Settings) -> dict[str, bytes]:

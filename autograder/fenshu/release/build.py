@@ -7,7 +7,8 @@ from dataclasses import dataclass, field
 from pathlib import Path
 
 from fenshu.course.assignment import Assignment
-from fenshu.course.author_errors import suggestion
+from fenshu.course.author_errors import AuthorError, ErrorList, suggestion
+from fenshu.course.reach import names_behind, names_bound_by
 from fenshu.errors import UserError
 from fenshu.grading.bundle import Bundle
 from fenshu.grading.upload import grade_upload
@@ -42,34 +43,72 @@ def build(
     only: Sequence[str] = (),
     explore: bool = False,
     unchanged: Mapping[str, Checks] = {},
+    errors: ErrorList | None = None,
 ) -> Build:
     """Builds and proves an assignment. With `only`, it proves just those questions and makes no files.
 
     `explore` also looks for what imported tests miss. `unchanged` holds checks that an earlier release proved.
+    `errors` holds those found in loading. The questions that they leave sound are still proved.
     """
+    errors = errors or ErrorList()
     for name in only:
         if name not in assignment.questions:
             raise UserError(
                 f"`{assignment.id}` has no question `{name}`. {suggestion(name, assignment.questions)}"
             )
-    packages = packages_of(assignment)
+    names = [
+        name for name in assignment.questions if (name in only or not only) and name not in errors.unsound
+    ]
+    if not names or (assignment.tested and errors.found):
+        return Build([], errors.messages)
+    try:
+        packages = packages_of(assignment)
+    except AuthorError as error:
+        is_reported = any(error.place == earlier.place for earlier in errors.found)
+        return Build([], errors.messages if is_reported else [*errors.messages, str(error)])
     with authors_sandbox(assignment, packages) as sandbox:
         trials = Trials(assignment, sandbox)
-        names = [name for name in assignment.questions if name in only or not only]
         proved = prove_tested(
             assignment, [name for name in names if name in assignment.tested], sandbox, explore
         )
         proved |= {name: (checks, Proof(name, checks.points)) for name, checks in unchanged.items()}
-        kinds = [kind_of(assignment, name) for name in names if name not in proved]
-        built = {kind: kind.build(trials) for kind in kinds}
-        proved |= {kind.name: (checks, kind.prove(checks, trials)) for kind, checks in built.items()}
-        proofs = [proved[name][1] for name in names]
-        problems = [problem for proof in proofs for problem in proof.problems]
-        if only or problems:
+        proved |= _prove(assignment, [name for name in names if name not in proved], trials, errors)
+        proofs = [proved[name][1] for name in names if name in proved]
+        problems = [*errors.messages, *(problem for proof in proofs for problem in proof.problems)]
+        if only:
             return Build(proofs, problems)
+        if problems:
+            # A demonstration may use any answer, so it is tried only if they all work.
+            return Build(
+                proofs, problems if errors.found else problems + try_lesson(assignment, sandbox, explore)[0]
+            )
         files = release_files(assignment, [proved[name][0] for name in names], packages)
         problems, notes = try_lesson(assignment, sandbox, explore)
         return Build(proofs, [*problems, *_rehearse(assignment, files, sandbox)], files, notes)
+
+
+def _prove(
+    assignment: Assignment, names: Sequence[str], trials: Trials, errors: ErrorList
+) -> dict[str, tuple[Checks, Proof]]:
+    """Leaves out a question with an error, and any whose answer uses an answer that does not work."""
+    built, proved = {}, {}
+    failing = {
+        name
+        for name in errors.unsound
+        if not any(name in names_bound_by(node) for node in assignment.reference.tree.body)
+    }
+    for name in names:
+        if failing and failing & names_behind(assignment.reference.tree, name):
+            continue
+        kind = kind_of(assignment, name)
+        with errors.noting(name):
+            built[kind] = kind.build(trials)
+        if name in errors.unsound and errors.found[-1].place.path == assignment.reference.path:
+            failing.add(name)
+    for kind, checks in built.items():
+        with errors.noting(kind.name):
+            proved[kind.name] = checks, kind.prove(checks, trials)
+    return proved
 
 
 def release_files(assignment: Assignment, checks: Sequence[Checks], packages: Packages) -> Tree:

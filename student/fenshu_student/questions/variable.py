@@ -1,6 +1,7 @@
 """A variable of any value, or an object that the author's `use` puts to work.
 
 It has one right value, so its public case tests only its form, and the handout holds nothing more.
+For practice, an author may make the public case test the value itself.
 """
 
 from collections.abc import Mapping
@@ -13,38 +14,23 @@ import numpy as np
 from fenshu_student.cases.calls import CallChecks
 from fenshu_student.cases.case import PUBLIC, Case, CaseGroup, case_from
 from fenshu_student.cases.checks import Attempt, Causes, Judges
-from fenshu_student.cases.finding import Finding
+from fenshu_student.cases.finding import Detail, Finding
 from fenshu_student.cases.matchers import Close, Judged, Matcher, Objection
 from fenshu_student.cases.observation import Returned
 from fenshu_student.cases.task import Task
 from fenshu_student.cases.traces import digest
-from fenshu_student.feedback.explain import described, explain
+from fenshu_student.feedback.explain import explain
 from fenshu_student.feedback.phrases import say
 from fenshu_student.feedback.trouble import explain_trouble
+from fenshu_student.questions.variable_form import Form, form_of
 from fenshu_student.values.code import Code
-from fenshu_student.values.compare import comparable
-from fenshu_student.values.numbers import stacked
 from fenshu_student.values.show import value_text
 from fenshu_student.values.tolerance import Tolerance
-from fenshu_student.values.types import type_of
 from fenshu_student.values.walk import count_numbers, laid_out
 
 MAX_NUMBERS = 4_000_000
-ANYTHING = ("anything", 0)
 _FORM, _VALUE = 0, 1
 _GROUPS = CaseGroup(PUBLIC, "", 0, 0, 1), CaseGroup("answer", "", 1, 1, 2)
-_SEQUENCES = ("a_list", "an_array_of")
-
-Form = tuple[str, int]
-"""The key of the phrase that names a value's type, and its number of axes."""
-
-
-def form_of(value: Any) -> Form:
-    """Gives a value's form without its length, which may be part of the answer."""
-    key, fields = type_of(value).described(value)
-    if key == "an_array":
-        return ("an_array_of", len(fields["shape"])) if len(fields["shape"]) > 1 else ("a_list", 0)
-    return {"a_sequence": "a_list", "a_dict": "any_dict", "as_is": "anything"}.get(key, key), 0
 
 
 @dataclass(frozen=True)
@@ -58,11 +44,7 @@ class _FormThenValue:
     def objection(self, case: Case, value: Any) -> Objection | None:
         if not case.is_form:
             return self.value.objection(case, value)
-        # Whatever could be right must pass, such as a nested list for an array.
-        plain = type_of(value).plain(value)
-        forms = {form_of(reading) for reading in (value, plain, stacked(comparable(plain)))}
-        is_sequence = case.expected[0] == "a_list" and any(key in _SEQUENCES for key, _ in forms)
-        return None if case.expected in (ANYTHING, *forms) or is_sequence else "form"
+        return None if Form(*case.expected).fits(value) else "form"
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -84,6 +66,11 @@ class VariableChecks(CallChecks):
         )
 
     @property
+    def is_practice(self) -> bool:
+        """Says whether the public case holds the right value."""
+        return not self.cases[_FORM].is_form
+
+    @property
     def has_few_values(self) -> bool:
         return any(isinstance(case.expected, bool | np.bool_) for case in self.cases[_VALUE:])
 
@@ -101,7 +88,9 @@ class VariableChecks(CallChecks):
 
     @property
     def picture_task(self) -> Task | None:
-        is_figure = self.cases[_FORM].expected[0] == "a_figure" and not self.is_object
+        expected = self.cases[_FORM].expected
+        form = form_of(expected) if self.is_practice else Form(*expected)
+        is_figure = form.key == "a_figure" and not self.is_object
         return self.task._replace(wants_picture=True) if is_figure else None
 
     @cached_property
@@ -113,21 +102,38 @@ class VariableChecks(CallChecks):
         return super().call_text(case) if self.is_object else self.id
 
     def finding(self, attempt: Attempt, language: str, causes: Causes, final: bool) -> Finding:
-        seen, (key, axes) = attempt.observations[_FORM], self.cases[_FORM].expected
-        if final and attempt.share:
+        seen = attempt.observations[_FORM]
+        if (final and attempt.share) or (self.is_practice and not attempt.wrong):
             return Finding("passed", say(language, "right"))
         if not isinstance(seen, Returned):
             return explain_trouble(seen, language, causes)
-        if _FORM in attempt.wrong:
-            want, got = say(language, key, axes=axes), described(seen.value, language)
-            return Finding("wrong", say(language, "other_form", want=want, got=got))
-        if not final:
-            if (key, axes) == ANYTHING:
-                return Finding("passed", say(language, "is_there"))
-            return Finding("passed", say(language, "has_form", form=say(language, key, axes=axes)))
-        finding = explain(
-            self, replace(attempt, observations={_VALUE: attempt.observations[_VALUE]}), language, causes
-        )
+        if self.is_practice and not final:
+            return self._practice_finding(attempt, language, causes)
+        if not self.is_practice and (_FORM in attempt.wrong or not final):
+            verdict = Form(*self.cases[_FORM].expected).verdict(self.id, seen.value, self.is_object, language)
+            if _FORM not in attempt.wrong:
+                return Finding("passed", verdict)
+            call = (Detail(say(language, "call"), self.call_text(_FORM)),) if self.is_object else ()
+            return Finding("wrong", verdict, details=call)
+        return self._explained(attempt, _VALUE, language, causes)
+
+    def state(self, finding: Finding) -> str:
+        if self.is_practice and finding.outcome in ("passed", "wrong"):
+            return "passed" if finding.outcome == "passed" else "failed"
+        return super().state(finding)
+
+    def _practice_finding(self, attempt: Attempt, language: str, causes: Causes) -> Finding:
+        """Says what is wrong, but does not show the right value, which the student is still to find."""
+        value, expected = attempt.returned[_FORM].value, self.cases[_FORM].expected
+        form = form_of(expected)._replace(shape=getattr(expected, "shape", ()))
+        if not form.fits(value):
+            return Finding("wrong", form.verdict(self.id, value, self.is_object, language))
+        finding = self._explained(attempt, _FORM, language, causes)
+        return replace(finding, details=(Detail(say(language, "yours"), value_text(value)),), notes=())
+
+    def _explained(self, attempt: Attempt, case: int, language: str, causes: Causes) -> Finding:
+        alone = replace(attempt, observations={case: attempt.observations[case]}, wrong=(case,))
+        finding = explain(self, alone, language, causes)
         if finding.outcome == "wrong" and not finding.mistake:
             finding = replace(finding, headline=say(language, "not_right"))
         return finding if self.is_object else replace(finding, details=finding.details[1:])
@@ -143,7 +149,8 @@ class VariableChecks(CallChecks):
         )
 
     def public_part(self) -> "VariableChecks":
-        return replace(self, cases=self.cases[:1], groups=self.groups[:1], judge=None, packed_mistakes=b"")
+        public = replace(self, cases=self.cases[:1], groups=self.groups[:1], judge=None, packed_mistakes=b"")
+        return public.with_mistakes(self.mistakes) if self.is_practice else public
 
     def record(self) -> dict[str, Any]:
         return {name: getattr(self, name) for name in ("cases", *_STORED_AS_THEY_ARE)} | {

@@ -4,13 +4,17 @@ from typing import Any
 
 from fenshu.course.assignment import Assignment
 from fenshu.course.author_errors import AuthorError, SourceLine, blaming, place_of
+from fenshu.course.questions import Choice, Number
+from fenshu.course.reach import names_behind
 from fenshu.release.authors_code import AuthorsCode, at_the_end, explain_failure
 from fenshu.release.cases.expected import as_expected, carried, check_faithful, form_for_judge
+from fenshu.release.cases.variable_shape import fixed_shape, followed_lengths
 from fenshu.release.verify.trials import Trials
 from fenshu_student.cases.calls import KnownMistake
 from fenshu_student.cases.case import Case
 from fenshu_student.cases.observation import Observation, Returned
-from fenshu_student.questions.variable import ANYTHING, VariableChecks, form_of
+from fenshu_student.questions.variable import VariableChecks
+from fenshu_student.questions.variable_form import ANYTHING, form_of
 from fenshu_student.source.program import Program
 from fenshu_student.values.walk import is_finite
 
@@ -20,6 +24,8 @@ _OTHER_SEEDS = "import numpy, random; numpy.random.seed(1); random.seed(1)"
 def variable_checks(assignment: Assignment, name: str, trials: Trials) -> VariableChecks:
     question, shipper = assignment.values[name], assignment.shipper()
     place = SourceLine(assignment.reference.path, assignment.solution[name][-1].text.first_line)
+    if question.practice:
+        _check_gives_nothing_away(assignment, name)
     use, inputs, example = carried(
         (question.use, tuple(question.inputs), tuple(question.example or ())), shipper, name, question.place
     )
@@ -39,10 +45,12 @@ def variable_checks(assignment: Assignment, name: str, trials: Trials) -> Variab
     if value is None or not is_finite(value):
         raise AuthorError(place, f"`{name}` is None, or holds NaN or infinity. Correct it.")
     expected = as_expected(value, question.ordered, question.exact_words)
-    cases = (
-        cases[0]._replace(expected=form_of(shown) if has_example else ANYTHING),
-        cases[1]._replace(expected=form_for_judge(expected) if question.judge else expected),
-    )
+    form = ANYTHING
+    if has_example:
+        followed = followed_lengths(shown, example, value, inputs)
+        form = form_of(shown)._replace(shape=fixed_shape(assignment, name, shown, followed))
+    answer = cases[1]._replace(expected=form_for_judge(expected) if question.judge else expected)
+    cases = answer if question.practice else cases[0]._replace(expected=tuple(form)), answer
     checks = VariableChecks.of(cases, question.tolerance, **fields)
     _, again = _right_values(draft, trials, trials.programs.solution(name, before=_OTHER_SEEDS), place)
     with blaming(
@@ -66,6 +74,17 @@ def variable_checks(assignment: Assignment, name: str, trials: Trials) -> Variab
         )
 
 
+def _check_gives_nothing_away(assignment: Assignment, name: str) -> None:
+    """A value that is computed from another answer would tell whether that is right, or even what it is."""
+    behind = names_behind(assignment.reference.tree, name)
+    for other, question in assignment.questions.items():
+        is_secret = other in assignment.values and not assignment.values[other].practice
+        if other in behind and (is_secret or isinstance(question, Number | Choice)):
+            problem = f"`{name}` is computed from `{other}`, so with `practice=True` it would give that away."
+            remedy = f"Drop `practice`, or make `{other}` a Value for practice too."
+            raise AuthorError(assignment.values[name].place, f"{problem} {remedy}")
+
+
 def _right_values(draft: VariableChecks, trials: Trials, program: Program, place: SourceLine) -> list[Any]:
     with at_the_end(trials.sandbox, program) as runner:
         seen = AuthorsCode(runner, draft.seconds).observe(draft.task._replace(is_strict=True), draft.cases)
@@ -87,5 +106,6 @@ def _known(assignment: Assignment, checks: VariableChecks, trials: Trials, name:
             raise AuthorError(
                 place_of(function), f"`{name}` gives no value, so it cannot be named. Correct it."
             )
-    wrong = {} if checks.is_right(1, seen) else {1: checks.trace(1, seen)}
+    cases = [at for at, case in enumerate(checks.cases) if not case.is_form]
+    wrong = {case: checks.trace(case, seen) for case in cases if not checks.is_right(case, seen)}
     return KnownMistake(name, function.variant.hint, wrong)  # type: ignore[attr-defined]

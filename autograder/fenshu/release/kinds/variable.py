@@ -7,7 +7,10 @@ from fenshu.release.package.stated_rules import rules_of_result
 from fenshu.release.phrases import say
 from fenshu.release.verify.proof import Proof, prove_variable
 from fenshu.release.verify.trials import Trials
+from fenshu_student.language import Phrasebook
 from fenshu_student.questions.variable import VariableChecks
+
+_say = Phrasebook(for_practice="The check below says at once whether it is right.")
 
 
 class VariableKind(Kind[Value, VariableChecks]):
@@ -19,4 +22,5 @@ class VariableKind(Kind[Value, VariableChecks]):
 
     def instruction(self, checks: VariableChecks, language: str) -> str:
         rules = rules_of_result(self.assignment, self.question, checks, language)
-        return " ".join([say(language, "value"), *rules])
+        practice = [_say(language, "for_practice")] if checks.is_practice else []
+        return " ".join([say(language, "value"), *rules, *practice])

@@ -4,17 +4,20 @@ import re
 import textwrap
 from collections.abc import Iterator
 from contextlib import AbstractContextManager
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from typing import NamedTuple
 
 from fenshu.course.assignment import Assignment
 from fenshu.course.author_errors import SourceLine, blaming, line_with, place_of
+from fenshu.course.lesson import prompt_of
 from fenshu.course.settings import read_text
 from fenshu.grading.result import QuestionResult
+from fenshu.release.authors_code import at_the_end
 from fenshu.release.cases.function_checks import Built
 from fenshu.release.verify.mutants import Mutant, mutants_of
-from fenshu.release.verify.ties import other_ties
+from fenshu.release.verify.ties import other_ties, other_ties_in_cell
 from fenshu.release.verify.trials import Trials
+from fenshu_student.cases.attempts import try_hidden_cases, try_public_cases
 from fenshu_student.cases.calls import CallChecks
 from fenshu_student.cases.checks import Attempt
 from fenshu_student.questions.function import FunctionChecks
@@ -52,6 +55,7 @@ def prove_variable(assignment: Assignment, checks: CallChecks, trials: Trials) -
     proof = _counted(checks)
     with _judging(assignment, checks):
         _try_variants(assignment, checks, trials, proof)
+        proof.problems += _open_ties_of_variable(assignment, checks, trials)
     return proof
 
 
@@ -99,6 +103,23 @@ def _open_ties(assignment: Assignment, checks: FunctionChecks, trials: Trials) -
                 "breaks ties, which the docstring leaves open. Say there how ties are broken, keep them out with "
                 "`valid=`, or accept any order with `ordered=False` or a judge."
             )
+
+
+def _open_ties_of_variable(assignment: Assignment, checks: CallChecks, trials: Trials) -> Iterator[str]:
+    program = trials.programs.solution(checks.id)
+    *earlier, cell = program.cells
+    for other in other_ties_in_cell(cell, prompt_of(assignment.lesson, checks.id)):
+        cells = *earlier, cell._replace(source=other.definition)
+        with at_the_end(trials.sandbox, replace(program, cells=cells)) as runner:
+            attempt = try_hidden_cases(try_public_cases(checks, runner), runner)
+            has_run = checks.id not in runner.causes
+        if has_run and any(case in attempt.returned for case in attempt.wrong):
+            yield (
+                f"{SourceLine(assignment.reference.path, other.line)}: `{checks.id}` rests on how `{other.before}` "
+                "breaks ties, which the lesson leaves open. Say above the question how ties are broken, "
+                "or accept any order with `ordered=False` or a judge."
+            )
+            return
 
 
 def _tally(proof: Proof, outcomes: Iterator[str | None]) -> OutOf:

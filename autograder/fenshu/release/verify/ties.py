@@ -1,4 +1,4 @@
-"""Versions of a reference that break ties the other way. Unless the docstring rules them out, they are right."""
+"""Versions of a reference that break ties the other way. Unless the task rules them out, they are right."""
 
 import ast
 import copy
@@ -7,6 +7,7 @@ from collections.abc import Iterator
 
 from fenshu.course.assignment import Source
 from fenshu.release.verify.mutants import Mutant, own_definitions
+from fenshu_student.source.cell import Cell
 from fenshu_student.source.edits import slots_in
 from fenshu_student.source.expression_edits import name_of
 
@@ -14,6 +15,13 @@ _SETTLES_TIES = re.compile(
     r"\b(tie[sd]?\b|equal|stable|first\b|earli|later|last\b|same\b|alphabet"
     r"|(low|small|high|larg)e(r|st) (ind|label|class|pos))"
     r"|平手|並列|同分|同票|相同|相等|一樣|較前|最先|第一個",
+    re.IGNORECASE,
+)
+# A prompt is longer than a docstring, and says "first" or "same" of many other things.
+_PROMPT_SETTLES_TIES = re.compile(
+    r"\b(tie[sd]?\b|stable\b|then by\b|alphabetical|(original|existing) order"
+    r"|(equal|same)\b[^.]*\b(order|first|earlier|earliest|last|lowest|smallest)\b)"
+    r"|平手|並列|同分|同票|(相同|相等|一樣)[^。]*(順序|較前|最先|第一個)",
     re.IGNORECASE,
 )
 _HELPER = """
@@ -25,7 +33,7 @@ def _from_the_end(name, values, axis="usual", **_):
     more = {"kind": "stable"} if name == "argsort" else {}
     return values.shape[axis] - 1 - getattr(numpy, name)(numpy.flip(values, axis), axis, **more)
 """
-_OF_TABLES = ("idxmax", "idxmin", "nlargest", "nsmallest", "sort_values", "value_counts")
+_OF_TABLES = ("idxmax", "idxmin", "nlargest", "nsmallest", "sort_values", "sort_index", "value_counts")
 
 
 def other_ties(reference: Source, question: str, questions: set[str]) -> Iterator[Mutant]:
@@ -36,12 +44,23 @@ def other_ties(reference: Source, question: str, questions: set[str]) -> Iterato
     )
     if any(_SETTLES_TIES.search(ast.get_docstring(node) or "") for node in documented):
         return
-    for definition in map(copy.deepcopy, definitions):
-        for slot in [slot for parent in ast.walk(definition) for slot in slots_in(parent)]:
-            if isinstance(node := slot.node, ast.Call) and (other := _reversed(node)):
-                with slot.holding(other):
-                    text = ast.unparse(definition)
-                yield Mutant(node.lineno, ast.unparse(node), other, f"{_HELPER}\n{text}", "")
+    for definition in definitions:
+        yield from _with_other_ties(definition)
+
+
+def other_ties_in_cell(cell: Cell, prompt: str) -> Iterator[Mutant]:
+    """Gives versions of the cell that computes a Value."""
+    if not _PROMPT_SETTLES_TIES.search(prompt):
+        yield from _with_other_ties(ast.increment_lineno(ast.parse(cell.source), cell.first_line - 1))
+
+
+def _with_other_ties(code: ast.AST) -> Iterator[Mutant]:
+    code = copy.deepcopy(code)
+    for slot in [slot for parent in ast.walk(code) for slot in slots_in(parent)]:
+        if isinstance(node := slot.node, ast.Call) and (other := _reversed(node)):
+            with slot.holding(other):
+                text = ast.unparse(code)
+            yield Mutant(node.lineno, ast.unparse(node), other, f"{_HELPER}\n{text}", "")
 
 
 def _reversed(call: ast.Call) -> str:
@@ -57,4 +76,7 @@ def _reversed(call: ast.Call) -> str:
         return f"({owner}.reverse(), {ast.unparse(call)})"
     if name == "most_common":
         return f"type({owner})(dict(reversed(({owner}).items()))).most_common({', '.join(given)})"
+    if name in _OF_TABLES and "inplace=True" in given:
+        backward = "key=lambda labels: -__import__('numpy').arange(len(labels))"
+        return f"(({owner}).sort_index({backward}, inplace=True), {ast.unparse(call)})"
     return f"({owner}).iloc[::-1].{name}({', '.join(given)})" if name in _OF_TABLES else ""
