@@ -59,10 +59,11 @@ class Form(NamedTuple):
         if self == ANYTHING:
             return phrases.say(language, "is_there")
         got = described(value, language)
-        if self.shape and form_of(value).key != "a_list" and not isinstance(value, np.ndarray):
-            got = form_of(value)._replace(shape=shape_of(value)).text(language)
-        elif self.shape and len(shape_of(value)) > 1:
-            got = Form("a_list", 0, shape_of(value)).text(language)
+        form = form_of(value)._replace(shape=shape_of(value))
+        # An array's description has its shape already, and a flat list's has its length.
+        is_told = isinstance(value, np.ndarray) or (form.key == "a_list" and len(form.shape) == 1)
+        if self.shape and form.shape and form.key != ANYTHING.key and not is_told:
+            got = form.text(language)
         if not self.fits(value):
             key = "form_of_use_differs" if is_object else "form_differs"
         elif is_object:
