@@ -4,7 +4,7 @@ import ast
 import inspect
 
 from fenshu.course.assignment import Assignment, Source
-from fenshu.course.author_errors import AuthorError, SourceLine, blaming, place_of, suggestion
+from fenshu.course.author_errors import AuthorError, ErrorList, SourceLine, place_of, suggestion
 from fenshu.course.inputs import Inputs
 from fenshu.course.questions import Choice, Group, Number, Question, Value
 from fenshu.course.value_lines import check_lines_of
@@ -16,27 +16,35 @@ from fenshu_student.questions.rules import resolved
 TAKEN = ("submission", "status", "total", "max", "grader", "np")
 
 
-def check_consistency(assignment: Assignment) -> None:
-    _check_skipped(assignment)
-    for name in assignment.values:
-        check_lines_of(assignment, name)
-    _check_answer_cells(assignment)
-    for name, question in assignment.questions.items():
-        if name in TAKEN:
-            problem = f"the gradebook or the notebook already uses the name `{name}`."
-            raise AuthorError(question.place, f"{problem} Rename the question.")
-        if not name.isascii():
-            raise AuthorError(question.place, f"`{name}` cannot be a question's id. Use an ASCII name.")
-        if isinstance(question, Question):
-            _check_function(assignment, name, question)
-        elif isinstance(question, Value):
-            _check_value(assignment, name, question)
-        elif isinstance(question, Number | Choice):
-            _check_short_answer(assignment.reference, name, question)
+def check_consistency(assignment: Assignment, errors: ErrorList) -> None:
+    with errors.noting(*assignment.questions):
+        _check_answer_cells(assignment)
+    for name in assignment.questions:
+        if name not in errors.unsound:
+            with errors.noting(name):
+                _check_question(assignment, name)
     for variants in (assignment.mistakes, assignment.alternatives):
         seen: set[str] = set()
         for source in variants.sources:
-            _check_variants(assignment, source, seen)
+            for node in source.tree.body:
+                with errors.noting():
+                    _check_variant(assignment, source, node, seen, errors)
+
+
+def _check_question(assignment: Assignment, name: str) -> None:
+    question = assignment.questions[name]
+    if name in TAKEN:
+        problem = f"the gradebook or the notebook already uses the name `{name}`."
+        raise AuthorError(question.place, f"{problem} Rename the question.")
+    if not name.isascii():
+        raise AuthorError(question.place, f"`{name}` cannot be a question's id. Use an ASCII name.")
+    if isinstance(question, Question):
+        _check_function(assignment, name, question)
+    elif isinstance(question, Value):
+        check_lines_of(assignment, name)
+        _check_value(assignment, name, question)
+    elif isinstance(question, Number | Choice):
+        _check_short_answer(assignment.reference, name, question)
 
 
 def _check_answer_cells(assignment: Assignment) -> None:
@@ -54,17 +62,6 @@ def _check_answer_cells(assignment: Assignment) -> None:
                 SourceLine(path),
                 f"nothing fills the answer cell `{name}`. Add a line `# %% {name}`, and its code.",
             )
-
-
-def _check_skipped(assignment: Assignment) -> None:
-    """Only what computes a Value may rest on the lesson's cells."""
-    shares = (statement for name in assignment.values for statement in assignment.solution[name])
-    lines = {statement.text.first_line for statement in shares}
-    for line, error in assignment.reference.skipped.items():
-        if line not in lines:
-            remedy = "Correct this line. Only the answer to a Value may use the lesson's names."
-            with blaming(SourceLine(assignment.reference.path, line), "loading this file", remedy):
-                raise error
 
 
 def _check_value(assignment: Assignment, name: str, question: Value) -> None:
@@ -209,23 +206,24 @@ def _takes(function: Function, count: int) -> bool:
     return True
 
 
-def _check_variants(assignment: Assignment, source: Source, seen: set[str]) -> None:
-    for node in source.tree.body:
-        name = ast.unparse(node.targets[0]) if isinstance(node, ast.Assign) else getattr(node, "name", "")
-        function = getattr(source.module, name, None)
-        if function is None or not variant_of(function):
-            continue
-        if name in seen or name in general_diagnoses.IDS or name in assignment.questions:
-            raise AuthorError(source.place(node), f"the name `{name}` is already in use. Rename this one.")
-        seen.add(name)
-        of, hint = function.variant.of, function.variant.hint
-        if of not in (known := [*assignment.functions, *assignment.values]):
-            raise AuthorError(place_of(function), f"no question `{of}`. {suggestion(of, known)}")
-        if (hint is None) == (source in assignment.mistakes.sources):
-            raise AuthorError(
-                place_of(function), "put @mistake in mistakes.py, and @alternative in alternatives.py."
-            )
-        _check_languages(assignment, hint or "", place_of(function))
+def _check_variant(
+    assignment: Assignment, source: Source, node: ast.stmt, seen: set[str], errors: ErrorList
+) -> None:
+    name = ast.unparse(node.targets[0]) if isinstance(node, ast.Assign) else getattr(node, "name", "")
+    function = getattr(source.module, name, None)
+    if function is None or not variant_of(function):
+        return
+    if name in seen or name in general_diagnoses.IDS or name in assignment.questions:
+        raise AuthorError(source.place(node), f"the name `{name}` is already in use. Rename this one.")
+    seen.add(name)
+    of, hint = function.variant.of, function.variant.hint
+    if of not in (known := [*assignment.functions, *assignment.values]) and of not in errors.unsound:
+        raise AuthorError(place_of(function), f"no question `{of}`. {suggestion(of, known)}")
+    if (hint is None) == (source in assignment.mistakes.sources):
+        raise AuthorError(
+            place_of(function), "put @mistake in mistakes.py, and @alternative in alternatives.py."
+        )
+    _check_languages(assignment, hint or "", place_of(function))
 
 
 def _check_languages(assignment: Assignment, text: Text, place: SourceLine) -> None:

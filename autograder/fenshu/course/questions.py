@@ -293,6 +293,10 @@ class Value(_Scored):
     """The hidden arguments of `use`."""
     example: Sequence[Any] | None = None
     """Public arguments of `use`, on which only the form of the result is checked."""
+    shape: Sequence[int | None] | None = None
+    """The shape that the notebook checks, with None for a length that stays secret."""
+    practice: bool = False
+    """The notebook says right or wrong at once, so the handout holds the right value."""
     seconds: float | None = None
 
     def __post_init__(self) -> None:
@@ -312,6 +316,23 @@ class Value(_Scored):
         )
         require(
             self.use or not (self.inputs or self.example), "`inputs` and `example` go with `use`. Add it."
+        )
+        require(
+            self.shape is None
+            or (
+                isinstance(self.shape, list | tuple)
+                and all(length is None or type(length) is int for length in self.shape)
+            ),
+            "write `shape` as a tuple, with None for a length that stays secret: shape=(None, 64).",
+        )
+        require(
+            self.shape is None or self.example is not None or not self.inputs,
+            "`shape` is that of the result on `example`. Add one.",
+        )
+        require(isinstance(self.practice, bool), "`practice` must be True or False.")
+        require(
+            not (self.practice and (self.judge or self.inputs or self.example)),
+            "`practice` would put `judge` and `inputs` into the handout, and needs no `example`. Drop it, or those.",
         )
 
 

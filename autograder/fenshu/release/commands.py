@@ -9,6 +9,7 @@ from rich.console import Console
 from rich.table import Table
 
 from fenshu.course.assignment import Assignment
+from fenshu.course.author_errors import ErrorList
 from fenshu.course.folder import Course
 from fenshu.course.load import opened
 from fenshu.errors import UserError
@@ -21,10 +22,12 @@ from fenshu.release.verify.proof import OutOf, Proof
 
 
 def verify(course: Course, name: str, only: Sequence[str]) -> None:
-    with _proving(course, name) as assignment:
-        built = build(assignment, only, explore=True)
+    errors = ErrorList()
+    with _proving(course, name, errors) as assignment:
+        built = build(assignment, only, explore=True, errors=errors)
     # The console is wide enough that no heading is cut short, and the table takes only what it needs.
-    Console(width=200).print(_table(name, built.proofs))
+    if built.proofs:
+        Console(width=200).print(_table(name, built.proofs))
     for note in (*(note for proof in built.proofs for note in proof.notes), *built.notes):
         click.echo(f"{note}\n")
     _refuse_problems(name, built, "is not proved")
@@ -59,8 +62,8 @@ def release(course: Course, name: str) -> None:
 
 
 @contextmanager
-def _proving(course: Course, name: str) -> Iterator[Assignment]:
-    with Console(stderr=True).status(f"Proving {name}"), opened(course, name) as assignment:
+def _proving(course: Course, name: str, errors: ErrorList | None = None) -> Iterator[Assignment]:
+    with Console(stderr=True).status(f"Proving {name}"), opened(course, name, errors) as assignment:
         yield assignment
 
 

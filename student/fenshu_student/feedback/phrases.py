@@ -123,9 +123,7 @@ say = Phrasebook(
     feature_product="the product of the first two entries",
     feature_roughness="the mean distance between neighbours",
     # Variables and written answers
-    has_form="Your answer is {form}, as asked. Whether it is right shows with your grade.",
     is_there="Your answer is there. Whether it is right shows with your grade.",
-    other_form="The answer should be {want}, but is {got}.",
     written_read="Your answer is there ({count} characters). A person will mark it.",
     written_pending="A person will mark this answer.",
     # Short answers
