@@ -25,7 +25,7 @@ fetched=$project/build/python-3.10
 if [ -z "${PYTHON310:-}" ] && [ ! -d "$fetched" ]; then
     echo "Fetching Python 3.10 from conda-forge into $fetched. It is kept for later runs."
     downloads=$(mktemp -d)
-    (cd "$downloads" && "$project/.venv/bin/python" -m fenshu.environment.conda_python 3.10 "$fetched") ||
+    (cd "$downloads" && "$project/.venv/bin/python" -m fenshu.environment.conda_forge install 3.10 "$fetched") ||
         { rm -rf "$fetched"; fail "Python 3.10 could not be fetched. Name one in PYTHON310."; }
     rm -rf "$downloads"
 fi

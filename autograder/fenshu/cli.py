@@ -112,7 +112,8 @@ def verify(names: Sequence[str], only: Sequence[str]) -> None:
 
 @main.command()
 @click.argument("names", metavar="[ID]...", nargs=-1)
-def release(names: Sequence[str]) -> None:
+@click.option("--upgrade", is_flag=True, help="Choose the packages' versions anew, and rewrite fenshu.lock.")
+def release(names: Sequence[str], upgrade: bool) -> None:
     """Verify these assignments, or all, and write them to dist/ID/.
 
     \b
@@ -124,7 +125,7 @@ def release(names: Sequence[str]) -> None:
     """
     from fenshu.release import commands
 
-    _for_each(names, commands.release)
+    _for_each(names, lambda course, name: commands.release(course, name, upgrade))
 
 
 @main.command()

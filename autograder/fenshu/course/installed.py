@@ -18,5 +18,6 @@ def is_installed(file: str) -> bool:
 @cache
 def _folders() -> list[Path]:
     libraries = [sysconfig.get_path("stdlib"), *site.getsitepackages(), site.getusersitepackages()]
+    libraries += [folder for folder in sys.path if folder.endswith("site-packages")]
     libraries.append(f"{sys.base_prefix}/DLLs")  # Windows keeps its extension modules here.
     return [*map(Path, libraries), Path(fenshu.__file__).parent, Path(fenshu_student.__file__).parent]

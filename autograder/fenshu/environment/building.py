@@ -12,38 +12,43 @@ from fenshu.environment.cache import is_root, make_folder
 from fenshu.environment.interpreter import RUNNING
 from fenshu.environment.pins import Pins
 from fenshu.environment.prefix import STAMP, WHY, executable_in, name_for
-from fenshu.environment.tools import ToolFailed, Tools
+from fenshu.environment.pytorch import CONDA_NAMES, from_conda
+from fenshu.environment.tools import ToolFailed, Tools, announce
 
 # This proves that the environment works, and leaves matplotlib's list of fonts behind.
 _FIRST_RUN = """
 import importlib.util
-for name in ("numpy", "IPython", "matplotlib"):
+for name in ("numpy", "IPython", "matplotlib", "torch", "torchvision"):
     if importlib.util.find_spec(name):
         __import__("matplotlib.font_manager" if name == "matplotlib" else name)
 """
-
-
-def announce(text: str) -> None:
-    print(text, file=sys.stderr, flush=True)
 
 
 def build(pins: Pins, prefix: Path) -> None:
     """Replaces whatever is in `prefix`. Raises OSError if that cannot be done."""
     announce(f"Building the release's environment in {prefix}. It is kept for later runs.")
     with _fresh(prefix) as tools:
-        _get_python(pins.python, prefix, tools)
-        _fill(prefix, [f"{name}=={version}" for name, version in pins.versions().items()], tools)
+        versions = pins.versions()
+        if pytorch := from_conda(versions):
+            _get_pytorch(pins.python, pytorch, prefix, tools)
+        else:
+            _get_python(pins.python, prefix, tools)
+        _fill(prefix, [f"{name}=={versions[name]}" for name in versions if name not in pytorch], tools)
     (prefix / WHY).write_text(name_for(pins), encoding="utf-8")
     (prefix / WHY).replace(prefix / STAMP)
     announce("  The environment is ready.")
 
 
 def build_nearest(pins: Pins, prefix: Path, why: str) -> None:
-    """Builds on the running Python, with each pinned version that installs there, and the newest otherwise."""
+    """Builds on the running Python, with each pinned version that installs there, and the newest otherwise.
+
+    PyTorch is left out.
+    """
     with _fresh(prefix) as tools:
         _make_venv(prefix, tools)
         versions = pins.versions()
-        _fill(prefix, tools.resolve(versions, versions, "--python", executable_in(prefix)), tools)
+        options = ("--python", executable_in(prefix), *tools.without_pytorch())
+        _fill(prefix, tools.resolve(versions, versions, *options), tools)
     (prefix / WHY).write_text(why, encoding="utf-8")
 
 
@@ -76,13 +81,19 @@ def _get_python(version: str, prefix: Path, tools: Tools) -> None:
     )
     if version != RUNNING or is_hidden:
         announce(f"  Fetching Python {version} from conda-forge...")
-        program = Path(__file__).with_name("conda_python.py")
         try:
-            return tools.run(f"fetching Python {version}", sys.executable, program, version, prefix)
+            tools.conda(f"fetching Python {version}", "install", version, prefix)
+            return
         except ToolFailed:
             if version != RUNNING:
                 raise
     _make_venv(prefix, tools)
+
+
+def _get_pytorch(python: str, versions: dict[str, str], prefix: Path, tools: Tools) -> None:
+    announce(f"  Fetching Python {python} and PyTorch's CPU build from conda-forge...")
+    packages = (f"{CONDA_NAMES[name]}=={version}" for name, version in versions.items())
+    tools.conda("fetching PyTorch", "install", python, prefix, *packages)
 
 
 def _make_venv(prefix: Path, tools: Tools) -> None:

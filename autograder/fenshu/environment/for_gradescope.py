@@ -3,10 +3,11 @@
 import sys
 from pathlib import Path
 
-from fenshu.environment.building import announce, build, build_nearest
+from fenshu.environment.building import build, build_nearest
 from fenshu.environment.interpreter import RUNNING
 from fenshu.environment.pins import Pins, read_pins
 from fenshu.environment.prefix import STAMP, WHY, is_finished, note
+from fenshu.environment.tools import announce
 
 
 def set_up(pins: Pins, prefix: Path) -> None:

@@ -3,6 +3,7 @@
 import re
 import sys
 from collections.abc import Iterable
+from contextlib import suppress
 from importlib import metadata
 
 from fenshu.environment.pins import canonical
@@ -25,13 +26,19 @@ def with_dependencies(names: Iterable[str]) -> dict[str, metadata.Distribution]:
         for requirement in map(Requirement, pending.pop().requires or ()):
             name = canonical(requirement.name)
             if name not in every and (not requirement.marker or requirement.marker.evaluate({"extra": ""})):
-                every[name] = metadata.distribution(name)
-                pending.append(every[name])
+                # conda-forge's PyTorch names packages that it can do without.
+                with suppress(metadata.PackageNotFoundError):
+                    every[name] = metadata.distribution(name)
+                    pending.append(every[name])
     return every
 
 
 def modules_of(distributions: Iterable[metadata.Distribution]) -> set[str]:
-    files = (file for distribution in distributions for file in distribution.files or ())
-    tops = {file.parts[0] for file in files if file.suffix in (".py", ".so", ".pyd")}
+    return modules_among(str(file) for distribution in distributions for file in distribution.files or ())
+
+
+def modules_among(files: Iterable[str]) -> set[str]:
+    """Gives the top-level modules, from paths within `site-packages`."""
+    tops = {file.partition("/")[0] for file in files if file.endswith((".py", ".so", ".pyd"))}
     names = {re.sub(r"\..*(py|so|pyd)$", "", top) for top in tops}
     return {name for name in names if name.isidentifier()} - {"fenshu", "bin"}

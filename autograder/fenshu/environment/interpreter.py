@@ -11,7 +11,7 @@ from fenshu.environment.prefix import STAMP, WHY, executable_in, is_finished, na
 RUNNING = f"{sys.version_info.major}.{sys.version_info.minor}"
 _MAX_NAMED = 6
 # A change in one of these is the likeliest to change an answer, so they are named first.
-_FIRST = ("numpy", "scipy", "pandas", "scikit-learn", "matplotlib", "pillow")
+_FIRST = ("numpy", "torch", "scipy", "pandas", "scikit-learn", "matplotlib", "pillow")
 
 
 @dataclass(frozen=True)
@@ -66,7 +66,7 @@ def differences(pins: Pins) -> tuple[str, ...]:
     for name in dict.fromkeys([*(name for name in _FIRST if name in wanted), *wanted]):
         if name not in found:
             phrases.append(f"no {name}")
-        elif found[name] != wanted[name]:
+        elif found[name].removesuffix("+cpu") != wanted[name]:
             phrases.append(f"{name} {found[name]}, not {wanted[name]}")
     return tuple(phrases)
 
@@ -74,7 +74,8 @@ def differences(pins: Pins) -> tuple[str, ...]:
 def _built_in_cache(pins: Pins) -> Path:
     from filelock import FileLock, Timeout
 
-    from fenshu.environment.building import announce, build
+    from fenshu.environment.building import build
+    from fenshu.environment.tools import announce
 
     prefix = writable_cache() / name_for(pins)
     lock = FileLock(f"{prefix}.lock", mode=0o600)

@@ -1,7 +1,5 @@
 """Chooses a release's versions. `python -m fenshu.environment.resolve` writes the base anew."""
 
-import sys
-from collections import defaultdict
 from collections.abc import Sequence
 from contextlib import suppress
 from importlib import metadata
@@ -10,16 +8,20 @@ from tempfile import NamedTemporaryFile, TemporaryDirectory
 
 from packaging.requirements import InvalidRequirement, Requirement
 
-from fenshu.environment.building import announce
 from fenshu.environment.cache import cache_folders, key, open_to_others, writable_cache
-from fenshu.environment.installed import installed_versions, modules_of, with_dependencies
+from fenshu.environment.choosing import NO_SOLUTION, PLATFORMS, Chooser
+from fenshu.environment.installed import modules_of, with_dependencies
+from fenshu.environment.lock import Lock
 from fenshu.environment.pins import BASE, BASE_FILE, Pins, canonical, read_pins, split
-from fenshu.environment.tools import ToolFailed, Tools
+from fenshu.environment.tools import ToolFailed, Tools, announce
 from fenshu.errors import UserError
 
 _COLAB = {"numpy": "2.1.3", "matplotlib": "3.10.0", "pillow": "11.3.0", "tqdm": "4.67.3", "pandas": "2.2.3"}
 _BASE_NEEDS = (
-    *(f"{name}=={_COLAB[name]}" for name in ("numpy", "matplotlib", "pillow", "tqdm")),
+    "numpy",
+    "matplotlib",
+    "pillow",
+    "tqdm",
     "ipython",
     "ipywidgets>=8,<9",
     "nbformat",
@@ -28,8 +30,6 @@ _BASE_NEEDS = (
     "landlock>=1.0.0.dev5 ; sys_platform == 'linux'",
     "pyseccomp ; sys_platform == 'linux'",
 )
-# uv's name for each value of `sys_platform`.
-_PLATFORMS = {"linux": "linux", "darwin": "macos", "win32": "windows"}
 
 
 class Unresolvable(UserError):
@@ -40,33 +40,46 @@ class Unresolvable(UserError):
         self.problem = problem
 
 
-def pins_for(python: str, wanted: Sequence[str]) -> Pins:
-    requirements = [parsed(line) for line in wanted]
-    if python == BASE.python and all(map(_is_in_base, requirements)):
-        return BASE
-    name = f"pins-{key(python, sorted(set(map(str, requirements))), BASE.requirements)}.json"
-    for folder in cache_folders():
-        with suppress(OSError, UserError):
-            if not open_to_others(folder / name):
-                return read_pins(folder / name)
-    announce(f"Choosing versions for Python {python}...")
+class Offline(Unresolvable):
+    """The index could not be asked. `problem` has the tool's words."""
+
+
+def pins_for(python: str, wanted: Sequence[str], earlier: Lock | None = None) -> Pins:
+    """Without a network, this pins what is installed, and warns."""
     try:
-        pins = _resolved(python, requirements)
-    except ToolFailed as error:
-        if "No solution found" in str(error):
-            raise Unresolvable(
-                f"these packages cannot be had together for Python {python}: {error}",
-                "Correct the name, or state versions that agree and have wheels for Linux, macOS and Windows. "
-                'A version that you state, such as "numpy==2.3.1", replaces the default one.',
-            ) from None
-        pins = _as_installed(python, requirements, str(error))
+        return lock_for(python, wanted, earlier).pins
+    except Offline as error:
+        pins = _as_installed(python, [parsed(line) for line in wanted], error.problem)
         announce(
-            f"Warning: {error}. The versions installed beside fenshu are pinned, unchecked. "
-            "Once online, delete its folder in dist/ and release again."
+            f"Warning: {error.problem}. The versions installed beside fenshu are pinned, unchecked. "
+            "Once online, release again."
         )
         return pins
+
+
+def lock_for(python: str, wanted: Sequence[str], earlier: Lock | None = None, upgrade: bool = False) -> Lock:
+    """Keeps as many of the earlier versions as it can. With `upgrade`, it keeps none."""
+    requirements = [parsed(line) for line in wanted]
+    asked = tuple(sorted(set(map(str, requirements))))
+    if upgrade:
+        earlier = None
+    if earlier and (earlier.wanted, earlier.pins.python) == (asked, python) and _has_the_base(earlier.pins):
+        return earlier
+    if is_base(python, wanted) and (not earlier or {*BASE.requirements} <= {*earlier.pins.requirements}):
+        return Lock(asked, BASE)
+    if earlier and earlier.pins != BASE:
+        return Lock(asked, _chosen(python, requirements, earlier))
+    # A first choice is remembered, so that an import and this machine's other assignments share one environment.
+    name = f"pins-{key(python, asked, BASE.requirements)}.json"
+    if not upgrade and (pins := _remembered(name)):
+        return Lock(asked, pins)
+    pins = _chosen(python, requirements, None)
     _remember(pins, name)
-    return pins
+    return Lock(asked, pins)
+
+
+def is_base(python: str, wanted: Sequence[str]) -> bool:
+    return python == BASE.python and all(_is_in_base(parsed(line)) for line in wanted)
 
 
 def parsed(line: str) -> Requirement:
@@ -79,36 +92,42 @@ def parsed(line: str) -> Requirement:
 
 
 def _is_in_base(requirement: Requirement) -> bool:
-    versions = (BASE.versions(platform).get(requirement.name) for platform in _PLATFORMS)
+    versions = (BASE.versions(platform).get(requirement.name) for platform in PLATFORMS)
     return not requirement.extras and all(
         version and version in requirement.specifier for version in versions
     )
 
 
-def _resolved(python: str, requirements: Sequence[Requirement]) -> Pins:
-    """Resolves once for each platform, which proves that there are wheels for each."""
-    stated = {requirement.name for requirement in requirements if requirement.specifier}
-    wanted = [*(line for line in _BASE_NEEDS if parsed(line).name not in stated), *map(str, requirements)]
-    preferred = installed_versions() | dict(split(line)[:2] for line in BASE.requirements) | _COLAB
-    platforms_of: dict[str, list[str]] = defaultdict(list)
-    with TemporaryDirectory() as scratch:
-        tools, unpacked = Tools(Path(scratch)), Path(scratch, "unpacked")
-        for platform, name in _PLATFORMS.items():
-            target = ("--python", sys.executable, "--python-version", python, "--python-platform", name)
-            lines = tools.resolve(wanted, preferred, *target)
-            # Only a wheel itself tells which modules it holds.
-            if new := [line for line in lines if line not in platforms_of]:
-                tools.install(new, *target, "--target", unpacked)
-            for line in lines:
-                platforms_of[line].append(platform)
-            preferred |= dict(split(line)[:2] for line in lines)
-        modules = modules_of(metadata.distributions(path=[str(unpacked)]))
-    return _pins(python, [_marked(*entry) for entry in platforms_of.items()], modules)
+def _has_the_base(pins: Pins) -> bool:
+    """A later fenshu may need a package that an earlier one did not."""
+    return {parsed(line).name for line in _BASE_NEEDS} <= pins.versions("linux").keys()
 
 
-def _marked(line: str, platforms: list[str]) -> str:
-    marker = " or ".join(f"sys_platform == '{platform}'" for platform in platforms)
-    return line if len(platforms) == len(_PLATFORMS) else f"{line} ; {marker}"
+def _chosen(python: str, requirements: Sequence[Requirement], earlier: Lock | None) -> Pins:
+    announce(f"Choosing versions for Python {python}...")
+    preferred = dict(split(line)[:2] for line in BASE.requirements) | _COLAB
+    if earlier:
+        # A version that the author no longer states goes back to the default.
+        once_stated = _stated([parsed(line) for line in earlier.wanted]) - _stated(requirements)
+        versions = (split(line)[:2] for line in earlier.pins.requirements)
+        preferred |= {name: version for name, version in versions if name not in once_stated}
+    needs = (f"{line}=={preferred[line]}" if line in _COLAB else line for line in _BASE_NEEDS)
+    wanted = [line for line in needs if parsed(line).name not in _stated(requirements)]
+    try:
+        with TemporaryDirectory() as scratch:
+            return Chooser(python, preferred, Tools(Path(scratch))).choose([*wanted, *map(str, requirements)])
+    except ToolFailed as error:
+        if NO_SOLUTION not in str(error):
+            raise Offline(str(error), "Try again with a network.") from None
+        raise Unresolvable(
+            f"these packages cannot be had together for Python {python}: {error}",
+            "Correct the name, or state versions that agree and have wheels for Linux, macOS and Windows. "
+            'A version that you state, such as "numpy==2.3.1", replaces the default one.',
+        ) from None
+
+
+def _stated(requirements: Sequence[Requirement]) -> set[str]:
+    return {requirement.name for requirement in requirements if requirement.specifier}
 
 
 def _as_installed(python: str, requirements: Sequence[Requirement], why: str) -> Pins:
@@ -121,6 +140,8 @@ def _as_installed(python: str, requirements: Sequence[Requirement], why: str) ->
         every = with_dependencies(requirement.name for requirement in beyond)
     except metadata.PackageNotFoundError as error:
         raise Unresolvable(f"`{error.name}` is not installed here, and {why}", remedy) from None
+    if "torch" in every:
+        raise Unresolvable(f"a CPU build of PyTorch must be looked up, and {why}", remedy)
     lines = {name: f"{name}=={distribution.version}" for name, distribution in every.items()}
     lines |= {split(line)[0]: line for line in BASE.requirements}
     for requirement in beyond:
@@ -142,18 +163,25 @@ def _pins(python: str, lines: list[str], modules: set[str]) -> Pins:
     return Pins(python, tuple(sorted(lines, key=split)), tuple(sorted(modules)))
 
 
+def _remembered(name: str) -> Pins | None:
+    for folder in cache_folders():
+        with suppress(OSError, UserError):
+            if not open_to_others(folder / name):
+                pins = read_pins(folder / name)
+                # PyPI's PyTorch for Linux brings the second, and a CPU build does not.
+                if not {"torch", "triton"} <= pins.versions("linux").keys():
+                    return pins
+    return None
+
+
 def _remember(pins: Pins, name: str) -> None:
-    try:
+    with suppress(OSError):
         with NamedTemporaryFile(dir=writable_cache(), delete=False) as file:
             file.write(pins.dumps())
         draft = Path(file.name)
         draft.chmod(0o644)
         draft.replace(draft.with_name(name))
-    except OSError as error:
-        announce(
-            f"Warning: these versions cannot be remembered, so the next release may choose others: {error}."
-        )
 
 
 if __name__ == "__main__":
-    BASE_FILE.write_bytes(_resolved(BASE.python, ()).dumps())
+    BASE_FILE.write_bytes(_chosen(BASE.python, (), None).dumps())

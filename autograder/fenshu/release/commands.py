@@ -14,13 +14,28 @@ from fenshu.course.load import opened
 from fenshu.errors import UserError
 from fenshu.release.build import Build, build
 from fenshu.release.outside_files import recording
+from fenshu.release.own_process import in_its_environment
 from fenshu.release.package.packages import packages_of
 from fenshu.release.package.publish import is_current, outside_files, publish, still_proved
 from fenshu.release.sources import question_digests, source_digest
 from fenshu.release.verify.proof import OutOf, Proof
+from fenshu.release.versions import keep_versions
 
 
 def verify(course: Course, name: str, only: Sequence[str]) -> None:
+    keep_versions(course, name)
+    in_its_environment(verify_here, course, name, *only)
+
+
+def release(course: Course, name: str, upgrade: bool = False) -> None:
+    keep_versions(course, name, upgrade)
+    if is_current(course.dist(name), source_digest(course, name)):
+        click.echo(f"{name}: dist/{name} is up to date.")
+    else:
+        in_its_environment(release_here, course, name)
+
+
+def verify_here(course: Course, name: str, *only: str) -> None:
     with _proving(course, name) as assignment:
         built = build(assignment, only, explore=True)
     # The console is wide enough that no heading is cut short, and the table takes only what it needs.
@@ -31,12 +46,9 @@ def verify(course: Course, name: str, only: Sequence[str]) -> None:
     click.echo(f"{name}: {', '.join(only)} proved; the rest was not checked." if only else f"{name}: proved.")
 
 
-def release(course: Course, name: str) -> None:
+def release_here(course: Course, name: str) -> None:
     folder, source = course.dist(name), source_digest(course, name)
     shown = folder.relative_to(course.root).as_posix()
-    if is_current(folder, source):
-        click.echo(f"{name}: {shown} is up to date.")
-        return
     with recording(course, name) as read, _proving(course, name) as assignment:
         questions = question_digests(assignment, packages_of(assignment).pins)
         if source_digest(course, name) != source:  # A file was saved while it was being loaded.

@@ -13,8 +13,9 @@ from typing import Any, NamedTuple
 import fenshu
 from fenshu.course.assignment import Assignment, Definition
 from fenshu.course.folder import Course
-from fenshu.course.settings import read_settings
+from fenshu.course.settings import Settings, read_settings
 from fenshu.environment.pins import Pins
+from fenshu.release.own_process import SHARED_PACKAGES, needs_own_process
 from fenshu.release.package.archives import digests, read_tree, student_package
 from fenshu.release.programs import is_mark
 from fenshu.release.verify.mutants import own_definitions
@@ -36,7 +37,7 @@ class _Part(NamedTuple):
 def source_digest(course: Course, name: str) -> str:
     settings = read_settings(course.sources(name)[0] / "assignment.toml")
     files = [digests(read_tree(folder)) for folder in course.sources(name)]
-    return _digest([files, _tools(settings.packages)])
+    return _digest([files, _tools(settings)])
 
 
 def question_digests(assignment: Assignment, pins: Pins) -> dict[str, str]:
@@ -57,7 +58,7 @@ def question_digests(assignment: Assignment, pins: Pins) -> dict[str, str]:
     code = {name for name in files if name.endswith(".py") and name.partition("/")[2] not in assignment.files}
     parts = [part for name in sorted(code) for part in _parts(name, files[name], declared)]
     common = digests({name: data for name, data in files.items() if name not in code})
-    tools = _tools(assignment.settings.packages), pins.python, pins.requirements
+    tools = _tools(assignment.settings), pins.python, pins.requirements
 
     def digest(name: str) -> str:
         reached = [(part.file, part.text) for part in _reached(parts, {name, *variants[name]})]
@@ -111,14 +112,15 @@ def _reached(parts: list[_Part], names: set[str]) -> list[_Part]:
     return parts if names & _REACH_ANYTHING else [part for part in parts if part in kept]
 
 
-def _tools(packages: Collection[str]) -> list[Any]:
-    """Lists the versions of fenshu, Python and the installed packages."""
+def _tools(settings: Settings) -> list[Any]:
+    """Lists the versions of fenshu, and of whatever runs the author's code that the lock file does not fix."""
     own = {
         key: data for key, data in read_tree(Path(fenshu.__file__).parent).items() if "starter/" not in key
     }
-    installed = metadata.distributions() if packages else [metadata.distribution("numpy")]
-    versions = sorted(f"{package.name} {package.version}" for package in installed)
-    return [digests(own), digests(student_package()), sys.version_info[:2], versions]
+    tools: list[Any] = [digests(own), digests(student_package())]
+    if not needs_own_process(settings):
+        tools += [sys.version_info[:2], *map(metadata.version, SHARED_PACKAGES)]
+    return tools
 
 
 def _digest(value: Any) -> str:

@@ -53,7 +53,7 @@ def start_clean(
     """`home` takes whatever the libraries want to write."""
     environment = {name: os.environ[name] for name in _INHERITED if name in os.environ}
     environment |= dict.fromkeys(("HOME", "USERPROFILE", "TMPDIR", "TEMP"), str(home))
-    if words[0] == sys.executable:
+    if words[0] == sys.executable and site.ENABLE_USER_SITE:
         environment["PYTHONUSERBASE"] = site.getuserbase()
     return subprocess.Popen(
         words,

@@ -5,17 +5,19 @@ import builtins
 import re
 import sys
 from collections.abc import Iterator
-from contextlib import suppress
+from contextlib import contextmanager, suppress
 from dataclasses import dataclass
 from importlib import metadata
 from importlib.util import find_spec
+from pathlib import Path
 
 from IPython.core.inputtransformer2 import TransformerManager
 
 from fenshu.course.assignment import Assignment, Source
 from fenshu.course.author_errors import AuthorError, SourceLine
-from fenshu.course.settings import key_place
+from fenshu.course.settings import Settings, key_place
 from fenshu.environment.installed import modules_of, with_dependencies
+from fenshu.environment.lock import read_lock
 from fenshu.environment.pins import BASE, Pins
 from fenshu.environment.resolve import Unresolvable, parsed, pins_for
 
@@ -27,60 +29,72 @@ class Packages:
 
 
 def packages_of(assignment: Assignment) -> Packages:
-    listed = _names(assignment, "packages")
+    pins = pins_of(assignment.folder, assignment.settings)
+    listed = [parsed(line).name for line in assignment.settings.packages]
     if assignment.is_imported:
-        return _of_imported(assignment)
+        return _of_imported(assignment, pins)
     try:
         installed = with_dependencies(listed)
     except metadata.PackageNotFoundError as error:
         raise AuthorError(
-            _place(assignment, "packages"),
-            f"`{error.name}` is not installed here. Install it beside fenshu, and list it by pip's name for it.",
+            key_place(assignment.folder / "assignment.toml", "packages"),
+            f"`{error.name}` is not installed here, and its environment could not be had. Try again online.",
         ) from None
     _check_judges(
         assignment.judges_source, {*sys.stdlib_module_names, "numpy", *modules_of(installed.values())}
     )
-    pins = _pins(assignment)
     _check_forbidden(assignment, {*sys.stdlib_module_names, *pins.modules})
     modules = modules_of(installed[name] for name in listed) - {"numpy"}
     preload = {name for name in _wanted(assignment) if name.split(".")[0] in modules and _is_module(name)}
-    return Packages(pins, tuple(sorted(preload)))
+    return Packages(pins, _with_what_they_load_late(preload, assignment))
 
 
-def _of_imported(assignment: Assignment) -> Packages:
+def _of_imported(assignment: Assignment, pins: Pins) -> Packages:
     """An imported lesson's code runs only in the sandbox, so its packages need not be installed beside fenshu."""
-    pins = _pins(assignment)
     _check_judges(assignment.judges_source, {*sys.stdlib_module_names, *pins.modules})
     _check_forbidden(assignment, {*sys.stdlib_module_names, *pins.modules})
     added = {*pins.modules} - {*BASE.modules}
     # A name that is no module fails to import, which preloading passes over.
     return Packages(
-        pins, tuple(sorted({name for name in _wanted(assignment) if name.split(".")[0] in added}))
+        pins,
+        _with_what_they_load_late(
+            {name for name in _wanted(assignment) if name.split(".")[0] in added}, assignment
+        ),
     )
 
 
-def _place(assignment: Assignment, key: str) -> SourceLine:
-    return key_place(assignment.folder / "assignment.toml", key)
+def _with_what_they_load_late(preload: set[str], assignment: Assignment) -> tuple[str, ...]:
+    """PyTorch's first optimiser imports its compiler, which would take seconds of an answer's time."""
+    cells = (cell.text for lesson in assignment.lessons.values() for cell in lesson)
+    has_torch = any(name.split(".")[0] == "torch" for name in preload)
+    if has_torch and any("optim" in text for text in (assignment.reference.text, *cells)):
+        preload = preload | {"torch._dynamo"}
+    return tuple(sorted(preload))
 
 
-def _names(assignment: Assignment, key: str) -> list[str]:
+def pins_of(folder: Path, settings: Settings) -> Pins:
+    with blaming_the_key(folder, settings):
+        return pins_for(settings.python, settings.wanted, read_lock(folder))
+
+
+@contextmanager
+def blaming_the_key(folder: Path, settings: Settings) -> Iterator[None]:
+    """Sends the author to the line of `assignment.toml` that asks for what cannot be had."""
+    names: dict[str, list[str]] = {}
+    path = folder / "assignment.toml"
+    for key in ("packages", "notebook_packages"):
+        try:
+            names[key] = [parsed(line).name for line in getattr(settings, key)]
+        except Unresolvable as error:
+            raise AuthorError(key_place(path, key), str(error)) from None
     try:
-        return [parsed(line).name for line in getattr(assignment.settings, key)]
-    except Unresolvable as error:
-        raise AuthorError(_place(assignment, key), str(error)) from None
-
-
-def _pins(assignment: Assignment) -> Pins:
-    settings = assignment.settings
-    names = {key: _names(assignment, key) for key in ("packages", "notebook_packages")}
-    try:
-        return pins_for(settings.python, settings.wanted)
+        yield
     except Unresolvable as error:
         # The key to blame is the one whose package the resolver names, ahead of the general remedy.
         words = set(re.findall(r"[\w-]+", error.problem))
         keys = [key for key in names if words.intersection(names[key])]
         keys += ["python"] if settings.python != BASE.python else [key for key in names if names[key]]
-        raise AuthorError(_place(assignment, keys[0]), str(error)) from None
+        raise AuthorError(key_place(path, keys[0]) if keys else SourceLine(path), str(error)) from None
 
 
 def _check_forbidden(assignment: Assignment, allowed: set[str]) -> None:
