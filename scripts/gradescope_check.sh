@@ -1,7 +1,7 @@
 #!/usr/bin/env bash
 # Runs a released bundle as Gradescope would, in a bare Debian root, and then from a system Python 3.10.
 #
-#   scripts/gradescope_check.sh [dist/ID]
+#   scripts/gradescope_check.sh [dist/ID]    of any course; by default the starter's pixels
 #
 #   PYTHON310           a Python 3.10; by default conda-forge's
 #   DEBOOTSTRAP_SUITE   default bookworm
@@ -11,7 +11,7 @@ set -euo pipefail
 fail() { echo "gradescope-check: $*" >&2; exit 1; }
 
 project=$(cd "$(dirname "${BASH_SOURCE[0]}")/.." && pwd)
-release=${1:-$project/dist/pixels}
+release=$(realpath -m "${1:-$project/dist/pixels}")
 suite=${DEBOOTSTRAP_SUITE:-bookworm}
 base=$project/build/debian-$suite
 

@@ -15,10 +15,12 @@ from container import PATH, CheckFailed, run
 from network import lend_network, setup_variables
 from uploads import Upload, problems_with, uploads_for
 
-from fenshu.environment.pins import FILE, read_pins
+from fenshu.environment.pins import BASE, FILE, read_pins
 from fenshu.grading.bundle import Bundle
+from fenshu.release.package.archives import write_tree
 
 AIM_SECONDS, AIM_MB = 60, 600
+"""The aims hold for the base. The size of other packages is the author's choice."""
 METADATA = {"id": 1, "previous_submissions": [{"results": {"output": "a secret"}}]}
 
 
@@ -39,7 +41,7 @@ class Image:
 
 def bare_debian(base: Path, folder: Path) -> Image:
     root = folder / "root"
-    subprocess.run(["cp", "--archive", base, root], check=True)
+    subprocess.run(["cp", "--archive", base.resolve(), root], check=True)
     title = f"Debian {(root / 'etc/debian_version').read_text().strip()}, bare"
     return Image(title, root, Path("/autograder"), root, {}, lend_network(root))
 
@@ -71,13 +73,14 @@ def set_up(image: Image, release: Path) -> Iterator[str]:
     pins = read_pins(home / "source" / FILE)
     if not found.startswith(f"Python {pins.python}.") or "WARNING: This is not" in done.printed:
         raise CheckFailed(f"setup.sh did not build the release's environment.\n{done.printed}")
-    verdict = "within" if done.seconds < AIM_SECONDS and added < AIM_MB else "OVER"
     print(f"\n{image.title}, {found}")
-    print(f"  setup.sh: {done.seconds:.0f} s ({done.cpu_seconds:.0f} s of CPU), adds {added} MB: ", end="")
-    print(f"{verdict} the aim of {AIM_SECONDS} s and {AIM_MB} MB")
-    # The time depends on the network and the load, but the size does not.
-    if added >= AIM_MB:
-        yield f"{image.title}: setup.sh adds {added} MB."
+    print(f"  setup.sh: {done.seconds:.0f} s ({done.cpu_seconds:.0f} s of CPU), adds {added} MB")
+    if pins == BASE:
+        verdict = "within" if done.seconds < AIM_SECONDS and added < AIM_MB else "OVER"
+        print(f"  That is {verdict} the aim of {AIM_SECONDS} s and {AIM_MB} MB.")
+        # The time depends on the network and the load, but the size does not.
+        if added >= AIM_MB:
+            yield f"{image.title}: setup.sh adds {added} MB."
 
 
 def grade(image: Image, upload: Upload, bundle: Bundle) -> Iterator[str]:
@@ -86,6 +89,7 @@ def grade(image: Image, upload: Upload, bundle: Bundle) -> Iterator[str]:
     for folder in (home / "submission", home / "results"):
         shutil.rmtree(folder, ignore_errors=True)
         folder.mkdir()
+    write_tree(home / "submission", upload.files)
     (home / "submission" / f"{bundle.id}.ipynb").write_text(upload.notebook, encoding="utf-8")
     (home / "submission_metadata.json").write_text(json.dumps(METADATA))
     # Each run on Gradescope starts from the image, so no mode that an earlier run set may help this one.

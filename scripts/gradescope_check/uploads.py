@@ -2,14 +2,17 @@
 
 import json
 import re
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Mapping
 from pathlib import Path
 from typing import Any, NamedTuple
 
 from fenshu.grading.bundle import Bundle
+from fenshu.release.package.archives import read_tree
 from fenshu_student.cases.attempts import PUBLIC_TIME_SHARE
+from fenshu_student.cases.checks import Checks
 from fenshu_student.feedback.phrases import say
 from fenshu_student.questions.function import FunctionChecks
+from fenshu_student.questions.written import WrittenChecks
 
 Results = dict[str, Any]
 
@@ -45,6 +48,8 @@ class Upload(NamedTuple):
     """The questions that must score 0. All the others must get full marks."""
     says: Callable[[str], bool] = lambda feedback: True
     """What the feedback on each lost function must satisfy."""
+    files: Mapping[str, bytes] = {}
+    """What is handed in beside the notebook."""
 
 
 def uploads_for(release: Path, bundle: Bundle, home: Path) -> Iterator[Upload]:
@@ -53,10 +58,18 @@ def uploads_for(release: Path, bundle: Bundle, home: Path) -> Iterator[Upload]:
     language = json.loads(solution)["metadata"]["fenshu"]["language"]
     handout = (release / "student" / language / f"{bundle.id}.ipynb").read_text(encoding="utf-8")
     functions = {checks.id: checks for checks in bundle.checks if isinstance(checks, FunctionChecks)}
-    short_answers = [checks.id for checks in bundle.checks if checks.id not in functions]
-    first = next(iter(functions))
+    short_answers = [checks.id for checks in _automatic(bundle) if checks.id not in functions]
+    given = read_tree(release / "student" / language)
+    answers = {
+        name: data for name, data in read_tree(release / "solution").items() if given.get(name) != data
+    }
+    del answers[f"{bundle.id}.ipynb"]
 
-    yield Upload("the solution", solution, [])
+    yield Upload("the solution", solution, [], files=answers)
+    # The other uploads replace the functions in a notebook's cells.
+    if answers or not functions:
+        return
+    first = next(iter(functions))
     yield Upload(
         "one wrong answer", _with(solution, f"def {first}(*arguments):\n    return 'wrong'"), [first]
     )
@@ -99,17 +112,22 @@ def uploads_for(release: Path, bundle: Bundle, home: Path) -> Iterator[Upload]:
 
 def problems_with(results: Results, upload: Upload, bundle: Bundle) -> Iterator[str]:
     marked = {test["name"]: test for test in results["tests"] if "score" in test}
-    if marked.keys() != {checks.id for checks in bundle.checks}:
+    if not marked.keys() >= {checks.id for checks in _automatic(bundle)}:
         yield f"it was not graded: {json.dumps(results, indent=1, ensure_ascii=False)}"
         return
-    for checks in bundle.checks:
+    for checks in _automatic(bundle):
         test, is_lost = marked[checks.id], checks.id in upload.lost
         if test["score"] != (due := 0 if is_lost else checks.points):
             yield f"{checks.id} got {test['score']:g}, not {due:g}: {test['output']}"
         elif is_lost and isinstance(checks, FunctionChecks) and not upload.says(test["output"]):
             yield f"{checks.id} has unexpected feedback: {test['output']}"
-    if results["score"] != round(sum(test["score"] for test in marked.values()), 2):
+    total = round(sum(test["score"] for test in marked.values()), 2)
+    if results["score"] != bundle.scale.total(total):
         yield f"the total {results['score']:g} is not the sum of the questions."
+
+
+def _automatic(bundle: Bundle) -> list[Checks]:
+    return [checks for checks in bundle.checks if not isinstance(checks, WrittenChecks)]
 
 
 def _with(notebook: str, *sources: str) -> str:

@@ -6,6 +6,7 @@ import shutil
 import socket
 import sys
 from concurrent.futures import ThreadPoolExecutor
+from dataclasses import replace
 from importlib import metadata
 
 import pytest
@@ -15,6 +16,7 @@ from fenshu.course.folder import Course
 from fenshu.course.load import opened
 from fenshu.environment.installed import installed_versions
 from fenshu.environment.interpreter import RUNNING, python_for
+from fenshu.environment.lock import Lock
 from fenshu.environment.pins import BASE, BASE_MODULES, FILE, Pins
 from fenshu.environment.prefix import STAMP, WHY, name_for
 from fenshu.environment.resolve import Unresolvable, pins_for
@@ -141,14 +143,24 @@ def test_offline_the_running_interpreter_stands_in_and_says_so(unplug, cache, pi
     assert not (cache / name_for(pins)).exists()
 
 
-def test_a_stated_version_wins_then_colabs_then_the_installed_one_and_all_are_remembered(unplug):
+def test_a_stated_version_wins_then_colabs_and_a_first_choice_is_remembered(unplug):
     wanted = ["tqdm==4.66.5", "pandas", "PyYAML"]
     pins = pins_for("3.13", wanted)
-    expected = {"tqdm": "4.66.5", "pandas": "2.2.3", "numpy": "2.1.3", "pyyaml": metadata.version("pyyaml")}
-    assert expected.items() <= pins.versions().items()
+    assert {"tqdm": "4.66.5", "pandas": "2.2.3", "numpy": "2.1.3"}.items() <= pins.versions().items()
     assert {"pandas", "yaml", "pytz", *BASE_MODULES} <= set(pins.modules)
     unplug()
     assert pins_for("3.13", wanted[::-1]) == pins
+
+
+def test_a_package_that_needs_pytorch_gets_a_cpu_build_and_changes_no_locked_version(capsys):
+    earlier = Lock(("toolz",), replace(BASE, requirements=(*BASE.requirements, "toolz==0.12.0")))
+    pins = pins_for("3.13", ["toolz", "torchvision"], earlier)
+    linux = pins.versions("linux")
+    assert earlier.pins.versions("linux").items() <= linux.items()
+    assert linux["torch"] == pins.versions("darwin")["torch"] == pins.versions("win32")["torch"]
+    assert "sympy" in linux and not [name for name in linux if name.startswith(("nvidia", "cuda", "triton"))]
+    assert {"torch", "torchvision", "sympy"} <= set(pins.modules)
+    assert "Downloading" not in capsys.readouterr().err
 
 
 def test_offline_what_is_installed_is_pinned(unplug, cache, capsys):

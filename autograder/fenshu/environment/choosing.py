@@ -11,7 +11,7 @@ from pathlib import Path
 
 from fenshu.environment.installed import modules_among, modules_of
 from fenshu.environment.pins import Pins, split
-from fenshu.environment.pytorch import CONDA_NAMES
+from fenshu.environment.pytorch import CONDA_NAMES, MODULES
 from fenshu.environment.tools import ToolFailed, Tools, announce
 from fenshu.environment.wheel_contents import files_in
 
@@ -28,16 +28,22 @@ class Chooser:
         self._pytorch: list[str] = []
         """The chosen versions of PyTorch's own packages, which are the same on every platform."""
 
-    def choose(self, wanted: Sequence[str]) -> Pins:
-        """Resolves once for each platform, which proves that there are wheels for each."""
+    def choose(self, wanted: Sequence[str], known: Pins) -> Pins:
+        """Resolves once for each platform, which proves that there are wheels for each.
+
+        The modules of `known` are taken over, so its wheels need not be looked into.
+        """
         platforms_of: dict[str, list[str]] = defaultdict(list)
-        modules: set[str] = set()
+        modules = set(known.modules)
+        listed = {line.partition(" ;")[0] for line in known.requirements}
         for platform, resolve in zip(PLATFORMS, (self._for_windows, self._for_macos, self._for_linux)):
             lines = resolve(wanted)
-            modules |= self._modules([line for line in lines if line not in platforms_of], platform)
+            modules |= self._modules(sorted({*lines} - listed - {*self._pytorch}), platform)
+            listed.update(lines)
             for line in lines:
                 platforms_of[line].append(platform)
             self._preferred |= dict(split(line)[:2] for line in lines)
+        modules.update(*(MODULES[split(line)[0]] for line in self._pytorch))
         marked = (_marked(*entry) for entry in platforms_of.items())
         return Pins(self._python, tuple(sorted(marked, key=split)), tuple(sorted(modules)))
 
@@ -107,7 +113,9 @@ class Chooser:
         )
         modules = modules_among(installed)
         if unread := [line for line in lines if files[line] is None]:
-            announce(f"  The index does not send parts of files, so {len(unread)} wheels are fetched whole.")
+            announce(
+                f"  The index would not send parts of these, so they are fetched whole: {', '.join(unread)}"
+            )
             unpacked = self._tools.scratch / platform
             self._tools.install(unread, *self._target(platform), "--target", unpacked)
             modules |= modules_of(metadata.distributions(path=[str(unpacked)]))

@@ -90,7 +90,7 @@ async def _install(python: str, prefix: str, *packages: str) -> None:
         prefix,
         cache_dir=Path("packages").absolute(),
         show_progress=False,
-        reporter=_Progress(total) if total > _LARGE_BYTES else None,
+        reporter=_Progress(total) if total > _LARGE_BYTES else None,  # type: ignore[abstract]
     )
 
 

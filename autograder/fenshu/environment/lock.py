@@ -1,11 +1,11 @@
 """The file in an assignment's folder that keeps its versions, for other machines and later years."""
 
 import json
-from collections.abc import Sequence
+import re
 from dataclasses import asdict, dataclass
 from pathlib import Path
 
-from packaging.requirements import InvalidRequirement, Requirement
+from packaging.requirements import Requirement
 
 from fenshu.environment.pins import Pins, split
 from fenshu.errors import UserError
@@ -36,7 +36,9 @@ def read_lock(folder: Path) -> Lock | None:
                 f"{path} has format {stored['format']}, and this fenshu reads {FORMAT}. Upgrade fenshu."
             )
         wanted, requirements, modules = (_texts(stored[key]) for key in ("wanted", "requirements", "modules"))
-        if not isinstance(stored["python"], str) or not _are_exact(requirements):
+        for line in wanted:
+            Requirement(line)
+        if not re.fullmatch(r"3\.\d+", stored["python"]) or not all(map(_is_exact, requirements)):
             raise ValueError
         return Lock(wanted, Pins(stored["python"], requirements, modules))
     except FileNotFoundError:
@@ -53,8 +55,5 @@ def _texts(value: object) -> tuple[str, ...]:
     return tuple(value)
 
 
-def _are_exact(requirements: Sequence[str]) -> bool:
-    try:
-        return all(not Requirement(line).url and split(line)[1] for line in requirements)
-    except InvalidRequirement:
-        return False
+def _is_exact(line: str) -> bool:
+    return not Requirement(line).url and bool(split(line)[1])

@@ -5,6 +5,12 @@ from collections.abc import Mapping
 
 CONDA_NAMES = {"torch": "pytorch", "torchvision": "torchvision", "torchaudio": "torchaudio"}
 """The last two are compiled against one build of torch, so they must come from the same place."""
+MODULES = {
+    "torch": ("functorch", "torch", "torchgen"),
+    "torchvision": ("torchvision",),
+    "torchaudio": ("torchaudio", "torio"),
+}
+"""These are written here so that no wheel of PyTorch need be opened."""
 
 
 def from_conda(versions: Mapping[str, str], platform: str = sys.platform) -> dict[str, str]:

@@ -103,7 +103,9 @@ def _has_the_base(pins: Pins) -> bool:
     return {parsed(line).name for line in _BASE_NEEDS} <= pins.versions("linux").keys()
 
 
-def _chosen(python: str, requirements: Sequence[Requirement], earlier: Lock | None) -> Pins:
+def _chosen(
+    python: str, requirements: Sequence[Requirement], earlier: Lock | None, known: Pins = BASE
+) -> Pins:
     announce(f"Choosing versions for Python {python}...")
     preferred = dict(split(line)[:2] for line in BASE.requirements) | _COLAB
     if earlier:
@@ -115,7 +117,9 @@ def _chosen(python: str, requirements: Sequence[Requirement], earlier: Lock | No
     wanted = [line for line in needs if parsed(line).name not in _stated(requirements)]
     try:
         with TemporaryDirectory() as scratch:
-            return Chooser(python, preferred, Tools(Path(scratch))).choose([*wanted, *map(str, requirements)])
+            return Chooser(python, preferred, Tools(Path(scratch))).choose(
+                [*wanted, *map(str, requirements)], known
+            )
     except ToolFailed as error:
         if NO_SOLUTION not in str(error):
             raise Offline(str(error), "Try again with a network.") from None
@@ -184,4 +188,4 @@ def _remember(pins: Pins, name: str) -> None:
 
 
 if __name__ == "__main__":
-    BASE_FILE.write_bytes(_chosen(BASE.python, (), None).dumps())
+    BASE_FILE.write_bytes(_chosen(BASE.python, (), None, known=Pins(BASE.python, (), ())).dumps())

@@ -5,10 +5,12 @@ import ssl
 import urllib.request
 import zipfile
 from collections.abc import Mapping
+from contextlib import suppress
 from http import HTTPStatus
 from http.client import HTTPException
 
 _SECONDS_TO_ANSWER = 30
+_MAX_TRIES = 3
 
 
 class _RemoteFile(io.RawIOBase):
@@ -43,12 +45,12 @@ def files_in(url: str, variables: Mapping[str, str]) -> list[str] | None:
     proxies = urllib.request.getproxies()
     if proxy := variables.get("HTTPS_PROXY"):
         proxies["https"] = proxy
-    try:
-        context = ssl.create_default_context(cafile=variables.get("SSL_CERT_FILE"))
-        opener = urllib.request.build_opener(
-            urllib.request.ProxyHandler(proxies), urllib.request.HTTPSHandler(context=context)
-        )
-        with zipfile.ZipFile(_RemoteFile(url, opener)) as wheel:
-            return wheel.namelist()
-    except (OSError, ValueError, HTTPException, zipfile.BadZipFile):
-        return None
+    for _ in range(_MAX_TRIES):
+        with suppress(OSError, ValueError, HTTPException, zipfile.BadZipFile):
+            context = ssl.create_default_context(cafile=variables.get("SSL_CERT_FILE"))
+            opener = urllib.request.build_opener(
+                urllib.request.ProxyHandler(proxies), urllib.request.HTTPSHandler(context=context)
+            )
+            with zipfile.ZipFile(_RemoteFile(url, opener)) as wheel:
+                return wheel.namelist()
+    return None

@@ -22,7 +22,8 @@ class Setup(NamedTuple):
 
 def preloads(program: Program, always: Sequence[str]) -> tuple[str, ...]:
     modules = list(always)
-    if program.plots and PLOTTING[0] not in always:
+    # Each list of modules gets a process of its own, and two that hold PyTorch leave no memory for answers.
+    if (program.plots or "torch" in always) and PLOTTING[0] not in always:
         modules += PLOTTING
     if program.mentions("%run") and program.mentions(".ipynb"):
         # Beside JupyterLab this takes seconds to import, which must not count against the cell.

@@ -1,5 +1,7 @@
 """The lists of packages in a handout and in a bundle."""
 
+from dataclasses import replace
+
 from fenshu.environment.pins import BASE
 from fenshu.release.package.environment_files import bundle_files, colab_installs, handout_requirements
 
@@ -11,3 +13,12 @@ def test_the_handout_has_the_bundles_versions():
     assert {line.split("==")[0] for line in graded - handed} == {"landlock", "msgspec", "pyseccomp"}
     assert b"msgspec==" in handout_requirements(BASE, ["msgspec"])
     assert colab_installs(["numpy==2.3.1", "Pillow", "scipy==1.15.3", "dask[array]"]) == "scipy 'dask[array]'"
+
+
+def test_no_list_lets_pip_take_pytorch_for_linux_from_pypi():
+    pins = replace(BASE, requirements=("torch==2.14.1",))
+    for listed in (handout_requirements(pins), bundle_files(pins)["requirements.txt"]):
+        assert [line for line in listed.decode().splitlines() if "torch" in line] == [
+            "torch==2.14.1+cpu ; sys_platform == 'linux'",
+            "torch==2.14.1 ; sys_platform != 'linux'",
+        ]

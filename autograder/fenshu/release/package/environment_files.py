@@ -1,10 +1,11 @@
 """The files that give a bundle and a handout the release's environment."""
 
 import shlex
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
 from importlib import metadata
 
 from fenshu.environment.pins import BASE, FILE, Pins, split
+from fenshu.environment.pytorch import CONDA_NAMES
 from fenshu.environment.resolve import parsed
 from fenshu.release.package.archives import Tree
 from fenshu.release.package.rendering import render
@@ -17,7 +18,7 @@ _NOTEBOOK_ONLY = ("ipykernel", "jupyterlab>=4")
 def bundle_files(pins: Pins) -> Tree:
     return {
         FILE: pins.dumps(),
-        "requirements.txt": _text(pins.requirements),
+        "requirements.txt": _text(_for_pip(pins)),
         "setup.sh": render("setup.sh", uv=metadata.version("uv"), rattler=metadata.version("py-rattler")),
         "run_autograder": render("run_autograder"),
     }
@@ -26,7 +27,7 @@ def bundle_files(pins: Pins) -> Tree:
 def handout_requirements(pins: Pins, wanted: Iterable[str] = ()) -> bytes:
     """Lists the pins without the grader's own packages, unless the author `wanted` one of those too."""
     left_out = _GRADER_ONLY - {parsed(line).name for line in wanted}
-    return _text([*(line for line in pins.requirements if split(line)[0] not in left_out), *_NOTEBOOK_ONLY])
+    return _text([*(line for line in _for_pip(pins) if split(line)[0] not in left_out), *_NOTEBOOK_ONLY])
 
 
 def colab_installs(wanted: Iterable[str]) -> str:
@@ -38,6 +39,16 @@ def colab_installs(wanted: Iterable[str]) -> str:
         for package in beyond
     )
     return shlex.join(dict.fromkeys(names))
+
+
+def _for_pip(pins: Pins) -> Iterator[str]:
+    """PyPI has no `+cpu` version, so on Linux a plain `pip install` stops instead of fetching CUDA."""
+    for line in pins.requirements:
+        if split(line)[0] in CONDA_NAMES:
+            yield f"{line}+cpu ; sys_platform == 'linux'"
+            yield f"{line} ; sys_platform != 'linux'"
+        else:
+            yield line
 
 
 def _text(lines: Iterable[str]) -> bytes:

@@ -46,7 +46,7 @@ def packages_of(assignment: Assignment) -> Packages:
     _check_forbidden(assignment, {*sys.stdlib_module_names, *pins.modules})
     modules = modules_of(installed[name] for name in listed) - {"numpy"}
     preload = {name for name in _wanted(assignment) if name.split(".")[0] in modules and _is_module(name)}
-    return Packages(pins, _with_what_they_load_late(preload, assignment))
+    return Packages(pins, _with_pytorch(preload, assignment, pins))
 
 
 def _of_imported(assignment: Assignment, pins: Pins) -> Packages:
@@ -55,21 +55,19 @@ def _of_imported(assignment: Assignment, pins: Pins) -> Packages:
     _check_forbidden(assignment, {*sys.stdlib_module_names, *pins.modules})
     added = {*pins.modules} - {*BASE.modules}
     # A name that is no module fails to import, which preloading passes over.
-    return Packages(
-        pins,
-        _with_what_they_load_late(
-            {name for name in _wanted(assignment) if name.split(".")[0] in added}, assignment
-        ),
-    )
+    preload = {name for name in _wanted(assignment) if name.split(".")[0] in added}
+    return Packages(pins, _with_pytorch(preload, assignment, pins))
 
 
-def _with_what_they_load_late(preload: set[str], assignment: Assignment) -> tuple[str, ...]:
-    """PyTorch's first optimiser imports its compiler, which would take seconds of an answer's time."""
+def _with_pytorch(preload: set[str], assignment: Assignment, pins: Pins) -> tuple[str, ...]:
+    """PyTorch is too large to import within a worker's memory, whichever package or cell brings it in."""
+    if "torch" not in pins.modules:
+        return tuple(sorted(preload))
     cells = (cell.text for lesson in assignment.lessons.values() for cell in lesson)
-    has_torch = any(name.split(".")[0] == "torch" for name in preload)
-    if has_torch and any("optim" in text for text in (assignment.reference.text, *cells)):
-        preload = preload | {"torch._dynamo"}
-    return tuple(sorted(preload))
+    modules = {*preload, "torch"}
+    if any("optim" in text for text in (assignment.reference.text, *cells)):
+        modules.add("torch._dynamo")  # The first optimiser imports this, which takes seconds.
+    return tuple(sorted(modules))
 
 
 def pins_of(folder: Path, settings: Settings) -> Pins:
