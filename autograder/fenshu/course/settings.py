@@ -7,9 +7,11 @@ from typing import Annotated, Any
 
 import msgspec
 import tomli
+from msgspec.structs import replace
 
 from fenshu.course.author_errors import AuthorError, SourceLine, line_with, suggestion
 from fenshu.course.late import Late
+from fenshu.environment import pytorch
 from fenshu.environment.pins import BASE
 from fenshu_student.replay import limits as defaults
 
@@ -106,10 +108,13 @@ def read_settings(path: Path) -> Settings:
         )
         raise AuthorError(key_place(path, "python"), problem)
     try:
-        return msgspec.convert(table, Settings)
+        settings = msgspec.convert(table, Settings)
     except msgspec.ValidationError as error:
         key = re.search(r"(\w+)(\[[^`]*\])?`$", str(error))
         problem = str(error).replace("$.", "")
         raise AuthorError(
             key_place(path, key[1]) if key else SourceLine(path), f"{problem}. Correct that key."
         ) from None
+    if pytorch.is_among(settings.wanted) and "memory_mb" not in (limits or {}):
+        return replace(settings, limits=replace(settings.limits, memory_mb=pytorch.MEMORY_MB))
+    return settings

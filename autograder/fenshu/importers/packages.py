@@ -8,7 +8,7 @@ from importlib import metadata
 from pathlib import Path
 
 from fenshu.course.tested import parsed
-from fenshu.environment import resolve
+from fenshu.environment import pytorch, resolve
 from fenshu.environment.pins import BASE
 from fenshu.importers.draft import Draft, Origin
 
@@ -80,6 +80,8 @@ def choose_packages(draft: Draft, master: Path) -> None:
             else:
                 unknown.setdefault(module, origin)
     modules = _drop_unavailable(draft, master)
+    if "torch" in modules:
+        draft.memory_mb = pytorch.MEMORY_MB
     for module in (module for module in unknown if module not in modules):
         draft.note(
             unknown[module],

@@ -46,7 +46,7 @@ def packages_of(assignment: Assignment) -> Packages:
     _check_forbidden(assignment, {*sys.stdlib_module_names, *pins.modules})
     modules = modules_of(installed[name] for name in listed) - {"numpy"}
     preload = {name for name in _wanted(assignment) if name.split(".")[0] in modules and _is_module(name)}
-    return Packages(pins, _with_pytorch(preload, assignment, pins))
+    return Packages(pins, _with_pytorch(preload, pins))
 
 
 def _of_imported(assignment: Assignment, pins: Pins) -> Packages:
@@ -56,18 +56,12 @@ def _of_imported(assignment: Assignment, pins: Pins) -> Packages:
     added = {*pins.modules} - {*BASE.modules}
     # A name that is no module fails to import, which preloading passes over.
     preload = {name for name in _wanted(assignment) if name.split(".")[0] in added}
-    return Packages(pins, _with_pytorch(preload, assignment, pins))
+    return Packages(pins, _with_pytorch(preload, pins))
 
 
-def _with_pytorch(preload: set[str], assignment: Assignment, pins: Pins) -> tuple[str, ...]:
+def _with_pytorch(preload: set[str], pins: Pins) -> tuple[str, ...]:
     """PyTorch is too large to import within a worker's memory, whichever package or cell brings it in."""
-    if "torch" not in pins.modules:
-        return tuple(sorted(preload))
-    cells = (cell.text for lesson in assignment.lessons.values() for cell in lesson)
-    modules = {*preload, "torch"}
-    if any("optim" in text for text in (assignment.reference.text, *cells)):
-        modules.add("torch._dynamo")  # The first optimiser imports this, which takes seconds.
-    return tuple(sorted(modules))
+    return tuple(sorted(preload | {"torch"}.intersection(pins.modules)))
 
 
 def pins_of(folder: Path, settings: Settings) -> Pins:
