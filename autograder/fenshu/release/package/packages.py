@@ -61,7 +61,9 @@ def _of_imported(assignment: Assignment, pins: Pins) -> Packages:
 
 def _with_pytorch(preload: set[str], pins: Pins) -> tuple[str, ...]:
     """PyTorch is too large to import within a worker's memory, whichever package or cell brings it in."""
-    return tuple(sorted(preload | {"torch"}.intersection(pins.modules)))
+    if "torch" in pins.modules:
+        preload = preload | {"torch", "torch._dynamo"}  # The first optimiser imports the second, slowly.
+    return tuple(sorted(preload))
 
 
 def pins_of(folder: Path, settings: Settings) -> Pins:
