@@ -36,8 +36,8 @@ lab: release
 bench: release
 	$(BIN)/python benchmarks/run.py $(BENCH_FLAGS)
 
-gradescope-check: release
-	scripts/gradescope_check.sh
+gradescope-check: $(if $(RELEASE),$(READY),release)
+	scripts/gradescope_check.sh $(RELEASE)
 
 container-check: demo
 	scripts/container_check.sh dist/pixels/autograder.zip dist/sample-class
@@ -48,6 +48,7 @@ translations: $(READY)
 pins: $(READY)
 	$(COMPILE) pyproject.toml --all-extras --output-file requirements/development.txt
 	$(BIN)/python -m fenshu.environment.resolve
+	$(BIN)/fenshu release --upgrade
 	for peer in otter nbgrader; do \
 		$(COMPILE) requirements/bench-$$peer.in --output-file requirements/bench-$$peer.txt; done
 

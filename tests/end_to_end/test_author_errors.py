@@ -109,7 +109,7 @@ FAULTY_LINES = [
     (TOML, "files = []", 'files = ["checks.py"]', "cannot go to students"),
     (TOML, "files = []", 'files = ["../../solutions/a-1"]', "cannot go to students"),
     (TOML, "packages = []", 'packages = "scipy"', "Expected `array`"),
-    (TOML, "packages = []", 'packages = ["not-installed-here"]', "Install it"),
+    (TOML, "packages = []", 'packages = ["two words"]', "is not a package"),
     (CHECKS, "import *", "import Questoin", "cannot import name 'Questoin'"),
     (CHECKS, CHOICE, 'Choice("ABC", point=1)', "Did you mean `points`?"),
     (CHECKS, CHOICE, "Choice(points=1)", "Write it as Choice(options=...)"),

@@ -45,6 +45,7 @@ def handout_tree(
             id=assignment.id,
             title=pick(settings.title, language),
             python=packages.pins.python,
+            has_torch="torch" in packages.pins.versions(),
             colab_installs=colab_installs(settings.wanted),
         ),
         "requirements.txt": handout_requirements(packages.pins, settings.wanted),
