@@ -1,7 +1,7 @@
 #!/usr/bin/env bash
 # Runs a released bundle as Gradescope would, in a bare Debian root, and then from a system Python 3.10.
 #
-#   scripts/gradescope_check.sh [dist/ID]
+#   scripts/gradescope_check.sh [dist/ID]    of any course; by default the starter's pixels
 #
 #   PYTHON310           a Python 3.10; by default conda-forge's
 #   DEBOOTSTRAP_SUITE   default bookworm
@@ -11,7 +11,7 @@ set -euo pipefail
 fail() { echo "gradescope-check: $*" >&2; exit 1; }
 
 project=$(cd "$(dirname "${BASH_SOURCE[0]}")/.." && pwd)
-release=${1:-$project/dist/pixels}
+release=$(realpath -m "${1:-$project/dist/pixels}")
 suite=${DEBOOTSTRAP_SUITE:-bookworm}
 base=$project/build/debian-$suite
 
@@ -25,7 +25,7 @@ fetched=$project/build/python-3.10
 if [ -z "${PYTHON310:-}" ] && [ ! -d "$fetched" ]; then
     echo "Fetching Python 3.10 from conda-forge into $fetched. It is kept for later runs."
     downloads=$(mktemp -d)
-    (cd "$downloads" && "$project/.venv/bin/python" -m fenshu.environment.conda_python 3.10 "$fetched") ||
+    (cd "$downloads" && "$project/.venv/bin/python" -m fenshu.environment.conda_forge install 3.10 "$fetched") ||
         { rm -rf "$fetched"; fail "Python 3.10 could not be fetched. Name one in PYTHON310."; }
     rm -rf "$downloads"
 fi
