@@ -2,18 +2,23 @@
 
 from fenshu.course.arguments import Array, Frame, List, OneOf, Record, Rng, Scalar, String, Tuple
 from fenshu.course.inputs import Inputs
+from fenshu.course.modules import Module
+from fenshu.course.pairs import Backward, Forward
 from fenshu.course.questions import Choice, Example, Group, Number, Question, Tolerance, Value, Written
 from fenshu.course.tested import Test, Tested
 from fenshu.course.variants import alternative, mistake
 
 __all__ = [
     "Array",
+    "Backward",
     "Choice",
     "Example",
+    "Forward",
     "Frame",
     "Group",
     "Inputs",
     "List",
+    "Module",
     "Number",
     "OneOf",
     "Question",

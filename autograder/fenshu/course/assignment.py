@@ -4,7 +4,7 @@ import ast
 import inspect
 import re
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from functools import cached_property
 from pathlib import Path
 from types import ModuleType
@@ -14,6 +14,7 @@ from fenshu.course.answer_cells import Answer, above_the_answers, answers_in
 from fenshu.course.author_errors import SourceLine
 from fenshu.course.layout import Layout
 from fenshu.course.lesson import LessonCell
+from fenshu.course.pairs import Backward, Forward
 from fenshu.course.questions import AnyQuestion, Choice, Number, Question, Value, Written
 from fenshu.course.settings import Settings
 from fenshu.course.shipping import Shipper
@@ -21,6 +22,7 @@ from fenshu.course.solution import share_out
 from fenshu.course.tested import Tested, parsed
 from fenshu.course.variants import Function, variant_of
 from fenshu_student.source.cell import Cell
+from fenshu_student.source.homes import Home, method_of
 from fenshu_student.source.splitting import Splitter
 from fenshu_student.source.statements import Statement
 
@@ -50,7 +52,10 @@ class Source:
         return {getattr(node, "module", None) or alias.name for node in imports for alias in node.names}
 
     def definition(self, name: str) -> Definition | None:
-        found = [node for node in self.tree.body if isinstance(node, Definition) and node.name == name]
+        """Finds a function or a class, or a method by `Class.method`."""
+        owner, _, name = name.rpartition(".")
+        body = getattr(self.definition(owner), "body", []) if owner else self.tree.body
+        found = [node for node in body if isinstance(node, Definition) and node.name == name]
         return found[-1] if found else None
 
     def place(self, node: ast.stmt) -> SourceLine:
@@ -97,6 +102,30 @@ class Assignment:
     judges_source: Source
     docstrings: Mapping[str, Mapping[str, str]]
     """For each language, the docstrings that are translated."""
+    modules: Mapping[str, Source] = field(default_factory=dict)
+    """The reference of each module that students fill in, by its path in the handout."""
+    given: frozenset[str] = frozenset()
+    """What students get whole of those modules, as `file:name`, and of a class, as `Class.method`."""
+
+    def file_of(self, name: str) -> str:
+        """Gives the module that answers a question, or nothing if the notebook does."""
+        return next((file for file, source in self.modules.items() if source.definition(name)), "")
+
+    def source_of(self, name: str) -> Source:
+        return self.modules.get(self.file_of(name), self.reference)
+
+    def forward_of(self, name: str) -> str:
+        question = self.questions[name]
+        forward = question.of if isinstance(question, Backward) else None
+        return next((other for other, declared in self.questions.items() if declared is forward), "")
+
+    @cached_property
+    def homes(self) -> tuple[Home, ...]:
+        every = (
+            Home(name, self.file_of(name), isinstance(question, Forward), self.forward_of(name))
+            for name, question in self.functions.items()
+        )
+        return tuple(home for home in every if home != Home(home.question) or method_of(home.question))
 
     @property
     def judges(self) -> str:
@@ -105,7 +134,7 @@ class Assignment:
 
     @property
     def secret_sources(self) -> tuple[Source, ...]:
-        return (self.reference, *self.alternatives.sources, *self.mistakes.sources)
+        return (self.reference, *self.modules.values(), *self.alternatives.sources, *self.mistakes.sources)
 
     @property
     def functions(self) -> dict[str, Question]:
@@ -191,6 +220,11 @@ class Assignment:
 
     def signature(self, name: str) -> list[inspect.Parameter]:
         """Lists the parameters of the function that receives a case's arguments."""
+        if forward := self.forward_of(name):
+            return [
+                inspect.Parameter("dout", inspect.Parameter.POSITIONAL_OR_KEYWORD),
+                *self.signature(forward),
+            ]
         use = self.functions[name].use
         parameters = list(inspect.signature(use or getattr(self.reference.module, name)).parameters.values())
         return parameters[1:] if use else parameters

@@ -13,9 +13,9 @@ from fenshu.course.settings import key_place, read_toml
 _EXAMPLES = re.compile(r"^ *>>> .*", re.MULTILINE | re.DOTALL)
 
 
-def read_docstrings(path: Path, reference: Source) -> dict[str, str]:
+def read_docstrings(path: Path, *references: Source) -> dict[str, str]:
     """Reads them by name, as in `softmax` or `Model.fit`. A translation without examples gets those of the original."""
-    originals = dict(_docstrings(reference.tree.body))
+    originals = dict(_docstrings([node for source in references for node in source.tree.body]))
     translated = {}
     for name, text in (read_toml(path) if path.exists() else {}).items():
         if not isinstance(text, str) or not text.strip():

@@ -21,7 +21,7 @@ DEMONSTRATION, FOR_THE_AUTHOR = "demo", "author"
 _MARKDOWN = {"extension": ".md", "format_name": "markdown"}
 _FRONT_MATTER = "---\njupyter:\n  jupytext:\n    main_language: python\n---\n\n"
 # In JupyterLab this is easier to type than a cell's metadata.
-_QUESTION_COMMENT = re.compile(r"\s*# question: *(\w+)\s*")
+_QUESTION_COMMENT = re.compile(r"\s*# question: *([\w.]+)\s*")
 _LOCAL_PICTURE = re.compile(r"!\[[^\]]*\]\((?!\w+:|//|<)([^)\s]+)")
 
 
@@ -139,7 +139,7 @@ def _is_demonstration(cell: Any) -> bool:
 
 def _check_gates(path: Path, text: str, code: str, questions: Collection[str]) -> None:
     for call in re.findall(r"grader\.(?:ready|check)\([^()]*\)", code):
-        for name in re.findall(r"""["'](\w+)["']""", call):
+        for name in re.findall(r"""["']([\w.]+)["']""", call):
             if name not in questions:
                 place = line_with(path, text, re.escape(call))
                 raise AuthorError(place, f"checks.py has no question `{name}`. {suggestion(name, questions)}")

@@ -17,7 +17,14 @@ from fenshu.course.docstrings import read_docstrings
 from fenshu.course.folder import Course, files_under
 from fenshu.course.installed import is_installed
 from fenshu.course.lesson import check_pictures, check_same_code, read_lesson
-from fenshu.course.questions import AnyQuestion
+from fenshu.course.modules import (
+    check_homes,
+    gather_answers,
+    given_in,
+    join_packages,
+    modules_in,
+    questions_in,
+)
 from fenshu.course.settings import Settings, key_place, read_settings, read_text, read_toml
 from fenshu_student.time_limit import time_limit
 
@@ -75,14 +82,21 @@ def _load(name: str, folder: Path, solutions: Path) -> Assignment:
     settings = read_settings(folder / "assignment.toml")
     lesson = folder / f"lesson.{settings.languages[0]}.md"
     has_answer_cells = lesson.is_file() and b"answer=" in lesson.read_bytes()
-    reference = _source(solutions / "reference.py", uses_lesson=True, has_answer_cells=has_answer_cells)
+    has_modules = (folder / "checks.py").is_file() and b"Module(" in (folder / "checks.py").read_bytes()
+    if has_modules:
+        join_packages(folder, solutions)
+    reference = _source(
+        solutions / "reference.py", has_modules, uses_lesson=True, has_answer_cells=has_answer_cells
+    )
     judges = _source(folder / "judges.py", optional=True)
     checks = _source(folder / "checks.py")
-    declared = {key: value for key, value in vars(checks.module).items() if isinstance(value, AnyQuestion)}
+    declared = questions_in(checks.module)
     if not declared:
         raise AuthorError(
             SourceLine(checks.path), "there is no question. Declare one: `name = Question(...)`."
         )
+    modules = modules_in(checks.module, solutions)
+    gather_answers(reference, modules, declared)
     paths = {language: folder / f"lesson.{language}.md" for language in settings.languages}
     lessons = {language: read_lesson(path, declared) for language, path in paths.items()}
     files = _shipped(folder, settings)
@@ -103,9 +117,13 @@ def _load(name: str, folder: Path, solutions: Path) -> Assignment:
         equivalents=_equivalents(solutions / "equivalents.toml", order),
         judges_source=judges,
         docstrings={
-            language: read_docstrings(folder / f"docstrings.{language}.toml", reference) for language in paths
+            language: read_docstrings(folder / f"docstrings.{language}.toml", reference, *modules.values())
+            for language in paths
         },
+        modules=modules,
+        given=given_in(checks.module),
     )
+    check_homes(assignment)
     check_consistency(assignment)
     return assignment
 

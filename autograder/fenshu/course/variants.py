@@ -2,6 +2,7 @@
 
 import inspect
 import sys
+import textwrap
 from collections.abc import Callable
 from dataclasses import dataclass
 from types import SimpleNamespace
@@ -36,9 +37,9 @@ def mistake(*, of: str, hint: Text, change: tuple[str, str] | None = None) -> An
     require(
         is_pair(change) and all(isinstance(text, str) for text in change), 'write `change` as ("old", "new").'
     )
-    original = getattr(sys.modules["reference"], str(of), None)
+    original = getattr(sys.modules.get("reference"), str(of), None)
     require(callable(original), f"reference.py has no function `{of}` to change. Correct `of`.")
-    source = inspect.getsource(original)  # type: ignore[arg-type]
+    source = textwrap.dedent(inspect.getsource(original))  # type: ignore[arg-type]
     count = source.count(change[0])
     require(count == 1, f"`{change[0]}` occurs {count} times in `{of}`. Give a text that occurs once.")
     source = source.replace(*change)

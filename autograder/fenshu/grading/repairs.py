@@ -6,11 +6,14 @@ Each statement runs by itself, so that an error or an endless loop takes no othe
 import ast
 import builtins
 from collections.abc import Iterator, Sequence
+from dataclasses import replace
 from itertools import pairwise, takewhile
 
 from fenshu_student.cases.checks import Checks
+from fenshu_student.source.broken_definitions import with_errors_confined
 from fenshu_student.source.cell import Cell
 from fenshu_student.source.dependencies import Dependencies
+from fenshu_student.source.homes import holder_of, method_of
 from fenshu_student.source.plan import Plan, Step, request_step
 from fenshu_student.source.program import Program, used_before_defined
 from fenshu_student.source.statements import Statement
@@ -23,8 +26,11 @@ class RepairedNotebook:
         self._statements, self._position = program.statements, 0
         self._answers = {name: self._setting(name) for name in questions}
         """For each question: the positions of the statements that set it or call its methods."""
+        self._asked_by_method = {
+            holder_of(home.question) for home in program.lesson.homes if method_of(home.question)
+        }
         self._checks = {
-            name: at for at, statement in enumerate(self._statements) for name in statement.checked
+            holder_of(name): at for at, statement in enumerate(self._statements) for name in statement.checked
         }
         self._left_out = {
             statement
@@ -54,7 +60,7 @@ class RepairedNotebook:
 
     def plan_to_check(self, plan: Plan, question: Checks) -> None:
         """Goes on to a question's check, or past its answer if no check stands below that."""
-        name = question.id
+        name = holder_of(question.id)
         last, working = self._answer_at_check(name), self._working_of(name)
         if last is not None and last < self._position:
             # It ran before the earlier answers were replaced, since it stands above one of their checks.
@@ -66,12 +72,15 @@ class RepairedNotebook:
         if question.is_called:
             plan.steps.append(request_step("in_second_run", "restore", [*self._tools, name]))
         if is_checked:
-            plan.checked_at[name] = plan.end
+            plan.checked_at[question.id] = plan.end
 
     def _add(self, plan: Plan, positions: range) -> None:
         statements = [self._statements[at] for at in positions if self._statements[at] not in self._left_out]
         for statement, following in pairwise([*statements, None]):
             assert statement
+            if statement.binds & self._asked_by_method:
+                text = statement.text._replace(source=with_errors_confined(statement.text))
+                statement = replace(statement, text=text)
             plan.add_statement(statement, not following or following.text.place != statement.text.place)
 
     def _setting(self, name: str) -> list[int]:

@@ -16,6 +16,7 @@ from fenshu_student.replay.playback import Playback
 from fenshu_student.replay.process import Deadline
 from fenshu_student.replay.worker_runner import WorkerRunner
 from fenshu_student.replay.workers import Workers
+from fenshu_student.source.homes import holder_of
 from fenshu_student.source.plan import Plan, Step, preparations, request_step
 from fenshu_student.source.program import Program
 
@@ -39,12 +40,18 @@ class SecondRun:
         self._playback = Playback(workers, self._plan, deadline, _SHARE_FOR_CELLS)
         self._to_adopt: list[Checks] = []
         self._reached: set[str] = set()
+        self._plays_notebook = any(question.id not in program.lesson.in_modules for question in questions)
 
     def may_try(self, first: Attempt) -> bool:
         """Says whether its kind of question gets a second run, and the student has written anything for it."""
-        names = {first.checks.id, "*"}
-        is_attempted = bool(first.observations) or any(
-            names & statement.binds and not statement.is_placeholder for statement in self._program.statements
+        names = {holder_of(first.checks.id), "*"}
+        is_attempted = (
+            bool(first.observations)
+            or first.checks.id not in self._program.lesson.in_modules
+            and any(
+                names & statement.binds and not statement.is_placeholder
+                for statement in self._program.statements
+            )
         )
         return bool(self._solution) and first.checks.gets_second_run and is_attempted
 
@@ -55,19 +62,31 @@ class SecondRun:
     def attempt_at_check(self, question: Checks) -> Attempt:
         for earlier in self._to_adopt:
             self._plan_to_check(earlier)
-            self._plan.steps += self._adoption(earlier.id, [earlier.id] if earlier.is_called else [])
+            self._plan.steps += self._adoption_of(earlier)
         self._to_adopt.clear()
         self._plan_to_check(question)
         with closing(WorkerRunner(self._playback, self._plan.end)) as runner:
             return try_hidden_cases(try_public_cases(question, runner), runner)
 
     def _plan_to_check(self, question: Checks) -> None:
+        if not self._plays_notebook:
+            return
         if not self._reached:
             self._plan.steps += self._adoption(LESSON, [])
             self._notebook.plan_opening(self._plan)
         if question.id not in self._reached:
             self._reached.add(question.id)
-            self._notebook.plan_to_check(self._plan, question)
+            if question.id not in self._program.lesson.in_modules:
+                self._notebook.plan_to_check(self._plan, question)
+
+    def _adoption_of(self, question: Checks) -> Iterator[Step]:
+        name, files = question.id, self._solution[question.id].files
+        if any(home.forward == name for home in self._program.lesson.homes):
+            yield _in_worker("keep_own_forward", name)
+        if files:
+            yield _in_worker("adopt_in_place", name, files)
+        if self._plays_notebook:
+            yield from self._adoption(name, [name] if question.is_called and not files else [])
 
     def _adoption(self, name: str, functions: list[str]) -> Iterator[Step]:
         section = self._solution[name]
@@ -81,7 +100,14 @@ class SecondRun:
 
     @cached_property
     def _notebook(self) -> RepairedNotebook:
-        return RepairedNotebook(self._program, [question.id for question in self._questions])
+        return RepairedNotebook(
+            self._program,
+            [
+                holder_of(question.id)
+                for question in self._questions
+                if question.id not in self._program.lesson.in_modules
+            ],
+        )
 
 
 def _in_worker(action: str, *arguments: object) -> Step:

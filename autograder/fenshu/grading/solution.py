@@ -26,6 +26,8 @@ class Solution(msgspec.Struct, frozen=True):
     """The reference's imports, constants and private helpers."""
     cells: tuple[tuple[str, str], ...] = ()
     """The rest of its code in order, each piece after the question that it answers, or after LESSON."""
+    files: dict[str, dict[str, str]] = {}
+    """For each answer in a module or a class: the reference's files, cut down to what it needs."""
 
 
 class Section(NamedTuple):
@@ -40,6 +42,7 @@ class Section(NamedTuple):
     lesson: tuple[str, ...]
     """The lesson's statements up to the next question."""
     lesson_names: frozenset[str]
+    files: dict[str, str]
 
 
 def sections_of(solution: Solution, questions: Sequence[Checks]) -> dict[str, Section]:
@@ -64,7 +67,14 @@ def sections_of(solution: Solution, questions: Sequence[Checks]) -> dict[str, Se
         replaces -= {*order[at + 1 :], *secret}
         code = _texts([*support.release_for(answer, defined), *answer])
         lesson_names = frozenset(_names(lesson[name]))
-        sections[name] = Section(code, value, tuple(sorted(replaces)), _texts(lesson[name]), lesson_names)
+        sections[name] = Section(
+            code,
+            value,
+            tuple(sorted(replaces)),
+            _texts(lesson[name]),
+            lesson_names,
+            solution.files.get(name, {}),
+        )
         defined |= _names(answer) | lesson_names
         # The lesson's functions stay the student's, since they may call the student's later answers.
         replaces |= _names(

@@ -14,6 +14,7 @@ _say = Phrasebook(
     broken_notebook="{name} is not a whole notebook: it is cut off or damaged.",
     pdf="{name} is a PDF, which holds no code that can be run.",
     web_page="{name} is a web page, not a notebook.",
+    no_modules="The upload has none of the files that hold your answers: {names}.",
     no_code="The upload holds no notebook and no Python file, only {names}.",
     other_assignment="{name} is for the assignment {theirs}, and this is {ours}.",
     no_answers="{name} answers none of the questions of {ours}, such as {example}. Is it for another assignment?",

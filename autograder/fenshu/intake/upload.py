@@ -1,17 +1,21 @@
 """Finds the one piece of work in an upload, and the files around it."""
 
-from collections.abc import Iterable
+import posixpath
+from collections.abc import Iterable, Iterator
+from contextlib import suppress
 from dataclasses import dataclass, replace
 from typing import NamedTuple
 
 from fenshu.intake.documents import MAX_CODE_KB, MAX_LINES, Document, read_document
 from fenshu.intake.files import File, unpacked
+from fenshu.intake.modules import find_modules, placed
 from fenshu.intake.notebook_json import read_prose
 from fenshu.intake.old_handouts import work_in
 from fenshu.intake.refusal import Rejected
 from fenshu.intake.work import Work, choose_work, mentions_a_question
 from fenshu_student.notebook.handout import digest
 from fenshu_student.source.cell import Cell
+from fenshu_student.source.homes import files_of, holder_of
 from fenshu_student.source.program import Lesson, Program, module_names
 from fenshu_student.source.splitting import Splitter
 
@@ -40,6 +44,49 @@ class Upload(NamedTuple):
 
 def read_upload(given: Iterable[File], asked: Asked) -> Upload:
     files = list(unpacked(given))
+    in_notebook = (holder_of(name) for name in asked.questions if name not in asked.lesson.in_modules)
+    asked = replace(asked, questions=tuple(dict.fromkeys(in_notebook)))
+    return _with_modules(files, asked) if asked.lesson.in_modules else _in_one_document(files, asked)
+
+
+def _with_modules(files: list[File], asked: Asked) -> Upload:
+    """`asked` lists only the notebook's questions. Whatever is wrong with the notebook, the modules are graded."""
+    notebooks, wanted = list(_own_notebooks(files, asked)), files_of(asked.lesson.homes)
+    root, chosen = find_modules(files, notebooks, wanted)
+    if not (chosen or asked.questions):
+        raise Rejected("no_modules", names=", ".join(wanted))
+    kept = {
+        file.name: file.data
+        for file in files
+        if file.name.startswith(root) and _fits_a_file_system(file.name)
+    }
+    folder = root.rstrip("/") if _fits_a_file_system(root) else ""
+    program = Program((), asked.lesson, kept, folder, language=notebooks[0].language if notebooks else "")
+    if asked.questions:
+        try:
+            program = _in_one_document(files, asked).program
+        except Rejected as refusal:
+            if not chosen or refusal.reason == "ambiguous":
+                raise
+    # The package may have been uploaded apart from the notebook.
+    package = {name.removeprefix(root): data for name, data in kept.items() if name.endswith(".py")}
+    moved = {
+        posixpath.join(program.folder, name): data for name, data in (package | placed(chosen, files)).items()
+    }
+    every = {**program.files, **{name: data for name, data in moved.items() if _fits_a_file_system(name)}}
+    scripts = (name for name, data in every.items() if name in moved or digest(data) not in asked.files)
+    return Upload(replace(program, files=every, modules=module_names(scripts, program.folder)))
+
+
+def _own_notebooks(files: list[File], asked: Asked) -> Iterator[Document]:
+    for file in files:
+        with suppress(Rejected):
+            document = read_document(file, alone=False) if ".ipynb" in file.name.lower() else None
+            if document and document.assignment == asked.id:
+                yield document
+
+
+def _in_one_document(files: list[File], asked: Asked) -> Upload:
     own = [file for file in files if len(files) == 1 or digest(file.data) not in asked.files]
     documents, problems = _documents(own, files)
     splitter = Splitter()

@@ -11,6 +11,7 @@ from fenshu.course.assignment import Assignment
 from fenshu.course.author_errors import AuthorError, SourceLine
 from fenshu.errors import UserError
 from fenshu.release.package.archives import write_tree
+from fenshu.release.package.modules import files_beside_notebook
 from fenshu.release.package.packages import Packages
 from fenshu.sandbox.host.sandbox import Equipment, Sandbox
 from fenshu_student.cases.attempts import DRAWING_FACTOR
@@ -35,7 +36,7 @@ _MAX_SECONDS = 24 * 3600
 def authors_sandbox(assignment: Assignment, packages: Packages) -> Iterator[Sandbox]:
     """Confines the reference where the system can, which shows whether it needs more than students get."""
     with TemporaryDirectory() as given, ExitStack() as stack:
-        write_tree(Path(given), assignment.files)
+        write_tree(Path(given), files_beside_notebook(assignment, solved=True))
         limits = assignment.settings.limits.for_running()
         equipment = Equipment(limits, packages.pins, packages.pins.modules, packages.preload, Path(given))
         if notice := equipment.python(build=True).notice:

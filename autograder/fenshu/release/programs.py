@@ -1,6 +1,7 @@
 """The author's files as programs that the sandbox can run."""
 
 import ast
+import copy
 from collections.abc import Iterable, Sequence
 from dataclasses import replace
 
@@ -9,17 +10,23 @@ from fenshu.course.solution import SUPPORT
 from fenshu.course.variants import Variant, variant_of
 from fenshu_student.source.cell import Cell
 from fenshu_student.source.dependencies import Dependencies
-from fenshu_student.source.program import Program
+from fenshu_student.source.homes import holder_of, method_of, module_name
+from fenshu_student.source.program import Lesson, Program
 from fenshu_student.source.splitting import Splitter
 
 # One of the author's other files may import something that only the author has, which must not spoil the rest.
 _BY_STATEMENT = Cell("trial", "get_ipython().run_modules_by_statement()")
+_ANSWERS = "get_ipython().answers"
 
 
 class Programs:
     def __init__(self, assignment: Assignment) -> None:
-        self._sources, self._splitter = assignment.secret_sources, Splitter()
-        self._texts = {source.path: _without_marks(source) for source in self._sources}
+        self._assignment, self._splitter = assignment, Splitter()
+        self._sources = [
+            source for source in assignment.secret_sources if source not in assignment.modules.values()
+        ]
+        self._texts = {source.path: _without_marks(source, assignment) for source in self._sources}
+        self._homes = {home.question: home for home in assignment.homes}
         self._steps = solution_steps(assignment)
 
     def solution(self, name: str, before: str = "") -> Program:
@@ -43,8 +50,53 @@ class Programs:
         last = Cell("trial", f"del {name}\n{name} = {variant}()")
         return replace(own, cells=(*self.solution(name).cells, *own.cells, last))
 
+    def with_variant(self, name: str, variants: Variants, variant: str) -> Program:
+        """Gives a mistake or an alternative in the place of a function, a class or a method."""
+        source = variants.source_of(variant)
+        if name not in self._homes:
+            return self.of(source, [name], f"{name} = {variant}")
+        return self._at_home(source, [variant], name, f"{_ANSWERS}.replace({name!r}, {variant})")
+
+    def with_mutant(self, name: str, definition: str, line: int) -> Program:
+        """Gives the reference with another definition in place of the one that holds this line."""
+        source, file = self._assignment.source_of(name), self._assignment.file_of(name)
+        if not (file or method_of(name)):
+            return self.of(source, [name], definition)
+        tree, (*helpers, new) = copy.deepcopy(source.tree), ast.parse(definition).body
+        holder = next(node for node in tree.body if node.lineno <= line <= (node.end_lineno or 0))
+        is_method = isinstance(holder, ast.ClassDef) and not isinstance(new, ast.ClassDef)
+        body: list[ast.stmt] = holder.body if is_method else tree.body  # type: ignore[attr-defined]
+        body[:] = [new if node.lineno <= line <= (node.end_lineno or 0) else node for node in body]
+        if not file:
+            return self.of(
+                source, [name], ast.unparse(ast.Module([*helpers, holder if is_method else new], []))
+            )
+        text = ast.unparse(ast.Module([*tree.body, *helpers], []))
+        return self._with_homes(Program((), files={file: text.encode()}))
+
     def of(self, source: Source, names: Iterable[str], code: str = "") -> Program:
         """Gives what these names need of a file, and then `code`. The author's other files can be imported."""
+        names = list(names)
+        variant = variant_of(getattr(source.module, names[0], None))
+        if variant and variant.of in self._homes:
+            lines = (f"{name} = {_ANSWERS}.as_called({variant.of!r}, {name})" for name in names)
+            return self._at_home(source, names, variant.of, "\n".join(lines))
+        forwards = [self._homes[name].forward for name in names if name in self._homes]
+        return self._with_homes(self._needed(source, [*map(holder_of, names), *forwards], code))
+
+    def _at_home(self, source: Source, variants: list[str], question: str, code: str) -> Program:
+        """Gives variants after the reference's own class or forward pass, and then `code`."""
+        around, own = self.of(self._assignment.reference, [question]), self._needed(source, variants, "")
+        return replace(
+            around,
+            cells=(*around.cells, *own.cells, Cell("trial", code)),
+            files={**around.files, **own.files},
+        )
+
+    def _with_homes(self, program: Program) -> Program:
+        return replace(program, lesson=Lesson(homes=self._assignment.homes), edits_modules=True)
+
+    def _needed(self, source: Source, names: Iterable[str], code: str) -> Program:
         cells = Cell(source.path.name, self._texts[source.path]), Cell("trial", code)
         statements = [statement for cell in cells for statement in self._splitter.split(cell)]
         needs = Dependencies(statements, names)
@@ -97,7 +149,7 @@ def _changes(source: Source) -> dict[str, Variant]:
     }
 
 
-def _without_marks(source: Source) -> str:
+def _without_marks(source: Source, assignment: Assignment) -> str:
     """Drops `@mistake` and `@alternative`, since the sandbox has no fenshu to import."""
     lines, changes = source.text.split("\n"), _changes(source)
     for node in source.tree.body:
@@ -109,8 +161,8 @@ def _without_marks(source: Source) -> str:
         for mark in marks:
             lines[mark.lineno - 1 : mark.end_lineno] = [""] * (mark.end_lineno - mark.lineno + 1)
     lines += (
-        f"{name} = (lambda names: exec({variant.changed!r}, names) or names[{variant.of!r}])"
-        "(dict(vars(__import__('reference'))))"
+        f"{name} = (lambda names: exec({variant.changed!r}, names) or names[{variant.of.rpartition('.')[2]!r}])"
+        f"(dict(vars(__import__({module_name(assignment.file_of(variant.of)) or 'reference'!r}, fromlist='_'))))"
         for name, variant in changes.items()
     )
     return "\n".join(lines)

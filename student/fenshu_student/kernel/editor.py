@@ -157,11 +157,13 @@ class Editor:
         members = (
             member
             for value in values
-            for member in (vars(value).values() if isinstance(value, type) else [value])
+            for member in (map(_plain, vars(value).values()) if isinstance(value, type) else [value])
         )
         spared = {id(self._namespace.get(name)) for name in self._task.spared if name != self._task.name}
         reached = []
         for member in filter(callable, members):
+            if member is not answer and id(member) in spared:
+                continue
             reached += [member, *(wrapped for wrapped in _wrapped_by(member) if id(wrapped) not in spared)]
         return reached
 
@@ -186,6 +188,10 @@ class Editor:
                 tick = ast.Expr(ast.Call(ast.Name(TICK, ast.Load()), [ast.Constant(line)], []))
                 node.body.insert(0, ast.fix_missing_locations(ast.copy_location(tick, node)))
         return function
+
+
+def _plain(method: Any) -> Any:
+    return method.__func__ if isinstance(method, staticmethod | classmethod) else method
 
 
 def _wrapped_by(function: Any) -> list[Any]:

@@ -2,19 +2,22 @@
 
 import __future__
 
+import ast
+import builtins
 import importlib.util
+import linecache
 import os
 import sys
 import traceback
 from collections.abc import Collection, Mapping
-from contextlib import suppress
 from importlib.machinery import ModuleSpec, PathFinder, SourceFileLoader
 from types import ModuleType
 from typing import Any
 
 from fenshu_student.kernel.own_code import OwnCode
+from fenshu_student.source.broken_definitions import module_statements, with_errors_confined
 from fenshu_student.source.cell import Cell
-from fenshu_student.source.splitting import Splitter
+from fenshu_student.source.statements import Statement
 
 
 class OnlyListed:
@@ -84,13 +87,15 @@ class MovedModules:
 class ByStatement:
     """Runs the student's modules one statement at a time, so that a broken one does not take the others along."""
 
-    def __init__(self, folder: str) -> None:
-        self._folder = folder
+    def __init__(self, folder: str, own_code: OwnCode, only_definitions: bool = False) -> None:
+        self._folder, self._own_code, self._only_definitions = folder, own_code, only_definitions
 
     def find_spec(self, name: str, path: Any = None, target: Any = None) -> ModuleSpec | None:
-        others = (finder for finder in sys.meta_path if finder is not self)
+        others = (finder for finder in sys.meta_path if not isinstance(finder, ByStatement))
         spec = next(filter(None, (finder.find_spec(name, path, target) for finder in others)), None)
-        is_script = spec and isinstance(spec.loader, SourceFileLoader)
+        is_script = (
+            spec and isinstance(spec.loader, SourceFileLoader) and self._own_code.includes(str(spec.origin))
+        )
         if spec and is_script and os.path.abspath(str(spec.origin)).startswith(self._folder):
             spec.loader = self  # type: ignore[assignment]
         return spec
@@ -109,8 +114,36 @@ class ByStatement:
             source = importlib.util.decode_source(data)
         except (SyntaxError, UnicodeError):
             source = data.decode("utf-8-sig", "replace")
-        for statement in Splitter().split(Cell(path, source)):
-            _place, text, line = statement.text
-            with suppress(Exception, SystemExit):
-                code = compile("\n" * (line - 1) + text, path, "exec", __future__.annotations.compiler_flag)
-                exec(code, namespace)
+        linecache.cache.pop(path, None)
+        failures = _Failures()
+        for statement in module_statements(Cell(path, source)):
+            if self._only_definitions and statement.calls and not statement.is_definition:
+                continue
+            if self._only_definitions and isinstance(statement.node, ast.While | ast.For | ast.If):
+                continue
+            text = "\n" * (statement.text.first_line - 1) + with_errors_confined(statement.text)
+            try:
+                exec(compile(text, path, "exec", __future__.annotations.compiler_flag), namespace)
+            except (Exception, SystemExit) as error:
+                failures.note(statement, error, namespace)
+
+
+class _Failures(dict[str, Any]):
+    """A module's built-in names. Using a name that a failed statement should have set raises that failure."""
+
+    def __init__(self) -> None:
+        super().__init__(vars(builtins))
+        self._errors: dict[str, BaseException] = {}
+
+    def note(self, statement: Statement, error: BaseException, namespace: dict[str, Any]) -> None:
+        def failed(*_: Any, **__: Any) -> None:
+            raise error
+
+        for name in statement.binds - namespace.keys() - self.keys():
+            self._errors[name] = error
+            namespace["__builtins__"] = self
+            if statement.is_definition or not statement.node:
+                namespace[name] = failed
+
+    def __missing__(self, name: str) -> Any:
+        raise self._errors.get(name, KeyError(name))

@@ -17,12 +17,11 @@ from fenshu_student.kernel import modules
 from fenshu_student.kernel.bookmarks import Bookmarks
 from fenshu_student.kernel.calling import observing
 from fenshu_student.kernel.editor import Editor
-from fenshu_student.kernel.reach import names_reached
 from fenshu_student.kernel.second_run import SecondRun
 from fenshu_student.kernel.shell import Shell
-from fenshu_student.kernel.subjects import SUBJECTS
 from fenshu_student.replay import protocol
 from fenshu_student.source.cell import Cell
+from fenshu_student.source.homes import Home
 from fenshu_student.source.imports_over import Origin
 from fenshu_student.values.codec import dumps
 
@@ -43,7 +42,6 @@ class Bounds:
 class Requests:
     def __init__(self, shell: Shell, connection: socket.socket, bounds: Bounds) -> None:
         self._shell, self._end, self._bounds = shell, protocol.WorkerEnd(connection), bounds
-        self._namespace = shell.user_ns
         self._bookmarks = Bookmarks()
         self._second_run: SecondRun | None = None
         self._editors: dict[Task, Editor] = {}
@@ -76,6 +74,14 @@ class Requests:
 
     def find_modules(self, paths: dict[str, str]) -> None:
         sys.meta_path.insert(0, modules.MovedModules(self._shell.work_folder, paths))
+        self._end_step()
+
+    def set_homes(self, homes: list[Home]) -> None:
+        self._shell.answers.homes = {home.question: home for home in homes}
+        self._end_step()
+
+    def load_modules(self) -> None:
+        self._shell.answers.load()
         self._end_step()
 
     def begin_second_run(self) -> None:
@@ -112,17 +118,18 @@ class Requests:
 
     def has_answer(self, task: Task, libraries: list[Origin]) -> None:
         """A function from one of `libraries` is no answer."""
-        is_given = SUBJECTS[task.subject].is_given(self._namespace.get(task.name))
+        is_given = self._shell.answers.is_given(task)
         self._reply(is_given and not self._shell.is_from_a_library(task.name, libraries))
 
     def names_reached(self, name: str) -> None:
-        names = names_reached(self._namespace.get(name), self._namespace, self._shell.own_code)
+        names = self._shell.answers.names_reached(name)
         self._reply(sorted(names)[:2000])
 
     def observe(self, bytes_in_use: int, task: Task) -> None:
         with self._bounds.memory_above(bytes_in_use):
             cases = unpack_in_worker(self._end.receive(protocol.DATA))
-            with observing(task, self._namespace, self._shell.own_code, self._editors) as observe:
+            scope = self._shell.answers.scope(task.name)
+            with observing(task, scope, self._shell.own_code, self._editors) as observe:
                 for case in cases:
                     self._send(observe(*case), task.max_numbers, task.is_strict)
                     # Large arrays never prompt Python to look for garbage, so a cycle of them would pile up.

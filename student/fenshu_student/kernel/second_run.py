@@ -11,24 +11,15 @@ from typing import Any
 
 import numpy
 
+from fenshu_student.kernel.adoption import Adoptions, Fallback
 from fenshu_student.kernel.figures import close_figures
 from fenshu_student.kernel.own_code import SOLUTION_FILE
 from fenshu_student.kernel.reach import is_own
 from fenshu_student.kernel.shell import Shell
+from fenshu_student.source.homes import method_of
 from fenshu_student.values.walk import usable
 
 _MODULE = "fenshu_solution"
-
-
-class _Fallback(dict[str, Any]):
-    """The solution's built-in names. What it lacks, such as a short answer that is kept secret, is the student's."""
-
-    def __init__(self, student: dict[str, Any]) -> None:
-        super().__init__(vars(builtins))
-        self._student = student
-
-    def __missing__(self, name: str) -> Any:
-        return self._student[name]
 
 
 class SecondRun:
@@ -36,9 +27,10 @@ class SecondRun:
         self._shell, self._student = shell, shell.user_ns
         # Dataclasses and `pickle` look a class's module up by its name.
         self._solution = vars(sys.modules.setdefault(_MODULE, ModuleType(_MODULE)))
-        self._solution["__builtins__"] = _Fallback(self._student)
+        self._solution["__builtins__"] = Fallback(self._student)
         self._solutions_generators = _global_generators()
         self._numpy = dict(vars(numpy))
+        self._adoptions = Adoptions(shell.answers)
         self._adopted: dict[str, Any] = {}
         self._tools: dict[str, Any] = {}
         """The last function, class or module that each of the student's names has held."""
@@ -65,6 +57,17 @@ class SecondRun:
         self._hand_over(names)
         _set_global_generators(self._solutions_generators)
 
+    def keep_own_forward(self, question: str) -> None:
+        self._adoptions.keep_own_forward(question)
+
+    def adopt_in_place(self, question: str, files: dict[str, str]) -> None:
+        """Puts our answer in the student's module or class."""
+        old = self._shell.answers.written(question)
+        ours = self._adoptions.adopt(question, files)
+        if old is not None and ours is not None and not method_of(question):
+            for names in (self._solution, self._tools):
+                names.update({name: ours for name, value in names.items() if value is old})
+
     def supply(self, names: Collection[str]) -> None:
         """Gives the student those of the lesson's names that they lack."""
         self._hand_over([name for name in names if name not in self._student])
@@ -80,6 +83,7 @@ class SecondRun:
     def after_step(self) -> None:
         """Undoes `np.max = 3` and a new definition of an adopted function, and notes what `restore` needs."""
         vars(numpy).update(self._numpy)
+        self._adoptions.keep()
         for name, answer in self._adopted.items():
             if callable(self._student.get(name, answer)):
                 self._student[name] = answer

@@ -12,6 +12,7 @@ from IPython.utils.text import SList
 from traitlets.config import Config
 
 from fenshu_student.kernel import figures, modules
+from fenshu_student.kernel.answers import Answers
 from fenshu_student.kernel.own_code import OwnCode
 from fenshu_student.kernel.reach import is_own
 from fenshu_student.source.cell import Cell
@@ -38,6 +39,7 @@ class _Compiler(CachingCompiler):
 class Shell(InteractiveShell):
     own_code: OwnCode
     work_folder: str
+    answers: Answers
     _is_within_cell = False
 
     @classmethod
@@ -46,6 +48,7 @@ class Shell(InteractiveShell):
         shell: Shell = cls.instance(config=config, compiler_class=_Compiler)
         shell.own_code = _Compiler.own_code = own_code
         shell.work_folder = work_folder
+        shell.answers = Answers(shell.user_ns, own_code, work_folder, ())
         formatter: Any = shell.display_formatter
         formatter.format = shell._note_figure
         return shell
@@ -95,7 +98,7 @@ class Shell(InteractiveShell):
         )
 
     def run_modules_by_statement(self) -> None:
-        runner = modules.ByStatement(self.work_folder)
+        runner = modules.ByStatement(self.work_folder, self.own_code)
         sys.meta_path.insert(0, runner)
         self.safe_execfile = runner.run  # type: ignore[method-assign,assignment]
 

@@ -111,6 +111,15 @@ class Export:
         return quotations
 
 
+def export_on_colab(assignment: str, language: str, handout: Handout, history: History) -> views.View:
+    """Colab keeps the notebook out of the kernel's reach, so this packs only the files beside it."""
+    target = handout.folder / f"{assignment}-files.zip"
+    files = own_files(handout, "\n".join(history.ran), history.files_read, {target})
+    _write_zip(target, files.packed)
+    packed = say(language, "packed", files=in_backticks(files.packed, language))
+    return views.note(say(language, "colab_modules", file=target.name), packed)
+
+
 def _has_screen(shell: Any) -> bool:
     """An editor lets a cell ask for input. Tools such as nbconvert, which nobody watches, do not."""
     request = shell.get_parent() if hasattr(shell, "get_parent") else {}

@@ -14,6 +14,7 @@ from fenshu_student.notebook.history import History
 from fenshu_student.notebook.not_run import NotRun, names_in_gates
 from fenshu_student.notebook.phrases import say
 from fenshu_student.notebook.public import PublicChecks
+from fenshu_student.source.homes import holder_of
 
 
 class Grader:
@@ -41,7 +42,9 @@ class Grader:
         """Says whether these questions pass their public checks. If not, it shows what to run or finish first."""
         language, cell = self.language, self._history.running
         advice = self._not_run.advice(
-            {*questions, *names_in_gates(cell)}, self._namespace, above=cell.strip().replace("'", '"')
+            {*map(holder_of, {*questions} - self._handout.lesson.in_modules), *names_in_gates(cell)},
+            self._namespace,
+            above=cell.strip().replace("'", '"'),
         )
         unfinished = []
         if not advice:
@@ -60,7 +63,12 @@ class Grader:
         not_run = [
             name
             for name, checks in self._handout.checks.items()
-            if name in self._public.waiting or (name not in self._namespace and checks.has_a_name)
+            if name in self._public.waiting
+            or (
+                holder_of(name) not in self._namespace
+                and checks.has_a_name
+                and name not in self._handout.lesson.in_modules
+            )
         ]
         return views.progress(list(self._handout.checks.values()), findings, not_run, self.language)
 
@@ -68,11 +76,13 @@ class Grader:
 
     def export(self) -> views.View | None:
         """Has the notebook saved, packs it with the student's own files into one zip, and rehearses that."""
-        from fenshu_student.notebook.export import Export
+        from fenshu_student.notebook.export import Export, export_on_colab
 
         if getattr(getattr(sys.modules.get("otter"), "Notebook", None), "_grading_mode", False):
             return None  # `otter check` is running the notebook.
         if "google.colab" in str(self._shell):
-            return views.note(say(self.language, "colab"))
+            if not self._handout.lesson.in_modules:
+                return views.note(say(self.language, "colab"))
+            return export_on_colab(self.assignment, self.language, self._handout, self._history)
         export = Export(self.assignment, self.language, self._handout, self._history, self._public)
         return export.run(self._namespace)

@@ -10,6 +10,7 @@ from fenshu_student.cases.checks import Checks
 from fenshu_student.questions.storage import judges_in, load_checks
 from fenshu_student.replay.limits import Limits
 from fenshu_student.source.cell import Landmark
+from fenshu_student.source.homes import Home
 from fenshu_student.source.program import Lesson
 
 FORMAT = 2
@@ -33,6 +34,7 @@ class Handout:
             frozenset(manifest["lesson_texts"]),
             tuple(Landmark(*fields) for fields in manifest.get("landmarks", ())),
             manifest.get("before_each_cell", ""),
+            tuple(Home(*fields) for fields in manifest.get("homes", ())),
         )
         self._data = tests / "data"
 

@@ -11,6 +11,7 @@ from fenshu_student.notebook.phrases import say
 from fenshu_student.notebook.saved import saved_program
 from fenshu_student.notebook.views import shortened
 from fenshu_student.source.cell import Cell
+from fenshu_student.source.homes import holder_of
 from fenshu_student.source.splitting import Splitter
 from fenshu_student.source.statements import Statement
 
@@ -27,9 +28,11 @@ class NotRun:
         answers = [
             name
             for name in self._handout.questions
-            if name in missing and self._handout.checks[name].has_a_name
+            if holder_of(name) in missing
+            and self._handout.checks[name].has_a_name
+            and name not in self._handout.lesson.in_modules
         ]
-        missing -= {*answers}
+        missing -= {*map(holder_of, answers)}
         sentences = []
         cells = self._cells_above(above) if missing else []
         for source, defined in cells:

@@ -8,6 +8,7 @@ from pathlib import Path
 from typing import NamedTuple
 
 from fenshu_student.notebook.handout import Handout, digest
+from fenshu_student.source.homes import files_of
 
 # These stay below the grader's limits on an upload.
 MAX_BYTES = 80 << 20
@@ -27,8 +28,10 @@ def own_files(handout: Handout, code: str, read: Iterable[str], excluded: set[Pa
     loaded = (getattr(module, "__dict__", {}).get("__file__") for module in list(sys.modules.values()))
     used = {os.path.realpath(path) for path in (*read, *loaded) if isinstance(path, str)}
     left = {path for path in _files(folder) if path not in excluded}
-    chosen = []
-    texts = [code]
+    # The modules that hold answers go in even while they are blank.
+    chosen = [folder / file for file in files_of(handout.lesson.homes) if (folder / file).is_file()]
+    left -= {*chosen}
+    texts = [code, *(path.read_text("utf-8", "replace") for path in chosen)]
     for text in texts:  # The list grows as it is read.
         words = set(re.findall(r"\w+", " ".join(re.findall(r"(?m)^[^#\n]*(?:import|%run).*", text))))
         for path in sorted(left):

@@ -66,6 +66,10 @@ say = Phrasebook(
     ),
     not_rehearsed="The export was written, but could not be tried out here: {why}",
     still_blank="It has no answer to {names}.",
+    colab_modules=(
+        "Download `{file}` from the Files pane, and the notebook with File > Download > Download .ipynb. "
+        "Upload both. If you edit a file, run this cell again first."
+    ),
     colab=(
         "On Colab, choose Runtime > Restart session and run all, and look at the checks. Then choose "
         "File > Download > Download .ipynb, and upload that file, zipped with any files of your own that it uses."

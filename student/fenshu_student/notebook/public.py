@@ -3,6 +3,7 @@
 import dis
 import sys
 from collections.abc import Iterable, Iterator
+from contextlib import nullcontext
 from dataclasses import replace
 from importlib.util import find_spec
 from types import FunctionType, ModuleType
@@ -14,6 +15,7 @@ from fenshu_student.cases.finding import Detail, Finding
 from fenshu_student.cases.observation import Observation, Raised
 from fenshu_student.feedback.locating import find_clue, spared_names, with_clue
 from fenshu_student.feedback.trouble import blaming_helper, explain_cause, finding_for
+from fenshu_student.kernel.answers import Answers
 from fenshu_student.kernel.kernel_runner import KernelRunner
 from fenshu_student.notebook.handout import Handout, this_handout
 from fenshu_student.notebook.history import History
@@ -21,6 +23,7 @@ from fenshu_student.notebook.not_run import NotRun
 from fenshu_student.notebook.phrases import say
 from fenshu_student.notebook.saved import saved_program
 from fenshu_student.questions.written import WrittenChecks
+from fenshu_student.source.homes import holder_of
 from fenshu_student.source.plan import ONLY_FOR_SHOW
 from fenshu_student.source.restoring import restored
 
@@ -39,29 +42,44 @@ class PublicChecks:
         """For each question that could not be checked until another cell has run: which to run."""
 
     def run(self, name: str, namespace: dict[str, Any], is_check: bool = False) -> Finding:
-        checks, language = self._handout.checks[name], self._language
+        lesson = self._handout.lesson
+        answers = Answers(namespace, self._history.own_code, str(self._handout.folder), lesson.homes)
+        with answers.as_on_disk() if name in lesson.in_modules else nullcontext():
+            return self._run(name, answers, is_check)
+
+    def _run(self, name: str, answers: Answers, is_check: bool) -> Finding:
+        checks, language, namespace = self._handout.checks[name], self._language, answers.scope(name)
+        is_in_notebook = name not in self._handout.lesson.in_modules
         self.waiting.pop(name, None)
         if isinstance(checks, WrittenChecks):
             return self._written(checks)
         missing = {key: cause for key, cause in self._history.causes.items() if namespace.get(key) is None}
+        missing = missing if is_in_notebook else {}
         runner = KernelRunner(namespace, self._history.own_code, missing, self._handout.limits.memory_mb)
+        runner.answers = answers if name in answers.homes else None
         if checks.is_tied_to_its_check:
             return self._tested(checks, runner, is_check)
         reached = runner.names_reached(checks)
-        failed = [cause.trouble] if (cause := self._history.causes.get(name)) else []
-        if finding := self._waits(name, failed, (), namespace, is_to_rerun=True):
+        failed = [cause.trouble] if (cause := self._history.causes.get(holder_of(name))) else []
+        if is_in_notebook and (finding := self._waits(name, failed, (), namespace, is_to_rerun=True)):
             return finding
-        if finding := self._obstacle(checks, runner, reached):
+        if (
+            finding := self._obstacle(checks, runner, reached)
+            if is_in_notebook
+            else self._unlisted(name, namespace, reached)
+        ):
             return finding
         attempt = try_public_cases(checks, runner)
-        if finding := self._waits(name, attempt.observations.values(), reached, namespace):
+        if is_in_notebook and (
+            finding := self._waits(name, attempt.observations.values(), reached, namespace)
+        ):
             return finding
         finding = finding_for(attempt, language, missing, final=False, ran=self._history.statements())
         finding = with_picture(_with_printed(finding, runner, language), checks, runner)
         if checks.is_called and attempt.observations and finding.outcome not in ("passed", "timeout"):
             earlier = self._handout.questions[: self._handout.questions.index(name)]
             for helper in (question for question in earlier if question in reached):
-                if self.run(helper, namespace).outcome != "passed":
+                if self.run(helper, answers.notebook).outcome != "passed":
                     return blaming_helper(finding, helper, language)
         if is_check:
             spared = spared_names(self._handout.questions, self._handout.lesson)
@@ -112,7 +130,12 @@ class PublicChecks:
 
     def _obstacle(self, checks: Checks, runner: KernelRunner, reached: set[str]) -> Finding | None:
         """Says what keeps the answer that the kernel holds from being the one that will be graded."""
-        name, namespace, language, causes = checks.id, runner.namespace, self._language, self._history.causes
+        name, namespace, language, causes = (
+            holder_of(checks.id),
+            runner.namespace,
+            self._language,
+            self._history.causes,
+        )
         functions = sorted(used for used in reached if isinstance(namespace.get(used), FunctionType))
         for stale in (used for used in (name, *functions) if used in causes and used not in runner.causes):
             finding = explain_cause(stale, causes[stale], language)
@@ -125,9 +148,13 @@ class PublicChecks:
         if not runner.has_answer(checks) and namespace.get(name) is not None:
             is_reused = not callable(namespace[name]) and checks.is_called
             return Finding("error", say(language, "not_a_function", name=name)) if is_reused else None
+        return self._unlisted(name, namespace, reached)
+
+    def _unlisted(self, name: str, namespace: dict[str, Any], reached: set[str]) -> Finding | None:
+        """Says which package an answer uses that the grader lacks."""
         for module in self._modules([namespace.get(used) for used in sorted({name, *reached})]):
             if module.partition(".")[0] not in self._importable and not self._is_students(module):
-                return Finding("error", say(language, "not_importable", name=module.partition(".")[0]))
+                return Finding("error", say(self._language, "not_importable", name=module.partition(".")[0]))
         return None
 
     def _modules(self, values: list[Any]) -> Iterator[str]:

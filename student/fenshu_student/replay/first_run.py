@@ -38,7 +38,7 @@ class FirstRun:
 
     def public_attempts(self, checks: Checks) -> Iterator[Attempt]:
         """Yields the answer's attempts on the public cases: at its check, and then at the end."""
-        positions = dict.fromkeys([self._check_of(checks), self._plan.end])
+        positions = dict.fromkeys([self._check_of(checks), self._plan.only_at.get(checks.id, self._plan.end)])
         return checks.counted(self._public_attempt(checks, position) for position in positions)
 
     def visible_attempt(self, checks: Checks) -> Attempt:

@@ -9,6 +9,7 @@ from fenshu_student.replay import protocol, wire
 from fenshu_student.replay.process import Deadline, Lost, Worker, crashed
 from fenshu_student.replay.workers import WORTH_INSPECTING_SECONDS, Workers
 from fenshu_student.source.causes import causes_in
+from fenshu_student.source.homes import holder_of
 from fenshu_student.source.plan import Plan
 
 # After this much work a copy of the shell is kept as a checkpoint, so that nothing slow has to run twice.
@@ -46,7 +47,8 @@ class Playback:
                 causes.keys() & statement.reads for statement in statements
             )
             causes |= causes_in(statements, first if follows else trouble)
-        return causes
+        methods = (home.question for home in self.plan.program.lesson.homes if not home.file)
+        return causes | {name: causes[holder_of(name)] for name in methods if holder_of(name) in causes}
 
     def trouble_beside(self, name: str) -> Raised | Stopped | None:
         """Gives the first trouble in a cell that sets the name, which may have left it with an earlier value."""

@@ -37,6 +37,8 @@ class Plan:
     steps: list[Step] = field(default_factory=list)
     checked_at: dict[str, int] = field(default_factory=dict)
     """The position of each question's last check."""
+    only_at: dict[str, int] = field(default_factory=dict)
+    """The position of each question that is not tried again at the end."""
 
     @property
     def end(self) -> int:
@@ -79,6 +81,7 @@ class Plan:
 def plain_plan(program: Program) -> Plan:
     """Plans Run All. A script has no cells, so each of its statements counts as one."""
     plan = Plan(program, preparations(program))
+    loaded = plan.end
     for cell in program.cells:
         if program.is_script or program.is_demonstration(cell):
             statements = program.splitter.split(cell)
@@ -88,6 +91,10 @@ def plain_plan(program: Program) -> Plan:
                 plan.note_checks(statement)
         else:
             plan.add_cell(cell)
+    if not program.edits_modules:
+        # A module's answer is tried before any cell runs, so that no cell can cost it marks.
+        plan.only_at = dict.fromkeys(program.lesson.in_modules, loaded)
+        plan.checked_at |= plan.only_at
     return plan
 
 
@@ -98,6 +105,8 @@ def preparations(program: Program) -> list[Step]:
         steps.append(request_step("excuse_modules", ONLY_FOR_SHOW))
     if program.modules:
         steps.append(request_step("find_modules", dict(program.modules)))
+    if program.lesson.homes:
+        steps += [request_step("set_homes", program.lesson.homes), request_step("load_modules")]
     return steps
 
 

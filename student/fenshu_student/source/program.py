@@ -7,6 +7,7 @@ from functools import cached_property
 
 from fenshu_student.source.cell import Cell, Landmark, Piece, Prose
 from fenshu_student.source.dependencies import Dependencies
+from fenshu_student.source.homes import Home
 from fenshu_student.source.splitting import Splitter
 from fenshu_student.source.statements import Statement
 
@@ -26,6 +27,12 @@ class Lesson:
     landmarks: tuple[Landmark, ...] = ()
     """All its cells in order, if it was imported."""
     before_each_cell: str = ""
+    homes: tuple[Home, ...] = ()
+
+    @cached_property
+    def in_modules(self) -> set[str]:
+        """Lists the questions that are answered in a module."""
+        return {home.question for home in self.homes if home.file}
 
     @cached_property
     def statements(self) -> list[tuple[Statement, bool]]:
@@ -57,6 +64,8 @@ class Program:
     is_blank: bool = False
     """Whether it is an imported lesson's handout, with nothing done in it."""
     is_script: bool = False
+    edits_modules: bool = False
+    """Whether its cells replace a module's answers, as the trials of a release do."""
 
     def is_demonstration(self, cell: Cell) -> bool:
         return cell.source.strip() in self.lesson.demonstrations

@@ -32,6 +32,11 @@ class Kind(ABC, Generic[Declared, Stored]):
         """Tries the checks that `build` gave on the author's right and wrong answers."""
         return Proof(checks.id, checks.points)
 
+    @property
+    def has_a_cell(self) -> bool:
+        """Says whether the notebook has a cell of its own for the answer."""
+        return True
+
     def blank_cell(self, language: str) -> LessonCell:
         return LessonCell("code", f"{self.name} = None")
 

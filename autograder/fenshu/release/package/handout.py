@@ -7,6 +7,7 @@ from dataclasses import asdict
 from fenshu.course.assignment import Assignment
 from fenshu.release.package.archives import Tree, student_package
 from fenshu.release.package.environment_files import colab_installs, handout_requirements
+from fenshu.release.package.modules import files_beside_notebook
 from fenshu.release.package.notebooks import given_lesson, notebook_bytes
 from fenshu.release.package.packages import Packages
 from fenshu.release.package.rendering import render
@@ -21,11 +22,12 @@ def handout_tree(
 ) -> Tree:
     settings = assignment.settings
     lesson = given_lesson(assignment, checks)
+    files = files_beside_notebook(assignment, language, solved)
     manifest = {
         "format": FORMAT,
         "language": language,
         "questions": list(assignment.questions),
-        "shipped": {name: digest(data) for name, data in assignment.files.items()},
+        "shipped": {name: digest(data) for name, data in files.items()},
         "importable": packages.pins.modules,
         "preload": packages.preload,
         "limits": asdict(settings.limits.for_running()),
@@ -34,15 +36,17 @@ def handout_tree(
         "lesson_texts": sorted(lesson.texts),
         "landmarks": lesson.landmarks,
         "before_each_cell": lesson.before_each_cell,
+        "homes": lesson.homes,
     }
     readme = f"README.{spoken(language)}.txt"
     tree = {
-        **assignment.files,
+        **files,
         **student_package(),
         f"{assignment.id}.ipynb": notebook_bytes(assignment, checks, language, solved),
         "README.txt": render(
             readme,
             id=assignment.id,
+            modules=list(assignment.modules),
             title=pick(settings.title, language),
             python=packages.pins.python,
             colab_installs=colab_installs(settings.wanted),

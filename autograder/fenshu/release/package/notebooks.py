@@ -15,6 +15,7 @@ from fenshu.release.phrases import say
 from fenshu.release.tested.outline import landmarks_of
 from fenshu_student.cases.checks import Checks
 from fenshu_student.notebook.handout import notebook_stamp
+from fenshu_student.source.homes import holder_of
 from fenshu_student.source.names import bound_names, mentioned_names
 from fenshu_student.source.program import Lesson
 from fenshu_student.source.restoring import CHECK
@@ -61,6 +62,7 @@ def given_lesson(assignment: Assignment, checks: Sequence[Checks]) -> Lesson:
         frozenset(texts),
         landmarks_of(assignment),
         assignment.settings.before_each_cell,
+        assignment.homes,
     )
 
 
@@ -88,7 +90,8 @@ def _cells(
             yield _instruction(assignment, by_id[cell.text], language)
             if not (cell.name or cell.text in last or cell.text in assignment.tested):
                 kind = kind_of(assignment, cell.text)
-                yield kind.solved_cell(language) if solved else kind.blank_cell(language)
+                if kind.has_a_cell:
+                    yield kind.solved_cell(language) if solved else kind.blank_cell(language)
             # No check runs this test, and the cells below may need what it defines.
             tested = assignment.tested.get(cell.text)
             if tested and tested.by_hand and tested.as_cell and tested.public_code:
@@ -107,7 +110,7 @@ def _cells(
 def _setup(assignment: Assignment, language: str) -> str:
     """Imports NumPy, and whatever the skeletons' annotations need."""
     reference = assignment.reference
-    definitions = filter(None, map(reference.definition, assignment.functions))
+    definitions = filter(None, map(reference.definition, dict.fromkeys(map(holder_of, assignment.functions))))
     signatures = (
         signature(reference, part) for whole in definitions for part in (whole, *public_methods(whole))
     )

@@ -5,7 +5,9 @@ from itertools import takewhile
 from fenshu.course.assignment import Assignment
 from fenshu.course.solution import SUPPORT
 from fenshu.grading.solution import LESSON, Solution
+from fenshu.release.package.module_solutions import solution_files
 from fenshu_student.source.cell import Cell
+from fenshu_student.source.homes import method_of
 from fenshu_student.source.splitting import Splitter
 from fenshu_student.source.statements import Statement
 
@@ -23,7 +25,9 @@ def solution_of(assignment: Assignment) -> Solution:
                 cells.append((_owner(statement, asked, assignment), statement.text.source))
                 if not (assignment.settings.second_run or statement.binds & assignment.questions.keys()):
                     support.append(statement.text.source)  # An earlier answer in this cell may need it.
-    return Solution(tuple(support), tuple(cells))
+    apart = (home for home in assignment.homes if home.file or method_of(home.question))
+    files = {home.question: solution_files(assignment, home) for home in apart}
+    return Solution(tuple(support), tuple(cells), files)
 
 
 def _questions_on(assignment: Assignment, answer_cell: int) -> list[str]:

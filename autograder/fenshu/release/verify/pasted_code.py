@@ -43,13 +43,16 @@ def check_no_pasted_code(assignment: Assignment, handout: Mapping[str, bytes]) -
     texts = {
         name: _text(name, data) for name, data in handout.items() if not name.startswith("fenshu_student/")
     }
+    variants = (*assignment.alternatives.sources, *assignment.mistakes.sources)
     for source in assignment.secret_sources:
         # A short mistake is often the right code for something else that the lesson shows.
         is_right = source not in assignment.mistakes.sources
-        for node in source.tree.body:
+        methods = filter(None, (source.definition(name) for name in assignment.questions if "." in name))
+        for node in (*source.tree.body, *methods):
             if isinstance(node, ast.FunctionDef) and (
                 node.name in assignment.questions
-                or (node.decorator_list and source is not assignment.reference)
+                or node not in source.tree.body
+                or (node.decorator_list and source in variants)
             ):
                 lines = _lines(node)
                 for name, text in texts.items():

@@ -38,14 +38,14 @@ class Trials:
         """Grades a mistake or an alternative, put in the place of the question's function."""
         if checks.id in self._assignment.values:
             return self._mark(checks, self.programs.in_place_of(checks.id, variants, name))
-        program = self.programs.of(variants.source_of(name), [checks.id], f"{checks.id} = {name}")
+        program = self.programs.with_variant(checks.id, variants, name)
         return self._mark(checks, program)
 
     def attempt(self, checks: Checks, mutant: Mutant) -> Attempt:
         """Tries a mutant, and skips the hidden cases if the public ones catch it."""
         seconds = max(checks.seconds, _TIMES_AS_SLOW * self._reference_seconds[checks.id])
         checks = checks if seconds == checks.seconds else replace(checks, seconds=seconds)
-        program = self.programs.of(self._assignment.reference, [checks.id], mutant.definition)
+        program = self.programs.with_mutant(checks.id, mutant.definition, mutant.line)
         with at_the_end(self.sandbox, program) as runner:
             attempt = try_public_cases(checks, runner)
             return try_hidden_cases(attempt, runner) if attempt.is_right else attempt
