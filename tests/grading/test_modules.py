@@ -144,6 +144,7 @@ def test_a_backward_pass_gets_the_students_own_cache(grade):
 def test_the_line_at_fault_is_found_in_a_method(grade):
     found = lost(grade(RIGHT | {"nets/knn.py": edited(KNN, ".argmax()", ".argmin()")}))
     assert list(found) == ["KNN.vote"] and "argmin" in found["KNN.vote"].finding.line
+    assert "KNN.vote" not in found["KNN.vote"].finding.details[0].code
 
 
 def test_a_check_reads_the_file_as_it_is_now(dist, tmp_path):
@@ -213,6 +214,7 @@ class Line:
     at = Question(inputs={"slope": Scalar(), "x": Array("N")}, use=lambda Line, slope, x: Line(slope).at(x))
     rise = Question(inputs={"slope": Scalar(), "x": Array("N")}, use=lambda Line, slope, x: Line(slope).rise(x))
 """
+LIMITS = "[limits]\ncell_seconds = 2\nseconds = 2"
 LESSON = ["?scale_forward", "?scale_backward", "?Line.at", "?Line.rise"]
 
 
@@ -223,7 +225,7 @@ def with_module(folder):
 
 
 def test_a_wrong_earlier_answer_costs_only_itself(tmp_path):
-    fenshu("release", cwd=written(with_module(tmp_path), REFERENCE, CHECKS, LESSON))
+    fenshu("release", cwd=written(with_module(tmp_path), REFERENCE, CHECKS, LESSON, settings=LIMITS))
     handout = "".join(
         "".join(cell["source"])
         for cell in json.loads((tmp_path / "dist/lab/student/en/lab.ipynb").read_bytes())["cells"]
@@ -242,7 +244,9 @@ def test_a_wrong_earlier_answer_costs_only_itself(tmp_path):
             grade({"lab.ipynb": notebook(edited(REFERENCE, "self._times(x)", "(")), "scale.py": MODULE})
         )
         assert list(found) == ["Line.at"] and "SyntaxError" in found["Line.at"].finding.text()
-        assert list(lost(grade({"lab.ipynb": b"{", "scale.py": MODULE}))) == ["Line.at", "Line.rise"]
+        result = grade({"lab.ipynb": b"{", "scale.py": MODULE})
+        assert list(lost(result)) == ["Line.at", "Line.rise"] and "not a whole notebook" in result.message
+        assert lost(grade({"lab.ipynb": notebook(REFERENCE), "scale.py": MODULE + "while True: pass"})) == {}
 
 
 def test_a_given_name_must_exist(tmp_path):

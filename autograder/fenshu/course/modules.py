@@ -17,6 +17,7 @@ from fenshu.course.declarations import Declaration, require
 from fenshu.course.pairs import Backward, Forward
 from fenshu.course.questions import AnyQuestion, Question
 from fenshu.course.settings import read_text
+from fenshu_student.source.dependencies import Dependencies
 from fenshu_student.source.homes import holder_of, method_of, module_name
 from fenshu_student.source.names import bound_names
 
@@ -145,6 +146,10 @@ def _problems(assignment: Assignment, name: str, order: list[str]) -> Iterator[s
     siblings = [other for other in earlier if holder_of(other) == holder]
     if siblings and source is assignment.reference and siblings[-1] != earlier[-1]:
         yield f"the methods of `{holder}` share a cell. Ask for them in a row, or put the class in a module."
+    if source is assignment.reference:
+        statements = [statement for share in assignment.solution.values() for statement in share]
+        if holder in Dependencies(statements, earlier).names:
+            yield f"an earlier answer uses `{holder}`, and would give `{name}` away. Ask for the methods first."
     members = {key for node in getattr(source.definition(holder), "body", ()) for key in bound_names(node)}
     for given in sorted(assignment.given):
         if holder_of(given) == holder and method_of(given) not in members:

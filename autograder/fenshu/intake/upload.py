@@ -40,6 +40,8 @@ class Upload(NamedTuple):
     program: Program
     if_unanswered: Rejected | None = None
     """The upload is refused with this if running it shows no answer either."""
+    unread_notebook: Rejected | None = None
+    """Why only the modules are graded, though the notebook has questions too."""
 
 
 def read_upload(given: Iterable[File], asked: Asked) -> Upload:
@@ -62,12 +64,14 @@ def _with_modules(files: list[File], asked: Asked) -> Upload:
     }
     folder = root.rstrip("/") if _fits_a_file_system(root) else ""
     program = Program((), asked.lesson, kept, folder, language=notebooks[0].language if notebooks else "")
+    unread = None
     if asked.questions:
         try:
             program = _in_one_document(files, asked).program
         except Rejected as refusal:
             if not chosen or refusal.reason == "ambiguous":
                 raise
+            unread = refusal
     # The package may have been uploaded apart from the notebook.
     package = {name.removeprefix(root): data for name, data in kept.items() if name.endswith(".py")}
     moved = {
@@ -75,7 +79,9 @@ def _with_modules(files: list[File], asked: Asked) -> Upload:
     }
     every = {**program.files, **{name: data for name, data in moved.items() if _fits_a_file_system(name)}}
     scripts = (name for name, data in every.items() if name in moved or digest(data) not in asked.files)
-    return Upload(replace(program, files=every, modules=module_names(scripts, program.folder)))
+    return Upload(
+        replace(program, files=every, modules=module_names(scripts, program.folder)), unread_notebook=unread
+    )
 
 
 def _own_notebooks(files: list[File], asked: Asked) -> Iterator[Document]:

@@ -10,7 +10,7 @@ from fenshu_student.source.names import bound_names
 
 
 def solution_files(assignment: Assignment, home: Home) -> dict[str, str]:
-    sources = assignment.modules if home.file else {REFERENCE: assignment.reference}
+    sources = {**assignment.modules, **({} if home.file else {REFERENCE: assignment.reference})}
     trees = {file: copy.deepcopy(source.tree) for file, source in sources.items()}
     order = list(assignment.questions)
     later = order[order.index(home.question) + 1 :]
