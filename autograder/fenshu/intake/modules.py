@@ -93,7 +93,9 @@ def _copies(
                 if is_in_place:
                     raise
                 continue
-            text = "".join(cell.source for cell in document.cells) if document else ""
+            # A stray NUL makes a script look like data, and should cost only its own function.
+            cells = document.cells if document else [Cell("", file.data.decode(errors="replace"))]
+            text = "".join(cell.source for cell in cells)
             if is_in_place or defines.search(text):
                 if (count := count + 1) > MAX_COPIES:
                     raise Rejected("ambiguous", names=file.name)

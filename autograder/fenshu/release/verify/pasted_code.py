@@ -43,7 +43,6 @@ def check_no_pasted_code(assignment: Assignment, handout: Mapping[str, bytes]) -
     texts = {
         name: _text(name, data) for name, data in handout.items() if not name.startswith("fenshu_student/")
     }
-    variants = (*assignment.alternatives.sources, *assignment.mistakes.sources)
     for source in assignment.secret_sources:
         # A short mistake is often the right code for something else that the lesson shows.
         is_right = source not in assignment.mistakes.sources
@@ -52,7 +51,9 @@ def check_no_pasted_code(assignment: Assignment, handout: Mapping[str, bytes]) -
             if isinstance(node, ast.FunctionDef) and (
                 node.name in assignment.questions
                 or node not in source.tree.body
-                or (node.decorator_list and source in variants)
+                or (
+                    node.decorator_list and source not in (assignment.reference, *assignment.modules.values())
+                )
             ):
                 lines = _lines(node)
                 for name, text in texts.items():
