@@ -110,7 +110,8 @@ def test_the_reference_has_every_keyword_with_its_default(name):
     declared = getattr(course, name)
     parameters = inspect.signature(declared.__init__ if inspect.isclass(declared) else declared).parameters
     documented = rows(name)
-    assert {key.lstrip("*") for key in documented} == parameters.keys() - {"self", "place"}
+    inherited = rows("Question") if name in ("Forward", "Backward") else {}
+    assert {key.lstrip("*") for key in documented | inherited} == parameters.keys() - {"self", "place"}
     for key, row in documented.items():
         default = parameters[key.lstrip("*")].default
         if default is None or isinstance(default, str | int | float | tuple):

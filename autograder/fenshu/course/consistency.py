@@ -94,7 +94,7 @@ def _check_short_answer(reference: Source, name: str, question: Number | Choice)
 
 
 def _check_function(assignment: Assignment, name: str, question: Question) -> None:
-    reference = assignment.reference
+    reference = assignment.source_of(name)
     definition = reference.definition(name)
     if definition is None:
         raise AuthorError(
@@ -180,7 +180,11 @@ def _check_calls(assignment: Assignment, name: str, parameters: list[str], fewes
         problem = f"`valid` is called with the arguments of `{name}`."
         raise AuthorError(question.place, f"{problem} Give it the parameters ({', '.join(parameters)}).")
     for variant in (*assignment.mistakes.of(name).values(), *assignment.alternatives.of(name).values()):
-        if callable(variant) and not question.use and not any(_takes(variant, count) for count in counts):
+        if (
+            callable(variant)
+            and not (question.use or assignment.forward_of(name))
+            and not any(_takes(variant, count) for count in counts)
+        ):
             problem = f"`{variant.__name__}` stands in for `{name}`."
             raise AuthorError(
                 place_of(variant), f"{problem} Give it the parameters ({', '.join(parameters)})."

@@ -25,6 +25,7 @@ from fenshu_student.questions.storage import checks_from, judges_in
 from fenshu_student.replay.limits import Limits
 from fenshu_student.replay.setup import PLOTTING
 from fenshu_student.source.cell import Landmark
+from fenshu_student.source.homes import Home
 from fenshu_student.source.program import Lesson
 
 FORMAT = 3
@@ -67,6 +68,7 @@ class Manifest(msgspec.Struct, frozen=True):
     has_pins: bool = True
     """Whether it fixes an environment. If not, it is graded on whichever Python runs fenshu."""
     points_possible: float | None = None
+    homes: tuple[Home, ...] = ()
 
 
 class Bundle:
@@ -83,6 +85,7 @@ class Bundle:
             frozenset(manifest.lesson_texts),
             manifest.landmarks,
             manifest.before_each_cell,
+            manifest.homes,
         )
         self._solution = manifest.solution
         ids = tuple(question.id for question in self.questions)

@@ -2,6 +2,7 @@
 
 import traceback
 from collections.abc import Iterable
+from dataclasses import replace
 
 from fenshu.grading.bundle import Bundle
 from fenshu.grading.doubt import Doubt
@@ -20,7 +21,7 @@ def grade_upload(files: Iterable[File], bundle: Bundle, sandbox: Sandbox) -> Res
     given: list[File] = []
     try:
         given.extend(files)
-        program, if_unanswered = read_upload(given, bundle.asked)
+        program, if_unanswered, unread_notebook = read_upload(given, bundle.asked)
         language = program.language if program.language in bundle.languages else bundle.languages[0]
         differences = sandbox.python.differences
         doubt = Doubt(differences, bundle.equipment.importable) if differences else None
@@ -28,7 +29,10 @@ def grade_upload(files: Iterable[File], bundle: Bundle, sandbox: Sandbox) -> Res
             marked = mark(program, bundle.checks, bundle.solution, workers, language, doubt)
         if if_unanswered and all(question.finding.outcome == "unattempted" for question in marked):
             raise if_unanswered
-        return Result.of(marked, language)
+        result = Result.of(marked, language)
+        if unread_notebook and not result.message:
+            return replace(result, message=unread_notebook.message(language))
+        return result
     except Rejected as refusal:
         # An upload that cannot be read may not tell its language.
         message = "\n".join(dict.fromkeys(refusal.message(language) for language in bundle.languages))

@@ -1,11 +1,15 @@
 """Puts together the record of one question."""
 
+import posixpath
+
 from fenshu.grading.result import Criterion, QuestionResult, WrittenAnswer
 from fenshu.grading.score import Score
 from fenshu_student.cases.checks import Attempt
 from fenshu_student.cases.finding import Finding
 from fenshu_student.questions.written import WrittenChecks
+from fenshu_student.source.cell import Cell
 from fenshu_student.source.dependencies import Dependencies
+from fenshu_student.source.homes import holder_of
 from fenshu_student.source.program import Program
 
 _MAX_CODE = 20_000
@@ -32,10 +36,15 @@ def question_result(
 
 def _code(program: Program, name: str, with_helpers: bool) -> str:
     """Gives the student's own statements behind an answer. Only a wrong one is worth the search for its helpers."""
-    needed = Dependencies(program.statements, [name]).needed if with_helpers else ()
+    statements, files = program.statements, {home.question: home.file for home in program.lesson.homes}
+    if file := files.get(name):
+        data = program.files.get(posixpath.join(program.folder, file), b"")
+        statements = program.splitter.split(Cell(file, data.decode(errors="replace")))
+    name = holder_of(name)
+    needed = Dependencies(statements, [name]).needed if with_helpers else ()
     texts = (
         statement.text.source
-        for statement in program.statements
+        for statement in statements
         if (statement in needed or name in statement.binds) and not statement.is_placeholder
     )
     own = (text for text in texts if not any(text in cell for cell in program.lesson.cells))

@@ -93,8 +93,10 @@ def _rehearse(assignment: Assignment, files: Tree, sandbox: Sandbox) -> list[str
         with Bundle.unpacked(path) as bundle:
             uploads = {f"solution/{assignment.id}.ipynb": "passed"}
             uploads |= {f"{assignment.id}-{language}.zip": "unattempted" for language in assignment.lessons}
+            modules = [File(f"solution/{file}", files[f"solution/{file}"]) for file in assignment.modules]
             for name, outcome in uploads.items():
-                result = grade_upload([File(name, files[name])], bundle, sandbox)
+                beside = modules if outcome == "passed" else []
+                result = grade_upload([File(name, files[name]), *beside], bundle, sandbox)
                 if result.automatic_total is None:
                     problems.append(f"The bundle cannot grade {name}: {result.message}\n{result.traceback}")
                 for question in result.questions:

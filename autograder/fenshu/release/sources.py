@@ -41,7 +41,7 @@ def source_digest(course: Course, name: str) -> str:
 
 def question_digests(assignment: Assignment, pins: Pins) -> dict[str, str]:
     """Digests the sources for each function, without the lessons and the definitions that it cannot reach."""
-    if assignment.is_imported:
+    if assignment.is_imported or assignment.homes:
         return {}
     files = {
         f"{folder.parent.name}/{name}": data
@@ -61,7 +61,9 @@ def question_digests(assignment: Assignment, pins: Pins) -> dict[str, str]:
 
     def digest(name: str) -> str:
         reached = [(part.file, part.text) for part in _reached(parts, {name, *variants[name]})]
-        own = [node.name for node in own_definitions(assignment.reference, name, set(assignment.questions))]
+        own = [
+            node.name for node in own_definitions(assignment.source_of(name), name, set(assignment.questions))
+        ]
         return _digest([name, reached, own, assignment.equivalents.get(name), common, tools])
 
     return {name: digest(name) for name in assignment.functions}

@@ -73,7 +73,8 @@ class CallChecks(Checks):
 
     def call_text(self, case: int) -> str:
         shown = self.cases[case]
-        return call_text(self.id, shown.arguments, shown.layout, shown.use)
+        # The `use` of a method takes its class.
+        return call_text(self.id.partition(".")[0], shown.arguments, shown.layout, shown.use)
 
     def details(self, case: int, value: Any) -> list[tuple[str, str]]:
         """Lists what feedback shows of a wrong value: the key of each label, and its text."""

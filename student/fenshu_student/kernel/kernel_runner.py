@@ -11,6 +11,7 @@ from fenshu_student.cases.checks import Checks
 from fenshu_student.cases.observation import Cause, Observation, Returned, Stopped
 from fenshu_student.cases.runner import Run
 from fenshu_student.cases.task import Task
+from fenshu_student.kernel.answers import Answers
 from fenshu_student.kernel.calling import observing
 from fenshu_student.kernel.editor import Editor
 from fenshu_student.kernel.own_code import OwnCode
@@ -34,12 +35,18 @@ class KernelRunner:
     """The limit that feedback names. Nothing enforces it here."""
     printed: dict[int, str] = field(default_factory=dict)
     """The first lines that each case printed."""
+    answers: Answers | None = None
+    """It is needed for an answer in a module or a class."""
     _editors: dict[Task, Editor] = field(default_factory=dict)
 
     def has_answer(self, checks: Checks) -> bool:
+        if self.answers:
+            return self.answers.is_given(checks.task)
         return SUBJECTS[checks.task.subject].is_given(self.namespace.get(checks.id))
 
     def names_reached(self, checks: Checks) -> set[str]:
+        if self.answers:
+            return self.answers.names_reached(checks.id)
         return names_reached(self.namespace.get(checks.id), self.namespace, self.own_code)
 
     def uses_matplotlib(self, checks: Checks) -> bool:

@@ -1,5 +1,7 @@
 """Counts the steps that Python takes for an answer. Without a loop over the data, more data takes no more."""
 
+import linecache
+import re
 import sys
 from collections.abc import Iterator
 from contextlib import contextmanager
@@ -13,6 +15,13 @@ from fenshu_student.kernel.own_code import OwnCode
 _MAX_STEPS = 10_000
 # These are loops in Python under another name.
 _LOOPS = ("apply_along_axis", "_vectorize_call", "iterrows", "itertuples", "apply_standard", "map_array")
+_AS_INDEX = re.compile(r"\[.*\b(list|tuple)\(\w+\)\s*[,\]]")
+
+
+def _lists_indices(array: np.ndarray, frame: FrameType) -> bool:
+    """Says whether labels are only converted to pick items, as in `scores[range(n), list(y)]`."""
+    is_labels = array.ndim == 1 and array.dtype.kind in "iu"
+    return is_labels and bool(_AS_INDEX.search(linecache.getline(frame.f_code.co_filename, frame.f_lineno)))
 
 
 class Steps:
@@ -25,7 +34,8 @@ class Steps:
 
         class Counted(np.ndarray):
             def __iter__(self) -> Iterator[Any]:
-                if steps._own_code.includes(sys._getframe(1).f_code.co_filename):
+                frame = sys._getframe(1)
+                if steps._own_code.includes(frame.f_code.co_filename) and not _lists_indices(self, frame):
                     steps.count += len(self)
                 return super().__iter__()
 

@@ -7,6 +7,7 @@ from typing import Any
 
 from fenshu_student.cases.calls import pack, unpack
 from fenshu_student.cases.checks import Checks, Judges
+from fenshu_student.questions.backward import BackwardChecks
 from fenshu_student.questions.figure import FigureChecks
 from fenshu_student.questions.function import FunctionChecks
 from fenshu_student.questions.random_result import RandomChecks
@@ -20,6 +21,7 @@ KINDS: dict[str, type[Checks]] = {
     kind.KIND: kind
     for kind in (
         FunctionChecks,
+        BackwardChecks,
         FigureChecks,
         RandomChecks,
         ShortAnswerChecks,

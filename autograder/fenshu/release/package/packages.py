@@ -115,7 +115,10 @@ def _check_judges(judges: Source, allowed: set[str]) -> None:
 
 def _wanted(assignment: Assignment) -> Iterator[str]:
     """Yields the modules that the author imports or forbids, since students are likely to import those."""
-    trees = [source.tree for source in (assignment.reference, *assignment.alternatives.sources)]
+    trees = [
+        source.tree
+        for source in (assignment.reference, *assignment.modules.values(), *assignment.alternatives.sources)
+    ]
     for cell in {cell for lesson in assignment.lessons.values() for cell in lesson if cell.kind == "code"}:
         # A lesson may show code that does not parse.
         with suppress(SyntaxError):

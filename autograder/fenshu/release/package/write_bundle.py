@@ -15,6 +15,7 @@ from fenshu.release.kinds.lookup import kind_of
 from fenshu.release.package.archives import Tree, read_tree, student_package, under
 from fenshu.release.package.environment_files import bundle_files
 from fenshu.release.package.listing import listed
+from fenshu.release.package.modules import files_beside_notebook
 from fenshu.release.package.notebooks import given_lesson
 from fenshu.release.package.packages import Packages
 from fenshu.release.package.rendering import render
@@ -60,13 +61,14 @@ def bundle_tree(assignment: Assignment, checks: Sequence[Checks], packages: Pack
         handout_files=tuple(map(digest, [*assignment.files.values(), *tests, assignment.judges.encode()])),
         late=LateRule(**msgspec.structs.asdict(settings.late)) if settings.late else None,
         points_possible=settings.points_possible,
+        homes=lesson.homes,
     )
     tree = {
         MANIFEST: msgspec.json.format(msgspec.json.encode(manifest)),
         "reference.py": assignment.reference.text.encode(),
         "judges.py": assignment.judges.encode(),
         **bundle_files(packages.pins),
-        **under("given", assignment.files),
+        **under("given", files_beside_notebook(assignment)),
         **under("grader", student_package() | under("fenshu", _grader())),
     }
     tested_points = 0.0

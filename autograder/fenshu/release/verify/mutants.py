@@ -7,6 +7,7 @@ from typing import NamedTuple
 
 from fenshu.course.assignment import Definition, Source
 from fenshu_student.source.edits import Slot, mutations_of, slots_in
+from fenshu_student.source.homes import holder_of, method_of
 from fenshu_student.source.names import imported_names, mentioned_names
 
 # How a file is opened or a line is printed is no part of a result.
@@ -76,13 +77,16 @@ def own_definitions(reference: Source, question: str, questions: set[str]) -> li
     def reach(name: str) -> list[Definition]:
         found = [first] if (first := reference.definition(name)) else []
         for definition in found:
-            names = sorted(set(mentioned_names(definition)) - questions)
+            attributes = (node.attr for node in ast.walk(definition) if isinstance(node, ast.Attribute))
+            methods = (f"{holder_of(name)}.{attribute}" for attribute in attributes if method_of(name))
+            names = sorted(
+                {*mentioned_names(definition), *methods} - questions - {*map(holder_of, questions)}
+            )
             found += [helper for helper in map(reference.definition, names) if helper and helper not in found]
         return found
 
-    order = [
-        node.name for node in reference.tree.body if isinstance(node, Definition) and node.name in questions
-    ]
+    lines = {name: node.lineno for name in questions if (node := reference.definition(name))}
+    order = sorted(lines, key=lines.__getitem__)
     earlier = [definition for name in order[: order.index(question)] for definition in reach(name)]
     return [definition for definition in reach(question) if definition not in earlier]
 

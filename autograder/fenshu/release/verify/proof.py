@@ -90,12 +90,13 @@ def _try_variants(assignment: Assignment, checks: CallChecks, trials: Trials, pr
 
 
 def _open_ties(assignment: Assignment, checks: FunctionChecks, trials: Trials) -> Iterator[str]:
-    for other in other_ties(assignment.reference, checks.id, set(assignment.questions)):
+    for other in other_ties(assignment.source_of(checks.id), checks.id, set(assignment.questions)):
         attempt = trials.attempt(checks, other)
         if cases := [case for case in attempt.wrong if case in attempt.returned]:
             call = min(map(checks.call_text, cases), key=len)
+            place = SourceLine(assignment.source_of(checks.id).path, other.line)
             yield (
-                f"{SourceLine(assignment.reference.path, other.line)}: the result of {call} rests on how `{other.before}` "
+                f"{place}: the result of {call} rests on how `{other.before}` "
                 "breaks ties, which the docstring leaves open. Say there how ties are broken, keep them out with "
                 "`valid=`, or accept any order with `ordered=False` or a judge."
             )
@@ -166,7 +167,7 @@ def _unfair_shares(assignment: Assignment, built: Built) -> Iterator[str]:
 
 def _try_mutants(assignment: Assignment, checks: FunctionChecks, trials: Trials, proof: Proof) -> None:
     raises = bool(assignment.functions[checks.id].raises)
-    mutants = mutants_of(assignment.reference, checks.id, set(assignment.questions), raises)
+    mutants = mutants_of(assignment.source_of(checks.id), checks.id, set(assignment.questions), raises)
     survivors = [mutant for mutant in mutants if trials.attempt(checks, mutant).is_right]
     excused = assignment.equivalents.get(checks.id, {})
     floats = _always_float(checks)
@@ -198,9 +199,10 @@ def _always_float(checks: FunctionChecks) -> set[str]:
 
 def _survivor(assignment: Assignment, question: str, mutant: Mutant) -> str:
     key = mutant.after.replace("\\", "\\\\").replace('"', '\\"')
+    table = f'"{question}"' if "." in question else question
     return (
-        f"{SourceLine(assignment.reference.path, mutant.line)}: a mutant of `{question}` gets full marks.\n"
+        f"{SourceLine(assignment.source_of(question).path, mutant.line)}: a mutant of `{question}` gets full marks.\n"
         f"    - {mutant.before}\n    + {mutant.after}\n"
         f"  Add cases that expose it. If it is just as right, say why in solutions/{assignment.id}/equivalents.toml:\n"
-        f'    [{question}]\n    "{key}" = "the reason"'
+        f'    [{table}]\n    "{key}" = "the reason"'
     )
