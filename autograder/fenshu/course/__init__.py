@@ -2,6 +2,8 @@
 
 from fenshu.course.arguments import Array, Frame, List, OneOf, Record, Rng, Scalar, String, Tuple
 from fenshu.course.inputs import Inputs
+from fenshu.course.modules import Module
+from fenshu.course.pairs import Backward, Forward
 from fenshu.course.questions import (
     Choice,
     Criterion,
@@ -18,13 +20,16 @@ from fenshu.course.variants import alternative, mistake
 
 __all__ = [
     "Array",
+    "Backward",
     "Choice",
     "Criterion",
     "Example",
+    "Forward",
     "Frame",
     "Group",
     "Inputs",
     "List",
+    "Module",
     "Number",
     "OneOf",
     "Question",

@@ -22,7 +22,7 @@ DEMONSTRATION, FOR_THE_AUTHOR = "demo", "author"
 _MARKDOWN = {"extension": ".md", "format_name": "markdown"}
 _FRONT_MATTER = "---\njupyter:\n  jupytext:\n    main_language: python\n---\n\n"
 # In JupyterLab this is easier to type than a cell's metadata.
-_QUESTION_COMMENT = re.compile(r"\s*# question: *(\w+)\s*")
+_QUESTION_COMMENT = re.compile(r"\s*# question: *([\w.]+)\s*")
 _LOCAL_PICTURE = re.compile(r"!\[[^\]]*\]\((?!\w+:|//|<)([^)\s]+)")
 
 
@@ -167,7 +167,7 @@ def _check_gates(
     may_be_question: Callable[[str], bool],
 ) -> None:
     for call in re.findall(r"grader\.(?:ready|check)\([^()]*\)", code):
-        for name in re.findall(r"""["'](\w+)["']""", call):
+        for name in re.findall(r"""["']([\w.]+)["']""", call):
             if name not in questions and not may_be_question(name):
                 place = line_with(path, text, re.escape(call))
                 errors.add(place, f"checks.py has no question `{name}`. {suggestion(name, questions)}")

@@ -16,10 +16,19 @@ from fenshu.course.docstrings import read_docstrings
 from fenshu.course.folder import Course, files_under
 from fenshu.course.installed import is_installed
 from fenshu.course.lesson import LessonCell, check_pictures, check_same_code, read_lesson
+from fenshu.course.modules import (
+    check_homes,
+    gather_answers,
+    given_in,
+    join_packages,
+    modules_in,
+    questions_in,
+)
 from fenshu.course.questions import AnyQuestion, Question, Value, Written
 from fenshu.course.reach import names_behind, names_bound_by
 from fenshu.course.running_files import FileRunner
 from fenshu.course.settings import Settings, key_place, read_settings, read_toml
+from fenshu_student.source.homes import holder_of
 
 # These files would overwrite part of the handout, or give hidden cases away.
 NEVER_SHIPPED = ("checks.py", "assignment.toml", "tests", "fenshu_student", "requirements.txt", "README.txt")
@@ -83,13 +92,19 @@ def _load(name: str, folder: Path, solutions: Path, errors: ErrorList) -> Assign
     first = paths[settings.languages[0]]
     has_answer_cells = first.is_file() and b"answer=" in first.read_bytes()
     runner = FileRunner(errors)
-    reference = runner.source(solutions / "reference.py", uses_lesson=True, has_answer_cells=has_answer_cells)
+    has_modules = (folder / "checks.py").is_file() and b"Module(" in (folder / "checks.py").read_bytes()
+    if has_modules:
+        join_packages(folder, solutions)
+    reference = runner.source(
+        solutions / "reference.py", has_modules, uses_lesson=True, has_answer_cells=has_answer_cells
+    )
     judges = runner.source(folder / "judges.py", optional=True)
     checks = runner.source(folder / "checks.py")
-    declared = {key: value for key, value in vars(checks.module).items() if isinstance(value, AnyQuestion)}
+    declared = questions_in(checks.module)
     if not declared and "checks" not in runner.unset:
         errors.add(SourceLine(checks.path), "there is no question. Declare one: `name = Question(...)`.")
         errors.raise_any()
+    modules, given = _modules(checks, reference, declared, solutions, errors)
     files = None
     with errors.noting(*declared):
         files = _shipped(folder, settings)
@@ -103,7 +118,9 @@ def _load(name: str, folder: Path, solutions: Path, errors: ErrorList) -> Assign
         mistakes, alternatives = (_variants(solutions, kind, runner) for kind in ("mistakes", "alternatives"))
         for language in paths:
             with errors.noting():
-                docstrings[language] = read_docstrings(folder / f"docstrings.{language}.toml", reference)
+                docstrings[language] = read_docstrings(
+                    folder / f"docstrings.{language}.toml", reference, *modules.values()
+                )
     with errors.noting(*order):
         equivalents = _equivalents(solutions / "equivalents.toml", order)
     if "reference" in runner.unfinished:
@@ -123,7 +140,12 @@ def _load(name: str, folder: Path, solutions: Path, errors: ErrorList) -> Assign
         equivalents=equivalents,
         judges_source=judges,
         docstrings=docstrings,
+        modules=modules,
+        given=given,
     )
+    if not errors.found:
+        with errors.noting(*order):
+            check_homes(assignment)
     with errors.noting(*order):
         _check_skipped(assignment, runner)
     errors.unsound.update(question for question in order if question not in declared)
@@ -138,6 +160,21 @@ def _load(name: str, folder: Path, solutions: Path, errors: ErrorList) -> Assign
     return assignment
 
 
+def _modules(
+    checks: Source, reference: Source, declared: dict[str, AnyQuestion], solutions: Path, errors: ErrorList
+) -> tuple[dict[str, Source], frozenset[str]]:
+    """Gives the reference's modules, and what students get whole. Without them nothing else can be checked."""
+    found = None
+    with errors.noting():
+        modules = modules_in(checks.module, solutions)
+        gather_answers(reference, modules, declared)
+        found = modules, given_in(checks.module)
+    if found is None:
+        errors.raise_any()
+    assert found
+    return found
+
+
 def _lessons(
     paths: dict[str, Path],
     declared: Collection[str],
@@ -146,7 +183,7 @@ def _lessons(
     errors: ErrorList,
 ) -> dict[str, tuple[LessonCell, ...]]:
     def may_be_question(name: str) -> bool:
-        return "checks" in runner.unfinished or name in runner.unset.get("checks", ())
+        return "checks" in runner.unfinished or holder_of(name) in runner.unset.get("checks", ())
 
     lessons, count = {}, len(errors.found)
     for language, path in paths.items():
