@@ -10,6 +10,7 @@ import numpy as np
 from fenshu.course.declarations import Declaration, declaration, require
 from fenshu.course.dimensions import Bound, check_range, is_length, resolve
 from fenshu.course.random_numbers import numbers, within
+from fenshu_student.values.tensors import TensorData
 
 _MAX_INNER_LENGTH = 6
 
@@ -80,6 +81,29 @@ class Array(Argument):
         # A bound that names a dimension marks an index or a count, which has no typical part.
         values = "any" if isinstance(self.high, str) else recipe.values
         return numbers(recipe.rng, shape, low, high, kind, values, recipe.is_readable)
+
+
+@dataclass(frozen=True)
+class Tensor(Array):
+    """An Array that the answer gets as a tensor of PyTorch. Its range is small, since float32 has few digits."""
+
+    low: Bound = -3
+    high: Bound = 3
+
+    @property
+    def dtypes(self) -> list[np.dtype[Any]]:
+        given = self.dtype if isinstance(self.dtype, tuple | list) else [self.dtype]
+        return [*map(_torch_dtype, given)]
+
+    def draw(self, recipe: Recipe) -> Any:
+        shape = tuple(int(resolve(axis, recipe.lengths)) for axis in self.axes)
+        return TensorData.of(self.numbers(shape, recipe))
+
+
+def _torch_dtype(given: Any) -> np.dtype[Any]:
+    """Reads `float` as float32, as `torch.tensor` does."""
+    name = str(given).removeprefix("torch.") if type(given).__module__ == "torch" else given
+    return np.dtype({float: "float32", int: "int64", complex: "complex64"}.get(given, name))
 
 
 @declaration

@@ -22,9 +22,10 @@ titles = Phrasebook(
     extremes="extreme values",
     non_contiguous="non-contiguous arrays",
     apart="objects that share nothing",
+    gradient="the gradient",
 )
 
-APART = "apart"
+APART, GRADIENT = "apart", "gradient"
 # These are added after the author's own, so an author may remove them though the inputs imply neither.
 _ADDED_LATER = ("non_contiguous", APART)
 

@@ -29,7 +29,8 @@ class Inputs(metaclass=Declaration):
         for name, argument in self.arguments.items():
             require(
                 isinstance(argument, Argument),
-                f"the input `{name}` must be an Array or a Scalar, or a List, Tuple, Record, String, Frame, OneOf or Rng.",
+                f"the input `{name}` must be an Array or a Scalar, "
+                "or a Tensor, List, Tuple, Record, String, Frame, OneOf or Rng.",
             )
         # A length that has no name goes by that of its argument.
         named = dict(self.arguments)

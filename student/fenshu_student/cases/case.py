@@ -43,6 +43,13 @@ class Case(NamedTuple):
     """Whether `expected` is only the form that the value must have."""
     edited_run: EditedRun | None = None
 
+    @property
+    def is_of_gradient(self) -> bool:
+        """Says whether it judges the gradient that flows back through the answer, in place of the result."""
+        return (
+            self.use is not None and self.use.expression == "gradient_of" and "positions" in self.use.values
+        )
+
 
 class CaseGroup(NamedTuple):
     id: str

@@ -27,7 +27,9 @@ class BrokenRule(NamedTuple):
     """The part of its marks that the answer keeps."""
     cases: list[int]
     names: Sequence[str] = ()
-    """The arguments or the helpers that it is about."""
+    """The arguments, the helpers or the types that it is about."""
+    given: str = ""
+    """The type that the answer gave, where the rule asks for another."""
 
 
 class Awaited(NamedTuple):

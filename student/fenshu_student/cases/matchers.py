@@ -12,7 +12,7 @@ from fenshu_student.values.compare import difference, difference_in_any_order, r
 from fenshu_student.values.sets import listed
 from fenshu_student.values.tolerance import Tolerance
 from fenshu_student.values.value_type import Difference
-from fenshu_student.values.walk import fingerprint, laid_out, usable, with_leaves
+from fenshu_student.values.walk import as_arrays, fingerprint, laid_out, usable, with_leaves
 
 Judge = Callable[..., Text | None]
 """A judge is an author's function that takes an answer and the case's arguments, and says what is wrong."""
@@ -52,5 +52,5 @@ class Judged:
         value = with_leaves(value, listed)
         with np.errstate(all="ignore"):
             return difference(value, case.expected, None) or self.judge(
-                usable(rounded(side_by_side(value, case.expected)[0])), *laid_out(case.arguments)
+                usable(rounded(side_by_side(value, case.expected)[0])), *laid_out(as_arrays(case.arguments))
             )

@@ -11,6 +11,7 @@ from fenshu_student.feedback import slips
 from fenshu_student.feedback.general_diagnoses import general_diagnosis
 from fenshu_student.feedback.patterns import pattern_in
 from fenshu_student.feedback.phrases import say
+from fenshu_student.feedback.tensor_diagnoses import tensor_diagnosis
 from fenshu_student.language import in_backticks, pick
 
 # With fewer cases than this, a partial fit may be chance.
@@ -58,12 +59,18 @@ def diagnose(checks: CallChecks, attempt: Attempt, language: str) -> Diagnosis |
     exact = [fit for fit in fits if _is_exact(fit, answers, wrong)]
     if best := _best(exact, wrong):
         return best.diagnosis(language)
+    if found := tensor_diagnosis(checks, attempt):
+        name, cases = found
+        return Diagnosis(name, say(language, name), cases)
+    # A rule that explains the results says nothing of their gradient.
+    answers = {case: seen for case, seen in answers.items() if not checks.cases[case].is_of_gradient}
+    wrong = [case for case in wrong if case in answers]
     if general := general_diagnosis(checks, answers, wrong):
         name, fields = general
         return Diagnosis(name, say(language, name, **fields), wrong)
     if len(answers) >= MIN_CASES_FOR_PARTIAL_FIT:
-        near = [fit for fit in fits if _is_near(fit, wrong)]
-        if best := _best(near, wrong):
+        near = [fit for fit in fits if _is_near(fit, list(attempt.wrong))]
+        if best := _best(near, list(attempt.wrong)):
             return best.diagnosis(language)
     if checks.slips and (kind := checks.slips.get(checks.signature(attempt))):
         return Diagnosis(kind, slips.as_if(kind, language), wrong)

@@ -9,7 +9,7 @@ from typing import Any
 import numpy as np
 
 from fenshu_student.cases.calls import CallChecks
-from fenshu_student.cases.checks import Attempt, Causes
+from fenshu_student.cases.checks import Attempt, BrokenRule, Causes
 from fenshu_student.cases.finding import Detail, Finding
 from fenshu_student.cases.observation import Raised, Returned, Stopped
 from fenshu_student.feedback import slips
@@ -47,9 +47,7 @@ def explain(checks: CallChecks, attempt: Attempt, language: str, causes: Causes)
     elif attempt.wrong:
         finding = _comparison(checks, case, seen.value, language)
     else:
-        rule = attempt.broken_rules[0]
-        changed = Detail(say(language, "changed"), ", ".join(rule.names))
-        finding = Finding("wrong", "", details=(changed,) if rule.id == "changed_argument" else ())
+        finding = Finding("wrong", "", details=_of_rule(attempt.broken_rules[0], language))
     finding = replace(
         finding,
         details=(Detail(say(language, "call"), checks.call_text(case)), *finding.details),
@@ -69,6 +67,13 @@ def explain(checks: CallChecks, attempt: Attempt, language: str, causes: Causes)
     return replace(finding, notes=notes, mistake=finding.mistake if is_named else slips.ONLY_IN_A_CORNER)
 
 
+def _of_rule(rule: BrokenRule, language: str) -> tuple[Detail, ...]:
+    names = ", ".join(rule.names)
+    if rule.given:
+        return Detail(say(language, "expected"), names), Detail(say(language, "yours"), rule.given)
+    return (Detail(say(language, "changed"), names),) if rule.id == "changed_argument" else ()
+
+
 def holds(value: Any, decimals: int, got: Any) -> bool:
     """Says whether a result equals a stated value at the stated precision."""
     return difference(got, value, Tolerance(0.5 * 10.0**-decimals, 1e-9)) is None
@@ -79,6 +84,8 @@ def _simplest_case(checks: CallChecks, attempt: Attempt, cases: list[int], is_co
 
     A fault that shows on ordinary input is shown there: on an empty or a single item it would pass for a corner.
     """
+    # A wrong result makes a wrong gradient, and is the easier of the two to follow.
+    cases = [case for case in cases if not checks.cases[case].is_of_gradient] or cases
     sizes = {case: count_numbers(checks.cases[case].arguments) for case in cases}
     ordinary = [
         case

@@ -41,6 +41,8 @@ say = Phrasebook(
     changed_argument_costs="Your function changes its argument, which costs {share} of what it would earn.",
     uses_loop_costs="A Python loop over the data costs {share} of what it would earn.",
     helper_not_called_costs="Not calling {names} costs {share} of what it would earn.",
+    other_dtype_costs="A result that is not of {names} costs {share} of what it would earn.",
+    tensor_for_number_costs="A tensor in place of a number costs {share} of what it would earn.",
     should_raise="This call should raise `{kind}`.",
     right_parts="These parts are right on every case: {names}.",
     helper_fails="This function uses `{name}`, which fails its own check. Mend that first.",
@@ -80,6 +82,7 @@ say = Phrasebook(
     a_set="a set",
     a_string="a string",
     an_array="an array of shape {shape}",
+    a_tensor="a tensor of shape {shape}",
     a_sequence="a sequence of length {length}",
     a_dict="a dict with the keys {keys}",
     other_length="{part} should have {want} rows or items, but has {got}.",
@@ -160,6 +163,17 @@ say = Phrasebook(
     ),
     uses_loop="The result is right, but Python takes more steps as the data grow. Use operations on whole arrays.",
     helper_not_called="The result is right, but this question asks you to call {names}.",
+    other_dtype="The numbers are right, but the question asks for them as {names}.",
+    tensor_for_number="The value is right, but it is a tensor, and the question asks for a Python number.",
+    only_the_gradient=(
+        "The result is right, but its gradient is missing or wrong. Look for a step that autograd cannot follow:"
+        " `detach`, `.data`, `item`, `no_grad`, a new `torch.tensor` or NumPy."
+    ),
+    needless_softmax="Your result is the right one after a softmax. Give the raw scores: the loss has its own softmax.",
+    other_parameters=(
+        "Your module has other parameters than the question describes. Check each layer's sizes and bias, the order"
+        " in which `__init__` makes them, and that the module holds them, which a plain list does not."
+    ),
     changed_argument=(
         "The result is right, but your function changes its argument, and its caller would see that. Work on a copy."
     ),

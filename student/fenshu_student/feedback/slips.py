@@ -1,6 +1,6 @@
 """The usual slips of any question, and the corners in which answers fail, in words."""
 
-from fenshu_student.language import Phrasebook
+from fenshu_student.language import Phrasebook, Text
 
 _SLIPS = {
     "wrong_axis": "Check which axis it works along.",
@@ -32,6 +32,10 @@ _SLIPS = {
     "needless_condition": "Check whether that condition belongs there at all.",
     "unused_argument": "One of the parameters is never used.",
     "overwritten": "Check whether the earlier value should be kept.",
+    "lost_zero_grad": "Gradients add up from call to call. Check where `zero_grad` clears them.",
+    "lost_update": "Check that each call runs `backward` and then `step`, once, with no `zero_grad` between them.",
+    "lost_gradient": "Check that autograd can follow every step from the input to the result.",
+    "softmax_before_loss": "Cross-entropy takes raw scores, and applies the softmax itself.",
 }
 _CORNERS = {
     "empty": "{one} is empty",
@@ -91,6 +95,10 @@ def in_line(kind: str, language: str) -> str:
 
 def as_if(kind: str, language: str) -> str:
     return _say(language, "as_if", hint=_say(language, kind))
+
+
+def as_if_in_every_language(kind: str) -> Text:
+    return {language: as_if(kind, language) for language in _say.in_every_language(kind)}
 
 
 def only_when(corners: list[tuple[str, ...]], language: str) -> str:

@@ -12,6 +12,7 @@ from numpy import errstate
 from fenshu_student.cases.case import EditedRun
 from fenshu_student.cases.observation import Observation, Returned, Stopped
 from fenshu_student.cases.task import Task
+from fenshu_student.kernel import pytorch
 from fenshu_student.kernel.class_state import ClassState
 from fenshu_student.kernel.editor import Editor
 from fenshu_student.kernel.figures import close_figures, open_figures
@@ -41,7 +42,7 @@ def observing(
     if task not in editors:
         editors[task] = Editor(task, namespace, own_code)
     caller = _Caller(task, namespace, own_code, editors[task], let_through)
-    with warnings.catch_warnings(), errstate(all="ignore"), caller.watch.installed():
+    with warnings.catch_warnings(), errstate(all="ignore"), pytorch.checking(), caller.watch.installed():
         warnings.simplefilter("ignore")
         try:
             yield caller.observe

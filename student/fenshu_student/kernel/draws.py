@@ -1,6 +1,5 @@
 """Calls a random answer many times, and describes each draw by a few numbers."""
 
-import random
 import zlib
 from collections.abc import Callable, Sequence
 from dataclasses import replace
@@ -11,6 +10,7 @@ from typing import Any
 import numpy as np
 
 from fenshu_student.cases.distribution import FEATURES, FIRST_ENTRIES
+from fenshu_student.kernel import generators
 from fenshu_student.values import codec
 from fenshu_student.values.seeds import Seed
 from fenshu_student.values.sets import listed
@@ -37,24 +37,18 @@ def sample(
         )
         return call(*laid_out([*seeded]))
 
-    states = random.getstate(), np.random.get_state()
+    states = generators.states()
     try:
-        _seed_globals(count)
+        generators.seed(count)
         shown = [codec.carried(draw(number), _MAX_SHOWN_NUMBERS) for number in range(_SHOWN)]
         # Counting on from `count` keeps the reference's larger samples apart from an answer's.
         features = np.array([_features(draw(count + number), number, is_ordered) for number in range(count)])
-        _seed_globals(count + 1)
+        generators.seed(count + 1)
         again = [codec.carried(draw(number), _MAX_SHOWN_NUMBERS) for number in range(_SHOWN)]
     finally:
-        random.setstate(states[0])
-        np.random.set_state(states[1])
+        generators.restore(states)
     follows_seed = has_seed and codec.dumps(shown) == codec.dumps(again)
     return {"features": features, "shown": shown, "follows_seed": follows_seed}
-
-
-def _seed_globals(seed: int) -> None:
-    random.seed(seed)
-    np.random.seed(seed)
 
 
 def _features(draw: Any, number: int, is_ordered: bool) -> list[float]:

@@ -12,7 +12,7 @@ from typing import NoReturn
 import numpy as np
 
 import fenshu_student
-from fenshu_student.kernel import rehearsing, unattended
+from fenshu_student.kernel import pytorch, rehearsing, unattended
 from fenshu_student.kernel.grader import QuietGrader
 from fenshu_student.kernel.modules import OnlyListed, installed_folders
 from fenshu_student.kernel.own_code import OwnCode
@@ -34,6 +34,9 @@ def prepare(setup: Setup) -> Shell:
     shell = Shell.create(OwnCode(sys.path), os.path.join(setup.root, WORK))
     for name in _COMMON.split():
         importlib.import_module(name)
+    if "torch" in setup.importable:
+        with suppress(ImportError):
+            pytorch.prepare()
     for name in setup.preload:
         with suppress(ImportError):  # The cell that imports it will say so.
             importlib.import_module(name)

@@ -15,6 +15,13 @@ _MAX_STEPS = 10_000
 _LOOPS = ("apply_along_axis", "_vectorize_call", "iterrows", "itertuples", "apply_standard", "map_array")
 
 
+def _steps_of_call(frame: FrameType) -> int:
+    """A call into a library is one step, unless it starts to hand out a tensor's rows."""
+    if frame.f_code.co_name == "__iter__" and frame.f_globals.get("__name__") == "torch._tensor":
+        return max(frame.f_locals["self"].shape[:1], default=1)
+    return 1
+
+
 class Steps:
     def __init__(self, own_code: OwnCode) -> None:
         self.count, self._own_code = 0, own_code
@@ -49,7 +56,7 @@ class Steps:
             if frame.f_code.co_name in _LOOPS:
                 self.count += size
             elif frame.f_back and self._own_code.includes(frame.f_back.f_code.co_filename):
-                self.count += 1
+                self.count += _steps_of_call(frame)
             return None
 
         earlier = sys.gettrace()

@@ -18,6 +18,8 @@ from typing import Any, NoReturn
 
 import numpy.random
 
+from fenshu_student.kernel import generators
+
 _MAX_INPUTS = 100_000
 
 
@@ -47,8 +49,7 @@ def silence() -> None:
 
 
 def seed() -> None:
-    random.seed(0)
-    numpy.random.seed(0)
+    generators.seed(0)
     # An unseeded NumPy generator starts from this.
     vars(numpy.random.bit_generator)["randbits"] = random.Random(0).getrandbits
 

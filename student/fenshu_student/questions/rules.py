@@ -1,13 +1,15 @@
 """What a question asks of how an answer works, besides its results. A broken rule costs a share of the marks."""
 
 import builtins
-from collections.abc import Sequence
+from collections.abc import Callable, Iterator, Sequence
 from pkgutil import resolve_name
 from typing import Any, NamedTuple
 
 from fenshu_student.cases.checks import Attempt, BrokenRule
+from fenshu_student.questions.result_types import other_dtypes, tensors_for_numbers, type_name
 
 KEPT_IF_ARGUMENT_CHANGED = 0.8
+KEPT_IF_TENSOR_FOR_NUMBER = 0.8
 KEPT_IF_RULE_BROKEN = 0.5
 # Larger data may take a few more steps through a branch, but a loop takes dozens.
 _MAX_EXTRA_STEPS = 10
@@ -17,6 +19,9 @@ class Rules(NamedTuple):
     may_change: tuple[int, ...] = ()
     """Positions of arguments."""
     must_call: tuple[str, ...] = ()
+    exact_dtype: bool = False
+    plain_numbers: bool = False
+    """Whether a tensor may not stand where the right result has a Python number."""
 
     def broken_by(self, attempt: Attempt, parameters: Sequence[str]) -> list[BrokenRule]:
         returned, broken = attempt.returned, []
@@ -39,7 +44,28 @@ class Rules(NamedTuple):
         }
         if unused := [name for name, cases in idle.items() if 2 * len(cases) > len(returned)]:
             broken.append(BrokenRule("helper_not_called", KEPT_IF_RULE_BROKEN, idle[unused[0]], unused))
+        if self.exact_dtype:
+            broken += _other_types(attempt, "other_dtype", KEPT_IF_RULE_BROKEN, other_dtypes)
+        if self.plain_numbers:
+            broken += _other_types(
+                attempt, "tensor_for_number", KEPT_IF_TENSOR_FOR_NUMBER, tensors_for_numbers
+            )
         return broken
+
+
+def _other_types(
+    attempt: Attempt, rule: str, kept: float, mismatches: Callable[[Any, Any], Iterator[tuple[Any, Any]]]
+) -> list[BrokenRule]:
+    """Looks among the right results for a part of another type."""
+    cases: dict[tuple[str, str], list[int]] = {}
+    for case, seen in attempt.returned.items():
+        pair = next(mismatches(seen.value, attempt.checks.cases[case].expected), None)
+        if pair and case not in attempt.wrong:
+            cases.setdefault((type_name(pair[0]), type_name(pair[1])), []).append(case)
+    if not cases:
+        return []
+    (given, wanted), shown = next(iter(cases.items()))
+    return [BrokenRule(rule, kept, shown, [wanted], given)]
 
 
 def resolved(name: str) -> tuple[Any, Any]:

@@ -20,6 +20,9 @@ from fenshu_student.source.names import local_names, mentioned_names
 
 TICK = "_fenshu_tick"
 """The function that the editor calls in each round of a loop, to count it."""
+# A function that has one of these words is taken to use that library.
+_NUMPY_WORDS = {"np", "numpy", "axis", "shape", "T", "sum", "mean", "dot", "reshape"}
+_TORCH_WORDS = {"torch", "nn", "keepdim", "unsqueeze", "detach", "zero_grad", "backward", "dim"}
 
 
 class Slot(NamedTuple):
@@ -63,7 +66,9 @@ class Edit(NamedTuple):
 def edits_of(function: ast.FunctionDef) -> Iterator[Edit]:
     """Yields the edits that the search for a faulty line tries."""
     nodes = list(ast.walk(function))
-    scope = Scope(local_names(function), unused_parameters(function), any(map(_hints_at_numpy, nodes)))
+    words = set(map(_word_in, nodes))
+    is_numpy, is_torch = bool(words & _NUMPY_WORDS), bool(words & _TORCH_WORDS)
+    scope = Scope(local_names(function), unused_parameters(function), is_numpy, is_torch=is_torch)
     repeated = {part for node in nodes if isinstance(node, ast.For | ast.While) for part in ast.walk(node)}
     yield from _all_axes_swapped(function)
     for slot in _searched_slots(function):
@@ -126,9 +131,8 @@ def _axes(body: list[ast.stmt]) -> list[tuple[ast.Call, ast.expr]]:
     return [(call, axis) for call in calls if (axis := table.axis_of(call))]
 
 
-def _hints_at_numpy(node: ast.AST) -> bool:
-    word = getattr(node, "id", None) or getattr(node, "attr", None) or getattr(node, "arg", None)
-    return word in ("np", "numpy", "axis", "shape", "T", "sum", "mean", "dot", "reshape")
+def _word_in(node: ast.AST) -> str | None:
+    return getattr(node, "id", None) or getattr(node, "attr", None) or getattr(node, "arg", None)
 
 
 def _searched_slots(parent: ast.AST) -> Iterator[Slot]:

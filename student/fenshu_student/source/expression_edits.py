@@ -5,6 +5,7 @@ The search for a student's faulty line tries them by rank. `verify` makes those 
 
 import ast
 import copy
+import re
 from collections.abc import Callable, Collection, Iterator, Sequence
 from typing import Any, NamedTuple
 
@@ -52,12 +53,17 @@ _ALONG_AN_AXIS = {
 }  # fmt: skip
 _KEYWORD_KINDS = {
     "axis": "wrong_axis", "keepdims": "lost_keepdims", "dtype": "dtype", "kind": "ties",
-    "reverse": "least_or_greatest",
+    "reverse": "least_or_greatest", "dim": "wrong_axis", "keepdim": "lost_keepdims",
 }  # fmt: skip
 _DROPPED_KINDS = {"abs": "lost_absolute", "sqrt": "lost_root", "astype": "dtype", "round": "lost_precision"}
+_DROPPED_IN_TORCH = {
+    "zero_grad": "lost_zero_grad", "backward": "lost_update", "step": "lost_update", "detach": "lost_gradient",
+    "softmax": "softmax_before_loss",
+}  # fmt: skip
+_LOSS = re.compile(r"cross_?entropy|criterion|loss_?f", re.IGNORECASE)
 # Dropping one of these is no mutant, since it changes only a value's type, which the comparison ignores.
 _CONVERSIONS = {"asarray", "array", "bool", "dict", "float", "int", "list", "tuple", "item", "tolist"}
-_MODULES = ("np", "numpy", "math")
+_MODULES = ("np", "numpy", "math", "torch", "F", "nn")
 _MAX_EPSILON = 1e-3
 
 
@@ -77,6 +83,7 @@ class Scope(NamedTuple):
     """The parameters that it never reads."""
     is_numpy: bool = False
     modules: Collection[str] = _MODULES
+    is_torch: bool = False
 
 
 def of_function_name(node: ast.expr) -> Iterator[Change]:
@@ -95,7 +102,7 @@ def of_expression(node: ast.expr, parent: ast.AST, scope: Scope) -> Iterator[Cha
     if isinstance(node, ast.Slice):
         yield from _of_slice(node)
     elif not isinstance(node, ast.Starred):
-        is_axis = getattr(parent, "arg", "") == "axis" or node is axis_of(parent)
+        is_axis = getattr(parent, "arg", "") in ("axis", "dim") or node is axis_of(parent)
         if is_axis and isinstance(node, ast.Constant | ast.UnaryOp):
             others = (axis for axis in ("0", "1", "-1", "2") if axis != ast.unparse(node))
             yield from (Change("wrong_axis", LIKELY, axis) for axis in others)
@@ -109,7 +116,7 @@ def of_value(node: ast.expr, scope: Scope, parent: ast.AST | None = None) -> Ite
     match node:
         case ast.Constant(bool(truth)):
             keyword = getattr(parent, "arg", "")
-            kind = _KEYWORD_KINDS[keyword] if keyword in ("keepdims", "reverse") else ""
+            kind = _KEYWORD_KINDS[keyword] if keyword in ("keepdims", "keepdim", "reverse") else ""
             yield Change(kind, LIKELY, str(not truth), is_mutant=True)
         case ast.Constant(int(number)):
             kind = "off_by_one" if _counts(parent) else "other_constant"
@@ -136,6 +143,8 @@ def of_value(node: ast.expr, scope: Scope, parent: ast.AST | None = None) -> Ite
             )
         case ast.Attribute(value, "T"):
             yield Change("transposition", LIKELY, value, is_mutant=True)
+        case ast.Attribute(value, "data") if scope.is_torch:
+            yield Change("lost_gradient", LIKELY, value)
         case ast.UnaryOp(ast.USub(), ast.Constant(1) as one):
             yield Change("sign", LIKELY, one)
             yield Change("", UNSEARCHED, "0", is_mutant=True)
@@ -150,8 +159,10 @@ def of_value(node: ast.expr, scope: Scope, parent: ast.AST | None = None) -> Ite
         case ast.Compare():
             yield from _of_comparison(node)
         case ast.Call():
-            yield from _of_keywords(node, scope.is_numpy)
-            yield from _of_call(node, scope.modules)
+            yield from _of_keywords(node, scope)
+            yield from _of_call(node, scope)
+            if scope.is_torch:
+                yield from _of_loss(node)
 
 
 def _of_place(node: ast.expr, parent: ast.AST, scope: Scope) -> Iterator[Change]:
@@ -235,7 +246,7 @@ def axis_of(node: ast.AST) -> ast.expr | None:
     """Gives the number that a call such as `X.sum(1)` or `np.sum(X, axis=-1)` is given for its axis."""
     if not isinstance(node, ast.Call) or not isinstance(node.func, ast.Attribute):
         return None
-    given = [keyword.value for keyword in node.keywords if keyword.arg == "axis"]
+    given = [keyword.value for keyword in node.keywords if keyword.arg in ("axis", "dim")]
     if node.func.attr in _ALONG_AN_AXIS - {"norm"}:
         given += node.args[0 if _is_method(node) else 1 :][:1]
     return next((axis for axis in given if ast.unparse(axis) in ("0", "1", "-1")), None)
@@ -269,13 +280,15 @@ def _of_comparison(node: ast.Compare) -> Iterator[Change]:
         yield Change("", LESS_LIKELY, f"not {text_of(node.left)}" if is_negated else node.left)
 
 
-def _of_keywords(node: ast.Call, is_numpy: bool) -> Iterator[Change]:
+def _of_keywords(node: ast.Call, scope: Scope) -> Iterator[Change]:
     for keyword in node.keywords:
         rest = [other for other in node.keywords if other is not keyword]
         kind = _KEYWORD_KINDS.get(str(keyword.arg), "")
         yield Change(kind, LIKELY, changed(node, keywords=rest), is_mutant=True)
     match name_of(node.func):
-        case name if name in _ALONG_AN_AXIS and is_numpy:
+        case name if name in _ALONG_AN_AXIS and scope.is_torch:
+            additions = ["dim=0", "dim=-1", "dim=-1, keepdim=True", "keepdim=True"]
+        case name if name in _ALONG_AN_AXIS and scope.is_numpy:
             additions = ["axis=0", "axis=-1", "axis=-1, keepdims=True", "keepdims=True"]
         case "sort" | "sorted":
             additions = ["reverse=True"]
@@ -292,9 +305,21 @@ def _of_keywords(node: ast.Call, is_numpy: bool) -> Iterator[Change]:
             yield Change(_KEYWORD_KINDS[first], LIKELY, f"{ast.unparse(node)[:-1]}{comma}{addition})")
 
 
-def _of_call(node: ast.Call, modules: Collection[str]) -> Iterator[Change]:
-    name, arguments, is_method = name_of(node.func), node.args, _is_method(node, modules)
-    kind, is_mutant = _DROPPED_KINDS.get(name, ""), name not in _CONVERSIONS
+def _of_loss(node: ast.Call) -> Iterator[Change]:
+    """Yields the slips in a call of torch's cross-entropy. They only serve to be named, since they mend nothing."""
+    if len(node.args) == 2 and _LOSS.search(ast.unparse(node.func)):
+        scores, labels = node.args
+        if not isinstance(scores, ast.Starred):
+            for axis in (-1, 0):
+                softened = expression(f"{text_of(scores)}.softmax({axis})")
+                yield Change("softmax_before_loss", UNLIKELY, changed(node, args=[softened, labels]))
+        yield Change("sum_or_mean", UNLIKELY, f"{text_of(node)} * len({ast.unparse(labels)})")
+
+
+def _of_call(node: ast.Call, scope: Scope) -> Iterator[Change]:
+    name, arguments, is_method = name_of(node.func), node.args, _is_method(node, scope.modules)
+    kinds = _DROPPED_KINDS | _DROPPED_IN_TORCH if scope.is_torch else _DROPPED_KINDS
+    kind, is_mutant = kinds.get(name, ""), name not in _CONVERSIONS
     if arguments:
         rank = UNSEARCHED if isinstance(arguments[0], ast.Starred) else LESS_LIKELY
         yield Change(kind, rank, arguments[0], is_mutant and not is_method)

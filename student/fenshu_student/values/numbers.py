@@ -33,8 +33,8 @@ _MAX_DECIMAL_BITS = 14_000
 
 
 class Numbers(ValueType):
-    classes = (ndarray, float, int, bool, complex, float64, int64)
-    tags = ("i", "c", *_TAGS.values())
+    classes: tuple[type, ...] = (ndarray, float, int, bool, complex, float64, int64)
+    tags: tuple[str, ...] = ("i", "c", *_TAGS.values())
 
     def takes(self, value: Any) -> bool:
         if isinstance(value, generic):

@@ -12,6 +12,7 @@ from fenshu_student.values.sequences import Sequences
 from fenshu_student.values.sets import Sets
 from fenshu_student.values.strings import Strings
 from fenshu_student.values.tables import Tables
+from fenshu_student.values.tensors import Tensors
 from fenshu_student.values.value_type import ValueType
 
 # An object of a class that is not listed goes to the first of these that takes it.
@@ -21,6 +22,7 @@ TYPES = (
     Mappings(),
     Sets(),
     Tables(),
+    Tensors(),
     Numbers(),
     Plots(),
     Seeds(),

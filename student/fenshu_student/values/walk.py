@@ -9,6 +9,7 @@ import numpy as np
 from numpy import ndarray
 
 from fenshu_student.values.others import Opaque
+from fenshu_student.values.tensors import TensorData
 from fenshu_student.values.types import type_of
 
 # Nearly every argument is one of these or an array, so copies and fingerprints skip `type_of` for them.
@@ -55,6 +56,11 @@ def _copier(layout: str) -> Callable[[Any], Any]:
 def usable(value: Any) -> Any:
     """Copies what a submission sent, for the author's code to use. Any code in it stays text."""
     return with_leaves(value, lambda leaf: type_of(leaf).live(leaf, "C"))
+
+
+def as_arrays(value: Any) -> Any:
+    """Gives the value with an array for each tensor, so that it can be copied without torch."""
+    return with_leaves(value, lambda leaf: np.asarray(leaf) if type(leaf) is TensorData else leaf)
 
 
 def blank(value: Any) -> Any:

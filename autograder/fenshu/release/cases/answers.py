@@ -9,6 +9,7 @@ import numpy as np
 from fenshu.course.assignment import Assignment
 from fenshu.course.author_errors import AuthorError, SourceLine, place_of
 from fenshu.release.authors_code import AuthorsCode, explain_failure
+from fenshu.release.cases import tensors
 from fenshu.release.cases.expected import as_expected, carried, check_faithful, form_for_judge
 from fenshu_student.cases.case import Case
 from fenshu_student.cases.distribution import REFERENCE_TIMES, expected_of
@@ -18,6 +19,7 @@ from fenshu_student.values import codec
 from fenshu_student.values.plots import Plot
 from fenshu_student.values.seeds import Seed
 from fenshu_student.values.show import call_text
+from fenshu_student.values.tensors import TensorData
 from fenshu_student.values.walk import flattened, is_finite, with_leaves
 
 
@@ -43,7 +45,13 @@ class Answers:
             for at, argument in enumerate(arguments)
         )
         sent, code = carried((seeded, use or self.question.use), self._shipper, self.name, origin)
+        if self.question.judge:
+            tensors.refuse_torch(sent, origin)
         return Case(sent, None, layout, use=code)
+
+    def results_of(self, cases: list[Case]) -> list[Any]:
+        """Gives what the reference returns, unchecked. The cases still count as new."""
+        return [seen.value for seen in self._code.observe(self._task, cases) if isinstance(seen, Returned)]
 
     def is_new(self, case: Case) -> bool:
         return key_of(case) not in self._seen
@@ -81,10 +89,10 @@ class Answers:
         if (
             case.raises
             or not self._empty.matcher.has_one_right_value
-            or (numbers * 4 == (numbers * 4).round()).all()
+            or ((numbers * 4 == (numbers * 4).round()).all() and not case.is_of_gradient)
         ):
             return False
-        noisy = (with_leaves(case.arguments, partial(_with_noise, phase=phase)) for phase in (1, 2))
+        noisy = (with_leaves(case.arguments, partial(_with_noise, case, phase)) for phase in (1, 2))
         seen = self._code.observe(self._task, [case._replace(arguments=arguments) for arguments in noisy])
         # Where it raises, the noise broke a precondition, such as a sum of exactly 1.
         return any(
@@ -136,8 +144,10 @@ def key_of(case: Case) -> bytes:
     return sha256(codec.dumps((case.arguments, case.use))).digest()
 
 
-def _with_noise(value: Any, phase: int) -> Any:
+def _with_noise(case: Case, phase: int, value: Any) -> Any:
     """Adds noise to an array of floats. Equal numbers get equal noise, so deliberate ties stay."""
+    if type(value) is TensorData:
+        return tensors.with_noise(value, phase, case.is_of_gradient)
     if isinstance(value, np.ndarray) and value.dtype == np.float64:
         return np.asarray(value * (1 + 1e-14 * np.sin(value * 12345.678 * phase + phase)))
     return value

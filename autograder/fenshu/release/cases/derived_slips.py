@@ -4,12 +4,13 @@ from collections.abc import Sequence
 from contextlib import suppress
 from dataclasses import replace
 
-from fenshu_student.cases.calls import MAX_NUMBERS_IF_SMALL
+from fenshu_student.cases.calls import MAX_NUMBERS_IF_SMALL, KnownMistake
 from fenshu_student.cases.case import PUBLIC, Case, CaseGroup
 from fenshu_student.cases.checks import Attempt
 from fenshu_student.cases.observation import Observation
 from fenshu_student.cases.runner import Runner
-from fenshu_student.feedback.slips import KINDS
+from fenshu_student.cases.traces import likeness
+from fenshu_student.feedback.slips import KINDS, as_if_in_every_language
 from fenshu_student.feedback.surveys import Candidate, Spoilt, Surveyor
 from fenshu_student.questions.function import FunctionChecks
 from fenshu_student.values.walk import count_numbers
@@ -22,6 +23,15 @@ _TOO_VAGUE = (
     "other_variable", "other_operator", "other_function", "indentation", "overwritten", "swapped",
     "comparison", "and_or", "needless_condition", "unused_argument",
 )  # fmt: skip
+_OF_TORCH = (
+    "wrong_axis",
+    "lost_keepdims",
+    "sum_or_mean",
+    "lost_zero_grad",
+    "lost_update",
+    "softmax_before_loss",
+)
+_MAX_AS_MISTAKES = 20
 
 
 class DerivedSlips:
@@ -53,6 +63,29 @@ class DerivedSlips:
                 assert isinstance(attempt.checks, FunctionChecks)
                 kinds.setdefault(attempt.checks.signature(attempt), set()).add(edit.kind)
         return {signature: min(found) for signature, found in kinds.items() if signature and len(found) == 1}
+
+    def as_mistakes(self, checks: FunctionChecks, written: Sequence[KnownMistake]) -> list[KnownMistake]:
+        """Gives torch's usual slips with their results, since float32 has too few digits for a `signature`.
+
+        One that behaves like an earlier one, or like a mistake that the author has `written`, is left out.
+        """
+        known, cases = list(written), list(checks.cases)
+        names = {mistake.id for mistake in written}
+        with suppress(Spoilt):
+            (survey,) = self._surveyor.surveys(cases[:1])
+            edits = [edit for edit in survey.edits if edit.kind in _OF_TORCH and edit.kind not in names]
+            for edit, attempt in self._attempts(cases, edits[:_MAX_AS_MISTAKES]):
+                wrong = {case: checks.trace(case, attempt.observations[case]) for case in attempt.wrong}
+                slip = KnownMistake(edit.kind, as_if_in_every_language(edit.kind), wrong)
+                if wrong and not any(self._are_alike(slip, other) for other in known):
+                    known.append(slip)
+        return known[len(written) :]
+
+    def _are_alike(self, one: KnownMistake, other: KnownMistake) -> bool:
+        return one.wrong.keys() == other.wrong.keys() and all(
+            likeness(trace, other.wrong[case], self._empty.tolerance).startswith("same")
+            for case, trace in one.wrong.items()
+        )
 
     def _attempts(
         self, cases: list[Case], edits: list[Candidate] | None = None, only_named: bool = False

@@ -12,7 +12,7 @@ from fenshu.course.author_errors import blaming
 from fenshu.course.questions import Group
 from fenshu.release.cases.answers import Answers
 from fenshu_student.cases.case import Case
-from fenshu_student.values.walk import laid_out
+from fenshu_student.values.walk import as_arrays, laid_out
 
 _ATTEMPTS_PER_CASE = 60
 _LAYOUTS = ("strided", "F", "F C", "strided F")
@@ -73,7 +73,9 @@ class CaseSource:
         ):
             # A case may leave out an argument that has a default, and the condition may still ask for it.
             left_out = self._signature[len(arguments) : _required(condition)]
-            return bool(condition(*laid_out(arguments, "C"), *(parameter.default for parameter in left_out)))
+            return bool(
+                condition(*laid_out(as_arrays(arguments)), *(parameter.default for parameter in left_out))
+            )
 
 
 def _required(function: Callable[..., Any]) -> int:

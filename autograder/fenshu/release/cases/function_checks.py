@@ -7,11 +7,12 @@ from functools import partial
 from typing import Any, NamedTuple
 
 from fenshu.course.assignment import Assignment
-from fenshu.course.author_errors import AuthorError, blaming, place_of
-from fenshu.course.groups import APART, groups_of, titles
+from fenshu.course.author_errors import AuthorError, SourceLine, blaming, place_of
+from fenshu.course.groups import APART, GRADIENT, groups_of, titles
 from fenshu.course.questions import Group
 from fenshu.release.authors_code import AuthorsCode, at_the_end
 from fenshu.release.cases import hidden_cases as hiding
+from fenshu.release.cases import tensors
 from fenshu.release.cases.answers import Answers
 from fenshu.release.cases.corner_cases import Corners
 from fenshu.release.cases.derived_slips import DerivedSlips
@@ -27,8 +28,10 @@ from fenshu_student.cases.observation import Observation, Returned
 from fenshu_student.questions.figure import FigureChecks
 from fenshu_student.questions.function import FunctionChecks
 from fenshu_student.questions.random_result import RandomChecks
+from fenshu_student.questions.result_types import has_dtype
 from fenshu_student.questions.rules import Rules
 from fenshu_student.time_limit import time_limit
+from fenshu_student.values.walk import every_part
 
 PUBLIC_WEIGHT = 0.1
 
@@ -60,7 +63,9 @@ def _without_cases(assignment: Assignment, name: str) -> FunctionChecks:
         "tolerance": question.tolerance,
         "seconds": assignment.seconds(name),
         "forbidden": tuple(question.forbid),
-        "rules": Rules((*map(parameters.index, allowed), *in_place), tuple(question.must_call)),
+        "rules": Rules(
+            (*map(parameters.index, allowed), *in_place), tuple(question.must_call), question.exact_dtype
+        ),
         "in_place": in_place,
         "is_ordered": is_ordered,
         "parts": dict(question.parts),
@@ -75,9 +80,18 @@ def _with_cases(assignment: Assignment, empty: FunctionChecks, trials: Trials) -
     question, known = assignment.functions[empty.id], partial(known_mistakes, assignment, trials)
     recipes, is_slow = groups_of(question), empty.is_slow
     wanted = hiding.MIN_IF_SLOW if is_slow else hiding.MIN_HIDDEN
+    if question.gradient:
+        recipes[GRADIENT] = tensors.gradient_group(question, empty.parameters, recipes)
+    if question.judge and any(
+        name.partition(".")[0] == "torch" for name in assignment.judges_source.imported
+    ):
+        raise tensors.judge_with_torch(SourceLine(assignment.judges_source.path))
     program, questions = trials.programs.of(assignment.reference, [empty.id]), list(assignment.questions)
     with at_the_end(trials.sandbox, program) as runner:
-        answers = Answers(assignment, empty, AuthorsCode(runner, empty.seconds))
+        code = AuthorsCode(runner, empty.seconds)
+        if tensors.lists_torch(assignment):
+            empty = _suited_to_tensors(assignment, empty, code, recipes)
+        answers = Answers(assignment, empty, code)
         source = CaseSource(assignment, answers)
         hiding.refuse_unrepeatable(source, recipes)
         given = (
@@ -107,9 +121,19 @@ def _with_cases(assignment: Assignment, empty: FunctionChecks, trials: Trials) -
             ordinary += traced_cases(source, recipes)
     public = public_cases(empty, [*given, *ordinary], pool, known)
     checks = _assembled(empty, public, hidden, recipes)
+    mistakes = known(checks)
     if empty.parameters and not is_slow:
         with at_the_end(trials.sandbox, program) as runner:
             checks = replace(checks, slips=DerivedSlips(empty, runner, questions).names(public))
+            if tensors.lists_torch(assignment):
+                mistakes += DerivedSlips(empty, runner, questions).as_mistakes(checks, mistakes)
+    if question.gradient and GRADIENT not in hidden:
+        problem = f"rounding changes the gradient of `{empty.id}` on every input."
+        raise AuthorError(question.place, f"{problem} Narrow the inputs, or loosen the tolerance.")
+    if question.exact_dtype and not any(
+        has_dtype(part) for case in public for part in every_part(case.expected)
+    ):
+        raise AuthorError(question.place, f"`{empty.id}` gives no array or tensor. Remove `exact_dtype`.")
     if isinstance(checks, RandomChecks) and len(checks.cases) > MAX_CASES:
         raise AuthorError(
             question.place, f"a random answer may have {MAX_CASES} cases. Lower its groups' `cases`."
@@ -120,7 +144,19 @@ def _with_cases(assignment: Assignment, empty: FunctionChecks, trials: Trials) -
         )
     seen = tuple(map(answers.answer_to, checks.cases))
     _check_judge(checks, seen)
-    return Built(checks.with_mistakes(known(checks)), seen)
+    return Built(checks.with_mistakes(mistakes), seen)
+
+
+def _suited_to_tensors(
+    assignment: Assignment, empty: FunctionChecks, code: AuthorsCode, recipes: Mapping[str, Group]
+) -> FunctionChecks:
+    """Tries the reference on one case of each group, to see whether the question deals in tensors."""
+    answers = Answers(assignment, empty, code)
+    source = CaseSource(assignment, answers)
+    samples = [
+        source.unsolved(recipe, source.rng_for(name), recipe.sizes[1]) for name, recipe in recipes.items()
+    ]
+    return tensors.suited(empty, samples, answers.results_of(samples)) if samples else empty
 
 
 def _assembled(
