@@ -46,8 +46,9 @@ class Case(NamedTuple):
     @property
     def is_of_gradient(self) -> bool:
         """Says whether it judges the gradient that flows back through the answer, in place of the result."""
-        return (
-            self.use is not None and self.use.expression == "gradient_of" and "positions" in self.use.values
+        inner = self.use.values.values() if self.use else ()
+        return any(
+            type(part) is Code and part.expression.endswith("torch_uses.gradient_of") for part in inner
         )
 
 

@@ -82,7 +82,6 @@ say = Phrasebook(
     a_set="a set",
     a_string="a string",
     an_array="an array of shape {shape}",
-    a_tensor="a tensor of shape {shape}",
     a_sequence="a sequence of length {length}",
     a_dict="a dict with the keys {keys}",
     other_length="{part} should have {want} rows or items, but has {got}.",
@@ -167,8 +166,9 @@ say = Phrasebook(
     tensor_for_number="The value is right, but it is a tensor, and the question asks for a Python number.",
     only_the_gradient=(
         "The result is right, but its gradient is missing or wrong. Look for a step that autograd cannot follow:"
-        " `detach`, `.data`, `item`, `no_grad`, a new `torch.tensor` or NumPy."
+        " `detach`, `.data`, `item`, `no_grad`, a new `torch.tensor`, NumPy or a change in place."
     ),
+    nothing_to_follow="`backward` finds no way from the loss to the weights. Look for `detach`, `.data` or `no_grad`.",
     needless_softmax="Your result is the right one after a softmax. Give the raw scores: the loss has its own softmax.",
     other_parameters=(
         "Your module has other parameters than the question describes. Check each layer's sizes and bias, the order"

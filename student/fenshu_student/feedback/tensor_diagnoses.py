@@ -5,18 +5,22 @@ import numpy as np
 from fenshu_student.cases.calls import CallChecks
 from fenshu_student.cases.checks import Attempt
 from fenshu_student.cases.observation import Observation, Raised
+from fenshu_student.cases.torch_uses import OTHER_PARAMETERS
 from fenshu_student.feedback.general_diagnoses import MIN_CASES
 from fenshu_student.values.tensors import TensorData
 
-# This is how `with_our_weights` begins its complaint.
-_OTHER_PARAMETERS = "parameters() yields"
+_BY_MESSAGE = {
+    "other_parameters": OTHER_PARAMETERS,
+    "nothing_to_follow": "does not require grad and does not have",
+}
 
 
 def tensor_diagnosis(checks: CallChecks, attempt: Attempt) -> tuple[str, list[int]] | None:
     """Gives the diagnosis's id, and the cases that show it best."""
     wrong = list(attempt.wrong)
-    if all(_has_other_parameters(attempt.observations[case]) for case in wrong):
-        return "other_parameters", wrong
+    for name, words in _BY_MESSAGE.items():
+        if all(_raised_with(words, attempt.observations[case]) for case in wrong):
+            return name, wrong
     plain = [case for case in wrong if not checks.cases[case].is_of_gradient]
     if not plain:
         return "only_the_gradient", wrong
@@ -25,8 +29,8 @@ def tensor_diagnosis(checks: CallChecks, attempt: Attempt) -> tuple[str, list[in
     return None
 
 
-def _has_other_parameters(seen: Observation) -> bool:
-    return isinstance(seen, Raised) and seen.message.startswith(_OTHER_PARAMETERS)
+def _raised_with(words: str, seen: Observation) -> bool:
+    return isinstance(seen, Raised) and words in seen.message
 
 
 def _is_softmax(checks: CallChecks, attempt: Attempt, case: int) -> bool:

@@ -81,9 +81,6 @@ class Tensors(Numbers):
     def preamble(self, value: Any, walk: Walk) -> list[str]:
         return ["import torch"]
 
-    def described(self, value: Any) -> tuple[str, dict[str, Any]]:
-        return "a_tensor", {"shape": tuple(value.shape)}
-
 
 def _array_of(tensor: Any) -> ndarray:
     if isinstance(tensor, ndarray):

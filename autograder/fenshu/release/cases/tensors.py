@@ -2,6 +2,7 @@
 
 from collections.abc import Mapping, Sequence
 from dataclasses import astuple, replace
+from functools import partial
 from typing import Any
 
 import numpy as np
@@ -10,9 +11,9 @@ from fenshu.course.assignment import Assignment
 from fenshu.course.author_errors import AuthorError, SourceLine, suggestion
 from fenshu.course.groups import GRADIENT, titles
 from fenshu.course.questions import Group, Question
-from fenshu.course.torch_uses import gradient_through
 from fenshu_student.cases.case import Case
 from fenshu_student.cases.matchers import Close
+from fenshu_student.cases.torch_uses import gradient_of
 from fenshu_student.questions.function import FunctionChecks
 from fenshu_student.questions.result_types import is_number
 from fenshu_student.values.code import Code
@@ -56,11 +57,13 @@ def gradient_group(question: Question, parameters: Sequence[str], recipes: Mappi
                 question.place, f"`gradient` names no argument `{name}`. {suggestion(name, parameters)}"
             )
     usual = next(iter(recipes.values()))
+    use = usual.use or question.use
+    gradient = partial(gradient_of, at=[*map(parameters.index, question.gradient)])
     return replace(
         usual,
         title=titles.in_every_language(GRADIENT),
         weight=_GRADIENT_WEIGHT * sum(recipe.weight for recipe in recipes.values()),
-        use=gradient_through(usual.use or question.use, [*map(parameters.index, question.gradient)]),
+        use=partial(gradient, use=use) if use else gradient,
     )
 
 
