@@ -78,6 +78,12 @@ batches = list(torch.utils.data.DataLoader(range(4), num_workers=2))
     assert question.score == question.points, question.finding.text()
 
 
+def test_cases_run_in_a_fork_though_torch_is_loaded(grade):
+    body = "assert os.getpid() != shell; return F.normalize(x)"
+    question = grade({"normalise": body}, "import os\nshell = os.getpid()\n")["normalise"]
+    assert question.score == question.points, question.finding.text()
+
+
 def test_a_failing_call_can_be_pasted_and_a_check_leaves_the_draws_alone(grade, released, tmp_path):
     answers = {
         "normalise": "return x / x.norm(dim=1, keepdim=True).detach()",
