@@ -110,3 +110,13 @@ def test_a_failing_call_can_be_pasted_and_a_check_leaves_the_draws_alone(grade, 
     (tmp_path / "pasted.py").write_text("\n".join(lines), encoding="utf-8")
     printed = run(grade.python, "pasted.py", cwd=tmp_path, OMP_NUM_THREADS="1").stdout
     assert printed.splitlines()[-3:] == shown
+
+
+def test_our_weights_are_those_that_released_bundles_expect(grade):
+    before = """
+from fenshu_student.cases.torch_uses import with_our_weights
+layer = with_our_weights(nn.Linear(4, 1))
+is_same = np.allclose(layer.weight.tolist(), np.sin([[1, 4, 9, 16]]) / 2) and np.isclose(layer.bias.item(), np.sin(64))
+"""
+    question = grade({"normalise": "assert is_same; return F.normalize(x)"}, before)["normalise"]
+    assert question.score == question.points, question.finding.text()
