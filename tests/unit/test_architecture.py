@@ -114,6 +114,9 @@ def test_the_student_package_needs_only_numpy_and_what_a_kernel_has():
     optional = {
         "showing.py": {"ipywidgets"},
         "tables.py": {"pandas"},
+        "tensors.py": {"torch"},
+        "torch_uses.py": {"torch"},
+        "pytorch.py": {"torch"},
         "figures.py": {"matplotlib"},
         "reading_figures.py": {"matplotlib"},
     }
@@ -122,6 +125,6 @@ def test_the_student_package_needs_only_numpy_and_what_a_kernel_has():
 
 
 def test_grading_imports_no_heavy_library():
-    heavy = {"otter", "IPython", "nbformat", "jinja2", "rich", "click", "pandas", "matplotlib"}
+    heavy = {"otter", "IPython", "nbformat", "jinja2", "rich", "click", "pandas", "matplotlib", "torch"}
     code = "import sys, fenshu.on_gradescope; print(*sys.modules)"
     assert heavy.isdisjoint(run(sys.executable, "-c", code).stdout.split())

@@ -1,10 +1,11 @@
 """The authors' API: what `checks.py`, `mistakes.py` and `alternatives.py` import."""
 
-from fenshu.course.arguments import Array, Frame, List, OneOf, Record, Rng, Scalar, String, Tuple
+from fenshu.course.arguments import Array, Frame, List, OneOf, Record, Rng, Scalar, String, Tensor, Tuple
 from fenshu.course.inputs import Inputs
 from fenshu.course.questions import Choice, Example, Group, Number, Question, Tolerance, Value, Written
 from fenshu.course.tested import Test, Tested
 from fenshu.course.variants import alternative, mistake
+from fenshu_student.cases.torch_uses import with_our_weights
 
 __all__ = [
     "Array",
@@ -21,6 +22,7 @@ __all__ = [
     "Rng",
     "Scalar",
     "String",
+    "Tensor",
     "Test",
     "Tested",
     "Tolerance",
@@ -29,4 +31,5 @@ __all__ = [
     "Written",
     "alternative",
     "mistake",
+    "with_our_weights",
 ]

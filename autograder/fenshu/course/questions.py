@@ -148,6 +148,10 @@ class Question(_Scored):
     """The arguments that are judged after the call, in place of what it returns."""
     no_loops: bool = False
     must_call: Sequence[str] = ()
+    exact_dtype: bool = False
+    """Each array or tensor of the result must be one, of the dtype that the reference gives."""
+    gradient: Sequence[str] = ()
+    """The tensors among the arguments that the right gradient must reach."""
     ordered: Order = None
     random: bool | None = None
     """By default, whether it has no judge and takes a seed or a generator."""
@@ -204,7 +208,7 @@ class Question(_Scored):
             all(isinstance(kind, type) and issubclass(kind, Exception) for kind in self.exceptions.values()),
             "`raises` takes a class of exception, without quotes: raises=ValueError.",
         )
-        for keyword in ("may_change", "in_place", "must_call"):
+        for keyword in ("may_change", "in_place", "must_call", "gradient"):
             names = getattr(self, keyword)
             require(
                 _is_list_of(str, names) or (keyword == "may_change" and isinstance(names, bool)),
@@ -216,6 +220,15 @@ class Question(_Scored):
         ways = [name for name in ("judge", "parts", "random", "figure") if getattr(self, name)]
         require(
             len(ways) < 2, f"`{'` and `'.join(ways)}` do not go together. Keep one, or ask two questions."
+        )
+        for keyword in ("exact_dtype", "gradient"):
+            require(
+                not (getattr(self, keyword) and (self.judge or self.random or self.figure)),
+                f"`{keyword}` needs one right result, so it does not go with `judge`, `random` or `figure`.",
+            )
+        require(
+            not (self.gradient and (self.parts or self.in_place)),
+            "`gradient` does not go with `parts` or `in_place`. Keep one, or ask two questions.",
         )
 
 

@@ -1,7 +1,6 @@
 """A worker's part in the second run: the solution's namespace beside the student's, and the repair of names."""
 
 import builtins
-import random
 import sys
 from collections.abc import Collection
 from contextlib import suppress
@@ -11,11 +10,12 @@ from typing import Any
 
 import numpy
 
+from fenshu_student.kernel import generators
 from fenshu_student.kernel.figures import close_figures
 from fenshu_student.kernel.own_code import SOLUTION_FILE
 from fenshu_student.kernel.reach import is_own
 from fenshu_student.kernel.shell import Shell
-from fenshu_student.values.walk import usable
+from fenshu_student.values.walk import laid_out
 
 _MODULE = "fenshu_solution"
 
@@ -37,7 +37,7 @@ class SecondRun:
         # Dataclasses and `pickle` look a class's module up by its name.
         self._solution = vars(sys.modules.setdefault(_MODULE, ModuleType(_MODULE)))
         self._solution["__builtins__"] = _Fallback(self._student)
-        self._solutions_generators = _global_generators()
+        self._solutions_generators = generators.states()
         self._numpy = dict(vars(numpy))
         self._adopted: dict[str, Any] = {}
         self._tools: dict[str, Any] = {}
@@ -45,15 +45,15 @@ class SecondRun:
 
     def run_solution(self, source: str) -> None:
         """Runs one statement of the solution notebook, which draws from global generators of its own."""
-        students_generators = _global_generators()
-        _set_global_generators(self._solutions_generators)
+        students_generators = generators.states()
+        generators.restore(self._solutions_generators)
         with suppress(Exception, SystemExit):
             exec(compile(source, SOLUTION_FILE, "exec"), self._solution)
-        self._solutions_generators = _global_generators()
-        _set_global_generators(students_generators)
+        self._solutions_generators = generators.states()
+        generators.restore(students_generators)
 
     def set_solution(self, name: str, value: Any) -> None:
-        self._solution[name] = usable(value)
+        self._solution[name] = laid_out([value])[0]
 
     def adopt(self, names: Collection[str], functions: Collection[str]) -> None:
         """Replaces the student's values with fresh copies of the solution's. `functions` stay replaced."""
@@ -63,7 +63,7 @@ class SecondRun:
                 module[name] = self._solution[name]
             self._adopted[name] = self._solution[name]
         self._hand_over(names)
-        _set_global_generators(self._solutions_generators)
+        generators.restore(self._solutions_generators)
 
     def supply(self, names: Collection[str]) -> None:
         """Gives the student those of the lesson's names that they lack."""
@@ -103,12 +103,3 @@ class SecondRun:
 
     def _is_own(self, value: Any) -> bool:
         return value is not None and is_own(value, self._shell.own_code)
-
-
-def _global_generators() -> tuple[Any, Any]:
-    return random.getstate(), numpy.random.get_state()
-
-
-def _set_global_generators(states: tuple[Any, Any]) -> None:
-    random.setstate(states[0])
-    numpy.random.set_state(states[1])

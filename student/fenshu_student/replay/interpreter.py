@@ -17,6 +17,8 @@ LEAN_NUMPY = dict.fromkeys(_THREADS, "1") | {
     "MALLOC_MMAP_THRESHOLD_": str(4 << 20),
     "MALLOC_TRIM_THRESHOLD_": str(16 << 20),
     "MALLOC_ARENA_MAX": "1",
+    # After a fork, LLVM's OpenMP would start afresh, and crash when the sandbox keeps it from choosing cores.
+    "KMP_INIT_AT_FORK": "FALSE",
 }
 _INHERITED = ("LD_LIBRARY_PATH", "OPENBLAS_CORETYPE", "SYSTEMROOT")
 _AS_A_KERNEL = {"MPLBACKEND": "module://matplotlib_inline.backend_inline", "PATH": os.defpath}

@@ -6,6 +6,7 @@ from fenshu.course.assignment import Assignment
 from fenshu.course.author_errors import AuthorError, SourceLine, blaming, place_of
 from fenshu.release.authors_code import AuthorsCode, at_the_end, explain_failure
 from fenshu.release.cases.expected import as_expected, carried, check_faithful, form_for_judge
+from fenshu.release.cases.tensors import refuse_torch, tolerance_for
 from fenshu.release.verify.trials import Trials
 from fenshu_student.cases.calls import KnownMistake
 from fenshu_student.cases.case import Case
@@ -43,7 +44,8 @@ def variable_checks(assignment: Assignment, name: str, trials: Trials) -> Variab
         cases[0]._replace(expected=form_of(shown) if has_example else ANYTHING),
         cases[1]._replace(expected=form_for_judge(expected) if question.judge else expected),
     )
-    checks = VariableChecks.of(cases, question.tolerance, **fields)
+    refuse_torch(fields["judge"], place)
+    checks = VariableChecks.of(cases, tolerance_for(question.tolerance, value), **fields)
     _, again = _right_values(draft, trials, trials.programs.solution(name, before=_OTHER_SEEDS), place)
     with blaming(
         question.place,

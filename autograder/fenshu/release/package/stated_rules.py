@@ -12,7 +12,12 @@ from fenshu_student.cases.calls import CallChecks
 from fenshu_student.language import in_a_row, in_backticks
 from fenshu_student.questions.function import FunctionChecks
 from fenshu_student.questions.random_result import RandomChecks
-from fenshu_student.questions.rules import KEPT_IF_ARGUMENT_CHANGED, KEPT_IF_RULE_BROKEN
+from fenshu_student.questions.result_types import has_dtype, type_name
+from fenshu_student.questions.rules import (
+    KEPT_IF_ARGUMENT_CHANGED,
+    KEPT_IF_RULE_BROKEN,
+    KEPT_IF_TENSOR_FOR_NUMBER,
+)
 from fenshu_student.values.plots import PARTS, Plot
 from fenshu_student.values.tables import Table
 from fenshu_student.values.tolerance import Tolerance
@@ -68,6 +73,12 @@ def rules_of_function(checks: FunctionChecks, language: str) -> Iterator[str]:
         yield say(language, "must_call", names=in_backticks(checks.rules.must_call, language), cost=cost)
     if any(case.is_traced for case in checks.cases):
         yield say(language, "no_loops", cost=cost)
+    if checks.rules.exact_dtype:
+        parts = (part for case in checks.cases for part in every_part(case.expected))
+        names = in_backticks(sorted({type_name(part) for part in parts if has_dtype(part)}), language)
+        yield say(language, "exact_dtype", names=names, cost=cost)
+    if checks.rules.plain_numbers:
+        yield say(language, "plain_numbers", cost=f"{1 - KEPT_IF_TENSOR_FOR_NUMBER:.0%}")
     if raised := sorted({case.raises for case in checks.cases} - {""}):
         yield say(language, "raises", names=in_backticks(raised, language))
     if checks.parts:
@@ -105,6 +116,8 @@ def rules_of_result(
     if checks.matcher.has_one_right_value and astuple(checks.tolerance) != astuple(_USUAL):
         phrase = "tolerance" if checks.tolerance.relative else "absolute_tolerance"
         yield say(language, phrase, tolerance=checks.tolerance)
+    if isinstance(question, Question) and question.gradient:
+        yield say(language, "gradient_flows", names=in_backticks(question.gradient, language))
     if question.ordered is False:
         yield say(language, "any_order")
     if checks.seconds != assignment.settings.limits.seconds:
