@@ -139,14 +139,19 @@ def test_each_mark_rests_on_its_own_answer(grade, score_alone, seed):
 @pytest.mark.parametrize(
     "condition", ["len(x) > 2", "len(x) == 1", "x[0] > 0", "abs(x).max() > 900", "len(x) % 7 == 5"]
 )
-def test_a_crash_never_earns_more_than_an_exception(score_alone, condition):
+def test_a_crash_earns_what_an_exception_does(score_alone, condition):
     answer = f"import os\ndef centre(x):\n    if {condition}:\n        {{}}\n    return x - x.mean()"
     raising, crashing = (
         score_alone("centre", answer.format(end)) for end in ("raise ValueError", "os._exit(1)")
     )
-    assert crashing <= raising < score_alone("centre", REFERENCE["centre"])
-    if condition == "len(x) > 2":
-        assert crashing == raising
+    assert crashing == raising < score_alone("centre", REFERENCE["centre"])
+
+
+def test_running_out_of_memory_ends_a_group_and_earns_no_more_than_an_exception(score_alone):
+    answer = "def centre(x):\n    if len(x) > 2:\n        {}\n    return x - x.mean()"
+    assert score_alone("centre", answer.format("np.ones(10**11)")) <= score_alone(
+        "centre", answer.format("1 / 0")
+    )
 
 
 def test_a_variable_may_be_corrected_below_its_check_but_a_few_valued_answer_gets_one_value(grade):

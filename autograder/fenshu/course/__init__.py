@@ -1,6 +1,6 @@
 """The authors' API: what `checks.py`, `mistakes.py` and `alternatives.py` import."""
 
-from fenshu.course.arguments import Array, Frame, List, OneOf, Record, Rng, Scalar, String, Tuple
+from fenshu.course.arguments import Array, Frame, List, OneOf, Record, Rng, Scalar, String, Tensor, Tuple
 from fenshu.course.inputs import Inputs
 from fenshu.course.modules import Module
 from fenshu.course.pairs import Backward, Forward
@@ -17,6 +17,7 @@ from fenshu.course.questions import (
 )
 from fenshu.course.tested import Test, Tested
 from fenshu.course.variants import alternative, mistake
+from fenshu_student.cases.torch_uses import with_our_weights
 
 __all__ = [
     "Array",
@@ -37,6 +38,7 @@ __all__ = [
     "Rng",
     "Scalar",
     "String",
+    "Tensor",
     "Test",
     "Tested",
     "Tolerance",
@@ -45,4 +47,5 @@ __all__ = [
     "Written",
     "alternative",
     "mistake",
+    "with_our_weights",
 ]

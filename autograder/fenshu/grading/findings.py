@@ -74,7 +74,11 @@ class Findings:
             finding = replace(finding, outcome=outcome, notes=notes)
         elif helpers or (short and question.is_set_by_its_cell):
             finding = finding.noting(say(language, "second_run_same"))
-        self._final[name] = Finding("passed", say(language, "second_run_full")) if again.is_full else finding
+        if again.is_full:
+            finding = Finding(
+                "passed", say(language, "full_marks"), notes=(say(language, "second_run_full"),)
+            )
+        self._final[name] = finding
 
     def final(self) -> dict[str, Finding]:
         """Gives the findings by id. Where one line costs several questions, the first of them says so."""

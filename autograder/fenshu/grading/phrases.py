@@ -3,8 +3,9 @@
 from fenshu_student.language import Phrasebook
 
 say = Phrasebook(
+    full_marks="Full marks.",
     second_run_full=(
-        "Full marks, on the second run. As your notebook stands, this answer falls short, because of an earlier "
+        "It earned them on the second run. As your notebook stands, this answer falls short, because of an earlier "
         "answer or a slip in the cells around it."
     ),
     second_run_better=(

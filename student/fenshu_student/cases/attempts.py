@@ -6,7 +6,7 @@ from dataclasses import replace
 from fenshu_student.cases.case import CaseGroup
 from fenshu_student.cases.checks import Attempt, Checks
 from fenshu_student.cases.finding import Finding, picture_url
-from fenshu_student.cases.observation import Returned
+from fenshu_student.cases.observation import Returned, Stopped
 from fenshu_student.cases.runner import Runner
 
 # These are shares of a question's time limit: for the few public cases, and for each further group once
@@ -23,7 +23,7 @@ def try_public_cases(checks: Checks, runner: Runner) -> Attempt:
         return Attempt(checks)
     attempt = _run_groups(Attempt(checks), runner, checks.groups[:1], checks.seconds * PUBLIC_TIME_SHARE)
     for case in checks.traced_cases:
-        # A crash or a hang on another case must not keep a loop from being seen.
+        # A hang on another case must not keep a loop from being seen.
         if case not in attempt.observations:
             run = runner.run(checks, range(case, case + 1), checks.seconds * _OVERTIME_SHARE, checks.seconds)
             attempt = attempt.extended({case: run.observations[0]})
@@ -54,7 +54,7 @@ def with_picture(finding: Finding, checks: Checks, runner: Runner) -> Finding:
 
 
 def _run_groups(attempt: Attempt, runner: Runner, groups: Sequence[CaseGroup], limit: float) -> Attempt:
-    """A hang or a crash ends its own group, and the next one starts afresh."""
+    """A hang or a lack of memory ends its own group. A crash costs only its case, as an exception does."""
     checks = attempt.checks
     factor = DRAWING_FACTOR if groups and (checks.picture_task or runner.uses_matplotlib(checks)) else 1
     limit, overtime = factor * limit, factor * checks.seconds * _OVERTIME_SHARE
@@ -63,7 +63,11 @@ def _run_groups(attempt: Attempt, runner: Runner, groups: Sequence[CaseGroup], l
         cases = range(groups[0].start, groups[-1 if left > overtime else 0].stop)
         observations, spent = runner.run(checks, cases, max(left, overtime), limit)
         attempt, left = attempt.extended(dict(zip(cases, observations))), left - spent
-        groups = [group for group in groups if group.start >= cases.start + len(observations)]
+        done = cases.start + len(observations)
+        if observations[-1] == Stopped("crash"):
+            groups = [group._replace(start=max(group.start, done)) for group in groups if group.stop > done]
+        else:
+            groups = [group for group in groups if group.start >= done]
     return attempt
 
 

@@ -43,6 +43,14 @@ class Case(NamedTuple):
     """Whether `expected` is only the form that the value must have."""
     edited_run: EditedRun | None = None
 
+    @property
+    def is_of_gradient(self) -> bool:
+        """Says whether it judges the gradient that flows back through the answer, in place of the result."""
+        inner = self.use.values.values() if self.use else ()
+        return any(
+            type(part) is Code and part.expression.endswith("torch_uses.gradient_of") for part in inner
+        )
+
 
 class CaseGroup(NamedTuple):
     id: str

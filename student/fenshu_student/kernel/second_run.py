@@ -1,7 +1,6 @@
 """A worker's part in the second run: the solution's namespace beside the student's, and the repair of names."""
 
 import builtins
-import random
 import sys
 from collections.abc import Collection
 from contextlib import suppress
@@ -11,13 +10,14 @@ from typing import Any
 
 import numpy
 
+from fenshu_student.kernel import generators
 from fenshu_student.kernel.adoption import Adoptions, Fallback
 from fenshu_student.kernel.figures import close_figures
 from fenshu_student.kernel.own_code import SOLUTION_FILE
 from fenshu_student.kernel.reach import is_own
 from fenshu_student.kernel.shell import Shell
 from fenshu_student.source.homes import method_of
-from fenshu_student.values.walk import usable
+from fenshu_student.values.walk import laid_out
 
 _MODULE = "fenshu_solution"
 
@@ -28,7 +28,7 @@ class SecondRun:
         # Dataclasses and `pickle` look a class's module up by its name.
         self._solution = vars(sys.modules.setdefault(_MODULE, ModuleType(_MODULE)))
         self._solution["__builtins__"] = Fallback(self._student)
-        self._solutions_generators = _global_generators()
+        self._solutions_generators = generators.states()
         self._numpy = dict(vars(numpy))
         self._adoptions = Adoptions(shell.answers)
         self._adopted: dict[str, Any] = {}
@@ -37,15 +37,15 @@ class SecondRun:
 
     def run_solution(self, source: str) -> None:
         """Runs one statement of the solution notebook, which draws from global generators of its own."""
-        students_generators = _global_generators()
-        _set_global_generators(self._solutions_generators)
+        students_generators = generators.states()
+        generators.restore(self._solutions_generators)
         with suppress(Exception, SystemExit):
             exec(compile(source, SOLUTION_FILE, "exec"), self._solution)
-        self._solutions_generators = _global_generators()
-        _set_global_generators(students_generators)
+        self._solutions_generators = generators.states()
+        generators.restore(students_generators)
 
     def set_solution(self, name: str, value: Any) -> None:
-        self._solution[name] = usable(value)
+        self._solution[name] = laid_out([value])[0]
 
     def adopt(self, names: Collection[str], functions: Collection[str]) -> None:
         """Replaces the student's values with fresh copies of the solution's. `functions` stay replaced."""
@@ -55,7 +55,7 @@ class SecondRun:
                 module[name] = self._solution[name]
             self._adopted[name] = self._solution[name]
         self._hand_over(names)
-        _set_global_generators(self._solutions_generators)
+        generators.restore(self._solutions_generators)
 
     def keep_own_forward(self, question: str) -> None:
         self._adoptions.keep_own_forward(question)
@@ -107,12 +107,3 @@ class SecondRun:
 
     def _is_own(self, value: Any) -> bool:
         return value is not None and is_own(value, self._shell.own_code)
-
-
-def _global_generators() -> tuple[Any, Any]:
-    return random.getstate(), numpy.random.get_state()
-
-
-def _set_global_generators(states: tuple[Any, Any]) -> None:
-    random.setstate(states[0])
-    numpy.random.set_state(states[1])

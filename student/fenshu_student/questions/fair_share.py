@@ -11,7 +11,7 @@ _ENOUGH_CASES = 10
 def bounded(earned: float, attempt: Attempt) -> float:
     """The ordinary cases are those of the first hidden group, or all hidden ones if that is small.
 
-    A case that a crash or a hang kept from running counts as wrong, so neither earns more than an exception.
+    A case that a hang or a lack of memory kept from running counts as wrong, so neither earns more than an exception.
     """
     groups = attempt.checks.groups
     hidden = list(range(groups[0].stop, len(attempt.checks.cases)))

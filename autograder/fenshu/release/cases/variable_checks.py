@@ -8,6 +8,7 @@ from fenshu.course.questions import Choice, Number
 from fenshu.course.reach import names_behind
 from fenshu.release.authors_code import AuthorsCode, at_the_end, explain_failure
 from fenshu.release.cases.expected import as_expected, carried, check_faithful, form_for_judge
+from fenshu.release.cases.tensors import refuse_torch, tolerance_for
 from fenshu.release.cases.variable_shape import fixed_shape, followed_lengths
 from fenshu.release.verify.trials import Trials
 from fenshu_student.cases.calls import KnownMistake
@@ -51,7 +52,8 @@ def variable_checks(assignment: Assignment, name: str, trials: Trials) -> Variab
         form = form_of(shown)._replace(shape=fixed_shape(assignment, name, shown, followed))
     answer = cases[1]._replace(expected=form_for_judge(expected) if question.judge else expected)
     cases = answer if question.practice else cases[0]._replace(expected=tuple(form)), answer
-    checks = VariableChecks.of(cases, question.tolerance, **fields)
+    refuse_torch(fields["judge"], place)
+    checks = VariableChecks.of(cases, tolerance_for(question.tolerance, value), **fields)
     _, again = _right_values(draft, trials, trials.programs.solution(name, before=_OTHER_SEEDS), place)
     with blaming(
         question.place,
