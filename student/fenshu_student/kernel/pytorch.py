@@ -29,7 +29,8 @@ def prepare() -> None:
         vars(loader).update(num_workers=0, persistent_workers=False, timeout=0)
         return batches(loader)
 
-    DataLoader.__iter__ = batches_in_this_process  # type: ignore
+    loader_class: Any = DataLoader
+    loader_class.__iter__ = batches_in_this_process
     _warm_up()
 
 
