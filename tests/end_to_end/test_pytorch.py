@@ -1,5 +1,6 @@
 """The example `tensors`, released once. Torch comes only from the release's own environment."""
 
+import os
 import shutil
 import sys
 import zipfile
@@ -11,6 +12,7 @@ from fenshu.grading.bundle import Bundle
 from fenshu.grading.upload import grade_upload
 from fenshu.intake.files import File
 from fenshu.sandbox.host.sandbox import Sandbox
+from gradescope_layout import lay_out, run_autograder
 from running import ROOT, fenshu, run
 from tensor_answers import IMPORTS, RIGHT, WRONG, source
 
@@ -62,6 +64,13 @@ def test_the_usual_slips_lose_marks_and_are_named_before_the_deadline(grade):
             body, slip = answers[name]
             assert question.score < question.points, body
             assert not slip or question.finding.mistake == question.public.mistake == slip, body
+
+
+def test_a_right_upload_earns_full_marks_on_gradescope(released, tmp_path):
+    code = IMPORTS + "".join(source(name, bodies[0]) for name, bodies in RIGHT.items())
+    root = lay_out(tmp_path, released / "autograder.zip", "work.py", code.encode())
+    results = run_autograder(root, landlock=os.geteuid() != 0)
+    assert sum(test.get("score", 0) for test in results["tests"]) == 10
 
 
 def test_threads_loaders_and_unseeded_draws_are_harmless(grade):

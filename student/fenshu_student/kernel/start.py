@@ -37,6 +37,8 @@ def prepare(setup: Setup) -> Shell:
     if "torch" in setup.importable:
         with suppress(ImportError):
             pytorch.prepare()
+            # Cases name this module, and on Gradescope a worker cannot read the grader's files.
+            importlib.import_module("fenshu_student.cases.torch_uses")
     for name in setup.preload:
         with suppress(ImportError):  # The cell that imports it will say so.
             importlib.import_module(name)
