@@ -120,6 +120,7 @@ def test_a_missing_module_is_blank(grade):
         ),
         ("knn.py", "** 2).sum(axis=2)", "** 2.sum(axis=2)", "KNN.distances"),
         ("knn.py", "        return ((queries", "return ((queries", "KNN.distances"),
+        ("layers.py", "def affine_backward", " def affine_backward", "affine_backward"),
     ],
 )
 def test_a_syntax_error_costs_only_its_own_answer(grade, file, old, new, question):
@@ -139,6 +140,27 @@ def test_a_backward_pass_gets_the_students_own_cache(grade):
     assert found["affine_backward"].score == 6
     assert "Wrong gradients: `dw`." in found["affine_backward"].finding.notes
     assert "-x.T @ dout" in found["affine_backward"].finding.line
+
+
+def test_a_method_that_lost_its_indentation_costs_only_itself(grade):
+    own = edited(KNN, "    def distances", "def distances")
+    assert list(lost(grade(RIGHT | {"nets/knn.py": own}))) == ["KNN.distances"]
+
+
+def test_a_changed_argument_costs_only_the_pass_that_changed_it(grade):
+    forward = edited(LAYERS, "    normal = _centred(x) /", "    x -= x.mean(axis=0)\n    normal = x /")
+    assert list(lost(grade(RIGHT | {"nets/layers.py": forward}))) == ["batchnorm_forward"]
+    backward = edited(LAYERS, "return dout @ w.T,", "w *= -1\n    return -dout @ w.T,")
+    assert list(lost(grade(RIGHT | {"nets/layers.py": backward}))) == ["affine_backward"]
+
+
+def test_a_backward_call_can_be_pasted_if_its_values_need_an_import(dist, monkeypatch):
+    monkeypatch.setattr(
+        "fenshu_student.questions.backward.call_text", lambda name, *_: f"import torch\n{name}(x)"
+    )
+    with Bundle.unpacked(dist / "autograder.zip") as bundle:
+        (checks,) = (checks for checks in bundle.checks if checks.id == "affine_backward")
+        assert checks.call_text(0).startswith("import torch\nout, cache = affine_forward(x)\n")
 
 
 def test_the_line_at_fault_is_found_in_a_method(grade):
@@ -246,7 +268,8 @@ def test_a_wrong_earlier_answer_costs_only_itself(tmp_path):
         assert list(found) == ["Line.at"] and "SyntaxError" in found["Line.at"].finding.text()
         result = grade({"lab.ipynb": b"{", "scale.py": MODULE})
         assert list(lost(result)) == ["Line.at", "Line.rise"] and "not a whole notebook" in result.message
-        assert lost(grade({"lab.ipynb": notebook(REFERENCE), "scale.py": MODULE + "while True: pass"})) == {}
+        hanging = edited(MODULE, "x + x", "TWO * x") + "TWO = float(2)\nwhile True: pass"
+        assert lost(grade({"lab.ipynb": notebook(REFERENCE), "scale.py": hanging})) == {}
 
 
 def test_a_given_name_must_exist(tmp_path):

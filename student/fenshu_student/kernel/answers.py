@@ -14,6 +14,7 @@ from fenshu_student.kernel.reach import is_own, names_reached
 from fenshu_student.kernel.subjects import SUBJECTS
 from fenshu_student.source.homes import Home, files_of, holder_of, method_of, module_name
 from fenshu_student.source.names import is_skeleton
+from fenshu_student.values.walk import fingerprints, laid_out
 
 CACHE = "<cache>"
 """It stands for a forward pass's cache, which never leaves the student's code."""
@@ -105,7 +106,8 @@ class Answers:
             holder = self.namespace_of(question).get(holder_of(question))
             return holder and type(holder.__name__, (holder,), {method: function})
         if home.forward:
-            return _after_forward(self.own_forwards.get(home.forward) or self.written(home.forward), function)
+            own = self.own_forwards.get(home.forward)
+            return _after_forward(_sparing_arguments(own) if own else self.written(home.forward), function)
         return _without_cache(function) if home.gives_cache else function
 
     def replace(self, question: str, answer: Any) -> None:
@@ -147,6 +149,17 @@ def _without_cache(forward: Callable[..., Any]) -> Callable[..., Any]:
     def _call_answer(*arguments: Any) -> Any:
         result = forward(*arguments)
         return (result[0], CACHE) if _is_pair(result) else result
+
+    return _call_answer
+
+
+def _sparing_arguments(forward: Callable[..., Any]) -> Callable[..., Any]:
+    """A forward pass that changes its arguments has paid for that, so it gets copies."""
+
+    def _call_answer(*arguments: Any) -> Any:
+        copies = laid_out(arguments)
+        result = forward(*copies)
+        return forward(*arguments) if fingerprints(copies) == fingerprints(laid_out(arguments)) else result
 
     return _call_answer
 

@@ -116,16 +116,30 @@ class ByStatement:
             source = data.decode("utf-8-sig", "replace")
         linecache.cache.pop(path, None)
         failures = _Failures()
-        for statement in module_statements(Cell(path, source)):
-            if self._only_definitions and statement.calls and not statement.is_definition:
-                continue
-            if self._only_definitions and isinstance(statement.node, ast.While | ast.For | ast.If):
-                continue
+        statements = module_statements(Cell(path, source))
+        for statement in _definitions(statements) if self._only_definitions else statements:
             text = "\n" * (statement.text.first_line - 1) + with_errors_confined(statement.text)
             try:
                 exec(compile(text, path, "exec", __future__.annotations.compiler_flag), namespace)
             except (Exception, SystemExit) as error:
                 failures.note(statement, error, namespace)
+
+
+def _definitions(statements: list[Statement]) -> list[Statement]:
+    """Keeps what cannot hang, and a constant such as `torch.device("cpu")` that a definition uses."""
+    definitions = [statement for statement in statements if statement.is_definition]
+    own = {name for statement in definitions for name in statement.binds}
+    used = {name for statement in definitions for name in statement.reads}
+    return [
+        statement
+        for statement in statements
+        if not isinstance(statement.node, ast.While | ast.For | ast.If)
+        and (
+            statement.is_definition
+            or not statement.calls
+            or (statement.binds & used and not statement.reads & own)
+        )
+    ]
 
 
 class _Failures(dict[str, Any]):

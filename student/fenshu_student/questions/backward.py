@@ -32,7 +32,8 @@ class BackwardChecks(FunctionChecks):
         shown = self.cases[case]
         dout = value_code(shown.arguments[0], next(iter(layouts(shown.layout))))
         forward = call_text(self.forward, shown.arguments[1:], shown.layout)
-        return f"out, cache = {forward}\n{self.id}({dout}, cache)"
+        preamble, name, arguments = forward.rpartition(f"{self.forward}(")
+        return f"{preamble}out, cache = {name}{arguments}\n{self.id}({dout}, cache)"
 
     def notes_on_marks(self, attempt: Attempt, language: str, final: bool) -> list[str]:
         notes = super().notes_on_marks(attempt, language, final)

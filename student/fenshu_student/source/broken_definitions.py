@@ -10,7 +10,8 @@ from fenshu_student.source.splitting import Splitter
 from fenshu_student.source.statements import UNPARSABLE, Statement
 
 _DEF = re.compile(r"^([ \t]*)def\s+(\w+)", re.MULTILINE)
-_METHOD = re.compile(r"^[ \t]+def\s+\w+\s*\(\s*(self|cls)\b", re.MULTILINE)
+_METHOD = re.compile(r"^[ \t]*def\s+\w+\s*\(\s*(self|cls)\b", re.MULTILINE)
+_STRAY_DEF = re.compile(r"^ def\s+(\w+)", re.MULTILINE)
 _CLASS = re.compile(r"^class\b", re.MULTILINE)
 
 
@@ -38,7 +39,18 @@ def with_errors_confined(text: Cell) -> str:
     if _CLASS.search(text.source):
         return "\n".join(_methods_apart(text))
     definition = _DEF.search(text.source)
-    return _stub("", definition[2], error) if definition and not definition[1] else text.source
+    if not definition or definition[1]:
+        return text.source
+    if stray := _STRAY_DEF.search(text.source):
+        above = text.source[: stray.start()]
+        error = (
+            _error_in(
+                text.source[stray.start() :], text._replace(first_line=text.first_line + above.count("\n"))
+            )
+            or error
+        )
+        return with_errors_confined(text._replace(source=above)) + "\n" + _stub("", stray[1], error)
+    return _stub("", definition[2], error)
 
 
 def _methods_apart(text: Cell) -> Iterator[str]:
@@ -55,7 +67,8 @@ def _methods_apart(text: Cell) -> Iterator[str]:
     for start, stop in pairwise([*starts, len(lines)]):
         method = "\n".join(lines[start:stop])
         place = text._replace(first_line=text.first_line + start - 2)
-        error, found = _error_in(f"class _:\n{indent}pass\n{method}", place), _DEF.search(method)
+        above = f"{indent}pass" if method[0].isspace() else ""
+        error, found = _error_in(f"class _:\n{above}\n{method}", place), _DEF.search(method)
         yield _stub(indent, found[2], error) + "\n" * (stop - start - 1) if error and found else method
 
 
