@@ -42,10 +42,13 @@ def checking() -> Iterator[None]:
         yield
         return
     _warm_up()
-    state = torch.get_rng_state()
+    state, dtype = torch.get_rng_state(), torch.get_default_dtype()
+    # The author's `use` builds its layers for the cases' float32, whatever default the notebook has set.
+    torch.set_default_dtype(torch.float32)
     try:
         yield
     finally:
+        torch.set_default_dtype(dtype)
         torch.set_rng_state(state)
 
 
