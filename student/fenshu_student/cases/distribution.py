@@ -16,6 +16,8 @@ from fenshu_student.cases.case import Case
 FIRST_ENTRIES = 6
 _SUMMARIES = "kind size any last least most sum spread distinct gap product roughness parts pairing"
 FEATURES = (*["entry"] * FIRST_ENTRIES, *_SUMMARIES.split())
+SIZE = FEATURES.index("size")
+_OF_FORM = (FEATURES.index("kind"), SIZE, FEATURES.index("parts"))
 EDGES = 22
 MAX_CASES = 100
 # This is the chance that a right answer fails on any of a question's cases.
@@ -54,16 +56,27 @@ def departure(expected: dict[str, Any], features: np.ndarray) -> Departure | Non
     got, want = ours / len(features), theirs / expected["draws"]
     pooled = (ours + theirs) / (len(features) + expected["draws"])
     with np.errstate(all="ignore"):
-        evidence = len(features) * sum(
+        evidence: Any = len(features) * sum(
             np.nan_to_num(a * np.log(a / b)) for a, b in ((got, pooled), (1 - got, 1 - pooled))
         )
     if np.max(evidence) <= threshold:
         return None
+    # Draws of another form differ in every feature, and only the form says why.
+    for feature in _OF_FORM:
+        if np.max(evidence[feature]) > threshold:
+            evidence[np.arange(len(FEATURES)) != feature] = 0
+            break
     # Of the features with about equal evidence, the first is the easiest to explain.
     feature, edge = np.argwhere(evidence > max(threshold, 0.8 * np.max(evidence)))[0]
     return Departure(
         int(feature), float(expected["edges"][feature, edge]), got[feature, edge], want[feature, edge]
     )
+
+
+def fixed_size(expected: dict[str, Any]) -> int | None:
+    """Gives the number of values in a right draw, if that never varies."""
+    (low, high, *_), (below, within, *_) = expected["edges"][SIZE], expected["counts"][SIZE]
+    return round(high) if high - low < 1 and (below, within) == (0, expected["draws"]) else None
 
 
 def _counts(features: np.ndarray, edges: np.ndarray) -> np.ndarray:

@@ -6,15 +6,20 @@ from functools import cached_property
 from typing import Any
 
 from fenshu_student.cases.checks import Judges
-from fenshu_student.cases.distribution import FEATURES, Departure, SameDistribution
+from fenshu_student.cases.distribution import FEATURES, SIZE, Departure, SameDistribution, fixed_size
 from fenshu_student.cases.matchers import Matcher
 from fenshu_student.cases.observation import Observation, Returned
 from fenshu_student.cases.task import Task
 from fenshu_student.cases.traces import Trace
 from fenshu_student.feedback.phrases import say
+from fenshu_student.language import Phrasebook
 from fenshu_student.questions.function import FunctionChecks
 from fenshu_student.values.show import value_text
 from fenshu_student.values.walk import every_part, flattened
+
+_say = Phrasebook(
+    other_size_of_draw="The number of values in a draw should be {want}, but one of yours has {got}."
+)
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -40,6 +45,11 @@ class RandomChecks(FunctionChecks):
         if not isinstance(found, Departure):
             return say(language, found)
         shown, name = _shown(value), FEATURES[found.feature]
+        if name == "kind" and shown and all(draw is None for draw in shown):
+            return say(language, "no_return")
+        if name == "size" and (size := fixed_size(self.cases[case].expected)) is not None:
+            other = next(count for count in value["features"][:, SIZE] if count != size)
+            return _say(language, "other_size_of_draw", want=size, got=f"{other:g}")
         if name in ("kind", "parts") or any(isinstance(part, str) for part in every_part(shown)):
             return say(language, "other_kind_of_draw")
         if name == "pairing":
