@@ -11,15 +11,20 @@ from fenshu_student.cases.checks import Attempt, Checks
 from fenshu_student.cases.corners import Corner, corners_of
 from fenshu_student.cases.observation import Observation
 from fenshu_student.cases.traces import Trace, digest, disguised, trace_of
-from fenshu_student.language import Text
+from fenshu_student.language import Phrasebook, Text, in_a_row
 from fenshu_student.values import codec
 from fenshu_student.values.compare import rounded, side_by_side
+from fenshu_student.values.mismatches import Mismatch, first_mismatch
 from fenshu_student.values.show import call_text, value_text
 from fenshu_student.values.tolerance import Tolerance
+from fenshu_student.values.value_type import Difference
 from fenshu_student.values.walk import count_numbers
 
 MAX_NUMBERS_IF_SMALL = 300
 _Self = TypeVar("_Self", bound="CallChecks")
+_say = Phrasebook(
+    expected_after="Expected {names} after the call:", yours_after="Your {names} after the call:"
+)
 
 
 class KnownMistake(NamedTuple):
@@ -78,10 +83,35 @@ class CallChecks(Checks):
 
     def details(self, case: int, value: Any) -> list[tuple[str, str]]:
         """Lists what feedback shows of a wrong value: the key of each label, and its text."""
-        yours = "yours", value_text(value)
-        if self.matcher.has_one_right_value:
-            return [("expected", value_text(self.cases[case].expected)), yours]
-        return [yours]
+        yours = value_text(value)
+        if not self.matcher.has_one_right_value:
+            return [("yours", yours)]
+        expected = value_text(self.cases[case].expected)
+        if mismatch := self._large_mismatch(case, value):
+            expected += f"\n{mismatch.excerpt(mismatch.want)}"
+            yours += f"\n{mismatch.excerpt(mismatch.got)}"
+        return [("expected", expected), ("yours", yours)]
+
+    def label_in_place(self, key: str, language: str) -> str:
+        """Labels a detail that shows an argument after the call. It is empty for what a call returns."""
+        names = [self.parameters[position] for position in self.task.in_place]
+        if not names or key not in ("expected", "yours"):
+            return ""
+        return _say(language, f"{key}_after", names=in_a_row(names, language))
+
+    def notes_on_large(self, case: int, value: Any, language: str) -> tuple[str, ...]:
+        """Says which rows or columns of a large array differ, and how."""
+        mismatch = self._large_mismatch(case, value)
+        return (mismatch.description(language),) if mismatch else ()
+
+    def _large_mismatch(self, case: int, value: Any) -> Mismatch | None:
+        if not self.matcher.has_one_right_value:
+            return None
+        found = self.matcher.objection(self.cases[case], value)
+        # Where any order will do, the objection is of another kind, and positions mean nothing.
+        if isinstance(found, Difference) and found.kind == "value":
+            return first_mismatch(value, self.cases[case].expected, self.tolerance)
+        return None
 
     def objection_text(self, case: int, value: Any, language: str) -> str:
         """A kind of question that words its own objections does so here."""
