@@ -3,6 +3,7 @@
 import io
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
+from itertools import count
 from typing import Any
 
 from IPython.core.getipython import get_ipython
@@ -35,13 +36,20 @@ class Printed(io.StringIO):
 
 
 @contextmanager
-def displays_printed(is_due: Callable[[], object]) -> Iterator[None]:
-    """While `is_due`, what this thread passes to `display` is printed as text. Only a kernel displays anything."""
+def displays_printed(is_due: Callable[[], object], max_pictures: int = 0) -> Iterator[None]:
+    """While `is_due`, what this thread passes to `display` is printed as text, but for the first pictures.
+
+    Only a kernel displays anything.
+    """
+    pictures = count()
 
     def hook(message: dict[str, Any]) -> dict[str, Any] | None:
         if not is_due():
             return message
-        print(message["content"].get("data", {}).get("text/plain", ""))
+        data = message["content"].get("data", {})
+        if any(kind.startswith("image/") for kind in data) and next(pictures) < max_pictures:
+            return message
+        print(data.get("text/plain", ""))
         return None
 
     publisher: Any = getattr(get_ipython(), "display_pub", None)

@@ -14,6 +14,7 @@ from fenshu_student.notebook.history import History
 from fenshu_student.notebook.not_run import NotRun, names_in_gates
 from fenshu_student.notebook.phrases import say
 from fenshu_student.notebook.public import PublicChecks
+from fenshu_student.notebook.stopping import stoppable
 from fenshu_student.source.homes import holder_of
 
 
@@ -33,13 +34,18 @@ class Grader:
         known = self._handout.questions
         if question not in known:
             return views.note(say(self.language, "no_such_question", name=question, names=", ".join(known)))
-        finding = self._public.run(
-            question, self._namespace if global_env is None else global_env, is_check=True
-        )
+        with stoppable(self.language):
+            finding = self._public.run(
+                question, self._namespace if global_env is None else global_env, is_check=True
+            )
         return views.Verdict(self._handout.checks[question], finding)
 
     def ready(self, *questions: str) -> bool:
         """Says whether these questions pass their public checks. If not, it shows what to run or finish first."""
+        with stoppable(self.language):
+            return self._ready(questions)
+
+    def _ready(self, questions: tuple[str, ...]) -> bool:
         language, cell = self.language, self._history.running
         advice = self._not_run.advice(
             {*map(holder_of, {*questions} - self._handout.lesson.in_modules), *names_in_gates(cell)},
@@ -59,7 +65,8 @@ class Grader:
         return not (advice or unfinished)
 
     def summary(self) -> views.View:
-        findings = {name: self._public.run(name, self._namespace) for name in self._handout.questions}
+        with stoppable(self.language):
+            findings = {name: self._public.run(name, self._namespace) for name in self._handout.questions}
         not_run = [
             name
             for name, checks in self._handout.checks.items()

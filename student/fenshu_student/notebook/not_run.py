@@ -1,4 +1,4 @@
-"""Helps after a restart: it names the cell that defines a missing name, and reruns the lesson's imports."""
+"""Helps after a restart: it names the cells that define missing names, and reruns the lesson's imports."""
 
 import builtins
 from collections.abc import Iterable, Sequence
@@ -22,9 +22,21 @@ class NotRun:
     def __init__(self, handout: Handout, history: History, language: str) -> None:
         self._handout, self._history, self._language = handout, history, language
 
-    def advice(self, names: Iterable[str], namespace: dict[str, Any], above: str) -> list[str]:
-        """Names the cells to run: answers, and other cells above the first one that contains the text `above`."""
+    def advice(
+        self, names: Iterable[str], namespace: dict[str, Any], above: str, users: Iterable[str] = ()
+    ) -> list[str]:
+        """Names the cells to run, in order: answers, and other cells above the first that contains `above`.
+
+        If `names` need any, it adds all that those cells need in turn, and that the cells of `users` do.
+        """
+        names = {*names}
         missing = self._missing(names, namespace)
+        cells = self._cells_above(above) if missing else []
+        if not self._sentences(missing, cells):
+            return []
+        return self._sentences(self._missing(_needed({*names, *users}, cells), namespace), cells)
+
+    def _sentences(self, missing: set[str], cells: Sequence[str]) -> list[str]:
         answers = [
             name
             for name in self._handout.questions
@@ -32,15 +44,20 @@ class NotRun:
             and self._handout.checks[name].has_a_name
             and name not in self._handout.lesson.in_modules
         ]
-        missing -= {*map(holder_of, answers)}
+        missing = missing - {*map(holder_of, answers)}
+        ran = {source.strip() for source in self._history.ran}
         sentences = []
-        cells = self._cells_above(above) if missing else []
-        for source, defined in cells:
-            if wanted := sorted(missing & defined):
+        for source in cells:
+            defined = _defined(_statements(source))
+            answered = [name for name in answers if holder_of(name) in defined]
+            answers = [name for name in answers if name not in answered]
+            sentences += [say(self._language, "run_answer", name=name) for name in answered]
+            if source.strip() not in ran and (wanted := sorted(missing & defined)):
                 missing -= defined
-                start = source.strip().partition("\n")[0].replace("`", "'")
-                start = shortened(start, _MAX_QUOTED_CHARACTERS)
-                sentences.append(say(self._language, "run_cell", name=wanted[0], start=start))
+                if not answered:
+                    start = source.strip().partition("\n")[0].replace("`", "'")
+                    start = shortened(start, _MAX_QUOTED_CHARACTERS)
+                    sentences.append(say(self._language, "run_cell", name=wanted[0], start=start))
         return sentences + [say(self._language, "run_answer", name=name) for name in answers]
 
     def import_for(self, source: str, namespace: dict[str, Any]) -> None:
@@ -61,12 +78,22 @@ class NotRun:
     def _missing(self, names: Iterable[str], namespace: dict[str, Any]) -> set[str]:
         return {*names} - namespace.keys() - vars(builtins).keys() - self._history.causes.keys()
 
-    def _cells_above(self, text: str) -> list[tuple[str, set[str]]]:
-        """Lists the cells that have not run, each with the names that it defines."""
+    def _cells_above(self, text: str) -> Sequence[str]:
         saved = saved_program(self._handout.folder, self._history.ran, self._handout.lesson).cells
-        ran = {source.strip() for source in self._history.ran}
-        sources = _before([cell.source for cell in saved], text) or _before(self._handout.lesson.cells, text)
-        return [(source, _defined(_statements(source))) for source in sources if source.strip() not in ran]
+        return _before([cell.source for cell in saved], text) or _before(self._handout.lesson.cells, text)
+
+
+def _needed(names: set[str], cells: Sequence[str]) -> set[str]:
+    """Adds the names that the first cell to define each of these reads, and so on."""
+    reads: dict[str, set[str]] = {}
+    for statements in map(_statements, cells):
+        defined = _defined(statements)
+        used = {name for statement in statements if not statement.is_gate for name in statement.reads}
+        reads = dict.fromkeys(defined, used - defined) | reads
+    needed = [*names]
+    for name in needed:  # The list grows as it is read.
+        needed += reads.get(name, set()).difference(needed)
+    return {*needed}
 
 
 def names_in_gates(source: str) -> set[str]:

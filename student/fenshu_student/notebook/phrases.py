@@ -12,10 +12,16 @@ say = Phrasebook(
     not_a_function="`{name}` is no longer a function: a later cell gave the name a value. Run its cell again.",
     not_importable="Your function uses `{name}`, which the grader does not have. Do without it.",
     finish_first="This runs on your own code. Finish {names} first, then run this cell again.",
-    waiting="This needs a cell that has not run since the kernel started.",
-    run_answer="Run the cell that holds your answer to `{name}`, then this one again.",
-    run_cell="`{name}` comes from the cell above that starts with `{start}`. Run that cell, then this one again.",
+    waiting="This needs a cell that has not run since the kernel started. Run all of these in order, then this one:",
+    run_answer="Run the cell that holds your answer to `{name}`.",
+    run_cell="`{name}` comes from the cell above that starts with `{start}`.",
     then_the_answer="The cell of `{name}` failed for that reason, so run it again too before you check.",
+    few_digits=(
+        "Warning: your results only just pass, with fewer right digits than float64 gives. Hidden cases may "
+        "fail for that, and cost marks. Look for float32, rounding or an added epsilon."
+    ),
+    you_stopped="You stopped this cell.",
+    stopped_at="Your code was at {frame}",
     call_raised="Your `{name}` raised `{error}`.",
     raised_at=" See `{frame}`.",
     call_stopped="Your `{name}` was still running after {seconds:g} s, so it was stopped.",

@@ -21,6 +21,7 @@ from fenshu_student.notebook.handout import Handout, this_handout
 from fenshu_student.notebook.history import History
 from fenshu_student.notebook.not_run import NotRun
 from fenshu_student.notebook.phrases import say
+from fenshu_student.notebook.precision import has_few_digits
 from fenshu_student.notebook.saved import saved_program
 from fenshu_student.questions.written import WrittenChecks
 from fenshu_student.source.homes import holder_of
@@ -81,6 +82,8 @@ class PublicChecks:
             for helper in (question for question in earlier if question in reached):
                 if self.run(helper, answers.notebook).outcome != "passed":
                     return blaming_helper(finding, helper, language)
+        if is_check and finding.outcome == "passed" and has_few_digits(attempt):
+            return finding.noting(say(language, "few_digits"))
         if is_check:
             spared = spared_names(self._handout.questions, self._handout.lesson)
             return with_clue(
@@ -115,7 +118,8 @@ class PublicChecks:
         check = f'grader.check("{name}")'
         if not missed or not self._not_run.advice(missed, namespace, check):
             return None
-        advice = self.waiting[name] = self._not_run.advice({*missed, *reached}, namespace, check)
+        advice = self._not_run.advice({*missed, *reached}, namespace, check, users=[holder_of(name)])
+        self.waiting[name] = advice
         if is_to_rerun:
             advice.append(say(self._language, "then_the_answer", name=name))
         return Finding("unattempted", say(self._language, "waiting"), notes=tuple(advice))
@@ -144,6 +148,9 @@ class PublicChecks:
                 replace(finding, headline=say(language, "cell_failed", name=stale)) if is_older else finding
             )
         if name not in namespace and name not in causes:
+            advice = self._not_run.advice([name], namespace, f'grader.check("{checks.id}")')
+            if len(advice) > 1:
+                return Finding("unattempted", say(language, "waiting"), notes=tuple(advice))
             return Finding("unattempted", say(language, "not_run", name=name))
         if not runner.has_answer(checks) and namespace.get(name) is not None:
             is_reused = not callable(namespace[name]) and checks.is_called

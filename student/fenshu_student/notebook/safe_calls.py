@@ -8,6 +8,7 @@ from collections import defaultdict
 from collections.abc import Callable, Collection, Iterator
 from contextlib import contextmanager, nullcontext, redirect_stderr, redirect_stdout
 from functools import partial, wraps
+from types import FrameType
 from typing import Any
 
 import numpy as np
@@ -15,14 +16,15 @@ from IPython.core.getipython import get_ipython
 from IPython.display import display
 
 from fenshu_student.cases.finding import marked_up
-from fenshu_student.feedback.trouble import frame_text
 from fenshu_student.kernel.printed import Printed, displays_printed
 from fenshu_student.notebook import views
 from fenshu_student.notebook.phrases import say
+from fenshu_student.notebook.stopping import last_line_in_a_cell, stoppable
 from fenshu_student.time_limit import TimeIsUp, time_limit
 
 SECONDS = 30
 _MAX_PRINTED, _MAX_PRINTED_LINES = 500, 5
+_MAX_PICTURES = 3
 
 
 class AnswerFailed(Exception):
@@ -38,6 +40,8 @@ class _ThreadState(threading.local):
 
     running = ""
     """The name of the student's function that is running. After an error, it names the one at fault."""
+    function: Any = None
+    """That function itself."""
     printed: defaultdict[str, Printed] | None = None
     """The start of what each function has printed, or None outside a demonstration."""
 
@@ -81,16 +85,17 @@ def call_safely(function: Callable[..., Any], *arguments: Any, seconds: float = 
 
 def guarded(action: Callable[[], Any], seconds: float, shows_printed: bool = True) -> Any:
     """Runs the action under a time limit, and turns whatever goes wrong into AnswerFailed."""
-    outer = _thread.running
+    outer = _thread.running, _thread.function
+    limit = time_limit(seconds) if seconds < math.inf else nullcontext()
     try:
-        with _output_captured(shows_printed), time_limit(seconds) if seconds < math.inf else nullcontext():
+        with stoppable(notebook_language()), _output_captured(shows_printed), limit:
             return action()
     except AnswerFailed:
         raise
     except (Exception, SystemExit, TimeIsUp) as error:
         raise AnswerFailed(_what_happened(error, _thread.running, seconds)) from error
     finally:
-        _thread.running = outer
+        _thread.running, _thread.function = outer
 
 
 def explained(failure: AnswerFailed) -> views.View:
@@ -112,13 +117,36 @@ def _watched(function: Callable[..., Any], name: str, copies: bool) -> Callable[
     def call(*arguments: Any, **keywords: Any) -> Any:
         if copies:
             arguments, keywords = _copied(arguments), _copied(keywords)
-        outer, _thread.running = _thread.running, name
+        if name:
+            arguments = tuple(map(_as_callback, arguments))
+            keywords = {key: _as_callback(value) for key, value in keywords.items()}
+        outer = _thread.running, _thread.function
+        _thread.running, _thread.function = name, function
         value = function(*arguments, **keywords)
-        _thread.running = outer
+        _thread.running, _thread.function = outer
         return value
 
     call.__name__ = name
     return call
+
+
+def _as_callback(value: Any) -> Any:
+    """A lambda or an inner function is the author's, so its errors are not those of the answer that calls it."""
+    if inspect.isfunction(value) and "<" in value.__qualname__:
+        return wraps(value)(_watched(value, "", copies=False))
+    return value
+
+
+def _printer(frame: FrameType | None) -> str:
+    """Names the student's function that prints from this frame: the one that is running, or a helper of it."""
+    code, names = getattr(_thread.function, "__code__", None), getattr(_thread.function, "__globals__", {})
+    while code and frame and frame.f_code is not code:
+        name = frame.f_code.co_name
+        # An imported function, such as `display`, prints for its caller.
+        if frame.f_globals is names and getattr(names.get(name), "__code__", None) is frame.f_code:
+            return name
+        frame = frame.f_back
+    return _thread.running
 
 
 def _copied(value: Any) -> Any:
@@ -141,10 +169,8 @@ def _what_happened(error: BaseException, name: str, seconds: float) -> str:
     summary = f"{type(error).__name__}: {error}"[:200].replace("`", "'")
     if not name:
         return say(language, "unusable", error=summary)
-    history = getattr(get_ipython(), "fenshu_history", None)
-    frames = history.own_code.describe(error).frames if history else ()
-    in_cells = [frame_text(frame, language) for frame in frames if frame.place.startswith("cell ")]
-    where = say(language, "raised_at", frame=in_cells[-1]) if in_cells else ""
+    frame = last_line_in_a_cell(error, language)
+    where = say(language, "raised_at", frame=frame) if frame else ""
     return say(language, "call_raised", name=name, error=summary) + where
 
 
@@ -158,7 +184,7 @@ def _output_captured(shows_printed: bool) -> Iterator[None]:
         with (
             redirect_stdout(_Stream(sys.stdout)),
             redirect_stderr(_Stream(sys.stderr)),
-            displays_printed(lambda: _thread.running),
+            displays_printed(lambda: _thread.running, _MAX_PICTURES if shows_printed else 0),
         ):
             yield
     finally:
@@ -178,7 +204,7 @@ class _Stream:
     def write(self, text: str) -> int:
         if not _thread.running or _thread.printed is None:
             return int(self._stream.write(text) or 0)
-        return _thread.printed[_thread.running].write(text)
+        return _thread.printed[_printer(sys._getframe(1))].write(text)
 
     def flush(self) -> None:
         if not _thread.running:

@@ -117,3 +117,34 @@ def test_a_slider_that_hangs_in_another_thread_is_stopped_and_recovers(page):
     assert "was stopped" in page.text
     page.set("n", 2)
     assert page.text == "n is 2"
+
+
+def test_an_error_in_the_authors_callback_is_not_blamed_on_the_answer_that_calls_it(page):
+    @demonstration
+    def show(slope, loss):
+        slope(lambda x: loss(x)[0])
+
+    show(lambda f: f(1) - f(0), lambda x: None)
+    assert "could not be used" in page.text and "slope" not in page.text
+    show(lambda f: f(1) - f(0), lambda x: [1 / x])
+    assert "Your loss raised ZeroDivisionError" in page.text
+    show(lambda f: f(1) / f(0), lambda x: [x])
+    assert "Your slope raised ZeroDivisionError" in page.text
+
+
+def noisy_helper():
+    print("here")
+
+
+def test_a_print_is_laid_to_the_helper_that_holds_it(page):
+    demonstration(lambda caller: caller())(lambda: noisy_helper())
+    assert page.text == "Your noisy_helper printed: here"
+
+
+def test_stop_still_interrupts_but_shows_no_traceback(page):
+    def stopped():
+        raise KeyboardInterrupt
+
+    with pytest.raises(KeyboardInterrupt) as stop:
+        demonstration(lambda answer: answer())(stopped)
+    assert stop.value._render_traceback_() == ["You stopped this cell."]
