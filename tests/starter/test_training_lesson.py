@@ -4,6 +4,7 @@ import importlib
 import re
 import shutil
 import sys
+from types import SimpleNamespace
 
 import nbformat
 import numpy as np
@@ -30,7 +31,11 @@ def run_quietly(document, folder):
 def test_the_solution_passes_its_checks_and_drives_every_probe(training_dist, tmp_path):
     folder = shutil.copytree(training_dist / "solution", tmp_path / "solution")
     document = nbformat.read(folder / "training.ipynb", 4)
+    (plot,) = (cell for cell in document.cells if "def plot_losses" in cell.source)
+    plot.source = plot.source.replace("plt.legend()", "plt.legend()\n    plt.show()")
     everything = run_quietly(document, folder)
+    (run,) = (cell for cell in document.cells if "probes.plot_a_run" in cell.source)
+    assert "image/png" in run.outputs[0].data and "only just pass" not in everything
     assert "✗" not in shown(document, "grader.summary()")
     assert "Finish" not in everything
     for words in ("The nearest of your 10 means", "They agree:", "Step 0:", "0.0 between the magnitudes"):
@@ -83,6 +88,7 @@ def test_after_a_restart_a_check_says_which_cell_to_run(training_dist, tmp_path)
     assert shown(document, 'grader.check("softmax_loss")').startswith("○")
     assert "your answer to `one_hot`" in shown(document, 'grader.check("softmax_loss")')
     assert "your answer to `sgd_step`" in shown(document, sources[5])
+    assert "your answer to `one_hot`" in shown(document, sources[5]), "a helper is named at once"
     assert "softmax_loss: not run yet" in shown(document, "grader.summary()")
     assert "0.0 between the magnitudes" in str(document.cells[8].outputs)
     assert "請先執行 `one_hot` 的作答儲存格" in shown(document, "grader.check('softmax_loss')")
@@ -137,7 +143,7 @@ def test_the_run_that_invites_overfitting_overfits(probes, reference):
     [
         (lambda dW, W, strength: dW - strength * W, "only without the penalty"),
         (lambda dW, W, strength: 0 * dW, "even without the penalty"),
-        (lambda dW, W, strength: None, "could not be used"),
+        (lambda dW, W, strength: None, "softmax_loss should return a pair"),
     ],
 )
 def test_the_gradient_check_says_where_to_look(probes, reference, page, spoil, said):
@@ -147,3 +153,11 @@ def test_the_gradient_check_says_where_to_look(probes, reference, page, spoil, s
 
     probes.gradient_check(spoilt, reference["numerical_gradient"])
     assert said in page.text
+
+
+def test_the_table_survives_a_model_that_prints_or_gives_too_few_labels(probes, reference, page, capsys):
+    model = SimpleNamespace(predict=lambda X: [print(row) or 0 for row in X])
+    probes.accuracy_by_digit(reference["class_accuracy"], model)
+    assert "<table" in page.outputs[0].data and "printed more" in page.text and not capsys.readouterr().out
+    probes.accuracy_by_digit(reference["class_accuracy"], SimpleNamespace(predict=lambda X: [0, 1, 2]))
+    assert "but gives (3,)" in page.text

@@ -10,10 +10,24 @@ from .drawing import BLUE, GREY, chart
 from .showing import paragraph, show, speaker
 
 
+def _is_loss_and_gradient(result: object, W: np.ndarray) -> bool:
+    if not isinstance(result, tuple | list) or len(result) != 2 or result[0] is None:
+        return False
+    return np.shape(result[0]) == () and np.shape(result[1]) == W.shape
+
+
 @demonstration
 def gradient_check(softmax_loss: Callable, numerical_gradient: Callable, language: str = "en") -> None:
     say, rng = speaker(language), np.random.default_rng(0)
     W, X, labels = rng.uniform(-1, 1, (3, 4)), rng.uniform(-1, 1, (5, 4)), np.array([0, 1, 2, 2, 0])
+
+    if not _is_loss_and_gradient(softmax_loss(W, X, labels, 0.0), W):
+        form = say(
+            "softmax_loss should return a pair: one number, and an array in the shape of W.",
+            "softmax_loss 應該回傳兩樣東西：一個數，以及一個形狀和 W 相同的陣列。",
+        )
+        show(paragraph(form))
+        return
 
     def gradients(strength: float) -> tuple[np.ndarray, np.ndarray]:
         measured = numerical_gradient(lambda V: softmax_loss(V, X, labels, strength)[0], W)
