@@ -40,7 +40,11 @@ class Fit(NamedTuple):
         return self.same_value + self.same_error + self.other_error
 
     def diagnosis(self, language: str) -> Diagnosis:
-        return Diagnosis(self.mistake.id, pick(self.mistake.hint, language), self.same_value or self.shared)
+        # A NaN shows a mistake as well as a wrong number does, and an exception less well.
+        returning = self.same_value + [
+            case for case in self.same_error if not self.mistake.wrong[case].raised
+        ]
+        return Diagnosis(self.mistake.id, pick(self.mistake.hint, language), returning or self.shared)
 
 
 def diagnose(checks: CallChecks, attempt: Attempt, language: str) -> Diagnosis | None:

@@ -109,7 +109,10 @@ def _not_raised(expected: str, seen: Returned | Raised, language: str, causes: C
 
 
 def _comparison(checks: CallChecks, case: int, value: Any, language: str) -> Finding:
-    details = [Detail(say(language, key), text) for key, text in checks.details(case, value)]
+    details = [
+        Detail(checks.label_in_place(key, language) or say(language, key), text)
+        for key, text in checks.details(case, value)
+    ]
     objection = checks.matcher.objection(checks.cases[case], value)
     if isinstance(objection, Difference):
         note = _where(
@@ -119,7 +122,8 @@ def _comparison(checks: CallChecks, case: int, value: Any, language: str) -> Fin
         )
     else:
         note = checks.objection_text(case, value, language) or pick(objection or "", language)
-    return Finding("wrong", say(language, "wrong"), "", tuple(details), (note,) if note else ())
+    notes = (*filter(None, [note]), *checks.notes_on_large(case, value, language))
+    return Finding("wrong", say(language, "wrong"), "", tuple(details), notes)
 
 
 def _as_python_has_it(found: Difference, got: Any, want: Any) -> Difference:
