@@ -129,3 +129,9 @@ is_same = np.allclose(layer.weight.tolist(), np.sin([[1, 4, 9, 16]]) / 2) and np
 """
     question = grade({"normalise": "assert is_same; return F.normalize(x)"}, before)["normalise"]
     assert question.score == question.points, question.finding.text()
+
+
+def test_another_default_dtype_in_the_notebook_costs_nothing(grade):
+    answers = {name: bodies[0] for name, bodies in RIGHT.items()}
+    marked = grade(answers, before="torch.set_default_dtype(torch.float64)\n")
+    assert [name for name, question in marked.items() if question.score < question.points] == []
