@@ -9,6 +9,7 @@ from fenshu_student.cases.observation import Observation
 from fenshu_student.cases.traces import Trace, likeness
 from fenshu_student.feedback import slips
 from fenshu_student.feedback.general_diagnoses import general_diagnosis
+from fenshu_student.feedback.parts import Part, part_attempts, signature_of
 from fenshu_student.feedback.patterns import pattern_in
 from fenshu_student.feedback.phrases import say
 from fenshu_student.feedback.tensor_diagnoses import tensor_diagnosis
@@ -16,6 +17,8 @@ from fenshu_student.language import in_backticks, pick
 
 # With fewer cases than this, a partial fit may be chance.
 MIN_CASES_FOR_PARTIAL_FIT = 30
+# Near its end a loop changes little, so these slips look like rounding.
+_OF_LOOPS = ("stops_early", "other_step", "off_by_one")
 
 
 class Diagnosis(NamedTuple):
@@ -65,19 +68,46 @@ def diagnose(checks: CallChecks, attempt: Attempt, language: str) -> Diagnosis |
     # A rule that explains the results says nothing of their gradient.
     answers = {case: seen for case, seen in answers.items() if not checks.cases[case].is_of_gradient}
     wrong = [case for case in wrong if case in answers]
-    if general := general_diagnosis(checks, answers, wrong):
+    slip = checks.slips.get(checks.signature(attempt)) if checks.slips else None
+    general = general_diagnosis(checks, answers, wrong)
+    if general and not (slip in _OF_LOOPS and general[0] == "lost_precision"):
         name, fields = general
         return Diagnosis(name, say(language, name, **fields), wrong)
     if len(answers) >= MIN_CASES_FOR_PARTIAL_FIT:
         near = [fit for fit in fits if _is_near(fit, list(attempt.wrong))]
         if best := _best(near, list(attempt.wrong)):
             return best.diagnosis(language)
-    if checks.slips and (kind := checks.slips.get(checks.signature(attempt))):
-        return Diagnosis(kind, slips.as_if(kind, language), wrong)
+    if slip:
+        return Diagnosis(slip, slips.as_if(slip, language), wrong)
     if pattern := pattern_in(checks, attempt):
         name, fields = pattern
         return Diagnosis(name, say(language, name, **fields), wrong)
+    return _in_a_part(attempt, language)
+
+
+def _in_a_part(attempt: Attempt, language: str) -> Diagnosis | None:
+    """Diagnoses each wrong part by itself, and gives the first diagnosis with all the parts that share it."""
+    found = [(part, _of_part(part, own, language)) for part, own in part_attempts(attempt) if own.wrong]
+    for _, diagnosis in found:
+        names = [part.name for part, other in found if other and diagnosis and other.hint == diagnosis.hint]
+        # A part may be slightly off only because another is plainly wrong.
+        if diagnosis and (diagnosis.id != "lost_precision" or len(names) == len(found)):
+            hint = say(language, "in_part", names=in_backticks(names, language), hint=diagnosis.hint)
+            return diagnosis._replace(hint=hint)
     return None
+
+
+def _of_part(part: Part, attempt: Attempt, language: str) -> Diagnosis | None:
+    checks, wrong = part.checks, list(attempt.wrong)
+    named = general_diagnosis(checks, attempt.observations, wrong)
+    slip = checks.slips.get(signature_of(part, attempt))
+    if slip and (not named or named[0] == "lost_precision"):
+        return Diagnosis(slip, slips.as_if(slip, language), wrong)
+    named = named or pattern_in(checks, attempt)
+    # A part that is `None` was returned all the same.
+    if not named or named[0] == "no_return":
+        return None
+    return Diagnosis(named[0], say(language, named[0], **named[1]), wrong)
 
 
 def _broken_rule(checks: CallChecks, attempt: Attempt, language: str) -> Diagnosis:

@@ -1,6 +1,8 @@
 """Diagnoses that serve every question. Each must explain every failing case."""
 
 from collections.abc import Callable, Iterator, Mapping
+from functools import partial
+from itertools import permutations
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -34,6 +36,7 @@ IDS = (
 
 # A rule about numbers can hold for one or two cases by chance.
 MIN_CASES = 3
+_MAX_PERMUTED = 5
 
 _FORMULAS: dict[str, Callable[[np.ndarray], np.ndarray]] = {
     "r ** 2": np.square,
@@ -89,7 +92,13 @@ def _rearranged(checks: CallChecks, failing: list[_Seen]) -> Named | None:
         return all(checks.is_right(case, Returned(repair(got, want))) for case, got, want in failing)
 
     if all(isinstance(seen.got, tuple) and isinstance(seen.want, tuple) for seen in failing):
-        return ("wrong_order", {}) if fixed_by(lambda got, _: got[::-1]) else None
+        count = len(failing[0].got)
+        is_few = count <= _MAX_PERMUTED and all(len(seen.got) == count for seen in failing)
+        orders = permutations(range(count)) if is_few else ()
+        is_reordered = fixed_by(lambda got, _: got[::-1]) or any(
+            fixed_by(partial(_reordered, order)) for order in orders
+        )
+        return ("wrong_order", {}) if is_reordered else None
     if not all(isinstance(value, np.ndarray) for seen in failing for value in seen[1:]):
         return None
     if all(got.squeeze().shape == want.squeeze().shape for _, got, want in failing):
@@ -109,6 +118,10 @@ def _rearranged(checks: CallChecks, failing: list[_Seen]) -> Named | None:
     if not checks.matcher.has_one_right_value and fixed_by(lambda got, _: -got):
         return "wrong_sign", {}
     return None
+
+
+def _reordered(order: tuple[int, ...], got: tuple[Any, ...], _: Any) -> tuple[Any, ...]:
+    return tuple(got[at] for at in order)
 
 
 def _miscalculated(checks: CallChecks, values: Mapping[int, Any], failing: list[_Seen]) -> Named | None:

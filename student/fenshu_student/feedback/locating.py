@@ -9,20 +9,31 @@ from typing import NamedTuple
 
 from fenshu_student.cases.checks import Attempt, Checks
 from fenshu_student.cases.finding import Detail, Finding
-from fenshu_student.cases.observation import CodeLine, Raised, Returned, Stopped
+from fenshu_student.cases.observation import CodeLine, Observation, Raised, Returned, Stopped
 from fenshu_student.cases.runner import Runner
 from fenshu_student.feedback import patterns, slips
+from fenshu_student.feedback.parts import parts_of
 from fenshu_student.feedback.phrases import say
 from fenshu_student.feedback.surveys import Candidate, Spoilt, Survey, Surveyor
 from fenshu_student.feedback.trouble import frame_text
-from fenshu_student.source.expression_edits import UNLIKELY
+from fenshu_student.source.expression_edits import LIKELY, UNLIKELY
 from fenshu_student.source.program import Lesson
+from fenshu_student.source.wider_edits import BROAD, ONLY_DERIVED
 from fenshu_student.values.strings import printable
+from fenshu_student.values.walk import every_part, fingerprints
 
 MAX_TRIED, MAX_CASES = 700, 32
 _MAX_SURVIVORS, _SECONDS = 40, 3.0
 # These diagnoses give way to what the student's own code shows.
 _GUESSES = ("", *slips.KINDS, slips.ONLY_IN_A_CORNER, *patterns.IDS)
+# These kinds say more than any general diagnosis, which sees only their effect.
+_SURE = ("parameter_order", "stops_early", "other_step")
+_OF_BRANCHES = ("stops_early", "needless_condition")
+_MAX_TOLERANCE = 1e-3
+_WHOLE = ""
+
+_Passes = set[tuple[int, str]]
+"""Holds a case with the name of each part that is right on it, and with `_WHOLE` if all of it is."""
 
 
 class Clue(NamedTuple):
@@ -30,6 +41,8 @@ class Clue(NamedTuple):
     reason: str
     """The key of its phrase."""
     kind: str = ""
+    part: str = ""
+    """The part of the result that the line is about, if not the whole."""
 
 
 def spared_names(questions: Iterable[str], lesson: Lesson) -> set[str]:
@@ -60,6 +73,9 @@ def find_clue(
         or finding.mistake in ("forbidden", "missing_package")
     ):
         return None
+    seen = attempt.observations.get(finding.case)
+    if isinstance(seen, Raised) and "OSError" in (seen.kind, *seen.bases):
+        return None  # An edit can only avoid a missing file, and the traceback shows where it is needed.
     failing = [case for case in attempt.wrong if case in small][: MAX_CASES // 2]
     cases = list(dict.fromkeys([finding.case, *failing, *small]))[:MAX_CASES]
     surveyor = Surveyor(checks.task._replace(spared=tuple(sorted(spared))), runner, _SECONDS)
@@ -80,11 +96,13 @@ def with_clue(finding: Finding, clue: Clue | None, checks: Checks, language: str
     finding = replace(
         finding,
         details=(*finding.details, Detail(say(language, "look_at"), frame_text(clue.line, language))),
-        notes=(say(language, clue.reason), *finding.notes),
+        notes=(say(language, clue.reason, names=f"`{clue.part}`"), *finding.notes),
         line=printable(clue.line.code),
     )
-    is_guess = finding.mistake in _GUESSES and finding.mistake not in written
-    if clue.kind in slips.KINDS and is_guess:
+    is_sure = clue.kind in _SURE and not clue.part
+    # An edit that mends one part says less than a name for the whole result.
+    is_guess = not finding.mistake if clue.part else finding.mistake in _GUESSES
+    if clue.kind in slips.KINDS and (is_guess or is_sure) and finding.mistake not in written:
         headline = (slips.in_line if clue.reason == "line_mends" else slips.hint)(clue.kind, language)
         return replace(finding, headline=headline, mistake=clue.kind)
     return finding
@@ -107,18 +125,24 @@ def _returns(line: CodeLine | None) -> bool:
 def _clue_from(mending: list[Candidate]) -> Clue:
     """Gives the line that most of these edits share, and their kind if they agree on it."""
     # A slip inside a branch that could be left out is still on its own line.
-    precise = [edit for edit in mending if edit.kind != "needless_condition"] or mending
+    precise = [edit for edit in mending if edit.kind not in _OF_BRANCHES] or mending
     ((line, _),) = Counter(edit.line for edit in precise).most_common(1)
     kinds = {edit.kind for edit in mending if edit.line == line}
+    reason = (
+        "line_mends"
+        if any(edit.places == 1 for edit in precise if edit.line == line)
+        else "line_mends_everywhere"
+    )
     if "boundary" in kinds:
-        kinds -= {"comparison", "needless_condition"}
+        kinds -= {"comparison", *_OF_BRANCHES}
     # Many edits mend only by keeping a branch from running.
-    if "needless_condition" in kinds:
-        return Clue(line, "line_mends", "needless_condition")
+    for kind in _OF_BRANCHES:
+        if kind in kinds:
+            return Clue(line, reason, kind)
     # A far-fetched edit finds the line but not the reason.
     is_telling = mending[0].rank != UNLIKELY or kinds <= {"dtype", "transposition", "lost_keepdims"}
-    is_plain = is_telling and len(kinds) == 1 and all(edit.line == line for edit in mending)
-    return Clue(line, "line_mends", kinds.pop() if is_plain else "")
+    is_alone = mending[0].rank >= BROAD or all(edit.line == line for edit in mending)
+    return Clue(line, reason, kinds.pop() if is_telling and len(kinds) == 1 and is_alone else "")
 
 
 class _Search:
@@ -128,9 +152,13 @@ class _Search:
         self._surveys: dict[int, Survey] = dict(
             zip(cases, surveyor.surveys([self._checks.cases[case] for case in cases]))
         )
-        (self._right,) = self._passed([None], [case for case in cases if not self._surveys[case].endless])
+        self._parts = parts_of(self._checks)
+        (self._kept,) = self._passed([None], [case for case in cases if not self._surveys[case].endless])
+        self._right = _whole(self._kept)
         self._wrong = [case for case in cases if case not in self._right]
-        self._partial: list[tuple[int, Candidate]] = []
+        self._wrong_parts = [part for part in self._parts if (self._shown, part.name) not in self._kept]
+        self._partial: list[tuple[Candidate, _Passes]] = []
+        """These edits mend something in the call that is shown, and break nothing."""
 
     def clue(self) -> Clue | None:
         survey = self._surveys[self._shown]
@@ -143,31 +171,81 @@ class _Search:
         with suppress(Spoilt):
             if mended := self._mended():
                 return mended
-        return next(self._seen(survey), None)
+        return self._mended_part() or next(self._seen(survey), None)
 
     def _mended(self) -> Clue | None:
-        survey = self._surveys[self._shown]
-        # An edit of a line that the call never reaches cannot mend it, unless it moves that line.
-        edits = [edit for edit in survey.edits if edit.line in survey.visited or edit.kind == "indentation"]
-        edits = sorted(edits, key=lambda edit: edit.rank)[:MAX_TRIED]
+        edits = self._worth_trying(self._surveys[self._shown])
         for rank in sorted({edit.rank for edit in edits}):
             if whole := self._repairs([edit for edit in edits if edit.rank == rank]):
                 return _clue_from(whole)
         return None
 
+    def _worth_trying(self, survey: Survey) -> list[Candidate]:
+        """Chooses the edits to try, first on the lines that a wrong part comes from."""
+        seen = self._attempt.observations[self._shown]
+        has_result = isinstance(seen, Returned) and all(part is not None for part in every_part(seen.value))
+        asked = [name for name in getattr(self._checks, "parameters", ()) if name not in ("self", "cls")]
+        is_moved = any(name in asked and asked.index(name) != at for at, name in enumerate(survey.parameters))
+        edits = []
+        for edit in survey.edits:
+            if edit.kind == "parameter_order":
+                if is_moved or survey.parameters[: len(asked)] != asked:
+                    edits.append(edit._replace(rank=LIKELY - 1) if is_moved else edit)
+            # Returning what a leftover `print` shows would skip the line at fault.
+            elif edit.rank == ONLY_DERIVED or (edit.kind == "no_return" and has_result):
+                continue
+            # An edit of a line that the call never reaches cannot mend it, unless it moves that line.
+            elif edit.line in survey.visited or edit.kind == "indentation" or edit.places > 1:
+                edits.append(edit)
+        positions = {part.keys[0] for part in self._wrong_parts}
+        wrong = sum(1 << at for at in positions if type(at) is int and 0 <= at < 64)
+
+        def priority(edit: Candidate) -> tuple[bool, bool, int]:
+            # In a long function, other variables alone would use up the search.
+            return not edit.feeds & wrong, edit.kind == "other_variable", edit.rank
+
+        return sorted(sorted(edits, key=priority)[:MAX_TRIED], key=lambda edit: edit.number)
+
     def _repairs(self, edits: list[Candidate]) -> list[Candidate]:
         """Lists the edits that pass every case. A few cases go first, since they rule out nearly all edits."""
+        kept = {pair for pair in self._kept if pair[0] == self._shown}
+        mending = [pair for pair in zip(edits, self._passed(edits, [self._shown])) if pair[1] > kept]
+        edits = [edit for edit, _ in sorted(mending, key=lambda pair: -len(pair[1]))]
         right = [case for case in self._surveys if case in self._right]
-        for cases in ([self._shown], right[:: max(1, len(right) // 3)][:3]):
-            edits = [
-                edit for edit, passed in zip(edits, self._passed(edits, cases)) if len(passed) == len(cases)
-            ]
+        few = right[:: max(1, len(right) // 3)][:3]
+        edits = [
+            edit for edit, passed in zip(edits, self._passed(edits, few)) if len(_whole(passed)) == len(few)
+        ]
         edits = edits[:_MAX_SURVIVORS]
         passes = list(zip(edits, self._passed(edits, list(self._surveys))))
-        self._partial += [
-            (len(passed - self._right), edit) for edit, passed in passes if passed >= self._right
-        ]
-        return [edit for edit, passed in passes if len(passed) == len(self._surveys)]
+        self._partial += [(edit, passed) for edit, passed in passes if passed >= self._kept]
+        return [edit for edit, passed in passes if len(_whole(passed)) == len(self._surveys)]
+
+    def _mended_part(self) -> Clue | None:
+        """Finds the line of one part of the result, where no edit mends them all."""
+        for part in self._wrong_parts:
+            needed = {(case, part.name) for case in self._surveys}
+            mending = [edit for edit, passed in self._partial if passed >= needed]
+            if mending and len(needed - self._kept) >= 2:
+                clue = _clue_from([edit for edit in mending if edit.rank == mending[0].rank])
+                return clue._replace(reason="line_mends_part", part=part.name)
+        return None
+
+    def _misses_a_parameter(self, survey: Survey) -> bool:
+        """Says whether a parameter that the answer never reads can be why the call that is shown fails."""
+        cases = self._checks.cases
+        if cases[self._shown].use:
+            return False
+        for at, name in enumerate(survey.parameters[: len(cases[self._shown].arguments)]):
+            value = cases[self._shown].arguments[at]
+            # A tolerance or an epsilon changes a result too little.
+            if name not in survey.unused or (isinstance(value, float) and abs(value) <= _MAX_TOLERANCE):
+                continue
+            given = {case: fingerprints(cases[case].arguments[at : at + 1]) for case in self._surveys}
+            alike = {case for case in given if given[case] == given[self._shown]}
+            if len(alike) < len(given) and not alike & self._right:
+                return True
+        return False
 
     def _seen(self, survey: Survey) -> Iterator[Clue]:
         """Yields the clues that need no whole repair, the surest first."""
@@ -179,11 +257,16 @@ class _Search:
         is_return = _returns(survey.last)
         if isinstance(seen, Returned) and seen.value is None and survey.last:
             yield Clue(survey.last, "line_returns_none" if is_return else "line_falls_off")
-        mended, edit = max(self._partial, key=lambda pair: pair[0], default=(0, None))
+        likely = [
+            (len(_whole(passed) - self._right), edit)
+            for edit, passed in self._partial
+            if edit.rank < UNLIKELY and self._shown in _whole(passed)
+        ]
+        mended, edit = max(likely, key=lambda pair: pair[0], default=(0, None))
         if edit and mended >= max(2, len(self._wrong) / 2):
             yield Clue(edit.line, "line_mends_some")
-        if survey.unused:
-            yield Clue(survey.unused, "line_unused", "unused_argument")
+        if survey.definition and self._misses_a_parameter(survey):
+            yield Clue(survey.definition, "line_unused", "unused_argument")
         on_right_paths = {line for case in self._right for line in self._surveys[case].visited}
         if len(self._right) >= 3:
             yield from (
@@ -193,9 +276,19 @@ class _Search:
         if survey.last and is_return and len(exits) > 1:
             yield Clue(survey.last, "line_returns")
 
-    def _passed(self, edits: list[Candidate] | list[None], cases: list[int]) -> list[set[int]]:
+    def _passed(self, edits: list[Candidate] | list[None], cases: list[int]) -> list[_Passes]:
         given = [(self._checks.cases[case], self._surveys[case]) for case in cases]
         results = self._surveyor.results(edits, given)
         return [
-            {case for case, seen in zip(cases, row) if self._checks.is_right(case, seen)} for row in results
+            {(case, name) for case, seen in zip(cases, row) for name in self._right_in(case, seen)}
+            for row in results
         ]
+
+    def _right_in(self, case: int, seen: Observation) -> list[str]:
+        if self._checks.is_right(case, seen):
+            return [_WHOLE, *(part.name for part in self._parts)]
+        return [part.name for part in self._parts if part.is_right(case, seen)]
+
+
+def _whole(passes: _Passes) -> set[int]:
+    return {case for case, name in passes if name == _WHOLE}

@@ -14,7 +14,12 @@ say = Phrasebook(
     look_at="Look at:",
     # Why a line is shown
     line_mends="A small change to that line makes this call and the others tried come out right.",
-    line_mends_some="A small change to that line mends this call, but something else is wrong too.",
+    line_mends_some="A small change to that line mends this call, though not every call that fails.",
+    line_mends_part="A small change to that line makes {names} come out right on this call and the others tried.",
+    line_mends_everywhere=(
+        "The same small change, to that line and wherever else it applies, makes this call and the others tried"
+        " come out right."
+    ),
     line_endless="On this call, that loop was still going after thousands of rounds.",
     line_falls_off="On this call, the function ends after that line without reaching a `return`.",
     line_returns_none="On this call, that line returns `None`.",
@@ -143,7 +148,8 @@ say = Phrasebook(
     transposed="The result is transposed: rows and columns are swapped.",
     flattened="The numbers are right, but they were flattened into one axis.",
     not_reduced="You return the separate terms. The question asks for the one number that combines them.",
-    wrong_order="The parts are right, but come in reverse order.",
+    wrong_order="The parts are right, but come in another order.",
+    in_part="Looking only at {names}: {hint}",
     wrong_sign="The result has the wrong sign throughout.",
     off_by_factor="Your result is always the right one {factor}. Check sums against means, and any constant factor.",
     off_by_constant="Your result is always off by {offset}. Look for a term too many or too few.",
@@ -153,7 +159,10 @@ say = Phrasebook(
     misplaced="The right values are all there, but in other places.",
     some_columns="Every column is right except {columns}, counting from 0.",
     truncated="The fractions are lost. Were the values rounded, or stored in an integer array?",
-    lost_precision="The result is close, but not close enough. Avoid rounding, float32 and added epsilons.",
+    lost_precision=(
+        "The result is close, but not close enough. Look for rounding, float32, an added epsilon or a loop that"
+        " stops early."
+    ),
     right_alone=(
         "This call is right by itself, and wrong after other calls. Look for something that outlasts a call,"
         " such as a global variable, a cache or a default list, or for something left to chance."

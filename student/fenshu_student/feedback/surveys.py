@@ -22,6 +22,12 @@ class Candidate(NamedTuple):
     line: CodeLine
     kind: str
     rank: int
+    is_wider: bool
+    """See `source.wider_edits`."""
+    places: int
+    """It makes the same change in so many places. `line` is the first."""
+    feeds: int
+    """A bit is set for each position of the returned tuple that its line may bear on."""
 
 
 class Survey(NamedTuple):
@@ -31,8 +37,10 @@ class Survey(NamedTuple):
     """The first line after which an argument had changed."""
     endless: CodeLine | None
     loop: CodeLine | None
-    unused: CodeLine | None
-    """The `def` of an answer that never reads one of its parameters."""
+    definition: CodeLine | None
+    parameters: list[str]
+    unused: list[str]
+    """The parameters that the answer never reads."""
     rounds: int
     edits: list[Candidate]
 
@@ -90,13 +98,22 @@ def _survey(sent: Any) -> Survey:
         for place, line, code in sent["lines"]
     ]
     edits = [
-        Candidate(number, lines[line], expect(str, kind), expect(int, rank))
-        for number, (line, kind, rank) in enumerate(sent["edits"])
+        Candidate(
+            number,
+            lines[line],
+            expect(str, kind),
+            expect(int, rank),
+            bool(is_wider),
+            expect(int, places),
+            expect(int, feeds),
+        )
+        for number, (line, kind, rank, is_wider, places, feeds) in enumerate(sent["edits"])
     ]
-    last, changing, endless, loop, unused = (
+    last, changing, endless, loop, definition = (
         lines[sent[key]] if sent[key] >= 0 else None
-        for key in ("last", "changing", "endless", "loop", "unused")
+        for key in ("last", "changing", "endless", "loop", "definition")
     )
     visited = [lines[line] for line in sent["visited"]]
     rounds = min(expect(int, sent["rounds"]), MAX_ROUNDS)
-    return Survey(visited, last, changing, endless, loop, unused, rounds, edits)
+    parameters, unused = ([expect(str, name) for name in sent[key]] for key in ("parameters", "unused"))
+    return Survey(visited, last, changing, endless, loop, definition, parameters, unused, rounds, edits)

@@ -4,27 +4,37 @@ import ast
 import gc
 import linecache
 import sys
-from collections import Counter
+from collections import Counter, defaultdict
 from collections.abc import Callable, Iterator
-from contextlib import contextmanager, suppress
+from contextlib import ExitStack, contextmanager, nullcontext, suppress
 from functools import cache, cached_property
 from itertools import islice
 from types import CodeType, FrameType, FunctionType
-from typing import Any
+from typing import Any, NamedTuple
 
 from fenshu_student.cases.task import Task
+from fenshu_student.kernel.bounds import GUARDS, TooMuchWork, guarded, little_memory
 from fenshu_student.kernel.own_code import OwnCode
 from fenshu_student.kernel.reach import names_reached
 from fenshu_student.source.edits import TICK, Edit, edits_of, unused_parameters
+from fenshu_student.source.flow import sources_of_parts
 from fenshu_student.source.statements import UNPARSABLE
+from fenshu_student.source.wider_edits import BROAD, parameters_of, wider_edits_of
 
 MAX_EDITS = 3000
 _MAX_LINES, _MAX_ITEMS = 150, 50_000
 _CACHED = type(cache(len))
 
 
-class TooManyRounds(BaseException):
-    pass
+_Place = tuple[FunctionType, Edit]
+
+
+class _Trial(NamedTuple):
+    """One edit, or the same edit in several places."""
+
+    places: list[_Place]
+    rank: int
+    is_wider: bool
 
 
 class Editor:
@@ -34,7 +44,7 @@ class Editor:
         self._task, self._namespace, self._own_code = task, namespace, own_code
         self._rounds: Counter[int] = Counter()
         self._left = 0
-        self._edited: tuple[int, CodeType] | None = None
+        self._edited: tuple[int, dict[FunctionType, CodeType]] | None = None
         self._lines: dict[tuple[str, int], int] = {}
         """The position under `lines` in a survey, for each file and line number that a survey refers to."""
 
@@ -43,23 +53,29 @@ class Editor:
         """Applies an edit, and allows its loops so many rounds. With no number, it only counts the rounds."""
         codes = {function: code for function, (_, code) in self._functions.items()}
         if number is not None:
-            function, edit = self._edits[number]
             if not self._edited or self._edited[0] != number:
-                with edit.slot.holding(edit.change.new):
-                    self._edited = number, _compiled(self._functions[function][0], function)
-            codes[function] = self._edited[1]
+                self._edited = number, self._compiled_with(self._edits[number].places)
+            codes |= self._edited[1]
         originals = {function: function.__code__ for function in codes}
         self._rounds, self._left = Counter(), rounds
+        added = {TICK: self._tick, **GUARDS}
         try:
             self._clear_caches()
             for function, code in codes.items():
-                function.__code__, function.__globals__[TICK] = code, self._tick
-            yield
+                function.__code__ = code
+                function.__globals__.update(added)
+            with nullcontext() if number is None else little_memory():
+                yield
+        except MemoryError:
+            if number is None:
+                raise
+            raise TooMuchWork from None
         finally:
             self._clear_caches()
             for function, code in originals.items():
                 function.__code__ = code
-                function.__globals__.pop(TICK, None)
+                for name in added:
+                    function.__globals__.pop(name, None)
 
     def survey(
         self, call: Callable[[], Any], has_changed: Callable[[], bool], in_full: bool
@@ -70,18 +86,25 @@ class Editor:
         """
         files = {function.__code__.co_filename for function in self._functions}
         visited: dict[int, None] = {}
-        found = dict.fromkeys(("last", "changing", "endless", "loop"), -1)
-        found["unused"] = self._with_unused_parameter
+        found: dict[str, Any] = dict.fromkeys(("last", "changing", "endless", "loop"), -1)
+        # The innermost line is last. When a helper returns, the line that called it goes on.
+        running: list[int] = []
 
         def on_event(frame: FrameType, event: str, _: Any) -> Any:
             if frame.f_code.co_filename not in files:
                 return None
-            if in_full and found["changing"] < 0 and has_changed():
-                found["changing"] = found["last"]
+            if in_full and running and found["changing"] < 0 and has_changed():
+                found["changing"] = running[-1]
             # A comprehension is a frame of its own, and part of the line that holds it.
             if event == "line" or (event == "return" and "<" not in frame.f_code.co_name):
                 found["last"] = self._line(frame.f_code.co_filename, frame.f_lineno)
                 visited[found["last"]] = None
+            if event == "call":
+                running.append(-1)
+            elif event == "line":
+                running[-1:] = [found["last"]]
+            elif event == "return":
+                del running[-1:]
             return on_event
 
         earlier = sys.gettrace()
@@ -89,26 +112,60 @@ class Editor:
         try:
             with suppress(Exception):
                 call()
-        except TooManyRounds:
+        except TooMuchWork:
             total = self._rounds.total()
             busy = [line for line, count in self._rounds.items() if 20 * count > total and line >= 0]
             found["endless"] = min(busy, key=[*self._lines].__getitem__, default=-1)
         finally:
             sys.settrace(earlier)
         found["loop"] = next((line for line in self._rounds if line >= 0), -1)
-        edits = [
-            (self._line(function.__code__.co_filename, edit.line), edit.change.kind, edit.change.rank)
-            for function, edit in (self._edits if in_full else ())
-        ]
+        edits = self._listed_edits() if in_full else []
+        found |= self._definition()
         lines = [self._own_code.frame(*line) for line in self._lines]
         return found | {"visited": [*visited], "rounds": self._rounds.total(), "edits": edits, "lines": lines}
 
+    def _compiled_with(self, places: list[_Place]) -> dict[FunctionType, CodeType]:
+        codes = {}
+        with ExitStack() as stack:
+            for _, edit in places:
+                stack.enter_context(edit.slot.holding(edit.change.new))
+            for function in dict(places):
+                node = self._functions[function][0]
+                has_power = function in self._with_powers or any(
+                    _is_power(edit.change.new) for _, edit in places
+                )
+                codes[function] = _compiled(guarded(node) if has_power else node, function)
+        return codes
+
     @cached_property
-    def _with_unused_parameter(self) -> int:
-        for function, (node, _) in self._functions.items():
-            if function is self._namespace.get(self._task.name) and unused_parameters(node):
-                return self._line(function.__code__.co_filename, node.lineno)
-        return -1
+    def _with_powers(self) -> set[FunctionType]:
+        return {
+            function for function, (node, _) in self._functions.items() if any(map(_is_power, ast.walk(node)))
+        }
+
+    @cached_property
+    def _answer(self) -> FunctionType | None:
+        name = self._task.name.rpartition(".")[2]
+        return next((function for function, (node, _) in self._functions.items() if node.name == name), None)
+
+    def _definition(self) -> dict[str, Any]:
+        if not self._answer:
+            return {"definition": -1, "parameters": [], "unused": []}
+        node = self._functions[self._answer][0]
+        line = self._line(self._answer.__code__.co_filename, node.lineno)
+        return {"definition": line, "parameters": parameters_of(node), "unused": unused_parameters(node)}
+
+    def _listed_edits(self) -> list[tuple[Any, ...]]:
+        nodes = {function: node for function, (node, _) in self._functions.items()}
+        helpers = [node for function, node in nodes.items() if function is not self._answer]
+        sources = sources_of_parts(nodes[self._answer], helpers) if self._answer else []
+        listed = []
+        for places, rank, is_wider in self._edits:
+            function, edit = places[0]
+            line = self._line(function.__code__.co_filename, edit.line)
+            feeds = [at for at, lines in enumerate(sources) if edit.line in lines.get(nodes[function], ())]
+            listed.append((line, edit.change.kind, rank, is_wider, len(places), sum(1 << at for at in feeds)))
+        return listed
 
     def _clear_caches(self) -> None:
         """Clears memoised results, since those of one edit would hide what the next version returns."""
@@ -121,17 +178,31 @@ class Editor:
         # An edit may make a list or a number double in each round.
         if self._left < 0 or (self._left % 3 == 0 and any(map(_is_huge, sys._getframe(1).f_locals.values()))):
             self._left = -1
-            raise TooManyRounds
+            raise TooMuchWork
 
     def _line(self, file: str, number: int) -> int:
         return self._lines.setdefault((file, number), len(self._lines))
 
     @cached_property
-    def _edits(self) -> list[tuple[FunctionType, Edit]]:
-        every = (
-            (function, edit) for function, (node, _) in self._functions.items() for edit in edits_of(node)
+    def _edits(self) -> list[_Trial]:
+        nodes = [(function, node) for function, (node, _) in self._functions.items()]
+        plain = list(
+            islice(((function, edit) for function, node in nodes for edit in edits_of(node)), MAX_EDITS)
         )
-        return list(islice(every, MAX_EDITS))
+        wider = (
+            (function, edit)
+            for function, node in nodes
+            for edit in wider_edits_of(node, function is self._answer)
+        )
+        families = defaultdict(list)
+        for function, edit in plain:
+            if edit.change.family:
+                families[edit.change.family].append((function, edit))
+        return [
+            *(_Trial([place], place[1].change.rank, False) for place in plain),
+            *(_Trial(places, BROAD, True) for places in families.values() if len(places) > 1),
+            *(_Trial([place], place[1].change.rank, True) for place in islice(wider, MAX_EDITS)),
+        ]
 
     @cached_property
     def _functions(self) -> dict[FunctionType, tuple[ast.FunctionDef, CodeType]]:
@@ -199,6 +270,10 @@ def _wrapped_by(function: Any) -> list[Any]:
         return [function.__wrapped__]
     held = gc.get_referents(*function.__closure__ or ()) if isinstance(function, FunctionType) else []
     return [value for value in held if isinstance(value, FunctionType)]
+
+
+def _is_power(node: object) -> bool:
+    return isinstance(getattr(node, "op", None), ast.Pow)
 
 
 def _is_text(statement: ast.stmt) -> bool:

@@ -17,6 +17,7 @@ from fenshu_student.cases.observation import Returned
 from fenshu_student.cases.task import Task
 from fenshu_student.cases.traces import Trace, digest
 from fenshu_student.feedback.explain import explain
+from fenshu_student.feedback.parts import part_attempts
 from fenshu_student.feedback.phrases import say
 from fenshu_student.language import in_backticks
 from fenshu_student.questions.fair_share import bounded
@@ -80,7 +81,16 @@ class FunctionChecks(CallChecks):
         if attempt.is_right:
             return Finding("passed", say(language, "passed" if final else "passed_public"))
         finding = explain(self, attempt, language, causes)
-        return replace(finding, notes=(*finding.notes, *self.notes_on_marks(attempt, language, final)))
+        notes = *self._right_parts(attempt, language), *self.notes_on_marks(attempt, language, final)
+        return replace(finding, notes=(*finding.notes, *notes))
+
+    def _right_parts(self, attempt: Attempt, language: str) -> list[str]:
+        """Says which parts are right. Parts that earn marks are told in the notes on those."""
+        attempts = part_attempts(attempt) if attempt.wrong and not self.parts else []
+        right = [part.name for part, own in attempts if not own.wrong]
+        if not 0 < len(right) < len(attempts):
+            return []
+        return [say(language, "right_parts", names=in_backticks(right, language))]
 
     def notes_on_marks(self, attempt: Attempt, language: str, final: bool) -> list[str]:
         notes = []

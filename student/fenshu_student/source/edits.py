@@ -69,13 +69,14 @@ def edits_of(function: ast.FunctionDef) -> Iterator[Edit]:
     words = set(map(_word_in, nodes))
     is_numpy, is_torch = bool(words & _NUMPY_WORDS), bool(words & _TORCH_WORDS)
     scope = Scope(local_names(function), unused_parameters(function), is_numpy, is_torch=is_torch)
+    scope = scope._replace(counts=_counts_in(nodes))
     repeated = {part for node in nodes if isinstance(node, ast.For | ast.While) for part in ast.walk(node)}
     yield from _all_axes_swapped(function)
-    for slot in _searched_slots(function):
+    for slot in searched_slots(function):
         node = slot.node
         if isinstance(node, ast.stmt):
             yield from _moves(slot)
-            changes = _of_statement(node, scope.is_numpy, node in repeated)
+            changes = _of_statement(node, scope, node in repeated)
         elif not isinstance(node, ast.expr) or isinstance(getattr(node, "ctx", None), ast.Store | ast.Del):
             continue
         elif slot.field == "func":
@@ -131,18 +132,26 @@ def _axes(body: list[ast.stmt]) -> list[tuple[ast.Call, ast.expr]]:
     return [(call, axis) for call in calls if (axis := table.axis_of(call))]
 
 
+def _counts_in(nodes: list[ast.AST]) -> set[str]:
+    """Lists the variables that are given a length."""
+    assignments = (node for node in nodes if isinstance(node, ast.Assign) and table.is_count(node.value))
+    return {
+        name.id for node in assignments for name in ast.walk(node.targets[0]) if isinstance(name, ast.Name)
+    }
+
+
 def _word_in(node: ast.AST) -> str | None:
     return getattr(node, "id", None) or getattr(node, "attr", None) or getattr(node, "arg", None)
 
 
-def _searched_slots(parent: ast.AST) -> Iterator[Slot]:
+def searched_slots(parent: ast.AST) -> Iterator[Slot]:
     for slot in slots_in(parent):
-        if slot.field != "decorator_list" and not _is_skipped(slot.node):
+        if slot.field != "decorator_list" and not is_skipped(slot.node):
             yield slot
-            yield from _searched_slots(slot.node)
+            yield from searched_slots(slot.node)
 
 
-def _is_skipped(node: ast.AST) -> bool:
+def is_skipped(node: ast.AST) -> bool:
     match node:
         case (
             ast.Expr(ast.Constant())
@@ -165,7 +174,7 @@ def _moves(slot: Slot) -> Iterator[Edit]:
         return
     part = "orelse" if node.orelse else "body"
     *kept, last = getattr(node, part)
-    if not _is_skipped(last):
+    if not is_skipped(last):
         shorter = changed(node, **{part: kept or [ast.copy_location(ast.Pass(), node)]})
         yield Edit(last.lineno, slot, Change("indentation", LIKELY, [shorter, last]))
     if below := getattr(slot.parent, slot.field)[slot.span.stop :]:
@@ -174,7 +183,7 @@ def _moves(slot: Slot) -> Iterator[Edit]:
         yield Edit(below[0].lineno, both, Change("indentation", LESS_LIKELY, longer))
 
 
-def _of_statement(node: ast.stmt, is_numpy: bool, is_repeated: bool) -> Iterator[Change]:
+def _of_statement(node: ast.stmt, scope: Scope, is_repeated: bool) -> Iterator[Change]:
     match node:
         case ast.Break() | ast.Continue():
             yield Change("", LIKELY, "continue" if isinstance(node, ast.Break) else "break")
@@ -188,9 +197,11 @@ def _of_statement(node: ast.stmt, is_numpy: bool, is_repeated: bool) -> Iterator
         case ast.Assign([ast.Name() | ast.Subscript() | ast.Attribute() as target], value):
             kind = "overwritten" if is_repeated else ""
             yield Change(kind, LESS_LIKELY, f"{ast.unparse(target)} += {text_of(value)}")
-    if isinstance(node, ast.Assign | ast.AugAssign | ast.Return) and node.value and is_numpy:
+    if isinstance(node, ast.Assign | ast.AugAssign | ast.Return) and node.value and scope.is_numpy:
         for kind, wrapper in (("", "-{}"), ("lost_absolute", "abs({})"), ("lost_root", "{} ** 0.5")):
             wrapped = table.expression(wrapper.format(text_of(node.value)))
             yield Change(kind, UNLIKELY, changed(node, value=wrapped))
     if not isinstance(node, ast.FunctionDef | ast.Global | ast.Nonlocal | ast.Import | ast.ImportFrom):
-        yield Change("", LESS_LIKELY, "pass")
+        is_mean = isinstance(node, ast.AugAssign) and table.takes_mean(node.op, node.value, scope)
+        kind, family = ("sum_or_mean", table.MEAN_TO_SUM) if is_mean else ("", "")
+        yield Change(kind, LESS_LIKELY, "pass", family=family)

@@ -65,6 +65,7 @@ _LOSS = re.compile(r"cross_?entropy|criterion|loss_?f", re.IGNORECASE)
 _CONVERSIONS = {"asarray", "array", "bool", "dict", "float", "int", "list", "tuple", "item", "tolist"}
 _MODULES = ("np", "numpy", "math", "torch", "F", "nn")
 _MAX_EPSILON = 1e-3
+MEAN_TO_SUM = "mean to sum"
 
 
 class Change(NamedTuple):
@@ -73,6 +74,8 @@ class Change(NamedTuple):
     rank: int
     new: str | ast.AST | list[ast.stmt]
     is_mutant: bool = False
+    family: str = ""
+    """Changes of one family are the same slip, which may have been made in all their places at once."""
 
 
 class Scope(NamedTuple):
@@ -84,6 +87,8 @@ class Scope(NamedTuple):
     is_numpy: bool = False
     modules: Collection[str] = _MODULES
     is_torch: bool = False
+    counts: Collection[str] = ()
+    """The variables that hold a length."""
 
 
 def of_function_name(node: ast.expr) -> Iterator[Change]:
@@ -94,7 +99,9 @@ def of_function_name(node: ast.expr) -> Iterator[Change]:
         for group in (group for group in groups if name in group.split()):
             is_mutant = group in _MUTATED_NAMES and (bool(owner) or is_builtin)
             others = (other for other in group.split() if other != name)
-            yield from (Change(kind, LIKELY, owner + other, is_mutant) for other in others)
+            yield from (
+                Change(kind, LIKELY, owner + other, is_mutant, f"{name} to {other}") for other in others
+            )
 
 
 def of_expression(node: ast.expr, parent: ast.AST, scope: Scope) -> Iterator[Change]:
@@ -131,7 +138,9 @@ def of_value(node: ast.expr, scope: Scope, parent: ast.AST | None = None) -> Ite
             for other in sorted(
                 {0.0, 1.0, number - 1, number + 1, -number, number * 2, number / 2} - {number}
             ):
-                yield Change("other_constant", LIKELY, repr(other), other == number + 1)
+                yield Change(
+                    "other_constant", LIKELY, repr(other), other == number + 1, f"{number} to {other}"
+                )
         case (
             ast.Name("int")
             | ast.Attribute(attr="float32" | "float16" | "uint8" | "int8" | "int16" | "int32" | "int64")
@@ -151,7 +160,7 @@ def of_value(node: ast.expr, scope: Scope, parent: ast.AST | None = None) -> Ite
         case ast.UnaryOp(operator, operand):
             yield Change("" if isinstance(operator, ast.Not) else "sign", LIKELY, operand, is_mutant=True)
         case ast.BinOp():
-            yield from _of_operation(node)
+            yield from _of_operation(node, scope)
         case ast.BoolOp(_, values):
             yield from other_operators(node)
             yield from (Change("", LESS_LIKELY, value) for value in values)
@@ -170,10 +179,12 @@ def _of_place(node: ast.expr, parent: ast.AST, scope: Scope) -> Iterator[Change]
     if isinstance(parent, ast.If | ast.While | ast.IfExp) and node is parent.test:
         yield Change("", LESS_LIKELY, f"not {text}")
         if not isinstance(parent, ast.While):
-            yield from (Change("needless_condition", LIKELY, truth) for truth in ("False", "True"))
+            leaves = isinstance(parent, ast.If) and isinstance(parent.body[-1], ast.Break)
+            yield Change("stops_early" if leaves else "needless_condition", LIKELY, "False")
+            yield Change("needless_condition", LIKELY, "True")
     if isinstance(node, ast.Constant):
         yield from (Change("unused_argument", LIKELY, name) for name in scope.unused)
-    if (outer := _applied(node)) and (inner := _applied(outer[0])):
+    if (outer := applied(node)) and (inner := applied(outer[0])):
         yield Change("order_of_steps", LESS_LIKELY, inner[1](outer[1](inner[0])))
     is_no_array = isinstance(
         node, ast.Constant | ast.Tuple | ast.List | ast.Lambda | ast.Compare | ast.BoolOp
@@ -209,7 +220,20 @@ def _of_slice(node: ast.Slice) -> Iterator[Change]:
         yield Change("", LESS_LIKELY, changed(node, lower=node.upper, upper=node.lower))
 
 
-def _of_operation(node: ast.BinOp) -> Iterator[Change]:
+def is_count(node: ast.expr) -> bool:
+    match node:
+        case ast.Subscript(ast.Attribute(attr="shape")) | ast.Attribute(attr="shape" | "size"):
+            return True
+        case ast.Call(ast.Name("float"), [inner]):
+            return is_count(inner)
+    return isinstance(node, ast.Call) and name_of(node.func) == "len"
+
+
+def takes_mean(operator: ast.operator, operand: ast.expr, scope: Scope) -> bool:
+    return isinstance(operator, ast.Div) and (is_count(operand) or name_of(operand) in scope.counts)
+
+
+def _of_operation(node: ast.BinOp, scope: Scope) -> Iterator[Change]:
     is_sum = isinstance(node.op, ast.Add | ast.Sub)
     yield from other_operators(node)
     if isinstance(inner := node.left, ast.BinOp):
@@ -229,7 +253,12 @@ def _of_operation(node: ast.BinOp) -> Iterator[Change]:
             kind = "epsilon"
         else:
             kind = "off_by_one" if number == 1 and is_sum and dropped is node.right else "term"
-        yield Change(kind, LESS_LIKELY, kept)
+        if dropped is node.right and takes_mean(node.op, dropped, scope):
+            yield Change("sum_or_mean", LESS_LIKELY, kept, family=MEAN_TO_SUM)
+        elif isinstance(dropped, ast.Constant) or name_of(dropped) in scope.counts:
+            yield Change(kind, LESS_LIKELY, kept, family=f"no {type(node.op).__name__} {text_of(dropped)}")
+        else:
+            yield Change(kind, LESS_LIKELY, kept)
 
 
 def other_operators(node: ast.BinOp | ast.BoolOp | ast.AugAssign) -> Iterator[Change]:
@@ -256,7 +285,7 @@ def _is_method(call: ast.Call, modules: Collection[str] = _MODULES) -> bool:
     return isinstance(call.func, ast.Attribute) and ast.unparse(call.func).partition(".")[0] not in modules
 
 
-def _applied(node: ast.expr) -> tuple[ast.expr, Callable[[ast.expr], ast.expr]] | None:
+def applied(node: ast.expr) -> tuple[ast.expr, Callable[[ast.expr], ast.expr]] | None:
     """Gives what a call or a power is applied to, and how to apply it to something else."""
     if isinstance(node, ast.BinOp) and isinstance(node.op, ast.Pow):
         return node.left, lambda other: changed(node, left=other)

@@ -10,9 +10,11 @@ from fenshu_student.cases.checks import Attempt
 from fenshu_student.cases.observation import Observation
 from fenshu_student.cases.runner import Runner
 from fenshu_student.cases.traces import likeness
+from fenshu_student.feedback.parts import part_attempts, signature_of
 from fenshu_student.feedback.slips import KINDS, as_if_in_every_language
 from fenshu_student.feedback.surveys import Candidate, Spoilt, Surveyor
 from fenshu_student.questions.function import FunctionChecks
+from fenshu_student.source.wider_edits import ONLY_DERIVED
 from fenshu_student.values.walk import count_numbers
 
 _MAX_EDITS, _MAX_SURVIVORS, _MAX_POOL, _MAX_ADDED = 150, 30, 40, 6
@@ -21,7 +23,7 @@ _TIMES_THE_LIMIT = 3
 # These kinds say too little to be named, since the student's code may look nothing like the reference.
 _TOO_VAGUE = (
     "other_variable", "other_operator", "other_function", "indentation", "overwritten", "swapped",
-    "comparison", "and_or", "needless_condition", "unused_argument",
+    "comparison", "and_or", "needless_condition", "unused_argument", "parameter_order",
 )  # fmt: skip
 _OF_TORCH = (
     "wrong_axis",
@@ -31,7 +33,7 @@ _OF_TORCH = (
     "lost_update",
     "softmax_before_loss",
 )
-_MAX_AS_MISTAKES = 20
+_MAX_AS_MISTAKES, _MAX_WIDER = 20, 40
 
 
 class DerivedSlips:
@@ -57,12 +59,18 @@ class DerivedSlips:
 
     def names(self, public: list[Case]) -> dict[str, str]:
         """Gives the kind of each slip, by how it behaves on the public cases. Two that behave alike get no name."""
-        kinds: dict[str, set[str]] = {}
-        with suppress(Spoilt):
-            for edit, attempt in self._attempts(_small(public), only_named=True):
-                assert isinstance(attempt.checks, FunctionChecks)
-                kinds.setdefault(attempt.checks.signature(attempt), set()).add(edit.kind)
-        return {signature: min(found) for signature, found in kinds.items() if signature and len(found) == 1}
+        names: dict[str, str] = {}
+        # The wider edits come second, so that they take no name away, even if they use up the time.
+        for is_wider in (False, True):
+            kinds: dict[str, set[str]] = {}
+            with suppress(Spoilt):
+                for edit, attempt in self._attempts(_small(public), only_named=True, is_wider=is_wider):
+                    assert isinstance(attempt.checks, FunctionChecks)
+                    of_parts = (signature_of(part, own) for part, own in part_attempts(attempt) if own.wrong)
+                    for signature in (attempt.checks.signature(attempt), *of_parts):
+                        kinds.setdefault(signature, set()).add(edit.kind)
+            names = {key: min(found) for key, found in kinds.items() if key and len(found) == 1} | names
+        return names
 
     def as_mistakes(self, checks: FunctionChecks, written: Sequence[KnownMistake]) -> list[KnownMistake]:
         """Gives torch's usual slips with their results, since float32 has too few digits for a `signature`.
@@ -73,7 +81,11 @@ class DerivedSlips:
         names = {mistake.id for mistake in written}
         with suppress(Spoilt):
             (survey,) = self._surveyor.surveys(cases[:1])
-            edits = [edit for edit in survey.edits if edit.kind in _OF_TORCH and edit.kind not in names]
+            edits = [
+                edit
+                for edit in survey.edits
+                if edit.kind in _OF_TORCH and edit.kind not in names and not edit.is_wider
+            ]
             for edit, attempt in self._attempts(cases, edits[:_MAX_AS_MISTAKES]):
                 wrong = {case: checks.trace(case, attempt.observations[case]) for case in attempt.wrong}
                 slip = KnownMistake(edit.kind, as_if_in_every_language(edit.kind), wrong)
@@ -88,7 +100,11 @@ class DerivedSlips:
         )
 
     def _attempts(
-        self, cases: list[Case], edits: list[Candidate] | None = None, only_named: bool = False
+        self,
+        cases: list[Case],
+        edits: list[Candidate] | None = None,
+        only_named: bool = False,
+        is_wider: bool = False,
     ) -> list[tuple[Candidate, Attempt]]:
         if not cases:
             return []
@@ -97,12 +113,21 @@ class DerivedSlips:
             named = (
                 edit
                 for edit in surveys[0].edits
-                if not only_named or (edit.kind in KINDS and edit.kind not in _TOO_VAGUE)
+                if edit.is_wider == is_wider and (not only_named or _is_named(edit))
             )
-            edits = sorted(named, key=lambda edit: edit.rank)[:_MAX_EDITS]
+            if is_wider:
+                edits = sorted(named, key=lambda edit: (edit.rank != ONLY_DERIVED, -edit.places))[:_MAX_WIDER]
+            else:
+                edits = sorted(named, key=lambda edit: edit.rank)[:_MAX_EDITS]
         checks = replace(self._empty, cases=tuple(cases), groups=(CaseGroup(PUBLIC, "", 1, 0, len(cases)),))
         results: list[list[Observation]] = self._surveyor.results(edits, list(zip(cases, surveys)))
         return [(edit, Attempt(checks).extended(dict(enumerate(seen)))) for edit, seen in zip(edits, results)]
+
+
+def _is_named(edit: Candidate) -> bool:
+    # A condition that is made false lets a loop go on, which is the opposite of its kind.
+    is_reversed = edit.kind == "stops_early" and not edit.is_wider
+    return edit.kind in KINDS and edit.kind not in _TOO_VAGUE and not is_reversed
 
 
 def _small(cases: list[Case]) -> list[Case]:

@@ -20,6 +20,7 @@ from fenshu.release.verify.trials import Trials
 from fenshu_student.cases.attempts import try_hidden_cases, try_public_cases
 from fenshu_student.cases.calls import CallChecks
 from fenshu_student.cases.checks import Attempt
+from fenshu_student.feedback.parts import parts_of
 from fenshu_student.questions.function import FunctionChecks
 
 MAX_FOR_A_CONSTANT = 0.25
@@ -75,7 +76,22 @@ def prove_function(assignment: Assignment, built: Built, trials: Trials) -> Proo
         _try_variants(assignment, checks, trials, proof)
         _try_mutants(assignment, checks, trials, proof)
         proof.problems += _open_ties(assignment, checks, trials)
+    proof.notes += _suggested_parts(assignment, checks)
     return proof
+
+
+def _suggested_parts(assignment: Assignment, checks: FunctionChecks) -> Iterator[str]:
+    question = assignment.functions[checks.id]
+    if checks.parts or checks.is_slow or question.gradient or question.in_place or question.raises:
+        return
+    keys = dict.fromkeys(part.keys[0] for part in parts_of(checks))
+    is_dict = isinstance(checks.cases[0].expected, dict)
+    if keys and (not is_dict or all(isinstance(key, str) for key in keys)):
+        weights = {key if is_dict else f"part_{key + 1}": 1 for key in keys}
+        yield (
+            f"{question.place}: `{checks.id}` returns {len(keys)} things, and one wrong one costs the marks of all. "
+            f"To mark each by itself, add parts={weights}."
+        )
 
 
 def _counted(checks: CallChecks) -> Proof:

@@ -1,0 +1,137 @@
+"""Edits that only name a slip or find its line. Unlike those of `edits`, they never choose a public case."""
+
+import ast
+import copy
+from collections.abc import Iterator
+from itertools import permutations
+
+from fenshu_student.source import expression_edits as table
+from fenshu_student.source.edits import Edit, Slot, is_skipped, searched_slots
+from fenshu_student.source.expression_edits import LESS_LIKELY, LIKELY, Change, changed, name_of, text_of
+from fenshu_student.source.flow import read_by, written_by
+
+BROAD, BROADEST, ONLY_DERIVED = range(table.UNSEARCHED + 1, table.UNSEARCHED + 4)
+"""These ranks follow those of the table. An edit of the last makes a slip in the reference, and mends none."""
+_REDUCTIONS = {"sum", "mean", "dot", "matmul", "einsum", "norm", "inner"}
+_MAX_PERMUTED, _MAX_MOVED, _MAX_COUNTED = 4, 7, 3
+
+
+def wider_edits_of(function: ast.FunctionDef, is_answer: bool) -> Iterator[Edit]:
+    parameters = parameters_of(function)
+    if is_answer:
+        yield from _other_parameter_orders(function, len(parameters))
+    for slot in searched_slots(function):
+        node = slot.node
+        if isinstance(node, ast.For | ast.While):
+            yield from _of_loop(slot, parameters)
+        elif isinstance(node, ast.expr) and isinstance(getattr(node, "ctx", ast.Load()), ast.Load):
+            changes = *_rearranged(node, slot.parent), *_scaled(node, slot.parent, parameters)
+            yield from (Edit(node.lineno, slot, change) for change in changes)
+
+
+def parameters_of(function: ast.FunctionDef) -> list[str]:
+    return [parameter.arg for parameter in function.args.args if parameter.arg not in ("self", "cls")]
+
+
+def _orders(count: int) -> list[tuple[int, ...]]:
+    """Lists the other orders of a few things, and of more things those that swap two or move one."""
+    usual = tuple(range(count))
+    if count <= _MAX_PERMUTED:
+        return list(permutations(usual))[1:]
+    orders = set()
+    for one, other in permutations(usual[:_MAX_MOVED], 2):
+        moved, swapped = list(usual), list(usual)
+        moved.insert(other, moved.pop(one))
+        swapped[one], swapped[other] = other, one
+        orders |= {tuple(moved), tuple(swapped)}
+    return sorted(orders)
+
+
+def _other_parameter_orders(function: ast.FunctionDef, count: int) -> Iterator[Edit]:
+    given = function.args.args
+    start = len(given) - count
+    for order in _orders(count):
+        new = changed(function.args, args=[*given[:start], *(given[start + at] for at in order)])
+        yield Edit(function.lineno, Slot(function, "args"), Change("parameter_order", BROAD, new))
+
+
+def _rearranged(node: ast.expr, parent: ast.AST) -> Iterator[Change]:
+    match node:
+        case ast.Tuple(items) if isinstance(parent, ast.Return):
+            for order in _orders(len(items)):
+                yield Change("", LESS_LIKELY, changed(node, elts=[items[at] for at in order]))
+        case ast.Slice(ast.UnaryOp(ast.USub(), count), None, None):
+            yield Change("least_or_greatest", LIKELY, changed(node, lower=None, upper=count))
+        case ast.Slice(None, ast.Name() as count, None):
+            last = table.expression(f"-{count.id}")
+            yield Change("least_or_greatest", LIKELY, changed(node, lower=last, upper=None))
+        case ast.BinOp(left) if outer := table.applied(left):
+            yield Change("brackets", LIKELY, outer[1](changed(node, left=outer[0])))
+    if (outer := table.applied(node)) and isinstance(inner := outer[0], ast.BinOp):
+        yield Change("brackets", LESS_LIKELY, changed(inner, left=outer[1](inner.left)))
+
+
+def _is_product(node: ast.AST) -> bool:
+    return isinstance(getattr(node, "op", None), ast.Mult | ast.Div | ast.MatMult)
+
+
+def _reduces(node: ast.AST) -> bool:
+    if isinstance(node, ast.Call):
+        return name_of(node.func) in _REDUCTIONS
+    return isinstance(getattr(node, "op", None), ast.MatMult)
+
+
+def _scaled(node: ast.expr, parent: ast.AST, parameters: list[str]) -> Iterator[Change]:
+    """Gives a whole term another factor. That mends each later line too, so the line with the sum comes first."""
+    if not (_is_product(node) or _reduces(node)) or (isinstance(parent, ast.BinOp) and _is_product(parent)):
+        return
+    is_sum = any(map(_reduces, ast.walk(node)))
+    rank, text = BROAD if is_sum else BROADEST, text_of(node)
+    yield from (Change("term", rank, f"{text} {factor}") for factor in ("* 2", "/ 2"))
+    for name in parameters[:_MAX_COUNTED] if is_sum else ():
+        yield from (Change("sum_or_mean", rank, f"{text} / len({name}){half}") for half in ("", " / 2"))
+
+
+def _of_loop(slot: Slot, parameters: list[str]) -> Iterator[Edit]:
+    """Yields the edits that take a value at another step of the loop, or end the loop early."""
+    loop, block = slot.node, getattr(slot.parent, slot.field)
+    assert slot.span
+    before, after = block[: slot.span.start], block[slot.span.stop :]
+    carried = written_by(loop) & {*parameters, *(name for step in before for name in written_by(step))}
+    stop = ast.copy_location(ast.Break(), loop)
+    yield Edit(loop.lineno, slot, Change("stops_early", ONLY_DERIVED, changed(loop, body=[*loop.body, stop])))
+    for at, step in enumerate(loop.body[:-1]):
+        if isinstance(step, ast.Assign | ast.AugAssign | ast.Expr) and not is_skipped(step):
+            body = [*loop.body[:at], *loop.body[at + 1 :], step]
+            yield Edit(step.lineno, slot, Change("other_step", BROAD, changed(loop, body=body)))
+    again: list[ast.stmt] = []
+    for step in loop.body:
+        if written_by(step) & read_by(step) & carried and isinstance(step, ast.Assign | ast.AugAssign):
+            break
+        if isinstance(step, ast.Assign):
+            again = [*again, step]
+            if any(written_by(step) & read_by(later) for later in after):
+                yield Edit(step.lineno, slot, Change("other_step", BROAD, [loop, *again]))
+    rest = slot._replace(span=slice(slot.span.start, len(block)))
+    for statements in _one_step_early(loop, after, carried):
+        yield Edit(loop.lineno, rest, Change("other_step", ONLY_DERIVED, statements))
+
+
+def _one_step_early(
+    loop: ast.For | ast.While, after: list[ast.stmt], carried: set[str]
+) -> Iterator[list[ast.stmt]]:
+    """Lets one value below the loop, in turn, see the variables as they were before the last round."""
+    kept = [f"_early_{name} = __import__('copy').copy({name})" for name in sorted(carried)]
+    keeping = ast.parse("\n".join(kept)).body
+    for at, value in enumerate(_values_in(after)):
+        if read_by(value) & carried:
+            edited = copy.deepcopy(after)
+            for node in ast.walk(_values_in(edited)[at]):
+                if isinstance(node, ast.Name) and node.id in carried:
+                    node.id = f"_early_{node.id}"
+            yield [*keeping, changed(loop, body=[*keeping, *loop.body]), *edited]
+
+
+def _values_in(statements: list[ast.stmt]) -> list[ast.expr]:
+    values = (step.value for step in statements if isinstance(step, ast.Assign | ast.Return) and step.value)
+    return [item for value in values for item in (value.elts if isinstance(value, ast.Tuple) else [value])]
