@@ -9,7 +9,7 @@ from fenshu_student.cases.observation import Observation
 from fenshu_student.cases.traces import Trace, likeness
 from fenshu_student.feedback import slips
 from fenshu_student.feedback.general_diagnoses import general_diagnosis
-from fenshu_student.feedback.parts import Part, part_attempts, signature_of
+from fenshu_student.feedback.parts import ONLY_ONE_PART, Part, part_attempts, parts_of, signature_of
 from fenshu_student.feedback.patterns import pattern_in
 from fenshu_student.feedback.phrases import say
 from fenshu_student.feedback.tensor_diagnoses import tensor_diagnosis
@@ -82,7 +82,15 @@ def diagnose(checks: CallChecks, attempt: Attempt, language: str) -> Diagnosis |
     if pattern := pattern_in(checks, attempt):
         name, fields = pattern
         return Diagnosis(name, say(language, name, **fields), wrong)
-    return _in_a_part(attempt, language)
+    return _in_a_part(attempt, language) or _only_one_part(attempt, language)
+
+
+def _only_one_part(attempt: Attempt, language: str) -> Diagnosis | None:
+    for part in parts_of(attempt.checks):
+        if all(part.checks.is_right(case, attempt.observations[case]) for case in attempt.wrong):
+            hint = say(language, ONLY_ONE_PART, names=in_backticks([part.name], language))
+            return Diagnosis(ONLY_ONE_PART, hint, list(attempt.wrong))
+    return None
 
 
 def _in_a_part(attempt: Attempt, language: str) -> Diagnosis | None:

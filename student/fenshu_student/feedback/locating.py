@@ -30,6 +30,7 @@ _GUESSES = ("", *slips.KINDS, slips.ONLY_IN_A_CORNER, *patterns.IDS)
 _SURE = ("parameter_order", "stops_early", "other_step")
 _OF_BRANCHES = ("stops_early", "needless_condition")
 _MAX_TOLERANCE = 1e-3
+_MIN_ALONE = 3
 _WHOLE = ""
 
 _Passes = set[tuple[int, str]]
@@ -195,7 +196,7 @@ class _Search:
             elif edit.rank == ONLY_DERIVED or (edit.kind == "no_return" and has_result):
                 continue
             # An edit of a line that the call never reaches cannot mend it, unless it moves that line.
-            elif edit.line in survey.visited or edit.kind == "indentation" or edit.places > 1:
+            elif edit.line in survey.visited or edit.kind in ("indentation", "other_step") or edit.places > 1:
                 edits.append(edit)
         positions = {part.keys[0] for part in self._wrong_parts}
         wrong = sum(1 << at for at in positions if type(at) is int and 0 <= at < 64)
@@ -223,13 +224,27 @@ class _Search:
 
     def _mended_part(self) -> Clue | None:
         """Finds the line of one part of the result, where no edit mends them all."""
-        for part in self._wrong_parts:
+        seen = self._attempt.observations[self._shown]
+        for part in self._wrong_parts if isinstance(seen, Returned) else ():
             needed = {(case, part.name) for case in self._surveys}
             mending = [edit for edit, passed in self._partial if passed >= needed]
             if mending and len(needed - self._kept) >= 2:
                 clue = _clue_from([edit for edit in mending if edit.rank == mending[0].rank])
                 return clue._replace(reason="line_mends_part", part=part.name)
-        return None
+        return self._mended_where_alone()
+
+    def _mended_where_alone(self) -> Clue | None:
+        """Finds the line of a part that is built on another wrong one, from the calls where that one is right."""
+        if len(self._wrong_parts) != 1:
+            return None
+        others = [part.name for part in self._parts if part is not self._wrong_parts[0]]
+        alone = {case for case in self._wrong if all((case, name) in self._kept for name in others)}
+        mending = [edit for edit, passed in self._partial if alone <= _whole(passed)]
+        if not mending or len(alone) < _MIN_ALONE:
+            return None
+        return Clue(
+            _clue_from([edit for edit in mending if edit.rank == mending[0].rank]).line, "line_mends_some"
+        )
 
     def _misses_a_parameter(self, survey: Survey) -> bool:
         """Says whether a parameter that the answer never reads can be why the call that is shown fails."""
@@ -265,6 +280,13 @@ class _Search:
         mended, edit = max(likely, key=lambda pair: pair[0], default=(0, None))
         if edit and mended >= max(2, len(self._wrong) / 2):
             yield Clue(edit.line, "line_mends_some")
+        if (
+            survey.last
+            and is_return
+            and self._parts
+            and not any(part.of(self._shown, seen) for part in self._parts)
+        ):
+            yield Clue(survey.last, "line_returns")
         if survey.definition and self._misses_a_parameter(survey):
             yield Clue(survey.definition, "line_unused", "unused_argument")
         on_right_paths = {line for case in self._right for line in self._surveys[case].visited}

@@ -12,6 +12,7 @@ from fenshu_student.values.compare import difference
 
 # A longer sequence is data, and no list of separate results.
 _MAX_PARTS = 8
+ONLY_ONE_PART = "only_one_part"
 
 
 class Part(NamedTuple):

@@ -149,6 +149,7 @@ say = Phrasebook(
     flattened="The numbers are right, but they were flattened into one axis.",
     not_reduced="You return the separate terms. The question asks for the one number that combines them.",
     wrong_order="The parts are right, but come in another order.",
+    only_one_part="You return only {names}. The question asks for more than that.",
     in_part="Looking only at {names}: {hint}",
     wrong_sign="The result has the wrong sign throughout.",
     off_by_factor="Your result is always the right one {factor}. Check sums against means, and any constant factor.",

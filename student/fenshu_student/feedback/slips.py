@@ -34,6 +34,7 @@ _SLIPS = {
     "overwritten": "Check whether the earlier value should be kept.",
     "parameter_order": "Check the order of the parameters against the question.",
     "other_step": "Check at which step of the loop each value is taken: before the update, or after it.",
+    "last_or_all": "Check whether the last value is asked for, or all of them.",
     "stops_early": "Check when the loop should stop: it ends too early.",
     "lost_zero_grad": "Gradients add up from call to call. Check where `zero_grad` clears them.",
     "lost_update": "Check that each call runs `backward` and then `step`, once, with no `zero_grad` between them.",

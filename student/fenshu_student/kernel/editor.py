@@ -144,21 +144,28 @@ class Editor:
         }
 
     @cached_property
-    def _answer(self) -> FunctionType | None:
+    def _answer(self) -> tuple[str, ast.FunctionDef] | None:
+        """Gives the file and the definition of the function that the question names."""
         name = self._task.name.rpartition(".")[2]
-        return next((function for function, (node, _) in self._functions.items() if node.name == name), None)
+        for function, (node, _) in self._functions.items():
+            if node.name == name:
+                return function.__code__.co_filename, node
+        return None
 
     def _definition(self) -> dict[str, Any]:
         if not self._answer:
             return {"definition": -1, "parameters": [], "unused": []}
-        node = self._functions[self._answer][0]
-        line = self._line(self._answer.__code__.co_filename, node.lineno)
+        file, node = self._answer
+        line = self._line(file, node.lineno)
         return {"definition": line, "parameters": parameters_of(node), "unused": unused_parameters(node)}
+
+    def _is_answer(self, node: ast.FunctionDef) -> bool:
+        return self._answer is not None and node is self._answer[1]
 
     def _listed_edits(self) -> list[tuple[Any, ...]]:
         nodes = {function: node for function, (node, _) in self._functions.items()}
-        helpers = [node for function, node in nodes.items() if function is not self._answer]
-        sources = sources_of_parts(nodes[self._answer], helpers) if self._answer else []
+        helpers = [node for node in nodes.values() if not self._is_answer(node)]
+        sources = sources_of_parts(self._answer[1], helpers) if self._answer else []
         listed = []
         for places, rank, is_wider in self._edits:
             function, edit = places[0]
@@ -192,7 +199,7 @@ class Editor:
         wider = (
             (function, edit)
             for function, node in nodes
-            for edit in wider_edits_of(node, function is self._answer)
+            for edit in wider_edits_of(node, self._is_answer(node))
         )
         families = defaultdict(list)
         for function, edit in plain:

@@ -185,8 +185,10 @@ def _moves(slot: Slot) -> Iterator[Edit]:
 
 def _of_statement(node: ast.stmt, scope: Scope, is_repeated: bool) -> Iterator[Change]:
     match node:
-        case ast.Break() | ast.Continue():
-            yield Change("", LIKELY, "continue" if isinstance(node, ast.Break) else "break")
+        case ast.Break():
+            yield Change("stops_early", LIKELY, "continue")
+        case ast.Continue():
+            yield Change("", LIKELY, "break")
         case ast.Expr(ast.Call(ast.Name("print"), [shown])):
             yield Change("no_return", LIKELY, f"return {text_of(shown)}")
         case ast.Expr(value):

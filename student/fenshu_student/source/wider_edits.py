@@ -24,7 +24,11 @@ def wider_edits_of(function: ast.FunctionDef, is_answer: bool) -> Iterator[Edit]
         node = slot.node
         if isinstance(node, ast.For | ast.While):
             yield from _of_loop(slot, parameters)
-        elif isinstance(node, ast.expr) and isinstance(getattr(node, "ctx", ast.Load()), ast.Load):
+        elif (
+            isinstance(node, ast.expr)
+            and isinstance(getattr(node, "ctx", ast.Load()), ast.Load)
+            and not isinstance(node, ast.Starred)
+        ):
             changes = *_rearranged(node, slot.parent), *_scaled(node, slot.parent, parameters)
             yield from (Edit(node.lineno, slot, change) for change in changes)
 
@@ -57,9 +61,14 @@ def _other_parameter_orders(function: ast.FunctionDef, count: int) -> Iterator[E
 
 def _rearranged(node: ast.expr, parent: ast.AST) -> Iterator[Change]:
     match node:
-        case ast.Tuple(items) if isinstance(parent, ast.Return):
+        case ast.Tuple(items) if isinstance(parent, ast.Return) and not _has_star(node):
             for order in _orders(len(items)):
                 yield Change("", LESS_LIKELY, changed(node, elts=[items[at] for at in order]))
+            for at, item in enumerate(items):
+                last = table.expression(f"{text_of(item)}[-1]")
+                yield Change("last_or_all", BROAD, changed(node, elts=[*items[:at], last, *items[at + 1 :]]))
+        case ast.Call(function, [inner]) if name_of(function) == "sqrt" and not _has_star(node):
+            yield Change("lost_root", BROAD, f"{text_of(inner)} / 2")
         case ast.Slice(ast.UnaryOp(ast.USub(), count), None, None):
             yield Change("least_or_greatest", LIKELY, changed(node, lower=None, upper=count))
         case ast.Slice(None, ast.Name() as count, None):
@@ -69,6 +78,10 @@ def _rearranged(node: ast.expr, parent: ast.AST) -> Iterator[Change]:
             yield Change("brackets", LIKELY, outer[1](changed(node, left=outer[0])))
     if (outer := table.applied(node)) and isinstance(inner := outer[0], ast.BinOp):
         yield Change("brackets", LESS_LIKELY, changed(inner, left=outer[1](inner.left)))
+
+
+def _has_star(node: ast.expr) -> bool:
+    return any(isinstance(child, ast.Starred) for child in ast.iter_child_nodes(node))
 
 
 def _is_product(node: ast.AST) -> bool:
@@ -83,13 +96,19 @@ def _reduces(node: ast.AST) -> bool:
 
 def _scaled(node: ast.expr, parent: ast.AST, parameters: list[str]) -> Iterator[Change]:
     """Gives a whole term another factor. That mends each later line too, so the line with the sum comes first."""
-    if not (_is_product(node) or _reduces(node)) or (isinstance(parent, ast.BinOp) and _is_product(parent)):
+    is_returned = isinstance(parent, ast.Return) and not isinstance(node, ast.Tuple)
+    if not (_is_product(node) or _reduces(node) or is_returned):
+        return
+    if isinstance(parent, ast.BinOp) and _is_product(parent):
         return
     is_sum = any(map(_reduces, ast.walk(node)))
     rank, text = BROAD if is_sum else BROADEST, text_of(node)
     yield from (Change("term", rank, f"{text} {factor}") for factor in ("* 2", "/ 2"))
-    for name in parameters[:_MAX_COUNTED] if is_sum else ():
-        yield from (Change("sum_or_mean", rank, f"{text} / len({name}){half}") for half in ("", " / 2"))
+    for name in parameters[:_MAX_COUNTED]:
+        if is_sum or is_returned:
+            yield from (Change("sum_or_mean", rank, f"{text} / len({name}){half}") for half in ("", " / 2"))
+        else:
+            yield from (Change("term", rank, f"{text} * len({name}){twice}") for twice in ("", " * 2"))
 
 
 def _of_loop(slot: Slot, parameters: list[str]) -> Iterator[Edit]:
