@@ -19,6 +19,8 @@ class Part(NamedTuple):
     keys: tuple[Any, ...]
     """They lead from the whole result to this part."""
     name: str
+    outermost: str
+    """The name of the part that holds it, or its own."""
     checks: CallChecks
     """They ask for this part alone, on the same cases."""
     whole: CallChecks
@@ -69,7 +71,9 @@ def parts_of(checks: Checks) -> list[Part]:
             case._replace(expected=_at(case.expected, keys)) if at in results else case
             for at, case in enumerate(checks.cases)
         )
-        parts.append(Part(keys, _name(keys, names), replace(checks, cases=cases), checks))
+        parts.append(
+            Part(keys, _name(keys, names), _name(keys[:1], names), replace(checks, cases=cases), checks)
+        )
     return parts
 
 

@@ -17,7 +17,7 @@ from fenshu_student.cases.observation import Returned
 from fenshu_student.cases.task import Task
 from fenshu_student.cases.traces import Trace, digest
 from fenshu_student.feedback.explain import explain
-from fenshu_student.feedback.parts import part_attempts
+from fenshu_student.feedback.parts import part_attempts, parts_of
 from fenshu_student.feedback.phrases import say
 from fenshu_student.language import in_backticks
 from fenshu_student.questions.fair_share import bounded
@@ -87,8 +87,9 @@ class FunctionChecks(CallChecks):
     def _right_parts(self, attempt: Attempt, language: str) -> list[str]:
         """Says which parts are right. Parts that earn marks are told in the notes on those."""
         attempts = part_attempts(attempt) if attempt.wrong and not self.parts else []
-        right = [part.name for part, own in attempts if not own.wrong]
-        if not 0 < len(right) < len(attempts):
+        wrong = {part.outermost for part, own in attempts if own.wrong}
+        right = list(dict.fromkeys(part.outermost for part, _ in attempts if part.outermost not in wrong))
+        if not wrong or not right or len(attempts) < len(parts_of(self)):
             return []
         return [say(language, "right_parts", names=in_backticks(right, language))]
 
