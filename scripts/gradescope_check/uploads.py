@@ -131,12 +131,14 @@ def _automatic(bundle: Bundle) -> list[Checks]:
 
 
 def _with(notebook: str, *sources: str) -> str:
-    """Each definition takes the place of the cell that has it, or else comes first."""
+    """Each definition takes the place of the cell that has it or a class of its name, or else comes first."""
     document = json.loads(notebook)
     blank = {"cell_type": "code", "metadata": {}, "outputs": [], "execution_count": None}
     for number, text in enumerate(sources):
         start = re.split(r"(?<=[(=])", text.strip())[0]
-        own = [cell for cell in document["cells"] if "".join(cell["source"]).startswith(start)]
+        as_class = start.replace("def ", "class ")
+        starts = start, as_class, as_class.replace("(", ":")
+        own = [cell for cell in document["cells"] if "".join(cell["source"]).startswith(starts)]
         if own:
             own[0]["source"] = text
         else:
