@@ -63,7 +63,7 @@ def uploads_for(release: Path, bundle: Bundle, home: Path) -> Iterator[Upload]:
     answers = {
         name: data for name, data in read_tree(release / "solution").items() if given.get(name) != data
     }
-    del answers[f"{bundle.id}.ipynb"]
+    answers.pop(f"{bundle.id}.ipynb", None)
 
     yield Upload("the solution", solution, [], files=answers)
     # The other uploads replace the functions in a notebook's cells.
