@@ -1,6 +1,5 @@
 """Reads a bundle: everything that grading one assignment needs."""
 
-import re
 import tempfile
 import zipfile
 from collections.abc import Iterator, Sequence
@@ -23,7 +22,6 @@ from fenshu_student.cases.checks import Checks
 from fenshu_student.language import pick
 from fenshu_student.questions.storage import checks_from, judges_in
 from fenshu_student.replay.limits import Limits
-from fenshu_student.replay.setup import PLOTTING
 from fenshu_student.source.cell import Landmark
 from fenshu_student.source.homes import Home
 from fenshu_student.source.program import Lesson
@@ -96,7 +94,7 @@ class Bundle:
             manifest.limits,
             pins.read_pins(folder / pins.FILE) if manifest.has_pins else None,
             manifest.importable,
-            manifest.preload + (PLOTTING if _lesson_plots(lesson, folder / "given") else ()),
+            manifest.preload,
             files=folder / "given",
             secrets=(folder / "reference.py", folder / MANIFEST),
         )
@@ -148,13 +146,3 @@ def _manifest(folder: Path) -> Manifest:
         raise UserError(
             "This is not a fenshu bundle. Give the autograder.zip from `fenshu release`."
         ) from None
-
-
-def _lesson_plots(lesson: Lesson, given: Path) -> bool:
-    """Says whether a cell that runs for everyone imports a shipped module that draws. It only saves time."""
-    code = "\n".join(cell for cell in lesson.cells if cell not in lesson.demonstrations)
-    imported = set(re.findall(r"(?m)^(?:from|import) (\w+)", code))
-    modules = (
-        path for path in given.rglob("*.py") if Path(path.relative_to(given).parts[0]).stem in imported
-    )
-    return any(b"matplotlib" in path.read_bytes() for path in modules)

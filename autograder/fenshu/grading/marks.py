@@ -54,7 +54,7 @@ def mark(
         score = scores.get(question.id)
         if score and not score.is_full and second.may_try(best[question.id]):
             with faults.guard(question):
-                again = Score.of(second.attempt_at_check(question), language)
+                again = Score.of(second.attempt_at_check(best[question.id]), language)
                 scores[question.id] = again if again.share > score.share else score
                 findings.note_second_run(question, again)
         second.adopt(question)

@@ -10,7 +10,7 @@ from functools import cached_property
 
 from fenshu.grading.repairs import RepairedNotebook
 from fenshu.grading.solution import LESSON, Section
-from fenshu_student.cases.attempts import try_hidden_cases, try_public_cases
+from fenshu_student.cases.attempts import still_hangs, try_hidden_cases, try_public_cases
 from fenshu_student.cases.checks import Attempt, Checks
 from fenshu_student.replay.playback import Playback
 from fenshu_student.replay.process import Deadline
@@ -59,13 +59,17 @@ class SecondRun:
         """Puts our answer in place of the student's, whether theirs passed or not."""
         self._to_adopt.append(question)
 
-    def attempt_at_check(self, question: Checks) -> Attempt:
+    def attempt_at_check(self, first: Attempt) -> Attempt:
+        """Tries the answer again of which `first` was the best attempt."""
+        question = first.checks
         for earlier in self._to_adopt:
             self._plan_to_check(earlier)
             self._plan.steps += self._adoption_of(earlier)
         self._to_adopt.clear()
         self._plan_to_check(question)
         with closing(WorkerRunner(self._playback, self._plan.end)) as runner:
+            if still_hangs(first, runner):
+                return Attempt(question)
             return try_hidden_cases(try_public_cases(question, runner), runner)
 
     def _plan_to_check(self, question: Checks) -> None:

@@ -3,6 +3,9 @@
 from collections.abc import Sequence
 from typing import NamedTuple
 
+GIVEN = "given"
+"""Within the sandbox's folder: what ships beside the notebook."""
+
 
 class SandboxConfig(NamedTuple):
     isolation: str

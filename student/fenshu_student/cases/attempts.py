@@ -16,6 +16,8 @@ PUBLIC_TIME_SHARE, _OVERTIME_SHARE = 0.5, 0.05
 DRAWING_FACTOR = 10
 # An answer that has hung in this many groups, and never returned, is not called again.
 _MAX_BARE_HANGS = 5
+# A case on which an answer has hung once gets this many times a hidden case's even share of the limit.
+_SHARES_AFTER_A_HANG = 5
 
 
 def try_public_cases(checks: Checks, runner: Runner) -> Attempt:
@@ -43,6 +45,19 @@ def try_hidden_cases(attempt: Attempt, runner: Runner) -> Attempt:
     return _run_groups(attempt, runner, checks.groups[1:], checks.seconds)
 
 
+def still_hangs(earlier: Attempt, runner: Runner) -> bool:
+    """Says whether an answer that hung on the very first case does so again, which spares it a whole attempt."""
+    checks, first = earlier.checks, earlier.stops.get(0)
+    if not (first and first.is_timeout and runner.has_answer(checks)):
+        return False
+    hidden = len(checks.cases) - checks.groups[0].stop
+    share = min(PUBLIC_TIME_SHARE, max(_OVERTIME_SHARE, _SHARES_AFTER_A_HANG / max(hidden, 1)))
+    limit = _time_factor(checks, runner) * checks.seconds * share
+    (seen,) = runner.run(checks, range(1), limit, limit).observations
+    runner.close()
+    return isinstance(seen, Stopped) and seen.is_timeout
+
+
 def with_picture(finding: Finding, checks: Checks, runner: Runner) -> Finding:
     """Adds the figure that the answer draws on the case which the finding shows."""
     task, case = checks.picture_task, finding.case
@@ -56,7 +71,7 @@ def with_picture(finding: Finding, checks: Checks, runner: Runner) -> Finding:
 def _run_groups(attempt: Attempt, runner: Runner, groups: Sequence[CaseGroup], limit: float) -> Attempt:
     """A hang or a lack of memory ends its own group. A crash costs only its case, as an exception does."""
     checks = attempt.checks
-    factor = DRAWING_FACTOR if groups and (checks.picture_task or runner.uses_matplotlib(checks)) else 1
+    factor = _time_factor(checks, runner) if groups else 1
     limit, overtime = factor * limit, factor * checks.seconds * _OVERTIME_SHARE
     left = 0.0 if attempt.timed_out else limit
     while groups and not _only_hangs(attempt):
@@ -69,6 +84,10 @@ def _run_groups(attempt: Attempt, runner: Runner, groups: Sequence[CaseGroup], l
         else:
             groups = [group for group in groups if group.start >= done]
     return attempt
+
+
+def _time_factor(checks: Checks, runner: Runner) -> int:
+    return DRAWING_FACTOR if checks.picture_task or runner.uses_matplotlib(checks) else 1
 
 
 def _only_hangs(attempt: Attempt) -> bool:

@@ -10,10 +10,12 @@ import os
 import sys
 import traceback
 from collections.abc import Collection, Mapping
+from contextlib import suppress
 from importlib.machinery import ModuleSpec, PathFinder, SourceFileLoader
 from types import ModuleType
 from typing import Any
 
+from fenshu_student.kernel import shipped
 from fenshu_student.kernel.own_code import OwnCode
 from fenshu_student.source.broken_definitions import module_statements, with_errors_confined
 from fenshu_student.source.cell import Cell
@@ -104,7 +106,11 @@ class ByStatement:
         return None
 
     def exec_module(self, module: ModuleType) -> None:
-        self.run(str(module.__file__), vars(module))
+        path = str(module.__file__)
+        if shipped.is_untouched(path) and not self._only_definitions:
+            with suppress(Exception, SystemExit):  # It is far quicker to run it whole.
+                return SourceFileLoader(module.__name__, path).exec_module(module)
+        self.run(path, vars(module))
 
     def run(self, path: str, namespace: dict[str, Any], *_: Any, **__: Any) -> None:
         """It also serves as the shell's `safe_execfile`, which `%run` calls."""

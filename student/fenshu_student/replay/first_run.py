@@ -3,7 +3,7 @@
 from collections.abc import Iterable, Iterator
 from dataclasses import replace
 
-from fenshu_student.cases.attempts import try_hidden_cases, try_public_cases, with_picture
+from fenshu_student.cases.attempts import still_hangs, try_hidden_cases, try_public_cases, with_picture
 from fenshu_student.cases.checks import Attempt, Checks
 from fenshu_student.cases.finding import Finding
 from fenshu_student.feedback.trouble import finding_for, with_trouble
@@ -28,6 +28,7 @@ class FirstRun:
         self._playback = Playback(workers, self._plan, deadline, _SHARE_FOR_CELLS)
         self._runners: dict[tuple[str, int], WorkerRunner] = {}
         self._public: dict[tuple[str, int], Attempt] = {}
+        self._hangs_at_end: dict[str, bool] = {}
 
     def from_top_to_bottom(self, questions: Iterable[Checks]) -> list[Checks]:
         """Sorts questions by where their checks stand, so that trying them in turn runs each cell once."""
@@ -38,8 +39,7 @@ class FirstRun:
 
     def public_attempts(self, checks: Checks) -> Iterator[Attempt]:
         """Yields the answer's attempts on the public cases: at its check, and then at the end."""
-        positions = dict.fromkeys([self._check_of(checks), self._plan.only_at.get(checks.id, self._plan.end)])
-        return checks.counted(self._public_attempt(checks, position) for position in positions)
+        return checks.counted(self._at_check_and_end(checks))
 
     def visible_attempt(self, checks: Checks) -> Attempt:
         """Gives the best attempt by the public cases alone. That of a variable says nothing of its mark."""
@@ -73,6 +73,16 @@ class FirstRun:
 
     def _check_of(self, checks: Checks) -> int:
         return self._plan.checked_at.get(checks.id, self._plan.end)
+
+    def _at_check_and_end(self, checks: Checks) -> Iterator[Attempt]:
+        yield (at_check := self.public_at_check(checks))
+        end = self._plan.only_at.get(checks.id, self._plan.end)
+        if end == at_check.position:
+            return
+        if checks.id not in self._hangs_at_end:
+            self._hangs_at_end[checks.id] = still_hangs(at_check, WorkerRunner(self._playback, end))
+        if not self._hangs_at_end[checks.id]:
+            yield self._public_attempt(checks, end)
 
     def _public_attempt(self, checks: Checks, position: int) -> Attempt:
         key = checks.id, position

@@ -13,7 +13,7 @@ from pathlib import Path
 from fenshu.environment.interpreter import Python, python_for
 from fenshu.environment.pins import BASE, Pins
 from fenshu.errors import UserError
-from fenshu.sandbox.config import SandboxConfig
+from fenshu.sandbox.config import GIVEN, SandboxConfig
 from fenshu.sandbox.host import self_test
 from fenshu.sandbox.host.fork_client import ForkClient
 from fenshu.sandbox.host.forked import ForkedWorkers
@@ -22,7 +22,7 @@ from fenshu.sandbox.host.user_ids import reserved_user_id
 from fenshu.sandbox.worker.closed_folders import is_closed
 from fenshu_student.replay.folder import Folder
 from fenshu_student.replay.limits import Limits
-from fenshu_student.replay.setup import Setup, preloads
+from fenshu_student.replay.setup import PLOTTING, Setup, preloads
 from fenshu_student.replay.spawned import SpawnedWorkers
 from fenshu_student.replay.workers import CannotStart, Workers
 from fenshu_student.source.program import Program
@@ -112,7 +112,7 @@ class Sandbox:
 
     def workers_for(self, program: Program) -> Workers:
         limits, importable = self.equipment.limits, self._importable
-        preload = preloads(program, self.equipment.preload)
+        preload = preloads(program, self._always_preloaded)
         setup = Setup(str(self._private.root), importable, preload)
         if not self._forks:
             return SpawnedWorkers(
@@ -128,6 +128,12 @@ class Sandbox:
         return ForkedWorkers(self._private, self._given, limits, self._fork_servers[preload])
 
     @cached_property
+    def _always_preloaded(self) -> tuple[str, ...]:
+        """If the shipped modules load matplotlib anyway, one fork server serves the notebooks that plot too."""
+        draws = self._forks and any(b"matplotlib" in path.read_bytes() for path in self._given.rglob("*.py"))
+        return self.equipment.preload + (PLOTTING if draws else ())
+
+    @cached_property
     def _importable(self) -> tuple[str, ...]:
         """Other versions of the release's packages may have other dependencies."""
         pins = self.equipment.pins
@@ -141,7 +147,7 @@ class Sandbox:
     def _lay_out(self) -> None:
         self.folder = Path(tempfile.mkdtemp(prefix="fenshu-", dir=open_temporary_folder())).resolve()
         self._cleanup.callback(self._remove)
-        self._given, fonts = self.folder / "given", self.folder / "matplotlib"
+        self._given, fonts = self.folder / GIVEN, self.folder / "matplotlib"
         self._private = Folder(self.folder / "private", self.folder / "kept", self._user)
         self._private.root.mkdir(mode=0o700)
         # The environment has matplotlib's list of fonts ready, which takes seconds to make.

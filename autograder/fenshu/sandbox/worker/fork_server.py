@@ -13,13 +13,14 @@ import sys
 import traceback
 from collections.abc import Collection
 from contextlib import suppress
+from pathlib import Path
 from typing import NoReturn
 
 from fenshu.sandbox import control
-from fenshu.sandbox.config import SandboxConfig
+from fenshu.sandbox.config import GIVEN, SandboxConfig
 from fenshu.sandbox.worker.closed_folders import reach_past_closed_folders
 from fenshu.sandbox.worker.confinement import Confinement, adopt_orphans
-from fenshu_student.kernel import start
+from fenshu_student.kernel import shipped, start
 from fenshu_student.kernel.shell import Shell
 from fenshu_student.replay import protocol
 from fenshu_student.replay.setup import Setup
@@ -29,6 +30,7 @@ def main(settings: str, descriptor: str) -> None:
     setup_fields, config_fields = json.loads(settings)
     setup, config = Setup(*setup_fields), SandboxConfig(*config_fields)
     shell = start.prepare(setup)
+    shipped.prepare(Path(config.folder, GIVEN), shell.work_folder, setup.importable)
     confinement = Confinement(config, setup)
     if config.user:
         reach_past_closed_folders()
