@@ -1,0 +1,1 @@
+"""`fenshu totals`: the gradebooks of a course, joined into one CSV."""
