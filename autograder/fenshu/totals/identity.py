@@ -48,6 +48,6 @@ def words_of(name: str) -> tuple[str, ...]:
 
 
 def comparable(id: str) -> str:
-    """Drops leading zeros, as a spreadsheet does."""
-    text = plain(id)
+    """Drops leading zeros, as a spreadsheet does, and the decimals that one may add."""
+    text = re.sub(r"^(\d+)[.,]0+$", r"\1", plain(id))
     return (text.lstrip("0") or "0") if text.isdigit() else text

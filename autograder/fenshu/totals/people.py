@@ -92,6 +92,11 @@ def find_people(rows: Sequence[Row]) -> tuple[list[Person], list[Doubt]]:
         if len(person.sources) < len(person.rows)
         or any(len(person.ids.get(kind, ())) > 1 for kind in LMS_IDS)
     ]
+    doubts += [
+        Doubt("These share an id, but neither a name nor an email", person.rows)
+        for person in by_id
+        if _may_have_mistyped_id(person)
+    ]
     people = []
     for namesakes in _linked(by_id, lambda person: person.spellings):
         together = [row for person in namesakes for row in person.rows]
@@ -104,6 +109,14 @@ def find_people(rows: Sequence[Row]) -> tuple[list[Person], list[Doubt]]:
     if len({row.source for row in rows}) > 1:
         doubts = doubts or [*_unknown(people)] or [*_alike(people)]
     return people, doubts
+
+
+def _may_have_mistyped_id(person: Person) -> bool:
+    named = [row.identity for row in person.rows if row.identity.words and "email" in row.identity.ids]
+    return not any(row.is_settled for row in person.rows) and any(
+        comparable(a.ids["email"]) != comparable(b.ids["email"]) and {*a.words}.isdisjoint(b.words)
+        for a, b in itertools.combinations(named, 2)
+    )
 
 
 def _pairs(people: Sequence[Person]) -> Iterator[tuple[Person, Person]]:
@@ -197,7 +210,8 @@ def _alike(people: Sequence[Person]) -> Iterator[Doubt]:
         for other in dict.fromkeys(other for part in _parts(person) for other in by_word.get(part, ())):
             if person.sources.isdisjoint(other.sources) and _may_be_one(person, other):
                 if (other, person) not in found:
-                    yield Doubt("These may be one student under two names", [*person.rows, *other.rows])
+                    reason = "These may be one student. To join them, put the same student on their lines"
+                    yield Doubt(reason, [*person.rows, *other.rows])
                 found.add((person, other))
 
 

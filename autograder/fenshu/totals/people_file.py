@@ -16,7 +16,7 @@ _COLUMNS = ("folder", "submission", "student")
 _ADVICE = """\
 To settle this, save the lines below as people.csv, or add them to yours, and give --people people.csv.
 Under `student`, put that student's id, email or name. The same text means the same student, so tell
-namesakes apart by any label. Give a group a line for each member. A line that is right can stay as it is.
+namesakes apart by any label. Give a group a line for each member. An unchanged line confirms what it says.
 If one student has two submissions of an assignment, take one out with `fenshu remove DIR SUBMISSION`."""
 
 

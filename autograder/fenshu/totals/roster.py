@@ -77,7 +77,8 @@ def _columns(cells: list[str]) -> dict[str, int]:
         return {}  # The line was split at the wrong character.
     headings = [*map(_squeezed, cells)]
     # Only in Canvas's own export is a bare "ID" known to be Canvas's.
-    if {"student", "id"} <= {*headings} and {"section", "sisuserid", "sisloginid"} & {*headings}:
+    present = {*headings}
+    if "id" in present and ({"sisuserid", "sisloginid"} & present or {"student", "section"} <= present):
         headings[headings.index("id")] = "canvasid"
     columns: dict[str, int] = {}
     for field, names in _HEADINGS.items():

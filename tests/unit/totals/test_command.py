@@ -149,7 +149,7 @@ def test_canvas_ids_tell_namesakes_apart_and_outlast_a_name():
         "b", on("canvas", "linmei", "1", 3), on("canvas", "chenmei", "2", 4), on("canvas", "chenmei", "3", 5)
     )
     assert totals("a b", "student_id a b") == ["1|1|3", "2|2|4", "3|missing|5"]
-    typed = "name,id\nMei Lin,1\nMei Chen,2\nMei Chen,3\n"
+    typed = "name,id\nMei Lin,1.0\nMei Chen,2\nMei Chen,3\n"
     assert totals("a b", roster=typed) == ["Mei Chen|2|4", "Mei Chen|missing|5", "Mei Lin|1|3"]
 
 
@@ -192,6 +192,13 @@ def test_groups_may_differ_and_files_may_bear_ids():
     assert "share an id" in refusal("d")
 
 
+def test_an_id_with_another_name_and_email_may_be_mistyped():
+    book("a", work("s1", 1, Student("al", "7", "al@x.edu"), system="gradescope"))
+    book("b", work("s2", 2, Student("bo", "7", "bo@x.edu"), system="gradescope"))
+    assert totals("a b", people=printed_lines(refusal("a b"))) == ["al|1|2"]
+    assert totals("a b", people="folder,submission,student\nb,s2,bo\n") == ["al|1|missing", "bo|missing|2"]
+
+
 def test_moodles_worksheet_gives_the_members_of_a_group():
     book("a", on("moodle", "Owls", "1", 6), on("moodle", "Bees", "2", 7))
     roster = "name,email\nAl,al@x.edu\nBo,bo@x.edu\nCy,cy@x.edu\n"
@@ -208,6 +215,12 @@ def test_the_other_members_of_canvas_groups_are_not_called_missing():
     book("b", on("canvas", "owls", "1", 8), on("canvas", "bees", "3", 9))
     people = printed_lines(refusal("a b")) + "b,owls_1,2\nb,bees_3,di\n"
     assert totals("a b", people=people) == ["al|1|8", "bo|2|8", "cy|3|9", "di|4|9"]
+
+
+def test_an_emailed_file_goes_to_the_student_whose_key_it_bears():
+    book("a", on("canvas", "chenmei", "101", 1), on("canvas", "chenmei", "102", 2))
+    book("b", work("chenmei_102", 3))
+    assert totals("a b") == ["chenmei|1|missing", "chenmei|2|3"]
 
 
 def test_anonymous_work_is_asked_about():
