@@ -234,6 +234,56 @@ def remove(out: Path, keys: Sequence[str], undo: bool) -> None:
     amend.remove(out, keys, undo)
 
 
+_existing_file = click.Path(exists=True, dir_okay=False, path_type=Path)
+
+
+@main.command()
+@click.argument(
+    "folders",
+    metavar="DIR...",
+    nargs=-1,
+    required=True,
+    type=click.Path(exists=True, file_okay=False, path_type=Path),
+)
+@click.option(
+    "--out",
+    metavar="FILE",
+    required=True,
+    type=click.Path(dir_okay=False, path_type=Path),
+    help="The CSV to write.",
+)
+@click.option("--roster", metavar="FILE", type=_existing_file, help="The class list, as a CSV.")
+@click.option("--people", metavar="FILE", type=_existing_file, help="Says whose a submission in doubt is.")
+@click.option("--weight", "weights", metavar="ID=W", multiple=True, help="Default: the assignment's maximum.")
+@click.option(
+    "--drop", metavar="N", default=0, type=click.IntRange(min=0), help="Leave out each student's N worst."
+)
+@click.option(
+    "--free-days",
+    metavar="N",
+    default=0,
+    type=click.IntRange(min=0),
+    help="The first N late days cost nothing.",
+)
+def totals(
+    folders: Sequence[Path],
+    out: Path,
+    roster: Path | None,
+    people: Path | None,
+    weights: Sequence[str],
+    drop: int,
+    free_days: int,
+) -> None:
+    """Join gradebooks into one CSV: a row for each student, a column for each assignment.
+
+    Each DIR is an --out of `fenshu grade`, and is only read. Where it is in doubt that two rows are one
+    student, it writes nothing, and says how to settle that.
+    """
+    from fenshu.totals.command import write_totals
+
+    write_totals(folders, out, roster, people, weights, drop, free_days)
+
+
 def _bundle_path(bundle: str) -> Path:
     if Path(bundle).is_file():
         return Path(bundle)

@@ -37,10 +37,12 @@ class Sheet:
         return UserError(f"{self.path}, line {line.number}: {text}")
 
 
-def read_table(path: Path, is_start: Callable[[list[str]], bool]) -> Sheet | None:
+def read_table(
+    path: Path, is_start: Callable[[list[str]], bool], encoding: str = "utf-8-sig"
+) -> Sheet | None:
     """Gives None if no line is the one looked for, whether commas, semicolons or tabs part the cells."""
     try:
-        text = path.read_bytes().decode("utf-8-sig")
+        text = path.read_bytes().decode(encoding)
     except UnicodeDecodeError as error:
         line = error.object.count(b"\n", 0, error.start) + 1
         raise UserError(f'{path}, line {line}: this is not UTF-8 text. Save it as "CSV UTF-8".') from None
