@@ -22,6 +22,7 @@ from gradebooks import (
     student,
     totals,
 )
+from marking import Marker, comments_on_lines, forwarded
 
 HOSTILE = r"""$\frac{a}{b}$ <script>document.title='owned'</script> <svg onload="document.title='owned'"></svg>
 [link](javascript:document.title='owned') ![x](/leak.png) <style>main{display:none}</style>
@@ -175,3 +176,52 @@ def test_two_tabs_and_a_hand_edit_lose_nothing(out, browser):
         (row["after"], row["comment"]) for row in rows(out / "history.csv") if row["question"] == "row_means"
     ]
     assert ("2.5", "first") in history and history[-1] == ("0", "second")
+
+
+def test_two_markers_share_a_question_through_a_forwarded_port(out, browser):
+    with reviewing(out) as address, forwarded(address) as far:
+        first, second = Marker(browser, address, "First marker"), Marker(browser, far, "助教 <b>")
+        assert second.page.url == far
+        for marker in (first, second):
+            marker.start("why")
+        held = first.answer
+        assert second.answer not in (held, None)
+        second.give("1")
+        assert second.answer not in (held, None)
+        second.give("1")
+        expect(second.page.locator("#taken")).to_contain_text("is with First marker")
+
+        first.page.goto("about:blank")
+        # The browser reports the closed page in its own time.
+        for _ in range(50):
+            second.page.reload()
+            if second.answer:
+                break
+        assert second.answer == held
+
+        first.page.go_back()
+        expect(first.page.locator("#claim")).to_contain_text("助教 <b> has this answer open")
+        second.give("2", "Theirs")
+        first.page.keyboard.type("cMine")
+        first.page.keyboard.press("Enter")
+        expect(first.page.locator(".mark output")).to_contain_text("to 2, “Theirs”, by 助教 <b>")
+        first.page.get_by_role("button", name="Replace").click()
+        expect(first.page.locator(".marker")).to_have_text("Marked by First marker")
+    history = [(row["comment"], row["marker"]) for row in rows(out / "history.csv") if row["comment"]]
+    assert history[-2:] == [("Theirs", "助教 <b>"), ("Mine", "First marker")]
+
+
+def test_the_student_reads_a_comment_below_its_line(out, browser):
+    text = "<img src=x onerror=alert(1)> Which axis?\nSee the lesson."
+    with reviewing(out) as address:
+        marker = Marker(browser, address, "First marker")
+        marker.open_student("mei_1")
+        marker.comment_on("row_means", "def row_means", "Add a docstring")
+        marker.comment_on("row_means", "X.mean", "A draft")
+        marker.change_comment("A draft", text)
+        marker.change_comment("Add a docstring", "")
+        expect(marker.page.locator(".line-comment .text")).to_have_text([text])
+    page = marker.page
+    page.goto((out / "submissions/mei_1/feedback.html").as_uri())
+    assert comments_on_lines(page) == [("return X.mean(axis=0)", f"From the course staff: {text}")]
+    assert "First marker" not in page.content() and page.locator("button").count() == 0

@@ -16,7 +16,7 @@ def out(tmp_path):
 
 
 def test_it_opens_whole_and_its_ticks_follow_their_criteria(out, tmp_path):
-    before = totals(out), staff_marks(out), rows(out / "history.csv")
+    before = totals(out), staff_marks(out), [row | {"marker": ""} for row in rows(out / "history.csv")]
     assert before[0] == {"blank": "2", "first": "4.5", "second": "2.5", "third": "3"}
     printed = fenshu("grade", "autograder.zip", "--out", out, "--jobs", 1, cwd=tmp_path).stdout
     assert (totals(out), staff_marks(out), rows(out / "history.csv")) == before

@@ -119,8 +119,9 @@ def staff_marks(out):
     }
 
 
-def save_mark(app, key, question, score, comment="", criteria=None):
+def save_mark(app, key, question, score, comment="", criteria=None, marker=""):
     client, name, path = app.test_client(), alias(key), f"mark/{quote(question)}"
+    client.post("/token/marker", data={"marker": marker})
     page = client.get(f"/token/student/{name}").text
     form = re.search(rf'/{path}"\s+data-version="(\w+)" data-answer="([^"]+)"', page)
     saved = {"score": score, "comment": comment, "criteria": criteria, "version": form[1], "answer": form[2]}

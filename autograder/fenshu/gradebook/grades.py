@@ -7,12 +7,13 @@ from datetime import datetime
 
 import msgspec
 
+from fenshu.gradebook.line_comments import LineComment
 from fenshu.gradebook.records import EXTRA, TOTAL, KeptUpload, Mark, Outline, Scores, StudentRecord
 from fenshu.gradebook.staff_mark import Change, StaffMark, basis_of
 from fenshu.grading.late import LateRule
 from fenshu.grading.result import Status
 
-DECISIONS_VERSION = 2
+DECISIONS_VERSION = 3
 
 
 class StaffChoice(msgspec.Struct, frozen=True):
@@ -29,6 +30,8 @@ class StaffMarks(msgspec.Struct):
     choices: dict[str, StaffChoice] = {}
     missing: list[tuple[str, str, StaffMark]] = []
     """Marks that the review saved and `marks.csv` has since lost, with their key and question."""
+    line_comments: dict[str, dict[str, LineComment]] = {}
+    """Each student's, by an id of their own."""
 
 
 @dataclass(frozen=True)
@@ -69,6 +72,7 @@ class Grade:
     late_cost: float
     outdated: Mapping[str, Change]
     """The staff's marks that rest on something that has changed."""
+    line_comments: Mapping[str, LineComment]
 
     @property
     def key(self) -> str:
@@ -138,6 +142,7 @@ def gradebook(results: Results, staff_marks: StaffMarks, lateness: Lateness) -> 
                 days,
                 cost,
                 outdated,
+                dict(staff_marks.line_comments.get(record.key, {})),
             )
         )
     return grades

@@ -1,4 +1,4 @@
-"""Every change of a mark, with its date and cause."""
+"""Every change of a mark, with its date, cause and marker."""
 
 import os
 from collections.abc import Iterable, Iterator, Mapping
@@ -12,7 +12,16 @@ from fenshu.gradebook.grades import Grade
 from fenshu.gradebook.records import EXTRA, TOTAL, number
 from fenshu.gradebook.result_paths import ResultPaths
 
-VERSION = 1
+VERSION = 2
+
+
+class NotedComment(NamedTuple):
+    """A comment on a line of code."""
+
+    question: str
+    line: str
+    text: str
+    marker: str
 
 
 class Snapshot(msgspec.Struct, frozen=True, omit_defaults=True):
@@ -27,6 +36,8 @@ class Snapshot(msgspec.Struct, frozen=True, omit_defaults=True):
     late_cost: float = 0
     reweighted: tuple[str, ...] = ()
     held: tuple[str, ...] = ()
+    markers: dict[str, str] = {}
+    line_comments: dict[str, NotedComment] = {}
 
 
 ABSENT = Snapshot("absent", {})
@@ -41,7 +52,7 @@ class Change(NamedTuple):
 
 
 class Event(NamedTuple):
-    """One figure that changed: a question's score, the `total` or the `max`."""
+    """One figure that changed: a question's score, the `total` or the `max`. Or a comment on a line."""
 
     time: datetime
     submission: str
@@ -50,6 +61,7 @@ class Event(NamedTuple):
     after: str
     cause: str
     comment: str
+    marker: str
 
 
 class _Entry(msgspec.Struct):
@@ -57,6 +69,8 @@ class _Entry(msgspec.Struct):
     time: datetime
     key: str
     snapshot: Snapshot = msgspec.field(name="standing")
+    by: str = ""
+    """Who saved the change in the review, or ran the command that found it."""
 
 
 def snapshot_of(grade: Grade) -> Snapshot:
@@ -70,6 +84,11 @@ def snapshot_of(grade: Grade) -> Snapshot:
         grade.late_cost,
         tuple(question for question, mark in grade.staff.items() if mark.is_reweighted),
         tuple(grade.held),
+        {question: mark.marker for question, mark in grade.staff.items() if mark.marker},
+        {
+            id: NotedComment(comment.question, comment.anchor.line, comment.text, comment.marker)
+            for id, comment in grade.line_comments.items()
+        },
     )
 
 
@@ -83,12 +102,14 @@ def changes_between(before: Mapping[str, Snapshot], after: Mapping[str, Snapshot
     return changes
 
 
-def note_snapshots(out_paths: ResultPaths, snapshots: Mapping[str, Snapshot], now: datetime) -> None:
+def note_snapshots(
+    out_paths: ResultPaths, snapshots: Mapping[str, Snapshot], now: datetime, by: str = ""
+) -> None:
     """Appends each snapshot that differs from its student's last. The caller holds the staff's lock."""
     only = next(iter(snapshots)) if len(snapshots) == 1 else None
     last = {entry.key: entry.snapshot for entry in _entries(out_paths, only)}
     new = [
-        _Entry(VERSION, now, key, snapshot)
+        _Entry(VERSION, now, key, snapshot, by)
         for key, snapshot in snapshots.items()
         if snapshot != last.get(key, ABSENT)
     ]
@@ -109,12 +130,46 @@ def events(out_paths: ResultPaths, only: str | None = None) -> Iterator[Event]:
         for question, before, after in _figures(old, new):
             given = new.staff.get(question)
             comment = given[1] if given and given != old.staff.get(question) else ""
-            yield Event(entry.time, entry.key, question, before, after, _cause(old, new, question), comment)
+            cause, marker = _cause(old, new, question), _marker(old, new, question, entry.by)
+            yield Event(entry.time, entry.key, question, before, after, cause, comment, marker)
+        for cause, (question, line, text, marker) in _comment_changes(old, new, entry.by):
+            score = number(new.scores.get(question))
+            yield Event(entry.time, entry.key, question, score, score, cause, f"`{line}`: {text}", marker)
+
+
+def _comment_changes(old: Snapshot, new: Snapshot, by: str) -> Iterator[tuple[str, NotedComment]]:
+    for id, comment in new.line_comments.items():
+        if comment != old.line_comments.get(id):
+            yield "line comment changed" if id in old.line_comments else "line comment", comment
+    for id, comment in old.line_comments.items():
+        if id not in new.line_comments and new != ABSENT:
+            yield "line comment removed", comment._replace(marker=by)
+
+
+def _marker(old: Snapshot, new: Snapshot, question: str, by: str) -> str:
+    """Names those whose new marks changed the figure, or else whoever made the entry."""
+    moves_total = question == TOTAL and old != ABSENT
+    given = [
+        id
+        for id in _remarked(old, new)
+        if (id == question or moves_total) and id in new.staff and id not in new.reweighted
+    ]
+    if not given:
+        return by
+    return "; ".join(dict.fromkeys(new.markers[id] for id in given if id in new.markers))
+
+
+def _remarked(old: Snapshot, new: Snapshot) -> list[str]:
+    marked = {} if new == ABSENT else old.staff | new.staff
+    return [
+        id
+        for id in marked
+        if (old.staff.get(id), old.markers.get(id)) != (new.staff.get(id), new.markers.get(id))
+    ]
 
 
 def _figures(old: Snapshot, new: Snapshot) -> Iterable[tuple[str, str, str]]:
-    marked = {} if new == ABSENT else old.staff | new.staff
-    remarked = [question for question in marked if old.staff.get(question) != new.staff.get(question)]
+    remarked = _remarked(old, new)
     rescored = [] if ABSENT in (old, new) else _changed(old, new)
     for question in dict.fromkeys([*rescored, *remarked]):
         if question != TOTAL:
@@ -142,14 +197,14 @@ def _cause(old: Snapshot, new: Snapshot, question: str = TOTAL) -> str:
         return "staff mark"
     if ABSENT in (old, new):
         return "added" if old == ABSENT else "removed"
-    causes = []
+    causes, remarked = [], _remarked(old, new)
     graders_cause = "regrade" if old.upload == new.upload else f"upload {new.upload}"
     is_whole = question not in {**old.scores, **new.scores}
     for id in [*{**old.scores, **new.scores}, TOTAL] if is_whole else [question]:
         was, given = old.staff.get(id), new.staff.get(id)
         if was != given and id in new.reweighted:
             causes.append("rubric changed")
-        elif was != given or (id in old.held and id not in new.held):
+        elif id in remarked or (id in old.held and id not in new.held):
             causes.append("staff mark" if given else "staff mark removed")
         is_staffs = any(mark and mark[0] is not None for mark in (was, given))
         if not is_staffs and old.scores.get(id) != new.scores.get(id):

@@ -19,6 +19,8 @@ from fenshu.gradebook.grades import (
     gradebook,
 )
 from fenshu.gradebook.history import ABSENT, note_snapshots, snapshot_of
+from fenshu.gradebook.line_comments import LineComment
+from fenshu.gradebook.markers import login_name
 from fenshu.gradebook.misnamed import check_names
 from fenshu.gradebook.records import EXTRA, TOTAL, Ledger, StudentRecord, short_digest
 from fenshu.gradebook.result_paths import ResultPaths
@@ -69,18 +71,19 @@ class Staff:
     def row(self, key: str, question: str) -> StaffEntry | None:
         return self._file.row(key, question)
 
-    def settle_lost(self, put_back: bool) -> None:
+    def settle_lost(self, put_back: bool, marker: str) -> None:
         """Settles the marks that the review saved and `marks.csv` has since lost."""
         self.note_history()
         kept = self._marks.missing if put_back else []
         if kept:
             entries = {(key, question): StaffEntry(mark.score, mark.comment) for key, question, mark in kept}
-            self._out_paths.write_for_good(self._out_paths.marks, self._file.bytes_with(entries))
+            markers = {(key, question): mark.marker for key, question, mark in kept}
+            self._out_paths.write_for_good(self._out_paths.marks, self._file.bytes_with(entries, markers))
         for key, question, mark in kept:
             self._marks.marks.setdefault(key, {})[question] = mark
         self._marks.missing = []
         self._save()
-        self.note_history()
+        self.note_history(marker=marker)
 
     def follow_rubrics(self) -> None:
         """Writes the scores that new weights give to `marks.csv`. Call it once the ledger is saved."""
@@ -102,12 +105,15 @@ class Staff:
         records = [only] if only else self._ledger.records
         return gradebook(Results(self._ledger.outline, records), self._marks, self.lateness)
 
-    def note_history(self, only: StudentRecord | None = None) -> None:
+    def note_history(self, only: StudentRecord | None = None, marker: str = "") -> None:
+        """Without a marker, the changes are put down to whoever runs the command."""
         snapshots = {} if only else {record.key: ABSENT for record in self._ledger.records}
         snapshots |= {grade.key: snapshot_of(grade) for grade in self.grades(only)}
-        note_snapshots(self._out_paths, snapshots, now())
+        note_snapshots(self._out_paths, snapshots, now(), marker or login_name())
 
-    def mark(self, record: StudentRecord, question: str, entry: StaffEntry, ticks: dict[str, bool]) -> None:
+    def mark(
+        self, record: StudentRecord, question: str, entry: StaffEntry, ticks: dict[str, bool], marker: str
+    ) -> None:
         self.note_history(record)  # A hand edit that this replaces is kept too.
         at, marks = (record.key, question), self._marks
         earlier = [mark for key, id, mark in marks.missing if (key, id) == at]
@@ -115,31 +121,45 @@ class Staff:
             earlier.append(current)
         rows = [*(StaffEntry(*row) for mark in earlier for row in mark.replaced), self._file.row(*at)]
         replaced = tuple(dict.fromkeys(row for row in rows if row is not None and row != entry))
-        self._out_paths.write_for_good(self._out_paths.marks, self._file.bytes_with({at: entry}))
+        self._out_paths.write_for_good(
+            self._out_paths.marks, self._file.bytes_with({at: entry}, {at: marker})
+        )
         marks.missing = [lost for lost in marks.missing if lost[:2] != at]
         if basis := self._basis(*at):
             marks.marks.setdefault(record.key, {})[question] = StaffMark(
-                *entry, basis, ticks, is_from_review=True, replaced=replaced
+                *entry, basis, ticks, is_from_review=True, replaced=replaced, marker=marker
             )
         self._save()
-        self.note_history(record)
+        self.note_history(record, marker)
 
-    def choose(self, record: StudentRecord, upload: int | None) -> None:
+    def comment(self, record: StudentRecord, id: str, comment: LineComment) -> None:
+        """Adds or replaces a comment on a line. One without text is removed."""
+        self.note_history(record)
+        theirs = self._marks.line_comments.setdefault(record.key, {})
+        theirs[id] = comment
+        if not comment.text:
+            del theirs[id]
+        self._save()
+        self.note_history(record, comment.marker)
+
+    def choose(self, record: StudentRecord, upload: int | None, marker: str = "") -> None:
         """With None, the newest usable upload counts again."""
         graded = {kept.number: kept.source for kept in record.uploads if kept.scores}
         if upload is not None and upload not in graded:
             listed = (f"  {number}: {source}" for number, source in sorted(graded.items()))
             raise UserError("\n".join([f"{record.key} has no graded upload {upload}. Choose from:", *listed]))
+        if marker:
+            self.note_history(record)  # A hand edit since the last entry is not this marker's.
         self._marks.choices.pop(record.key, None)
         if upload is not None:
             self._marks.choices[record.key] = StaffChoice(upload, len(record.uploads))
         self._save()
-        self.note_history(record)
+        self.note_history(record, marker)
 
     def _as_in_file(self, before: StaffMarks) -> StaffMarks:
         """A mark whose row is unchanged keeps what is known of it, such as the answer that it was for."""
         known = [(key, id, mark) for key, theirs in before.marks.items() for id, mark in theirs.items()]
-        marks = StaffMarks(choices=dict(before.choices))
+        marks = StaffMarks(choices=dict(before.choices), line_comments=before.line_comments)
         for key, question, mark in [*known, *before.missing]:
             if key not in self._records or question not in (*self._ledger.outline.questions, TOTAL, EXTRA):
                 continue
@@ -170,7 +190,8 @@ class Staff:
                 earlier.basis if earlier and is_same_score else msgspec.structs.replace(basis, points=points)
             )
         ticks = earlier.ticks if earlier and is_same_score and earlier.basis == basis else {}
-        return StaffMark(*entry, basis, ticks)
+        marker = self._file.markers.get((key, question)) or login_name()
+        return StaffMark(*entry, basis, ticks, marker=marker)
 
     def _basis(self, key: str, question: str) -> Basis | None:
         """Gives None until the student has a result."""

@@ -9,6 +9,7 @@ from pathlib import Path
 from typing import NamedTuple
 
 from fenshu.errors import UserError
+from fenshu.gradebook.markers import marker_name
 from fenshu.gradebook.records import EXTRA, TOTAL, Outline, number
 from fenshu.gradebook.tables import (
     Sheet,
@@ -82,6 +83,8 @@ class MarksFile:
         """`was_possible` allows a score that was given before its question's points were lowered."""
         self._table = table = _table(path, MARK_COLUMNS[:3], MARK_COLUMNS)
         self.entries: dict[tuple[str, str], StaffEntry] = {}
+        self.markers: dict[tuple[str, str], str] = {}
+        """The names in the `marker` column, if staff have added one."""
         self._lines: dict[tuple[str, str], list[SheetRow]] = defaultdict(list)
         students, questions = Names("submission", keys), Names("question", [*outline.questions, TOTAL, EXTRA])
         for line, row in _rows(table):
@@ -101,12 +104,18 @@ class MarksFile:
             except ValueError as error:
                 raise table.problem(line, str(error)) from None
             self._lines[at].append(line)
+            if marker := marker_name(row.get("marker", "")):
+                self.markers[at] = marker
 
     def row(self, key: str, question: str) -> StaffEntry | None:
         """A row with no score and no comment counts too: that is how a mark is taken back."""
         return self.entries.get((key, question), StaffEntry()) if (key, question) in self._lines else None
 
-    def bytes_with(self, changes: Mapping[tuple[str, str], StaffEntry]) -> bytes:
+    def bytes_with(
+        self,
+        changes: Mapping[tuple[str, str], StaffEntry],
+        markers: Mapping[tuple[str, str], str] | None = None,
+    ) -> bytes:
         """Gives the file with these marks changed. The other rows, and any further columns, stay."""
         table = self._table
         header = table.lines[table.start].cells
@@ -121,6 +130,8 @@ class MarksFile:
             if table.delimiter == ";":
                 score = score.replace(".", ",")
             new = dict(zip(MARK_COLUMNS, (*at, score, guarded(entry.comment))))
+            if markers:
+                new["marker"] = guarded(markers[at])
             cells = dict(enumerate(old[0].cells if old else ()))
             row = [new.get(_column(name), cells.get(column, "")) for column, name in enumerate(header)]
             if old:

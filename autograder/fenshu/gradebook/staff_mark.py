@@ -63,6 +63,8 @@ class StaffMark(msgspec.Struct, frozen=True, gc=False):
     """The scores and comments that its row had before fenshu changed it."""
     is_reweighted: bool = False
     """Whether its score comes from a change of the rubric."""
+    marker: str = ""
+    """Who gave it. It is empty for a mark from before markers were recorded."""
 
     @property
     def is_empty(self) -> bool:

@@ -1,4 +1,8 @@
-"""Opens a results folder of format 2, whose ticks were positions in a rubric that it did not record."""
+"""Opens a results folder of format 2, whose ticks were positions in a rubric that it did not record.
+
+Version 2 of the staff's marks and version 1 of the history lack only markers and comments on lines. Both are read as
+they stand, with those left empty.
+"""
 
 import msgspec
 

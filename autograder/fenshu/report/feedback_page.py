@@ -1,14 +1,14 @@
 """One student's marks and findings, in their language: as a page, as plain text, and as `results.json`."""
 
-from dataclasses import replace
-from functools import partial
-from typing import NamedTuple
+from dataclasses import dataclass, replace
+from functools import cached_property, partial
 
 import msgspec
 
 from fenshu.gradebook.concerns import messages_by_language
 from fenshu.gradebook.grades import Grade
-from fenshu.gradebook.records import EXTRA, TOTAL, Mark, Outline, criterion_id, number
+from fenshu.gradebook.line_comments import LineComment
+from fenshu.gradebook.records import EXTRA, TOTAL, Mark, Outline, criterion_id, number, short_digest
 from fenshu.gradebook.staff_mark import StaffMark
 from fenshu.grading.late import late_notice
 from fenshu.grading.result import Criterion, QuestionResult, Result
@@ -46,6 +46,7 @@ _say = Phrasebook(
     the_rest="Your other answers",
     by_staff="Marked by the course staff",
     quoted="From the course staff: {comment}",
+    on_line="From the course staff, on your line “{line}”: {comment}",
     no_total="You will have a total once every question is marked.",
     replaces="It replaces the {score} that the tests gave.",
     staff_total="The course staff set this total.",
@@ -53,12 +54,38 @@ _say = Phrasebook(
 )
 
 
-class ShownAnswer(NamedTuple):
+@dataclass(frozen=True)
+class ShownAnswer:
     """One question, as the grader and the staff marked it."""
 
     question: QuestionResult
     mark: Mark
     staff: StaffMark | None
+    comments: dict[str, LineComment]
+    files: str
+    """The id of the upload that it is from."""
+
+    @property
+    def code_version(self) -> str:
+        return short_digest(self.question.code)
+
+    @cached_property
+    def _positions(self) -> dict[str, int | None]:
+        return {id: comment.anchor.position_in(self.question.code) for id, comment in self.comments.items()}
+
+    def comments_at(self, position: int | None) -> dict[str, LineComment]:
+        """None gives the comments whose line is not in this code."""
+        return {id: self.comments[id] for id, found in self._positions.items() if found == position}
+
+    @cached_property
+    def comments_for_student(self) -> dict[str, LineComment]:
+        """A line that only another upload has is not quoted, since that upload may have been someone else's."""
+        in_order = sorted(self.comments.items(), key=lambda item: item[1].anchor.position)
+        return {
+            id: comment
+            for id, comment in in_order
+            if self._positions[id] is not None or comment.anchor.files == self.files
+        }
 
     @property
     def is_right(self) -> bool:
@@ -89,7 +116,8 @@ def answers_of(grade: Grade, result: Result, outline: Outline) -> list[ShownAnsw
     for id, listed in outline.questions.items():
         question = graded.get(id) or QuestionResult(id, None, listed.points, finding, finding)
         mark = grade.marks.get(id) or Mark(None, listed.points, "pending")
-        answers.append(ShownAnswer(question, mark, grade.staff.get(id)))
+        comments = {at: comment for at, comment in grade.line_comments.items() if comment.question == id}
+        answers.append(ShownAnswer(question, mark, grade.staff.get(id), comments, grade.upload.files))
     return answers
 
 
@@ -177,7 +205,7 @@ class Feedback:
         return notices
 
     def _as_marked(self, answer: ShownAnswer) -> QuestionResult:
-        question, mark, staff = answer
+        question, mark, staff = answer.question, answer.mark, answer.staff
         finding = question.finding
         if answer.is_by_staff:
             told = self.say("by_staff")
@@ -186,6 +214,8 @@ class Feedback:
             finding = finding.noting(f"{'✓' if is_met else '✗'} {pick(criterion.says, self.language)}")
         if staff and staff.comment:
             finding = finding.noting(self.say("quoted", comment=staff.comment))
+        for comment in answer.comments_for_student.values():
+            finding = finding.noting(self.say("on_line", line=comment.anchor.line, comment=comment.text))
         # Once staff have marked it, a written answer is reported like any other.
         written = None if answer.is_by_staff else _without_rubric(question).written
         return replace(

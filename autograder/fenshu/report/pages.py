@@ -8,6 +8,7 @@ from urllib.parse import quote
 from jinja2 import Environment, PackageLoader, StrictUndefined
 from markupsafe import Markup, escape
 
+from fenshu.gradebook.line_comments import lines_of
 from fenshu.gradebook.records import Mark, number
 from fenshu.report.prose import is_picture, prose
 from fenshu_student.cases.observation import MAX_TEXT
@@ -57,6 +58,7 @@ def _percent(part: float, whole: float) -> str:
 
 environment.filters.update(
     number=number,
+    lines_of=lines_of,
     pick=pick,
     tone=tone,
     prose=prose,

@@ -2,6 +2,7 @@
 
 import io
 import secrets
+import time
 from collections.abc import Iterator
 from contextlib import contextmanager
 from typing import Any
@@ -19,15 +20,19 @@ from fenshu.batch.publish import publish_for_lms
 from fenshu.errors import UserError
 from fenshu.gradebook.grades import Grade
 from fenshu.gradebook.history import events
+from fenshu.gradebook.markers import MAX_NAME
 from fenshu.gradebook.records import EXTRA, TOTAL, number
+from fenshu.gradebook.staff import staff_lock
 from fenshu.gradebook.staff_files import StaffEntry, read_score
 from fenshu.gradebook.store import load_result
 from fenshu.gradebook.tables import plain
 from fenshu.gradebook.uploads import kept_files
 from fenshu.intake.refusal import Rejected
 from fenshu.report import pages
-from fenshu.report.feedback_page import answers_of
+from fenshu.report.feedback_page import ShownAnswer, answers_of
 from fenshu.report.in_english import InEnglish
+from fenshu.review import visitor
+from fenshu.review.claims import Claim, Claims
 from fenshu.review.live_gradebook import (
     Conflict,
     GradebookView,
@@ -49,6 +54,7 @@ _HEADERS = {
 _templates = pages.environment.overlay(
     loader=ChoiceLoader([PackageLoader("fenshu.review"), PackageLoader("fenshu.report")])
 )
+_templates.globals = {**_templates.globals, "visitor": visitor, "MAX_NAME": MAX_NAME}
 routes = flask.Blueprint("review", __name__, static_folder="static")
 
 
@@ -58,6 +64,16 @@ class _Saved(msgspec.Struct):
     version: str
     answer: str
     criteria: tuple[int, ...] | None = None
+
+
+class _Commented(msgspec.Struct):
+    """A new comment names its line, and a changed one its id."""
+
+    text: str
+    code: str = ""
+    position: int = 0
+    id: str = ""
+    seen: str = ""
 
 
 def make_app(gradebook: LiveGradebook, token: str) -> flask.Flask:
@@ -83,7 +99,7 @@ def make_app(gradebook: LiveGradebook, token: str) -> flask.Flask:
     @app.after_request
     def add_headers(response: flask.Response) -> flask.Response:
         response.headers.update(_HEADERS)
-        return response
+        return visitor.remember_browser(response)
 
     return app
 
@@ -142,11 +158,18 @@ def student(name: str) -> Reply:
 
 @routes.get("/question/<question>")
 def next_answer(question: str) -> Reply:
-    """Finds the next answer that waits for a mark, and starts again after the last."""
+    """Claims the next answer that waits for a mark and is with no other marker. It starts again after the last."""
     with _gradebook().opened() as view:
         waiting = [name for name, waits in view.queue(question).items() if waits]
-    later = [name for name in waiting if name > request.args.get("after", "")] or waiting
-    return redirect(url_for(".answer", question=question, name=later[0]) if later else url_for(".everyone"))
+        waiting.sort(key=lambda name: name <= request.args.get("after", ""))
+        claims, holders = _claims(question), {}
+        for name in waiting:
+            holders[name] = claims.take(name, _claim(page=""))
+            if holders[name] is None:
+                return redirect(url_for(".answer", question=question, name=name))
+        if holders:
+            return _page("taken", view=view, question=question, holders=holders)
+    return redirect(url_for(".everyone"))
 
 
 @routes.get("/question/<question>/<name>")
@@ -155,18 +178,57 @@ def answer(question: str, name: str) -> Reply:
         queue = view.queue(question)
         if name not in queue:
             return redirect(url_for(".next_answer", question=question))
-        answers = answers_of(grade, load_result(_gradebook().out_paths, grade.scores), view.outline)
-        (shown,) = (listed for listed in answers if listed.question.id == question)
+        claim = _claim(page=secrets.token_hex(6))
         given = (other.staff[question].comment for other in view.grades.values() if question in other.staff)
         return _page(
             "question",
             view=view,
             grade=grade,
-            answer=shown,
+            answer=_shown(view, grade, question),
+            claim=claim,
+            holder=_claims(question).take(name, claim),
             names=list(queue),
             waiting=sum(queue.values()),
             comments=list(dict.fromkeys(filter(None, given)))[:50],
         )
+
+
+@routes.post("/question/<question>/<name>/claim/<page>")
+def renew(question: str, name: str, page: str) -> Reply:
+    with staff_lock(_gradebook().out_paths):
+        return {"holder": _claims(question).take(name, _claim(page))}
+
+
+@routes.post("/question/<question>/<name>/release/<page>")
+def release(question: str, name: str, page: str) -> Reply:
+    with staff_lock(_gradebook().out_paths):
+        _claims(question).release(name, page)
+    return {}
+
+
+@routes.post("/marker")
+def give_name() -> Reply:
+    back = request.form.get("back", "")
+    is_ours = back.startswith(request.path.removesuffix("marker")) and back.isprintable()
+    response = flask.make_response(redirect(back if is_ours else url_for(".everyone"), 303))
+    visitor.remember_name(response, request.form.get("marker", ""))
+    return response
+
+
+@routes.post("/student/<name>/comment/<question>")
+def comment(name: str, question: str) -> Reply:
+    try:
+        sent = msgspec.json.decode(request.data, type=_Commented)
+    except (ValueError, msgspec.DecodeError) as error:
+        raise UserError(f"Not saved: {error}") from None
+    with _student(name) as (view, grade):
+        text, shown = _as_text(sent.text), _shown(view, grade, question)
+        if sent.id:
+            view.change_comment(grade, sent.id, sent.seen, text, visitor.marker())
+        else:
+            view.add_comment(grade, shown, sent.code, sent.position, text, visitor.marker())
+        (grade,) = view.staff.grades(grade.record)
+        return {"html": _page("code", grade=grade, answer=_shown(view, grade, question)).decode()}
 
 
 @routes.post("/student/<name>/mark/<question>")
@@ -183,10 +245,11 @@ def save(name: str, question: str) -> Reply:
             raise UserError(
                 "The answer or its marking has changed since this page showed it. Reload the page."
             )
-        comment = "\n".join(map(printable, saved.comment.strip().splitlines())).strip()
-        grade = view.mark(grade, question, StaffEntry(score, comment), saved.criteria, saved.version)
+        entry = StaffEntry(score, _as_text(saved.comment))
+        grade = view.mark(grade, question, entry, saved.criteria, saved.version, visitor.marker())
         return {
             "version": mark_version(grade, question),
+            "marker": grade.staff[question].marker if question in grade.staff else "",
             "total": number(grade.total),
             "score": number(grade.marks[question].score) if question in grade.marks else "",
             "behind": _update_lms_files(view),
@@ -196,7 +259,7 @@ def save(name: str, question: str) -> Reply:
 @routes.post("/student/<name>/choose")
 def choose(name: str) -> Reply:
     with _student(name) as (view, grade):
-        view.staff.choose(grade.record, request.form.get("upload", type=int))
+        view.staff.choose(grade.record, request.form.get("upload", type=int), visitor.marker())
         _update_lms_files(view)
     return redirect(url_for(".student", name=name), 303)
 
@@ -219,7 +282,7 @@ def download(name: str, upload: int) -> Reply:
 @routes.post("/lost")
 def settle_lost() -> Reply:
     with _gradebook().opened() as view:
-        view.staff.settle_lost(put_back="put_back" in request.form)
+        view.staff.settle_lost(put_back="put_back" in request.form, marker=visitor.marker())
         _update_lms_files(view)
     return redirect(url_for(".everyone"), 303)
 
@@ -250,6 +313,25 @@ def _student(name: str) -> Iterator[tuple[GradebookView, Grade]]:
         if name not in view.grades:
             raise UserError("This student is not in the gradebook.")
         yield view, view.grades[name]
+
+
+def _shown(view: GradebookView, grade: Grade, question: str) -> ShownAnswer:
+    for shown in answers_of(grade, load_result(_gradebook().out_paths, grade.scores), view.outline):
+        if shown.question.id == question:
+            return shown
+    raise UserError("The assignment no longer has this question.")
+
+
+def _claims(question: str) -> Claims:
+    return Claims(_gradebook().out_paths, question, time.time())
+
+
+def _claim(page: str) -> Claim:
+    return Claim(visitor.browser(), visitor.marker(), page, time.time())
+
+
+def _as_text(comment: str) -> str:
+    return "\n".join(map(printable, comment.strip().splitlines())).strip()
 
 
 def _is_found(grade: Grade, words: list[str]) -> bool:

@@ -1,25 +1,30 @@
 """The gradebook as the review page sees it. Other processes may change its files at any time."""
 
+import secrets
 from collections import defaultdict
 from collections.abc import Iterator
 from contextlib import contextmanager
 from functools import cached_property
 from pathlib import Path
 
+import msgspec
+
 from fenshu.errors import UserError
 from fenshu.gradebook.concerns import Concern, concerns_of
 from fenshu.gradebook.folder_state import load_state
 from fenshu.gradebook.grades import Grade, written_questions
+from fenshu.gradebook.line_comments import Anchor, LineComment, lines_of
 from fenshu.gradebook.records import Ledger, number, short_digest
 from fenshu.gradebook.result_paths import ResultPaths
 from fenshu.gradebook.staff import Staff, staff_lock
 from fenshu.gradebook.staff_files import StaffEntry
 from fenshu.gradebook.staff_mark import basis_of
 from fenshu.gradebook.store import existing_ledger
+from fenshu.report.feedback_page import ShownAnswer
 
 
 class Conflict(UserError):
-    """The mark changed after the page showed it."""
+    """The mark or the comment changed after the page showed it."""
 
     def __init__(self, text: str, version: str) -> None:
         super().__init__(text)
@@ -77,17 +82,49 @@ class GradebookView:
         return short_digest((basis.answer or basis.files, basis.points, basis.rubric, basis.automatic))
 
     def mark(
-        self, grade: Grade, question: str, entry: StaffEntry, criteria: tuple[int, ...] | None, seen: str
+        self,
+        grade: Grade,
+        question: str,
+        entry: StaffEntry,
+        criteria: tuple[int, ...] | None,
+        seen: str,
+        marker: str,
     ) -> Grade:
         """`criteria` are the positions that were ticked, and `seen` is the version of the mark that the page showed."""
         mark, version = grade.staff.get(question), mark_version(grade, question)
         if seen != version:
             present = f"{number(mark.score) or 'no score'}, “{mark.comment}”" if mark else "no mark"
-            raise Conflict(f"This was changed elsewhere, to {present}.", version)
+            by = f", by {mark.marker}" if mark and mark.marker else ""
+            raise Conflict(f"This was changed elsewhere, to {present}{by}. Reload to keep that.", version)
         rubric = basis_of(grade.upload, question, self.outline).rubric
         ticks = {} if criteria is None else {id: at in criteria for at, id in enumerate(rubric)}
-        self.staff.mark(grade.record, question, entry, ticks)
+        self.staff.mark(grade.record, question, entry, ticks, marker)
         return self.staff.grades(grade.record)[0]
+
+    def add_comment(
+        self, grade: Grade, answer: ShownAnswer, seen: str, position: int, text: str, marker: str
+    ) -> None:
+        """`seen` is the version of the code that the page showed."""
+        code = answer.question.code
+        if seen != answer.code_version:
+            raise UserError("The code has changed since this page showed it. Copy your comment, and reload.")
+        lines = lines_of(code)
+        if position not in range(len(lines)) or not lines[position]:
+            raise UserError("Not saved: the answer has no code on that line.")
+        comment = LineComment(answer.question.id, Anchor.at(answer.files, code, position), text, marker)
+        self.staff.comment(grade.record, secrets.token_hex(6), comment)
+
+    def change_comment(self, grade: Grade, id: str, seen: str, text: str, marker: str) -> None:
+        """`seen` is the text that the page showed. No text removes the comment."""
+        comment = grade.line_comments.get(id)
+        if comment is None:
+            if text:
+                raise UserError("This comment was removed elsewhere. Copy yours, and reload.")
+        elif comment.text not in (seen, text):
+            problem = f"{comment.marker} changed this to “{comment.text}”. Press again to replace that."
+            raise Conflict(problem, comment.text)
+        elif comment.text != text:
+            self.staff.comment(grade.record, id, msgspec.structs.replace(comment, text=text, marker=marker))
 
 
 class LiveGradebook:

@@ -1,6 +1,17 @@
 // Saves each change of a mark at once, and lets the keyboard mark one answer after another.
 "use strict";
 
+const TYPED = "textarea, [name=score], [name=marker]";
+
+async function post(address, content) {
+  try {
+    const headers = { "Content-Type": "application/json" };
+    return await (await fetch(address, { method: "POST", headers, body: JSON.stringify(content) })).json();
+  } catch {
+    return { problem: "Not saved: fenshu review does not answer. Is it still running?" };
+  }
+}
+
 class MarkForm {
   constructor(form) {
     this.form = form;
@@ -66,19 +77,13 @@ class MarkForm {
   async send() {
     const content = this.content();
     const { version, answer } = this.form.dataset;
-    let reply;
-    try {
-      const body = JSON.stringify({ ...content, version, answer });
-      const headers = { "Content-Type": "application/json" };
-      reply = await (await fetch(this.form.action, { method: "POST", headers, body })).json();
-    } catch {
-      reply = { problem: "Not saved: fenshu review does not answer. Is it still running?" };
-    }
+    const reply = await post(this.form.action, { ...content, version, answer });
     this.form.elements.insist.hidden = !(reply.problem && reply.version);
     this.theirVersion = reply.version;
     if (reply.problem) return this.tell(reply.problem, false);
     this.form.dataset.version = reply.version;
     this.saved = content;
+    this.form.querySelector(".marker").textContent = reply.marker && `Marked by ${reply.marker}`;
     this.form.querySelector(".outdated")?.remove();
     document.querySelector("#total")?.replaceChildren(reply.total || "–");
     this.form.closest("article")?.querySelector(".score")?.replaceChildren(reply.score || "–");
@@ -148,7 +153,7 @@ function markByKeyboard(mark) {
     const key = event.key.toLowerCase();
     if (key === "escape") document.activeElement.blur();
     const isTheirs = event.target.matches(
-      key === "enter" ? "textarea, [name=score], a, button" : "textarea, [name=score], select",
+      key === "enter" ? `${TYPED}, a, button, summary` : `${TYPED}, select`,
     );
     if (actions[key] && !isTheirs && !(event.ctrlKey || event.metaKey || event.altKey || event.repeat)) {
       event.preventDefault();
