@@ -24,6 +24,7 @@ _OPTIONS = (
     "--rm",
     "--init",
     "--network=none",
+    "--env=LOGNAME",  # The history names whoever ran the command.
     "--security-opt=no-new-privileges",
     "--security-opt=label=disable",
 )

@@ -91,4 +91,5 @@ class FeedbackZip:
 
 def _told(grade: Grade) -> object:
     staff = {question: (mark.score, mark.comment) for question, mark in grade.staff.items()}
-    return grade.scores.result, grade.total, staff
+    on_lines = {(comment.question, comment.anchor, comment.text) for comment in grade.line_comments.values()}
+    return grade.scores.result, grade.total, staff, on_lines
