@@ -97,6 +97,7 @@ class Bundle:
             manifest.preload,
             files=folder / "given",
             secrets=(folder / "reference.py", folder / MANIFEST),
+            prepares_files=True,
         )
 
     @classmethod

@@ -14,6 +14,7 @@ from fenshu.grading.bundle import Bundle
 from fenshu.grading.upload import grade_upload
 from fenshu.intake.files import File
 from fenshu.release.authors_code import authors_sandbox
+from fenshu.release.in_parallel import proved_in_parallel
 from fenshu.release.kinds.lookup import kind_of
 from fenshu.release.package.archives import Tree, under, zipped
 from fenshu.release.package.handout import handout_tree
@@ -72,6 +73,8 @@ def build(
             assignment, [name for name in names if name in assignment.tested], sandbox, explore
         )
         proved |= {name: (checks, Proof(name, checks.points)) for name, checks in unchanged.items()}
+        if not errors.found:
+            proved |= proved_in_parallel(assignment, [name for name in names if name not in proved], sandbox)
         proved |= _prove(assignment, [name for name in names if name not in proved], trials, errors)
         proofs = [proved[name][1] for name in names if name in proved]
         problems = [*errors.messages, *(problem for proof in proofs for problem in proof.problems)]

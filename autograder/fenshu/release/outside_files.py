@@ -81,6 +81,16 @@ def recording(course: Course, name: str) -> Iterator[Mapping[str, str]]:
         _recorders.pop()
 
 
+def recorded() -> dict[str, str]:
+    """Gives what has been recorded so far, for a forked process to hand back."""
+    return _recorders[-1].digests if _recorders else {}
+
+
+def add_recorded(digests: Mapping[str, str]) -> None:
+    for name, digest in digests.items():
+        recorded().setdefault(name, digest)
+
+
 def are_unchanged(root: Path, digests: Mapping[str, str]) -> bool:
     return all(_digest(root / name) == digest for name, digest in digests.items())
 

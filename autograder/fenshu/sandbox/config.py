@@ -3,9 +3,6 @@
 from collections.abc import Sequence
 from typing import NamedTuple
 
-GIVEN = "given"
-"""Within the sandbox's folder: what ships beside the notebook."""
-
 
 class SandboxConfig(NamedTuple):
     isolation: str
@@ -17,3 +14,5 @@ class SandboxConfig(NamedTuple):
     """A worker may read these paths, besides Python and the importable packages."""
     memory_mb: int
     total_seconds: float
+    shipped: str = ""
+    """A folder whose modules are got ready before any worker starts."""

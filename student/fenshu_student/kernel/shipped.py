@@ -43,7 +43,7 @@ def is_untouched(path: str) -> bool:
 def _code_of(loader: SourceFileLoader, source: Any, path: Any, *rest: Any, **options: Any) -> CodeType:
     if path in _compiled and _compiled[path][0] == source:
         return _compiled[path][1]
-    return _compile(loader, source, path, *rest, **options)  # type: ignore[arg-type]
+    return _compile(loader, source, path, *rest, **options)
 
 
 def _imported(tree: ast.Module) -> Iterator[str]:

@@ -13,7 +13,7 @@ from pathlib import Path
 from fenshu.environment.interpreter import Python, python_for
 from fenshu.environment.pins import BASE, Pins
 from fenshu.errors import UserError
-from fenshu.sandbox.config import GIVEN, SandboxConfig
+from fenshu.sandbox.config import SandboxConfig
 from fenshu.sandbox.host import self_test
 from fenshu.sandbox.host.fork_client import ForkClient
 from fenshu.sandbox.host.forked import ForkedWorkers
@@ -42,6 +42,8 @@ class Equipment:
     """What ships beside the notebook."""
     secrets: tuple[Path, ...] = ()
     """Files that the self-test must find closed."""
+    prepares_files: bool = False
+    """Whether the shipped modules are got ready first, which pays if most programs import them."""
 
     def python(self, build: bool) -> Python:
         return python_for(self.pins, build) if self.pins else Python(sys.executable)
@@ -121,7 +123,13 @@ class Sandbox:
         if preload not in self._fork_servers:
             readable = [str(self._given), *self._variables.values()]
             config = SandboxConfig(
-                self.isolation, self._user, str(self.folder), readable, limits.memory_mb, limits.total_seconds
+                self.isolation,
+                self._user,
+                str(self.folder),
+                readable,
+                limits.memory_mb,
+                limits.total_seconds,
+                str(self._given) if self.equipment.prepares_files else "",
             )
             self._fork_servers[preload] = ForkClient(self.python.executable, setup, config, self._variables)
             self._cleanup.callback(self._fork_servers[preload].close)
@@ -130,7 +138,8 @@ class Sandbox:
     @cached_property
     def _always_preloaded(self) -> tuple[str, ...]:
         """If the shipped modules load matplotlib anyway, one fork server serves the notebooks that plot too."""
-        draws = self._forks and any(b"matplotlib" in path.read_bytes() for path in self._given.rglob("*.py"))
+        modules = self._given.rglob("*.py") if self._forks and self.equipment.prepares_files else ()
+        draws = any(b"matplotlib" in path.read_bytes() for path in modules)
         return self.equipment.preload + (PLOTTING if draws else ())
 
     @cached_property
@@ -147,7 +156,7 @@ class Sandbox:
     def _lay_out(self) -> None:
         self.folder = Path(tempfile.mkdtemp(prefix="fenshu-", dir=open_temporary_folder())).resolve()
         self._cleanup.callback(self._remove)
-        self._given, fonts = self.folder / GIVEN, self.folder / "matplotlib"
+        self._given, fonts = self.folder / "given", self.folder / "matplotlib"
         self._private = Folder(self.folder / "private", self.folder / "kept", self._user)
         self._private.root.mkdir(mode=0o700)
         # The environment has matplotlib's list of fonts ready, which takes seconds to make.

@@ -17,7 +17,7 @@ from pathlib import Path
 from typing import NoReturn
 
 from fenshu.sandbox import control
-from fenshu.sandbox.config import GIVEN, SandboxConfig
+from fenshu.sandbox.config import SandboxConfig
 from fenshu.sandbox.worker.closed_folders import reach_past_closed_folders
 from fenshu.sandbox.worker.confinement import Confinement, adopt_orphans
 from fenshu_student.kernel import shipped, start
@@ -30,7 +30,8 @@ def main(settings: str, descriptor: str) -> None:
     setup_fields, config_fields = json.loads(settings)
     setup, config = Setup(*setup_fields), SandboxConfig(*config_fields)
     shell = start.prepare(setup)
-    shipped.prepare(Path(config.folder, GIVEN), shell.work_folder, setup.importable)
+    if config.shipped:
+        shipped.prepare(Path(config.shipped), shell.work_folder, setup.importable)
     confinement = Confinement(config, setup)
     if config.user:
         reach_past_closed_folders()

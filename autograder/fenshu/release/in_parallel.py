@@ -1,0 +1,70 @@
+"""Builds and proves questions on several cores. It only saves time: what it leaves out is done as usual."""
+
+import multiprocessing
+import os
+import sys
+from collections.abc import Sequence
+from contextlib import ExitStack, suppress
+from multiprocessing.connection import Connection
+
+from fenshu.course.assignment import Assignment
+from fenshu.release import outside_files
+from fenshu.release.kinds.lookup import kind_of
+from fenshu.release.verify.proof import Proof
+from fenshu.release.verify.trials import Trials
+from fenshu.sandbox.host.sandbox import Sandbox
+from fenshu_student.cases.checks import Checks
+from fenshu_student.questions.storage import dump_checks, judges_in, load_checks
+
+# Each process starts a sandbox, which takes about as long as one function.
+_MIN_FUNCTIONS_EACH = 2
+_MAX_PROCESSES = 8
+
+
+def proved_in_parallel(
+    assignment: Assignment, names: Sequence[str], sandbox: Sandbox
+) -> dict[str, tuple[Checks, Proof]]:
+    """Leaves out a question with an error, so that errors are found again and reported in order."""
+    functions = [name for name in names if name in assignment.functions]
+    count = min(_cores(), len(functions) // _MIN_FUNCTIONS_EACH, _MAX_PROCESSES)
+    if count < 2:
+        return {}
+    context, judges = multiprocessing.get_context("fork"), judges_in(assignment.judges_source.path)
+    proved: dict[str, tuple[Checks, Proof]] = {}
+    with ExitStack() as stack:
+        pipes = []
+        for number in range(count):
+            ours, theirs = context.Pipe(duplex=False)
+            pipes.append(stack.enter_context(ours))
+            share = functions[number::count]
+            process = context.Process(target=_prove_share, args=(assignment, share, sandbox, theirs))
+            with theirs:
+                process.start()
+            stack.callback(process.join)
+            stack.callback(process.kill)
+        for pipe in pipes:
+            with suppress(EOFError):
+                results, read = pipe.recv()
+                outside_files.add_recorded(read)
+                proved |= {proof.id: (load_checks(data, judges), proof) for data, proof in results}
+    return proved
+
+
+def _cores() -> int:
+    """Only Linux forks safely, and not once PyTorch may have started its threads."""
+    return len(os.sched_getaffinity(0)) if sys.platform == "linux" and "torch" not in sys.modules else 1
+
+
+def _prove_share(assignment: Assignment, names: Sequence[str], like: Sandbox, pipe: Connection) -> None:
+    # The progress spinner wraps these streams, and its thread may have held their lock at the fork.
+    sys.stdout, sys.stderr = sys.__stdout__, sys.__stderr__
+    results = []
+    with suppress(Exception, KeyboardInterrupt):
+        with Sandbox(like.equipment, like.isolation) as sandbox:
+            trials = Trials(assignment, sandbox)
+            for name in names:
+                with suppress(Exception):
+                    kind = kind_of(assignment, name)
+                    checks = kind.build(trials)
+                    results.append((dump_checks(checks), kind.prove(checks, trials)))
+        pipe.send((results, outside_files.recorded()))
