@@ -1,4 +1,7 @@
-"""A release follows a file that lies outside the assignment's folders."""
+"""A release follows a file that lies outside the assignment's folders, on one core or several."""
+
+import os
+import shutil
 
 from authoring import written
 from editing import edit
@@ -33,3 +36,17 @@ def test_a_file_that_only_a_generator_reads_counts_even_after_its_cases_were_kep
     fenshu("grade", "lab", "work.ipynb", "--out", "out", "--jobs", 1, cwd=tmp_path)
     with Bundle.unpacked(course.dist("lab") / "autograder.zip") as bundle:
         assert min(case.arguments[0] for case in bundle.checks[0].cases) >= 100
+
+
+def test_several_cores_give_the_same_release_as_one_and_see_the_same_files(tmp_path, monkeypatch):
+    names = ["double", "twice", "doubled", "twofold"]
+    reference = "\n".join(REFERENCE.replace("double", name) for name in names)
+    checks = CHECKS + "".join(f"{name} = Question(points=1, inputs=draw)\n" for name in names[1:])
+    course = Course(written(tmp_path, reference, checks, files={"../../lowest.txt": "1"}))
+    stamps = []
+    for cores in ({0}, {0, 1}):
+        monkeypatch.setattr(os, "sched_getaffinity", lambda _, cores=cores: cores)
+        commands.release(course, "lab")
+        stamps.append((course.dist("lab") / "release.json").read_text())
+        shutil.rmtree(course.dist("lab"))
+    assert stamps[0] == stamps[1] and "lowest.txt" in stamps[1]

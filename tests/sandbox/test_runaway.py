@@ -138,6 +138,29 @@ def test_a_hang_in_one_group_spares_the_others(grade):
     assert (result.public.outcome, result.finding.outcome) == ("passed", "timeout")
 
 
+def test_an_answer_that_only_hangs_gets_its_whole_time_once(grade, monkeypatch):
+    limits, allow = [], Worker.allow
+    monkeypatch.setattr(Worker, "allow", lambda *given: limits.append(given[1].limit) or allow(*given))
+    hangs = "def row_means(X):\n    while True: pass"
+    upload = notebook(*cells(row_means=hangs), 'grader.check("row_means")', "scratch = 1")
+    assert grade(upload, "work.ipynb").total == 7.5
+    assert limits.count(0.25) == 2, "one short try at the end, and one in the second run"
+
+
+def test_a_hang_that_is_corrected_below_or_lies_in_a_helper_costs_a_slow_right_answer_nothing(grade):
+    slow = "import time; time.sleep(0.002)"
+    upload = notebook(
+        *cells(
+            positive_part="def positive_part(x):\n    while True: pass",
+            positive_total=f"def positive_total(x):\n    {slow}\n    return positive_part(x).sum()",
+            row_means="def row_means(X):\n    while True: pass",
+        ),
+        'grader.check("row_means")',
+        f"def row_means(X):\n    {slow}\n    return X.mean(1)",
+    )
+    assert grade(upload, "work.ipynb").total == 10 - POINTS["positive_part"]
+
+
 def test_a_busy_machine_changes_no_grade(grade):
     """The answer takes a third of its CPU limit, and more than all of it by the clock."""
     slow = as_total(

@@ -17,7 +17,7 @@ DRAWING_FACTOR = 10
 # An answer that has hung in this many groups, and never returned, is not called again.
 _MAX_BARE_HANGS = 5
 # A case on which an answer has hung once gets this many times a hidden case's even share of the limit.
-_SHARES_AFTER_A_HANG = 5
+_SHARES_AFTER_A_HANG, _MIN_SECONDS_AFTER_A_HANG = 5, 0.25
 
 
 def try_public_cases(checks: Checks, runner: Runner) -> Attempt:
@@ -51,8 +51,8 @@ def still_hangs(earlier: Attempt, runner: Runner) -> bool:
     if not (first and first.is_timeout and runner.has_answer(checks)):
         return False
     hidden = len(checks.cases) - checks.groups[0].stop
-    share = min(PUBLIC_TIME_SHARE, max(_OVERTIME_SHARE, _SHARES_AFTER_A_HANG / max(hidden, 1)))
-    limit = _time_factor(checks, runner) * checks.seconds * share
+    seconds = max(_MIN_SECONDS_AFTER_A_HANG, _SHARES_AFTER_A_HANG * checks.seconds / max(hidden, 1))
+    limit = _time_factor(checks, runner) * min(seconds, PUBLIC_TIME_SHARE * checks.seconds)
     (seen,) = runner.run(checks, range(1), limit, limit).observations
     runner.close()
     return isinstance(seen, Stopped) and seen.is_timeout
