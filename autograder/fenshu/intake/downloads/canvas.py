@@ -151,23 +151,29 @@ def _versions(files: list[tuple[Entry, Reading]]) -> list[list[tuple[Entry, Read
 
 def _submission(files: list[tuple[Entry, Reading]], is_id_in_doubt: bool) -> Submission:
     first, who = files[0]
-    oldest_first = sorted(files, key=lambda file: file[1].attachment or 0)
-    parts = without_clashes(part for entry, reading in oldest_first for part in entry.parts(reading.file))
-    attachments = [
-        Attachment(reading.attachment, reading.file) for _, reading in oldest_first if reading.attachment
-    ]
-    work = [file for file in attachments if file.name.lower().endswith(_WORK)] or attachments
+    parts, attachment = parts_and_attachment(
+        [(entry, Attachment(reading.attachment or 0, reading.file)) for entry, reading in files]
+    )
     return Submission(
         key=f"{'anon' if who.name is None else who.name}_{who.id}",
         place=first.place,
-        parts=_with_original_names(parts),
+        parts=parts,
         students=(Student(who.name or "", who.id),),
         system="anonymous_canvas" if who.name is None else "canvas",
         # A quiz does not say what is late, and takes no feedback files.
         late=None if who.is_of_a_quiz else who.late,
-        attachment=work[-1] if work and not who.is_of_a_quiz else None,
+        attachment=None if who.is_of_a_quiz else attachment,
         is_id_in_doubt=is_id_in_doubt,
     )
+
+
+def parts_and_attachment(files: list[tuple[Entry, Attachment]]) -> tuple[tuple[Part, ...], Attachment | None]:
+    """Gives an upload's parts, and the file that stands for it. A typed page is no attachment, and has the id 0."""
+    oldest_first = sorted(files, key=lambda file: file[1].id)
+    parts = without_clashes(part for entry, file in oldest_first for part in entry.parts(file.name))
+    attachments = [file for _, file in oldest_first if file.id]
+    work = [file for file in attachments if file.name.lower().endswith(_WORK)] or attachments
+    return _with_original_names(parts), work[-1] if work else None
 
 
 def _with_original_names(parts: tuple[Part, ...]) -> tuple[Part, ...]:

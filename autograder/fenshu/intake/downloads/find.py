@@ -9,6 +9,7 @@ from fenshu.errors import UserError
 from fenshu.intake.downloads.blackboard import read_blackboard
 from fenshu.intake.downloads.brightspace import read_brightspace
 from fenshu.intake.downloads.canvas import Known, read_canvas, read_loose_canvas
+from fenshu.intake.downloads.canvas_pull import read_canvas_pull
 from fenshu.intake.downloads.entries import Entry, tar_as_folder, without_clashes, zip_as_folder
 from fenshu.intake.downloads.gradescope import read_gradescope
 from fenshu.intake.downloads.layout import Layout
@@ -93,7 +94,7 @@ def _download(folder: Entry, ignore_rule: IgnoreRule, known: Known) -> Layout | 
     for _ in range(1 + MAX_WRAPPING_FOLDERS):
         entries, more = _without_ignored(folder, ignore_rule)
         ignored += more
-        layouts = (read(entries) for read in (read_gradescope, *_BY_NAME))
+        layouts = (read(entries) for read in (read_canvas_pull, read_gradescope, *_BY_NAME))
         if layout := next(filter(None, layouts), None) or read_canvas(entries, known):
             return layout._replace(ignored=ignored + layout.ignored)
         if [entry.kind for entry in entries] != ["folder"]:

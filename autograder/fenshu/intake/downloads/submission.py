@@ -48,6 +48,9 @@ class Submission:
     """This is when it was handed in. It has no zone where the download gives none."""
     attachment: Attachment | None = None
     is_id_in_doubt: bool = False
+    is_pulled: bool = False
+    """Says that it came by Canvas's API, so its students and their due time are certain."""
+    due: datetime | None = None
 
 
 class Ignored(NamedTuple):
