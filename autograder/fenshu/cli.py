@@ -8,6 +8,7 @@ from typing import Any
 
 import click
 
+from fenshu.canvas.command import TOKEN_VARIABLE, canvas
 from fenshu.errors import UserError
 
 
@@ -40,6 +41,9 @@ def main() -> None:
         os.environ[variable] = "1"
     # Beside JupyterLab, nbformat would spend a second on loading this checker of URLs, which it never uses.
     sys.modules.setdefault("rfc3987_syntax", None)  # type: ignore[arg-type]
+    # No process that another command starts may inherit the token.
+    if click.get_current_context().invoked_subcommand != "canvas":
+        os.environ.pop(TOKEN_VARIABLE, None)
 
 
 @main.command()
@@ -232,6 +236,9 @@ def remove(out: Path, keys: Sequence[str], undo: bool) -> None:
     from fenshu.batch import amend
 
     amend.remove(out, keys, undo)
+
+
+main.add_command(canvas)
 
 
 def _bundle_path(bundle: str) -> Path:

@@ -37,7 +37,7 @@ def about_lateness(grades: Sequence[Grade], staff: Staff, out_paths: ResultPaths
             f"{rule.due:%Y-%m-%d %H:%M}. Check its year."
         )
     if extended := [record for record in records if record.due and rule.is_extended_by(record.due)]:
-        yield f"Lateness counts from the later due date that Moodle's worksheet gives for {_keys(extended)}."
+        yield f"Lateness counts from the later due date that Canvas or Moodle's worksheet gives for {_keys(extended)}."
     untimed = [grade for grade in grades if grade.upload.time is None]
     if free := [grade.record for grade in untimed if grade.days_late is None]:
         yield f"The late rule was not applied where the time of submission is unknown: {_keys(free)}."

@@ -29,6 +29,7 @@ from fenshu.intake.downloads.several_people import one_file_of_each_person
 from fenshu.intake.downloads.submission import Ignored, Submission
 from fenshu.intake.files import File
 from fenshu.intake.refusal import Rejected
+from fenshu.lms.canvas_link import link_to_canvas
 from fenshu.lms.moodle import Worksheet
 from fenshu.report import terminal
 from fenshu.sandbox.host.sandbox import open_temporary_folder
@@ -80,6 +81,7 @@ def _grade_class(
         with Pool(JobSetup(bundle.folder, isolation, python.executable, cache, scratch), size) as pool:
             pool.start()
             with OutFolder.claimed(out_paths, bundle.id) as folder:
+                link_to_canvas(out_paths, paths)
                 ledger = _add_uploads(out_paths, bundle, submissions, ignored, worksheet)
                 if worksheet_file:
                     out_paths.write(out_paths.worksheet, worksheet_file.read_bytes())

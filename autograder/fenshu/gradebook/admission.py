@@ -77,7 +77,9 @@ def _assigned(
 
 def _person(submission: Submission | StudentRecord) -> Person:
     """Gives a key that is the same in any download of their system, or an empty one if it does not name them."""
-    ids = sorted((student.email or student.id or student.name).casefold() for student in submission.students)
+    # Canvas knows a group by one of its members.
+    students = submission.students[:1] if submission.system == "canvas" else submission.students
+    ids = sorted((student.email or student.id or student.name).casefold() for student in students)
     if not submission.system or not any(ids):
         return ()
     # A Moodle group's id may be a student's too, and an id in doubt may be anyone's.
@@ -132,7 +134,9 @@ def _add(record: StudentRecord, submission: Submission, files: str, now: datetim
     earlier_names = record.names
     if record.is_id_in_doubt and submission.students and submission.students != record.students:
         record.uploads = [msgspec.structs.replace(kept, attachment=None) for kept in record.uploads]
-    if submission.system and (submission.students or not record.students):
+    if submission.is_pulled:
+        record.due = submission.due
+    if submission.system and (submission.is_pulled or len(submission.students) >= len(record.students)):
         record.is_id_in_doubt = submission.is_id_in_doubt and not record.canvas_id
         record.system = submission.system
         record.students = tuple(Student(*map(printable, student)) for student in submission.students)
@@ -151,7 +155,10 @@ def _add(record: StudentRecord, submission: Submission, files: str, now: datetim
         _saved(submission),
     )
     for at, old in enumerate(record.uploads):
-        if (old.files, old.attachment) == (files, attachment) and submission.time in (None, old.time):
+        is_same_work = (old.files, old.attachment) == (files, attachment)
+        if is_same_work and submission.is_pulled and old.time is None:
+            old.time = submission.time  # It first came in Canvas's zip, which has no times.
+        if is_same_work and submission.time in (None, old.time):
             # Canvas stops calling an upload late once the student gets an extension.
             old.late = old.late if submission.late is None else submission.late
             if not submission.system and old.source == source == record.uploads[-1].source:
@@ -165,7 +172,7 @@ def _add(record: StudentRecord, submission: Submission, files: str, now: datetim
             upload.doubt = "The upload that was given last is from an older file than the one before."
         elif not record.system and newest.files and newest.source != source:
             upload.doubt = "Only its name ties the newest upload to the earlier one. Is it the same student?"
-    if is_renamed:
+    if is_renamed and not submission.is_pulled:
         upload.doubt = f"This id came under another name before, {earlier_names}. Is it the same student?"
     record.uploads.insert(len(record.uploads) if position is None else position, upload)
     record.is_removed = False
@@ -174,10 +181,10 @@ def _add(record: StudentRecord, submission: Submission, files: str, now: datetim
 
 def _is_older(upload: KeptUpload, other: KeptUpload) -> bool:
     """Goes only by what the download says, and never by a file's own time."""
-    if upload.attachment and other.attachment:
-        return upload.attachment.id < other.attachment.id
     if upload.time and other.time:
         return upload.time.timestamp() < other.time.timestamp()
+    if upload.attachment and other.attachment:
+        return upload.attachment.id < other.attachment.id
     return upload.late is False and other.late is True
 
 

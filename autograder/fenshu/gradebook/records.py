@@ -119,7 +119,7 @@ class StudentRecord(msgspec.Struct):
     """The oldest first."""
     is_removed: bool = False
     due: datetime | None = None
-    """Their own due time, from the last Moodle worksheet that had their row."""
+    """Their own due time, from the last pull from Canvas or Moodle worksheet that had their row."""
 
     @property
     def names(self) -> str:
