@@ -12,7 +12,7 @@ from typing import NoReturn
 import numpy as np
 
 import fenshu_student
-from fenshu_student.kernel import pytorch, rehearsing, unattended
+from fenshu_student.kernel import pytorch, rehearsing, spelling, unattended
 from fenshu_student.kernel.grader import QuietGrader
 from fenshu_student.kernel.modules import OnlyListed, installed_folders
 from fenshu_student.kernel.own_code import OwnCode
@@ -31,6 +31,7 @@ _COMMON = """
 
 def prepare(setup: Setup) -> Shell:
     """Does all that can be done before the sandbox is entered, and before any fork."""
+    spelling.forgive(os.path.join(setup.root, WORK), os.path.join(setup.root, HOME))
     shell = Shell.create(OwnCode(sys.path), os.path.join(setup.root, WORK))
     for name in _COMMON.split():
         importlib.import_module(name)
