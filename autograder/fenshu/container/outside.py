@@ -22,7 +22,6 @@ _ENGINES = ("docker", "podman")
 # SELinux would otherwise keep the container from reading its mounts.
 _OPTIONS = (
     "--rm",
-    "--init",
     "--network=none",
     "--security-opt=no-new-privileges",
     "--security-opt=label=disable",
@@ -91,6 +90,7 @@ def _image(engine: str, bundle: Path) -> str:
             write_tree(Path(folder), recipe)
             if subprocess.call([engine, "build", "--tag", name, folder]):
                 raise UserError(
-                    "The image could not be built. It needs to reach Debian, PyPI and conda-forge once."
+                    "The image could not be built; the lines above say why. It needs to reach Debian, PyPI and "
+                    "conda-forge once, and each package needs a build for Linux on this machine's processor."
                 )
     return name

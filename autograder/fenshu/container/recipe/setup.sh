@@ -7,7 +7,7 @@ cd "$(dirname "${BASH_SOURCE[0]}")"
 export DEBIAN_FRONTEND=noninteractive
 apt-get update -qq
 apt-get install -y -qq --no-install-recommends -o Dpkg::Options::=--force-unsafe-io \
-    python3 python3-venv libseccomp2 ca-certificates tzdata
+    python3 python3-venv libseccomp2 ca-certificates tzdata tini
 apt-get clean
 
 python3 -m venv /opt/grader
