@@ -1,6 +1,9 @@
 """Starts a course folder, or an assignment in one."""
 
+import json
+import re
 import shutil
+from importlib import metadata
 from pathlib import Path
 
 import fenshu
@@ -8,6 +11,7 @@ from fenshu.course.folder import ID, Course, files_under
 from fenshu.errors import UserError
 
 _NEW = Path(__file__).with_name("new_assignment")
+_WORKFLOW = Path(__file__).with_name("verify.yml.txt")
 _IGNORED = "dist/\ngrades/\n__pycache__/\n.ipynb_checkpoints/\n"
 
 
@@ -31,9 +35,21 @@ def init_course(folder: Path, is_empty: bool = False) -> Course:
             target = folder / path.relative_to(starter)
             target.parent.mkdir(parents=True, exist_ok=True)
             shutil.copyfile(path, target)
-    if not (folder / ".gitignore").exists():
-        (folder / ".gitignore").write_text(_IGNORED, encoding="utf-8")
+    workflow = _WORKFLOW.read_text(encoding="utf-8").replace("<url>", _installed_from())
+    for name, text in {".gitignore": _IGNORED, ".github/workflows/verify.yml": workflow}.items():
+        if not (folder / name).exists():
+            (folder / name).parent.mkdir(parents=True, exist_ok=True)
+            (folder / name).write_text(text, encoding="utf-8", newline="\n")
     return Course(folder)
+
+
+def _installed_from() -> str:
+    """Gives the git URL and commit of this fenshu, without any password, if another machine could fetch it."""
+    origin = json.loads(metadata.distribution("fenshu").read_text("direct_url.json") or "{}")
+    address = re.fullmatch(r"https://(?:[^/]*@)?([\w.:/~%+-]+)", origin.get("url", ""))
+    if address and origin.get("vcs_info", {}).get("vcs") == "git" and "subdirectory" not in origin:
+        return f"git+https://{address[1]}@{origin['vcs_info']['commit_id']}"
+    return ""
 
 
 def new_folders(course: Course, name: str) -> tuple[Path, Path]:
