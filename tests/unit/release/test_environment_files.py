@@ -3,7 +3,13 @@
 from dataclasses import replace
 
 from fenshu.environment.pins import BASE
-from fenshu.release.package.environment_files import bundle_files, colab_installs, handout_requirements
+from fenshu.release.package.environment_files import (
+    bundle_files,
+    colab_installs,
+    handout_requirements,
+    start_lines,
+)
+from running import ROOT
 
 
 def test_the_handout_has_the_bundles_versions():
@@ -22,3 +28,15 @@ def test_no_list_lets_pip_take_pytorch_for_linux_from_pypi():
             "torch==2.14.1+cpu ; sys_platform == 'linux'",
             "torch==2.14.1 ; sys_platform != 'linux'",
         ]
+
+
+def test_the_students_pages_show_the_handouts_start_lines():
+    for page in ("students.md", "students.zh-TW.md"):
+        text = (ROOT / "docs" / page).read_text(encoding="utf-8")
+        for lines in start_lines(BASE, "pixels.ipynb").values():
+            assert "\n".join(lines) in text
+
+
+def test_every_system_starts_with_pytorchs_cpu_build():
+    lines = start_lines(replace(BASE, requirements=("torch==2.14.1",)), "lab.ipynb")
+    assert ["--torch-backend cpu" in start for _, start in lines.values()] == [True] * 3

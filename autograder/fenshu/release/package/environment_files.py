@@ -13,6 +13,7 @@ from fenshu.release.package.rendering import render
 # psutil stays in the handout, since the notebook's kernel needs it too.
 _GRADER_ONLY = {"landlock", "msgspec", "pyseccomp"}
 _NOTEBOOK_ONLY = ("ipykernel", "jupyterlab>=4")
+_INSTALLER = "https://astral.sh/uv/install"
 
 
 def bundle_files(pins: Pins) -> Tree:
@@ -28,6 +29,26 @@ def handout_requirements(pins: Pins, wanted: Iterable[str] = ()) -> bytes:
     """Lists the pins without the grader's own packages, unless the author `wanted` one of those too."""
     left_out = _GRADER_ONLY - {parsed(line).name for line in wanted}
     return _text([*(line for line in _for_pip(pins) if split(line)[0] not in left_out), *_NOTEBOOK_ONLY])
+
+
+def start_lines(pins: Pins, notebook: str) -> dict[str, tuple[str, str]]:
+    """Gives each system's two commands: one installs uv, and one opens the notebook.
+
+    The second names uvx by its path, since a terminal that was open during the install does not find it.
+    """
+    # Unlike `uv run`, uvx can be told to take PyTorch's CPU build.
+    backend = " --torch-backend cpu" if "torch" in pins.versions() else ""
+    lab = f"--python {pins.python}{backend} --with-requirements requirements.txt --from jupyterlab jupyter-lab {notebook}"
+    curl, uvx = f"curl -LsSf {_INSTALLER}.sh", f"~/.local/bin/uvx {lab}"
+    return {
+        "windows": (
+            f'powershell -ExecutionPolicy ByPass -c "irm {_INSTALLER}.ps1 | iex"',
+            rf'& "$HOME\.local\bin\uvx.exe" {lab}',
+        ),
+        "macos": (f"{curl} | sh", uvx),
+        # Debian and Ubuntu may come without curl.
+        "linux": (f"(wget -qO- {_INSTALLER}.sh || {curl}) | sh", uvx),
+    }
 
 
 def colab_installs(wanted: Iterable[str]) -> str:

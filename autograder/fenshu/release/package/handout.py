@@ -6,7 +6,7 @@ from dataclasses import asdict
 
 from fenshu.course.assignment import Assignment
 from fenshu.release.package.archives import Tree, student_package
-from fenshu.release.package.environment_files import colab_installs, handout_requirements
+from fenshu.release.package.environment_files import colab_installs, handout_requirements, start_lines
 from fenshu.release.package.modules import files_beside_notebook
 from fenshu.release.package.notebooks import given_lesson, notebook_bytes
 from fenshu.release.package.packages import Packages
@@ -49,6 +49,7 @@ def handout_tree(
             modules=list(assignment.modules),
             title=pick(settings.title, language),
             python=packages.pins.python,
+            start=start_lines(packages.pins, f"{assignment.id}.ipynb"),
             has_torch="torch" in packages.pins.versions(),
             colab_installs=colab_installs(settings.wanted),
         ),
