@@ -7,6 +7,8 @@ from fenshu.grading.bundle import Bundle
 from fenshu.grading.upload import grade_upload
 from fenshu.intake.files import File
 from fenshu.sandbox.host.sandbox import Sandbox
+from fenshu_student.notebook.handout import Handout
+from fenshu_student.notebook.own_files import own_files
 from mini import notebook, zipped
 
 REFERENCE = '''def doubled(x):
@@ -29,10 +31,14 @@ PICTURE = (
 
 
 @pytest.fixture(scope="module")
-def grade(tmp_path_factory):
+def lab(tmp_path_factory):
     folder = tmp_path_factory.mktemp("spellings")
-    dist = released(folder, REFERENCE, CHECKS, files={"data/scale.txt": "3"}, settings='files = ["data"]')
-    with Bundle.unpacked(dist / "autograder.zip") as bundle, Sandbox(bundle.equipment, "landlock") as sandbox:
+    return released(folder, REFERENCE, CHECKS, files={"data/scale.txt": "3"}, settings='files = ["data"]')
+
+
+@pytest.fixture(scope="module")
+def grade(lab):
+    with Bundle.unpacked(lab / "autograder.zip") as bundle, Sandbox(bundle.equipment, "landlock") as sandbox:
 
         def grade_one(cell, scale, doubled="2 * x"):
             answers = (
@@ -63,3 +69,11 @@ def test_the_file_is_found(grade, cell, scale):
 
 def test_it_is_found_in_the_second_run(grade):
     assert grade("import reader", "reader.read()", doubled="x") == [False, True]
+
+
+def test_the_export_packs_a_file_that_a_mac_found_under_another_spelling(lab):
+    folder = lab / "student/en"
+    for name in ("named.txt", "caf\u00e9.txt", "diary.txt"):
+        (folder / name).write_text("3")
+    files = own_files(Handout(folder / "tests"), "open('Named.TXT')", [str(folder / "CAFE\u0301.txt")], set())
+    assert set(files.packed) == {"named.txt", "caf\u00e9.txt"}
