@@ -148,7 +148,7 @@ def release(names: Sequence[str], upgrade: bool) -> None:
     "--jobs",
     metavar="N",
     type=click.IntRange(min=1),
-    help="Submissions at a time. Default: one for each core.",
+    help="Submissions at a time. Default: one for each core, as far as memory allows.",
 )
 @click.option(
     "--no-wall",

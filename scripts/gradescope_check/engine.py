@@ -31,7 +31,7 @@ def build(image: Path, context: Path) -> None:
             print(f"{rest} took {done.seconds:.0f} s.")
         elif word == "ENTRYPOINT":
             (draft / "entrypoint.json").write_text(rest)
-        elif word != "FROM":
+        elif word not in ("FROM", "#"):
             raise CheckFailed(f"the Dockerfile's {word} is not imitated.")
     draft.rename(image)
 

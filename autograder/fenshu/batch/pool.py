@@ -1,8 +1,6 @@
 """Shares the uploads among job processes, and replaces a job that dies."""
 
-import os
 import subprocess
-import sys
 import threading
 from collections.abc import Iterator, Sequence
 from concurrent.futures import ThreadPoolExecutor
@@ -31,10 +29,6 @@ class Graded(NamedTuple):
 
 class JobDied(UserError):
     pass
-
-
-def usable_cores() -> int:
-    return len(os.sched_getaffinity(0)) if sys.platform == "linux" else os.cpu_count() or 1
 
 
 class Job:

@@ -10,10 +10,11 @@ from pathlib import Path
 import msgspec
 
 from fenshu.batch.cache import Cache, grader_digest
+from fenshu.batch.capacity import default_jobs
 from fenshu.batch.messages import JobSetup
 from fenshu.batch.out_folder import OutFolder
 from fenshu.batch.overlap import refuse_overlap, why_no_submission
-from fenshu.batch.pool import Pool, usable_cores
+from fenshu.batch.pool import Pool
 from fenshu.batch.publish import publish
 from fenshu.errors import UserError
 from fenshu.gradebook.admission import admit, known_to_canvas
@@ -48,7 +49,7 @@ def grade_class(
     """Returns the exit code: 0 if every submission has a result, 1 after a fault of ours."""
     on_sigterm = signal.signal(signal.SIGTERM, signal.default_int_handler)
     try:
-        return _grade_class(bundle_zip, paths, ResultPaths(out), jobs or usable_cores(), isolation, worksheet)
+        return _grade_class(bundle_zip, paths, ResultPaths(out), jobs, isolation, worksheet)
     except KeyboardInterrupt:
         terminal.print_notice("Stopped before the class files were updated. The same command carries on.")
         return INTERRUPTED
@@ -62,7 +63,7 @@ def _grade_class(
     bundle_zip: Path,
     paths: Sequence[Path],
     out_paths: ResultPaths,
-    jobs: int,
+    jobs: int | None,
     isolation: str,
     worksheet_file: Path | None,
 ) -> int:
@@ -76,7 +77,7 @@ def _grade_class(
         if python.notice:
             terminal.print_notice(python.notice)
         cache = Cache(out_paths, grader_digest(bundle_zip, isolation, python))
-        size = max(1, min(jobs, len(submissions) + len(known)))
+        size = max(1, min(jobs or default_jobs(bundle.equipment), len(submissions) + len(known)))
         with Pool(JobSetup(bundle.folder, isolation, python.executable, cache, scratch), size) as pool:
             pool.start()
             with OutFolder.claimed(out_paths, bundle.id) as folder:

@@ -20,6 +20,8 @@ PLATFORMS = {"win32": "windows", "darwin": "macos", "linux": "linux"}
 NO_SOLUTION = "No solution found"
 # PyTorch has no wheels for an older macOS.
 _MACOS_FOR_PYTORCH = "14.0"
+# This is the container's Debian 12 on Apple silicon.
+_ARM_LINUX = "aarch64-manylinux_2_36"
 
 
 class Chooser:
@@ -43,6 +45,7 @@ class Chooser:
             for line in lines:
                 platforms_of[line].append(platform)
             self._preferred |= dict(split(line)[:2] for line in lines)
+        self._try_on_arm(lines)
         modules.update(*(MODULES[split(line)[0]] for line in self._pytorch))
         marked = (_marked(*entry) for entry in platforms_of.items())
         return Pins(self._python, tuple(sorted(marked, key=split)), tuple(sorted(modules)))
@@ -82,6 +85,29 @@ class Chooser:
         needs = self._resolve(self._pytorch, "win32") if self._pytorch else []
         return [*self._resolve([*wanted, *needs], "linux", *self._tools.without_pytorch()), *self._pytorch]
 
+    def _try_on_arm(self, lines: Sequence[str]) -> None:
+        """Only `--container` on such a machine needs these builds, so their lack stops no release."""
+        target = (
+            "--python",
+            sys.executable,
+            "--python-version",
+            self._python,
+            "--python-platform",
+            _ARM_LINUX,
+        )
+        try:
+            self._tools.resolve(
+                [line for line in lines if line not in self._pytorch], {}, *target, "--no-deps"
+            )
+            for name, version, _ in map(split, self._pytorch):
+                if version not in self._cpu_builds("linux-aarch64")[name]:
+                    raise ToolFailed(f"conda-forge has no CPU build of {name} {version} there")
+        except ToolFailed as error:
+            announce(
+                f"Warning: these versions are not proved for Linux on ARM: {error}. `fenshu grade --container` "
+                "on Apple silicon needs that. State other versions, or grade on x86-64 or Gradescope."
+            )
+
     def _resolve(self, wanted: Sequence[str], platform: str, *options: str | Path) -> list[str]:
         return self._tools.resolve(wanted, self._preferred, *self._target(platform), *options)
 
@@ -89,10 +115,10 @@ class Chooser:
         name = PLATFORMS[platform]
         return ("--python", sys.executable, "--python-version", self._python, "--python-platform", name)
 
-    def _cpu_builds(self) -> dict[str, list[str]]:
+    def _cpu_builds(self, platform: str = "linux-64") -> dict[str, list[str]]:
         """Lists the versions of each of PyTorch's packages, the oldest first."""
         listed = self._tools.conda(
-            "listing PyTorch's CPU builds", "list", self._python, *CONDA_NAMES.values()
+            "listing PyTorch's CPU builds", "list", self._python, platform, *CONDA_NAMES.values()
         )
         versions = json.loads(listed)
         return {name: versions[conda_name] for name, conda_name in CONDA_NAMES.items()}

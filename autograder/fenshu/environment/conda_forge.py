@@ -1,7 +1,7 @@
 """Fetches from conda-forge, with downloads in the working folder.
 
     conda_forge.py install PYTHON PREFIX [NAME==VERSION...]    that Python, and those packages' CPU builds
-    conda_forge.py list PYTHON NAME...                         the versions with a CPU build for Linux, as JSON
+    conda_forge.py list PYTHON PLATFORM NAME...                the versions with a CPU build there, as JSON
 
 It is a program of its own because rattler leaves threads running, and fenshu goes on to fork.
 """
@@ -94,9 +94,9 @@ async def _install(python: str, prefix: str, *packages: str) -> None:
     )
 
 
-async def _list(python: str, *names: str) -> None:
+async def _list(python: str, platform: str, *names: str) -> None:
     specs = [f"{name} * cpu_*py{python.replace('.', '')}*" for name in names]
-    found = await _gateway().query([_CHANNEL], ["linux-64"], specs, recursive=False)
+    found = await _gateway().query([_CHANNEL], [rattler.Subdir(platform)], specs, recursive=False)
     versions: dict[str, dict[str, None]] = {name: {} for name in names}
     for record in sorted(itertools.chain(*found), key=lambda record: record.version):
         versions[record.name.normalized][str(record.version)] = None

@@ -7,6 +7,7 @@ from collections.abc import Iterable, Iterator
 from pathlib import Path
 from typing import NamedTuple
 
+from fenshu_student.kernel.spelling import folded
 from fenshu_student.notebook.handout import Handout, digest
 from fenshu_student.source.homes import files_of
 
@@ -26,7 +27,8 @@ def own_files(handout: Handout, code: str, read: Iterable[str], excluded: set[Pa
     """Finds the files that the kernel has read or imported, and those that the code or such a file names."""
     folder = handout.folder
     loaded = (getattr(module, "__dict__", {}).get("__file__") for module in list(sys.modules.values()))
-    used = {os.path.realpath(path) for path in (*read, *loaded) if isinstance(path, str)}
+    # On a Mac, the code may spell a name otherwise than the folder does.
+    used = {folded(os.path.realpath(path)) for path in (*read, *loaded) if isinstance(path, str)}
     left = {path for path in _files(folder) if path not in excluded}
     # The modules that hold answers go in even while they are blank.
     chosen = [folder / file for file in files_of(handout.lesson.homes) if (folder / file).is_file()]
@@ -34,11 +36,12 @@ def own_files(handout: Handout, code: str, read: Iterable[str], excluded: set[Pa
     texts = [code, *(path.read_text("utf-8", "replace") for path in chosen)]
     for text in texts:  # The list grows as it is read.
         words = set(re.findall(r"\w+", " ".join(re.findall(r"(?m)^[^#\n]*(?:import|%run).*", text))))
+        folded_text = folded(text)
         for path in sorted(left):
             is_module = path.suffix == ".py" and path.stem.replace("__init__", path.parent.name) in words
             # The checks read every notebook in the folder, so a read does not show that one is used.
-            was_read = os.path.realpath(path) in used and path.suffix != ".ipynb"
-            if is_module or was_read or path.name in text:
+            was_read = folded(os.path.realpath(path)) in used and path.suffix != ".ipynb"
+            if is_module or was_read or folded(path.name) in folded_text:
                 left.remove(path)
                 if _is_own(path, handout):
                     chosen.append(path)
