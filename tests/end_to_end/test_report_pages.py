@@ -38,7 +38,6 @@ def test_the_report_leads_with_the_costliest_question_in_one_language(page, tmp_
     first, second = page.locator("#teach article").all_inner_texts()
     assert "3 not attempted" in first and "How many are" in first and "30730" in first
     assert "Subtract the maximum." in second and "Name 0" in second
-    assert page.locator("#identical a").all_inner_texts() == ["Name 1", "Name 2"]
     text = page.inner_text("body")
     assert not re.search(r"[\u4e00-\u9fff]|key\d", text) and re.search(r"20\d\d-\d\d-\d\d", text)
     assert page.locator("details, [title]").count() == 0

@@ -18,6 +18,7 @@ from fenshu.gradebook.store import holds_result, read_result, result_bytes
 from fenshu.gradebook.uploads import digest
 from fenshu.grading.result import Result
 from fenshu.intake.files import File
+from fenshu.similarity.store import KeptProfiles
 
 
 @dataclass(frozen=True)
@@ -25,6 +26,10 @@ class Cache:
     out_paths: ResultPaths
     grader: str
     """The digest that `grader_digest` gives."""
+
+    @property
+    def profiles(self) -> KeptProfiles:
+        return KeptProfiles(self.out_paths, self.grader)
 
     def get(self, upload: str) -> Result | None:
         try:

@@ -22,6 +22,7 @@ from fenshu.grading.bundle import Bundle
 from fenshu.grading.result import Result
 from fenshu.grading.upload import fault, grade_upload
 from fenshu.sandbox.host.sandbox import Sandbox
+from fenshu.similarity.profile import Profiler
 from fenshu_student.values.strings import printable
 
 
@@ -41,6 +42,7 @@ def _work(setup: JobSetup, orders: Iterator[Order]) -> Iterator[Reply]:
     parent = os.getppid()
     try:
         bundle = Bundle(setup.bundle_folder)
+        profiler = Profiler(bundle)
         with Sandbox(bundle.equipment, setup.isolation, meanwhile=bundle.get_ready) as sandbox:
             gc.freeze()  # The cases stay for good, and looking through them for garbage is slow.
             yield Reply()
@@ -51,6 +53,7 @@ def _work(setup: JobSetup, orders: Iterator[Order]) -> Iterator[Reply]:
                     continue
                 if not reused and result.status != "grader_fault":
                     setup.cache.put(order.upload, result)
+                    _keep_profile(order.upload, result, profiler, setup.cache)
                 yield Reply(result, reused)
     except (UserError, OSError) as error:
         yield Reply(refusal="\n".join(map(printable, str(error).splitlines())))
@@ -63,6 +66,13 @@ def _result(order: Order, bundle: Bundle, sandbox: Sandbox, cache: Cache) -> tup
     if (cached := cache.get(order.upload)) is not None:
         return cached, True
     return grade_upload(kept_files(cache.out_paths, order.upload), bundle, sandbox), False
+
+
+def _keep_profile(upload: str, result: Result, profiler: Profiler, cache: Cache) -> None:
+    """This only saves time, by using every core. The comparison makes any that is missing, and reports errors."""
+    if result.questions:
+        with suppress(Exception):
+            cache.profiles.put(upload, profiler.profile(kept_files(cache.out_paths, upload), result))
 
 
 def _private_pipes() -> tuple[BinaryIO, BinaryIO]:

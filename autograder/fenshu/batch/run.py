@@ -32,6 +32,9 @@ from fenshu.intake.refusal import Rejected
 from fenshu.lms.moodle import Worksheet
 from fenshu.report import terminal
 from fenshu.sandbox.host.sandbox import open_temporary_folder
+from fenshu.similarity.comparison import compare_class
+from fenshu.similarity.entrants import Entrant, earlier_terms
+from fenshu.similarity.profile import Profiler
 from fenshu_student.values.strings import printable
 
 INTERRUPTED = 130
@@ -44,11 +47,14 @@ def grade_class(
     jobs: int | None,
     isolation: str,
     worksheet: Path | None = None,
+    earlier: Sequence[Path] = (),
 ) -> int:
     """Returns the exit code: 0 if every submission has a result, 1 after a fault of ours."""
     on_sigterm = signal.signal(signal.SIGTERM, signal.default_int_handler)
     try:
-        return _grade_class(bundle_zip, paths, ResultPaths(out), jobs or usable_cores(), isolation, worksheet)
+        return _grade_class(
+            bundle_zip, paths, ResultPaths(out), jobs or usable_cores(), isolation, worksheet, earlier
+        )
     except KeyboardInterrupt:
         terminal.print_notice("Stopped before the class files were updated. The same command carries on.")
         return INTERRUPTED
@@ -65,9 +71,11 @@ def _grade_class(
     jobs: int,
     isolation: str,
     worksheet_file: Path | None,
+    earlier: Sequence[Path],
 ) -> int:
-    earlier = load_ledger(out_paths)
-    known = earlier.records if earlier else []
+    terms = earlier_terms(earlier, out_paths.out)
+    stored = load_ledger(out_paths)
+    known = stored.records if stored else []
     submissions, ignored = _find(paths, out_paths, bundle_zip, known)
     worksheet = Worksheet(worksheet_file) if worksheet_file else None
     with _scratch_folder() as scratch, Bundle.unpacked(bundle_zip) as bundle:
@@ -84,7 +92,10 @@ def _grade_class(
                 if worksheet_file:
                     out_paths.write(out_paths.worksheet, worksheet_file.read_bytes())
                 reused = _grade_uploads(ledger, pool, cache)
+                notices = compare_class(_entrants(out_paths, ledger), terms, Profiler(bundle), cache.profiles)
                 summary = publish(folder, ledger, reused)
+                for notice in notices:
+                    terminal.print_notice(printable(notice))
                 cache.drop_other_graders()
     return 1 if summary.count("grader_fault") else 0
 
@@ -177,6 +188,12 @@ def _grade_uploads(ledger: Ledger, pool: Pool, cache: Cache) -> int:
     for upload in uploads:
         upload.scores = scores[upload.files]
     return sum(upload.files in reused for upload in uploads)
+
+
+def _entrants(out_paths: ResultPaths, ledger: Ledger) -> list[Entrant]:
+    with staff_lock(out_paths):
+        grades = Staff(out_paths, ledger).grades()
+    return [Entrant(grade.record, grade.upload, out_paths) for grade in grades]
 
 
 @contextmanager

@@ -1,0 +1,1 @@
+"""Finds submissions whose code is unusually alike, for a person to judge."""
