@@ -170,7 +170,9 @@ def _with_methods_apart(statements: Iterable[Statement]) -> Iterator[Statement]:
         lines, top = text.source.split("\n"), first_line_of(node)
         methods = [member for member in node.body if isinstance(member, ast.FunctionDef)]
         stop = first_line_of(methods[0]) - top if methods else len(lines)
-        node.body = [member for member in node.body if member not in methods] or [ast.Pass()]
+        node.body = [member for member in node.body if member not in methods] or [
+            ast.copy_location(ast.Pass(), node)
+        ]
         yield Statement(text._replace(source="\n".join(lines[:stop]).rstrip()), statement.binds, node)
         for method in methods:
             start, stop = first_line_of(method) - top, (method.end_lineno or 0) - top + 1

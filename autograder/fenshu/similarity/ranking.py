@@ -14,6 +14,8 @@ MAX_PARTNERS = 5
 MIN_SCORE = 0.25
 MIN_SHARED = 15
 """One short line has fewer fingerprints, and two students may share it by chance however rare it is."""
+MIN_STANDOUT = 5
+"""A pair needs this many times the student's median evidence, since in a small class much is rare by chance."""
 HALF_EVIDENCE = 50
 """The evidence that gives a score of 0.5."""
 WRONG_WEIGHT = 5
@@ -112,12 +114,15 @@ def _partners(
     if not compared:
         return
     total = np.sum([evidence for evidence, _ in compared.values()], axis=0)
+    total[student] = 0
+    middle = (len(total) - 1) // 2
+    stands_out = total >= MIN_STANDOUT * np.partition(total, middle)[middle]
     scores = total / (total + HALF_EVIDENCE)
     sizes = (likeness * indexes[question].size_of(student) for question, (_, likeness) in compared.items())
-    close = np.flatnonzero((scores >= MIN_SCORE) & (sum(sizes) >= MIN_SHARED))
+    close = np.flatnonzero((scores >= MIN_SCORE) & stands_out & (sum(sizes) >= MIN_SHARED))
     count = 0
     for other in close[np.argsort(-scores[close], kind="stable")].tolist():
-        if other != student and are_apart(student, other):
+        if are_apart(student, other):
             questions = [
                 question
                 for question, (evidence, likeness) in compared.items()

@@ -74,6 +74,7 @@ def test_a_method_has_its_private_helpers_and_not_the_other_answers(profile):
     first, second = (profile({"net.py": text}, questions, homes=homes) for text in (module, renamed))
     assert "X.mean(0)" in code(first)["Net.fit"] and "X.mean(0)" not in code(first)["Net.use"]
     assert prints(first, "Net.fit") == prints(second, "Net.fit")
+    assert prints(profile(module, ("Net",)), "Net") >= prints(first, "Net.fit")
 
 
 def test_an_imported_question_has_the_code_above_its_test_less_the_skeleton(profile):

@@ -1,5 +1,7 @@
 """Which pairs are listed, and in what order."""
 
+from itertools import combinations
+
 import numpy as np
 
 from fenshu.similarity.ranking import MAX_PARTNERS, Index, Work, ranked
@@ -37,3 +39,13 @@ def test_every_member_of_a_ring_is_listed_but_not_with_every_other():
     matches = listed(q=[*[work(0)] * 20, *map(work, range(1, 300))])
     assert {student for match in matches for student in match[:2]} == set(range(20))
     assert len(matches) <= 20 * MAX_PARTNERS
+
+
+def test_in_a_small_class_only_a_pair_that_stands_out_is_listed():
+    # Each two of the first five agree on one question, and the last copies the first.
+    agreeing = enumerate(combinations(range(5), 2))
+    styles = {f"q{at}": [9 if student in pair else student for student in range(5)] for at, pair in agreeing}
+    questions = {id: [*map(work, [*style, style[0]])] for id, style in styles.items()}
+    own = {f"own{at}": [*map(work, (0, 1, 2, 3, 4, 0))] for at in range(10)}
+    assert [match[:2] for match in listed(**questions, **own)] == [(0, 5)]
+    assert [match[:2] for match in listed(q=[work(0), work(0)])] == [(0, 1)]
