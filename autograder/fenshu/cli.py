@@ -145,6 +145,13 @@ def release(names: Sequence[str], upgrade: bool) -> None:
     help="Moodle's grading worksheet, to fill in as DIR/moodle.csv.",
 )
 @click.option(
+    "--earlier",
+    metavar="DIR",
+    multiple=True,
+    type=click.Path(exists=True, file_okay=False, path_type=Path),
+    help="An earlier term's gradebook, to compare with in similar.csv. May be repeated.",
+)
+@click.option(
     "--jobs",
     metavar="N",
     type=click.IntRange(min=1),
@@ -163,6 +170,7 @@ def grade(
     paths: Sequence[Path],
     out: Path,
     worksheet: Path | None,
+    earlier: Sequence[Path],
     jobs: int | None,
     no_wall: bool,
     container: bool,
@@ -181,9 +189,9 @@ def grade(
 
         if no_wall:
             raise click.UsageError("--container always has a sandbox. Leave out --no-wall.")
-        raise SystemExit(grade_in_container(_bundle_path(bundle), paths, out, jobs, worksheet))
+        raise SystemExit(grade_in_container(_bundle_path(bundle), paths, out, jobs, worksheet, earlier))
     isolation = "none" if no_wall else "landlock"
-    raise SystemExit(grade_class(_bundle_path(bundle), paths, out, jobs, isolation, worksheet))
+    raise SystemExit(grade_class(_bundle_path(bundle), paths, out, jobs, isolation, worksheet, earlier))
 
 
 _gradebook = click.argument(

@@ -20,7 +20,9 @@ from fenshu.lms.moodle import Roster, Worksheet
 from fenshu.report import spreadsheets, terminal
 from fenshu.report.class_page import report_html
 from fenshu.report.feedback_page import Feedback
+from fenshu.report.similar_csv import similar_csv
 from fenshu.report.summary import Summary
+from fenshu.similarity.store import load_comparison
 
 
 def publish(folder: OutFolder, ledger: Ledger, reused: int = 0) -> Summary:
@@ -38,6 +40,8 @@ def publish(folder: OutFolder, ledger: Ledger, reused: int = 0) -> Summary:
     missed = _stage_feedback(folder, summary, roster)
     snapshots = {grade.key: snapshot_of(grade) for grade in grades}
     changes = None if folder.last_snapshots is None else changes_between(folder.last_snapshots, snapshots)
+    comparison = load_comparison(out_paths)
+    similar = comparison.among(snapshots) if comparison else []
     files = {
         "grades.csv": spreadsheets.grades_csv(grades, outline),
         "findings.csv": spreadsheets.findings_csv(grades, outline),
@@ -46,7 +50,8 @@ def publish(folder: OutFolder, ledger: Ledger, reused: int = 0) -> Summary:
         "changes.csv": None if changes is None else spreadsheets.changes_csv(changes),
         "history.csv": history,
         "ignored.csv": spreadsheets.ignored_csv(ledger.ignored) if ledger.ignored else None,
-        "report.html": report_html(summary, ledger.ignored, changes or (), now().date()),
+        "similar.csv": similar_csv(similar) if comparison else None,
+        "report.html": report_html(summary, ledger.ignored, changes or (), now().date(), similar),
     }
     for name, data in files.items():
         if data is not None:

@@ -4,6 +4,7 @@ import json
 import os
 import sys
 import tempfile
+from collections.abc import Sequence
 from dataclasses import replace
 from pathlib import Path
 from typing import NamedTuple
@@ -26,6 +27,7 @@ class GradeCommand(NamedTuple):
     out: str
     jobs: int | None
     worksheet: str | None
+    earlier: Sequence[str] = ()
 
 
 def main(command: GradeCommand) -> int:
@@ -33,11 +35,12 @@ def main(command: GradeCommand) -> int:
     for folder in filter(os.path.isdir, _OPEN_TO_ALL):
         os.chmod(folder, 0o755)
     os.environ.update(dict.fromkeys(("OPENBLAS_NUM_THREADS", "OMP_NUM_THREADS", "MKL_NUM_THREADS"), "1"))
+    earlier = [*map(Path, command.earlier)]
     owner = out.stat()
     # Messages then name the folder as the instructor did.
     os.chdir(out.parent)
     try:
-        prove_closed(bundle, paths, out)
+        prove_closed(bundle, [*paths, *earlier], out)
         return grade_class(
             bundle,
             paths,
@@ -45,6 +48,7 @@ def main(command: GradeCommand) -> int:
             command.jobs,
             "users",
             Path(command.worksheet) if command.worksheet else None,
+            earlier,
         )
     finally:
         # On Linux, what root has written would otherwise not be the instructor's.

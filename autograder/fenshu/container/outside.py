@@ -17,6 +17,7 @@ from fenshu.container.inside import ROOT, GradeCommand
 from fenshu.errors import UserError
 from fenshu.release.package.archives import write_tree
 from fenshu.sandbox.host.remedies import engine_to_install
+from fenshu.similarity.entrants import earlier_terms
 
 _ENGINES = ("docker", "podman")
 # SELinux would otherwise keep the container from reading its mounts.
@@ -30,9 +31,15 @@ _OPTIONS = (
 
 
 def grade_in_container(
-    bundle: Path, paths: Sequence[Path], out: Path, jobs: int | None, worksheet: Path | None
+    bundle: Path,
+    paths: Sequence[Path],
+    out: Path,
+    jobs: int | None,
+    worksheet: Path | None,
+    earlier: Sequence[Path] = (),
 ) -> int:
     refuse_overlap(paths, out)
+    earlier_terms(earlier, out)  # Inside, two mounts of one folder would pass for two folders.
     engine = _running_engine()
     image = _image(engine, bundle)
     out.mkdir(parents=True, exist_ok=True)
@@ -51,6 +58,7 @@ def grade_in_container(
         mounted(out, "results"),
         jobs,
         mounted(worksheet, "worksheet", "readonly") if worksheet else None,
+        [mounted(path, f"earlier/{_digest(path)}", "readonly") for path in dict.fromkeys(earlier)],
     )
     return subprocess.call([engine, "run", *_OPTIONS, *mounts, image, json.dumps(command)])
 

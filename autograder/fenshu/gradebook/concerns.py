@@ -1,6 +1,6 @@
 """What a person should look at before the grades go out."""
 
-from collections import Counter, defaultdict
+from collections import Counter
 from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
@@ -32,16 +32,6 @@ def repeated_students(grades: Sequence[Grade]) -> set[str]:
 
     counts = Counter(person for grade in grades for person in people(grade))
     return {grade.key for grade in grades if any(counts[person] > 1 for person in people(grade))}
-
-
-def identical_work(grades: Sequence[Grade]) -> list[list[Grade]]:
-    """Groups the students whose answers have the same code in every question, or who handed in the same files."""
-    groups = defaultdict(list)
-    for grade in grades:
-        if grade.scores.marks and not grade.scores.is_blank and grade.upload.files:
-            code = tuple(mark.answer for mark in grade.scores.marks.values() if not mark.is_written)
-            groups[code if any(code) else grade.upload.files].append(grade)
-    return sorted((group for group in groups.values() if len(group) > 1), key=len, reverse=True)
 
 
 def messages_by_language(message: str, outline: Outline) -> dict[str, str]:

@@ -17,6 +17,7 @@ CLASS_FILES = (
     "changes.csv",
     "history.csv",
     "ignored.csv",
+    "similar.csv",
     "report.html",
 )
 

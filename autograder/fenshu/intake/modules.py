@@ -56,9 +56,9 @@ def find_modules(
         own = [copy for copy in found if copy.root == root]
         # Another package is another assignment or an old copy, so only a loose file may fill a blank.
         others = [
-            copy for copy in found if copy.answers and (not own or (copy.root is None and copy.has_its_name))
+            copy for copy in found if (not own or (copy.root is None and copy.has_its_name)) and copy.answers
         ]
-        if own and (own[0].answers or not others):
+        if own and (not others or own[0].answers):
             chosen[target] = own[0]
         elif others or found:
             chosen[target] = _best(others or found)
@@ -113,6 +113,8 @@ def _root(copies: Mapping[str, list[Copy]], beside_notebook: set[str]) -> str | 
     for copy in (copy for found in copies.values() for copy in found):
         if copy.root is not None:
             packages.setdefault(copy.root, []).append(copy)
+    if len(packages) == 1:  # Ranking would parse every module.
+        return next(iter(packages))
 
     def answers(root: str) -> dict[str, str]:
         return {question: code for copy in packages[root] for question, code in copy.answers.items()}

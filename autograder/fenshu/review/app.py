@@ -28,6 +28,7 @@ from fenshu.intake.refusal import Rejected
 from fenshu.report import pages
 from fenshu.report.feedback_page import answers_of
 from fenshu.report.in_english import InEnglish
+from fenshu.review import similar
 from fenshu.review.live_gradebook import (
     Conflict,
     GradebookView,
@@ -67,6 +68,7 @@ def make_app(gradebook: LiveGradebook, token: str) -> flask.Flask:
         GRADEBOOK=gradebook, TRUSTED_HOSTS=["127.0.0.1", "localhost"], MAX_CONTENT_LENGTH=1 << 20
     )
     app.register_blueprint(routes, url_prefix=f"/{token}")
+    app.register_blueprint(similar.routes, url_prefix=f"/{token}")
 
     @app.before_request
     def check_token() -> None:
