@@ -34,6 +34,9 @@ from fenshu.lms.canvas_link import link_to_canvas
 from fenshu.lms.moodle import Worksheet
 from fenshu.report import terminal
 from fenshu.sandbox.host.sandbox import open_temporary_folder
+from fenshu.similarity.comparison import compare_class
+from fenshu.similarity.entrants import Entrant, earlier_terms
+from fenshu.similarity.profile import Profiler
 from fenshu_student.values.strings import printable
 
 INTERRUPTED = 130
@@ -46,11 +49,12 @@ def grade_class(
     jobs: int | None,
     isolation: str,
     worksheet: Path | None = None,
+    earlier: Sequence[Path] = (),
 ) -> int:
     """Returns the exit code: 0 if every submission has a result, 1 after a fault of ours."""
     on_sigterm = signal.signal(signal.SIGTERM, signal.default_int_handler)
     try:
-        return _grade_class(bundle_zip, paths, ResultPaths(out), jobs, isolation, worksheet)
+        return _grade_class(bundle_zip, paths, ResultPaths(out), jobs, isolation, worksheet, earlier)
     except KeyboardInterrupt:
         terminal.print_notice("Stopped before the class files were updated. The same command carries on.")
         return INTERRUPTED
@@ -67,9 +71,11 @@ def _grade_class(
     jobs: int | None,
     isolation: str,
     worksheet_file: Path | None,
+    earlier: Sequence[Path],
 ) -> int:
-    earlier = load_ledger(out_paths)
-    known = earlier.records if earlier else []
+    terms = earlier_terms(earlier, out_paths.out)
+    stored = load_ledger(out_paths)
+    known = stored.records if stored else []
     submissions, ignored = _find(paths, out_paths, bundle_zip, known)
     worksheet = Worksheet(worksheet_file) if worksheet_file else None
     with _scratch_folder() as scratch, Bundle.unpacked(bundle_zip) as bundle:
@@ -87,7 +93,10 @@ def _grade_class(
                 if worksheet_file:
                     out_paths.write(out_paths.worksheet, worksheet_file.read_bytes())
                 reused = _grade_uploads(ledger, pool, cache)
+                notices = compare_class(_entrants(out_paths, ledger), terms, Profiler(bundle), cache.profiles)
                 summary = publish(folder, ledger, reused)
+                for notice in notices:
+                    terminal.print_notice(printable(notice))
                 cache.drop_other_graders()
     return 1 if summary.count("grader_fault") else 0
 
@@ -180,6 +189,12 @@ def _grade_uploads(ledger: Ledger, pool: Pool, cache: Cache) -> int:
     for upload in uploads:
         upload.scores = scores[upload.files]
     return sum(upload.files in reused for upload in uploads)
+
+
+def _entrants(out_paths: ResultPaths, ledger: Ledger) -> list[Entrant]:
+    with staff_lock(out_paths):
+        grades = Staff(out_paths, ledger).grades()
+    return [Entrant(grade.record, grade.upload, out_paths) for grade in grades]
 
 
 @contextmanager

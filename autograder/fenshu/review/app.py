@@ -31,7 +31,7 @@ from fenshu.intake.refusal import Rejected
 from fenshu.report import pages
 from fenshu.report.feedback_page import ShownAnswer, answers_of
 from fenshu.report.in_english import InEnglish
-from fenshu.review import visitor
+from fenshu.review import similar, visitor
 from fenshu.review.claims import Claim, Claims
 from fenshu.review.live_gradebook import (
     Conflict,
@@ -83,6 +83,7 @@ def make_app(gradebook: LiveGradebook, token: str) -> flask.Flask:
         GRADEBOOK=gradebook, TRUSTED_HOSTS=["127.0.0.1", "localhost"], MAX_CONTENT_LENGTH=1 << 20
     )
     app.register_blueprint(routes, url_prefix=f"/{token}")
+    app.register_blueprint(similar.routes, url_prefix=f"/{token}")
 
     @app.before_request
     def check_token() -> None:
