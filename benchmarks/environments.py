@@ -2,6 +2,7 @@
 
 import json
 import os
+import resource
 import subprocess
 import sys
 from dataclasses import dataclass
@@ -12,6 +13,8 @@ import click
 
 ROOT = Path(__file__).resolve().parent.parent
 BUILD = ROOT / "build" / "bench"
+# The peers set no limit of their own, and a notebook that runs away there could stop the machine.
+PEERS_MAX_BYTES = 3 << 30
 
 
 class Timing(NamedTuple):
@@ -22,18 +25,26 @@ class Timing(NamedTuple):
 @dataclass(frozen=True)
 class Environment:
     folder: Path
+    max_bytes: int | None = None
+    """A cap on the memory of each process."""
 
     def run(self, program: str | Path, *arguments: object, cwd: Path, cores: int | None = None) -> Timing:
         """With `cores`, the command and all that it starts share that many."""
         command = [str(self.folder / "bin" / program), *map(str, arguments)]
         allowed = sorted(os.sched_getaffinity(0))[:cores]
+
+        def confine() -> None:
+            os.sched_setaffinity(0, allowed)
+            if self.max_bytes:
+                resource.setrlimit(resource.RLIMIT_DATA, (self.max_bytes, self.max_bytes))
+
         done = subprocess.run(
             [sys.executable, "-I", "-S", Path(__file__).with_name("timed.py"), *command],
             cwd=cwd,
             env=os.environ | self._variables(),
             capture_output=True,
             text=True,
-            preexec_fn=lambda: os.sched_setaffinity(0, allowed),
+            preexec_fn=confine,
         )
         if done.returncode:
             raise click.ClickException(f"{' '.join(command)} failed:\n{done.stderr[-4000:]}")
@@ -63,4 +74,4 @@ def lean(name: str, requirements: Path) -> Environment:
     OURS.run(
         "uv", "pip", "sync", "--compile-bytecode", "--python", folder / "bin/python", requirements, cwd=ROOT
     )
-    return Environment(folder)
+    return Environment(folder, PEERS_MAX_BYTES)

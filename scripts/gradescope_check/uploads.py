@@ -103,6 +103,12 @@ def uploads_for(release: Path, bundle: Bundle, home: Path) -> Iterator[Upload]:
     }
     timeouts.add(say(language, "total_timeout", limit=f"{bundle.equipment.limits.total_seconds:g}"))
     yield Upload(
+        "every function hangs",
+        _with(solution, *hangs),
+        [*functions],
+        lambda feedback: any(text in feedback for text in timeouts),
+    )
+    yield Upload(
         "every question hangs",
         _with(handout, *hangs, *(f"{name} = forever()" for name in short_answers)),
         [*functions, *short_answers],
