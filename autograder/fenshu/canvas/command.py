@@ -15,12 +15,13 @@ TOKEN_VARIABLE = "CANVAS_TOKEN"
 def canvas() -> None:
     """Fetch submissions from Canvas, and send marks and feedback back.
 
-    Set CANVAS_TOKEN to an access token, which Canvas makes under Account, Settings.
+    Set CANVAS_TOKEN to an access token, which Canvas makes under Account, Settings. It goes only to
+    the ADDRESS on the command line, never to one that a folder holds.
     """
 
 
 @canvas.command()
-@click.argument("address", required=False)
+@click.argument("address")
 @click.option(
     "--out",
     metavar="FOLDER",
@@ -28,11 +29,11 @@ def canvas() -> None:
     type=click.Path(file_okay=False, path_type=Path),
     help="The folder to start or add to.",
 )
-def pull(address: str | None, out: Path) -> None:
+def pull(address: str, out: Path) -> None:
     """Fetch an assignment's submissions into a folder, for `fenshu grade`.
 
-    ADDRESS is that of the assignment's page. Only the first pull needs it, and later ones fetch only what
-    is new. Exits with 1 if a file could not be fetched.
+    ADDRESS is that of the assignment's page. A later pull fetches only what is new. Exits with 1 if a file
+    could not be fetched.
     """
     _require_canvasapi()
     from fenshu.canvas.pull import pull_class
@@ -42,6 +43,7 @@ def pull(address: str | None, out: Path) -> None:
 
 @canvas.command()
 @click.argument("out", metavar="DIR", type=click.Path(exists=True, file_okay=False, path_type=Path))
+@click.argument("address")
 @click.option("--yes", is_flag=True, help="Send without asking.")
 @click.option(
     "--overwrite",
@@ -49,16 +51,16 @@ def pull(address: str | None, out: Path) -> None:
     multiple=True,
     help="Replace this student's mark in Canvas, whoever gave it.",
 )
-def push(out: Path, yes: bool, overwrite: tuple[str, ...]) -> None:
+def push(out: Path, address: str, yes: bool, overwrite: tuple[str, ...]) -> None:
     """Send totals and feedback to Canvas. It first shows what would change, and asks.
 
-    DIR is the --out of `fenshu grade`, into which a pulled folder was graded. Exits with 1 if Canvas refused
-    a student, or changed them meanwhile.
+    DIR is the --out of `fenshu grade`, into which a pulled folder was graded. ADDRESS is that of the
+    assignment's page. Exits with 1 if Canvas refused a student, or changed them meanwhile.
     """
     _require_canvasapi()
     from fenshu.canvas.push import push_class
 
-    raise SystemExit(push_class(out, _token(), overwrite, ask=not yes))
+    raise SystemExit(push_class(out, address, _token(), overwrite, ask=not yes))
 
 
 def _require_canvasapi() -> None:

@@ -31,10 +31,10 @@ from fenshu.intake.downloads.submission import Attachment, Student
 from fenshu_student.values.strings import printable
 
 
-def pull_class(given: str | None, out: Path, token: str) -> int:
+def pull_class(given: str, out: Path, token: str) -> int:
     """Returns the exit code: 1 if a file could not be fetched."""
-    earlier = load_pull(out)
-    address = _address(given, earlier, out)
+    address, earlier = Address.parse(given), load_pull(out)
+    _check_folder(out, earlier, address)
     canvas = Canvas(address, token)
     if "online_upload" not in canvas.assignment.submission_types:
         raise UserError("This assignment takes no file uploads, so it has nothing for fenshu to grade.")
@@ -54,9 +54,13 @@ def pull_class(given: str | None, out: Path, token: str) -> int:
             row = _row(recipient, _members(recipient, former, representatives), files)
             if row.attempts:
                 rows.append(row)
-    _save(Pull(VERSION, str(address), rows), out)
+    everyone = [member for recipient in recipients for member in recipient.members]
+    excused = [_student(member) for member in everyone if member.excused]
+    _save(Pull(VERSION, str(address), rows, excused), out)
     absent = sum(not any(member.submitted_at for member in recipient.members) for recipient in recipients)
-    click.echo(f"Submissions: {len(rows)}. New files: {files.fetched}. Handed in nothing: {absent}.")
+    click.echo(
+        f"Submissions: {len(rows)}. New files: {files.fetched}. Handed in nothing: {absent}. Excused: {len(excused)}."
+    )
     for failure in files.failures:
         click.secho(printable(failure), fg="yellow", err=True)
     click.echo(f"Next, run `fenshu grade ID {out} --out DIR`.")
@@ -82,16 +86,11 @@ class _Files:
         return attachment
 
 
-def _address(given: str | None, earlier: Pull | None, out: Path) -> Address:
-    if earlier:
-        if given and Address.parse(given) != Address.parse(earlier.address):
-            raise UserError(f"{out} holds the submissions of {earlier.address}. Choose another --out.")
-        return Address.parse(earlier.address)
-    if given is None:
-        raise UserError(f"Nothing has been pulled into {out} yet. Give the assignment's address.")
-    if out.exists() and not all(entry.is_junk for entry in Entry(out, "folder").children()):
+def _check_folder(out: Path, earlier: Pull | None, address: Address) -> None:
+    if earlier and earlier.address != str(address):
+        raise UserError(f"{out} holds the submissions of {printable(earlier.address)}. Choose another --out.")
+    if not earlier and out.exists() and not all(entry.is_junk for entry in Entry(out, "folder").children()):
         raise UserError(f"{out} holds other files. Choose a new folder as --out.")
-    return Address.parse(given)
 
 
 def _members(
@@ -111,7 +110,7 @@ def _members(
 
 
 def _row(recipient: Recipient, members: list[Submission], files: _Files) -> PulledRow:
-    students = tuple(Student(_as_in_zip(member.user), str(member.user_id)) for member in members)
+    students = tuple(map(_student, members))
     group = recipient.group
     row = PulledRow(
         _as_in_zip(group) or students[0].name, group.id if group else None, students, recipient.due, []
@@ -127,7 +126,14 @@ def _row(recipient: Recipient, members: list[Submission], files: _Files) -> Pull
                 files.failures.append(
                     f"Attempt {number} of {row.name}_{students[0].id} is left out for want of a file. {refusal}"
                 )
+    if not row.attempts and members[0].submitted_at:
+        # An empty upload is rejected, and has no total. Without one they would be missing, which counts as 0.
+        row.attempts.append(PulledAttempt(0, members[0].submitted_at, []))
     return row
+
+
+def _student(member: Submission) -> Student:
+    return Student(_as_in_zip(member.user), str(member.user_id))
 
 
 def _as_in_zip(named: Named | None) -> str:

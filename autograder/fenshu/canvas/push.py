@@ -20,21 +20,17 @@ from fenshu.gradebook.result_paths import ResultPaths
 from fenshu.gradebook.staff import Staff, now, staff_lock
 from fenshu.gradebook.staff_files import Names
 from fenshu.gradebook.store import existing_ledger, load_result
-from fenshu.lms.canvas_link import linked_address
+from fenshu.lms.canvas_link import load_link
 from fenshu.report.feedback_page import Feedback
 from fenshu_student.values.strings import printable
 
 
-def push_class(out: Path, token: str, overwrite: Sequence[str], ask: bool) -> int:
+def push_class(out: Path, given: str, token: str, overwrite: Sequence[str], ask: bool) -> int:
     """Returns the exit code: 1 if a change that was shown could not be made."""
-    out_paths = ResultPaths(out)
+    address, out_paths = Address.parse(given), ResultPaths(out)
     # The claim keeps out a regrade and a second push.
     with OutFolder.claimed(out_paths):
-        address = linked_address(out_paths)
-        if address is None:
-            raise UserError(
-                f"{out} is not tied to a Canvas assignment. Run `fenshu canvas pull`, and grade that folder into it."
-            )
+        _check_link(out_paths, address)
         with staff_lock(out_paths):
             ledger = existing_ledger(out_paths)
             grades = Staff(out_paths, ledger).grades()
@@ -46,7 +42,7 @@ def push_class(out: Path, token: str, overwrite: Sequence[str], ask: bool) -> in
         def page_of(grade: Grade) -> bytes:
             return Feedback(grade, load_result(out_paths, grade.scores), ledger.outline).html()
 
-        canvas = Canvas(Address.parse(address), token)
+        canvas = Canvas(address, token)
         recipients = canvas.recipients("submission_comments")
         planner = Planner(
             canvas.assignment, recipients, canvas.deducts_for_lateness(), grades, overwritten, now()
@@ -68,6 +64,18 @@ def push_class(out: Path, token: str, overwrite: Sequence[str], ask: bool) -> in
         if ask:
             click.confirm("Send them?", abort=True)
         return _send_all(canvas, planner, changes, page_of)
+
+
+def _check_link(out_paths: ResultPaths, address: Address) -> None:
+    link = load_link(out_paths)
+    if link is None:
+        raise UserError(
+            f"{out_paths.out} is not tied to a Canvas assignment. Run `fenshu canvas pull`, and grade that folder into it."
+        )
+    if link.address != str(address):
+        raise UserError(
+            f"Nothing was sent: {out_paths.out} holds the marks of another assignment, {printable(link.address)}."
+        )
 
 
 def _preview(

@@ -56,16 +56,25 @@ def test_every_attempt_comes_with_its_time_and_its_files_own_names(canvas, comma
         ("wuli_103", ON_TIME, False, {}),
     ]
     assert {path.parent for path in Path().rglob("*lab.txt")} == {Path("pulled/files")}
-    assert pulled(shutil.make_archive("zipped", "zip", ".", "pulled"))[:2] == [first, second]
 
 
-def test_a_second_pull_needs_no_address_and_fetches_only_what_is_new(canvas, lab, command, grade):
+def test_a_manifest_counts_only_in_a_folder_that_staff_name(lab, command):
+    command("pull", lab.address, "--out", "class/pulled")
+    for wrapped in ("class", shutil.make_archive("mei", "zip", "class", "pulled")):
+        with pytest.raises(UserError, match="give that folder itself"):
+            pulled(wrapped)
+    shutil.move("mei.zip", "class")
+    found, _ = find_submissions([Path("class")])
+    assert [(upload.key, upload.time) for upload in found] == [("mei", None), ("pulled", None)]
+
+
+def test_a_second_pull_fetches_only_what_is_new(canvas, lab, command, grade):
     command("pull", lab.address, "--out", "pulled")
     grade()
     (new,) = lab.hand_in(103, {"lab.py": "2"}, DUE)
     lab.submissions[101].due = DUE + DAY
     canvas.requests.clear()
-    command("pull", "--out", "pulled")
+    command("pull", lab.address, "--out", "pulled")
     assert downloads(canvas) == [f"{canvas.store}/stored/{new}?signature=synthetic"]
     records = grade().values()
     assert [(len(record.uploads), record.due) for record in records] == [(1, DUE + DAY), (1, DUE), (2, DUE)]
@@ -94,7 +103,7 @@ def test_a_gradebook_from_the_zip_goes_on_with_the_same_rows_and_uploads(canvas,
     command("pull", lab.address, "--out", "pulled")
     grade()
     lab.submissions[101].excused = True  # Canvas now lets the other member stand for the group.
-    command("pull", "--out", "pulled")
+    command("pull", lab.address, "--out", "pulled")
     grade()
     records = grade(download)
     assert {
@@ -112,13 +121,13 @@ def test_a_throttled_request_is_repeated(canvas, lab, command, status):
     command("pull", lab.address, "--out", "pulled")
     assert len(pulled()) == 3
     canvas.before = lambda: throttled(status)
-    assert "keeps limiting" in command("pull", "--out", "pulled", code=1)
+    assert "keeps limiting" in command("pull", lab.address, "--out", "pulled", code=1)
 
 
 def test_a_pull_carries_on_after_its_token_expires(canvas, lab, command):
     canvas.after = lambda: setattr(canvas, "token", "new") if downloads(canvas) else None
     assert "may have expired" in command("pull", lab.address, "--out", "pulled", code=1)
-    assert "New files: 2." in command("pull", "--out", "pulled", token="new")
+    assert "New files: 2." in command("pull", lab.address, "--out", "pulled", token="new")
     assert len(pulled()) == 3
 
 
@@ -126,8 +135,10 @@ def test_a_pull_carries_on_after_its_token_expires(canvas, lab, command):
 def test_a_file_that_does_not_come_holds_up_nobody_else(canvas, lab, command, answer):
     canvas.before = lambda: answer if downloads(canvas) == [canvas.requests[-1][1]] else None
     assert "Attempt 1 of chenmei_101 is left out" in command("pull", lab.address, "--out", "pulled", code=1)
-    assert [key for key, *_ in pulled()] == ["lópezana_102", "wuli_103"]
-    assert "New files: 1." in command("pull", "--out", "pulled")
+    # The empty upload keeps them from being taken for absent.
+    assert [len(files) for *_, files in pulled()] == [0, 1, 1]
+    assert "New files: 1." in command("pull", lab.address, "--out", "pulled")
+    assert [len(files) for *_, files in pulled()] == [1, 1, 1]
 
 
 def test_a_download_stops_once_it_is_too_large_to_grade(canvas, command, monkeypatch):
@@ -182,7 +193,6 @@ def test_what_cannot_be_pulled_is_refused(canvas, lab, command, monkeypatch):
 
     assert "anonymously" in refusal(canvas.assign("Lab", anonymous_grading=True).address)
     assert "no file uploads" in refusal(canvas.assign("Quiz", submission_types=["online_quiz"]).address)
-    assert "Give the assignment's address" in refusal()
     assert "Set CANVAS_TOKEN" in refusal(lab.address, token=None)
     assert "Copy it again" in refusal(lab.address, token=f"{TOKEN}\nmore")
     command("pull", lab.address, "--out", "pulled")

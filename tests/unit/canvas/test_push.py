@@ -5,7 +5,6 @@ from pathlib import Path
 import pytest
 
 from canvas_server import DUE, throttled
-from class_downloads import write_zip
 from fenshu.gradebook.result_paths import ResultPaths
 from fenshu.gradebook.staff import now
 from fenshu.gradebook.store import existing_ledger, keep_result, save_ledger
@@ -32,8 +31,12 @@ def graded(canvas, command, grade):
 
 
 @pytest.fixture
-def push(command):
-    return lambda *arguments, **options: command("push", "grades", "--yes", *arguments, **options)
+def push(canvas, command):
+    def run(*arguments, **options):
+        (lab,) = canvas.assignments.values()
+        return command("push", "grades", lab.address, "--yes", *arguments, **options)
+
+    return run
 
 
 def mark(*rows):
@@ -49,11 +52,11 @@ def writes(canvas):
 def test_it_shows_the_scaled_marks_and_sends_them_only_after_a_yes(canvas, graded, command):
     lab = graded({101: 3, 102: 1.5, 103: "3 An answer to be marked."})
     mark("chenmei_101,extra credit,3,Only for Mei")
-    shown = command("push", "grades", input="n\n", code=1)
+    shown = command("push", "grades", lab.address, input="n\n", code=1)
     assert "scaled from 5 to 10" in shown and "none -> 12, with feedback" in shown and "at once" in shown
     assert "Held back: wuli_103. A person has yet to mark" in shown
     assert writes(canvas) == []
-    command("push", "grades", input="y\n")
+    command("push", "grades", lab.address, input="y\n")
     assert lab.scores() == {101: 12, 102: 3}
     assert [["Only for Mei" in page for page in lab.feedback(user)] for user in canvas.users] == [
         [True],
@@ -61,7 +64,7 @@ def test_it_shows_the_scaled_marks_and_sends_them_only_after_a_yes(canvas, grade
         [],
     ]
     canvas.requests.clear()
-    assert "To send: 0. Already in Canvas: 2." in command("push", "grades")
+    assert "To send: 0. Already in Canvas: 2." in command("push", "grades", lab.address)
     assert writes(canvas) == []
 
 
@@ -115,7 +118,7 @@ def test_a_new_attempt_holds_the_mark_until_it_is_graded(graded, push, command, 
     lab = graded({101: 1}, time=DUE - DAY)
     lab.hand_in(101, {"lab.py": "3"}, DUE)
     assert "lacks their newest attempt" in push() and lab.scores() == {}
-    command("pull", "--out", "pulled")
+    command("pull", lab.address, "--out", "pulled")
     grade()
     push()
     assert lab.scores() == {101: 6}
@@ -177,7 +180,7 @@ def test_an_extension_in_canvas_counts_once_it_is_pulled(graded, push, command, 
     lab.submissions[101].due = DUE + DAY
     lab.submissions[102].status = "none"
     assert "due date has changed" in push() and lab.scores() == {103: 4}
-    command("pull", "--out", "pulled")
+    command("pull", lab.address, "--out", "pulled")
     grade(late=RULE)
     push()
     assert lab.scores() == {101: 6, 102: 6, 103: 4}
@@ -198,7 +201,7 @@ def test_a_group_is_held_for_any_members_mark_and_spares_the_excused(canvas, gra
     lab.submissions[101].excused = True
     lab.submissions[103].entered, lab.submissions[103].grader = 2, 1
     assert "other members" in push()
-    command("pull", "--out", "pulled")
+    command("pull", lab.address, "--out", "pulled")
     grade()
     assert "set to 2" in push()
     push("--overwrite", "team_101")
@@ -238,10 +241,15 @@ def test_an_assignment_that_cannot_take_the_marks_gets_none(canvas, graded, push
     assert cause in push(code=1) and writes(canvas) == []
 
 
-def test_an_upload_cannot_name_the_address(canvas, command, grade, push):
-    lab = canvas.assign("Lab")
-    lab.hand_in(101, {"lab.py": "3"})
-    command("pull", lab.address, "--out", "pulled")
-    files = {path.as_posix(): path.read_bytes() for path in Path("pulled").rglob("*.*")}
-    grade(write_zip(Path("upload.zip"), files))
+def test_no_request_goes_to_an_address_that_a_folder_holds(canvas, graded, command, push):
+    lab = graded({101: 3})
+    for path in (Path("pulled/canvas-pull.json"), Path("grades/.fenshu/canvas.json")):
+        path.write_bytes(path.read_bytes().replace(canvas.origin.encode(), canvas.store.encode()))
+    canvas.requests.clear()
+    assert "Missing argument" in command("pull", "--out", "pulled", code=2)
+    assert "Missing argument" in command("push", "grades", code=2)
+    assert "Choose another --out" in command("pull", lab.address, "--out", "pulled", code=1)
+    assert "marks of another assignment" in push(code=1)
+    Path("grades/.fenshu/canvas.json").unlink()
     assert "not tied to a Canvas assignment" in push(code=1)
+    assert canvas.requests == []

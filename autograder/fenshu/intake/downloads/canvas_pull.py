@@ -1,9 +1,7 @@
 """The folder that `fenshu canvas pull` writes: `canvas-pull.json`, and `files/<attachment id>_<file name>`."""
 
-import zlib
 from datetime import datetime
 from pathlib import Path
-from zipfile import BadZipFile
 
 import msgspec
 
@@ -39,11 +37,22 @@ class Pull(msgspec.Struct):
     version: int
     address: str
     rows: list[PulledRow]
+    excused: list[Student] = []
 
 
 def load_pull(folder: Path) -> Pull | None:
     path = folder / MANIFEST
-    return _decoded(path.read_bytes(), path) if path.is_file() else None
+    if not path.is_file():
+        return None
+    try:
+        pull = msgspec.json.decode(path.read_bytes(), type=Pull)
+    except (msgspec.DecodeError, UnicodeError):
+        pull = None
+    if pull is None or pull.version > VERSION or not all(row.students for row in pull.rows):
+        raise UserError(
+            f"{path} is damaged, or from a newer version of fenshu. Pull into a new folder, or upgrade."
+        )
+    return pull
 
 
 def stored_name(file: Attachment) -> str:
@@ -55,21 +64,15 @@ def stored_files(folder: Entry) -> dict[str, Entry]:
     return {entry.name.partition("_")[0]: entry for entry in folder.children() if entry.kind == "file"}
 
 
-def read_canvas_pull(entries: list[Entry]) -> Layout | None:
-    named = {(entry.name, entry.kind): entry for entry in entries}
-    manifest, folder = named.get((MANIFEST, "file")), named.get((FILES, "folder"))
-    if manifest is None or folder is None:
+def read_canvas_pull(path: Path, entries: list[Entry]) -> Layout | None:
+    """Only for a folder that staff named. In an upload, the manifest could forge times, due dates and groups."""
+    pull = load_pull(path)
+    if pull is None:
         return None
-    try:
-        with manifest.open() as stream:
-            pull = _decoded(stream.read(), manifest.place)
-    except (UserError, BadZipFile, RuntimeError, zlib.error):
-        if manifest.archive:
-            return None  # It may be a student's zip, which must not hold up the class.
-        raise
-    stored = stored_files(folder)
+    folder = Entry(path / FILES, "folder")
+    stored = stored_files(folder) if folder.place.is_dir() else {}
     submissions = [_submission(row, attempt, folder, stored) for row in pull.rows for attempt in row.attempts]
-    return Layout(submissions, [], [entry for entry in entries if entry not in (manifest, folder)])
+    return Layout(submissions, [], [entry for entry in entries if entry.name not in (MANIFEST, FILES)])
 
 
 def _submission(
@@ -92,15 +95,3 @@ def _submission(
         is_pulled=True,
         due=row.due,
     )
-
-
-def _decoded(data: bytes, path: Path) -> Pull:
-    try:
-        pull = msgspec.json.decode(data, type=Pull)
-    except (msgspec.DecodeError, UnicodeError):
-        pull = None
-    if pull is None or pull.version > VERSION or not all(row.students for row in pull.rows):
-        raise UserError(
-            f"{path} is damaged, or from a newer version of fenshu. Pull into a new folder, or upgrade."
-        )
-    return pull

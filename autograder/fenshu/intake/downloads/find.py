@@ -9,7 +9,7 @@ from fenshu.errors import UserError
 from fenshu.intake.downloads.blackboard import read_blackboard
 from fenshu.intake.downloads.brightspace import read_brightspace
 from fenshu.intake.downloads.canvas import Known, read_canvas, read_loose_canvas
-from fenshu.intake.downloads.canvas_pull import read_canvas_pull
+from fenshu.intake.downloads.canvas_pull import MANIFEST, read_canvas_pull
 from fenshu.intake.downloads.entries import Entry, tar_as_folder, without_clashes, zip_as_folder
 from fenshu.intake.downloads.gradescope import read_gradescope
 from fenshu.intake.downloads.layout import Layout
@@ -70,6 +70,9 @@ def _read(path: Path, ignore_rule: IgnoreRule, known: Known) -> Layout:
         if _holds_one_student(folder):
             return Layout([], [], [folder])
         entries, ignored = _without_ignored(folder, ignore_rule)
+        if pulled := read_canvas_pull(path, entries):
+            return pulled._replace(ignored=ignored)
+        _refuse_wrapped_pull(folder)
         return _download(folder, ignore_rule, known) or Layout([], ignored, entries)
     if not path.is_file():
         raise UserError(f"{path} is not a file or a folder.")
@@ -79,8 +82,22 @@ def _read(path: Path, ignore_rule: IgnoreRule, known: Known) -> Layout:
     if tar and _download(tar, ignore_rule, known):
         raise UserError(f"{path} is a class download packed as a tar. Unpack it, and give the folder.")
     archive = None if tar or _holds_one_student(Entry(path, "file")) else zip_as_folder(path)
+    if packed := tar or archive:
+        _refuse_wrapped_pull(packed)
     download = _download(archive, ignore_rule, known) if archive else None
     return download or Layout([], [], [Entry(path, "file")])
+
+
+def _refuse_wrapped_pull(folder: Entry) -> None:
+    """A pulled folder that is zipped, or alone in another, would otherwise pass for one student's upload."""
+    entries = [entry for entry in folder.children() if not entry.is_junk]
+    if [entry.kind for entry in entries] == ["folder"]:
+        entries = entries[0].children()
+    if any(entry.name == MANIFEST for entry in entries):
+        raise UserError(
+            f"{folder.place} holds a folder like those of `fenshu canvas pull`. If you pulled it, give that folder "
+            f"itself, unpacked. If it is a student's, take {MANIFEST} out."
+        )
 
 
 def _holds_one_student(entry: Entry) -> bool:
@@ -94,7 +111,7 @@ def _download(folder: Entry, ignore_rule: IgnoreRule, known: Known) -> Layout | 
     for _ in range(1 + MAX_WRAPPING_FOLDERS):
         entries, more = _without_ignored(folder, ignore_rule)
         ignored += more
-        layouts = (read(entries) for read in (read_canvas_pull, read_gradescope, *_BY_NAME))
+        layouts = (read(entries) for read in (read_gradescope, *_BY_NAME))
         if layout := next(filter(None, layouts), None) or read_canvas(entries, known):
             return layout._replace(ignored=ignored + layout.ignored)
         if [entry.kind for entry in entries] != ["folder"]:
