@@ -28,6 +28,7 @@ def write_totals(
     weights: Sequence[str] = (),
     drop: int = 0,
     free_days: int = 0,
+    excuses: Sequence[str] = (),
 ) -> None:
     _check_out(out, folders, [path for path in (roster, people_file) if path])
     outlines, works = read_gradebooks(folders)
@@ -40,13 +41,17 @@ def write_totals(
     people, doubts = find_people(rows)
     if doubts:
         raise doubts_error(doubts, rows)
+    excused = _excused(excuses, people, outlines)
     lines, pending = [], 0
     for person in people:
-        theirs = {row.source: row.work for row in person.rows if row.work}
-        total = total_of(theirs, rules)
+        theirs = {
+            row.source: row.work for row in person.rows if row.work and row.source not in excused[person]
+        }
+        their_rules = rules.without(excused[person])
+        total = total_of(theirs, their_rules)
         pending += total.earned is None
         notes = _notes(person, theirs, total, has_roster=bool(roster))
-        lines.append([*_who(person), *_marks(theirs, total, rules), "; ".join(notes)])
+        lines.append([*_who(person), *_marks(theirs, total, their_rules), "; ".join(notes)])
     lines.sort(key=lambda line: (line[0].casefold(), line))
     names = [f"{name} (assignment)" if name in (*_BEFORE, *_AFTER) else name for name in outlines]
     out.parent.mkdir(parents=True, exist_ok=True)
@@ -94,6 +99,25 @@ def _rules(outlines: Mapping[str, Outline], given: Sequence[str], drop: int, fre
     return Rules(points, weights, drop, free_days)
 
 
+def _excused(
+    given: Sequence[str], people: Sequence[Person], outlines: Mapping[str, Outline]
+) -> dict[Person, set[str]]:
+    """Gives the assignments from which each person is excused, in Canvas or by `--excuse`."""
+    excused = {}
+    for person in people:
+        excused[person] = {row.source for row in person.rows if row.work and row.work.is_excused}
+    for text in given:
+        name, _, student = text.partition("=")
+        if name not in outlines:
+            raise UserError(f"--excuse {text}: write ID=STUDENT, with one of: {', '.join(outlines)}.")
+        found = [person for person in people if person.is_known_as(student)]
+        if len(found) != 1:
+            fits = " and ".join(" ".join(_who(person)).strip() for person in found) or "nobody"
+            raise UserError(f"--excuse {text} fits {fits}. Give one student's id, email or whole name.")
+        excused[found[0]].add(name)
+    return excused
+
+
 def _who(person: Person) -> list[str]:
     """Prefers the roster's words, and an LMS's to a file's name."""
     rows = sorted(person.rows, key=lambda row: (bool(row.work), bool(row.identity.file_name), row.source))
@@ -110,14 +134,18 @@ def _who(person: Person) -> list[str]:
 def _marks(works: Mapping[str, Work], total: Total, rules: Rules) -> list[str]:
     cells = []
     for name in rules.points:
-        if name not in works:
+        if name not in rules.weights:
+            cells.append("excused")
+        elif name not in works:
             cells.append("missing")
         elif total.marks[name] is not None:
             cells.append(number(total.marks[name]))
         else:
             cells.append("rejected" if _status(works[name]) == "rejected" else "pending")
-    if total.earned is None or not total.possible:
+    if total.earned is None:
         return [*cells, "", "", "", "pending"]
+    if not total.possible:
+        return [*cells, "", "", "", "excused"]
     percent = 100 * total.earned / total.possible
     return [*cells, number(total.earned), number(total.possible), number(percent), "final"]
 

@@ -4,7 +4,7 @@ import re
 import shutil
 import tempfile
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from pathlib import Path
 
 from fenshu.errors import UserError
@@ -14,6 +14,7 @@ from fenshu.gradebook.records import Outline, StudentRecord, number
 from fenshu.gradebook.result_paths import ResultPaths
 from fenshu.gradebook.staff import Staff
 from fenshu.gradebook.store import existing_ledger
+from fenshu.lms.canvas_link import load_link
 from fenshu.lms.moodle import Participant, Worksheet
 from fenshu.lms.moodle_columns import IDENTIFIER
 from fenshu.migrations.results_folder import upgrade
@@ -38,6 +39,7 @@ class Work:
     grade: Grade | None
     """None while an upload that may count has yet to be graded."""
     students: tuple[Identity, ...]
+    is_excused: bool = False
 
 
 def read_gradebooks(folders: Sequence[Path]) -> tuple[dict[str, Outline], list[Work]]:
@@ -93,7 +95,17 @@ def _read(folder: Path, copy: ResultPaths) -> tuple[str, Outline, list[Work]]:
         else:
             students = _students(record, state.assignment)
         works.append(Work(folder, state.assignment, record.key, ledger.outline, grade, students))
-    return state.assignment, ledger.outline, works
+    link = load_link(copy)
+    excused = {student.id: student.name for student in link.excused} if link else {}
+    # An excused student gets a row of their own, which takes the place of any work of theirs or their group's.
+    works = [
+        replace(work, students=tuple(one for one in work.students if one.ids.get("canvas") not in excused))
+        for work in works
+    ]
+    for id, name in excused.items():
+        students = (identity_of(name, canvas=id),)
+        works.append(Work(folder, state.assignment, f"{name}_{id}", ledger.outline, None, students, True))
+    return state.assignment, ledger.outline, [work for work in works if work.students]
 
 
 def _students(record: StudentRecord, assignment: str) -> tuple[Identity, ...]:

@@ -67,6 +67,11 @@ class Person:
     def is_on_roster(self) -> bool:
         return "" in self.sources
 
+    def is_known_as(self, text: str) -> bool:
+        """Says whether the text is one of their ids, or their whole name."""
+        has_id = any(comparable(text) in ids for ids in self.ids.values())
+        return has_id or not self.spellings.isdisjoint(Identity(text).spellings)
+
     def differences(self, other: "Person") -> set[str]:
         """Lists the kinds of id that both have, and that do not agree."""
         return {kind for kind in self.ids.keys() & other.ids.keys() if not self.ids[kind] & other.ids[kind]}
@@ -185,15 +190,28 @@ def _unknown(people: Sequence[Person]) -> Iterator[Doubt]:
                 continue
             if not row.identity.ids and not others:
                 strange.append(row)
-            # Canvas gives a group's name with one member's id. Groups are far fewer than students.
-            elif "canvas" in row.identity.ids and 3 * len(rows) <= 2 * len(people):
-                names = {spelling for other in others for spelling in other.identity.spellings}
-                if names and not names & row.identity.spellings:
-                    strange.append(row)
         # Without a roster, a name that stands nowhere else is strange only if others are absent here.
         absent = len(people) - len(rows)
         if len(strange) > max(1, len(rows) / 2) and absent >= (1 if has_roster else len(strange)):
             yield Doubt("Most names in this assignment fit no student. They may be groups' names", strange)
+        if absent and (renamed := [row for row, person in rows if _may_be_a_group(row, person)]):
+            reason = "Canvas has another name for these ids elsewhere. They may be groups, whose other members would get 0"
+            yield Doubt(reason, renamed)
+
+
+def _may_be_a_group(row: Row, person: Person) -> bool:
+    """Canvas's zip gives a group's name with one member's id. A student who changes their name keeps part of it."""
+    if row.is_settled or "canvas" not in row.identity.ids:
+        return False
+    own = _ends(row.identity.spellings)
+    others = [other for other in person.rows if other.identity.name and not other.is_settled]
+    # The roster has no group's name, so it decides where it can.
+    others = [other for other in others if not other.work] or others
+    return any(own.isdisjoint(_ends(other.identity.spellings)) for other in others)
+
+
+def _ends(names: Iterable[str]) -> set[str]:
+    return {end for name in names for end in (name[:_MIN_PART_OF_NAME], name[-_MIN_PART_OF_NAME:])}
 
 
 def _alike(people: Sequence[Person]) -> Iterator[Doubt]:

@@ -1,6 +1,6 @@
 """One student's total, from their work in each assignment. Nothing here reads a file."""
 
-from collections.abc import Mapping
+from collections.abc import Mapping, Set
 from dataclasses import dataclass
 
 from fenshu.totals.gradebooks import Work
@@ -13,6 +13,12 @@ class Rules:
     weights: Mapping[str, float]
     drop: int = 0
     free_days: int = 0
+
+    def without(self, excused: Set[str]) -> "Rules":
+        """Gives the rules for a student who is excused from these. One assignment is always left to count."""
+        weights = {name: weight for name, weight in self.weights.items() if name not in excused}
+        drop = min(self.drop, max(0, sum(map(bool, weights.values())) - 1))
+        return Rules(self.points, weights, drop, self.free_days)
 
 
 @dataclass(frozen=True)

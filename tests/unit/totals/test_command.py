@@ -143,6 +143,25 @@ def test_free_days_go_to_the_earliest_due_date():
     assert totals("a b --free-days 3") == ["al|8|9", "bo|0|0"]
 
 
+def test_an_excused_assignment_counts_for_nothing_and_spends_no_free_day():
+    late = DUE + timedelta(1)
+    book("a", work("al", 5, time=late), work("bo", "pending"), work("di", 1), due=DUE)
+    book("b", work("al", 8, time=late), work("bo", 6), work("cy", 4), due=DUE)
+    excuses = "a b --free-days 1 --excuse a=al --excuse a=BO --excuse a=cy --excuse a=di --excuse b=di"
+    found = ["excused|8|80|final", "excused|6|60|final", "excused|4|40|final", "excused|excused||excused"]
+    assert (
+        totals(excuses, "a b percent status") == totals(f"{excuses} --drop 1", "a b percent status") == found
+    )
+    assert "fits nobody" in refusal("a b --excuse a=ed")
+    assert "write ID=STUDENT" in refusal("a b --excuse al")
+
+
+def test_an_excuse_names_one_student():
+    book("a", on("canvas", "chenmei", "1", 1), on("canvas", "chenmei", "2", 2))
+    assert "fits chenmei 1 and chenmei 2" in refusal("a --excuse a=chenmei")
+    assert totals("a --excuse a=2", "student_id a") == ["1|1", "2|excused"]
+
+
 def test_canvas_ids_tell_namesakes_apart_and_outlast_a_name():
     book("a", on("canvas", "chenmei", "1", 1), on("canvas", "chenmei", "2", 2))
     book(
@@ -215,6 +234,16 @@ def test_the_other_members_of_canvas_groups_are_not_called_missing():
     book("b", on("canvas", "owls", "1", 8), on("canvas", "bees", "3", 9))
     people = printed_lines(refusal("a b")) + "b,owls_1,2\nb,bees_3,di\n"
     assert totals("a b", people=people) == ["al|1|8", "bo|2|8", "cy|3|9", "di|4|9"]
+
+
+def test_one_group_among_students_who_work_alone_is_asked_about():
+    for folder in "ab":
+        book(folder, on("canvas", "owls", "1", 8), on("canvas", "cylee", "3", 3), on("canvas", "di", "4", 4))
+    roster = "name,canvas id\nAl,1\nBo,2\nCy Wu Lee,3\nDi,4\n"
+    people = printed_lines(refusal("a b", roster=roster))
+    assert people.split()[1:] == ["a,owls_1,1", "b,owls_1,1"]
+    people += "a,owls_1,2\nb,owls_1,Bo\n"
+    assert totals("a b", roster=roster, people=people) == ["Al|8|8", "Bo|8|8", "Cy Wu Lee|3|3", "Di|4|4"]
 
 
 def test_an_emailed_file_goes_to_the_student_whose_key_it_bears():
