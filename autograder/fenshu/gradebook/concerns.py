@@ -79,6 +79,13 @@ def _concerns(grade: Grade, outline: Outline, repeated: set[str]) -> Iterator[tu
             else "That mark still counts"
         )
         yield change.label, f"{change.reason}: {question}. {effect}."
+    hidden = {comment.question for comment in grade.line_comments.values() if not comment.holds_for(upload)}
+    if questions := [id for id in outline.questions if id in hidden]:
+        yield (
+            "comment hidden",
+            f"The code has changed, so the student no longer sees a comment on a line of: {', '.join(questions)}. "
+            "Remove it in the review, and write it again if it still holds.",
+        )
     if grade.choice and grade.choice.among < len(record.uploads):
         yield "newer upload", "An upload has come since staff chose the one that counts."
     elif not grade.choice and record.uploads[-1].scores and upload is not record.uploads[-1]:

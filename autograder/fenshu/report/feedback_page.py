@@ -8,7 +8,16 @@ import msgspec
 from fenshu.gradebook.concerns import messages_by_language
 from fenshu.gradebook.grades import Grade
 from fenshu.gradebook.line_comments import LineComment
-from fenshu.gradebook.records import EXTRA, TOTAL, Mark, Outline, criterion_id, number, short_digest
+from fenshu.gradebook.records import (
+    EXTRA,
+    TOTAL,
+    KeptUpload,
+    Mark,
+    Outline,
+    criterion_id,
+    number,
+    short_digest,
+)
 from fenshu.gradebook.staff_mark import StaffMark
 from fenshu.grading.late import late_notice
 from fenshu.grading.result import Criterion, QuestionResult, Result
@@ -62,30 +71,24 @@ class ShownAnswer:
     mark: Mark
     staff: StaffMark | None
     comments: dict[str, LineComment]
-    files: str
-    """The id of the upload that it is from."""
+    upload: KeptUpload
 
     @property
     def code_version(self) -> str:
         return short_digest(self.question.code)
 
-    @cached_property
-    def _positions(self) -> dict[str, int | None]:
-        return {id: comment.anchor.position_in(self.question.code) for id, comment in self.comments.items()}
-
     def comments_at(self, position: int | None) -> dict[str, LineComment]:
         """None gives the comments whose line is not in this code."""
-        return {id: self.comments[id] for id, found in self._positions.items() if found == position}
+        return {
+            id: comment
+            for id, comment in self.comments.items()
+            if comment.anchor.position_in(self.question.code) == position
+        }
 
     @cached_property
     def comments_for_student(self) -> dict[str, LineComment]:
-        """A line that only another upload has is not quoted, since that upload may have been someone else's."""
         in_order = sorted(self.comments.items(), key=lambda item: item[1].anchor.position)
-        return {
-            id: comment
-            for id, comment in in_order
-            if self._positions[id] is not None or comment.anchor.files == self.files
-        }
+        return {id: comment for id, comment in in_order if comment.holds_for(self.upload)}
 
     @property
     def is_right(self) -> bool:
@@ -117,7 +120,7 @@ def answers_of(grade: Grade, result: Result, outline: Outline) -> list[ShownAnsw
         question = graded.get(id) or QuestionResult(id, None, listed.points, finding, finding)
         mark = grade.marks.get(id) or Mark(None, listed.points, "pending")
         comments = {at: comment for at, comment in grade.line_comments.items() if comment.question == id}
-        answers.append(ShownAnswer(question, mark, grade.staff.get(id), comments, grade.upload.files))
+        answers.append(ShownAnswer(question, mark, grade.staff.get(id), comments, grade.upload))
     return answers
 
 

@@ -12,7 +12,6 @@ import flask
 import msgspec
 from flask import abort, redirect, request, url_for
 from flask.typing import ResponseReturnValue as Reply
-from jinja2 import ChoiceLoader, PackageLoader
 from werkzeug.exceptions import HTTPException
 
 from fenshu.batch.amend import write_files
@@ -20,7 +19,6 @@ from fenshu.batch.publish import publish_for_lms
 from fenshu.errors import UserError
 from fenshu.gradebook.grades import Grade
 from fenshu.gradebook.history import events
-from fenshu.gradebook.markers import MAX_NAME
 from fenshu.gradebook.records import EXTRA, TOTAL, number
 from fenshu.gradebook.staff import staff_lock
 from fenshu.gradebook.staff_files import StaffEntry, read_score
@@ -40,10 +38,9 @@ from fenshu.review.live_gradebook import (
     alias,
     mark_version,
 )
+from fenshu.review.serving import PAGE_SIZE, served_gradebook, templates
 from fenshu.zips import add_file
 from fenshu_student.values.strings import printable
-
-PAGE_SIZE = 100
 
 _HEADERS = {
     "Content-Security-Policy": "frame-ancestors 'none'; form-action 'self'; base-uri 'none'",
@@ -51,10 +48,6 @@ _HEADERS = {
     "X-Content-Type-Options": "nosniff",
     "Cache-Control": "no-store",
 }
-_templates = pages.environment.overlay(
-    loader=ChoiceLoader([PackageLoader("fenshu.review"), PackageLoader("fenshu.report")])
-)
-_templates.globals = {**_templates.globals, "visitor": visitor, "MAX_NAME": MAX_NAME}
 routes = flask.Blueprint("review", __name__, static_folder="static")
 
 
@@ -95,7 +88,7 @@ def make_app(gradebook: LiveGradebook, token: str) -> flask.Flask:
         """The page has no links, since any would hold the token."""
         if request.is_json:
             return {"problem": f"Not saved. {error.description}"}, error.code or 500
-        return pages.render("refusal.html.j2", _templates, error=error), error.code or 500
+        return pages.render("refusal.html.j2", templates, error=error), error.code or 500
 
     @app.after_request
     def add_headers(response: flask.Response) -> flask.Response:
@@ -122,7 +115,7 @@ def keep_names_hidden(endpoint: str, values: dict[str, Any]) -> None:
 @routes.get("/")
 def everyone() -> Reply:
     words, start = plain(request.args.get("find", "")).split(), max(0, request.args.get("start", 0, int))
-    with _gradebook().opened() as view:
+    with served_gradebook().opened() as view:
         grades = [grade for grade in view.grades.values() if _is_found(grade, words)]
         if request.args.get("needing"):
             grades = [grade for grade in grades if grade.key in view.concerns]
@@ -142,8 +135,8 @@ def everyone() -> Reply:
 @routes.get("/student/<name>")
 def student(name: str) -> Reply:
     with _student(name) as (view, grade):
-        result = load_result(_gradebook().out_paths, grade.scores)
-        history = list(events(_gradebook().out_paths, grade.key))
+        result = load_result(served_gradebook().out_paths, grade.scores)
+        history = list(events(served_gradebook().out_paths, grade.key))
         answers = answers_of(grade, result, view.outline)
         english = {id: InEnglish(result.language, listed) for id, listed in view.outline.questions.items()}
         return _page(
@@ -160,7 +153,7 @@ def student(name: str) -> Reply:
 @routes.get("/question/<question>")
 def next_answer(question: str) -> Reply:
     """Claims the next answer that waits for a mark and is with no other marker. It starts again after the last."""
-    with _gradebook().opened() as view:
+    with served_gradebook().opened() as view:
         waiting = [name for name, waits in view.queue(question).items() if waits]
         waiting.sort(key=lambda name: name <= request.args.get("after", ""))
         claims, holders = _claims(question), {}
@@ -196,13 +189,13 @@ def answer(question: str, name: str) -> Reply:
 
 @routes.post("/question/<question>/<name>/claim/<page>")
 def renew(question: str, name: str, page: str) -> Reply:
-    with staff_lock(_gradebook().out_paths):
+    with staff_lock(served_gradebook().out_paths):
         return {"holder": _claims(question).take(name, _claim(page))}
 
 
 @routes.post("/question/<question>/<name>/release/<page>")
 def release(question: str, name: str, page: str) -> Reply:
-    with staff_lock(_gradebook().out_paths):
+    with staff_lock(served_gradebook().out_paths):
         _claims(question).release(name, page)
     return {}
 
@@ -272,7 +265,7 @@ def download(name: str, upload: int) -> Reply:
     data = io.BytesIO()
     try:
         with ZipFile(data, "w") as archive:
-            for file in kept_files(_gradebook().out_paths, files):
+            for file in kept_files(served_gradebook().out_paths, files):
                 add_file(archive, printable(file.name), file.data)
     except Rejected as refusal:
         raise UserError(f"No copy was kept. {refusal.message('en')}") from None
@@ -282,7 +275,7 @@ def download(name: str, upload: int) -> Reply:
 
 @routes.post("/lost")
 def settle_lost() -> Reply:
-    with _gradebook().opened() as view:
+    with served_gradebook().opened() as view:
         view.staff.settle_lost(put_back="put_back" in request.form, marker=visitor.marker())
         _update_lms_files(view)
     return redirect(url_for(".everyone"), 303)
@@ -290,41 +283,36 @@ def settle_lost() -> Reply:
 
 @routes.post("/update")
 def update() -> Reply:
-    write_files(_gradebook().out_paths.out)
+    write_files(served_gradebook().out_paths.out)
     return redirect(url_for(".everyone"), 303)
 
 
 def _update_lms_files(view: GradebookView) -> str:
     """Returns why they are still behind, if they are. The mark is saved either way."""
     try:
-        publish_for_lms(_gradebook().out_paths, view.staff.grades(), view.outline)
+        publish_for_lms(served_gradebook().out_paths, view.staff.grades(), view.outline)
     except (UserError, OSError) as error:
         return f"Saved, but the CSV for Canvas or Moodle does not have it yet. {error}"
     return ""
 
 
-def _gradebook() -> LiveGradebook:
-    gradebook: LiveGradebook = flask.current_app.config["GRADEBOOK"]
-    return gradebook
-
-
 @contextmanager
 def _student(name: str) -> Iterator[tuple[GradebookView, Grade]]:
-    with _gradebook().opened() as view:
+    with served_gradebook().opened() as view:
         if name not in view.grades:
             raise UserError("This student is not in the gradebook.")
         yield view, view.grades[name]
 
 
 def _shown(view: GradebookView, grade: Grade, question: str) -> ShownAnswer:
-    for shown in answers_of(grade, load_result(_gradebook().out_paths, grade.scores), view.outline):
+    for shown in answers_of(grade, load_result(served_gradebook().out_paths, grade.scores), view.outline):
         if shown.question.id == question:
             return shown
     raise UserError("The assignment no longer has this question.")
 
 
 def _claims(question: str) -> Claims:
-    return Claims(_gradebook().out_paths, question, time.time())
+    return Claims(served_gradebook().out_paths, question, time.time())
 
 
 def _claim(page: str) -> Claim:
@@ -345,13 +333,13 @@ def _page(name: str, **values: Any) -> bytes:
     is_hidden = bool(request.args.get("hide"))
     return pages.render(
         f"{name}.html.j2",
-        _templates,
+        templates,
         url=url_for,
         request=request,
         is_hidden=is_hidden,
         who=lambda grade: f"Student {alias(grade.key)[:6]}" if is_hidden else grade.record.label,
         alias=alias,
         mark_version=mark_version,
-        are_files_behind="view" in values and _gradebook().are_files_behind(values["view"]),
+        are_files_behind="view" in values and served_gradebook().are_files_behind(values["view"]),
         **values,
     )

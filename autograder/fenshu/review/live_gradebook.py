@@ -111,7 +111,9 @@ class GradebookView:
         lines = lines_of(code)
         if position not in range(len(lines)) or not lines[position]:
             raise UserError("Not saved: the answer has no code on that line.")
-        comment = LineComment(answer.question.id, Anchor.at(answer.files, code, position), text, marker)
+        comment = LineComment(
+            answer.question.id, Anchor.at(answer.upload.files, code, position), text, marker
+        )
         self.staff.comment(grade.record, secrets.token_hex(6), comment)
 
     def change_comment(self, grade: Grade, id: str, seen: str, text: str, marker: str) -> None:

@@ -5,21 +5,16 @@ from typing import Any
 import flask
 from flask import abort, request, url_for
 from flask.typing import ResponseReturnValue as Reply
-from jinja2 import ChoiceLoader, PackageLoader
 
 from fenshu.errors import UserError
 from fenshu.gradebook.records import short_digest
 from fenshu.report import pages
-from fenshu.review.live_gradebook import LiveGradebook, alias
+from fenshu.review.live_gradebook import alias
+from fenshu.review.serving import PAGE_SIZE, served_gradebook, templates
 from fenshu.similarity.side_by_side import listings
 from fenshu.similarity.store import Comparison, KeptProfiles, Pair, Side, load_comparison
 
-PAGE_SIZE = 100
-
 _NOT_COMPARED = "This class has yet to be compared. Run `fenshu grade` again."
-_templates = pages.environment.overlay(
-    loader=ChoiceLoader([PackageLoader("fenshu.review"), PackageLoader("fenshu.report")])
-)
 routes = flask.Blueprint("similar", __name__)
 
 
@@ -42,7 +37,7 @@ def one_pair(name: str) -> Reply:
     position = next((at for at, pair in enumerate(pairs) if _address(pair) == name), None)
     if position is None:
         abort(404, "These two are no longer listed.")
-    pair, kept = pairs[position], KeptProfiles(_gradebook().out_paths, comparison.grader)
+    pair, kept = pairs[position], KeptProfiles(served_gradebook().out_paths, comparison.grader)
     left, right = kept.get(pair.submission.profile), kept.get(pair.other.profile)
     if left is None or right is None:
         raise UserError(_NOT_COMPARED)
@@ -57,20 +52,15 @@ def one_pair(name: str) -> Reply:
 
 
 def _compared() -> tuple[Comparison, list[Pair]]:
-    comparison = load_comparison(_gradebook().out_paths)
+    comparison = load_comparison(served_gradebook().out_paths)
     if comparison is None:
         raise UserError(_NOT_COMPARED)
-    with _gradebook().opened() as view:
+    with served_gradebook().opened() as view:
         return comparison, comparison.among({grade.key for grade in view.grades.values()})
 
 
 def _address(pair: Pair) -> str:
     return short_digest((pair.submission.name, pair.other.name))
-
-
-def _gradebook() -> LiveGradebook:
-    gradebook: LiveGradebook = flask.current_app.config["GRADEBOOK"]
-    return gradebook
 
 
 def _page(**values: Any) -> bytes:
@@ -83,4 +73,4 @@ def _page(**values: Any) -> bytes:
         return f"Student {alias(side.name)[:6]}" if is_hidden else side.label
 
     shared = {"url": url, "who": who, "alias": alias, "address": _address, "is_hidden": is_hidden}
-    return pages.render("similar.html.j2", _templates, **shared, **values)
+    return pages.render("similar.html.j2", templates, **shared, **values)

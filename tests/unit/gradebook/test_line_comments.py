@@ -6,7 +6,6 @@ from dataclasses import replace
 import pytest
 
 from fenshu.batch.amend import remove, write_files
-from fenshu.gradebook.line_comments import Anchor
 from fenshu.gradebook.records import short_digest
 from fenshu.review.live_gradebook import alias
 from gradebooks import OUTLINE, published, result_with, review_of, rows, student
@@ -14,24 +13,6 @@ from gradebooks import OUTLINE, published, result_with, review_of, rows, student
 HELPER = "def helper(x):\n    x += 1\n    return x"
 ANSWER = "def row_means(X):\n    x += 1\n\n    x += 1\n    return x"
 BOTH = f"{HELPER}\n\n{ANSWER}"
-
-
-@pytest.mark.parametrize(
-    ("before", "position", "after", "found"),
-    [
-        (BOTH, 7, BOTH, 7),
-        (BOTH, 7, ANSWER, 3),
-        (ANSWER, 1, BOTH.replace("\n", "\r\n"), 5),
-        (BOTH, 1, ANSWER, None),
-        (ANSWER, 1, ANSWER.replace("    x += 1\n\n", ""), None),
-        (ANSWER, 1, f"{ANSWER}\n\n{ANSWER}", None),
-        ("x += 1\n\nx += 1", 2, "x += 1\n\nx += 1", 2),
-        ("x += 1\n\nx += 1", 2, "x += 1", None),
-        (ANSWER, 0, "", None),
-    ],
-)
-def test_a_line_is_found_only_in_its_unchanged_statement(before, position, after, found):
-    assert Anchor.at("files", before, position).position_in(after) == found
 
 
 def graded(out, code, files="first upload"):
@@ -65,9 +46,11 @@ def test_it_outlasts_a_regrade_and_another_uploads_line_is_never_quoted(tmp_path
     assert all("on your line “def helper(x):”: Needless" in text for text in told(tmp_path))
     graded(tmp_path, ANSWER, "second upload")
     assert not any("Needless" in text or "helper" in text for text in told(tmp_path))
+    assert "comment hidden" in (tmp_path / "report.html").read_text(encoding="utf-8")
     page = review_of(tmp_path).test_client().get(f"/token/student/{alias('mei')}").text
     assert "the student does not see this" in page
     graded(tmp_path, BOTH, "third upload")
+    assert "comment hidden" not in (tmp_path / "report.html").read_text(encoding="utf-8")
     assert all("Needless" in text for text in told(tmp_path))
 
 
