@@ -6,10 +6,12 @@ import shutil
 import zipfile
 
 import pytest
+from click.testing import CliRunner
 
 from class_downloads import write_folder
 from fenshu.batch.amend import remove
 from fenshu.batch.run import grade_class
+from fenshu.cli import main
 from fenshu.similarity import comparison
 from gradebooks import review_of, rows, save_mark, table, totals
 from mini import RIGHT, notebook
@@ -112,6 +114,22 @@ def test_marking_keeps_the_pairs_without_comparing_again_and_a_removal_drops_its
 def test_a_second_upload_is_no_pair_with_the_first(mini_bundle, out):
     grade(mini_bundle, out, {"ana_1_201_work.py": DISGUISED})
     assert pairs(out) == [("ana_1", "bo_2", "row_means")]
+
+
+def test_an_earlier_term_is_remembered_and_its_loss_is_told(mini_bundle, graded, tmp_path):
+    def run(course, *arguments):
+        command = ["grade", mini_bundle, *arguments, "--out", course / "out", "--jobs", 1, "--no-wall"]
+        done = CliRunner().invoke(main, [*map(str, command)], catch_exceptions=False)
+        assert done.exit_code == 0, done.output
+        return done.output
+
+    term = shutil.copytree(graded, tmp_path / "course" / "autumn")
+    run(term.parent, write_folder(tmp_path / "uploads", {"jo.py": ORIGINAL}), "--earlier", term)
+    moved = term.parent.rename(tmp_path / "moved")
+    run(moved)
+    assert {other for _, other, _ in pairs(moved / "out")} == {"autumn/ana_1", "autumn/bo_2"}
+    shutil.rmtree(moved / "autumn")
+    assert "can no longer be read" in run(moved) and pairs(moved / "out") == []
 
 
 def test_earlier_gradebooks_of_every_format_are_only_read(mini_bundle, graded, tmp_path, capsys):
