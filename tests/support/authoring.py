@@ -23,9 +23,9 @@ class Graded(NamedTuple):
     printed: str
 
 
-def written(folder, reference, checks, lesson=(), files=None, settings="", **solutions):
+def written(folder, reference, checks, lesson=(), files=None, settings="", id="lab", **solutions):
     """`lesson` holds code cells and `?name` for a question. The other questions follow at the end."""
-    asked, secret = folder / "assignments/lab", folder / "solutions/lab"
+    asked, secret = folder / "assignments" / id, folder / "solutions" / id
     unplaced = (
         f"?{name}" for name in re.findall(r"(?m)^(\w+) = (?:Question|Number|Choice|Value|Written)\(", checks)
     )
