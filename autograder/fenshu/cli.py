@@ -153,7 +153,7 @@ def release(names: Sequence[str], upgrade: bool) -> None:
     metavar="DIR",
     multiple=True,
     type=click.Path(exists=True, file_okay=False, path_type=Path),
-    help="An earlier term's gradebook, to compare with in similar.csv. May be repeated.",
+    help="An earlier term's gradebook, to compare with in similar.csv. May be repeated, and is remembered.",
 )
 @click.option(
     "--jobs",
@@ -186,16 +186,21 @@ def grade(
     any other file is one submission. They are added to DIR, which keeps every upload: with no PATH, it
     regrades what changed and applies DIR/marks.csv. Exits with 0 when every submission has a result.
     """
+    from fenshu.batch.earlier import remember_earlier, remembered_earlier
     from fenshu.batch.run import grade_class
 
+    terms = earlier or remembered_earlier(out)
     if container:
         from fenshu.container.outside import grade_in_container
 
         if no_wall:
             raise click.UsageError("--container always has a sandbox. Leave out --no-wall.")
-        raise SystemExit(grade_in_container(_bundle_path(bundle), paths, out, jobs, worksheet, earlier))
-    isolation = "none" if no_wall else "landlock"
-    raise SystemExit(grade_class(_bundle_path(bundle), paths, out, jobs, isolation, worksheet, earlier))
+        code = grade_in_container(_bundle_path(bundle), paths, out, jobs, worksheet, terms)
+    else:
+        isolation = "none" if no_wall else "landlock"
+        code = grade_class(_bundle_path(bundle), paths, out, jobs, isolation, worksheet, terms)
+    remember_earlier(out, earlier)
+    raise SystemExit(code)
 
 
 _gradebook = click.argument(
@@ -277,6 +282,13 @@ _existing_file = click.Path(exists=True, dir_okay=False, path_type=Path)
     type=click.IntRange(min=0),
     help="The first N late days cost nothing.",
 )
+@click.option(
+    "--excuse",
+    "excuses",
+    metavar="ID=STUDENT",
+    multiple=True,
+    help="Leave this assignment out of their total.",
+)
 def totals(
     folders: Sequence[Path],
     out: Path,
@@ -285,6 +297,7 @@ def totals(
     weights: Sequence[str],
     drop: int,
     free_days: int,
+    excuses: Sequence[str],
 ) -> None:
     """Join gradebooks into one CSV: a row for each student, a column for each assignment.
 
@@ -293,7 +306,7 @@ def totals(
     """
     from fenshu.totals.command import write_totals
 
-    write_totals(folders, out, roster, people, weights, drop, free_days)
+    write_totals(folders, out, roster, people, weights, drop, free_days, excuses)
 
 
 main.add_command(canvas)
