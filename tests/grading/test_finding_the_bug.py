@@ -35,6 +35,10 @@ def flat(X):
 def nearest(X):
     """The first row that is nearest to the origin."""
     return np.sqrt((X**2).sum(axis=1)).argmin()
+
+def root(x, tol):
+    """The square root, to within tol."""
+    return x**0.5
 '''
 CHECKS = """
 from fenshu.course import *
@@ -48,6 +52,7 @@ has_twin = Question(points=10, inputs=lambda rng, size: (rng.integers(0, 300, si
 evens = Question(points=10, inputs={"items": List(Scalar(-99, 99, int))})
 flat = Question(inputs={"X": Array("N D")})
 nearest = Question(inputs={"X": Array("N D", -9, 9, int)})
+root = Question(inputs={"x": Scalar(1, 9), "tol": Scalar(1e-12, 1e-9)})
 """
 MISTAKES = """
 from fenshu.course import mistake
@@ -171,14 +176,20 @@ def test_the_notebook_points_at_the_line_too_and_leaves_the_function_as_it_was(l
     unzip_handout(lab / "lab-en.zip", tmp_path)
     path = tmp_path / "lab.ipynb"
     path.write_bytes(
-        filled_in(json.loads(path.read_bytes()), place=PLACE.replace("< x", "<= x"), flat="place(1, [1])")
+        filled_in(
+            json.loads(path.read_bytes()),
+            place=PLACE.replace("< x", "<= x"),
+            flat="place(1, [1])",
+            root="def root(x, tol):\n    return x**0.5 * (1 + 5e-7)",
+        )
     )
     document = nbformat.read(path, 4)
-    document.cells = document.cells[:-2]
+    document.cells = [*document.cells[:-2], nbformat.v4.new_code_cell("grader.summary()")]
     run_all(document, tmp_path)
     said = shown(document, 'grader.check("place")')
     assert "line 3: while" in said and "boundary" not in said
     assert shown(document, "place(1, [1])").strip() == "1"
+    assert "may lose marks on hidden cases: `root`" in shown(document, "grader.summary()")
 
 
 @pytest.mark.parametrize(
@@ -198,6 +209,9 @@ def test_the_notebook_points_at_the_line_too_and_leaves_the_function_as_it_was(l
             "off_by_function",
         ),
         ("def place(x, seq):\n    return len(set(seq))", "unused_argument"),
+        ("def centred(X):\n    return np.zeros(X.shape)", "only_zeros"),
+        ("def flat(X):\n    return np.atleast_3d(np.cosh(X))", "wrong_shape"),
+        ("def root(x, tol):\n    return np.exp(x)", "too_high"),
         ("def flat(X):\n    return np.array(sorted(X.flat))", "misplaced"),
         ("def flat(X):\n    return np.delete(X, X.size - X.ndim // X.ndim)", "cut_short"),
         ("def flat(X):\n    return np.pad(X.ravel(), X.ndim)", "too_long"),
@@ -213,7 +227,13 @@ def test_a_count_that_is_one_too_low_has_lost_no_fraction(mark):
 
 
 def test_a_fault_that_needs_much_data_is_seen_in_public(mark):
-    assert mark("def flat(X):\n    return X.ravel()[:200]").public.outcome == "wrong"
+    public = mark("def flat(X):\n    return X.ravel()[:200]").public
+    assert public.outcome == "wrong" and len(public.details[0].code) <= 3000
+
+
+def test_an_unused_tolerance_is_not_given_as_the_fault(mark):
+    finding = mark("def root(x, tol):\n    return np.exp(x)").public
+    assert finding.outcome == "wrong" and not finding.line
 
 
 @pytest.mark.parametrize(

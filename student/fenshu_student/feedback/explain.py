@@ -10,11 +10,13 @@ import numpy as np
 
 from fenshu_student.cases.calls import CallChecks
 from fenshu_student.cases.checks import Attempt, BrokenRule, Causes
+from fenshu_student.cases.corners import Corner
 from fenshu_student.cases.finding import Detail, Finding
 from fenshu_student.cases.observation import Raised, Returned, Stopped
 from fenshu_student.feedback import slips
 from fenshu_student.feedback.conditions import USUAL, failing_corners
 from fenshu_student.feedback.diagnose import diagnose
+from fenshu_student.feedback.patterns import trend_in
 from fenshu_student.feedback.phrases import say
 from fenshu_student.feedback.trouble import explain_trouble
 from fenshu_student.language import pick
@@ -26,6 +28,7 @@ from fenshu_student.values.value_type import Difference
 from fenshu_student.values.walk import count_numbers
 
 _FEW_NUMBERS = 12
+_MAX_CALL, _MAX_LINE = 3000, 160
 _DEGENERATE = ("empty", "single", "axis_of_one", "all_equal", "strided")
 
 
@@ -50,14 +53,21 @@ def explain(checks: CallChecks, attempt: Attempt, language: str, causes: Causes)
         finding = Finding("wrong", "", details=_of_rule(attempt.broken_rules[0], language))
     finding = replace(
         finding,
-        details=(Detail(say(language, "call"), checks.call_text(case)), *finding.details),
+        details=(Detail(say(language, "call"), _shortened(checks.call_text(case))), *finding.details),
         notes=(*finding.notes, *_failed_fact(checks, attempt, language)),
         case=case,
     )
     if diagnosis and not finding.mistake:
         finding = replace(finding, headline=diagnosis.hint, mistake=diagnosis.id)
-    if not corners:
-        return finding
+    if corners:
+        finding = _with_corners(finding, corners, attempt, language)
+    if not finding.mistake and (trend := trend_in(checks, attempt)):
+        headline = say(language, trend) if isinstance(seen, Returned) else finding.headline
+        return replace(finding, headline=headline, mistake=trend)
+    return finding
+
+
+def _with_corners(finding: Finding, corners: list[Corner], attempt: Attempt, language: str) -> Finding:
     # A condition that holds for most inputs is worth a note, but does not name the mistake.
     is_usual = 2 * len(attempt.wrong) > len(attempt.observations) or any(
         corner[0] in USUAL for corner in corners
@@ -65,6 +75,13 @@ def explain(checks: CallChecks, attempt: Attempt, language: str, causes: Causes)
     is_named = finding.mistake or is_usual
     notes = (slips.only_when(corners, language), *finding.notes)
     return replace(finding, notes=notes, mistake=finding.mistake if is_named else slips.ONLY_IN_A_CORNER)
+
+
+def _shortened(call: str) -> str:
+    """Keeps only the start of each argument, if the call would fill the screen."""
+    if len(call) <= _MAX_CALL:
+        return call
+    return "\n".join(line if len(line) <= _MAX_LINE else f"{line[:_MAX_LINE]} …" for line in call.split("\n"))
 
 
 def _of_rule(rule: BrokenRule, language: str) -> tuple[Detail, ...]:

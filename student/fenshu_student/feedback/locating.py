@@ -12,11 +12,12 @@ from fenshu_student.cases.finding import Detail, Finding
 from fenshu_student.cases.observation import CodeLine, Observation, Raised, Returned, Stopped
 from fenshu_student.cases.runner import Runner
 from fenshu_student.feedback import patterns, slips
-from fenshu_student.feedback.parts import parts_of
+from fenshu_student.feedback.pairs import has_form_of, promising_pairs
+from fenshu_student.feedback.parts import Part, parts_of
 from fenshu_student.feedback.phrases import say
 from fenshu_student.feedback.surveys import Candidate, Spoilt, Survey, Surveyor
 from fenshu_student.feedback.trouble import frame_text
-from fenshu_student.source.expression_edits import LIKELY, UNLIKELY
+from fenshu_student.source.expression_edits import LESS_LIKELY, LIKELY, UNLIKELY
 from fenshu_student.source.program import Lesson
 from fenshu_student.source.wider_edits import BROAD, ONLY_DERIVED
 from fenshu_student.values.strings import printable
@@ -25,12 +26,20 @@ from fenshu_student.values.walk import every_part, fingerprints
 MAX_TRIED, MAX_CASES = 700, 32
 _MAX_SURVIVORS, _SECONDS = 40, 3.0
 # These diagnoses give way to what the student's own code shows.
-_GUESSES = ("", *slips.KINDS, slips.ONLY_IN_A_CORNER, *patterns.IDS)
+_GUESSES = ("", *slips.KINDS, slips.ONLY_IN_A_CORNER, *patterns.IDS, *patterns.TRENDS)
 # These kinds say more than any general diagnosis, which sees only their effect.
 _SURE = ("parameter_order", "stops_early", "other_step")
 _OF_BRANCHES = ("stops_early", "needless_condition")
+# Edits of these kinds have so many effects that some pair of them fits by chance.
+_BY_CHANCE = ("other_variable", "whole_division", "parameter_order")
+_MIN_FOR_TWO = 6
+# Where edits of several kinds mend one line, the first of these names the slip.
+_MOST_TELLING = (
+    "boundary", "dtype", "wrong_axis", "sum_or_mean", "epsilon", "clipping", "lost_root", "other_start", "term",
+    "sign", "off_by_one", "other_constant",
+)  # fmt: skip
 _MAX_TOLERANCE = 1e-3
-_MIN_ALONE = 3
+_MIN_ALONE, _FEW_ROUNDS = 3, 10
 _WHOLE = ""
 
 _Passes = set[tuple[int, str]]
@@ -83,7 +92,7 @@ def find_clue(
     with suppress(Spoilt):
         if is_fresh and _is_right_alone(attempt, surveyor, finding.case):
             return Clue(None, "right_alone")
-        return _Search(attempt, surveyor, cases).clue()
+        return _Search(attempt, surveyor, cases).clue(finding.mistake)
     return None
 
 
@@ -100,9 +109,10 @@ def with_clue(finding: Finding, clue: Clue | None, checks: Checks, language: str
         notes=(say(language, clue.reason, names=f"`{clue.part}`"), *finding.notes),
         line=printable(clue.line.code),
     )
-    is_sure = clue.kind in _SURE and not clue.part
-    # An edit that mends one part says less than a name for the whole result.
-    is_guess = not finding.mistake if clue.part else finding.mistake in _GUESSES
+    # An edit that mends one part, or some calls, says less than a name for the whole result.
+    is_partial = bool(clue.part) or clue.reason == "line_mends_some"
+    is_guess = finding.mistake in (("", *patterns.TRENDS) if is_partial else _GUESSES)
+    is_sure = clue.kind in _SURE and not is_partial
     if clue.kind in slips.KINDS and (is_guess or is_sure) and finding.mistake not in written:
         headline = (slips.in_line if clue.reason == "line_mends" else slips.hint)(clue.kind, language)
         return replace(finding, headline=headline, mistake=clue.kind)
@@ -136,14 +146,20 @@ def _clue_from(mending: list[Candidate]) -> Clue:
     )
     if "boundary" in kinds:
         kinds -= {"comparison", *_OF_BRANCHES}
+    elif any(edit.kind == "stops_early" for edit in mending):
+        kinds.add("stops_early")
     # Many edits mend only by keeping a branch from running.
     for kind in _OF_BRANCHES:
         if kind in kinds:
             return Clue(line, reason, kind)
     # A far-fetched edit finds the line but not the reason.
     is_telling = mending[0].rank != UNLIKELY or kinds <= {"dtype", "transposition", "lost_keepdims"}
-    is_alone = mending[0].rank >= BROAD or all(edit.line == line for edit in mending)
-    return Clue(line, reason, kinds.pop() if is_telling and len(kinds) == 1 and is_alone else "")
+    if mending[0].rank < BROAD:
+        for other in {edit.line for edit in mending}:
+            kinds &= {edit.kind for edit in mending if edit.line == other}
+    kinds.discard("")
+    named = [*kinds] if len(kinds) == 1 else [kind for kind in _MOST_TELLING if kind in kinds]
+    return Clue(line, reason, named[0] if is_telling and named else "")
 
 
 class _Search:
@@ -153,6 +169,11 @@ class _Search:
         self._surveys: dict[int, Survey] = dict(
             zip(cases, surveyor.surveys([self._checks.cases[case] for case in cases]))
         )
+        # A call that ended when it was graded is only too long to follow.
+        for case in cases[1:]:
+            if self._surveys[case].endless and case in attempt.returned:
+                del self._surveys[case]
+        cases = list(self._surveys)
         self._parts = parts_of(self._checks)
         (self._kept,) = self._passed([None], [case for case in cases if not self._surveys[case].endless])
         self._right = _whole(self._kept)
@@ -160,8 +181,14 @@ class _Search:
         self._wrong_parts = [part for part in self._parts if (self._shown, part.name) not in self._kept]
         self._partial: list[tuple[Candidate, _Passes]] = []
         """These edits mend something in the call that is shown, and break nothing."""
+        alike = [case for case in self._wrong if self._right_parts(case) == self._right_parts(self._shown)]
+        is_returned = all(case in attempt.returned for case in alike)
+        self._probe = min(alike, key=self._cost) if alike and is_returned else self._shown
+        """Every edit is tried on this case first. It fails as the one shown does, in the fewest rounds."""
+        self._on_probe: dict[Candidate, Observation] = {}
 
-    def clue(self) -> Clue | None:
+    def clue(self, name: str) -> Clue | None:
+        """Takes the name that the mistake has so far."""
         survey = self._surveys[self._shown]
         if not self._attempt.wrong:
             rule = self._attempt.broken_rules[0].id
@@ -169,10 +196,20 @@ class _Search:
             return Clue(line, f"line_{rule}") if line else None
         if self._shown in self._right:  # It fails by chance, or through what earlier calls left behind.
             return None
+        if survey.endless and self._shown in self._attempt.returned:
+            return None
         with suppress(Spoilt):
-            if mended := self._mended():
+            if mended := self._mended() or self._mended_part() or self._mended_by_two():
                 return mended
-        return self._mended_part() or next(self._seen(survey), None)
+        return self._mended_part() or next(self._seen(survey, name), None)
+
+    def _right_parts(self, case: int) -> list[Part]:
+        return [part for part in self._parts if (case, part.name) in self._kept]
+
+    def _cost(self, case: int) -> float:
+        """Another case must be far quicker than the one shown, and still go round, to be worth a step more."""
+        rounds = self._surveys[case].rounds
+        return rounds if case == self._shown else 2 * max(rounds, _FEW_ROUNDS)
 
     def _mended(self) -> Clue | None:
         edits = self._worth_trying(self._surveys[self._shown])
@@ -187,8 +224,13 @@ class _Search:
         has_result = isinstance(seen, Returned) and all(part is not None for part in every_part(seen.value))
         asked = [name for name in getattr(self._checks, "parameters", ()) if name not in ("self", "cls")]
         is_moved = any(name in asked and asked.index(name) != at for at, name in enumerate(survey.parameters))
+        has_form = isinstance(seen, Returned) and has_form_of(
+            seen.value, self._checks.cases[self._shown].expected
+        )
         edits = []
         for edit in survey.edits:
+            if edit.is_futile and has_form:
+                continue
             if edit.kind == "parameter_order":
                 if is_moved or survey.parameters[: len(asked)] != asked:
                     edits.append(edit._replace(rank=LIKELY - 1) if is_moved else edit)
@@ -197,7 +239,8 @@ class _Search:
                 continue
             # An edit of a line that the call never reaches cannot mend it, unless it moves that line.
             elif edit.line in survey.visited or edit.kind in ("indentation", "other_step") or edit.places > 1:
-                edits.append(edit)
+                # A whole division often mends only by making a needless term 0.
+                edits.append(edit._replace(rank=LESS_LIKELY) if edit.kind == "whole_division" else edit)
         positions = {part.keys[0] for part in self._wrong_parts}
         wrong = sum(1 << at for at in positions if type(at) is int and 0 <= at < 64)
 
@@ -205,13 +248,14 @@ class _Search:
             # In a long function, other variables alone would use up the search.
             return not edit.feeds & wrong, edit.kind == "other_variable", edit.rank
 
-        return sorted(sorted(edits, key=priority)[:MAX_TRIED], key=lambda edit: edit.number)
+        return sorted(sorted(edits, key=priority)[:MAX_TRIED], key=lambda edit: edit.numbers)
 
     def _repairs(self, edits: list[Candidate]) -> list[Candidate]:
         """Lists the edits that pass every case. A few cases go first, since they rule out nearly all edits."""
-        kept = {pair for pair in self._kept if pair[0] == self._shown}
-        mending = [pair for pair in zip(edits, self._passed(edits, [self._shown])) if pair[1] > kept]
-        edits = [edit for edit, _ in sorted(mending, key=lambda pair: -len(pair[1]))]
+        for case in dict.fromkeys([self._probe, self._shown]):
+            kept = {pair for pair in self._kept if pair[0] == case}
+            mending = [pair for pair in zip(edits, self._passed(edits, [case])) if pair[1] > kept]
+            edits = [edit for edit, _ in sorted(mending, key=lambda pair: -len(pair[1]))]
         right = [case for case in self._surveys if case in self._right]
         few = right[:: max(1, len(right) // 3)][:3]
         edits = [
@@ -221,6 +265,30 @@ class _Search:
         passes = list(zip(edits, self._passed(edits, list(self._surveys))))
         self._partial += [(edit, passed) for edit, passed in passes if passed >= self._kept]
         return [edit for edit, passed in passes if len(_whole(passed)) == len(self._surveys)]
+
+    def _mended_by_two(self) -> Clue | None:
+        """Finds one line of two slips, which mend the whole result or its first wrong part together."""
+        if not self._checks.matcher.has_one_right_value:
+            return None
+        part = self._wrong_parts[0] if self._wrong_parts else None
+        results: dict[Candidate | None, Observation] = {None: self._attempt.observations[self._probe]}
+        for edit in sorted(self._on_probe, key=lambda edit: (edit.rank, not edit.kind)):
+            if edit.kind not in _BY_CHANCE and edit.rank != UNLIKELY:
+                results[edit] = self._on_probe[edit]
+        own = {edit: part.of(self._probe, seen) if part else seen for edit, seen in results.items()}
+        values = {edit: seen.value for edit, seen in own.items() if isinstance(seen, Returned)}
+        if None not in values or len(self._wrong) < _MIN_FOR_TWO:
+            return None
+        want = (part.checks if part else self._checks).cases[self._probe].expected
+        pairs = promising_pairs(want, values[None], {edit: value for edit, value in values.items() if edit})
+        self._partial, alone = [], self._partial
+        try:
+            if whole := self._repairs(pairs):
+                return Clue(whole[0].line, "line_mends_with_another", whole[0].kind)
+            clue = self._mended_part() if part else None
+        finally:
+            self._partial = alone
+        return clue._replace(reason="line_mends_part_with_another") if clue and clue.part else None
 
     def _mended_part(self) -> Clue | None:
         """Finds the line of one part of the result, where no edit mends them all."""
@@ -242,9 +310,8 @@ class _Search:
         mending = [edit for edit, passed in self._partial if alone <= _whole(passed)]
         if not mending or len(alone) < _MIN_ALONE:
             return None
-        return Clue(
-            _clue_from([edit for edit in mending if edit.rank == mending[0].rank]).line, "line_mends_some"
-        )
+        clue = _clue_from([edit for edit in mending if edit.rank == mending[0].rank])
+        return clue._replace(reason="line_mends_some")
 
     def _misses_a_parameter(self, survey: Survey) -> bool:
         """Says whether a parameter that the answer never reads can be why the call that is shown fails."""
@@ -262,7 +329,7 @@ class _Search:
                 return True
         return False
 
-    def _seen(self, survey: Survey) -> Iterator[Clue]:
+    def _seen(self, survey: Survey, name: str) -> Iterator[Clue]:
         """Yields the clues that need no whole repair, the surest first."""
         seen = self._attempt.observations[self._shown]
         if survey.endless:
@@ -277,15 +344,13 @@ class _Search:
             for edit, passed in self._partial
             if edit.rank < UNLIKELY and self._shown in _whole(passed)
         ]
-        mended, edit = max(likely, key=lambda pair: pair[0], default=(0, None))
-        if edit and mended >= max(2, len(self._wrong) / 2):
-            yield Clue(edit.line, "line_mends_some")
-        if (
-            survey.last
-            and is_return
-            and self._parts
-            and not any(part.of(self._shown, seen) for part in self._parts)
-        ):
+        most = max((mended for mended, _ in likely), default=0)
+        if most >= max(2, len(self._wrong) / 2):
+            best = [edit for mended, edit in likely if mended == most]
+            clue = _clue_from([edit for edit in best if edit.rank == best[0].rank])
+            yield clue._replace(reason="line_mends_some")
+        has_other_parts = self._parts and not any(part.of(self._shown, seen) for part in self._parts)
+        if survey.last and is_return and (has_other_parts or name == "parts_out_of_order"):
             yield Clue(survey.last, "line_returns")
         if survey.definition and self._misses_a_parameter(survey):
             yield Clue(survey.definition, "line_unused", "unused_argument")
@@ -297,10 +362,19 @@ class _Search:
         exits = {other.last for case, other in self._surveys.items() if case in self._attempt.returned}
         if survey.last and is_return and len(exits) > 1:
             yield Clue(survey.last, "line_returns")
+        case = self._checks.cases[self._shown]
+        if self._wrong_parts and not has_other_parts:
+            wrong, right = self._wrong_parts[0], [part.keys for part in self._right_parts(self._shown)]
+            if line := self._surveyor.origin(case, wrong.keys, right):
+                yield Clue(line, "line_origin", part=wrong.name)
+        elif name == "only_zeros" and (line := self._surveyor.origin(case, (), [])):
+            yield Clue(line, "line_never_filled")
 
     def _passed(self, edits: list[Candidate] | list[None], cases: list[int]) -> list[_Passes]:
         given = [(self._checks.cases[case], self._surveys[case]) for case in cases]
         results = self._surveyor.results(edits, given)
+        if len(cases) == 1 and edits and edits[0] and cases[0] == self._probe:
+            self._on_probe |= {edit: row[0] for edit, row in zip(edits, results) if edit}
         return [
             {(case, name) for case, seen in zip(cases, row) for name in self._right_in(case, seen)}
             for row in results
@@ -309,6 +383,8 @@ class _Search:
     def _right_in(self, case: int, seen: Observation) -> list[str]:
         if self._checks.is_right(case, seen):
             return [_WHOLE, *(part.name for part in self._parts)]
+        if not isinstance(seen, Returned):
+            return []
         return [part.name for part in self._parts if part.is_right(case, seen)]
 
 

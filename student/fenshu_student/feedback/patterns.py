@@ -11,8 +11,13 @@ from fenshu_student.feedback.general_diagnoses import MIN_CASES, Named
 from fenshu_student.values.compare import difference, difference_in_any_order
 from fenshu_student.values.tolerance import Tolerance
 
-IDS = ("cut_short", "too_long", "misplaced", "some_columns")
+IDS = (
+    "cut_short", "too_long", "misplaced", "some_columns", "parts_out_of_order", "many_for_one", "only_zeros",
+)  # fmt: skip
+TRENDS = ("only_when_large", "wrong_shape", "too_high", "too_low")
 _MAX_SEARCHED = 100
+# With fewer cases, all may lie on one side by chance.
+_MIN_FOR_TREND = 10
 
 
 def pattern_in(checks: CallChecks, attempt: Attempt) -> Named | None:
@@ -21,6 +26,8 @@ def pattern_in(checks: CallChecks, attempt: Attempt) -> Named | None:
     if not checks.matcher.has_one_right_value or not set(attempt.wrong) <= returned.keys():
         return None
     pairs = [checks.as_floats(case, returned[case].value) for case in attempt.wrong]
+    if len(pairs) >= MIN_CASES and (name := _of_form(attempt, pairs)):
+        return name, {}
     if len(pairs) < MIN_CASES or not all(_has_items(value) for pair in pairs for value in pair):
         return None
     # An empty result or a single item is part of too many results to count as a pattern.
@@ -36,6 +43,51 @@ def pattern_in(checks: CallChecks, attempt: Attempt) -> Named | None:
                 return name, {}
     columns = _wrong_columns(pairs, tolerance)
     return ("some_columns", {"columns": ", ".join(map(str, columns))}) if columns else None
+
+
+def trend_in(checks: CallChecks, attempt: Attempt) -> str:
+    """Finds a looser pattern, which serves where not even a corner holds the failures."""
+    wrong, small = set(attempt.wrong), attempt.observations.keys() & checks.small_cases
+    if not wrong or attempt.stops or checks.task.draws:
+        return ""
+    if len(small) >= _MIN_FOR_TREND and not wrong & small:
+        return "only_when_large"
+    if not checks.matcher.has_one_right_value or not wrong <= attempt.returned.keys():
+        return ""
+    pairs = [checks.as_floats(case, attempt.returned[case].value) for case in wrong]
+    if len(pairs) < MIN_CASES or not all(isinstance(value, np.ndarray) for pair in pairs for value in pair):
+        return ""
+    if all(got.shape != want.shape for got, want in pairs):
+        are_arrays = all(isinstance(attempt.returned[case].value, np.ndarray) for case in wrong)
+        return "wrong_shape" if are_arrays else ""
+    # The order of labels and of truths means nothing.
+    has_fractions = any((want % 1 > 0).any() for _, want in pairs if np.isfinite(want).all())
+    if (
+        len(pairs) < _MIN_FOR_TREND
+        or not has_fractions
+        or any(got.shape != want.shape for got, want in pairs)
+    ):
+        return ""
+    for name, beyond in (("too_high", np.greater), ("too_low", np.less)):
+        if all((beyond(got, want) | checks.tolerance.close(got, want)).all() for got, want in pairs):
+            return name
+    return ""
+
+
+def _of_form(attempt: Attempt, pairs: list[tuple[Any, Any]]) -> str:
+    """Looks for a fault that shows whatever the numbers are, so that a second slip does not hide it."""
+    results = [seen.value for seen in attempt.returned.values()]
+    if all(isinstance(value, np.ndarray) for pair in pairs for value in pair):
+        if all(isinstance(result, np.ndarray) and not result.any() for result in results):
+            return "only_zeros" if any(got.size > 1 for got, _ in pairs) else ""
+        are_lists = all(type(result) is list for result in results)
+        if are_lists and all(got.shape[1:] == want.shape or got.shape == (0,) for got, want in pairs):
+            return "many_for_one" if any(got.size > want.size > 0 for got, want in pairs) else ""
+    elif all(isinstance(value, tuple) for pair in pairs for value in pair) and len(pairs) == len(results):
+        shapes = [[[getattr(part, "shape", (-1,)) for part in value] for value in pair] for pair in pairs]
+        if all(got != want and sorted(got) == sorted(want) for got, want in shapes):
+            return "parts_out_of_order"
+    return ""
 
 
 def _has_items(value: Any) -> bool:

@@ -20,6 +20,14 @@ say = Phrasebook(
         "The same small change, to that line and wherever else it applies, makes this call and the others tried"
         " come out right."
     ),
+    line_mends_with_another=(
+        "Two small changes, one of them to that line, make this call and the others tried come out right."
+    ),
+    line_mends_part_with_another=(
+        "Two small changes, one of them to that line, make {names} come out right on this call and the others tried."
+    ),
+    line_origin="On this call, {names} gets its value on that line. Check it, what it uses, and for a missing step.",
+    line_never_filled="On this call, the result is made on that line, and nothing changes it afterwards.",
     line_endless="On this call, that loop was still going after thousands of rounds.",
     line_falls_off="On this call, the function ends after that line without reaching a `return`.",
     line_returns_none="On this call, that line returns `None`.",
@@ -159,6 +167,13 @@ say = Phrasebook(
     too_long="The right result is in what you return, with more before or after it.",
     misplaced="The right values are all there, but in other places.",
     some_columns="Every column is right except {columns}, counting from 0.",
+    parts_out_of_order="By their shapes, the parts come in another order than the question asks for.",
+    many_for_one="You return a list of values where one is asked for. Should it be the last, or all combined?",
+    only_zeros="Your result is all zeros, whatever the input. Check that it is filled in.",
+    only_when_large="It is right on every small input. Look for a limit on size, a last batch or an overflow.",
+    wrong_shape="The result has another shape than the question asks for. Check the shape after each step.",
+    too_high="Wherever your result is wrong, it is too high.",
+    too_low="Wherever your result is wrong, it is too low.",
     truncated="The fractions are lost. Were the values rounded, or stored in an integer array?",
     lost_precision=(
         "The result is close, but not close enough. Look for rounding, float32, an added epsilon or a loop that"

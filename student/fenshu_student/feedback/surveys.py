@@ -10,7 +10,10 @@ from fenshu_student.cases.task import Task
 from fenshu_student.values.value_type import expect
 
 MAX_ROUNDS = 5_000
-_MIN_ROUNDS = 150
+_MIN_SECONDS = 0.05
+_MIN_ROUNDS, _MAX_PROLONGED = 150, 1_000
+# Before one of these edits, a call may end long before its loop should.
+_PROLONGING = ("parameter_order", "stops_early")
 
 
 class Spoilt(Exception):
@@ -18,7 +21,8 @@ class Spoilt(Exception):
 
 
 class Candidate(NamedTuple):
-    number: int
+    numbers: tuple[int, ...]
+    """The editor's number for it, or for each of a pair."""
     line: CodeLine
     kind: str
     rank: int
@@ -28,6 +32,8 @@ class Candidate(NamedTuple):
     """It makes the same change in so many places. `line` is the first."""
     feeds: int
     """A bit is set for each position of the returned tuple that its line may bear on."""
+    is_futile: bool
+    """The kinds of its variables rule it out, if the result has the right form."""
 
 
 class Survey(NamedTuple):
@@ -53,7 +59,7 @@ class Surveyor:
     def surveys(self, cases: Sequence[Case]) -> list[Survey]:
         """Only the first survey lists the edits, and knows where an argument is changed."""
         asked = [
-            case._replace(is_traced=False, edited_run=EditedRun(None, MAX_ROUNDS, "path" if at else "full"))
+            case._replace(is_traced=False, edited_run=EditedRun((), MAX_ROUNDS, "path" if at else "full"))
             for at, case in enumerate(cases)
         ]
         try:
@@ -65,6 +71,16 @@ class Surveyor:
         """Runs the answer as it is."""
         return self._run([case._replace(is_traced=False)])[0]
 
+    def origin(self, case: Case, wrong: tuple[Any, ...], right: Sequence[tuple[Any, ...]]) -> CodeLine | None:
+        """Gives the line on which the part with these keys gets its value."""
+        run = EditedRun((), MAX_ROUNDS, parts=(wrong, *right))
+        try:
+            return _line(
+                expect(Returned, self._run([case._replace(is_traced=False, edited_run=run)])[0]).value
+            )
+        except (TypeError, ValueError, Spoilt):
+            return None
+
     def results(
         self, edits: Sequence[Candidate | None], cases: Sequence[tuple[Case, Survey]]
     ) -> list[list[Observation]]:
@@ -72,7 +88,9 @@ class Surveyor:
         asked = [
             case._replace(
                 is_traced=False,
-                edited_run=EditedRun(edit.number, _rounds(survey)) if edit else EditedRun(None, MAX_ROUNDS),
+                edited_run=EditedRun(edit.numbers, _rounds(edit, survey))
+                if edit
+                else EditedRun((), MAX_ROUNDS),
             )
             for edit in edits
             for case, survey in cases
@@ -81,6 +99,8 @@ class Surveyor:
         return [seen[at * len(cases) : (at + 1) * len(cases)] for at in range(len(edits))]
 
     def _run(self, cases: list[Case]) -> list[Observation]:
+        if self._seconds < _MIN_SECONDS:
+            raise Spoilt
         seen, spent = self._runner.run_task(self._task, cases, self._seconds)
         self._seconds -= spent
         if isinstance(seen[-1], Stopped) or self._seconds <= 0:
@@ -88,26 +108,31 @@ class Surveyor:
         return seen
 
 
-def _rounds(survey: Survey) -> int:
+def _rounds(edit: Candidate, survey: Survey) -> int:
+    if edit.kind in _PROLONGING and not survey.endless:
+        return _MAX_PROLONGED + 4 * survey.rounds
     return _MIN_ROUNDS + (_MIN_ROUNDS if survey.endless else 4 * survey.rounds)
 
 
+def _line(sent: Any) -> CodeLine:
+    place, line, code = sent
+    return CodeLine(expect(str, place)[:MAX_TEXT], expect(int, line) % 10**9, expect(str, code)[:MAX_TEXT])
+
+
 def _survey(sent: Any) -> Survey:
-    lines = [
-        CodeLine(expect(str, place)[:MAX_TEXT], expect(int, line) % 10**9, expect(str, code)[:MAX_TEXT])
-        for place, line, code in sent["lines"]
-    ]
+    lines = [*map(_line, sent["lines"])]
     edits = [
         Candidate(
-            number,
+            (number,),
             lines[line],
             expect(str, kind),
             expect(int, rank),
             bool(is_wider),
             expect(int, places),
             expect(int, feeds),
+            bool(is_futile),
         )
-        for number, (line, kind, rank, is_wider, places, feeds) in enumerate(sent["edits"])
+        for number, (line, kind, rank, is_wider, places, feeds, is_futile) in enumerate(sent["edits"])
     ]
     last, changing, endless, loop, definition = (
         lines[sent[key]] if sent[key] >= 0 else None

@@ -12,8 +12,11 @@ from itertools import islice
 from types import CodeType, FrameType, FunctionType
 from typing import Any, NamedTuple
 
+from fenshu_student.cases.observation import CodeLine
 from fenshu_student.cases.task import Task
 from fenshu_student.kernel.bounds import GUARDS, TooMuchWork, guarded, little_memory
+from fenshu_student.kernel.forms import Forms
+from fenshu_student.kernel.origins import Keys, origin_of
 from fenshu_student.kernel.own_code import OwnCode
 from fenshu_student.kernel.reach import names_reached
 from fenshu_student.source.edits import TICK, Edit, edits_of, unused_parameters
@@ -44,17 +47,18 @@ class Editor:
         self._task, self._namespace, self._own_code = task, namespace, own_code
         self._rounds: Counter[int] = Counter()
         self._left = 0
-        self._edited: tuple[int, dict[FunctionType, CodeType]] | None = None
+        self._edited: tuple[tuple[int, ...], dict[FunctionType, CodeType]] | None = None
         self._lines: dict[tuple[str, int], int] = {}
         """The position under `lines` in a survey, for each file and line number that a survey refers to."""
 
     @contextmanager
-    def edited(self, number: int | None, rounds: int) -> Iterator[None]:
-        """Applies an edit, and allows its loops so many rounds. With no number, it only counts the rounds."""
+    def edited(self, numbers: tuple[int, ...], rounds: int) -> Iterator[None]:
+        """Applies edits, and allows the loops so many rounds. With no numbers, it only counts the rounds."""
         codes = {function: code for function, (_, code) in self._functions.items()}
-        if number is not None:
-            if not self._edited or self._edited[0] != number:
-                self._edited = number, self._compiled_with(self._edits[number].places)
+        if numbers:
+            if not self._edited or self._edited[0] != numbers:
+                places = [place for number in numbers for place in self._edits[number].places]
+                self._edited = numbers, self._compiled_with(places)
             codes |= self._edited[1]
         originals = {function: function.__code__ for function in codes}
         self._rounds, self._left = Counter(), rounds
@@ -64,10 +68,10 @@ class Editor:
             for function, code in codes.items():
                 function.__code__ = code
                 function.__globals__.update(added)
-            with nullcontext() if number is None else little_memory():
+            with little_memory() if numbers else nullcontext():
                 yield
         except MemoryError:
-            if number is None:
+            if not numbers:
                 raise
             raise TooMuchWork from None
         finally:
@@ -84,7 +88,7 @@ class Editor:
 
         Only a survey `in_full` lists the edits, and looks for the line that changes an argument.
         """
-        files = {function.__code__.co_filename for function in self._functions}
+        files, forms = self._files, Forms()
         visited: dict[int, None] = {}
         found: dict[str, Any] = dict.fromkeys(("last", "changing", "endless", "loop"), -1)
         # The innermost line is last. When a helper returns, the line that called it goes on.
@@ -93,6 +97,8 @@ class Editor:
         def on_event(frame: FrameType, event: str, _: Any) -> Any:
             if frame.f_code.co_filename not in files:
                 return None
+            if in_full:
+                forms.note(frame)
             if in_full and running and found["changing"] < 0 and has_changed():
                 found["changing"] = running[-1]
             # A comprehension is a frame of its own, and part of the line that holds it.
@@ -119,10 +125,18 @@ class Editor:
         finally:
             sys.settrace(earlier)
         found["loop"] = next((line for line in self._rounds if line >= 0), -1)
-        edits = self._listed_edits() if in_full else []
+        edits = self._listed_edits(forms) if in_full else []
         found |= self._definition()
         lines = [self._own_code.frame(*line) for line in self._lines]
         return found | {"visited": [*visited], "rounds": self._rounds.total(), "edits": edits, "lines": lines}
+
+    def origin(self, call: Callable[[], Any], wrong: Keys, *right: Keys) -> CodeLine | None:
+        place = origin_of(call, self._files, wrong, right)
+        return self._own_code.frame(*place) if place else None
+
+    @cached_property
+    def _files(self) -> set[str]:
+        return {function.__code__.co_filename for function in self._functions}
 
     def _compiled_with(self, places: list[_Place]) -> dict[FunctionType, CodeType]:
         codes = {}
@@ -162,7 +176,7 @@ class Editor:
     def _is_answer(self, node: ast.FunctionDef) -> bool:
         return self._answer is not None and node is self._answer[1]
 
-    def _listed_edits(self) -> list[tuple[Any, ...]]:
+    def _listed_edits(self, forms: Forms) -> list[tuple[Any, ...]]:
         nodes = {function: node for function, (node, _) in self._functions.items()}
         helpers = [node for node in nodes.values() if not self._is_answer(node)]
         sources = sources_of_parts(self._answer[1], helpers) if self._answer else []
@@ -171,7 +185,9 @@ class Editor:
             function, edit = places[0]
             line = self._line(function.__code__.co_filename, edit.line)
             feeds = [at for at, lines in enumerate(sources) if edit.line in lines.get(nodes[function], ())]
-            listed.append((line, edit.change.kind, rank, is_wider, len(places), sum(1 << at for at in feeds)))
+            is_futile = len(places) == 1 and forms.rules_out(nodes[function].name, edit)
+            bits = sum(1 << at for at in feeds)
+            listed.append((line, edit.change.kind, rank, is_wider, len(places), bits, is_futile))
         return listed
 
     def _clear_caches(self) -> None:
@@ -196,19 +212,20 @@ class Editor:
         plain = list(
             islice(((function, edit) for function, node in nodes for edit in edits_of(node)), MAX_EDITS)
         )
-        wider = (
+        every_wider = (
             (function, edit)
             for function, node in nodes
             for edit in wider_edits_of(node, self._is_answer(node))
         )
+        wider = list(islice(every_wider, MAX_EDITS))
         families = defaultdict(list)
-        for function, edit in plain:
+        for function, edit in plain + wider:
             if edit.change.family:
                 families[edit.change.family].append((function, edit))
         return [
             *(_Trial([place], place[1].change.rank, False) for place in plain),
             *(_Trial(places, BROAD, True) for places in families.values() if len(places) > 1),
-            *(_Trial([place], place[1].change.rank, True) for place in islice(wider, MAX_EDITS)),
+            *(_Trial([place], place[1].change.rank, True) for place in wider),
         ]
 
     @cached_property

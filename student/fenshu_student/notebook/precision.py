@@ -5,9 +5,8 @@ from fenshu_student.cases.checks import Attempt
 from fenshu_student.values.compare import difference
 from fenshu_student.values.tolerance import Tolerance
 
-# float32 takes a few hundredths of the default tolerance, and float64 about a billionth.
-_SHARE_OF_TOLERANCE = 0.01
-_MIN_CASES = 2
+# Two roundings to float32 stay within this share of the default tolerance. More means that errors grow.
+_SHARE_OF_TOLERANCE = 0.125
 # A looser tolerance is meant for float32, or for an approximation.
 _MAX_TOLERANCE = 1e-5
 
@@ -21,8 +20,6 @@ def has_few_digits(attempt: Attempt) -> bool:
     if max(absolute, relative) > _MAX_TOLERANCE or checks.picture_task or not checks.task.is_ordered:
         return False
     strict = Tolerance(_SHARE_OF_TOLERANCE * absolute, _SHARE_OF_TOLERANCE * relative)
-    count = 0
-    for case, seen in attempt.returned.items():
-        if difference(seen.value, checks.cases[case].expected, strict):
-            count += 1
-    return count >= _MIN_CASES
+    return any(
+        difference(seen.value, checks.cases[case].expected, strict) for case, seen in attempt.returned.items()
+    )

@@ -206,4 +206,6 @@ def _of_statement(node: ast.stmt, scope: Scope, is_repeated: bool) -> Iterator[C
     if not isinstance(node, ast.FunctionDef | ast.Global | ast.Nonlocal | ast.Import | ast.ImportFrom):
         is_mean = isinstance(node, ast.AugAssign) and table.takes_mean(node.op, node.value, scope)
         kind, family = ("sum_or_mean", table.MEAN_TO_SUM) if is_mean else ("", "")
+        if isinstance(node, ast.AugAssign) and not is_mean and not is_repeated:
+            kind = "term"
         yield Change(kind, LESS_LIKELY, "pass", family=family)

@@ -55,7 +55,9 @@ _KEYWORD_KINDS = {
     "axis": "wrong_axis", "keepdims": "lost_keepdims", "dtype": "dtype", "kind": "ties",
     "reverse": "least_or_greatest", "dim": "wrong_axis", "keepdim": "lost_keepdims",
 }  # fmt: skip
-_DROPPED_KINDS = {"abs": "lost_absolute", "sqrt": "lost_root", "astype": "dtype", "round": "lost_precision"}
+_DROPPED_KINDS = {
+    "abs": "lost_absolute", "sqrt": "lost_root", "astype": "dtype", "round": "lost_precision", "clip": "clipping",
+}  # fmt: skip
 _DROPPED_IN_TORCH = {
     "zero_grad": "lost_zero_grad", "backward": "lost_update", "step": "lost_update", "detach": "lost_gradient",
     "softmax": "softmax_before_loss",
@@ -127,6 +129,8 @@ def of_value(node: ast.expr, scope: Scope, parent: ast.AST | None = None) -> Ite
             yield Change(kind, LIKELY, str(not truth), is_mutant=True)
         case ast.Constant(int(number)):
             kind = "off_by_one" if _counts(parent) else "other_constant"
+            if isinstance(parent, ast.Subscript) and name_of(parent.value) == "shape":
+                kind = "wrong_axis"
             yield Change(kind, LIKELY, str(number - 1))
             yield Change(kind, LIKELY, str(number + 1), is_mutant=True)
             for whole in {0, -number} - {number - 1, number, number + 1}:
@@ -163,7 +167,8 @@ def of_value(node: ast.expr, scope: Scope, parent: ast.AST | None = None) -> Ite
             yield from _of_operation(node, scope)
         case ast.BoolOp(_, values):
             yield from other_operators(node)
-            yield from (Change("", LESS_LIKELY, value) for value in values)
+            kind = "stops_early" if isinstance(parent, ast.While) and isinstance(node.op, ast.And) else ""
+            yield from (Change(kind, LESS_LIKELY, value) for value in values)
             yield Change("", LESS_LIKELY, changed(node, values=values[::-1]))
         case ast.Compare():
             yield from _of_comparison(node)

@@ -2,22 +2,24 @@
 
 import ast
 import copy
+import re
 from collections.abc import Iterator
 from itertools import permutations
 
 from fenshu_student.source import expression_edits as table
-from fenshu_student.source.edits import Edit, Slot, is_skipped, searched_slots
+from fenshu_student.source.edits import Edit, Slot, is_skipped, searched_slots, unused_parameters
 from fenshu_student.source.expression_edits import LESS_LIKELY, LIKELY, Change, changed, name_of, text_of
 from fenshu_student.source.flow import read_by, written_by
 
 BROAD, BROADEST, ONLY_DERIVED = range(table.UNSEARCHED + 1, table.UNSEARCHED + 4)
 """These ranks follow those of the table. An edit of the last makes a slip in the reference, and mends none."""
 _REDUCTIONS = {"sum", "mean", "dot", "matmul", "einsum", "norm", "inner"}
+_MAKERS = re.compile(r"(zeros|ones|full)(_like)?|rand(n|om)?|normal|uniform")
 _MAX_PERMUTED, _MAX_MOVED, _MAX_COUNTED = 4, 7, 3
 
 
 def wider_edits_of(function: ast.FunctionDef, is_answer: bool) -> Iterator[Edit]:
-    parameters = parameters_of(function)
+    parameters, unused = parameters_of(function), unused_parameters(function)
     if is_answer:
         yield from _other_parameter_orders(function, len(parameters))
     for slot in searched_slots(function):
@@ -31,6 +33,10 @@ def wider_edits_of(function: ast.FunctionDef, is_answer: bool) -> Iterator[Edit]
         ):
             changes = *_rearranged(node, slot.parent), *_scaled(node, slot.parent, parameters)
             yield from (Edit(node.lineno, slot, change) for change in changes)
+            if isinstance(slot.parent, ast.Assign):
+                is_made = isinstance(node, ast.Call) and _MAKERS.fullmatch(name_of(node.func))
+                kind, names = ("other_start", parameters) if is_made else ("unused_argument", unused)
+                yield from (Edit(node.lineno, slot, Change(kind, LIKELY, name)) for name in names)
 
 
 def parameters_of(function: ast.FunctionDef) -> list[str]:
@@ -67,6 +73,12 @@ def _rearranged(node: ast.expr, parent: ast.AST) -> Iterator[Change]:
             for at, item in enumerate(items):
                 last = table.expression(f"{text_of(item)}[-1]")
                 yield Change("last_or_all", BROAD, changed(node, elts=[*items[:at], last, *items[at + 1 :]]))
+        case ast.Tuple([ast.Constant(1), kept] | [kept, ast.Constant(1)]) if isinstance(parent, ast.Call):
+            yield Change("lost_keepdims", LESS_LIKELY, changed(node, elts=[kept]), family="no axis of 1")
+        case ast.Call(function, [inner, *rest]) if _lets_first_win(node) and not _has_star(node):
+            for keyword in ("", ", reverse=True"):
+                ordered = table.expression(f"sorted({text_of(inner)}{keyword})")
+                yield Change("ties", LESS_LIKELY, changed(node, args=[ordered, *rest]))
         case ast.Call(function, [inner]) if name_of(function) == "sqrt" and not _has_star(node):
             yield Change("lost_root", BROAD, f"{text_of(inner)} / 2")
         case ast.Slice(ast.UnaryOp(ast.USub(), count), None, None):
@@ -78,6 +90,12 @@ def _rearranged(node: ast.expr, parent: ast.AST) -> Iterator[Change]:
             yield Change("brackets", LIKELY, outer[1](changed(node, left=outer[0])))
     if (outer := table.applied(node)) and isinstance(inner := outer[0], ast.BinOp):
         yield Change("brackets", LESS_LIKELY, changed(inner, left=outer[1](inner.left)))
+
+
+def _lets_first_win(call: ast.Call) -> bool:
+    name = name_of(call.func)
+    has_key = any(keyword.arg == "key" for keyword in call.keywords)
+    return name in ("Counter", "mode") or (name in ("max", "min", "sorted") and has_key)
 
 
 def _has_star(node: ast.expr) -> bool:
@@ -123,6 +141,8 @@ def _of_loop(slot: Slot, parameters: list[str]) -> Iterator[Edit]:
         if isinstance(step, ast.Assign | ast.AugAssign | ast.Expr) and not is_skipped(step):
             body = [*loop.body[:at], *loop.body[at + 1 :], step]
             yield Edit(step.lineno, slot, Change("other_step", BROAD, changed(loop, body=body)))
+    if after and isinstance(last := after[-1], ast.Return) and isinstance(last.value, ast.Tuple):
+        yield from _one_step_late(slot._replace(span=slice(len(block) - 1, len(block))), loop, after)
     again: list[ast.stmt] = []
     for step in loop.body:
         if written_by(step) & read_by(step) & carried and isinstance(step, ast.Assign | ast.AugAssign):
@@ -134,6 +154,43 @@ def _of_loop(slot: Slot, parameters: list[str]) -> Iterator[Edit]:
     rest = slot._replace(span=slice(slot.span.start, len(block)))
     for statements in _one_step_early(loop, after, carried):
         yield Edit(loop.lineno, rest, Change("other_step", ONLY_DERIVED, statements))
+
+
+def _one_step_late(slot: Slot, loop: ast.For | ast.While, after: list[ast.stmt]) -> Iterator[Edit]:
+    """Takes one item of the returned tuple, in turn, from a further round of the loop."""
+    result = slot.node.value
+    if _has_star(result) or any(isinstance(node, ast.Return) for node in ast.walk(loop)):
+        return
+    for at, item in enumerate(result.elts):
+        if step := _source_of(item, [*loop.body, *after[:-1]], loop):
+            keep, once, replace, leave = ast.parse(
+                f"_kept = list(__import__('copy').deepcopy({text_of(result)}))\n"
+                "for _once in [0]: pass\n"
+                f"_kept[{at}] = {text_of(item)}\n"
+                "return tuple(_kept)"
+            ).body
+            statements = [keep, changed(once, body=loop.body), *after[:-1], replace, leave]
+            yield Edit(step.lineno, slot, Change("other_step", BROAD, statements))
+
+
+def _source_of(value: ast.expr, steps: list[ast.stmt], loop: ast.stmt) -> ast.stmt | None:
+    """Gives the statement of the loop that works a value out, unless that builds on the round before."""
+    simple = [node for step in steps for node in ast.walk(step) if isinstance(node, ast.Assign | ast.Expr)]
+    for step in sorted(simple, key=lambda node: -node.lineno):
+        if not _is_copy(value):
+            break
+        if written_by(step) & read_by(value):
+            match step:
+                case ast.Assign(_, source) | ast.Expr(ast.Call(ast.Attribute(attr="append"), [source])):
+                    if not _is_copy(source):
+                        is_fresh = isinstance(step, ast.Expr) or not read_by(value) & read_by(source)
+                        return step if is_fresh and step.lineno <= (loop.end_lineno or 0) else None
+                    value = source
+    return None
+
+
+def _is_copy(value: ast.expr) -> bool:
+    return isinstance(value.value if isinstance(value, ast.Subscript) else value, ast.Name)
 
 
 def _one_step_early(

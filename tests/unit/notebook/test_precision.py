@@ -20,8 +20,13 @@ def is_warned(value, **changes):
     return has_few_digits(attempt)
 
 
-def test_float32_is_warned_of_whatever_type_it_is_returned_in():
-    assert is_warned(RIGHT.astype(np.float32)) and is_warned(RIGHT.astype(np.float32).tolist())
+def test_errors_that_have_grown_are_warned_of_whatever_type_they_are_returned_in():
+    cancelled = RIGHT.astype(np.float32) + np.float32(16) - np.float32(16)
+    assert is_warned(cancelled) and is_warned(cancelled.tolist())
+
+
+def test_one_rounding_to_float32_is_not():
+    assert not is_warned(RIGHT.astype(np.float32))
 
 
 def test_another_order_of_float64_steps_is_not():
@@ -29,4 +34,4 @@ def test_another_order_of_float64_steps_is_not():
 
 
 def test_a_question_with_a_loose_tolerance_does_not_warn():
-    assert not is_warned(RIGHT.astype(np.float32), tolerance=Tolerance(1e-4, 0))
+    assert not is_warned(RIGHT * (1 + 9e-7), tolerance=Tolerance(2e-5, 0))

@@ -21,6 +21,8 @@ def versions(source):
         ("a[b[-k:]]", "a[b[:k]]"),
         ("a / (np.sqrt(b) + k)", "a / np.sqrt(b + k)"),
         ("a / np.sqrt(b + k)", "a / (np.sqrt(b) + k)"),
+        ("max(set(a), key=a.count)", "max(sorted(set(a)), key=a.count)"),
+        ("np.zeros((1, k))", "np.zeros((k,))"),
         ("a, b, k", "(k, a, b)"),
         ("*a, np.sqrt(*b), a @ b", "(*a, np.sqrt(*b), a @ b / len(a))"),
     ],
