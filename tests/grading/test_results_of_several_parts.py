@@ -69,6 +69,8 @@ def told(course):
         ({"(2 * len(y))": "len(y) * 3"}, "off_by_factor", None),
         ({"(2 * len(y))": "len(y)"}, None, "return e @ e / len(y)"),
         ({"w, loss": "loss, w"}, "wrong_order", "return loss, w"),
+        ({"w, loss": "w, loss, steps"}, "extra_part", "return w, loss, steps"),
+        ({"w, steps):": "w, steps, rate):"}, "parameter_count", "def descend(X, y, w, steps, rate):"),
         ({"w, loss": "w"}, "only_one_part", "return w"),
         ({UPDATE + LOSS: "    " + LOSS + UPDATE}, "other_step", LOSS.strip()),
         ({" / len(y)": "", "(2 * len(y))": "2"}, "sum_or_mean", "return X.T @ (X @ w - y)"),

@@ -227,9 +227,11 @@ class _Search:
         has_form = isinstance(seen, Returned) and has_form_of(
             seen.value, self._checks.cases[self._shown].expected
         )
+        is_rare = len(self._wrong) < len(self._right) / 2
         edits = []
         for edit in survey.edits:
-            if edit.is_futile and has_form:
+            # A root keeps the order of values, so it may mend a rare failure by chance.
+            if (edit.is_futile and has_form) or (edit.kind == "lost_root" and is_rare):
                 continue
             if edit.kind == "parameter_order":
                 if is_moved or survey.parameters[: len(asked)] != asked:
@@ -335,6 +337,11 @@ class _Search:
         if survey.endless:
             yield Clue(survey.endless, "line_endless")
         if isinstance(seen, Raised):
+            is_refused = (
+                seen.kind == "TypeError" and not seen.frames and "positional argument" in seen.message
+            )
+            if is_refused and survey.definition and not self._checks.cases[self._shown].use:
+                yield Clue(survey.definition, "line_does_not_fit", "parameter_count")
             return  # Its traceback shows a line.
         is_return = _returns(survey.last)
         if isinstance(seen, Returned) and seen.value is None and survey.last:

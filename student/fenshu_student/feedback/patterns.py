@@ -68,6 +68,8 @@ def trend_in(checks: CallChecks, attempt: Attempt) -> str:
         or any(got.shape != want.shape for got, want in pairs)
     ):
         return ""
+    if len({got.tobytes() for got, _ in pairs}) < MIN_CASES:  # A constant is no estimate at all.
+        return ""
     for name, beyond in (("too_high", np.greater), ("too_low", np.less)):
         if all((beyond(got, want) | checks.tolerance.close(got, want)).all() for got, want in pairs):
             return name

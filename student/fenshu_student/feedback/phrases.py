@@ -33,6 +33,7 @@ say = Phrasebook(
     line_returns_none="On this call, that line returns `None`.",
     line_only_failing="This call reaches that line, and no call that comes out right does.",
     line_returns="This call returns from that line. The fault is there, or on the way to it.",
+    line_does_not_fit="This call does not fit the parameters on that line.",
     line_unused="The function never reads a parameter that this line gives it.",
     line_changed_argument="That line changes the argument.",
     line_uses_loop="That line starts a loop.",

@@ -36,6 +36,8 @@ _SLIPS = {
     "other_step": "Check at which step of the loop each value is taken: before the update, or after it.",
     "last_or_all": "Check whether the last value is asked for, or all of them.",
     "stops_early": "Check when the loop should stop: it ends too early.",
+    "extra_part": "It returns more things than the question asks for.",
+    "parameter_count": "Check the number of parameters, and their defaults, against the question.",
     "other_start": "Check which value it should start from.",
     "clipping": "Check whether values should be clipped there.",
     "lost_zero_grad": "Gradients add up from call to call. Check where `zero_grad` clears them.",

@@ -1,5 +1,7 @@
 """Follows a call's values, to find the line on which one part of its result got its value."""
 
+import linecache
+import re
 import sys
 from collections import Counter
 from collections.abc import Callable, Collection, Iterator, Sequence
@@ -12,6 +14,7 @@ from typing import Any
 import numpy as np
 
 _MAX_EVENTS, _MAX_NUMBERS, _MAX_PARTS = 4000, 2000, 8
+_UPDATE = re.compile(r"\s*(\w+) *[-+*/]=")
 
 Keys = tuple[Any, ...]
 """They lead from a result to one of its parts."""
@@ -68,6 +71,9 @@ def _followed(call: Callable[[], Any], files: Collection[str]) -> tuple[Any, _Ca
         current = stack[-1]
         for key in values:
             current.first_seen.setdefault(key, current.line)
+        # A step such as `loss += penalty` gives the value even if it adds nothing, which may be the fault.
+        if update := _UPDATE.match(linecache.getline(current.file, current.line)):
+            current.first_seen |= dict.fromkeys(_keys_in(frame.f_locals.get(update[1])), current.line)
         if event == "line":
             current.line = frame.f_lineno
             current.runs[current.line] += 1

@@ -71,6 +71,9 @@ def _rearranged(node: ast.expr, parent: ast.AST) -> Iterator[Change]:
             for order in _orders(len(items)):
                 yield Change("", LESS_LIKELY, changed(node, elts=[items[at] for at in order]))
             for at, item in enumerate(items):
+                if others := [*items[:at], *items[at + 1 :]]:
+                    fewer = changed(node, elts=others) if len(others) > 1 else others[0]
+                    yield Change("extra_part", LIKELY, fewer)
                 last = table.expression(f"{text_of(item)}[-1]")
                 yield Change("last_or_all", BROAD, changed(node, elts=[*items[:at], last, *items[at + 1 :]]))
         case ast.Tuple([ast.Constant(1), kept] | [kept, ast.Constant(1)]) if isinstance(parent, ast.Call):

@@ -23,7 +23,7 @@ _TIMES_THE_LIMIT = 3
 # These kinds say too little to be named, since the student's code may look nothing like the reference.
 _TOO_VAGUE = (
     "other_variable", "other_operator", "other_function", "indentation", "overwritten", "swapped",
-    "comparison", "and_or", "needless_condition", "unused_argument", "parameter_order",
+    "comparison", "and_or", "needless_condition", "unused_argument", "parameter_order", "extra_part",
 )  # fmt: skip
 _OF_TORCH = (
     "wrong_axis",
