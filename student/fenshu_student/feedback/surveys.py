@@ -57,7 +57,7 @@ class Surveyor:
         self._task, self._runner, self._seconds = task._replace(forbidden=(), must_call=()), runner, seconds
 
     def surveys(self, cases: Sequence[Case]) -> list[Survey]:
-        """Only the first survey lists the edits, and knows where an argument is changed."""
+        """Only the first survey lists the edits, and knows the `def` and where an argument is changed."""
         asked = [
             case._replace(is_traced=False, edited_run=EditedRun((), MAX_ROUNDS, "path" if at else "full"))
             for at, case in enumerate(cases)

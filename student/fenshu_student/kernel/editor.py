@@ -27,6 +27,7 @@ from fenshu_student.source.wider_edits import BROAD, parameters_of, wider_edits_
 MAX_EDITS = 3000
 _MAX_LINES, _MAX_ITEMS = 150, 50_000
 _CACHED = type(cache(len))
+_NO_DEFINITION = {"definition": -1, "parameters": [], "unused": []}
 
 
 _Place = tuple[FunctionType, Edit]
@@ -86,7 +87,7 @@ class Editor:
     ) -> dict[str, Any]:
         """Follows where a call goes. A line is given by its position under `lines`.
 
-        Only a survey `in_full` lists the edits, and looks for the line that changes an argument.
+        Only a survey `in_full` lists the edits, describes the `def`, and looks for the line that changes an argument.
         """
         files, forms = self._files, Forms()
         visited: dict[int, None] = {}
@@ -126,7 +127,7 @@ class Editor:
             sys.settrace(earlier)
         found["loop"] = next((line for line in self._rounds if line >= 0), -1)
         edits = self._listed_edits(forms) if in_full else []
-        found |= self._definition()
+        found |= self._definition if in_full else _NO_DEFINITION
         lines = [self._own_code.frame(*line) for line in self._lines]
         return found | {"visited": [*visited], "rounds": self._rounds.total(), "edits": edits, "lines": lines}
 
@@ -166,9 +167,10 @@ class Editor:
                 return function.__code__.co_filename, node
         return None
 
+    @property
     def _definition(self) -> dict[str, Any]:
         if not self._answer:
-            return {"definition": -1, "parameters": [], "unused": []}
+            return _NO_DEFINITION
         file, node = self._answer
         line = self._line(file, node.lineno)
         return {"definition": line, "parameters": parameters_of(node), "unused": unused_parameters(node)}
