@@ -19,11 +19,13 @@ class Fact(NamedTuple):
 class EditedRun(NamedTuple):
     """How to run an answer while looking for the line at fault."""
 
-    edit: int | None
+    edits: tuple[int, ...]
     rounds: int
     """How often its loops may go round."""
     survey: str = ""
     """With `path` or `full`, it tells where the call goes, in place of the result."""
+    parts: tuple[tuple[Any, ...], ...] = ()
+    """The keys of a wrong part and then of the right ones. With them, it tells where the wrong one comes from."""
 
 
 class Case(NamedTuple):

@@ -108,7 +108,9 @@ class _Caller:
         return value, steps.count
 
     def _edited(self, invocation: Invocation, edited_run: EditedRun, before: list[Any]) -> Any:
-        with self._editor.edited(edited_run.edit, edited_run.rounds):
+        with self._editor.edited(edited_run.edits, edited_run.rounds):
+            if edited_run.parts:
+                return self._editor.origin(partial(self._use, invocation), *edited_run.parts)
             if not edited_run.survey:
                 return self._use(invocation)
             return self._editor.survey(

@@ -85,7 +85,7 @@ class Export:
             return views.note(exported, packed, say(language, "not_rehearsed", why=why))
         findings = {name: outcome.finding for name, outcome in rehearsed.items()}
         answers = {name: outcome.reading for name, outcome in rehearsed.items()}
-        warnings = _warnings(in_kernel, rehearsed, files.too_large, language)
+        warnings = _warnings(in_kernel, rehearsed, files.too_large, language) + self._public.warnings()
         receipt = views.Receipt(
             self._target.name, packed, warnings, findings, answers | self._quotations(program)
         )

@@ -77,7 +77,8 @@ class Grader:
                 and name not in self._handout.lesson.in_modules
             )
         ]
-        return views.progress(list(self._handout.checks.values()), findings, not_run, self.language)
+        every = list(self._handout.checks.values())
+        return views.progress(every, findings, not_run, self.language, self._public.warnings())
 
     check_all = summary
 

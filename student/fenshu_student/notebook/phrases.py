@@ -20,6 +20,7 @@ say = Phrasebook(
         "Warning: your results only just pass, with fewer right digits than float64 gives. Hidden cases may "
         "fail for that, and cost marks. Look for float32, rounding or an added epsilon."
     ),
+    only_just="These only just pass, and may lose marks on hidden cases: {names}. Their checks say why.",
     you_stopped="You stopped this cell.",
     stopped_at="Your code was at {frame}",
     call_raised="Your `{name}` raised `{error}`.",

@@ -17,6 +17,7 @@ from fenshu_student.feedback.locating import find_clue, spared_names, with_clue
 from fenshu_student.feedback.trouble import blaming_helper, explain_cause, finding_for
 from fenshu_student.kernel.answers import Answers
 from fenshu_student.kernel.kernel_runner import KernelRunner
+from fenshu_student.language import in_backticks
 from fenshu_student.notebook.handout import Handout, this_handout
 from fenshu_student.notebook.history import History
 from fenshu_student.notebook.not_run import NotRun
@@ -41,6 +42,12 @@ class PublicChecks:
         self._not_run = NotRun(handout, history, language)
         self.waiting: dict[str, list[str]] = {}
         """For each question that could not be checked until another cell has run: which to run."""
+        self._only_just: set[str] = set()
+
+    def warnings(self) -> list[str]:
+        """Warns of the questions that only just passed when they were last run."""
+        names = [name for name in self._handout.questions if name in self._only_just]
+        return [say(self._language, "only_just", names=in_backticks(names, self._language))] if names else []
 
     def run(self, name: str, namespace: dict[str, Any], is_check: bool = False) -> Finding:
         lesson = self._handout.lesson
@@ -52,6 +59,7 @@ class PublicChecks:
         checks, language, namespace = self._handout.checks[name], self._language, answers.scope(name)
         is_in_notebook = name not in self._handout.lesson.in_modules
         self.waiting.pop(name, None)
+        self._only_just.discard(name)
         if isinstance(checks, WrittenChecks):
             return self._written(checks)
         missing = {key: cause for key, cause in self._history.causes.items() if namespace.get(key) is None}
@@ -82,8 +90,9 @@ class PublicChecks:
             for helper in (question for question in earlier if question in reached):
                 if self.run(helper, answers.notebook).outcome != "passed":
                     return blaming_helper(finding, helper, language)
-        if is_check and finding.outcome == "passed" and has_few_digits(attempt):
-            return finding.noting(say(language, "few_digits"))
+        if finding.outcome == "passed" and has_few_digits(attempt):
+            self._only_just.add(name)
+            return finding.noting(say(language, "few_digits")) if is_check else finding
         if is_check:
             spared = spared_names(self._handout.questions, self._handout.lesson)
             return with_clue(

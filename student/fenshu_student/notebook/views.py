@@ -85,7 +85,11 @@ def quotation(heading: str, text: str) -> View:
 
 
 def progress(
-    checks: Sequence[Checks], findings: Mapping[str, Finding], not_run: Sequence[str], language: str
+    checks: Sequence[Checks],
+    findings: Mapping[str, Finding],
+    not_run: Sequence[str],
+    language: str,
+    warnings: Sequence[str] = (),
 ) -> View:
     words = {
         name: say(language, "state_not_run") for name in not_run if findings[name].outcome == "unattempted"
@@ -94,8 +98,11 @@ def progress(
     passed = sum(finding.outcome == "passed" for finding in findings.values())
     heading = say(language, "progress", passed=passed, count=len(checks))
     caveat = say(language, "not_the_grade")
-    html = f'<b>{heading}</b> <progress value="{passed}" max="{len(checks)}"></progress>{table}{caveat}'
-    return View("\n".join([heading, *lines, caveat]), html)
+    warned = _box(_paragraphs(warnings), _AMBER) if warnings else ""
+    html = (
+        f'<b>{heading}</b> <progress value="{passed}" max="{len(checks)}"></progress>{table}{warned}{caveat}'
+    )
+    return View("\n".join([heading, *lines, *warnings, caveat]), html)
 
 
 class Receipt(NamedTuple):
