@@ -17,7 +17,7 @@ import fenshu_student
 from fenshu.batch.messages import JobSetup, Order, Reply, pickled
 from fenshu.errors import UserError
 from fenshu.grading.result import Result
-from fenshu_student.replay.interpreter import command, own_variables
+from fenshu_student.replay.interpreter import APART, command, end, own_variables
 
 # The sandbox limits the students' code. This ends a job that hangs in ours.
 MAX_SECONDS = 30 * 60
@@ -39,20 +39,19 @@ def usable_cores() -> int:
 
 class Job:
     def __init__(self, setup: JobSetup) -> None:
-        # In a session of its own, Ctrl-C reaches only the main process.
         self._process = subprocess.Popen(
             command(setup.python, [fenshu, fenshu_student], "fenshu.batch.job"),
             stdin=subprocess.PIPE,
             stdout=subprocess.PIPE,
             env=own_variables(setup.python),
-            start_new_session=True,
+            **APART,
         )
         assert self._process.stdin and self._process.stdout
         self._orders, self._replies = self._process.stdin, self._process.stdout
         self.send(setup)
 
     def send(self, message: JobSetup | Order | None) -> None:
-        with suppress(BrokenPipeError):  # `receive` will say how it died.
+        with suppress(OSError):  # The pipe is broken, and `receive` will say how it died.
             self._orders.write(pickled(message))
             self._orders.flush()
 
@@ -78,13 +77,16 @@ class Job:
             self._process.wait(timeout=10)
 
     def kill(self) -> None:
-        self._process.kill()
+        if sys.platform == "linux":
+            self._process.kill()  # Its fork server sees that, and ends the workers.
+        else:
+            end(self._process)
 
     def close(self) -> None:
         self.kill()
         self._process.wait()
         self._replies.close()
-        with suppress(BrokenPipeError):
+        with suppress(OSError):
             self._orders.close()
 
 

@@ -30,6 +30,10 @@ def executable_in(prefix: Path) -> Path:
     return prefix / "Scripts" / "python.exe" if (prefix / "pyvenv.cfg").exists() else prefix / "python.exe"
 
 
+def prefix_of(executable: Path) -> Path:
+    return executable.parent.parent if executable.parent.name in ("bin", "Scripts") else executable.parent
+
+
 def is_finished(prefix: Path, pins: Pins) -> bool:
     """A venv stops working when the Python that it links to is removed."""
     return note(prefix, STAMP) == name_for(pins) and os.access(executable_in(prefix), os.X_OK)

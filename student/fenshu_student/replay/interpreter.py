@@ -6,6 +6,7 @@ import site
 import subprocess
 import sys
 from collections.abc import Iterable, Mapping
+from contextlib import suppress
 from pathlib import Path
 from types import ModuleType
 from typing import Any
@@ -20,8 +21,15 @@ LEAN_NUMPY = dict.fromkeys(_THREADS, "1") | {
     # After a fork, LLVM's OpenMP would start afresh, and crash when the sandbox keeps it from choosing cores.
     "KMP_INIT_AT_FORK": "FALSE",
 }
-_INHERITED = ("LD_LIBRARY_PATH", "OPENBLAS_CORETYPE", "SYSTEMROOT")
-_AS_A_KERNEL = {"MPLBACKEND": "module://matplotlib_inline.backend_inline", "PATH": os.defpath}
+_INHERITED: tuple[str, ...] = ("LD_LIBRARY_PATH", "OPENBLAS_CORETYPE")
+APART: dict[str, Any] = {"start_new_session": True}
+"""The options for `Popen` with which Ctrl-C does not reach the new process."""
+if sys.platform == "win32":
+    # Windows has no sandbox. Libraries find their DLLs, the fonts and the user's name through these.
+    _INHERITED += ("PATH", "PROCESSOR_ARCHITECTURE", "SYSTEMROOT", "USERNAME", "WINDIR")
+    APART = {"creationflags": subprocess.CREATE_NEW_PROCESS_GROUP}
+_SECONDS_TO_END = 10
+_AS_A_KERNEL = {"MPLBACKEND": "module://matplotlib_inline.backend_inline"}
 # Sets keep one order, and joblib works in the calling process.
 _REPEATABLE = {"PYTHONHASHSEED": "0", "JOBLIB_MULTIPROCESSING": "0"}
 
@@ -50,10 +58,10 @@ def command(python: str, packages: Iterable[ModuleType], entry: str, *arguments:
 
 
 def start_clean(
-    words: list[str], home: Path, variables: Mapping[str, str], **options: Any
+    words: list[str], home: Path, variables: Mapping[str, str], stderr: Any = subprocess.PIPE, **options: Any
 ) -> "subprocess.Popen[bytes]":
     """`home` takes whatever the libraries want to write."""
-    environment = {name: os.environ[name] for name in _INHERITED if name in os.environ}
+    environment = {"PATH": os.defpath} | {name: os.environ[name] for name in _INHERITED if name in os.environ}
     environment |= dict.fromkeys(("HOME", "USERPROFILE", "TMPDIR", "TEMP"), str(home))
     if words[0] == sys.executable and site.ENABLE_USER_SITE:
         environment["PYTHONUSERBASE"] = site.getuserbase()
@@ -63,10 +71,31 @@ def start_clean(
         cwd=home,
         stdin=subprocess.DEVNULL,
         stdout=subprocess.DEVNULL,
-        stderr=subprocess.PIPE,
-        start_new_session=True,
+        stderr=stderr,
+        **APART,
         **options,
     )
+
+
+def end(process: "subprocess.Popen[bytes]") -> None:
+    """Kills a process and all that it started, and returns once they have let go of their files.
+
+    On Windows a virtual environment's python.exe only starts the real one, and a killed process takes a while to end.
+    """
+    import psutil
+
+    started = []
+    if process.poll() is None:
+        with suppress(psutil.Error):
+            started = psutil.Process(process.pid).children(recursive=True)
+    for child in started:
+        with suppress(psutil.Error):
+            child.kill()
+    process.kill()
+    process.wait()
+    if sys.platform == "win32":  # Elsewhere a file in use can be removed.
+        with suppress(psutil.Error):
+            psutil.wait_procs(started, _SECONDS_TO_END)
 
 
 def own_variables(python: str) -> dict[str, str]:

@@ -2,6 +2,7 @@
 
 import select
 import socket
+import sys
 import time
 from collections.abc import Callable
 from typing import Any, NamedTuple
@@ -15,6 +16,9 @@ MAX_FRAME_BYTES = 64 << 20
 TICK = 0.025
 # The limit on elapsed time is this multiple of the CPU limit. Only a machine that overloaded can change a grade.
 _ELAPSED_FACTOR = 20
+# Only Linux says whether a process sleeps. Elsewhere its use of the CPU over this long must show it.
+SYSTEM_TELLS_SLEEP = sys.platform == "linux"
+_WINDOW_SECONDS = 0.5
 
 
 class Lost(Exception):
@@ -48,6 +52,20 @@ class Deadline(NamedTuple):
         return self._replace(at=now + share * (self.at - now))
 
 
+class _Usage:
+    """Tells sleep from work by CPU time alone. Short of the overload that is allowed for, a busy process gets some."""
+
+    def __init__(self) -> None:
+        self._since, self._worked, self._is_busy = time.monotonic(), 0.0, True
+
+    def is_busy_after(self, worked: float) -> bool:
+        self._worked += worked
+        if (elapsed := time.monotonic() - self._since) >= _WINDOW_SECONDS:
+            self._is_busy = _ELAPSED_FACTOR * self._worked > elapsed
+            self._since, self._worked = self._since + elapsed, 0.0
+        return self._is_busy
+
+
 class Worker:
     def __init__(self, pid: int, connection: socket.socket, inspect: Callable[["Worker"], None]) -> None:
         """`inspect` is called every few hundredths of a second of waiting, and may raise `Lost`."""
@@ -67,6 +85,7 @@ class Worker:
         self.allowance, self.spent = stop.limit if seconds is None else seconds, 0.0
         self.stop, self._deadline = stop, deadline
         self._cpu: float | None = None
+        self._usage = _Usage()
         self._started = self._ticked = time.monotonic()
 
     def request(self, action: str, *arguments: Any) -> None:
@@ -122,6 +141,8 @@ class Worker:
     def _tick(self, silent: bool) -> None:
         cpu, is_running = _activity(self.pid)
         worked = 0.0 if self._cpu is None or cpu is None else cpu - self._cpu
+        if cpu is not None and not SYSTEM_TELLS_SLEEP:
+            is_running = self._usage.is_busy_after(worked)
         is_asleep = silent and not is_running
         self.spent += max(worked, TICK if is_asleep else 0)
         self._cpu, self._ticked = cpu, time.monotonic()
@@ -140,8 +161,9 @@ def _activity(pid: int) -> tuple[float | None, bool]:
     try:
         process = psutil.Process(pid)
         with process.oneshot():
-            cpu, is_running = sum(process.cpu_times()[:2]), process.status() in busy
-        if not is_running and psutil.LINUX:
+            cpu = sum(process.cpu_times()[:2])
+            is_running = not SYSTEM_TELLS_SLEEP or process.status() in busy
+        if not is_running:
             is_running = any(psutil.Process(thread.id).status() in busy for thread in process.threads())
     except (
         psutil.Error

@@ -4,6 +4,7 @@ import json
 import secrets
 import socket
 import subprocess
+import tempfile
 from collections.abc import Mapping
 from contextlib import suppress
 from pathlib import Path
@@ -40,21 +41,27 @@ class SpawnedWorkers(Workers):
 
     def _launch(self) -> Worker:
         token = secrets.token_hex(16)
-        with socket.create_server(("127.0.0.1", 0)) as server:
+        # A pipe that nobody reads would block a worker with much to say, on Windows after 4 kB.
+        with socket.create_server(("127.0.0.1", 0)) as server, tempfile.TemporaryFile() as complaints:
             arguments = json.dumps(self._setup), str(server.getsockname()[1])
             words = interpreter.command(
                 self._python, [fenshu_student], "fenshu_student.kernel.start", *arguments
             )
             variables = {**self._variables, "FENSHU_TOKEN": token}
-            process = interpreter.start_clean(words, self._folder.root.parent, variables)
+            process = interpreter.start_clean(words, self._folder.root.parent, variables, complaints)
             server.settimeout(0.5)
-            while process.poll() is None:
-                with suppress(TimeoutError):
-                    connection, _ = server.accept()
-                    if connection.recv(len(token)) == token.encode():
-                        return self._adopt(process, connection)
-                    connection.close()
-        raise CannotStart(interpreter.last_words(process))
+            try:
+                while process.poll() is None:
+                    with suppress(TimeoutError):
+                        connection, _ = server.accept()
+                        if connection.recv(len(token)) == token.encode():
+                            return self._adopt(process, connection)
+                        connection.close()
+            except BaseException:
+                interpreter.end(process)
+                raise
+            complaints.seek(0)
+            raise CannotStart(complaints.read().decode(errors="replace").strip())
 
     def _adopt(self, process: "subprocess.Popen[bytes]", connection: socket.socket) -> Worker:
         connection.setsockopt(socket.IPPROTO_TCP, socket.TCP_NODELAY, 1)
@@ -66,17 +73,17 @@ class SpawnedWorkers(Workers):
         self._idle_bytes = _resident_bytes(worker)
         return worker
 
-    def _kill(self, worker: Worker) -> None:
-        import psutil
+    def _hand_over(self, worker: Worker) -> None:
+        try:
+            super()._hand_over(worker)
+        except PermissionError:
+            # Windows cannot remove a file that another worker has left open. That worker is made again if need be.
+            for other in self.alive - {worker}:
+                self.end(other)
+            super()._hand_over(worker)
 
-        process = self._processes.pop(worker)
-        if process.poll() is None:
-            with suppress(psutil.Error):
-                psutil.Process(worker.pid).kill()
-        process.kill()
-        process.wait()
-        assert process.stderr
-        process.stderr.close()
+    def _kill(self, worker: Worker) -> None:
+        interpreter.end(self._processes.pop(worker))
 
 
 def _resident_bytes(worker: Worker) -> int:

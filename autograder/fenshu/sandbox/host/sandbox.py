@@ -12,6 +12,7 @@ from pathlib import Path
 
 from fenshu.environment.interpreter import Python, python_for
 from fenshu.environment.pins import BASE, Pins
+from fenshu.environment.prefix import prefix_of
 from fenshu.errors import UserError
 from fenshu.sandbox.config import SandboxConfig
 from fenshu.sandbox.host import self_test
@@ -147,7 +148,7 @@ class Sandbox:
         # The environment has matplotlib's list of fonts ready, which takes seconds to make.
         for source, copy in (
             (self.equipment.files, self._given),
-            (Path(self.python.executable).parent.parent / "matplotlib", fonts),
+            (prefix_of(Path(self.python.executable)) / "matplotlib", fonts),
         ):
             if source and source.is_dir():
                 shutil.copytree(source, copy)
@@ -168,6 +169,7 @@ class Sandbox:
             self._cleanup.callback(os.sched_setscheduler, 0, *before)
 
     def _remove(self) -> None:
-        if self._private.root.exists():
+        # On Windows a virus scanner may hold a file, which must not undo the work that was done.
+        with suppress(FileNotFoundError, PermissionError):
             self._private.empty()
         shutil.rmtree(self.folder, ignore_errors=True)
