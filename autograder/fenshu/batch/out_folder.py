@@ -6,6 +6,7 @@ import shutil
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager, suppress
 from pathlib import Path
+from typing import NamedTuple
 
 import msgspec
 from filelock import FileLock, Timeout
@@ -14,8 +15,16 @@ from fenshu.errors import UserError
 from fenshu.gradebook.folder_state import State, file_digest, load_state
 from fenshu.gradebook.history import Snapshot
 from fenshu.gradebook.result_paths import CLASS_FILES, ResultPaths
+from fenshu.in_use import InUse, once_free, put_in_place
 from fenshu.migrations.results_folder import upgrade
 from fenshu.report import terminal
+
+
+class Published(NamedTuple):
+    edited: list[Path]
+    """Where the files that someone had edited were moved."""
+    in_use: list[Path]
+    """The files that another program holds, which are still as they were."""
 
 
 class OutFolder:
@@ -73,30 +82,33 @@ class OutFolder:
         made_from[name] = file_digest(basis + self._staged[name][0].encode())
         return content
 
-    def publish(self) -> list[Path]:
-        """Puts the staged files in place, and removes our others. Returns where edited ones were moved."""
+    def publish(self) -> Published:
+        """Puts the staged files in place, and removes our others. One that is in use holds up no other."""
         written, staged = self._state.written, self._staged
         stale = [name for name in written | staged if name not in staged or staged[name][1]]
-        edited = [self._set_aside(name) for name in stale if self._is_edited(name)]
+        edited, in_use = [], []
+        for name in filter(self._is_edited, stale):
+            try:
+                edited.append(self._set_aside(name))
+            except InUse:
+                in_use.append(name)
         digests = {name: [digest] for name, (digest, _) in staged.items()}
         self._state.written = {
             name: written.get(name, []) + digests.get(name, []) for name in written | digests
         }
         self._save()
         for name in stale:
-            path = self.out_paths.out / name
-            if name in staged and (draft := staged[name][1]):
-                path.parent.mkdir(parents=True, exist_ok=True)
-                draft.replace(path)
-            else:
-                path.unlink(missing_ok=True)
-                with suppress(OSError):  # The folder may hold someone's notes.
-                    path.parent.rmdir()
+            try:
+                if name not in in_use:
+                    self._update(name)
+            except InUse:
+                in_use.append(name)
         self._state.made_from = {
             name: basis for name, basis in self._state.made_from.items() if name in staged
         }
-        self._state.written, self._staged = digests, {}
-        return edited
+        self._state.written = digests | {name: self._state.written[name] for name in in_use}
+        self._staged = {}
+        return Published(edited, [self.out_paths.out / name for name in in_use])
 
     def rewrite(self, name: str, content: bytes) -> None:
         """Replaces one file, and leaves the others as they are."""
@@ -120,7 +132,19 @@ class OutFolder:
     def _set_aside(self, name: str) -> Path:
         path = self.out_paths.out / name
         spares = (path.with_stem(f"{path.stem}-edited-{count}") for count in itertools.count(1))
-        return path.rename(next(spare for spare in spares if not os.path.lexists(spare)))
+        unused = next(spare for spare in spares if not os.path.lexists(spare))
+        once_free(path, lambda: path.rename(unused))
+        return unused
+
+    def _update(self, name: str) -> None:
+        path = self.out_paths.out / name
+        if name in self._staged and (draft := self._staged[name][1]):
+            path.parent.mkdir(parents=True, exist_ok=True)
+            put_in_place(draft, path)
+        else:
+            once_free(path, lambda: path.unlink(missing_ok=True))
+            with suppress(OSError):  # The folder may hold someone's notes.
+                path.parent.rmdir()
 
     def _save(self) -> None:
         self.out_paths.write_for_good(self.out_paths.state, msgspec.json.encode(self._state))

@@ -8,12 +8,14 @@ import msgspec
 from fenshu.batch import notices
 from fenshu.batch.cache import own_code_digest
 from fenshu.batch.out_folder import OutFolder
+from fenshu.errors import UserError
 from fenshu.gradebook.grades import Grade
 from fenshu.gradebook.history import changes_between, events, snapshot_of
 from fenshu.gradebook.records import Ledger, Outline, StudentRecord
 from fenshu.gradebook.result_paths import CLASS_FILES, ResultPaths
 from fenshu.gradebook.staff import Staff, now, staff_lock
 from fenshu.gradebook.store import drop_unused_results, load_result, save_ledger
+from fenshu.in_use import InUse
 from fenshu.lms.canvas import canvas_csv
 from fenshu.lms.feedback_zip import FeedbackZip
 from fenshu.lms.moodle import Roster, Worksheet
@@ -51,8 +53,9 @@ def publish(folder: OutFolder, ledger: Ledger, reused: int = 0) -> Summary:
     for name, data in files.items():
         if data is not None:
             folder.stage(name, data)
-    edited = folder.publish()
-    paths = [out_paths.out / name for name in CLASS_FILES if (out_paths.out / name).exists()]
+    edited, in_use = folder.publish()
+    paths = [out_paths.out / name for name in CLASS_FILES]
+    paths = [path for path in paths if path.exists() and path not in in_use]
     terminal.print_results(summary, ledger.ignored, changes, reused, paths)
     for notice in (
         *notices.about_edits(edited, out_paths),
@@ -63,6 +66,8 @@ def publish(folder: OutFolder, ledger: Ledger, reused: int = 0) -> Summary:
         *notices.about_feedback(missed),
     ):
         terminal.print_notice(notice)
+    if in_use:
+        raise UserError(f"{InUse(in_use)} Every mark is kept, and the other files are up to date.")
     folder.finish(snapshots, staff.digest)
     return summary
 

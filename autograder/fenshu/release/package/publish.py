@@ -7,7 +7,9 @@ from collections.abc import Mapping
 from pathlib import Path
 from typing import Any
 
+from fenshu.errors import UserError
 from fenshu.grading.bundle import Bundle
+from fenshu.in_use import InUse, once_free
 from fenshu.release.outside_files import are_unchanged
 from fenshu.release.package.archives import Tree, digests, read_tree, write_tree
 from fenshu_student.cases.checks import Checks
@@ -73,8 +75,15 @@ def publish(
         if _holds_work(folder):
             names = (folder.with_name(f"{folder.name}.edited-{number}") for number in itertools.count(1))
             kept = next(path for path in names if not path.exists())
-        folder.rename(kept or previous)
-    draft.rename(folder)
+        try:
+            once_free(folder, lambda: folder.rename(kept or previous))
+        except InUse:
+            shutil.rmtree(draft, ignore_errors=True)
+            raise UserError(
+                f"{folder} is in use, so it still holds the last release. "
+                "Close the notebooks, windows and terminals that are open in it, and release again."
+            ) from None
+    once_free(folder, lambda: draft.rename(folder))
     shutil.rmtree(previous, ignore_errors=True)
     return kept
 
