@@ -5,7 +5,7 @@ COMPILE := $(BIN)/uv pip compile --quiet --universal --python-version 3.10 --no-
 # The sample class is our own code, so it may be graded on a machine that has no sandbox.
 WALL_FLAG := from fenshu.sandbox.host.sandbox import has_landlock; print("" if has_landlock() else "--no-wall")
 
-.PHONY: demo release test quick browser lab bench gradescope-check container-check pins translations
+.PHONY: demo release test quick browser lab bench gradescope-check container-check windows-check pins translations
 
 demo: release
 	$(BIN)/python scripts/synthetic_class.py pixels dist/sample-class --students 8 --with-blank
@@ -41,6 +41,9 @@ gradescope-check: $(if $(RELEASE),$(READY),release)
 
 container-check: demo
 	scripts/container_check.sh dist/pixels/autograder.zip dist/sample-class
+
+windows-check: $(READY)
+	$(BIN)/python scripts/windows_check
 
 translations: $(READY)
 	$(BIN)/python scripts/translations.py $(ADD)
