@@ -1,5 +1,6 @@
 """The `fenshu` command. Each command imports what it needs, so that `grade` and `--help` start at once."""
 
+import io
 import os
 import sys
 from collections.abc import Callable, Sequence
@@ -35,6 +36,10 @@ def main() -> None:
 
     Start with `fenshu init my-course`. The other commands work anywhere inside that folder.
     """
+    # Windows gives a pipe or a file an encoding that lacks most letters, so a name could not be printed.
+    for stream in (sys.stdout, sys.stderr):
+        if sys.platform == "win32" and isinstance(stream, io.TextIOWrapper):
+            stream.reconfigure(encoding="utf-8", errors="backslashreplace")
     # Before NumPy loads: small arrays gain nothing from threads, and sums must not depend on their number.
     for variable in ("OPENBLAS_NUM_THREADS", "OMP_NUM_THREADS", "MKL_NUM_THREADS"):
         os.environ[variable] = "1"

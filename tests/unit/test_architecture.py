@@ -8,7 +8,7 @@ import pytest
 from running import ROOT, run
 
 GRADER, STUDENT = ROOT / "autograder" / "fenshu", ROOT / "student" / "fenshu_student"
-# Each part of `fenshu` may import `fenshu_student`, `errors`, `zips`, itself, and these.
+# Each part of `fenshu` may import `fenshu_student`, `errors`, `in_use`, `zips`, itself, and these.
 GRADING = {"environment", "intake", "sandbox", "grading"}
 MAY_IMPORT = {
     "environment": set(),
@@ -32,6 +32,7 @@ MAY_IMPORT = {
     "__main__": {"cli"},
     "__init__": set(),
     "errors": set(),
+    "in_use": set(),
     "zips": set(),
 }
 # Each part of `fenshu_student` may import those before it.
@@ -85,7 +86,7 @@ def test_these_tests_know_every_folder(package, parts):
 def test_the_grader_imports_one_way():
     for path, names in imports_in(GRADER):
         part = part_of(path, GRADER)
-        assert parts_below("fenshu", names) <= MAY_IMPORT[part] | {part, "errors", "zips"}, path
+        assert parts_below("fenshu", names) <= MAY_IMPORT[part] | {part, "errors", "in_use", "zips"}, path
 
 
 def test_the_student_package_imports_one_way():

@@ -6,6 +6,7 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from fenshu.errors import UserError
+from fenshu.in_use import put_in_place
 
 CLASS_FILES = (
     "grades.csv",
@@ -88,7 +89,7 @@ class ResultPaths:
         draft = self.new_draft()
         draft.write_bytes(data)
         path.parent.mkdir(parents=True, exist_ok=True)
-        draft.replace(path)
+        put_in_place(draft, path)
 
     def write_for_good(self, path: Path, data: bytes) -> None:
         """Writes what cannot be worked out again, so that it outlasts a power cut. The caller holds its lock."""
@@ -100,7 +101,7 @@ class ResultPaths:
             file.write(data)
             file.flush()
             os.fsync(file.fileno())
-        draft.replace(path)
+        put_in_place(draft, path)
 
 
 def unreadable(path: Path) -> UserError:

@@ -1,6 +1,7 @@
 """The review's pages, and the requests that change the gradebook."""
 
 import io
+import mimetypes
 import secrets
 from collections.abc import Iterator
 from contextlib import contextmanager
@@ -24,6 +25,7 @@ from fenshu.gradebook.staff_files import StaffEntry, read_score
 from fenshu.gradebook.store import load_result
 from fenshu.gradebook.tables import plain
 from fenshu.gradebook.uploads import kept_files
+from fenshu.in_use import InUse
 from fenshu.intake.refusal import Rejected
 from fenshu.report import pages
 from fenshu.report.feedback_page import answers_of
@@ -62,6 +64,8 @@ class _Saved(msgspec.Struct):
 
 def make_app(gradebook: LiveGradebook, token: str) -> flask.Flask:
     """The token is in every path. A cookie would go to all the other ports of this machine too."""
+    # Windows' registry may call scripts plain text, and a browser would then refuse to run ours.
+    mimetypes.add_type("text/javascript", ".js")
     app = flask.Flask(__name__, static_folder=None)
     app.config.update(
         GRADEBOOK=gradebook, TRUSTED_HOSTS=["127.0.0.1", "localhost"], MAX_CONTENT_LENGTH=1 << 20
@@ -94,6 +98,11 @@ def explain(error: Exception) -> Reply:
     if request.is_json:
         return {"problem": str(error), "version": error.version if isinstance(error, Conflict) else None}, 409
     return _page("problem", problem=str(error)), 409
+
+
+@routes.errorhandler(InUse)
+def explain_unsaved(error: InUse) -> Reply:
+    return explain(UserError(f"Not saved: {error}"))
 
 
 @routes.url_defaults

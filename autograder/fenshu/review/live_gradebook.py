@@ -16,6 +16,7 @@ from fenshu.gradebook.staff import Staff, staff_lock
 from fenshu.gradebook.staff_files import StaffEntry
 from fenshu.gradebook.staff_mark import basis_of
 from fenshu.gradebook.store import existing_ledger
+from fenshu.in_use import InUse
 
 
 class Conflict(UserError):
@@ -112,7 +113,7 @@ class LiveGradebook:
                 self._view = contents, GradebookView(out_paths, self._ledger[1])
             try:
                 yield self._view[1]
-            except OSError:
+            except (OSError, InUse):
                 self._view = None  # It may hold a change that was not written.
                 raise
 
