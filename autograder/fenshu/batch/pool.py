@@ -1,6 +1,7 @@
 """Shares the uploads among job processes, and replaces a job that dies."""
 
 import subprocess
+import sys
 import threading
 from collections.abc import Iterator, Sequence
 from concurrent.futures import ThreadPoolExecutor
