@@ -194,7 +194,7 @@ def test_a_random_answer_always_gets_the_same_result(grade):
 @pytest.mark.parametrize("forks", [True, False], ids=["forked", "spawned as on macOS and Windows"])
 def test_every_process_is_gone_afterwards(grade, forks):
     before = set(psutil.Process().children(recursive=True))
-    with Sandbox(grade.bundle.equipment, "none", forks=forks) as sandbox:
+    with Sandbox(grade.bundle.equipment, "none", forks=forks, ahead=1) as sandbox:
         uploads = (RIGHT, WRONG, script(long_vector="def long_vector():\n    while True: pass"))
         assert [
             grade_upload([File("w.py", upload.encode())], grade.bundle, sandbox).total for upload in uploads

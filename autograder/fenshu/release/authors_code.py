@@ -1,5 +1,6 @@
 """Runs the reference and the known mistakes in the sandbox, so that what is stored holds where grading runs."""
 
+import os
 from collections.abc import Iterator, Sequence
 from contextlib import ExitStack, contextmanager
 from pathlib import Path
@@ -30,6 +31,7 @@ ONLY_WHAT_STUDENTS_MAY = (
     "It may use only what students may: list packages under `packages` and data under `files`."
 )
 _MAX_SECONDS = 24 * 3600
+_STARTED_AHEAD = min(4, os.cpu_count() or 1)
 
 
 @contextmanager
@@ -44,7 +46,7 @@ def authors_sandbox(assignment: Assignment, packages: Packages) -> Iterator[Sand
         try:
             sandbox = stack.enter_context(Sandbox(equipment, "landlock"))
         except UserError:
-            sandbox = stack.enter_context(Sandbox(equipment, "none"))
+            sandbox = stack.enter_context(Sandbox(equipment, "none", ahead=_STARTED_AHEAD))
         yield sandbox
 
 

@@ -11,6 +11,7 @@ from fenshu_student.cases.finding import Finding
 from fenshu_student.notebook.handout import Handout
 from fenshu_student.replay.first_run import FirstRun
 from fenshu_student.replay.folder import Folder
+from fenshu_student.replay.launcher import Launcher
 from fenshu_student.replay.process import Deadline
 from fenshu_student.replay.setup import Setup, preloads
 from fenshu_student.replay.spawned import SpawnedWorkers
@@ -39,9 +40,8 @@ def rehearse(program: Program, handout: Handout, language: str) -> dict[str, Reh
             str(private), handout.importable, preloads(program, handout.preload), handout.limits.memory_mb
         )
         folder_of_workers = Folder(private, Path(name, "kept"))
-        with SpawnedWorkers(
-            folder_of_workers, given, handout.limits, sys.executable, setup, _fonts()
-        ) as workers:
+        launcher = Launcher(sys.executable, setup, _fonts())
+        with SpawnedWorkers(folder_of_workers, given, handout.limits, launcher) as workers:
             first = FirstRun(restored(program), workers, Deadline.after(handout.limits.total_seconds))
             questions = [checks.for_program(first.program) for checks in handout.checks.values()]
             for checks in first.from_top_to_bottom(questions):

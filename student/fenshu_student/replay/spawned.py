@@ -1,36 +1,23 @@
 """Workers that are each a new interpreter, with no sandbox. They serve rehearsals, macOS and Windows."""
 
-import json
-import secrets
 import socket
 import subprocess
-import tempfile
-from collections.abc import Mapping
 from contextlib import suppress
 from pathlib import Path
 
-import fenshu_student
 from fenshu_student.cases.observation import Stopped
 from fenshu_student.replay import interpreter, wire
 from fenshu_student.replay.folder import Folder
+from fenshu_student.replay.launcher import Launcher
 from fenshu_student.replay.limits import Limits
 from fenshu_student.replay.process import Lost, Worker
-from fenshu_student.replay.setup import Setup
-from fenshu_student.replay.workers import CannotStart, Workers
+from fenshu_student.replay.workers import Workers
 
 
 class SpawnedWorkers(Workers):
-    def __init__(
-        self,
-        folder: Folder,
-        given: Path,
-        limits: Limits,
-        python: str,
-        setup: Setup,
-        variables: Mapping[str, str],
-    ) -> None:
+    def __init__(self, folder: Folder, given: Path, limits: Limits, launcher: Launcher) -> None:
         super().__init__(folder, given, limits)
-        self._python, self._setup, self._variables = python, setup, variables
+        self._launcher = launcher
         self._processes: dict[Worker, subprocess.Popen[bytes]] = {}
         self._idle_bytes = 0
 
@@ -40,30 +27,7 @@ class SpawnedWorkers(Workers):
             raise Lost(Stopped("out_of_memory", self.limits.memory_mb))
 
     def _launch(self) -> Worker:
-        token = secrets.token_hex(16)
-        # A pipe that nobody reads would block a worker with much to say, on Windows after 4 kB.
-        with socket.create_server(("127.0.0.1", 0)) as server, tempfile.TemporaryFile() as complaints:
-            arguments = json.dumps(self._setup), str(server.getsockname()[1])
-            words = interpreter.command(
-                self._python, [fenshu_student], "fenshu_student.kernel.start", *arguments
-            )
-            variables = {**self._variables, "FENSHU_TOKEN": token}
-            process = interpreter.start_clean(words, self._folder.root.parent, variables, complaints)
-            server.settimeout(0.5)
-            try:
-                while process.poll() is None:
-                    with suppress(TimeoutError):
-                        connection, _ = server.accept()
-                        if connection.recv(len(token)) == token.encode():
-                            return self._adopt(process, connection)
-                        connection.close()
-            except BaseException:
-                interpreter.end(process)
-                raise
-            complaints.seek(0)
-            raise CannotStart(complaints.read().decode(errors="replace").strip())
-
-    def _adopt(self, process: "subprocess.Popen[bytes]", connection: socket.socket) -> Worker:
+        process, connection = self._launcher.take()
         connection.setsockopt(socket.IPPROTO_TCP, socket.TCP_NODELAY, 1)
         worker = Worker(process.pid, connection, self.inspect)
         self._processes[worker] = process

@@ -8,6 +8,7 @@ import pytest
 
 from fenshu_student.replay import interpreter
 from fenshu_student.replay.folder import Folder
+from fenshu_student.replay.launcher import Launcher
 from fenshu_student.replay.limits import Limits
 from fenshu_student.replay.setup import Setup
 from fenshu_student.replay.spawned import SpawnedWorkers
@@ -23,7 +24,7 @@ def workers_behind(launcher, folder):
     private.mkdir()
     setup = Setup(str(private), (), ())
     workers = SpawnedWorkers(
-        Folder(private, folder / "kept"), folder / "given", Limits(), str(python), setup, {}
+        Folder(private, folder / "kept"), folder / "given", Limits(), Launcher(str(python), setup, {})
     )
     workers.furnish(Program(()))
     return workers

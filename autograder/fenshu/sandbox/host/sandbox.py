@@ -22,6 +22,7 @@ from fenshu.sandbox.host.remedies import refusal
 from fenshu.sandbox.host.user_ids import reserved_user_id
 from fenshu.sandbox.worker.closed_folders import is_closed
 from fenshu_student.replay.folder import Folder
+from fenshu_student.replay.launcher import Launcher
 from fenshu_student.replay.limits import Limits
 from fenshu_student.replay.setup import PLOTTING, Setup, preloads
 from fenshu_student.replay.spawned import SpawnedWorkers
@@ -81,11 +82,17 @@ class Sandbox:
         isolation: str,
         forks: bool = sys.platform == "linux",
         meanwhile: Callable[[], object] = lambda: None,
+        ahead: int = 0,
     ) -> None:
-        """`meanwhile` is work to do while the first workers' Python starts."""
+        """`meanwhile` is work to do while the first workers' Python starts.
+
+        Where nothing is forked, `ahead` workers are started before they are needed.
+        """
         self.equipment, self.isolation, self._forks, self._meanwhile = equipment, isolation, forks, meanwhile
         self.python = equipment.python(build=False)
         self._fork_servers: dict[tuple[str, ...], ForkClient] = {}
+        self._launchers: dict[tuple[str, ...], Launcher] = {}
+        self._ahead = ahead
         self._user: int | None = None
 
     def __enter__(self) -> "Sandbox":
@@ -118,9 +125,12 @@ class Sandbox:
         preload = preloads(program, self._always_preloaded)
         setup = Setup(str(self._private.root), importable, preload)
         if not self._forks:
-            return SpawnedWorkers(
-                self._private, self._given, limits, self.python.executable, setup, self._variables
-            )
+            if preload not in self._launchers:
+                self._launchers[preload] = Launcher(
+                    self.python.executable, setup, self._variables, self._ahead
+                )
+                self._cleanup.callback(self._launchers[preload].close)
+            return SpawnedWorkers(self._private, self._given, limits, self._launchers[preload])
         if preload not in self._fork_servers:
             readable = [str(self._given), *self._variables.values()]
             config = SandboxConfig(
