@@ -5,7 +5,7 @@ COMPILE := $(BIN)/uv pip compile --quiet --universal --python-version 3.10 --no-
 # The sample class is our own code, so it may be graded on a machine that has no sandbox.
 WALL_FLAG := from fenshu.sandbox.host.sandbox import has_landlock; print("" if has_landlock() else "--no-wall")
 
-.PHONY: demo release test quick browser lab bench gradescope-check container-check pins translations
+.PHONY: demo release test quick browser lab bench gradescope-check container-check pins translations reference
 
 demo: release
 	$(BIN)/python scripts/synthetic_class.py pixels dist/sample-class --students 8 --with-blank
@@ -44,6 +44,9 @@ container-check: demo
 
 translations: $(READY)
 	$(BIN)/python scripts/translations.py $(ADD)
+
+reference: $(READY)
+	$(BIN)/python scripts/reference.py
 
 pins: $(READY)
 	$(COMPILE) pyproject.toml --all-extras --output-file requirements/development.txt

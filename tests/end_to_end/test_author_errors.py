@@ -459,16 +459,16 @@ def test_a_package_a_forbidden_shortcut_and_a_data_file():
     assert "You may not use `scipy.special.expit`" in read("dist/a-1/student/en/a-1.ipynb")
 
 
-def test_the_manuals_judge_accepts_clusters_under_any_names():
+def test_the_manuals_judge_accepts_any_perpendicular_vector():
     manual = read(ROOT / "docs" / "authors.md")
     judge, question = re.findall(r"```python\n(.*?)```", manual.split("## Judges")[1], re.S)[:2]
-    ask(cluster=("X, k", "return np.rint(X @ [0.1, 0])", ""))
+    ask(normal=("v", "return np.array([-v[1], v[0]])", ""))
     write(JUDGES, judge)
     write(CHECKS, f"import numpy as np\nfrom fenshu.course import *\n{question}")
     assert grades(
-        renamed="def cluster(X, k):\n    return k - 1 - np.rint(X[:, 0] / 10)",
-        lumped="def cluster(X, k):\n    return np.zeros(len(X))",
-    ) == {"renamed": 1, "lumped": 0}
+        unit="def normal(v):\n    return [v[1], -v[0]] / np.hypot(*v)",
+        zero="def normal(v):\n    return np.zeros(2)",
+    ) == {"unit": 1, "zero": 0}
 
 
 def test_a_question_with_few_possible_inputs():

@@ -202,29 +202,28 @@ def test_working_copies_never_overwrite_work(dist, tmp_path):
 
 
 def documented_facts():
-    """The rows of the page's table of named checks: assignment, question, and the words in quotes."""
+    """The items of the page's list of numeric checks: their questions, and what is said of them."""
     page = (ROOT / "docs" / "starter-course.md").read_text(encoding="utf-8")
-    section = page.split("### Checks that name their fact")[1].split("\n#")[0]
-    rows = [line.split("|") for line in section.splitlines() if line.startswith("|")][2:]
-    return [(re.search("`(.+?)`", row[2])[1], re.findall("“(.+?)”", row[3])) for row in rows]
+    items = re.findall(r"^- (`.+?`): (.*(?:\n  .*)*)", page.split("## The lectures' numeric checks")[1], re.M)
+    return {name: text for names, text in items for name in re.findall("`(.+?)`", names)}
 
 
-def test_the_documented_facts_are_exactly_those_that_the_released_checks_name(dist):
+def numbers_in(text):
+    return set(re.findall(r"\d+(?:\.\d+)?", text))
+
+
+def test_the_page_lists_every_question_that_names_a_fact_with_its_own_figures(dist):
     released = {}
     for assignment in CONTRACT:
         public = public_checks(dist, assignment)
         for name in public.questions:
-            facts = [case.fact for case in public.checks[name].cases if case.fact]
-            assert all(fact.says.keys() == {"en", "zh-TW"} for fact in facts)
-            released[name] = [pick(fact.says, "en") for fact in facts]
-    unlisted = {(name, text) for name, texts in released.items() for text in texts}
-    for name, quotations in documented_facts():
-        assert quotations, name
-        for words in quotations:
-            naming = {(name, text) for text in released[name] if words in text}
-            assert naming, (name, words)
-            unlisted -= naming
-    assert not unlisted
+            if facts := [case.fact for case in public.checks[name].cases if case.fact]:
+                assert all(fact.says.keys() == {"en", "zh-TW"} for fact in facts)
+                released[name] = " ".join(pick(fact.says, "en") for fact in facts)
+    documented = documented_facts()
+    assert documented.keys() == released.keys()
+    for name, text in documented.items():
+        assert numbers_in(text) <= numbers_in(released[name]), name
 
 
 def test_every_question_and_demonstration_that_the_page_cites_is_released(dist):

@@ -44,12 +44,16 @@ class Argument(metaclass=Declaration):
 
 @dataclass(frozen=True)
 class Array(Argument):
-    """`shape` names each axis, as in `"N D"` or `"A*B 2"`. Of several dtypes, the first is the usual one."""
+    """A NumPy array."""
 
     shape: str
+    """Named or fixed axes, as in `"N D+1"` or `"A*B 2"`."""
     low: Bound = -1e3
+    """The least value: a number or a dimension."""
     high: Bound = 1e3
+    """The greatest value, such as `9` or `"C-1"`."""
     dtype: Any = float
+    """A numeric or bool dtype, or a tuple of them with the usual one first."""
 
     def __post_init__(self) -> None:
         require(
@@ -85,7 +89,10 @@ class Array(Argument):
 
 @dataclass(frozen=True)
 class Tensor(Array):
-    """An Array that the answer gets as a tensor of PyTorch. Its range is small, since float32 has few digits."""
+    """An `Array` that arrives as a PyTorch tensor, where `float` means float32.
+
+    Its default range is small, since float32 has few digits.
+    """
 
     low: Bound = -3
     high: Bound = 3
@@ -108,7 +115,7 @@ def _torch_dtype(given: Any) -> np.dtype[Any]:
 
 @declaration
 def Scalar(low: Bound = -1e3, high: Bound = 1e3, dtype: Any = float) -> Array:
-    """Describes a Python number."""
+    """A Python number. `low`, `high` and `dtype` are as for `Array`."""
     return Array("", low, high, dtype)
 
 
@@ -143,8 +150,15 @@ class Sized(Argument):
 
 @dataclass(frozen=True)
 class List(Sized):
+    """A list."""
+
     of: Argument
+    """A description of each item."""
     length: str | int | None = None
+    """A number or a dimension. By default 0 to 50, or 0 to 6 when nested.
+
+    Without one, its length is a dimension with the name of its argument, which `sizes` may set.
+    """
 
     @property
     def parts(self) -> Sequence[Argument]:
@@ -155,7 +169,7 @@ class List(Sized):
 
 
 class Tuple(List):
-    """A List that is drawn as a tuple. For parts of different kinds, use `Record`."""
+    """A `List` that arrives as a tuple."""
 
     def draw(self, recipe: Recipe) -> Any:
         return tuple(super().draw(recipe))
@@ -163,6 +177,8 @@ class Tuple(List):
 
 @dataclass(frozen=True)
 class String(Sized):
+    """A string of these `letters`. `length` is as for `List`."""
+
     letters: str = ascii_lowercase
     length: str | int | None = None
 
@@ -179,7 +195,10 @@ class String(Sized):
 
 @dataclass(frozen=True)
 class Frame(Sized):
-    """A pandas DataFrame with these columns, and at least one row unless `sizes` allows none."""
+    """A pandas DataFrame. `columns` is `{name: description of a cell}`, and `length` counts the rows.
+
+    It has at least one row, unless `sizes` allows none.
+    """
 
     columns: Mapping[str, Argument]
     length: str | int | None = None
@@ -200,7 +219,7 @@ class Frame(Sized):
 
 
 class Record(Argument):
-    """A tuple with one value for each description."""
+    """A tuple with one value for each description in `parts`."""
 
     def __init__(self, *parts: Argument) -> None:
         _check_parts(parts)
@@ -215,7 +234,7 @@ class Record(Argument):
 
 
 class OneOf(Argument):
-    """One of these values, which may be functions."""
+    """One of these `values`, which may be functions."""
 
     def __init__(self, *values: Any) -> None:
         require(values, 'list the values: OneOf("red", "green").')

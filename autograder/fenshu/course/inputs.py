@@ -20,7 +20,7 @@ MAX_NUMBERS = 60_000
 
 @dataclass(frozen=True)
 class Inputs(metaclass=Declaration):
-    """Arguments by name, and the range of each dimension. It also serves as a generator of typical cases."""
+    """A generator of typical cases. `arguments` and `sizes` are a question's `inputs` and `sizes`."""
 
     arguments: Mapping[str, Argument]
     sizes: Mapping[str, tuple[Bound, Bound]] = field(default_factory=dict)

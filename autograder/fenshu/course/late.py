@@ -9,9 +9,13 @@ import msgspec
 
 class Late(msgspec.Struct, forbid_unknown_fields=True):
     due: datetime
+    """A date and time, such as `2026-03-01T23:59:00`, with an offset or a `zone`."""
     percent_per_day: Annotated[float, msgspec.Meta(gt=0, le=100)]
+    """The cost of each day begun, in percent of the maximum."""
     grace_minutes: Annotated[float, msgspec.Meta(ge=0, le=1_000_000)] = 0
+    """Work this late is on time."""
     zone: str = ""
+    """Such as `"Asia/Taipei"`. Days, and times that name no zone, follow its clocks."""
 
     def __post_init__(self) -> None:
         try:

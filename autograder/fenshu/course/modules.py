@@ -24,9 +24,14 @@ from fenshu_student.source.names import bound_names
 
 @dataclass(frozen=True)
 class Module(metaclass=Declaration):
-    """A file that students fill in. Its reference has the same path under `solutions/<id>/`."""
+    """A file that students fill in.
+
+    The handout's copy holds the docstring, the imports, what is given, and a skeleton for each question.
+    An upload's copy is tried before any cell of the notebook runs.
+    """
 
     file: str
+    """Its path in the handout, and under `solutions/ID/`."""
     given: Sequence[str] = ()
     """The functions, classes and constants that students get whole."""
     place: SourceLine = field(default_factory=caller, repr=False)

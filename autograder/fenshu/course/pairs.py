@@ -11,16 +11,22 @@ from fenshu.course.questions import Question
 
 @dataclass(frozen=True, kw_only=True)
 class Forward(Question):
-    """A function that returns `(out, cache)`. Only `out` is judged."""
+    """A `Question` that returns `(out, cache)`. Only `out` is judged."""
 
 
 @dataclass(frozen=True, kw_only=True)
 class Backward(Question):
-    """A function of `(dout, cache)`. Its inputs are `dout`, and then those of the forward pass."""
+    """A `Question` that takes `(dout, cache)`.
+
+    Its inputs are `dout`, and then those of the forward pass. The rule against changing an argument covers the
+    arrays that reach it through the cache. In the second run it gets the reference's cache only if the student's
+    forward pass is blank or does not compile.
+    """
 
     of: Forward
+    """The variable of its `Forward`."""
     dout: Argument | None = None
-    """With this, the other inputs are described by the forward pass."""
+    """A description of `dout`. Or give `inputs`, a generator of `dout` and the forward pass's arguments."""
     gradients: Sequence[str] = ()
     """The names of what it returns, in order. Each earns an equal share."""
 

@@ -33,7 +33,10 @@ _MAX_DECIMALS = 9
 
 @dataclass(frozen=True)
 class Tolerance(tolerance.Tolerance, metaclass=Declaration):
-    """A number is right when `|got - want| <= absolute + relative * |want|`."""
+    """A number is right when `|got - want| <= absolute + relative * |want|`.
+
+    Where the reference gives an integer, the answer must also round to it, unless `absolute` allows more.
+    """
 
     def __post_init__(self) -> None:
         require(
@@ -44,21 +47,24 @@ class Tolerance(tolerance.Tolerance, metaclass=Declaration):
 
 @dataclass(frozen=True)
 class Group(metaclass=Declaration):
-    """Hidden cases that test one thing, and earn their share of the points together or not at all."""
+    """Hidden cases that earn their share of the points together or not at all."""
 
     generate: Generator | None = None
-    """By default, the question's inputs."""
+    """A generator. With `use`, it defaults to the question's inputs."""
     title: Text = ""
+    """What students see. By default, the group's id."""
     weight: float = 1
+    """Its share, relative to the other groups."""
     cases: int | None = None
-    """By default, an equal part of the question's hidden cases."""
+    """How many to draw. By default, an equal part of about 100."""
     sizes: tuple[int, int] = (1, 12)
-    """The least and greatest `size` that the generator is called with."""
+    """The range of the generator's `size`."""
     non_contiguous: bool = False
+    """Passes arrays strided or in Fortran order."""
     where: Callable[..., bool] | None = None
-    """Takes the arguments. The cases for which it is true belong to this group, and to no other."""
+    """A test of the arguments. Cases that pass it go to this group alone."""
     use: Use | None = None
-    """This replaces the question's `use`."""
+    """Replaces the question's `use`."""
 
     def __post_init__(self) -> None:
         _check_use(self.use)
@@ -82,10 +88,8 @@ class Group(metaclass=Declaration):
 
 
 class Example(metaclass=Declaration):
-    """A public case. If it fails, the student reads `says`, where `{got}` stands for their result.
-
-    `value` is the figure that `says` states, right to `decimals` places, by default as many as it is written
-    with. `verify` holds the reference to it.
+    """A public case with these `arguments`. If it fails, the student reads `says`, where `{got}` is their result.
+    The reference must give `value`, to `decimals` places, by default as many as are written.
     """
 
     def __init__(
@@ -112,6 +116,7 @@ class _Scored(metaclass=Declaration):
     MIN_POINTS: ClassVar[float] = 0.1
 
     points: float = 1
+    """What it is worth."""
     place: SourceLine = field(default_factory=caller, repr=False)
 
     def __post_init__(self) -> None:
@@ -125,39 +130,87 @@ class _Scored(metaclass=Declaration):
 
 @dataclass(frozen=True, kw_only=True)
 class Question(_Scored):
-    """A function or a class to write. Its reference has the same name in `reference.py`."""
+    """A function or a class to write.
+
+    `reference.py` defines it under the same name. Arguments and results may be arrays, numbers, strings, pandas
+    tables, and lists, tuples, sets and dicts of these. An array of strings arrives as a list. The reference may
+    not return NaN or infinity, and may return None only if its docstring says so.
+    """
 
     inputs: Mapping[str, Argument] | Inputs | Generator | None = None
+    """`{name: description}` in the reference's order, an `Inputs`, or a generator.
+
+    A function among the arguments travels as source, which students see. So it may use nothing from `solutions/`.
+    """
     sizes: Mapping[str, tuple[Bound, Bound]] = field(default_factory=dict)
+    """`{dimension: (least, most)}`. Other dimensions run from 1 to 50."""
     groups: Mapping[str, Group | Generator | None] = field(default_factory=dict)
-    """Added to the groups that `inputs` implies. The same name replaces one, and None removes it."""
+    """`{id: Group, generator or None}` adds, replaces or removes hidden groups."""
     valid: Callable[..., bool] | None = None
-    """Takes the arguments, and says whether they lie within the contract."""
+    """A test of the arguments. Drawn cases that fail it are dropped."""
     examples: Sequence[Example] = ()
+    """A list of `Example`."""
     judge: Judge | None = None
+    """A function of the answer and the arguments, which returns a complaint or `None`.
+
+    It stands in `judges.py`, which reads no file and imports only the standard library, NumPy and `packages`.
+    The answer reaches it in the reference's shape, with its numbers as finite float arrays and a set as a list.
+    """
     tolerance: Tolerance = Tolerance()
+    """How close a number must be."""
     forbid: Sequence[str] = ()
+    """Full names of functions, methods or modules. Calling one fails the case."""
     seconds: float | None = None
+    """Its own time limit. By default the assignment's, or four times that for a random result."""
     use: Use | None = None
+    """A function of the answer and the arguments, which returns what is judged.
+
+    Each case starts from the class as the notebook left it, but global variables are not reset.
+    """
     parts: Mapping[str, float] = field(default_factory=dict)
-    """The weight of each part of a tuple or a dict, which earns its share by itself."""
+    """`{name: weight}` for each item of a tuple or dict, which earns its share alone."""
     raises: type[Exception] | tuple[type[Exception], ...] = ()
-    """Where the reference raises one of these, so must the answer."""
+    """Exception classes that the answer must raise wherever the reference does."""
     may_change: Sequence[str] | bool = ()
+    """The arguments that it may change, or `True` for all.
+
+    If this is not set, a docstring that says "may be changed" counts as True.
+    """
     in_place: Sequence[str] = ()
-    """The arguments that are judged after the call, in place of what it returns."""
+    """The arguments that are judged after the call, in place of the result."""
     no_loops: bool = False
+    """A Python loop over the data costs half.
+
+    It compares the lines of Python that run on a small input and on a large one. So it also sees a comprehension,
+    recursion, `map` and `np.vectorize`, and it allows a loop of fixed length.
+    """
     must_call: Sequence[str] = ()
+    """Functions of the reference or a library, but no methods. Not calling one costs half."""
     exact_dtype: bool = False
-    """Each array or tensor of the result must be one, of the dtype that the reference gives."""
+    """An array or tensor of another type or dtype costs half."""
     gradient: Sequence[str] = ()
-    """The tensors among the arguments that the right gradient must reach."""
+    """The tensor arguments that the right gradient must reach, for about a third of the marks."""
     ordered: Order = None
+    """`False` frees a list's order. `True` fixes a table's rows, and `"all"` its columns too."""
     random: bool | None = None
-    """By default, whether it has no judge and takes a seed or a generator."""
+    """Judges the distribution. By default, on if it takes a seed and has no judge.
+
+    False demands the reference's very numbers, which is all that `parts`, `in_place` and `figure` allow.
+    """
     draws: int = 2000
+    """Calls of a random answer for each case.
+
+    Their first entries, sums, spreads and extremes are compared with the reference's, by Hoeffding's bound.
+    At 2,000 draws, a share that is off by about 0.1 is seen. Four times the draws halve that.
+    """
     figure: bool = False
+    """Judges what it draws.
+
+    Scales, the direction and stacking of bars, and further layers count. Colours, styles and the number of calls
+    do not. The exact positions of grouped bars count unless text on the axis names them.
+    """
     exact_words: bool = False
+    """A figure's labels must have the reference's words."""
 
     def __post_init__(self) -> None:
         super().__post_init__()
@@ -256,10 +309,12 @@ def _is_list_of(kind: type, items: object) -> bool:
 
 @dataclass(frozen=True, kw_only=True)
 class Number(_Scored):
-    """A short answer that is a number. With `percent`, 10, "10%" and 0.1 all mean the same."""
+    """A short answer that is a number."""
 
     within: float = 0.0
+    """How far off it may be. With 0, nine digits must agree."""
     percent: bool = False
+    """The reference is in percent, and `10`, `"10%"` and `0.1` all match 10."""
 
     def __post_init__(self) -> None:
         super().__post_init__()
@@ -272,7 +327,7 @@ class Number(_Scored):
 
 @dataclass(frozen=True)
 class Choice(_Scored):
-    """A short answer that is one of the letters or digits in `options`, or `several` of them."""
+    """A short answer that is one of the letters or digits in `options`, or `several` of them, right only as a whole."""
 
     options: str
     several: bool = False
@@ -293,21 +348,28 @@ class Choice(_Scored):
 
 @dataclass(frozen=True, kw_only=True)
 class Value(_Scored):
-    """A variable. `reference.py` sets it too, and may use what the lesson's cells above it define."""
+    """A variable. `tolerance`, `ordered`, `exact_words` and `seconds` are as for `Question`.
+
+    `reference.py` sets it too, and may use what the lesson's cells above it define. Each answer there becomes a
+    cell of the solution notebook, and `working.py` finds the cell for the lines between them.
+    """
 
     tolerance: Tolerance = Tolerance()
     ordered: Order = None
     exact_words: bool = False
     judge: Judge | None = None
-    """Takes the value and then the inputs. It stays in the bundle, so it may know secrets."""
+    """A secret function of the value and the `inputs`, which returns a complaint or `None`."""
     use: Use | None = None
-    """It turns an object, such as a fitted model, into a value to judge."""
+    """A function of the object and the `inputs`, which returns what is judged."""
     inputs: Sequence[Any] = ()
     """The hidden arguments of `use`."""
     example: Sequence[Any] | None = None
-    """Public arguments of `use`, on which only the form of the result is checked."""
+    """Public arguments of `use`, on which only the result's form is checked."""
     shape: Sequence[int | None] | None = None
-    """The shape that the notebook checks, with None for a length that stays secret."""
+    """The shape that the notebook checks. `None` keeps a length secret.
+
+    By default it checks the lengths that the text above the question states, as in "(n, 64)" or "length 10".
+    """
     practice: bool = False
     """The notebook says right or wrong at once, so the handout holds the right value."""
     seconds: float | None = None
@@ -351,7 +413,7 @@ class Value(_Scored):
 
 @dataclass(frozen=True)
 class Criterion(metaclass=Declaration):
-    """A criterion of a rubric that students see: they read `says`, and whether they met it."""
+    """A rubric's criterion, worth `points`. Once marked, students read `says`, and whether they met it."""
 
     points: float
     says: Text
@@ -362,15 +424,20 @@ class Criterion(metaclass=Declaration):
 
 @dataclass(frozen=True, kw_only=True)
 class Written(_Scored):
-    """An answer in words, or a cell's figure, which a person marks."""
+    """An answer that a person marks. It may be worth 0 points.
+
+    The answer is all that a student adds between the prompt and its check, with drawn figures, pasted pictures,
+    and the PNG or JPEG files of the upload that it links.
+    """
 
     MIN_POINTS: ClassVar[float] = 0
 
     rubric: Mapping[str, float | Criterion] = field(default_factory=dict)
-    """What earns points, and how many. Ticks belong to the keys, which only staff see."""
+    """`{criterion: points or Criterion}`. Only staff see the keys, and a reworded key is a new criterion."""
     notes: str = ""
     """Markdown that only staff see, such as a model answer."""
     figure: bool = False
+    """Gives a code cell to draw in, in place of a text cell."""
 
     def __post_init__(self) -> None:
         super().__post_init__()

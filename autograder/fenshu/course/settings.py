@@ -35,22 +35,31 @@ class LimitSettings(msgspec.Struct, frozen=True, forbid_unknown_fields=True):
 
 class Settings(msgspec.Struct, frozen=True, forbid_unknown_fields=True):
     title: str | Annotated[dict[str, str], msgspec.Meta(min_length=1)]
+    """A string, or a table with one for each language."""
     format: int = FORMAT
+    """The version of this file's format."""
     languages: Annotated[tuple[Language, ...], msgspec.Meta(min_length=1)] = ("en",)
+    """Each has a lesson and a handout. The first is the default."""
     files: tuple[str, ...] = ()
+    """Files and folders to ship beside the notebook, except hidden ones."""
     python: str = BASE.python
+    """The Python of the handout and the grader."""
     packages: tuple[str, ...] = ()
+    """Further packages that answers may import, as pip requirements."""
     notebook_packages: tuple[str, ...] = ()
+    """Packages that only the lesson imports."""
     limits: LimitSettings = LimitSettings()
+    """A table of limits on time and memory."""
     seed: str | int = ""
     """Another seed gives other cases."""
     points_possible: Annotated[float, msgspec.Meta(ge=0.01, le=1_000_000)] | None = None
-    """The maximum to which the total is scaled."""
+    """The maximum to which the total is scaled. Lateness and staff's totals use this scale."""
     late: Late | None = None
+    """A table of what lateness costs. Without it, nothing."""
     before_each_cell: str = ""
-    """Code that the grader runs before every cell of an imported lesson, such as Otter's seeding."""
+    """Code to run before every cell of an imported lesson, such as Otter's seeding."""
     second_run: bool = False
-    """Whether imported tests are tried again after the master's answers to the earlier exercises."""
+    """Gives imported tests the second run."""
 
     @property
     def wanted(self) -> tuple[str, ...]:

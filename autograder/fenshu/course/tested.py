@@ -32,18 +32,22 @@ def parsed(code: str) -> ast.Module | None:
 
 @dataclass(frozen=True)
 class Test(metaclass=Declaration):
-    """Code that runs where its question stands in the notebook, and fails by raising."""
+    """Python `code` that runs where its question stands, and fails by raising."""
 
     code: str
     hidden: bool = False
+    """Students do not get it."""
     points: float | None = None
     """By default, an equal part of what the other tests leave."""
     shows: str | None = None
-    """What it must print, followed by the value of its last line, as in a doctest."""
+    """What it must print, as in a doctest.
+
+    The value of its last line follows what it printed.
+    """
     hint: str = ""
     """What the student reads if it fails."""
     files: Sequence[str] = ()
-    """Secret files of the folder `test_files` beside reference.py, which lie beside the notebook while it runs."""
+    """Secret files of `solutions/ID/test_files/`, which a hidden test may open."""
     place: SourceLine = field(default_factory=caller, repr=False)
 
     def __post_init__(self) -> None:
@@ -65,16 +69,21 @@ class Test(metaclass=Declaration):
 
 @dataclass(frozen=True, kw_only=True)
 class Tested(metaclass=Declaration):
-    """A question that is marked by its tests alone."""
+    """An imported question, whose `tests`, a list of `Test`, share its `points`."""
 
     tests: Sequence[Test]
     points: float = 1
     all_or_nothing: bool = False
+    """Every test must pass for any points."""
     as_cell: bool = False
-    """The tests run as one cell of the notebook, pass or fail together, and leave their definitions there."""
+    """The tests run as one notebook cell and pass or fail together, as in nbgrader.
+
+    What the public ones define stays in the notebook.
+    """
     by_hand: bool = False
-    """Its tests give no verdict, and a person marks it."""
+    """A person marks it, and the tests give no verdict."""
     seconds: float | None = None
+    """For the hidden tests. By default the assignment's, doubled until it is eight times the master's time."""
     place: SourceLine = field(default_factory=caller, repr=False)
 
     def __post_init__(self) -> None:

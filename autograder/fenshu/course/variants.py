@@ -27,9 +27,11 @@ class Variant:
 
 @declaration
 def mistake(*, of: str, hint: Text, change: tuple[str, str] | None = None) -> Any:
-    """Marks a wrong answer to the question `of`. Its name is the mistake's id.
+    """Marks a wrong answer to the question `of`, with the `hint` that students read.
+    With `change=("old", "new")` it is the reference with that text replaced: assign it to a name.
 
-    With `change`, it is the reference with one text in place of another, and decorates nothing.
+    The name is the mistake's id in the reports. If two mistakes with different hints fit an answer equally well,
+    neither is named.
     """
     require(is_text(hint) and hint, "a mistake needs a hint. Give a string, or one for each language.")
     if change is None:

@@ -1,6 +1,12 @@
 """Finds the cell for each intermediate line of `reference.py`: one that is not the first to set an answer.
 
 Any such line may change its data, so those that share data stay in order.
+
+- A line in a paragraph that sets just one answer is part of that answer.
+- Any other line, such as `rides = rides.dropna()`, is part of the next answer that works on the same data.
+- A line that changes an earlier answer's variable, or calls its method, is part of that answer, unless later
+  answers use the variable both before and after it.
+- A line `# %% name` overrides these: what follows it, to the end of that answer's paragraph, is part of `name`.
 """
 
 import ast

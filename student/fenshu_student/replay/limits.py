@@ -11,10 +11,10 @@ class Limits:
     """Time is CPU time plus time asleep, unless it says otherwise. Waiting for a free core does not count."""
 
     seconds: float = 5.0
-    """For all of a question's hidden cases."""
+    """CPU time and sleep for all of a question's hidden cases. Public ones get half."""
     cell_seconds: float = 30.0
-    """For one cell. It is never less than `seconds`."""
+    """CPU time and sleep for one cell. It is never less than `seconds`."""
     memory_mb: int = 400
-    """On top of Python and the preloaded packages."""
+    """Memory on top of Python and the preloaded packages. With PyTorch the default is 300."""
     total_seconds: float = 500.0
-    """By the clock, for a whole submission, which keeps it inside Gradescope's ten minutes."""
+    """Clock time for a whole submission. Keep it below Gradescope's limit."""
