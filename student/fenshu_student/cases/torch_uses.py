@@ -11,9 +11,9 @@ OTHER_PARAMETERS = "parameters() yields the shapes"
 
 
 def with_our_weights(model: Any, shapes: Sequence[Sequence[int]] | None = None) -> Any:
-    """Gives a module fixed weights, in the order of its `parameters()`, and returns it.
+    """Gives a PyTorch `model` fixed weights, and returns it. Its `parameters()` must have these `shapes`, if given.
 
-    A student's module is held to `shapes`, though it may store a matrix either way round.
+    The weights follow the order of `parameters()`. A student's module may store a matrix either way round.
     """
     import torch
 
