@@ -215,7 +215,13 @@ _gradebook = click.argument(
 
 @main.command()
 @_gradebook
-@click.option("--port", metavar="N", default=0, type=click.IntRange(0, 65535), help="Default: any free one.")
+@click.option(
+    "--port",
+    metavar="N",
+    default=0,
+    type=click.IntRange(0, 65535),
+    help="The port to serve on; by default any free one.",
+)
 @click.option("--no-browser", is_flag=True, help="Only print the address.")
 def review(out: Path, port: int, no_browser: bool) -> None:
     """Open a local page to read submissions and mark them.
@@ -275,8 +281,19 @@ _existing_file = click.Path(exists=True, dir_okay=False, path_type=Path)
     help="The CSV to write.",
 )
 @click.option("--roster", metavar="FILE", type=_existing_file, help="The class list, as a CSV.")
-@click.option("--people", metavar="FILE", type=_existing_file, help="Says whose a submission in doubt is.")
-@click.option("--weight", "weights", metavar="ID=W", multiple=True, help="Default: the assignment's maximum.")
+@click.option(
+    "--people",
+    metavar="FILE",
+    type=_existing_file,
+    help="A CSV that names the student of each doubtful submission.",
+)
+@click.option(
+    "--weight",
+    "weights",
+    metavar="ID=W",
+    multiple=True,
+    help="Scale this assignment to W points, in place of its own maximum.",
+)
 @click.option(
     "--drop", metavar="N", default=0, type=click.IntRange(min=0), help="Leave out each student's N worst."
 )

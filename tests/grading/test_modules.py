@@ -135,6 +135,7 @@ def test_a_backward_pass_gets_the_students_own_cache(grade):
     own = edited(own, "x, w = cache", "x, w = cache()")
     found = lost(grade(RIGHT | {"nets/layers.py": own}))
     assert list(found) == ["affine_forward"] and "x @ w - b" in found["affine_forward"].finding.line
+    assert "parts are right" not in found["affine_forward"].finding.text(), "nobody has seen the cache"
 
     found = lost(grade(RIGHT | {"nets/layers.py": edited(own, "x.T @ dout", "-x.T @ dout")}))
     assert found["affine_backward"].score == 6

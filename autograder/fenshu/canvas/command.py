@@ -13,9 +13,9 @@ TOKEN_VARIABLE = "CANVAS_TOKEN"
 
 @click.group()
 def canvas() -> None:
-    """Fetch submissions from Canvas, and send marks and feedback back.
+    """Fetch submissions from Canvas, and send marks and feedback back, with the token in CANVAS_TOKEN.
 
-    Set CANVAS_TOKEN to an access token, which Canvas makes under Account, Settings. It goes only to
+    Canvas makes an access token under Account, Settings. It goes only to
     the ADDRESS on the command line, never to one that a folder holds.
     """
 

@@ -8,6 +8,7 @@ from fenshu_student.cases.calls import CallChecks
 from fenshu_student.cases.checks import Attempt, Checks
 from fenshu_student.cases.matchers import Close
 from fenshu_student.cases.observation import Observation, Returned
+from fenshu_student.source.homes import CACHE
 from fenshu_student.values.compare import difference
 
 # A longer sequence is data, and no list of separate results.
@@ -67,6 +68,8 @@ def parts_of(checks: Checks) -> list[Part]:
     for keys in _paths(list(results.values())):
         if not keys:
             return []
+        if type(first := _at(next(iter(results.values())), keys)) is str and first == CACHE:
+            continue
         cases = tuple(
             case._replace(expected=_at(case.expected, keys)) if at in results else case
             for at, case in enumerate(checks.cases)

@@ -12,12 +12,9 @@ from fenshu_student.kernel.modules import ByStatement
 from fenshu_student.kernel.own_code import OwnCode
 from fenshu_student.kernel.reach import is_own, names_reached
 from fenshu_student.kernel.subjects import SUBJECTS
-from fenshu_student.source.homes import Home, files_of, holder_of, method_of, module_name
+from fenshu_student.source.homes import CACHE, Home, files_of, holder_of, method_of, module_name
 from fenshu_student.source.names import is_skeleton
 from fenshu_student.values.walk import fingerprints, laid_out
-
-CACHE = "<cache>"
-"""It stands for a forward pass's cache, which never leaves the student's code."""
 
 
 class Answers:

@@ -8,6 +8,9 @@ REFERENCE = "reference.py"
 OURS = "_fenshu_"
 """The prefix of our private methods in the second run, which keeps them apart from the student's."""
 
+CACHE = "<cache>"
+"""It stands for a forward pass's cache, which never leaves the student's code."""
+
 
 class Home(NamedTuple):
     question: str

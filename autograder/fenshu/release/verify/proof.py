@@ -86,7 +86,7 @@ def _suggested_parts(assignment: Assignment, checks: FunctionChecks) -> Iterator
         return
     keys = dict.fromkeys(part.keys[0] for part in parts_of(checks))
     is_dict = isinstance(checks.cases[0].expected, dict)
-    if keys and (not is_dict or all(isinstance(key, str) for key in keys)):
+    if len(keys) > 1 and (not is_dict or all(isinstance(key, str) for key in keys)):
         weights = {key if is_dict else f"part_{key + 1}": 1 for key in keys}
         yield (
             f"{question.place}: `{checks.id}` returns {len(keys)} things, and one wrong one costs the marks of all. "
