@@ -25,6 +25,7 @@ from fenshu_student.replay.workers import CannotStart
 from fenshu_student.source.program import Program
 from fenshu_student.source.restoring import restored
 from fenshu_student.source.writing import writing_for
+from fenshu_student.time_limit import IN_BROWSER
 
 _MAX_QUOTED_CHARACTERS = 100
 
@@ -45,7 +46,7 @@ class Export:
         except OSError:
             return self._no_zip("old_zip_stays")
         shell: Any = get_ipython()
-        if not _has_screen(shell):
+        if not (IN_BROWSER or _has_screen(shell)):
             ran = shell.history_manager.input_hist_raw if shell else []
             notebook = notebook_being_run(self._handout.folder, ran)
             return self._export(notebook, namespace) if notebook else self._no_zip("not_the_saved_cells")
@@ -77,6 +78,8 @@ class Export:
         files = self._pack(notebook)
         program = notebook.program(handout.lesson, files.packed)
         packed = say(language, "packed", files=in_backticks([notebook.path.name, *files.packed], language))
+        if IN_BROWSER:
+            return self._unrehearsed(notebook, program, in_kernel, files, packed)
         try:
             rehearsed = rehearse(program, handout, language)
         except (CannotStart, OSError) as error:
@@ -90,6 +93,36 @@ class Export:
             self._target.name, packed, warnings, findings, answers | self._quotations(program)
         )
         return views.exported(receipt, list(handout.checks.values()), language)
+
+    def _unrehearsed(
+        self,
+        notebook: SavedNotebook,
+        program: Program,
+        in_kernel: dict[str, Finding],
+        files: OwnFiles,
+        packed: str,
+    ) -> views.View:
+        """A browser cannot start a second Python, so the receipt gives this kernel's checks, and says so."""
+        language = self._language
+        findings = in_kernel | {name: self._public.run(name, {}) for name in self._written}
+        unsure = [name for name, finding in findings.items() if finding.mistake == views.NOT_JUDGED]
+        judged = {
+            name: Rehearsed(finding, "", []) for name, finding in findings.items() if name not in unsure
+        }
+        warnings = _warnings({}, judged, files.too_large, language)
+        if unsure:
+            warnings.append(say(language, "not_judged_here", names=in_backticks(unsure, language)))
+        if not _ran_in_order(notebook.code, self._history.ran, self._handout.lesson.demonstrations):
+            warnings.append(say(language, "not_run_in_order"))
+        receipt = views.Receipt(
+            self._target.name,
+            packed,
+            warnings,
+            findings,
+            self._quotations(program),
+            "not_rehearsed_in_browser",
+        )
+        return views.exported(receipt, list(self._handout.checks.values()), language)
 
     def _pack(self, notebook: SavedNotebook) -> OwnFiles:
         handout, main = self._handout, f"{self._assignment}.ipynb"
@@ -126,6 +159,14 @@ def _has_screen(shell: Any) -> bool:
     return bool(request.get("content", {}).get("allow_stdin"))
 
 
+def _ran_in_order(code: list[str], ran: list[str], demonstrations: frozenset[str]) -> bool:
+    """Says whether the kernel has run just the saved cells, from top to bottom, as the grader will."""
+    saved, run = ([*filter(None, map(str.strip, cells))] for cells in (code, ran))
+    return [cell for cell in saved if cell not in demonstrations] == [
+        cell for cell in run if cell not in demonstrations
+    ]
+
+
 def _warnings(
     in_kernel: Mapping[str, Finding], in_export: Mapping[str, Rehearsed], too_large: list[str], language: str
 ) -> list[str]:
@@ -148,7 +189,8 @@ def _warnings(
 
 
 def _write_zip(target: Path, files: dict[str, bytes]) -> None:
-    draft = target.with_suffix(".part")
+    # JupyterLite's drive tells text from other bytes by a file's last suffix.
+    draft = target.with_suffix(".part.zip" if IN_BROWSER else ".part")
     with zipfile.ZipFile(draft, "w", zipfile.ZIP_DEFLATED) as archive:
         for name, data in files.items():
             archive.writestr(name, data)

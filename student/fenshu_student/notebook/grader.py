@@ -8,7 +8,7 @@ from IPython.core.getipython import get_ipython
 from IPython.display import display
 
 from fenshu_student.language import in_backticks
-from fenshu_student.notebook import views
+from fenshu_student.notebook import browser, views
 from fenshu_student.notebook.handout import this_handout
 from fenshu_student.notebook.history import History
 from fenshu_student.notebook.not_run import NotRun, names_in_gates
@@ -16,6 +16,7 @@ from fenshu_student.notebook.phrases import say
 from fenshu_student.notebook.public import PublicChecks
 from fenshu_student.notebook.stopping import stoppable
 from fenshu_student.source.homes import holder_of
+from fenshu_student.time_limit import IN_BROWSER
 
 
 class Grader:
@@ -28,6 +29,9 @@ class Grader:
         self._public = PublicChecks(self._handout, self._history, language)
         self._not_run = NotRun(self._handout, self._history, language)
         self._history.before_cell = partial(self._not_run.import_for, namespace=self._namespace)
+        if IN_BROWSER:
+            browser.prepare(self._handout)
+            display(views.note(say(language, "kept_in_browser"), say(language, "stop_in_browser")))
 
     def check(self, question: str, global_env: dict[str, Any] | None = None) -> views.View:
         """Runs the question's public cases."""

@@ -12,15 +12,16 @@ from fenshu_student.replay.limits import Limits
 from fenshu_student.source.cell import Landmark
 from fenshu_student.source.homes import Home
 from fenshu_student.source.program import Lesson
+from fenshu_student.time_limit import IN_BROWSER
 
 FORMAT = 2
 MANIFEST = "handout.json"
 
 
 class Handout:
-    def __init__(self, tests: Path) -> None:
+    def __init__(self, tests: Path, folder: Path | None = None) -> None:
         manifest = json.loads((tests / MANIFEST).read_text(encoding="utf-8"))
-        self.folder = tests.parent
+        self.folder = folder or tests.parent
         self.language: str = manifest["language"]
         self.questions: list[str] = manifest["questions"]
         self.shipped: dict[str, str] = manifest["shipped"]
@@ -51,7 +52,8 @@ def this_handout() -> Handout:
     """Finds the handout beside this package, even if the notebook has changed its working folder."""
     for folder in (Path(__file__).resolve().parents[2], Path.cwd()):
         if (folder / "tests" / MANIFEST).is_file():
-            return Handout(folder / "tests")
+            # A site loads the checks as a package, away from the notebook's folder.
+            return Handout(folder / "tests", Path.cwd() if IN_BROWSER else None)
     raise FileNotFoundError(
         "The handout's `tests` folder is missing. Unzip the whole handout, and open the notebook in it."
     )

@@ -1,5 +1,6 @@
 """Records what happens in this kernel: the cells that ran, those that failed, and the files that they read."""
 
+import linecache
 import os
 import sys
 from collections.abc import Callable, Iterator
@@ -15,7 +16,8 @@ from fenshu_student.source.statements import Statement
 
 class History:
     def __init__(self) -> None:
-        self.own_code = OwnCode()
+        self.own_code = OwnCode([os.path.dirname(linecache.__file__)])
+        """In a browser, the standard library is in a zip that `sysconfig` does not name."""
         self.ran: list[str] = []
         """The source of every cell that has run, in order."""
         self.causes: dict[str, Cause] = {}

@@ -72,6 +72,39 @@ say = Phrasebook(
     ),
     not_rehearsed="The export was written, but could not be tried out here: {why}",
     still_blank="It has no answer to {names}.",
+    kept_in_browser=(
+        "Your work is saved in this browser only, and is lost in a private window or if you clear its data. "
+        "To keep a copy, run the last cell and download the zip."
+    ),
+    stop_in_browser="A check stops an endless loop by itself. To stop any other cell, choose Kernel > Restart Kernel.",
+    integers_in_browser=(
+        "NumPy's integers have 32 bits in a browser and 64 in the grader, so here they wrap round at about 2 billion. "
+        "Write `dtype=np.int64` for larger numbers."
+    ),
+    corrected_site=(
+        "If the assignment is corrected, reload the page: you get the new checks and keep your notebook. "
+        "To see the new notebook too, rename yours."
+    ),
+    browser_differs=(
+        "This browser has NumPy {here} with integers of 32 bits, and the grader has NumPy {there} with 64. "
+        "The grader may accept what fails here."
+    ),
+    raised_in_browser="It raised `{error}`.",
+    cases_not_judged=(
+        "This browser cannot judge {count} of the {of} public cases, and no other fails. "
+        "To be sure of your answer, change it so that it works here too."
+    ),
+    cell_not_judged="This browser cannot judge `{name}`. To be sure of your answer, change it so that it works here too.",
+    state_not_judged="cannot be judged here",
+    not_judged_here="This browser could not fully judge {names}.",
+    not_run_in_order=(
+        "The cells were not run just once from top to bottom, as the grader will run them. To be sure, choose "
+        "Kernel > Restart Kernel and Run All Cells, and download the zip that this gives."
+    ),
+    not_rehearsed_in_browser=(
+        "A browser cannot rehearse the export: it was not run afresh, with only its own files, or with the "
+        "grader's versions and limits on time and memory. The public checks in this kernel gave:"
+    ),
     colab_modules=(
         "Download `{file}` from the Files pane, and the notebook with File > Download > Download .ipynb. "
         "Upload both. If you edit a file, run this cell again first."

@@ -17,16 +17,19 @@ from fenshu_student.feedback.locating import find_clue, spared_names, with_clue
 from fenshu_student.feedback.trouble import blaming_helper, explain_cause, finding_for
 from fenshu_student.kernel.answers import Answers
 from fenshu_student.kernel.kernel_runner import KernelRunner
+from fenshu_student.notebook import second_look
 from fenshu_student.notebook.handout import Handout, this_handout
 from fenshu_student.notebook.history import History
 from fenshu_student.notebook.not_run import NotRun
 from fenshu_student.notebook.phrases import say
 from fenshu_student.notebook.precision import has_few_digits
 from fenshu_student.notebook.saved import saved_program
+from fenshu_student.notebook.views import NOT_JUDGED
 from fenshu_student.questions.written import WrittenChecks
 from fenshu_student.source.homes import holder_of
 from fenshu_student.source.plan import ONLY_FOR_SHOW
 from fenshu_student.source.restoring import restored
+from fenshu_student.time_limit import IN_BROWSER
 
 
 class CheckFailed(AssertionError):
@@ -64,6 +67,11 @@ class PublicChecks:
         failed = [cause.trouble] if (cause := self._history.causes.get(holder_of(name))) else []
         if is_in_notebook and (finding := self._waits(name, failed, (), namespace, is_to_rerun=True)):
             return finding
+        if IN_BROWSER and is_in_notebook and failed and second_look.is_doubtful_error(failed[0]):
+            notes = second_look.why_not_judged(failed[0], language)
+            return Finding(
+                "unattempted", say(language, "cell_not_judged", name=name), NOT_JUDGED, notes=notes
+            )
         if (
             finding := self._obstacle(checks, runner, reached)
             if is_in_notebook
@@ -75,6 +83,10 @@ class PublicChecks:
             finding := self._waits(name, attempt.observations.values(), reached, namespace)
         ):
             return finding
+        if IN_BROWSER:
+            attempt = second_look.looked_at_again(attempt, runner, answers.notebook)
+            if finding := second_look.not_judged(attempt, language):
+                return finding
         finding = finding_for(attempt, language, missing, final=False, ran=self._history.statements())
         finding = with_picture(_with_printed(finding, runner, language), checks, runner)
         if checks.is_called and attempt.observations and finding.outcome not in ("passed", "timeout"):
@@ -99,6 +111,10 @@ class PublicChecks:
         if waits := self._waits(checks.id, attempt.observations.values(), (), runner.namespace):
             return waits
         finding = finding_for(attempt, self._language, runner.causes, final=False)
+        if IN_BROWSER and finding.outcome in ("wrong", "error"):
+            # A test may change the notebook's variables, so it cannot be tried again.
+            noted = finding.noting(second_look.differences(self._language))
+            finding = second_look.not_judged(attempt, self._language) or noted
         if is_check:
             self._at_checks[checks.id] = finding
             for text in filter(None, runner.printed.values()):

@@ -9,7 +9,10 @@ from fenshu_student.cases.finding import Finding, paragraph
 from fenshu_student.notebook.phrases import say
 
 _BLUE, _GREY, _RED, _AMBER = "#3f83c9", "#8a8f98", "#d9534f", "#e08a00"
+NOT_JUDGED = "not_judged"
+"""The diagnosis of an answer whose failure may be the browser's."""
 _SIGN_AND_COLOUR = {
+    NOT_JUDGED: ("?", _AMBER),
     "passed": ("✓", "#2e9e5b"),
     # A green tick would suggest that a short answer is right.
     "answered": ("●", _BLUE),
@@ -48,7 +51,7 @@ class Verdict(View):
     def __init__(self, checks: Checks, finding: Finding) -> None:
         question = checks.id
         self.finding, self.passed_all = finding, finding.outcome == "passed"
-        sign, colour = _SIGN_AND_COLOUR[checks.state(finding)]
+        sign, colour = _SIGN_AND_COLOUR[_state(checks, finding)]
         heading = f'<b style="color:{colour}">{sign} {escape(question)}</b>'
         super().__init__(f"{sign} {question}\n{finding.text()}", heading + finding.html(), colour)
 
@@ -108,10 +111,12 @@ class Receipt(NamedTuple):
     findings: Mapping[str, Finding]
     answers: Mapping[str, str]
     """The short answers, and the beginning of the written ones, as they are packed."""
+    source: str = "rehearsed"
+    """The key of the phrase that says where the findings come from."""
 
 
 def exported(receipt: Receipt, checks: Sequence[Checks], language: str) -> View:
-    heading, rehearsed = say(language, "exported", file=receipt.file), say(language, "rehearsed")
+    heading, rehearsed = say(language, "exported", file=receipt.file), say(language, receipt.source)
     lines, table = _table(checks, receipt.findings, receipt.answers, language)
     sign = f"⚠ {say(language, 'warning')}"
     failures = {
@@ -142,7 +147,7 @@ def _table(
     """Gives a row for each question, as text and as HTML. `words` replace the name of its state."""
     lines, rows = [], []
     for question in checks:
-        state = question.state(findings[question.id])
+        state = _state(question, findings[question.id])
         sign, colour = _SIGN_AND_COLOUR[state]
         said = words.get(question.id) or say(language, f"state_{state}")
         points = say(language, "points", points=question.points)
@@ -152,6 +157,10 @@ def _table(
             f'<small style="opacity:.75">{escape(said)} · {points}</small></div>'
         )
     return lines, f'<div style="columns:24em;margin:.5em 0">{"".join(rows)}</div>'
+
+
+def _state(checks: Checks, finding: Finding) -> str:
+    return NOT_JUDGED if finding.mistake == NOT_JUDGED else checks.state(finding)
 
 
 def _paragraphs(texts: Sequence[str]) -> str:

@@ -1,0 +1,1 @@
+"""The handout as a static JupyterLite site, for students who have only a browser."""
