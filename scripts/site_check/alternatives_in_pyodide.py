@@ -2,6 +2,7 @@
 
 import sys
 import time
+from contextlib import redirect_stdout
 from importlib import import_module
 from types import SimpleNamespace
 from typing import Any
@@ -19,7 +20,9 @@ def alternative(*, of: str) -> Any:
 sys.dont_write_bytecode = True
 sys.path.append("/solutions")
 sys.modules["fenshu"] = sys.modules["fenshu.course"] = SimpleNamespace(alternative=alternative)
-grader, reference = Grader(""), vars(import_module("reference"))
+with redirect_stdout(None):  # Node has no drive, and the grader would say so.
+    grader = Grader("")
+reference = vars(import_module("reference"))
 import_module("alternatives")
 answers += [(name, reference[name]) for name, checks in this_handout().checks.items() if checks.is_called]
 failed, slowest = 0, 0.0

@@ -22,7 +22,9 @@ def fenshu(course: Path, *arguments: str | Path) -> None:
 
 
 def shows(output: str, *texts: str) -> None:
-    assert all(text in output for text in texts), f"expected {texts} in:\n{output}"
+    assert "Traceback" not in output and all(text in output for text in texts), (
+        f"expected {texts} in:\n{output}"
+    )
 
 
 def work(folder: Path) -> None:
@@ -73,7 +75,7 @@ def _first_day(notebook: Notebook, folder: Path) -> None:
     shows(notebook.run('check("centred")'), "✓ centred")
     shows(notebook.run(_EXPORT), "Exported", "not run just once")
     # The student does not save this last change.
-    notebook.edit("Your answer", "Because the integers wrap round.")
+    notebook.edit("answer here", "Because the integers wrap round.")
     expect(page.locator(".lm-TabBar-tab.jp-mod-dirty")).to_have_count(1)
     expect(page.locator(".lm-TabBar-tab.jp-mod-dirty")).to_have_count(0)
 
@@ -110,7 +112,7 @@ def _second_day(notebook: Notebook, folder: Path) -> Path:
     page.screenshot(path=folder / "export.png")
     with zipfile.ZipFile(upload) as archive:
         assert sorted(archive.namelist()) == [f"{ID}.ipynb", "kit/tools.py"], archive.namelist()
-    shows(notebook.run("faces =", "weighted"), "164")  # It rests on the corrected data.
+    shows(notebook.run("faces =", "weighted"), "158")  # It rests on the corrected data.
     return upload
 
 

@@ -12,8 +12,8 @@ from typing import Any
 
 IN_BROWSER = sys.platform == "emscripten"
 """Python in a browser has no threads, signals or processes."""
-BROWSER_SLOWDOWN = 4
-"""Checks allow this much more time there."""
+SLOWDOWN = 4 if IN_BROWSER else 1
+"""It is also slower, so checks and demonstrations allow this many times as long."""
 _REPEAT_SECONDS = 0.2
 # `sys.monitoring` sets this number aside for no tool in particular.
 _MONITOR = 4

@@ -18,11 +18,10 @@ from fenshu_student.kernel.own_code import OwnCode
 from fenshu_student.kernel.printed import Printed, displays_printed
 from fenshu_student.kernel.reach import names_reached
 from fenshu_student.kernel.subjects import SUBJECTS
-from fenshu_student.time_limit import BROWSER_SLOWDOWN, IN_BROWSER, TimeIsUp, time_limit
+from fenshu_student.time_limit import SLOWDOWN, TimeIsUp, time_limit
 from fenshu_student.values import codec
 
 _MAX_PRINTED, _MAX_PRINTED_LINES = 1500, 12
-_SLOWDOWN = BROWSER_SLOWDOWN if IN_BROWSER else 1
 
 
 @dataclass
@@ -74,7 +73,7 @@ class KernelRunner:
         as_text = displays_printed(lambda: task.subject != "test")
         with redirect_stdout(stream), redirect_stderr(stream), as_text, watch as observe:
             try:
-                with time_limit(_SLOWDOWN * seconds):
+                with time_limit(SLOWDOWN * seconds):
                     for case in cases:
                         observed = observe(
                             case.arguments, case.layout, case.use, case.is_traced, case.edited_run
@@ -86,7 +85,7 @@ class KernelRunner:
             except TimeIsUp:
                 seen[len(cases) - 1 :] = [Stopped("timeout", limit)]
                 printed.append(stream.take())
-        return Run(seen, (time.monotonic() - started) / _SLOWDOWN), printed
+        return Run(seen, (time.monotonic() - started) / SLOWDOWN), printed
 
 
 def _as_sent(seen: Observation, task: Task, memory_mb: int) -> Observation:

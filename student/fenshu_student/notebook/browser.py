@@ -1,10 +1,10 @@
 """What a handout does otherwise in JupyterLite, where the checks are a package and the files are on a drive."""
 
-import sys
 from functools import cache
 from importlib import import_module
 from pathlib import Path
 
+from fenshu_student.notebook import views
 from fenshu_student.notebook.handout import Handout
 from fenshu_student.notebook.numpy_in_browser import restore_removed
 from fenshu_student.notebook.phrases import say
@@ -12,12 +12,19 @@ from fenshu_student.notebook.phrases import say
 EXACT_COPIES = "tests/exact"
 """The archive of a site holds here those data files that the drive would alter."""
 GRADERS_NUMPY = "tests/numpy-version.txt"
+_DRIVE = "/drive"
 _PACKAGES = Path(__file__).parents[2]
 
 
 def instructions(language: str) -> str:
     keys = ("kept_in_browser", "stop_in_browser", "integers_in_browser", "corrected_site")
     return "".join(f"{say(language, key)}\n\n" for key in keys)
+
+
+def welcome(handout: Handout, language: str) -> views.View:
+    if not handout.folder.is_relative_to(_DRIVE):
+        return views.failure(say(language, "no_drive"), say(language, "why_no_drive"))
+    return views.note(say(language, "kept_in_browser"), say(language, "stop_in_browser"))
 
 
 @cache
@@ -27,8 +34,6 @@ def graders_numpy() -> str:
 
 @cache
 def prepare(handout: Handout) -> None:
-    # The drive is slow to write, and its times are too coarse to show that compiled code is out of date.
-    sys.dont_write_bytecode = True
     restore_removed(graders_numpy())
     copies = _PACKAGES / EXACT_COPIES
     for copy in copies.rglob("*"):

@@ -31,7 +31,7 @@ class Grader:
         self._history.before_cell = partial(self._not_run.import_for, namespace=self._namespace)
         if IN_BROWSER:
             browser.prepare(self._handout)
-            display(views.note(say(language, "kept_in_browser"), say(language, "stop_in_browser")))
+            display(browser.welcome(self._handout, language))
 
     def check(self, question: str, global_env: dict[str, Any] | None = None) -> views.View:
         """Runs the question's public cases."""

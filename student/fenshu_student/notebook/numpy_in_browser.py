@@ -101,9 +101,14 @@ class _Wide:
             if arguments and all(type(argument) is int for argument in arguments):
                 arguments = (_widened(np.asarray(arguments[0])), *arguments[1:])
             arguments = tuple(map(_as_array, arguments))
-        result = function(*arguments, **keywords)
+        result = _call_answer(function, *arguments, **keywords)
         # An answer that asks for 32 bits gets them from the grader too.
         return result if any(map(_is_narrow, (*arguments, *keywords.values()))) else _widened(result)
+
+
+def _call_answer(function: Any, /, *arguments: Any, **keywords: Any) -> Any:
+    """A question's rules take a call from a function of this name for the answer's own."""
+    return function(*arguments, **keywords)
 
 
 def _as_array(value: Any) -> Any:
@@ -137,6 +142,9 @@ class _NumberType(type):
                 raise TypeError("only length-1 arrays can be converted to Python scalars")
             return cls.builtin(arguments[0].item())
         return cls.builtin(*arguments, **keywords)
+
+    def __getattr__(cls, name: str) -> Any:
+        return getattr(cls.builtin, name)
 
     def __instancecheck__(cls, value: Any) -> bool:
         return isinstance(value, cls.builtin)

@@ -76,6 +76,11 @@ say = Phrasebook(
         "Your work is saved in this browser only, and is lost in a private window or if you clear its data. "
         "To keep a copy, run the last cell and download the zip."
     ),
+    no_drive="Python cannot reach the files beside this notebook, so data files, modules and the export will fail.",
+    why_no_drive=(
+        "Open the site at an address that starts with `https://`, outside a private window, and reload the page. "
+        "You can also hand in the notebook itself, with File > Download."
+    ),
     stop_in_browser="A check stops an endless loop by itself. To stop any other cell, choose Kernel > Restart Kernel.",
     integers_in_browser=(
         "NumPy's integers have 32 bits in a browser and 64 in the grader, so here they wrap round at about 2 billion. "

@@ -110,11 +110,11 @@ class PublicChecks:
         attempt = try_public_cases(checks, runner)
         if waits := self._waits(checks.id, attempt.observations.values(), (), runner.namespace):
             return waits
+        if IN_BROWSER:
+            attempt = second_look.looked_at_again(attempt, runner, runner.namespace)
         finding = finding_for(attempt, self._language, runner.causes, final=False)
-        if IN_BROWSER and finding.outcome in ("wrong", "error"):
-            # A test may change the notebook's variables, so it cannot be tried again.
-            noted = finding.noting(second_look.differences(self._language))
-            finding = second_look.not_judged(attempt, self._language) or noted
+        if IN_BROWSER:
+            finding = second_look.not_judged(attempt, self._language) or finding
         if is_check:
             self._at_checks[checks.id] = finding
             for text in filter(None, runner.printed.values()):

@@ -20,7 +20,7 @@ from fenshu_student.kernel.printed import Printed, displays_printed
 from fenshu_student.notebook import views
 from fenshu_student.notebook.phrases import say
 from fenshu_student.notebook.stopping import last_line_in_a_cell, stoppable
-from fenshu_student.time_limit import TimeIsUp, time_limit
+from fenshu_student.time_limit import SLOWDOWN, TimeIsUp, time_limit
 
 SECONDS = 30
 _MAX_PRINTED, _MAX_PRINTED_LINES = 500, 5
@@ -85,7 +85,7 @@ def call_safely(function: Callable[..., Any], *arguments: Any, seconds: float = 
 
 def guarded(action: Callable[[], Any], seconds: float, shows_printed: bool = True) -> Any:
     """Runs the action under a time limit, and turns whatever goes wrong into AnswerFailed."""
-    outer = _thread.running, _thread.function
+    outer, seconds = (_thread.running, _thread.function), SLOWDOWN * seconds
     limit = time_limit(seconds) if seconds < math.inf else nullcontext()
     try:
         with stoppable(notebook_language()), _output_captured(shows_printed), limit:

@@ -11,6 +11,7 @@ from fenshu_student.cases.checks import Attempt
 from fenshu_student.cases.finding import Finding
 from fenshu_student.cases.observation import Observation, Raised, Returned
 from fenshu_student.feedback.trouble import frame_text
+from fenshu_student.kernel.forbid import Forbidden
 from fenshu_student.kernel.kernel_runner import KernelRunner
 from fenshu_student.kernel.reach import is_own
 from fenshu_student.notebook import browser
@@ -32,7 +33,10 @@ _DOUBTFUL_ERRORS = re.compile(
 def looked_at_again(attempt: Attempt, runner: KernelRunner, notebook: dict[str, Any]) -> Attempt:
     """Tries the cases that failed once more, with integers of 64 bits."""
     checks, seen = attempt.checks, dict(attempt.observations)
-    if attempt.wrong and checks.is_called and not attempt.stops:
+    is_forbidden = any(
+        isinstance(first, Raised) and first.kind == Forbidden.__name__ for first in seen.values()
+    )
+    if attempt.wrong and checks.task.runs_code and not (attempt.stops or is_forbidden):
         own = (vars(module) for module in list(sys.modules.values()) if is_own(module, runner.own_code))
         cases = [checks.cases[case] for case in attempt.wrong]
         with wide_integers([notebook, *own]):
@@ -47,11 +51,14 @@ def looked_at_again(attempt: Attempt, runner: KernelRunner, notebook: dict[str, 
 
 def not_judged(attempt: Attempt, language: str) -> Finding | None:
     """Gives the finding for an answer whose every failure may be the browser's."""
-    failed = [(attempt.observations[case], attempt.checks.cases[case].expected) for case in attempt.wrong]
+    failed = [(attempt.observations[case], attempt.checks.cases[case]) for case in attempt.wrong]
     if not failed or attempt.broken_rules:
         return None
-    if not all(is_doubtful_error(seen) or _has_wrapped_round(seen, expected) for seen, expected in failed):
-        return None
+    for seen, case in failed:
+        # An imported test that names the type may be asking for the default integer.
+        names_type = attempt.checks.is_tied_to_its_check and "int64" in str(case.arguments)
+        if not (is_doubtful_error(seen) or names_type or _has_wrapped_round(seen, case.expected)):
+            return None
     headline = say(language, "cases_not_judged", count=len(failed), of=len(attempt.observations))
     return Finding("passed", headline, NOT_JUDGED, notes=why_not_judged(failed[0][0], language))
 
@@ -59,13 +66,10 @@ def not_judged(attempt: Attempt, language: str) -> Finding | None:
 def why_not_judged(seen: Observation, language: str) -> tuple[str, ...]:
     if not isinstance(seen, Raised):
         return (say(language, "integers_in_browser"),)
-    error = f"{seen.kind}: {seen.message}".replace("`", "'")
+    error = f"{seen.kind}: {seen.message}".removesuffix(": ").replace("`", "'")
     where = say(language, "raised_at", frame=frame_text(seen.frames[-1], language)) if seen.frames else ""
-    return say(language, "raised_in_browser", error=error) + where, differences(language)
-
-
-def differences(language: str) -> str:
-    return say(language, "browser_differs", here=np.__version__, there=browser.graders_numpy())
+    differences = say(language, "browser_differs", here=np.__version__, there=browser.graders_numpy())
+    return say(language, "raised_in_browser", error=error) + where, differences
 
 
 def is_doubtful_error(seen: Observation) -> bool:

@@ -94,7 +94,9 @@ def progress(
         name: say(language, "state_not_run") for name in not_run if findings[name].outcome == "unattempted"
     }
     lines, table = _table(checks, findings, words, language)
-    passed = sum(finding.outcome == "passed" for finding in findings.values())
+    passed = sum(
+        finding.outcome == "passed" and finding.mistake != NOT_JUDGED for finding in findings.values()
+    )
     heading = say(language, "progress", passed=passed, count=len(checks))
     caveat = say(language, "not_the_grade")
     html = f'<b>{heading}</b> <progress value="{passed}" max="{len(checks)}"></progress>{table}{caveat}'
@@ -128,7 +130,9 @@ def exported(receipt: Receipt, checks: Sequence[Checks], language: str) -> View:
         f"<details><summary><code>{escape(name)}</code></summary>{finding.html()}</details>"
         for name, finding in failures.items()
     )
-    link = f'<a href="{escape(receipt.file)}" download><b>{escape(say(language, "download", file=receipt.file))}</b></a>'
+    # JupyterLite's link has no file name of its own.
+    file, label = escape(receipt.file), escape(say(language, "download", file=receipt.file))
+    link = f'<a href="{file}" download="{file}"><b>{label}</b></a>'
     html = [
         _paragraphs([heading, receipt.contents]) + link,
         f'<div role="alert" style="margin:.6em 0">{_box(warning, _AMBER)}</div>' if receipt.warnings else "",

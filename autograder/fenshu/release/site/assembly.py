@@ -20,6 +20,15 @@ _ARCHIVE = "fenshu-handout"
 _CONFIGURATION = "jupyter-lite.json"
 _KERNEL = "@jupyterlite/pyodide-kernel-extension:kernel"
 _AUTOSAVE_SECONDS = 3
+_START = b"""import { loadPyodide as load } from "./pyodide.mjs";
+
+// Each look at the notebook's folder is a slow request, so imports search that folder last.
+export async function loadPyodide(options) {
+  const pyodide = await load(options);
+  pyodide.runPython("import sys; sys.path.sort(key=lambda folder: not folder)");
+  return pyodide;
+}
+"""
 
 
 def site_tree(assignment: str, settings: Settings, handouts: Mapping[str, Tree], application: Tree) -> Tree:
@@ -34,7 +43,7 @@ def site_tree(assignment: str, settings: Settings, handouts: Mapping[str, Tree],
         application | drive_files(on_drive) | entry_pages(assignment, titles, application["lab/index.html"])
     )
     site |= _archive(next(iter(handouts.values())), settings.wanted, application[f"{PYODIDE}/{LOCK}"])
-    return site | {_CONFIGURATION: _configuration(site)}
+    return site | {_CONFIGURATION: _configuration(site), f"{PYODIDE}/start.mjs": _START}
 
 
 def _shipped(handout: Tree) -> list[str]:
@@ -49,10 +58,15 @@ def _archive(handout: Tree, wanted: Iterable[str], lock_file: bytes) -> Tree:
     files = {name: data for name, data in handout.items() if name.startswith(("fenshu_student/", "tests/"))}
     exact = {name: handout[name] for name in _shipped(handout) if needs_exact_copy(name, handout[name])}
     pins = dict(split(line)[:2] for line in handout["requirements.txt"].decode().splitlines())
-    wheel = zipped(files | under(EXACT_COPIES, exact) | {GRADERS_NUMPY: pins["numpy"].encode()})
+    files[GRADERS_NUMPY] = pins["numpy"].encode()
+    files["fenshu_handout-0.dist-info/METADATA"] = (
+        f"Metadata-Version: 2.1\nName: {_ARCHIVE}\nVersion: 0\n".encode()
+    )
+    wheel = zipped(files | under(EXACT_COPIES, exact))
     lock, digest = json.loads(lock_file), sha256(wheel).hexdigest()
     # Pyodide sees only the imports of a cell, and not those of a lesson's modules.
     needed = {"numpy", *(parsed(line).name for line in wanted)} & lock["packages"].keys()
+    # Its version is in the name of its file, so a browser never takes an earlier one for it.
     entry = listing_entry(_ARCHIVE, str(int(digest[:12], 16)), ["fenshu_student"], needed)
     lock["packages"][_ARCHIVE] = entry | {"sha256": digest}
     return under(PYODIDE, {entry["file_name"]: wheel, LOCK: json.dumps(lock, sort_keys=True).encode()})
@@ -67,7 +81,7 @@ def _configuration(site: Tree) -> bytes:
         "@jupyterlab/docmanager-extension:plugin": {"autosaveInterval": _AUTOSAVE_SECONDS}
     }
     data["litePluginSettings"][_KERNEL] |= {
-        "pyodideUrl": f"./{PYODIDE}/pyodide.mjs",
+        "pyodideUrl": f"./{PYODIDE}/start.mjs",
         "loadPyodideOptions": {
             "lockFileURL": f"./{lock}?sha256={sha256(site[lock]).hexdigest()}",
             "packages": [*FOR_KERNEL, _ARCHIVE],
