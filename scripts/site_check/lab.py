@@ -71,6 +71,8 @@ class Notebook:
         self.page = page
         self._sources = ["".join(cell["source"]) for cell in json.loads(handout.read_bytes())["cells"]]
         self._cells = page.locator(".jp-NotebookPanel:visible .jp-Cell")
+        # The tabs of the last visit open first, and the link's notebook after them.
+        expect(self._cells.first).to_contain_text(self._sources[0].strip("# \n"))
         expect(page.locator(".jp-Notebook-ExecutionIndicator:visible")).to_have_attribute(
             "data-status", "idle"
         )

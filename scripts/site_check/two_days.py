@@ -43,9 +43,10 @@ def work(folder: Path) -> None:
         with visit(f"{address}open/en/", folder) as page:
             upload = _second_day(Notebook(page, handout), folder)
         with visit(f"{address}open/zh-TW/", folder) as page:
-            notebook = Notebook(page, handout)
+            notebook = Notebook(page, course / f"dist/{ID}/student/zh-TW/{ID}.ipynb")
             shows(notebook.run(_SETUP), "瀏覽器")
             shows(notebook.run('check("histogram")'), "○ histogram")
+            shows(notebook.run(_EXPORT), "瀏覽器無法試跑")
             page.screenshot(path=folder / "chinese.png")
     _grade(course, upload, folder)
 

@@ -44,15 +44,12 @@ def test_all_that_a_site_holds_of_the_course_is_in_a_handout_that_was_searched_f
     }
     added = {name for name, data in archive.items() if handouts["en"].get(name) != data}
     assert added == {"tests/numpy-version.txt", "fenshu_handout-0.dist-info/METADATA"}
-    for language, handout in handouts.items():
-        loose = read_tree(released / "site/files" / language)
-        assert loose.pop("README.txt") and loose == {
-            name: handout[name] for name in ("mini.ipynb", "scale.txt")
-        }
-        assert (
-            f'url=../../lab/index.html?path={language}/mini.ipynb"'
-            in site[f"open/{language}/index.html"].decode()
-        )
+    for language, notebook in (("en", "mini.ipynb"), ("zh-TW", "mini-zh-TW.ipynb")):
+        loose, handout = read_tree(released / "site/files" / language), handouts[language]
+        assert loose.pop("README.txt")
+        assert loose == {notebook: handout["mini.ipynb"], "scale.txt": handout["scale.txt"]}
+        link = f'url=../../lab/index.html?path={language}/{notebook}"'
+        assert link in site[f"open/{language}/index.html"].decode()
     assert not any(b"SECRET" in data for data in site.values())
 
 

@@ -10,7 +10,7 @@ from fenshu.environment.resolve import parsed
 from fenshu.release.package.archives import Tree, under, zipped
 from fenshu.release.site.application import PYODIDE
 from fenshu.release.site.drive import INDEX, drive_files, needs_exact_copy
-from fenshu.release.site.pages import entry_pages
+from fenshu.release.site.pages import entry_pages, notebook_path
 from fenshu.release.site.pyodide import FOR_KERNEL, LOCK, listing_entry
 from fenshu_student.language import pick
 from fenshu_student.notebook.browser import EXACT_COPIES, GRADERS_NUMPY, instructions
@@ -35,9 +35,9 @@ def site_tree(assignment: str, settings: Settings, handouts: Mapping[str, Tree],
     """`handouts` holds the handout in each language."""
     on_drive: Tree = {}
     for language, handout in handouts.items():
-        shown = [f"{assignment}.ipynb", *_shipped(handout)]
+        on_drive[notebook_path(assignment, language)] = handout[f"{assignment}.ipynb"]
         on_drive |= under(language, {"README.txt": instructions(language).encode()})
-        on_drive |= under(language, {name: handout[name] for name in shown})
+        on_drive |= under(language, {name: handout[name] for name in _shipped(handout)})
     titles = {language: pick(settings.title, language) for language in handouts}
     site = (
         application | drive_files(on_drive) | entry_pages(assignment, titles, application["lab/index.html"])

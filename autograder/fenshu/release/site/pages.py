@@ -23,6 +23,11 @@ _BEFORE_JUPYTERLITE = """<script>{
 }</script>"""
 
 
+def notebook_path(assignment: str, language: str) -> str:
+    """JupyterLite gives notebooks of one name the same kernel, even in different folders."""
+    return f"en/{assignment}.ipynb" if language == "en" else f"{language}/{assignment}-{language}.ipynb"
+
+
 def entry_pages(assignment: str, titles: Mapping[str, str], lab: bytes) -> Tree:
     """`titles` holds the title in each language. With several, the first page lets the student choose."""
     pages = {"index.html": _page(assignment, titles, "")}
@@ -32,7 +37,9 @@ def entry_pages(assignment: str, titles: Mapping[str, str], lab: bytes) -> Tree:
 
 
 def _page(assignment: str, titles: Mapping[str, str], root: str) -> bytes:
-    targets = {language: f"{root}lab/index.html?path={language}/{assignment}.ipynb" for language in titles}
+    targets = {
+        language: f"{root}lab/index.html?path={notebook_path(assignment, language)}" for language in titles
+    }
     first = next(iter(titles))
     lines = [
         f'<!DOCTYPE html><html lang="{first}"><meta charset="utf-8"><title>{escape(titles[first])}</title>',
