@@ -5,7 +5,7 @@ COMPILE := $(BIN)/uv pip compile --quiet --universal --python-version 3.10 --no-
 # The sample class is our own code, so it may be graded on a machine that has no sandbox.
 WALL_FLAG := from fenshu.sandbox.host.sandbox import has_landlock; print("" if has_landlock() else "--no-wall")
 
-.PHONY: demo release test quick browser lab bench gradescope-check container-check pins translations
+.PHONY: demo release test quick browser lab bench gradescope-check container-check site-check pins translations
 
 demo: release
 	$(BIN)/python scripts/synthetic_class.py pixels dist/sample-class --students 8 --with-blank
@@ -42,11 +42,16 @@ gradescope-check: $(if $(RELEASE),$(READY),release)
 container-check: demo
 	scripts/container_check.sh dist/pixels/autograder.zip dist/sample-class
 
+site-check: $(READY) browser
+	$(BIN)/uv pip install --quiet --python $(BIN)/python --requirements requirements/site.txt
+	$(BIN)/python scripts/site_check build/site-check
+
 translations: $(READY)
 	$(BIN)/python scripts/translations.py $(ADD)
 
 pins: $(READY)
-	$(COMPILE) pyproject.toml --all-extras --output-file requirements/development.txt
+	$(COMPILE) pyproject.toml --extra lab --extra test --output-file requirements/development.txt
+	$(COMPILE) requirements/site.in --constraint requirements/development.txt --output-file requirements/site.txt
 	$(BIN)/python -m fenshu.environment.resolve
 	$(BIN)/fenshu release --upgrade
 	for peer in otter nbgrader; do \

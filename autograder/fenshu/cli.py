@@ -113,19 +113,23 @@ def verify(names: Sequence[str], only: Sequence[str]) -> None:
 @main.command()
 @click.argument("names", metavar="[ID]...", nargs=-1)
 @click.option("--upgrade", is_flag=True, help="Choose the packages' versions anew, and rewrite fenshu.lock.")
-def release(names: Sequence[str], upgrade: bool) -> None:
+@click.option("--site", is_flag=True, help="Also write the handout as a site that runs in a browser.")
+def release(names: Sequence[str], upgrade: bool, site: bool) -> None:
     """Verify these assignments, or all, and write them to dist/ID/.
 
     \b
     ID-LANGUAGE.zip     the handout for students, also unpacked in student/LANGUAGE/
     autograder.zip      the bundle for Gradescope, `fenshu grade` and `otter run` (secret)
     solution/ID.ipynb   the solution notebook (secret)
+    site/               with --site, the handout as a static JupyterLite site
 
     A failure leaves the previous release as it was.
     """
     from fenshu.release import commands
+    from fenshu.release.site.command import release_with_site
 
-    _for_each(names, lambda course, name: commands.release(course, name, upgrade))
+    action = release_with_site if site else commands.release
+    _for_each(names, lambda course, name: action(course, name, upgrade))
 
 
 @main.command()

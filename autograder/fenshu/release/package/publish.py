@@ -14,7 +14,7 @@ from fenshu_student.cases.checks import Checks
 
 FORMAT = 1
 STAMP, BUNDLE = "release.json", "autograder.zip"
-_HIDDEN_JUNK = {".DS_Store", ".ipynb_checkpoints", ".virtual_documents", ".OTTER_LOG"}
+_HIDDEN_JUNK = {".DS_Store", ".ipynb_checkpoints", ".virtual_documents", ".OTTER_LOG", ".nojekyll"}
 
 
 def is_current(folder: Path, source: str) -> bool:
