@@ -9,7 +9,10 @@ from fenshu_student.cases.finding import Finding, paragraph
 from fenshu_student.notebook.phrases import say
 
 _BLUE, _GREY, _RED, _AMBER = "#3f83c9", "#8a8f98", "#d9534f", "#e08a00"
+NOT_JUDGED = "not_judged"
+"""The diagnosis of an answer whose failure may be the browser's."""
 _SIGN_AND_COLOUR = {
+    NOT_JUDGED: ("?", _AMBER),
     "passed": ("✓", "#2e9e5b"),
     # A green tick would suggest that a short answer is right.
     "answered": ("●", _BLUE),
@@ -48,7 +51,7 @@ class Verdict(View):
     def __init__(self, checks: Checks, finding: Finding) -> None:
         question = checks.id
         self.finding, self.passed_all = finding, finding.outcome == "passed"
-        sign, colour = _SIGN_AND_COLOUR[checks.state(finding)]
+        sign, colour = _SIGN_AND_COLOUR[_state(checks, finding)]
         heading = f'<b style="color:{colour}">{sign} {escape(question)}</b>'
         super().__init__(f"{sign} {question}\n{finding.text()}", heading + finding.html(), colour)
 
@@ -95,7 +98,9 @@ def progress(
         name: say(language, "state_not_run") for name in not_run if findings[name].outcome == "unattempted"
     }
     lines, table = _table(checks, findings, words, language)
-    passed = sum(finding.outcome == "passed" for finding in findings.values())
+    passed = sum(
+        finding.outcome == "passed" and finding.mistake != NOT_JUDGED for finding in findings.values()
+    )
     heading = say(language, "progress", passed=passed, count=len(checks))
     caveat = say(language, "not_the_grade")
     warned = _box(_paragraphs(warnings), _AMBER) if warnings else ""
@@ -115,10 +120,12 @@ class Receipt(NamedTuple):
     findings: Mapping[str, Finding]
     answers: Mapping[str, str]
     """The short answers, and the beginning of the written ones, as they are packed."""
+    source: str = "rehearsed"
+    """The key of the phrase that says where the findings come from."""
 
 
 def exported(receipt: Receipt, checks: Sequence[Checks], language: str) -> View:
-    heading, rehearsed = say(language, "exported", file=receipt.file), say(language, "rehearsed")
+    heading, rehearsed = say(language, "exported", file=receipt.file), say(language, receipt.source)
     lines, table = _table(checks, receipt.findings, receipt.answers, language)
     sign = f"⚠ {say(language, 'warning')}"
     failures = {
@@ -130,7 +137,9 @@ def exported(receipt: Receipt, checks: Sequence[Checks], language: str) -> View:
         f"<details><summary><code>{escape(name)}</code></summary>{finding.html()}</details>"
         for name, finding in failures.items()
     )
-    link = f'<a href="{escape(receipt.file)}" download><b>{escape(say(language, "download", file=receipt.file))}</b></a>'
+    # JupyterLite's link has no file name of its own.
+    file, label = escape(receipt.file), escape(say(language, "download", file=receipt.file))
+    link = f'<a href="{file}" download="{file}"><b>{label}</b></a>'
     html = [
         _paragraphs([heading, receipt.contents]) + link,
         f'<div role="alert" style="margin:.6em 0">{_box(warning, _AMBER)}</div>' if receipt.warnings else "",
@@ -149,7 +158,7 @@ def _table(
     """Gives a row for each question, as text and as HTML. `words` replace the name of its state."""
     lines, rows = [], []
     for question in checks:
-        state = question.state(findings[question.id])
+        state = _state(question, findings[question.id])
         sign, colour = _SIGN_AND_COLOUR[state]
         said = words.get(question.id) or say(language, f"state_{state}")
         points = say(language, "points", points=question.points)
@@ -159,6 +168,10 @@ def _table(
             f'<small style="opacity:.75">{escape(said)} · {points}</small></div>'
         )
     return lines, f'<div style="columns:24em;margin:.5em 0">{"".join(rows)}</div>'
+
+
+def _state(checks: Checks, finding: Finding) -> str:
+    return NOT_JUDGED if finding.mistake == NOT_JUDGED else checks.state(finding)
 
 
 def _paragraphs(texts: Sequence[str]) -> str:
