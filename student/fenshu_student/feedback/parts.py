@@ -67,6 +67,8 @@ def parts_of(checks: Checks) -> list[Part]:
     for keys in _paths(list(results.values())):
         if not keys:
             return []
+        if _is_placeholder([_at(result, keys) for result in results.values()]):
+            continue
         cases = tuple(
             case._replace(expected=_at(case.expected, keys)) if at in results else case
             for at, case in enumerate(checks.cases)
@@ -86,6 +88,11 @@ def signature_of(part: Part, attempt: Attempt) -> str:
     """Gives the key of an attempt at a part among the `slips`, which the whole result's keys share."""
     signature = part.checks.signature(attempt)
     return f"{signature} {part.keys!a}" if signature else ""
+
+
+def _is_placeholder(values: list[Any]) -> bool:
+    """Says whether one text stands here on every case, as for a forward pass's cache, which is not judged."""
+    return all(isinstance(value, str) for value in values) and len(set(values)) == 1
 
 
 def _gives_result(checks: Checks, case: int) -> bool:

@@ -11,6 +11,7 @@ _SLIPS = {
     "dtype": "Check the dtype: it may wrap round, or drop digits.",
     "epsilon": "A tiny constant shifts the result. Check whether it belongs.",
     "off_by_one": "An index or a count is off by one.",
+    "minus_zero": "Check the slice when its number is 0: an end of `-0` leaves nothing.",
     "boundary": "Check what should happen when both sides are equal.",
     "ties": "Check the order in which equal values come.",
     "comparison": "Check what a comparison tests, and which way round.",

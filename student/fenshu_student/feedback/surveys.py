@@ -11,6 +11,8 @@ from fenshu_student.values.value_type import expect
 
 MAX_ROUNDS = 5_000
 _MIN_SECONDS = 0.05
+# A long function's list of edits is larger than a question's results may be.
+_ROOM = 1 << 18
 _MIN_ROUNDS, _MAX_PROLONGED = 150, 1_000
 # Before one of these edits, a call may end long before its loop should.
 _PROLONGING = ("parameter_order", "stops_early")
@@ -34,6 +36,8 @@ class Candidate(NamedTuple):
     """A bit is set for each position of the returned tuple that its line may bear on."""
     is_futile: bool
     """The kinds of its variables rule it out, if the result has the right form."""
+    has_like_name: bool
+    """It puts a name for one that is easily mistaken for it."""
 
 
 class Survey(NamedTuple):
@@ -54,7 +58,8 @@ class Survey(NamedTuple):
 class Surveyor:
     def __init__(self, task: Task, runner: Runner, seconds: float) -> None:
         """The limits on rounds bound the work. `seconds` stops an edit that gets past them."""
-        self._task, self._runner, self._seconds = task._replace(forbidden=(), must_call=()), runner, seconds
+        self._task = task._replace(forbidden=(), must_call=(), max_numbers=max(task.max_numbers, _ROOM))
+        self._runner, self._seconds = runner, seconds
 
     def surveys(self, cases: Sequence[Case]) -> list[Survey]:
         """Only the first survey lists the edits, and knows the `def` and where an argument is changed."""
@@ -130,9 +135,9 @@ def _survey(sent: Any) -> Survey:
             bool(is_wider),
             expect(int, places),
             expect(int, feeds),
-            bool(is_futile),
+            *map(bool, flags),
         )
-        for number, (line, kind, rank, is_wider, places, feeds, is_futile) in enumerate(sent["edits"])
+        for number, (line, kind, rank, is_wider, places, feeds, *flags) in enumerate(sent["edits"])
     ]
     last, changing, endless, loop, definition = (
         lines[sent[key]] if sent[key] >= 0 else None

@@ -19,7 +19,7 @@ from fenshu_student.kernel.forms import Forms
 from fenshu_student.kernel.origins import Keys, origin_of
 from fenshu_student.kernel.own_code import OwnCode
 from fenshu_student.kernel.reach import names_reached
-from fenshu_student.source.edits import TICK, Edit, edits_of, unused_parameters
+from fenshu_student.source.edits import TICK, Edit, edits_of, has_like_name, unused_parameters
 from fenshu_student.source.flow import sources_of_parts
 from fenshu_student.source.statements import UNPARSABLE
 from fenshu_student.source.wider_edits import BROAD, parameters_of, wider_edits_of
@@ -189,7 +189,8 @@ class Editor:
             feeds = [at for at, lines in enumerate(sources) if edit.line in lines.get(nodes[function], ())]
             is_futile = len(places) == 1 and forms.rules_out(nodes[function].name, edit)
             bits = sum(1 << at for at in feeds)
-            listed.append((line, edit.change.kind, rank, is_wider, len(places), bits, is_futile))
+            flags = is_futile, has_like_name(edit)
+            listed.append((line, edit.change.kind, rank, is_wider, len(places), bits, *flags))
         return listed
 
     def _clear_caches(self) -> None:

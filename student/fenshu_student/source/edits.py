@@ -111,6 +111,14 @@ def unused_parameters(function: ast.FunctionDef) -> list[str]:
     return [parameter.arg for parameter in function.args.args if parameter.arg not in used]
 
 
+def has_like_name(edit: Edit) -> bool:
+    """Says whether it puts a name for a like one, such as `WW` for `HH`, or `pool_width` for `pool_height`."""
+    old, new = getattr(edit.slot.node, "id", None), edit.change.new
+    if not isinstance(old, str) or not isinstance(new, str):
+        return False
+    return len(old) == len(new) or not set(old.split("_")).isdisjoint(new.split("_"))
+
+
 def _all_axes_swapped(function: ast.FunctionDef) -> Iterator[Edit]:
     """Swaps every axis at once, since a student who takes rows for columns does so on every line."""
     if len(_axes(function.body)) < 2:

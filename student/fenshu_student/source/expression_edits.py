@@ -271,9 +271,9 @@ def other_operators(node: ast.BinOp | ast.BoolOp | ast.AugAssign) -> Iterator[Ch
     rank = UNSEARCHED if isinstance(node.op, ast.BitAnd | ast.BitOr) else LIKELY
     for other in mutants + others:
         pair = " ".join(sorted([type(node.op).__name__, other.__name__]))
-        yield Change(
-            _OPERATOR_KINDS.get(pair, "other_operator"), rank, changed(node, op=other()), other in mutants
-        )
+        kind = _OPERATOR_KINDS.get(pair, "other_operator")
+        family = f"to {other.__name__}" if kind == "whole_division" else ""
+        yield Change(kind, rank, changed(node, op=other()), other in mutants, family)
 
 
 def axis_of(node: ast.AST) -> ast.expr | None:

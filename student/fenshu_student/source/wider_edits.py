@@ -31,7 +31,12 @@ def wider_edits_of(function: ast.FunctionDef, is_answer: bool) -> Iterator[Edit]
             and isinstance(getattr(node, "ctx", ast.Load()), ast.Load)
             and not isinstance(node, ast.Starred)
         ):
-            changes = *_rearranged(node, slot.parent), *_scaled(node, slot.parent, parameters)
+            changes = (
+                *_rearranged(node, slot.parent),
+                *_rebracketed(node),
+                *_open_ended(node, slot.parent),
+                *_scaled(node, slot.parent, parameters),
+            )
             yield from (Edit(node.lineno, slot, change) for change in changes)
             if isinstance(slot.parent, ast.Assign):
                 is_made = isinstance(node, ast.Call) and _MAKERS.fullmatch(name_of(node.func))
@@ -89,10 +94,36 @@ def _rearranged(node: ast.expr, parent: ast.AST) -> Iterator[Change]:
         case ast.Slice(None, ast.Name() as count, None):
             last = table.expression(f"-{count.id}")
             yield Change("least_or_greatest", LIKELY, changed(node, lower=last, upper=None))
-        case ast.BinOp(left) if outer := table.applied(left):
-            yield Change("brackets", LIKELY, outer[1](changed(node, left=outer[0])))
+
+
+def _rebracketed(node: ast.expr) -> Iterator[Change]:
+    """Turns `f(a) + b` into `f(a + b)`, and back. In a sum, `f` may stand on either side."""
+    if isinstance(node, ast.BinOp):
+        for side in _sides(node):
+            if outer := table.applied(getattr(node, side)):
+                yield Change("brackets", LIKELY, outer[1](changed(node, **{side: outer[0]})))
     if (outer := table.applied(node)) and isinstance(inner := outer[0], ast.BinOp):
-        yield Change("brackets", LESS_LIKELY, changed(inner, left=outer[1](inner.left)))
+        for side in _sides(inner):
+            yield Change("brackets", LESS_LIKELY, changed(inner, **{side: outer[1](getattr(inner, side))}))
+
+
+def _sides(node: ast.BinOp) -> list[str]:
+    return ["left", "right"] if isinstance(node.op, ast.Add) else ["left"]
+
+
+def _open_ended(node: ast.expr, parent: ast.AST) -> Iterator[Change]:
+    """Lets each slice of an index such as `[pad:-pad, pad:-pad]` reach the end when its number is 0."""
+    if not isinstance(parent, ast.Subscript) or node is not parent.slice:
+        return
+    index = copy.deepcopy(node)
+    slices = [part for part in ast.walk(index) if isinstance(part, ast.Slice)]
+    is_changed = False
+    for part in slices:
+        match part.upper:
+            case ast.UnaryOp(ast.USub(), count) if not isinstance(count, ast.Constant):
+                part.upper, is_changed = table.expression(f"-{text_of(count)} or None"), True
+    if is_changed:
+        yield Change("minus_zero", LIKELY, index, family="minus zero")
 
 
 def _lets_first_win(call: ast.Call) -> bool:
