@@ -122,7 +122,7 @@ class Search:
             is_raising = edit.line == raising
             # In a long function, other variables alone would use up the search.
             is_variable = edit.kind == "other_variable"
-            is_remote = is_variable and (edit.is_futile or not edit.has_like_name)
+            is_remote = edit.is_futile or (is_variable and not edit.has_like_name)
             return (
                 not (is_raising or edit.feeds & wrong),
                 is_remote,
