@@ -11,7 +11,8 @@ from fenshu.grading.score import Score
 from fenshu_student.cases.checks import Attempt, Checks
 from fenshu_student.cases.finding import Finding
 from fenshu_student.cases.observation import CodeLine, Raised
-from fenshu_student.feedback.locating import Clue, find_clue, spared_names, with_clue
+from fenshu_student.feedback.clues import Clue
+from fenshu_student.feedback.locating import find_clue, spared_names, with_clue
 from fenshu_student.feedback.trouble import blaming_helper
 from fenshu_student.language import in_backticks
 from fenshu_student.replay.first_run import FirstRun
