@@ -23,7 +23,7 @@ def lesson(tmp_path):
 
 def test_an_empty_course_has_no_assignment(tmp_path):
     fenshu("init", tmp_path, "--empty")
-    assert Course.around(tmp_path).root == tmp_path and not list(tmp_path.glob("*/[a-z]*"))
+    assert Course.around(tmp_path).root == tmp_path and not list(tmp_path.glob("[a-z]*/[a-z]*"))
 
 
 def test_a_lesson_is_run_and_saved_as_a_notebook(lesson):

@@ -58,7 +58,9 @@ def _numbers(value: Any, want: Any) -> np.ndarray | None:
         isinstance(side, float | np.ndarray) and np.asarray(side).dtype == float for side in (value, want)
     ):
         # This is the usual result, and the general way is slow.
-        outline, wanted, numbers = [np.shape(value)], [np.shape(want)], np.ravel(value)
+        numbers, is_alike = np.ravel(value), np.shape(value) == np.shape(want)
     else:
-        (outline, numbers), (wanted, _) = (flattened(rounded(side)) for side in side_by_side(value, want))
-    return numbers if outline == wanted and numbers.size and np.isfinite(numbers).all() else None
+        (outline, numbers), (wanted, right) = (flattened(rounded(side)) for side in side_by_side(value, want))
+        # Tables of one outline differ in their count of numbers if a column holds text.
+        is_alike = outline == wanted and numbers.size == right.size
+    return numbers if is_alike and numbers.size and np.isfinite(numbers).all() else None

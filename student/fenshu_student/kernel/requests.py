@@ -115,7 +115,6 @@ class Requests:
 
     def forbid_forks(self) -> None:
         self._bounds.forbid_forks()
-        gc.freeze()  # Looking through the notebook's objects for garbage would copy their pages.
 
     def has_answer(self, task: Task, libraries: list[Origin]) -> None:
         """A function from one of `libraries` is no answer."""

@@ -1,7 +1,7 @@
 """Makes a browser's NumPy, which is newer and has integers of 32 bits, behave more like the grader's."""
 
 from collections.abc import Iterable, Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from functools import cache, wraps
 from types import ModuleType
 from typing import Any
@@ -74,11 +74,13 @@ def _is_numpys(value: Any) -> bool:
     """Says whether it is one of NumPy's modules or functions."""
     if isinstance(value, ModuleType):
         return value.__name__.partition(".")[0] == "numpy"
-    owner = getattr(value, "__self__", None)
-    if isinstance(value, np.ufunc) or isinstance(owner, np.ufunc | np.random.RandomState):
-        return True
-    is_function = callable(value) and not isinstance(value, type) and hasattr(value, "__name__")
-    return is_function and str(getattr(value, "__module__", "")).startswith("numpy")
+    with suppress(Exception):  # A notebook may hold an object that raises on any question.
+        owner = getattr(value, "__self__", None)
+        if isinstance(value, np.ufunc) or isinstance(owner, np.ufunc | np.random.RandomState):
+            return True
+        is_function = callable(value) and not isinstance(value, type) and hasattr(value, "__name__")
+        return is_function and str(getattr(value, "__module__", "")).startswith("numpy")
+    return False
 
 
 class _Wide:

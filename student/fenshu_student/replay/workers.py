@@ -82,7 +82,9 @@ class Workers(ABC):
     def inspect(self, worker: Worker) -> None:
         """Raises `Lost` if the worker has gone past a limit other than time."""
         try:
-            self._folder.survey()
+            # What an ended worker left in the folder is no fault of one that is only starting.
+            if self._holder in self.alive:
+                self._folder.survey()
         except TooFull:
             raise Lost(Stopped("out_of_disk", MAX_WRITTEN_MB)) from None
 
