@@ -4,6 +4,7 @@ import tempfile
 import textwrap
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
+from functools import cache
 from pathlib import Path
 
 from fenshu.course.assignment import Assignment
@@ -73,20 +74,20 @@ def build(
             assignment, [name for name in names if name in assignment.tested], sandbox, explore
         )
         proved |= {name: (checks, Proof(name, checks.points)) for name, checks in unchanged.items()}
+        lesson = cache(lambda: ([], []) if only else try_lesson(assignment, sandbox, explore))
         if not errors.found:
-            proved |= proved_in_parallel(assignment, [name for name in names if name not in proved], sandbox)
+            waiting = [name for name in names if name not in proved]
+            proved |= proved_in_parallel(assignment, waiting, sandbox, meanwhile=lesson)
         proved |= _prove(assignment, [name for name in names if name not in proved], trials, errors)
         proofs = [proved[name][1] for name in names if name in proved]
         problems = [*errors.messages, *(problem for proof in proofs for problem in proof.problems)]
         if only:
             return Build(proofs, problems)
         if problems:
-            # A demonstration may use any answer, so it is tried only if they all work.
-            return Build(
-                proofs, problems if errors.found else problems + try_lesson(assignment, sandbox, explore)[0]
-            )
+            # A demonstration may use any answer, so its problems count only if they all work.
+            return Build(proofs, problems if errors.found else problems + lesson()[0])
         files = release_files(assignment, [proved[name][0] for name in names], packages)
-        problems, notes = try_lesson(assignment, sandbox, explore)
+        problems, notes = lesson()
         return Build(proofs, [*problems, *_rehearse(assignment, files, sandbox)], files, notes)
 
 

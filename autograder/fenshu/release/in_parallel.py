@@ -3,8 +3,9 @@
 import multiprocessing
 import os
 import sys
-from collections.abc import Sequence
-from contextlib import ExitStack, suppress
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import ExitStack, contextmanager, suppress
+from functools import partial
 from multiprocessing.connection import Connection
 
 from fenshu.course.assignment import Assignment
@@ -22,7 +23,7 @@ _MAX_PROCESSES = 8
 
 
 def proved_in_parallel(
-    assignment: Assignment, names: Sequence[str], sandbox: Sandbox
+    assignment: Assignment, names: Sequence[str], sandbox: Sandbox, meanwhile: Callable[[], object]
 ) -> dict[str, tuple[Checks, Proof]]:
     """Leaves out a question with an error, so that errors are found again and reported in order."""
     functions = [name for name in names if name in assignment.functions]
@@ -32,16 +33,16 @@ def proved_in_parallel(
     context, judges = multiprocessing.get_context("fork"), judges_in(assignment.judges_source.path)
     proved: dict[str, tuple[Checks, Proof]] = {}
     with ExitStack() as stack:
-        pipes = []
-        for number in range(count):
+        waiting, pipes = stack.enter_context(_shared(functions)), []
+        for _ in range(count):
             ours, theirs = context.Pipe(duplex=False)
             pipes.append(stack.enter_context(ours))
-            share = functions[number::count]
-            process = context.Process(target=_prove_share, args=(assignment, share, sandbox, theirs))
+            process = context.Process(target=_prove_some, args=(assignment, waiting, sandbox, theirs))
             with theirs:
                 process.start()
             stack.callback(process.join)
             stack.callback(process.kill)
+        meanwhile()
         for pipe in pipes:
             with suppress(EOFError):
                 results, read = pipe.recv()
@@ -50,12 +51,22 @@ def proved_in_parallel(
     return proved
 
 
+@contextmanager
+def _shared(names: Sequence[str]) -> Iterator[Iterator[str]]:
+    """Gives an iterator that forked processes share, so that each name goes to whichever is free first."""
+    reading, writing = os.pipe()
+    with open(reading, "rb", buffering=0) as numbers:
+        with open(writing, "wb") as pipe:
+            pipe.writelines(number.to_bytes(2, "big") for number in range(len(names)))
+        yield (names[int.from_bytes(number, "big")] for number in iter(partial(numbers.read, 2), b""))
+
+
 def _cores() -> int:
     """Only Linux forks safely, and not once PyTorch may have started its threads."""
     return len(os.sched_getaffinity(0)) if sys.platform == "linux" and "torch" not in sys.modules else 1
 
 
-def _prove_share(assignment: Assignment, names: Sequence[str], like: Sandbox, pipe: Connection) -> None:
+def _prove_some(assignment: Assignment, names: Iterator[str], like: Sandbox, pipe: Connection) -> None:
     # The progress spinner wraps these streams, and its thread may have held their lock at the fork.
     sys.stdout, sys.stderr = sys.__stdout__, sys.__stderr__
     results = []
