@@ -14,11 +14,12 @@ demo: release
 release: $(READY)
 	$(BIN)/fenshu release
 
+# The files run in the order of their names, so the slow ones start first and the unit tests fill the end.
 test: $(READY) browser
 	$(BIN)/ruff check .
 	$(BIN)/ruff format --check .
 	$(BIN)/mypy
-	$(BIN)/pytest --numprocesses 3 --dist loadfile
+	$(BIN)/pytest --numprocesses 4 --dist loadfile --no-loadscope-reorder
 
 quick: $(READY)
 	$(BIN)/pytest tests/unit --numprocesses 2

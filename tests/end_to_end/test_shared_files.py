@@ -7,7 +7,7 @@ from authoring import written
 from editing import edit
 from fenshu.course.folder import Course
 from fenshu.grading.bundle import Bundle
-from fenshu.release import commands
+from fenshu.release import commands, in_parallel
 from mini import notebook
 from running import fenshu
 
@@ -39,10 +39,11 @@ def test_a_file_that_only_a_generator_reads_counts_even_after_its_cases_were_kep
 
 
 def test_several_cores_give_the_same_release_as_one_and_see_the_same_files(tmp_path, monkeypatch):
-    names = ["double", "twice", "doubled", "twofold"]
+    names = ["double", "twice"]
     reference = "\n".join(REFERENCE.replace("double", name) for name in names)
     checks = CHECKS + "".join(f"{name} = Question(points=1, inputs=draw)\n" for name in names[1:])
     course = Course(written(tmp_path, reference, checks, files={"../../lowest.txt": "1"}))
+    monkeypatch.setattr(in_parallel, "_MIN_FUNCTIONS_EACH", 1)
     stamps = []
     for cores in ({0}, {0, 1}):
         monkeypatch.setattr(os, "sched_getaffinity", lambda _, cores=cores: cores)

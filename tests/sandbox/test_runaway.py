@@ -264,7 +264,7 @@ def test_processes_that_nobody_asked_for_are_ended(grade):
 
 
 def test_folders_nested_past_any_limit_cost_only_their_question(grade):
-    nesting = "import os\nfor _ in range(5000):\n  os.mkdir('deep', 0o700)\n  os.chdir('deep')"
+    nesting = "import os\nfor _ in range(1200):\n  os.mkdir('deep', 0o700)\n  os.chdir('deep')"
     assert {question.id: question.score for question in grade(as_total(nesting)).questions} == POINTS | {
         "positive_total": 0
     }

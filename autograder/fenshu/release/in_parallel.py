@@ -17,8 +17,8 @@ from fenshu.sandbox.host.sandbox import Sandbox
 from fenshu_student.cases.checks import Checks
 from fenshu_student.questions.storage import dump_checks, judges_in, load_checks
 
-# Each process starts a sandbox, which takes about as long as one function.
-_MIN_FUNCTIONS_EACH = 2
+# Each process starts a sandbox, which takes about as long as two small functions.
+_MIN_FUNCTIONS_EACH = 4
 _MAX_PROCESSES = 8
 
 
