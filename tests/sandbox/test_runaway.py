@@ -148,8 +148,10 @@ def test_an_answer_that_only_hangs_gets_its_whole_time_once(grade, monkeypatch):
 
 
 def test_a_hang_that_is_corrected_below_or_lies_in_a_helper_costs_a_slow_right_answer_nothing(grade):
-    slow = "import time; time.sleep(0.002)"
+    """Its first call is the slowest, as when it imports a library or fills a table."""
+    slow = "time.sleep(0.002 if calls else 0.33); calls.append(1)"
     upload = notebook(
+        "import time\ncalls = []",
         *cells(
             positive_part="def positive_part(x):\n    while True: pass",
             positive_total=f"def positive_total(x):\n    {slow}\n    return positive_part(x).sum()",

@@ -40,6 +40,7 @@ class SecondRun:
         self._playback = Playback(workers, self._plan, deadline, _SHARE_FOR_CELLS)
         self._to_adopt: list[Checks] = []
         self._reached: set[str] = set()
+        self._replaced: set[str] = set()
         self._plays_notebook = any(question.id not in program.lesson.in_modules for question in questions)
 
     def may_try(self, first: Attempt) -> bool:
@@ -65,10 +66,11 @@ class SecondRun:
         for earlier in self._to_adopt:
             self._plan_to_check(earlier)
             self._plan.steps += self._adoption_of(earlier)
+            self._replaced |= {earlier.id, holder_of(earlier.id), *self._solution[earlier.id].replaces}
         self._to_adopt.clear()
         self._plan_to_check(question)
         with closing(WorkerRunner(self._playback, self._plan.end)) as runner:
-            if still_hangs(first, runner):
+            if still_hangs(first, runner, self._replaced):
                 return Attempt(question)
             return try_hidden_cases(try_public_cases(question, runner), runner)
 

@@ -45,10 +45,17 @@ def try_hidden_cases(attempt: Attempt, runner: Runner) -> Attempt:
     return _run_groups(attempt, runner, checks.groups[1:], checks.seconds)
 
 
-def still_hangs(earlier: Attempt, runner: Runner) -> bool:
-    """Says whether an answer that hung on the very first case does so again, which spares it a whole attempt."""
+def still_hangs(earlier: Attempt, runner: Runner, changed: set[str]) -> bool:
+    """Says whether an answer that hung on the very first case does so again, which spares it a whole attempt.
+
+    `changed` holds the names that have been set since. An answer that uses one may be right by now. It gets no
+    short try, since its first call may be slow, as when it imports a library.
+    """
     checks, first = earlier.checks, earlier.stops.get(0)
-    if not (first and first.is_timeout and runner.has_answer(checks)):
+    if not (checks.is_called and first and first.is_timeout and runner.has_answer(checks)):
+        return False
+    # A star import may have set any name, and a method is replaced with its class.
+    if changed & {"*", checks.id.partition(".")[0], *runner.names_reached(checks)}:
         return False
     hidden = len(checks.cases) - checks.groups[0].stop
     seconds = max(_MIN_SECONDS_AFTER_A_HANG, _SHARES_AFTER_A_HANG * checks.seconds / max(hidden, 1))

@@ -80,7 +80,8 @@ class FirstRun:
         if end == at_check.position:
             return
         if checks.id not in self._hangs_at_end:
-            self._hangs_at_end[checks.id] = still_hangs(at_check, WorkerRunner(self._playback, end))
+            changed = self._plan.names_set(at_check.position, end)
+            self._hangs_at_end[checks.id] = still_hangs(at_check, WorkerRunner(self._playback, end), changed)
         if not self._hangs_at_end[checks.id]:
             yield self._public_attempt(checks, end)
 

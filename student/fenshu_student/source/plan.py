@@ -71,6 +71,12 @@ class Plan:
     def note_checks(self, statement: Statement) -> None:
         self.checked_at.update(dict.fromkeys(statement.checked, self.end))
 
+    def names_set(self, start: int, stop: int) -> set[str]:
+        """Lists the names that the steps between two positions set or change."""
+        split = self.program.splitter.split
+        statements = (statement for step in self.steps[start:stop] for statement in split(step.text))
+        return {name for statement in statements for name in (*statement.binds, statement.receiver)}
+
     def _opened(self, source: str, statements: list[Statement]) -> str:
         """In a worker `grader.ready` is always false, so a demonstration that has to run is let past it."""
         if "grader.ready" in source and not self.program.needed_demonstrations.isdisjoint(statements):
