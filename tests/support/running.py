@@ -4,7 +4,11 @@ import os
 import shutil
 import subprocess
 import sys
+import time
+from contextlib import suppress
 from pathlib import Path
+
+import psutil
 
 ROOT = Path(__file__).parents[2]
 BIN = Path(sys.executable).parent
@@ -21,6 +25,23 @@ def run(*command, cwd=None, check=True, timeout=400, **environment):
 
 def fenshu(*arguments, **options):
     return run(BIN / "fenshu", *arguments, **options)
+
+
+def survivors(processes, seconds=30):
+    """Waits for processes that a test started to end. Kills those that do not, and gives them."""
+    deadline = time.monotonic() + seconds
+    while (left := [*filter(_is_alive, processes)]) and time.monotonic() < deadline:
+        time.sleep(0.05)
+    for process in left:
+        with suppress(psutil.NoSuchProcess):
+            process.kill()
+    return left
+
+
+def _is_alive(process):
+    with suppress(psutil.NoSuchProcess):
+        return process.is_running() and process.status() != psutil.STATUS_ZOMBIE
+    return False
 
 
 def copy_of_mini_course(folder):

@@ -1,5 +1,6 @@
 """Turns a clean interpreter into a worker."""
 
+import _thread
 import importlib
 import json
 import os
@@ -63,8 +64,9 @@ def serve(shell: Shell, setup: Setup, connection: socket.socket, bounds: Bounds)
     Requests(shell, connection, bounds).serve()
 
 
-def main(setup_json: str, port: str) -> NoReturn:
+def main(setup_json: str, port: str, launcher: str) -> NoReturn:
     """Starts a worker that is an interpreter of its own."""
+    _end_with(int(launcher))
     setup = Setup(*json.loads(setup_json))
     shell = prepare(setup)
     connection = socket.create_connection(("127.0.0.1", int(port)))
@@ -73,3 +75,17 @@ def main(setup_json: str, port: str) -> NoReturn:
     if setup.rehearsed_memory_mb:
         rehearsing.keep_to(setup.root, setup.rehearsed_memory_mb)
     serve(shell, setup, connection, Bounds())
+
+
+def _end_with(pid: int) -> None:
+    """If a kernel is killed during an export, nothing else is left to stop a cell that loops."""
+    import psutil
+
+    launcher = psutil.Process(pid)
+
+    def watch() -> None:
+        launcher.wait()
+        os._exit(1)
+
+    # `threading` does not list this thread, so it is not taken for one of the notebook's.
+    _thread.start_new_thread(watch, ())

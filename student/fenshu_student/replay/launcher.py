@@ -1,6 +1,7 @@
 """Starts the interpreters that serve as workers where nothing is forked."""
 
 import json
+import os
 import secrets
 import socket
 import subprocess
@@ -47,7 +48,7 @@ class _Starting:
             self._server = stack.enter_context(socket.create_server(("127.0.0.1", 0)))
             # A pipe that nobody reads would block a worker with much to say, on Windows after 4 kB.
             self._complaints = stack.enter_context(tempfile.TemporaryFile())
-            arguments = json.dumps(setup), str(self._server.getsockname()[1])
+            arguments = json.dumps(setup), str(self._server.getsockname()[1]), str(os.getpid())
             words = interpreter.command(python, [fenshu_student], "fenshu_student.kernel.start", *arguments)
             variables = {**variables, "FENSHU_TOKEN": self._token}
             self.process = interpreter.start_clean(

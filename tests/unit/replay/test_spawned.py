@@ -4,6 +4,7 @@ import os
 import subprocess
 import sys
 
+import psutil
 import pytest
 
 from fenshu_student.replay import interpreter
@@ -14,6 +15,7 @@ from fenshu_student.replay.setup import Setup
 from fenshu_student.replay.spawned import SpawnedWorkers
 from fenshu_student.replay.workers import CannotStart
 from fenshu_student.source.program import Program
+from running import survivors
 
 
 def workers_behind(launcher, folder):
@@ -48,6 +50,36 @@ def test_a_worker_that_holds_a_file_is_ended_before_another_gets_the_folder(tmp_
         monkeypatch.setattr(os, "unlink", as_on_windows)
         second = workers.start()
         assert workers.alive == {second} and not (tmp_path / "private/work/log.txt").exists()
+
+
+KERNEL = """
+import sys
+from pathlib import Path
+from fenshu_student.replay.folder import Folder
+from fenshu_student.replay.launcher import Launcher
+from fenshu_student.replay.limits import Limits
+from fenshu_student.replay.setup import Setup
+from fenshu_student.replay.spawned import SpawnedWorkers
+from fenshu_student.source.cell import Cell
+from fenshu_student.source.program import Program
+
+folder = Folder(Path("private").resolve(), Path("kept"))
+folder.root.mkdir()
+workers = SpawnedWorkers(folder, Path("given"), Limits(), Launcher(sys.executable, Setup(str(folder.root), ()), {}))
+workers.furnish(Program(()))
+worker = workers.start()
+worker.request("run", Cell("", "import time\\nend = time.time() + 100\\nwhile time.time() < end: pass"), 1, True)
+print(worker.pid, flush=True)
+input()
+"""
+
+
+def test_a_looping_worker_ends_when_the_kernel_that_started_it_is_killed(tmp_path):
+    pipes = {"stdin": subprocess.PIPE, "stdout": subprocess.PIPE}
+    with subprocess.Popen([sys.executable, "-c", KERNEL], cwd=tmp_path, **pipes) as kernel:
+        worker = psutil.Process(int(kernel.stdout.readline()))
+        kernel.kill()
+    assert not survivors([worker])
 
 
 def test_what_a_launcher_started_ends_with_it():
