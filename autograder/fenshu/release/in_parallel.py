@@ -3,10 +3,12 @@
 import multiprocessing
 import os
 import sys
+import threading
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import ExitStack, contextmanager, suppress
 from functools import partial
 from multiprocessing.connection import Connection
+from typing import TextIO
 
 from fenshu.course.assignment import Assignment
 from fenshu.release import outside_files
@@ -44,7 +46,7 @@ def proved_in_parallel(
             stack.callback(process.kill)
         meanwhile()
         for pipe in pipes:
-            with suppress(EOFError):
+            with suppress(EOFError, OSError):  # The process died before or while it sent them.
                 results, read = pipe.recv()
                 outside_files.add_recorded(read)
                 proved |= {proof.id: (load_checks(data, judges), proof) for data, proof in results}
@@ -67,8 +69,9 @@ def _cores() -> int:
 
 
 def _prove_some(assignment: Assignment, names: Iterator[str], like: Sandbox, pipe: Connection) -> None:
-    # The progress spinner wraps these streams, and its thread may have held their lock at the fork.
-    sys.stdout, sys.stderr = sys.__stdout__, sys.__stderr__
+    # The progress spinner's thread may have held a stream's lock at the fork, and nothing here would release it.
+    sys.stdout, sys.stderr = map(_opened_anew, (1, 2))
+    threading.Thread(target=_end_with_parent, daemon=True).start()
     results = []
     with suppress(Exception, KeyboardInterrupt):
         with Sandbox(like.equipment, like.isolation) as sandbox:
@@ -79,3 +82,15 @@ def _prove_some(assignment: Assignment, names: Iterator[str], like: Sandbox, pip
                     checks = kind.build(trials)
                     results.append((dump_checks(checks), kind.prove(checks, trials)))
         pipe.send((results, outside_files.recorded()))
+
+
+def _opened_anew(descriptor: int) -> TextIO:
+    return open(descriptor, "w", buffering=1, errors="backslashreplace", closefd=False)
+
+
+def _end_with_parent() -> None:
+    """A parent that is killed cannot end this process, which would wait for ever to send its results."""
+    parent = multiprocessing.parent_process()
+    assert parent
+    parent.join()
+    os._exit(1)  # The fork server sees that, ends the workers and removes their folder.
