@@ -87,9 +87,10 @@ def _with_cases(assignment: Assignment, empty: FunctionChecks, trials: Trials) -
     ):
         raise tensors.judge_with_torch(SourceLine(assignment.judges_source.path))
     program, questions = trials.programs.of(assignment.reference, [empty.id]), list(assignment.questions)
+    has_torch = "torch" in trials.sandbox.equipment.importable  # Another package may have brought it.
     with at_the_end(trials.sandbox, program) as runner:
         code = AuthorsCode(runner, empty.seconds)
-        if tensors.lists_torch(assignment):
+        if has_torch:
             empty = _suited_to_tensors(assignment, empty, code, recipes)
         answers = Answers(assignment, empty, code)
         source = CaseSource(assignment, answers)
@@ -125,7 +126,7 @@ def _with_cases(assignment: Assignment, empty: FunctionChecks, trials: Trials) -
     if empty.parameters and not is_slow:
         with at_the_end(trials.sandbox, program) as runner:
             checks = replace(checks, slips=DerivedSlips(empty, runner, questions).names(public))
-            if tensors.lists_torch(assignment):
+            if has_torch:
                 mistakes += DerivedSlips(empty, runner, questions).as_mistakes(checks, mistakes)
     if question.gradient and GRADIENT not in hidden:
         problem = f"rounding changes the gradient of `{empty.id}` on every input."

@@ -7,7 +7,6 @@ from typing import Any
 
 import numpy as np
 
-from fenshu.course.assignment import Assignment
 from fenshu.course.author_errors import AuthorError, SourceLine, suggestion
 from fenshu.course.groups import GRADIENT, titles
 from fenshu.course.questions import Group, Question
@@ -26,10 +25,6 @@ FOR_FLOAT32 = Tolerance(absolute=1e-4, relative=1e-4)
 _GRADIENT_WEIGHT = 0.6
 # This is ten times float32's own rounding, so a case that bears it bears any order of the arithmetic.
 _NOISE = 1e-6
-
-
-def lists_torch(assignment: Assignment) -> bool:
-    return any("torch" in line.lower() for line in assignment.settings.packages)
 
 
 def tolerance_for(stated: Tolerance, values: Any) -> Tolerance:
