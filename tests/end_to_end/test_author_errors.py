@@ -135,7 +135,7 @@ FAULTY_LINES = [
     (REFERENCE, ANSWER, "return X - X.mean(axis=0) + 0 * X[1]", "The input was center_columns("),
     (REFERENCE, "import numpy as np", "import nunpy as np", "Correct the name, or install"),
     (REFERENCE, "def center_columns(X)", "def center_columns(X, *more)", "passed by position"),
-    (MISTAKES, 'of="center_columns"', 'of="center_column"', "Did you mean `center_columns`?"),
+    (MISTAKES, 'of="center_columns"', 'of="center_column"', "Did you mean `center_columns`? Or delete `"),
     (MISTAKES, 'hint="Your rows', 'hnt="Your rows', "Did you mean `hint`?"),
     (MISTAKES, "def subtracts_grand_mean", "def transposed", "already in use"),
     (ALTERNATIVES, '@alternative(of="center_columns")', "@alternative", "alternative(of=...)"),

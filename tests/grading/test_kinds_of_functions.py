@@ -264,6 +264,13 @@ def test_a_seed_is_not_silently_held_to_the_references_draws(tmp_path):
     assert "random=False" in refusal(tmp_path, reference, checks)
 
 
+def test_a_mark_by_parts_is_explained_where_the_groups_do_not_add_up_to_it(mark):
+    half_right = mark("loss", "def loss(w, x):\n    return ((w - x) ** 2).sum(), w - x")
+    assert "Each part is marked alone, so it earns 33%." in half_right.finding.text()
+    assert "marked alone" not in half_right.public.text()
+    assert "marked alone" not in mark("loss", "def loss(w, x):\n    return -1, w + 0.123").finding.text()
+
+
 def test_a_required_helper_that_is_wrong_costs_once(mark):
     energy = "def energy(x):\n    return sum(square(x))"
     assert mark("energy", energy, square="def square(x):\n    return 2 * x").score == 10

@@ -225,7 +225,9 @@ def _check_variant(
     seen.add(name)
     of, hint = function.variant.of, function.variant.hint
     if of not in (known := [*assignment.functions, *assignment.values]) and of not in errors.unsound:
-        raise AuthorError(place_of(function), f"no question `{of}`. {suggestion(of, known)}")
+        raise AuthorError(
+            place_of(function), f"no question `{of}`. {suggestion(of, known)} Or delete `{name}`."
+        )
     if (hint is None) == (source in assignment.mistakes.sources):
         raise AuthorError(
             place_of(function), "put @mistake in mistakes.py, and @alternative in alternatives.py."

@@ -40,6 +40,7 @@ say = Phrasebook(
     # Marks
     mostly_right="It is right on at least half of the cases, so it keeps {share}, which is more than its groups add up to.",
     mostly_wrong="It is wrong on most ordinary cases, or always gives one result, so it earns at most {share}.",
+    marked_by_parts="Each part is marked alone, so it earns {share}. A group is ticked only if every part passes it.",
     other_count="{part} should have {want} items, but has {got}.",
     other_nesting="{part} is nested in another way than expected.",
     # Outcomes

@@ -99,9 +99,9 @@ class FunctionChecks(CallChecks):
         if attempt.wrong and right_parts:
             notes.append(say(language, "right_parts", names=in_backticks(right_parts, language)))
         earned, by_groups = self._earned(attempt), CallChecks.share(self, attempt)
-        if final and earned != by_groups and not self.parts:
-            key = "mostly_right" if earned > by_groups else "mostly_wrong"
-            notes.append(say(language, key, share=f"{earned:.0%}"))
+        if final and not math.isclose(earned, by_groups):
+            bound = "mostly_right" if earned > by_groups else "mostly_wrong"
+            notes.append(say(language, "marked_by_parts" if self.parts else bound, share=f"{earned:.0%}"))
         for rule in attempt.broken_rules:
             names = in_backticks(rule.names, language)
             notes.append(say(language, f"{rule.id}_costs", share=f"{1 - rule.kept:.0%}", names=names))
