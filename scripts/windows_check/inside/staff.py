@@ -8,14 +8,14 @@ import winreg
 from pathlib import Path
 from urllib.error import HTTPError
 from urllib.parse import urljoin
-from urllib.request import ProxyHandler, Request, build_opener
+from urllib.request import HTTPCookieProcessor, ProxyHandler, Request, build_opener
 
 from fenshu_student.replay.interpreter import end
 
 FENSHU = Path(sys.executable).with_name("fenshu.exe")
 OUTPUT = {"stdin": subprocess.DEVNULL, "stdout": subprocess.PIPE, "stderr": subprocess.STDOUT}
 out = Path(sys.argv[1])
-browser = build_opener(ProxyHandler({}))
+browser = build_opener(ProxyHandler({}), HTTPCookieProcessor())  # The review knows a marker by a cookie.
 
 
 def save(address: str, score: str) -> dict[str, str]:

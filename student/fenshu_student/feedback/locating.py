@@ -59,7 +59,7 @@ def find_clue(
     failing = [case for case in attempt.wrong if case in small][: MAX_CASES // 2]
     cases = list(dict.fromkeys([finding.case, *failing, *small]))[:MAX_CASES]
     surveyor = Surveyor(checks.task._replace(spared=tuple(sorted(spared))), runner, _SECONDS)
-    with suppress(Spoilt):
+    with suppress(Spoilt, LookupError, TypeError, ValueError):  # A value that it cannot use costs no mark.
         if is_fresh and _is_right_alone(attempt, surveyor, finding.case):
             return Clue(None, "right_alone")
         return _best_clue(Search(attempt, surveyor, cases), finding)
