@@ -70,3 +70,9 @@ def release(bench: Bench) -> Iterator[Row]:
         "Again, after one docstring is edited",
         f"{OURS.run('fenshu', 'release', cwd=course.root).seconds:.1f} s",
     )
+    functions = [checks.id for checks in bench.bundle.checks if checks.is_called]
+    seconds = [OURS.run("fenshu", "verify", name, "-q", one, cwd=course.root).seconds for one in functions]
+    yield Row(
+        "`fenshu verify -q`, median of the functions",
+        f"{median(seconds):.1f} s; slowest {max(seconds):.1f} s",
+    )
