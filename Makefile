@@ -4,6 +4,8 @@ READY := .venv/.ready
 COMPILE := $(BIN)/uv pip compile --quiet --universal --python-version 3.10 --no-header --no-annotate
 # The sample class is our own code, so it may be graded on a machine that has no sandbox.
 WALL_FLAG := from fenshu.sandbox.host.sandbox import has_landlock; print("" if has_landlock() else "--no-wall")
+# Without bytecode files, each of the tests' many commands and kernels would compile all that it imports.
+unexport PYTHONDONTWRITEBYTECODE
 
 .PHONY: demo release test quick browser lab bench gradescope-check container-check windows-check site-check pins translations reference
 

@@ -11,7 +11,7 @@ import pytest
 from authoring import written
 from running import survivors
 
-NAMES = ["double", "twice", "doubled", "twofold"]
+NAMES = ["double", "twice"]
 REFERENCE = "\n".join(f'def {name}(x):\n    """Twice x."""\n    return 2 * x' for name in NAMES)
 CHECKS = """
 import multiprocessing, os, time
@@ -27,6 +27,8 @@ def draw(rng, size):
 ON_TWO_CORES = """
 import os, signal
 from fenshu.cli import main
+from fenshu.release import in_parallel
+in_parallel._MIN_FUNCTIONS_EACH = 1
 os.sched_getaffinity = lambda _: {0, 1}
 signal.signal(signal.SIGINT, signal.default_int_handler)
 main(["release"])

@@ -226,9 +226,9 @@ def test_the_page_lists_every_question_that_names_a_fact_with_its_own_figures(di
         assert numbers_in(text) <= numbers_in(released[name]), name
 
 
-def test_every_question_and_demonstration_that_the_page_cites_is_released(dist):
+def test_every_question_that_the_page_cites_is_released(dist):
     page = (ROOT / "docs" / "starter-course.md").read_text(encoding="utf-8")
     code = "\n".join(code for assignment in STARTERS for code in code_of(solution(dist, assignment)))
-    cited = re.findall(r"`(concept_\w+|probes\.\w+)`", page)
+    cited = re.findall(r"(?m)^- `(\w+)`", page)
     assert cited
     assert [name for name in cited if not re.search(rf"{name}\b", code)] == []

@@ -25,6 +25,9 @@ from fenshu.sandbox.host.sandbox import Sandbox
 from fenshu.similarity.profile import Profiler
 from fenshu_student.values.strings import printable
 
+# The jobs may still be writing in the scratch folder, and a new file spoils a removal.
+_REMOVALS = 5
+
 
 def main() -> None:
     inbox, replies = _private_pipes()
@@ -91,5 +94,6 @@ def _listen(inbox: BinaryIO, orders: SimpleQueue[Order | None], scratch: Path) -
             orders.put(order)
         orders.put(None)
     except (EOFError, pickle.UnpicklingError):
-        shutil.rmtree(scratch, ignore_errors=True)
+        for _ in range(_REMOVALS):
+            shutil.rmtree(scratch, ignore_errors=True)
         os._exit(1)
