@@ -17,6 +17,7 @@ from fenshu.grading.second_run import SecondRun
 from fenshu.grading.solution import Section
 from fenshu.grading.write_up import question_result
 from fenshu_student.cases.checks import Attempt, Checks
+from fenshu_student.cases.finding import Finding
 from fenshu_student.replay.first_run import FirstRun
 from fenshu_student.replay.process import Deadline
 from fenshu_student.replay.workers import Workers
@@ -39,11 +40,12 @@ def mark(
     # Run the notebook, with the public cases at each check. No worker has seen a hidden case or a solution yet.
     first = FirstRun(program, workers, deadline)
     findings = Findings(first, questions, language, deadline, doubt)
-    public = faults.for_each(first.from_top_to_bottom(questions), first.public_at_check)
+    in_order = first.from_top_to_bottom(questions)
+    faults.for_each(in_order, first.run_to_check)
     visible = faults.for_each(questions, findings.visible)
 
     # Try each answer at its check and at the end. All that a student reads is settled before any solution runs.
-    best = faults.for_each(_passing_first(public), lambda question: best_of(first.attempts(question)))
+    best = faults.for_each(_passing_first(in_order, visible), lambda question: best_of(first.attempts(question)))
     scores = faults.for_each(questions, lambda question: Score.of(best[question.id], language))
     faults.for_each(questions, lambda question: findings.settle(best[question.id], scores[question.id]))
     first.close()
@@ -79,6 +81,7 @@ def best_of(attempts: Iterable[Attempt]) -> Attempt:
     return max(tried, key=lambda attempt: (attempt.share, attempt.progress))
 
 
-def _passing_first(public: Mapping[str, Attempt]) -> list[Checks]:
+def _passing_first(questions: Sequence[Checks], visible: Mapping[str, Finding]) -> list[Checks]:
     """Answers that look right go first, where the others' endless loops cannot use up their time."""
-    return [attempt.checks for attempt in sorted(public.values(), key=lambda attempt: not attempt.is_right)]
+    passing = {name for name, finding in visible.items() if finding.outcome == "passed"}
+    return sorted(questions, key=lambda question: question.id not in passing)

@@ -46,13 +46,14 @@ def try_hidden_cases(attempt: Attempt, runner: Runner) -> Attempt:
 
 
 def still_hangs(earlier: Attempt, runner: Runner, changed: set[str]) -> bool:
-    """Says whether an answer that hung on the very first case does so again, which spares it a whole attempt.
+    """Says whether an answer whose only fault was to hang does so again, which spares it a whole attempt.
 
     `changed` holds the names that have been set since. An answer that uses one may be right by now. It gets no
     short try, since its first call may be slow, as when it imports a library.
     """
-    checks, first = earlier.checks, earlier.stops.get(0)
-    if not (checks.is_called and first and first.is_timeout and runner.has_answer(checks)):
+    checks, case = earlier.checks, earlier.first_hang
+    has_other_faults = len(earlier.stops) < len(earlier.wrong)
+    if case is None or has_other_faults or not (checks.is_called and runner.has_answer(checks)):
         return False
     # A star import may have set any name, and a method is replaced with its class.
     if changed & {"*", checks.id.partition(".")[0], *runner.names_reached(checks)}:
@@ -60,7 +61,7 @@ def still_hangs(earlier: Attempt, runner: Runner, changed: set[str]) -> bool:
     hidden = len(checks.cases) - checks.groups[0].stop
     seconds = max(_MIN_SECONDS_AFTER_A_HANG, _SHARES_AFTER_A_HANG * checks.seconds / max(hidden, 1))
     limit = _time_factor(checks, runner) * min(seconds, PUBLIC_TIME_SHARE * checks.seconds)
-    (seen,) = runner.run(checks, range(1), limit, limit).observations
+    (seen,) = runner.run(checks, range(case, case + 1), limit, limit).observations
     runner.close()
     return isinstance(seen, Stopped) and seen.is_timeout
 

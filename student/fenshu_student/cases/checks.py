@@ -248,8 +248,13 @@ class Attempt:
         return self.is_right, passed, len(self.returned), bool(self.observations)
 
     @property
+    def first_hang(self) -> int | None:
+        """Gives the first case on which its time ran out."""
+        return min((case for case, stop in self.stops.items() if stop.is_timeout), default=None)
+
+    @property
     def timed_out(self) -> bool:
-        return any(stop.is_timeout for stop in self.stops.values())
+        return self.first_hang is not None
 
     def passes(self, group: CaseGroup) -> bool:
         return group.stop - 1 in self.observations and not any(case in group.cases for case in self.wrong)

@@ -33,6 +33,8 @@ class Playback:
         self._shell: Worker | None = None
         self._position = self._furthest = 0
         self._seconds_since_checkpoint = 0.0
+        self.is_quick = workers.CAN_COPY
+        """Whether it takes next to no time to come back to any position that has been passed."""
 
     @property
     def causes(self) -> dict[str, Cause]:
@@ -60,7 +62,9 @@ class Playback:
         return None
 
     def shell_at(self, position: int) -> Worker:
-        """Gives the playback's own worker, which moves on when another position is asked for."""
+        """Gives one of the playback's own workers, which may move on when another position is asked for."""
+        if self._checkpoints.get(position) in self.workers.alive:
+            return self._checkpoints[position]
         while True:
             if (
                 self._shell not in self.workers.alive
@@ -169,5 +173,6 @@ class Playback:
         else:
             self.with_threads.discard(number + 1)
         self._seconds_since_checkpoint += (took := time.monotonic() - started)
+        self.is_quick &= self._seconds_since_checkpoint <= _CHECKPOINT_SECONDS
         if took > WORTH_INSPECTING_SECONDS:
             self.workers.inspect(shell)
