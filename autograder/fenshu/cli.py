@@ -44,8 +44,14 @@ def main() -> None:
     # Before NumPy loads: small arrays gain nothing from threads, and sums must not depend on their number.
     for variable in ("OPENBLAS_NUM_THREADS", "OMP_NUM_THREADS", "MKL_NUM_THREADS"):
         os.environ[variable] = "1"
-    # Beside JupyterLab, nbformat would spend a second on loading this checker of URLs, which it never uses.
-    sys.modules.setdefault("rfc3987_syntax", None)  # type: ignore[arg-type]
+    # Beside JupyterLab, nbformat and jupytext would spend a second on loading these, which we never use.
+    for module in (
+        "rfc3987_syntax",
+        "isoduration",
+        "jupytext.sync_contentsmanager",
+        "jupytext.async_contentsmanager",
+    ):
+        sys.modules.setdefault(module, None)  # type: ignore[arg-type]
     # No process that another command starts may inherit the token.
     if click.get_current_context().invoked_subcommand != "canvas":
         os.environ.pop(TOKEN_VARIABLE, None)

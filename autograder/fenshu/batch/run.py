@@ -10,7 +10,6 @@ from pathlib import Path
 import msgspec
 
 from fenshu.batch.cache import Cache, grader_digest
-from fenshu.batch.capacity import default_jobs
 from fenshu.batch.messages import JobSetup
 from fenshu.batch.out_folder import OutFolder
 from fenshu.batch.overlap import refuse_overlap, why_no_submission
@@ -33,6 +32,7 @@ from fenshu.intake.refusal import Rejected
 from fenshu.lms.canvas_link import link_to_canvas
 from fenshu.lms.moodle import Worksheet
 from fenshu.report import terminal
+from fenshu.sandbox.host.capacity import default_jobs
 from fenshu.sandbox.host.sandbox import open_temporary_folder
 from fenshu.similarity.comparison import compare_class
 from fenshu.similarity.entrants import Entrant, earlier_terms

@@ -45,7 +45,9 @@ def mark(
     visible = faults.for_each(questions, findings.visible)
 
     # Try each answer at its check and at the end. All that a student reads is settled before any solution runs.
-    best = faults.for_each(_passing_first(in_order, visible), lambda question: best_of(first.attempts(question)))
+    best = faults.for_each(
+        _passing_first(in_order, visible), lambda question: best_of(first.attempts(question))
+    )
     scores = faults.for_each(questions, lambda question: Score.of(best[question.id], language))
     faults.for_each(questions, lambda question: findings.settle(best[question.id], scores[question.id]))
     first.close()

@@ -1,6 +1,5 @@
 """Runs the reference and the known mistakes in the sandbox, so that what is stored holds where grading runs."""
 
-import os
 from collections.abc import Iterator, Sequence
 from contextlib import ExitStack, contextmanager
 from pathlib import Path
@@ -14,6 +13,7 @@ from fenshu.errors import UserError
 from fenshu.release.package.archives import write_tree
 from fenshu.release.package.modules import files_beside_notebook
 from fenshu.release.package.packages import Packages
+from fenshu.sandbox.host.capacity import default_jobs
 from fenshu.sandbox.host.sandbox import Equipment, Sandbox
 from fenshu_student.cases.attempts import DRAWING_FACTOR
 from fenshu_student.cases.case import Case
@@ -31,7 +31,7 @@ ONLY_WHAT_STUDENTS_MAY = (
     "It may use only what students may: list packages under `packages` and data under `files`."
 )
 _MAX_SECONDS = 24 * 3600
-_STARTED_AHEAD = min(4, os.cpu_count() or 1)
+_MAX_STARTED_AHEAD = 4
 
 
 @contextmanager
@@ -46,7 +46,8 @@ def authors_sandbox(assignment: Assignment, packages: Packages) -> Iterator[Sand
         try:
             sandbox = stack.enter_context(Sandbox(equipment, "landlock"))
         except UserError:
-            sandbox = stack.enter_context(Sandbox(equipment, "none", ahead=_STARTED_AHEAD))
+            ahead = min(_MAX_STARTED_AHEAD, default_jobs(equipment))
+            sandbox = stack.enter_context(Sandbox(equipment, "none", ahead=ahead))
         yield sandbox
 
 

@@ -1,5 +1,6 @@
 """`verify` and `release`, as the terminal sees them."""
 
+import gc
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 
@@ -76,7 +77,11 @@ def release_here(course: Course, name: str) -> None:
 @contextmanager
 def _proving(course: Course, name: str, errors: ErrorList | None = None) -> Iterator[Assignment]:
     with Console(stderr=True).status(f"Proving {name}"), opened(course, name, errors) as assignment:
-        yield assignment
+        gc.freeze()  # What is loaded stays, and looking through it for garbage is slow.
+        try:
+            yield assignment
+        finally:
+            gc.unfreeze()
 
 
 def _refuse_problems(name: str, built: Build, verdict: str) -> None:

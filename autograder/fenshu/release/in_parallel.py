@@ -15,6 +15,7 @@ from fenshu.release import outside_files
 from fenshu.release.kinds.lookup import kind_of
 from fenshu.release.verify.proof import Proof
 from fenshu.release.verify.trials import Trials
+from fenshu.sandbox.host.capacity import default_jobs
 from fenshu.sandbox.host.sandbox import Sandbox
 from fenshu_student.cases.checks import Checks
 from fenshu_student.questions.storage import dump_checks, judges_in, load_checks
@@ -29,8 +30,9 @@ def proved_in_parallel(
 ) -> dict[str, tuple[Checks, Proof]]:
     """Leaves out a question with an error, so that errors are found again and reported in order."""
     functions = [name for name in names if name in assignment.functions]
-    count = min(_cores(), len(functions) // _MIN_FUNCTIONS_EACH, _MAX_PROCESSES)
-    if count < 2:
+    count = min(default_jobs(sandbox.equipment), len(functions) // _MIN_FUNCTIONS_EACH, _MAX_PROCESSES)
+    # Only Linux forks safely, and not once PyTorch may have started its threads.
+    if count < 2 or sys.platform != "linux" or "torch" in sys.modules:
         return {}
     context, judges = multiprocessing.get_context("fork"), judges_in(assignment.judges_source.path)
     proved: dict[str, tuple[Checks, Proof]] = {}
@@ -61,11 +63,6 @@ def _shared(names: Sequence[str]) -> Iterator[Iterator[str]]:
         with open(writing, "wb") as pipe:
             pipe.writelines(number.to_bytes(2, "big") for number in range(len(names)))
         yield (names[int.from_bytes(number, "big")] for number in iter(partial(numbers.read, 2), b""))
-
-
-def _cores() -> int:
-    """Only Linux forks safely, and not once PyTorch may have started its threads."""
-    return len(os.sched_getaffinity(0)) if sys.platform == "linux" and "torch" not in sys.modules else 1
 
 
 def _prove_some(assignment: Assignment, names: Iterator[str], like: Sandbox, pipe: Connection) -> None:

@@ -28,7 +28,9 @@ class Together:
             untried = Attempt(checks, position=self._positions[checks.id])
             has_answer = self._is_worthwhile and self._runners[untried.position].has_answer(checks)
             cases = checks.groups[0].cases
-            self._public[checks.id] = self._if_right(untried, cases, PUBLIC_TIME_SHARE) if has_answer else None
+            self._public[checks.id] = (
+                self._if_right(untried, cases, PUBLIC_TIME_SHARE) if has_answer else None
+            )
         return self._public.get(checks.id)
 
     def right_in_all(self, checks: Checks) -> Attempt | None:
@@ -39,7 +41,10 @@ class Together:
     def _if_right(self, attempt: Attempt, cases: range, share_of_limit: float) -> Attempt | None:
         if not self._is_worthwhile:
             return None
-        runner, seconds = self._runners[attempt.position], _TIME_SHARE * share_of_limit * attempt.checks.seconds
+        runner, seconds = (
+            self._runners[attempt.position],
+            _TIME_SHARE * share_of_limit * attempt.checks.seconds,
+        )
         seen = runner.run(attempt.checks, cases, seconds, seconds).observations
         attempt = attempt.extended(dict(zip(cases, seen)))
         self._is_worthwhile = not (attempt.timed_out or runner.needs_threads)

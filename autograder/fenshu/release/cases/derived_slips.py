@@ -17,6 +17,7 @@ from fenshu_student.questions.function import FunctionChecks
 from fenshu_student.source.wider_edits import ONLY_DERIVED
 from fenshu_student.values.walk import count_numbers
 
+_FEW = 4
 _MAX_EDITS, _MAX_SURVIVORS, _MAX_POOL, _MAX_ADDED = 150, 30, 40, 6
 # A reference whose edits take this long gets no derived slips. A usual one needs a fiftieth of the time.
 _TIMES_THE_LIMIT = 3
@@ -47,7 +48,7 @@ class DerivedSlips:
         """Chooses cases of the pool that expose the edits which the public ones let through."""
         added: list[Case] = []
         with suppress(Spoilt):
-            survivors = [edit for edit, attempt in self._attempts(_small(public)) if not attempt.wrong]
+            survivors = self._survivors(_small(public))
             pool = [case for case in pool if not any(case is other for other in public)][:_MAX_POOL]
             attempts = self._attempts(pool, survivors[:_MAX_SURVIVORS])
             caught = [set(attempt.wrong) for _, attempt in attempts if attempt.wrong]
@@ -56,6 +57,14 @@ class DerivedSlips:
                 added.append(pool[best])
                 caught = [exposers for exposers in caught if best not in exposers]
         return added
+
+    def _survivors(self, cases: list[Case]) -> list[Candidate]:
+        """A few cases expose most edits, so only the others go on to the rest."""
+        first, rest = cases[:_FEW], cases[_FEW:]
+        survivors = [edit for edit, attempt in self._attempts(first) if not attempt.wrong]
+        if not rest:
+            return survivors
+        return [edit for edit, attempt in self._attempts(rest, survivors) if not attempt.wrong]
 
     def names(self, public: list[Case]) -> dict[str, str]:
         """Gives the kind of each slip, by how it behaves on the public cases. Two that behave alike get no name."""

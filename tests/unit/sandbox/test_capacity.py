@@ -7,8 +7,8 @@ from types import SimpleNamespace
 import psutil
 import pytest
 
-from fenshu.batch.capacity import default_jobs
 from fenshu.environment.pins import BASE
+from fenshu.sandbox.host.capacity import default_jobs
 from fenshu.sandbox.host.sandbox import Equipment
 from fenshu_student.replay.limits import Limits
 

@@ -1,4 +1,4 @@
-"""How many submissions this machine, or this container, can grade at a time."""
+"""How many sandboxes this machine, or this container, can run at a time."""
 
 import os
 import sys
