@@ -1,5 +1,6 @@
 """Takes over what an Otter master's assignment config says, and lists the rest."""
 
+import json
 import math
 import re
 from pathlib import Path
@@ -61,14 +62,9 @@ def settings_in(origin: Origin, text: str) -> dict[str, Any]:
 def read_config(origin: Origin, config: dict[str, Any], draft: Draft) -> OtterConfig:
     folder = origin.path.parent
     if config.get("config_file"):
-        config = (yaml.safe_load(_read(origin, folder / config["config_file"])) or {}) | config
-    requirements = config.get("requirements") or (
-        "requirements.txt" if (folder / "requirements.txt").is_file() else []
-    )
-    lines = (
-        _read(origin, folder / requirements).split("\n") if isinstance(requirements, str) else requirements
-    )
-    draft.requirements += filter(None, (re.sub(r"(^|\s)#.*", "", str(line)).strip() for line in lines))
+        path = folder / config["config_file"]
+        config = settings_in(Origin(path), _read(origin, path)) | config
+    draft.requirements += _requirements(origin, config)
     draft.listed_files += (
         folder / name for key in ("files", "student_files") for name in config.get(key) or ()
     )
@@ -82,13 +78,7 @@ def read_config(origin: Origin, config: dict[str, Any], draft: Draft) -> OtterCo
     if value is not None:
         seeding = f'__import__("numpy").random.seed({value}); __import__("random").seed({value})'
         draft.before_each_cell = f"{variable} = {value}" if variable else seeding
-    left = {key: setting for key, setting in config.items() if key not in (*_TAKEN_OVER, *_ALWAYS)}
-    left |= {key: setting for key, setting in generate.items() if key not in ("seed", "seed_variable")}
-    if isinstance(maximum := left.get("points_possible"), int | float) and 0 < maximum < math.inf:
-        draft.points_possible = left.pop("points_possible")
-    for key in (key for key, setting in left.items() if setting):
-        remedy = _REMEDIES.get(key, "fenshu has no such setting, so do without it")
-        draft.note(origin, f"the setting `{key}` does not carry over. {remedy}.")
+    _note_other_settings(origin, config, draft)
     has_doctests = _section(config, "tests").get("ok_format", True)
     if not variable or "student_value" not in seed:
         return OtterConfig(has_doctests)
@@ -98,6 +88,30 @@ def read_config(origin: Origin, config: dict[str, Any], draft: Draft) -> OtterCo
     )
 
 
+def _requirements(origin: Origin, config: dict[str, Any]) -> list[str]:
+    """Gives the lines without comments. The config lists them or names their file, or else Otter's default holds."""
+    folder, lines = origin.path.parent, config.get("requirements")
+    if not lines and (folder / "requirements.txt").is_file():
+        lines = "requirements.txt"
+    if isinstance(lines, str):
+        lines = _read(origin, folder / lines).splitlines()
+    bare = (re.sub(r"(^|\s)#.*", "", str(line)).strip() for line in lines or ())
+    return [line for line in bare if line]
+
+
+def _note_other_settings(origin: Origin, config: dict[str, Any], draft: Draft) -> None:
+    """Notes each setting that does not carry over. `points_possible` does, if it is a number above 0."""
+    generate = _section(config, "generate")
+    others = {key: setting for key, setting in config.items() if key not in (*_TAKEN_OVER, *_ALWAYS)}
+    others |= {key: setting for key, setting in generate.items() if key not in ("seed", "seed_variable")}
+    for key, setting in others.items():
+        if key == "points_possible" and isinstance(setting, int | float) and 0 < setting < math.inf:
+            draft.points_possible = setting
+        elif setting:
+            remedy = _REMEDIES.get(key, "fenshu has no such setting, so do without it")
+            draft.note(origin, f"the setting `{key}` does not carry over. {remedy}.")
+
+
 def _section(config: dict[str, Any], key: str) -> dict[str, Any]:
     return config[key] if isinstance(config.get(key), dict) else {}
 
@@ -105,4 +119,6 @@ def _section(config: dict[str, Any], key: str) -> dict[str, Any]:
 def _read(origin: Origin, path: Path) -> str:
     if not path.is_file():
         raise Refused(origin, f"its config names `{path.name}`, which is not beside it. Put that file there.")
-    return path.read_text(encoding="utf-8-sig")
+    # In Windows PowerShell, `pip freeze > requirements.txt` writes UTF-16.
+    data = path.read_bytes()
+    return data.decode(json.detect_encoding(data), "replace")

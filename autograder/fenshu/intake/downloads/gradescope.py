@@ -30,7 +30,7 @@ def read_gradescope(entries: list[Entry]) -> Layout | None:
     try:
         with metadata.open() as stream:
             submitters, times = _metadata(stream)
-    except (yaml.YAMLError, BadZipFile, OSError, zlib.error):
+    except (yaml.YAMLError, BadZipFile, OSError, RuntimeError, zlib.error):
         submitters, times = {}, {}
         ignored.append(Ignored(metadata.place, "damaged, so the students' names and ids are missing"))
     for name in sorted(submitters.keys() - folders.keys()):

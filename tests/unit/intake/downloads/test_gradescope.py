@@ -1,5 +1,7 @@
 """Gradescope's export. Every name here is synthetic."""
 
+import zipfile
+
 from class_downloads import contents, found
 from fenshu.intake.downloads.submission import Student
 
@@ -52,3 +54,12 @@ def test_damaged_gradescope_metadata_costs_only_the_names(download):
     submissions, ignored = found(download({"submission_1/a.py": "", "submission_metadata.yml": "a: [}"}))
     assert list(submissions) == ["submission_1"]
     assert "damaged" in ignored["submission_metadata.yml"]
+
+
+def test_an_export_that_was_zipped_with_a_password_is_still_listed(tmp_path):
+    with zipfile.ZipFile(tmp_path / "class.zip", "w") as archive:
+        for name in ("submission_1/a.py", "submission_metadata.yml"):
+            archive.writestr(name, "")
+            archive.getinfo(name).flag_bits |= 1  # This bit says that the entry is encrypted.
+    submissions, ignored = found(tmp_path / "class.zip")
+    assert list(submissions) == ["submission_1"] and "damaged" in ignored["submission_metadata.yml"]
