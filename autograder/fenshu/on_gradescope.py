@@ -45,5 +45,5 @@ def _close_to_other_users(root: Path) -> None:
 
 if __name__ == "__main__":
     sys.stdout.reconfigure(errors="backslashreplace")  # type: ignore[union-attr]
-    gc.freeze()  # What the imports made is no garbage, and looking through it is slow.
+    gc.freeze()  # The imported modules are never freed, so the garbage collector need not scan them.
     sys.exit(main(Path(sys.argv[1]).resolve()))

@@ -15,7 +15,7 @@ from fenshu.grading.bundle import Bundle
 from fenshu.sandbox.host.sandbox import Sandbox
 
 ROOT = "/autograder"
-# Unlike Gradescope's, this container serves a whole class, so one submission must leave nothing for the next.
+# Any user may write to these. They are closed, since one submission could leave a file there for the next.
 _OPEN_TO_ALL = ("/tmp", "/var/tmp", "/dev/shm", "/dev/mqueue", "/run/lock")
 
 

@@ -42,7 +42,8 @@ def read_draft(course: Course, paths: Sequence[Path]) -> Draft:
 
 
 def _notebooks_at(path: Path) -> list[Path]:
-    if not (found := sorted(path.glob("*.ipynb")) if path.is_dir() else [path]):
+    found = sorted(path.glob("*.ipynb")) if path.is_dir() else [path]
+    if not found:
         raise UserError(f"{path} holds no notebook. Give the master's .ipynb file.")
     return found
 

@@ -5,6 +5,7 @@ import math
 import re
 import textwrap
 from collections.abc import Iterator, Sequence
+from copy import deepcopy
 
 from fenshu.course.tested import Tested, parsed
 from fenshu.importers.draft import Draft, QuestionDraft
@@ -40,10 +41,11 @@ def leave_out_what_fails(draft: Draft, name: str, attempt: Attempt, master: Mast
 
 def _leave_out_tests(question: QuestionDraft, attempt: Attempt) -> list[str]:
     """Drops failing tests that have points of their own. The others take over those points."""
-    # The cases are the public tests, or one empty case, and then the hidden tests.
+    # The cases are the public tests and then the hidden ones. With no public test, an empty case comes first.
     public = [at for at, test in enumerate(question.tests) if not test.hidden]
     hidden = [at for at, test in enumerate(question.tests) if test.hidden]
-    failing = {[*(public or [-1]), *hidden][case] for case in attempt.wrong}
+    test_of_case = dict(enumerate([*public, *hidden], start=0 if public else 1))
+    failing = {test_of_case.get(case) for case in attempt.wrong}
     kept = [test for at, test in enumerate(question.tests) if at not in failing]
     if question.left_out or 2 * len(kept) < len(question.tests) or len(kept) == len(question.tests):
         return []
@@ -81,12 +83,15 @@ def _tried_one_by_one(
     codes: Sequence[str], name: str, master: Master
 ) -> tuple[list[ast.stmt], list[_Placed]]:
     """Gives all the cell's assertions, and the statements that the master cannot pass."""
-    originals, watched = ([parsed(code) or ast.Module([], []) for code in codes] for _ in range(2))
+    originals = [parsed(code) or ast.Module([], []) for code in codes]
+    # In this copy each statement gets a `try`, which sends the statement's number if it raises.
+    watched = deepcopy(originals)
     candidates = [(at, statement) for at, tree in enumerate(originals) for statement, _ in _candidates(tree)]
     for number, (statement, block) in enumerate([pair for tree in watched for pair in _candidates(tree)]):
         (guard,) = ast.parse(_CATCHING.format(number)).body
         assert isinstance(guard, ast.Try)
-        guard.body, block[block.index(statement)] = [statement], guard
+        guard.body = [statement]
+        block[block.index(statement)] = guard
     sent = master.sent_by(name, "\n".join(map(ast.unparse, watched)))
     failing = [candidates[number] for number in sorted(set(sent))] if isinstance(sent, list) else []
     # The statements below one that raised would test stale values, so they are left out too.

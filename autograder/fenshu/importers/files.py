@@ -26,34 +26,39 @@ _LOOKS_SECRET = re.compile(
 
 def gather_files(draft: Draft, masters: Collection[Path], course: Path) -> None:
     """Fills in the draft's files, and points the lesson's pictures at them."""
-    for cell in (cell for cell in draft.cells if not cell.is_code):
-        _gather_pictures(cell, draft)
+    for cell in draft.cells:
+        if not cell.is_code:
+            _gather_pictures(cell, draft)
     shown = "\n".join(cell.text for cell in draft.cells)
     tests = (test.code for question in draft.questions.values() for test in question.tests)
     used = "\n".join([shown, *(code for _, code in draft.answers.values()), *tests])
-    for path in (path for path in draft.listed_files if not path.exists()):
-        draft.note(
-            Origin(path),
-            "the master lists this file, which is missing. Add it to the assignment's folder and to `files`.",
-        )
+    for path in draft.listed_files:
+        if not path.exists():
+            draft.note(
+                Origin(path),
+                "the master lists this file, which is missing. Add it to the assignment's folder and to `files`.",
+            )
     for folder in dict.fromkeys(master.parent for master in masters):
         _gather_folder(folder, draft, masters, course, shown, used)
-    for cell in (cell for cell in draft.cells if cell.is_code):
-        code = draft.solved(cell)
-        for name in re.findall(r"""["'](\.\./[^"'\n]+)["']""", code):
-            draft.note(
-                cell.origin,
-                f"`{name}` lies outside the notebook's folder. Copy it in, list it under `files`, and correct the path.",
-            )
-        if re.search(
-            r"""(read_\w+|urlopen|urlretrieve|loadtxt|get)\(\s*["']https?:|^\s*!""", code, re.MULTILINE
-        ):
-            draft.note(
-                cell.origin,
-                "the grader runs no shell command and has no network. Ship what this fetches under `files`.",
-            )
+    for cell in draft.cells:
+        if cell.is_code:
+            _note_what_is_out_of_reach(cell, draft)
     _gather_for_tests(draft, masters)
     _give_to_tests(draft)
+
+
+def _note_what_is_out_of_reach(cell: DraftCell, draft: Draft) -> None:
+    code = draft.solved(cell)
+    for name in re.findall(r"""["'](\.\./[^"'\n]+)["']""", code):
+        draft.note(
+            cell.origin,
+            f"`{name}` lies outside the notebook's folder. Copy it in, list it under `files`, and correct the path.",
+        )
+    if re.search(r"""(read_\w+|urlopen|urlretrieve|loadtxt|get)\(\s*["']https?:|^\s*!""", code, re.MULTILINE):
+        draft.note(
+            cell.origin,
+            "the grader runs no shell command and has no network. Ship what this fetches under `files`.",
+        )
 
 
 def _gather_for_tests(draft: Draft, masters: Collection[Path]) -> None:
@@ -90,26 +95,13 @@ def _gather_folder(
     folder: Path, draft: Draft, masters: Collection[Path], course: Path, shown: str, used: str
 ) -> None:
     """`shown` is the text that students see, and `used` also has the solutions and the tests."""
-    others = [path for path in folder.glob("*.ipynb") if path not in masters]
-    # A folder that holds other notebooks, or the course, is not this assignment's alone.
-    is_whole = folder in draft.whole_folders and not others and not course.is_relative_to(folder)
-    for module in (path for path in folder.glob("*.py") if _is_mentioned(path, used)):
-        used += module.read_text(encoding="utf-8", errors="replace")
-    models = "\n".join(question.model_answer for question in draft.questions.values())
+    for module in folder.glob("*.py"):
+        if _is_mentioned(module, used):
+            used += module.read_text(encoding="utf-8", errors="replace")
     listed = {file for path in draft.listed_files for file in files_under(Path(os.path.normpath(path)))}
     secret = {file for path in (*draft.secret_files, *draft.graders_files) for file in files_under(path)}
-    wanted, unused = sorted(file for file in listed if file.is_relative_to(folder)), []
-    for entry in sorted(file for file in folder.iterdir() if not file.name.startswith((".", "__pycache__"))):
-        if (is_whole or _is_mentioned(entry, used)) and not course.is_relative_to(entry):
-            wanted += files_under(entry)
-        elif folder in draft.whole_folders and entry not in masters:
-            unused.append(entry.name)
-    if unused:
-        names = ", ".join([*unused[:10], "…"] if len(unused) > 10 else unused)
-        draft.note(
-            Origin(folder),
-            f"no cell mentions {names}. If students need one, copy it in and list it under `files`.",
-        )
+    wanted = sorted(file for file in listed if file.is_relative_to(folder))
+    wanted += _files_in_use(folder, draft, masters, course, used)
     for path in listed:
         if not any(path.is_relative_to(master.parent) for master in masters):
             draft.note(
@@ -124,12 +116,7 @@ def _gather_folder(
             draft.note(
                 Origin(path), "the handout has a file of this name. Rename it, and list it under `files`."
             )
-        elif (
-            MARKER.search(data[:5_000_000].decode("latin-1"))
-            or any(marker.encode() in data for marker in draft.markers)
-            or (path.suffix == ".ipynb" and (b'"nbgrader"' in data or not is_needed))
-            or (not is_needed and (_LOOKS_SECRET.search(name) or path.name in models))
-        ):
+        elif _may_hold_a_solution(name, data, is_needed, draft):
             draft.note(
                 Origin(path),
                 "it may hold a solution, so students do not get it. If they should, copy it in and list it under `files`.",
@@ -138,6 +125,45 @@ def _gather_folder(
             draft.note(
                 Origin(path), "another file has the same name. Rename this one, and list it under `files`."
             )
+
+
+def _files_in_use(
+    folder: Path, draft: Draft, masters: Collection[Path], course: Path, used: str
+) -> list[Path]:
+    """Lists the files that `used` mentions, or all of them if the old tool hands out the whole folder."""
+    others = [path for path in folder.glob("*.ipynb") if path not in masters]
+    # A folder that holds other notebooks, or the course, is not this assignment's alone.
+    is_whole = folder in draft.whole_folders and not others and not course.is_relative_to(folder)
+    files: list[Path] = []
+    unused = []
+    for entry in sorted(file for file in folder.iterdir() if not file.name.startswith((".", "__pycache__"))):
+        if (is_whole or _is_mentioned(entry, used)) and not course.is_relative_to(entry):
+            files += files_under(entry)
+        elif folder in draft.whole_folders and entry not in masters:
+            unused.append(entry.name)
+    if unused:
+        names = ", ".join([*unused[:10], "…"] if len(unused) > 10 else unused)
+        draft.note(
+            Origin(folder),
+            f"no cell mentions {names}. If students need one, copy it in and list it under `files`.",
+        )
+    return files
+
+
+def _may_hold_a_solution(name: str, data: bytes, is_needed: bool, draft: Draft) -> bool:
+    """A file that students need is held back only for what it holds, and any other for its name too."""
+    if MARKER.search(data[:5_000_000].decode("latin-1")) or any(
+        marker.encode() in data for marker in draft.markers
+    ):
+        return True
+    if Path(name).suffix == ".ipynb" and (b'"nbgrader"' in data or not is_needed):
+        return True
+    if is_needed:
+        return False
+    is_in_a_model_answer = any(
+        Path(name).name in question.model_answer for question in draft.questions.values()
+    )
+    return is_in_a_model_answer or bool(_LOOKS_SECRET.search(name))
 
 
 def _is_mentioned(path: Path, text: str) -> bool:

@@ -126,8 +126,8 @@ def _choose_versions(draft: Draft, name: str, outcome: Outcome, origin: Origin) 
         older.packages |= {package: f"{package}=={versions[package]}" for package in in_use}
         if not (outcome.version_error and _has_its_environment(older)):
             continue
-        if (then := _outcome(older, name)).badness < outcome.badness:
-            outcome, draft.python, draft.packages = then, older.python, older.packages
+        if (older_outcome := _outcome(older, name)).badness < outcome.badness:
+            outcome, draft.python, draft.packages = older_outcome, older.python, older.packages
     if draft.python:
         draft.note(
             origin,

@@ -48,5 +48,5 @@ def _by_name(kernel: str) -> str:
     """Guesses the language from a kernel's name. A Python kernel may have any name, so that is the default."""
     if kernel == "ir":
         return "R"
-    is_other = re.match(r"ir$|julia|octave|matlab|bash|xcpp|java|sage", kernel, re.IGNORECASE)
+    is_other = re.match(r"julia|octave|matlab|bash|xcpp|java|sage", kernel, re.IGNORECASE)
     return kernel if is_other else "python"

@@ -36,7 +36,6 @@ _CONDA_LINE = re.compile(
 
 
 def choose_packages(draft: Draft, master: Path) -> None:
-    wanted, files = draft.packages, [*draft.files, *draft.test_files]
     exported = _conda_export(draft.requirements)
     if exported:
         draft.note(
@@ -44,7 +43,22 @@ def choose_packages(draft: Draft, master: Path) -> None:
             "the requirements list a whole conda environment, so only the packages that the code imports are "
             "taken, without their versions. State any other, or a version that matters, under `packages`.",
         )
-    for line in () if exported else draft.requirements:
+    else:
+        _add_required(draft, master)
+    unknown = _add_imported(draft, exported)
+    modules = _drop_unavailable(draft, master)
+    if "torch" in modules:
+        draft.memory_mb = pytorch.MEMORY_MB
+    for module, origin in unknown.items():
+        if module not in modules:
+            draft.note(
+                origin,
+                f"no package is known for `import {module}`. List it under `packages`, or its file under `files`.",
+            )
+
+
+def _add_required(draft: Draft, master: Path) -> None:
+    for line in draft.requirements:
         try:
             name = resolve.parsed(line).name
         except resolve.Unresolvable:
@@ -54,7 +68,14 @@ def choose_packages(draft: Draft, master: Path) -> None:
             )
             continue
         if name not in _OLD_TOOLS and not (line == name and name in BASE.versions()):
-            wanted[_KNOWN.get(name, name)] = _KNOWN[name] if _KNOWN.get(name, name) != name else line
+            # A requirement such as `sklearn` names a module, and its version would not fit the package.
+            package = _KNOWN.get(name, name)
+            draft.packages[package] = line if package == name else package
+
+
+def _add_imported(draft: Draft, exported: dict[str, str]) -> dict[str, Origin]:
+    """Adds a package for each import that needs one. Gives the modules for which none is known."""
+    files = [*draft.files, *draft.test_files]
     written = (
         module
         for _, code in _code(draft)
@@ -70,23 +91,13 @@ def choose_packages(draft: Draft, master: Path) -> None:
     installed = metadata.packages_distributions()
     unknown: dict[str, Origin] = {}
     for origin, module in _imports(draft):
-        if module not in present:
-            if (
-                name := _KNOWN.get(module)
-                or installed.get(module, [""])[0]
-                or exported.get(module.lower(), "")
-            ):
-                wanted.setdefault(resolve.parsed(name).name, name)
-            else:
-                unknown.setdefault(module, origin)
-    modules = _drop_unavailable(draft, master)
-    if "torch" in modules:
-        draft.memory_mb = pytorch.MEMORY_MB
-    for module in (module for module in unknown if module not in modules):
-        draft.note(
-            unknown[module],
-            f"no package is known for `import {module}`. List it under `packages`, or its file under `files`.",
-        )
+        if module in present:
+            continue
+        if name := _KNOWN.get(module) or installed.get(module, [""])[0] or exported.get(module.lower()):
+            draft.packages.setdefault(resolve.parsed(name).name, name)
+        else:
+            unknown.setdefault(module, origin)
+    return unknown
 
 
 def _conda_export(lines: list[str]) -> dict[str, str]:
@@ -117,11 +128,12 @@ def _drop_unavailable(draft: Draft, master: Path) -> tuple[str, ...]:
 
     if found := modules([*wanted.values()]):
         return found
+    kept: list[str] = []
     for name, line in list(wanted.items()):
-        others = [wanted[earlier] for earlier in [*wanted][: [*wanted].index(name)]]
-        if modules([*others, line]):
-            continue
-        if line != name and modules([*others, name]):
+        if modules([*kept, line]):
+            kept.append(line)
+        elif line != name and modules([*kept, name]):
+            kept.append(name)
             wanted[name] = name
             draft.note(
                 Origin(master),
@@ -133,7 +145,7 @@ def _drop_unavailable(draft: Draft, master: Path) -> tuple[str, ...]:
                 Origin(master),
                 f"`{line}` cannot be had for Linux, macOS and Windows. List another under `packages`.",
             )
-    return modules([*wanted.values()])
+    return modules(kept)
 
 
 def _code(draft: Draft) -> Iterator[tuple[Origin, str]]:

@@ -23,7 +23,7 @@ _WIDTH = 110
 _MARKDOWN = {"extension": ".md", "format_name": "markdown"}
 
 
-def _files(draft: Draft, course: Course, name: str) -> dict[Path, bytes]:
+def write_assignment(draft: Draft, course: Course, name: str) -> list[Path]:
     asked, secret = course.sources(name)
     texts = {
         asked / "assignment.toml": _settings_text(draft, name),
@@ -33,15 +33,11 @@ def _files(draft: Draft, course: Course, name: str) -> dict[Path, bytes]:
     }
     if draft.notes:
         texts[secret / NOTES] = "\n".join(draft.notes) + "\n"
-    return (
+    files = (
         {path: text.encode() for path, text in texts.items()}
         | {asked / key: data for key, data in draft.files.items()}
         | {secret / TEST_FILES / key: data for key, data in draft.test_files.items()}
     )
-
-
-def write_assignment(draft: Draft, course: Course, name: str) -> list[Path]:
-    files = _files(draft, course, name)
     for path, data in files.items():
         path.parent.mkdir(parents=True, exist_ok=True)
         path.write_bytes(data)
@@ -58,7 +54,10 @@ def _settings_text(draft: Draft, name: str) -> str:
         "files": sorted({path.split("/")[0] for path in draft.files}),
         "packages": sorted(draft.packages.values()),
     }
-    settings |= {key: value for key in ("python", "before_each_cell") if (value := getattr(draft, key))}
+    if draft.python:
+        settings["python"] = draft.python
+    if draft.before_each_cell:
+        settings["before_each_cell"] = draft.before_each_cell
     lines = (f"{key} = {json.dumps(value, ensure_ascii=False)}\n" for key, value in settings.items())
     limits = f"cell_seconds = {draft.cell_seconds}\nmemory_mb = {draft.memory_mb}\n"
     keys = "".join(lines) + _points_possible(draft)

@@ -72,6 +72,9 @@ def unpacked(files: Iterable[File]) -> Iterator[File]:
     Beside a notebook or a script, an archive that holds neither stays whole, for that code to open.
     """
     allowance, search_allowance = Allowance(), Allowance()
+    given = [File(_safe(file.name) or "upload", file.data) for file in files]
+    given = [file for file in given if not is_junk(file.name)]
+    is_work = [holds_work(file, search_allowance) for file in given]
 
     def expand(file: File, depth: int, is_data: bool) -> Iterator[File]:
         if is_data or not is_archive(file) or is_damaged_zip(file.data):
@@ -83,11 +86,8 @@ def unpacked(files: Iterable[File]) -> Iterator[File]:
             holds_only_data = any(is_work) and not holds_work(member, search_allowance, depth + 1)
             yield from expand(member, depth + 1, holds_only_data)
 
-    named = (File(_safe(file.name) or "upload", file.data) for file in files)
-    given = [file for file in named if not is_junk(file.name)]
-    is_work = [holds_work(file, search_allowance) for file in given]
-    for file, works in zip(given, is_work):
-        yield from expand(file, 0, not works and any(is_work))
+    for file, file_is_work in zip(given, is_work):
+        yield from expand(file, 0, any(is_work) and not file_is_work)
 
 
 def holds_work(file: File, allowance: Allowance, depth: int = 0) -> bool:

@@ -26,7 +26,7 @@ class Copy:
     def __init__(self, name: str, text: str, target: str, questions: Sequence[str]) -> None:
         self.name, self.text, self._questions = name, text, questions
         self.root = name.removesuffix(target) if f"/{name}".endswith(f"/{target}") else None
-        """The folder in which it has its proper path, if it has."""
+        """This is the folder below which it has the path that was asked for. It is None for a loose file."""
         self.has_its_name = _stem(name).lower().endswith(_stem(target).lower())
 
     @cached_property
@@ -83,7 +83,8 @@ def _copies(
     files: Sequence[File], notebooks: Sequence[Document], target: str, questions: Sequence[str]
 ) -> Iterator[Copy]:
     names = "|".join(map(holder_of, questions))
-    defines, count = re.compile(rf"^(?:(?:def|class)\s+(?:{names})\b|(?:{names})\s*=)", re.MULTILINE), 0
+    defines = re.compile(rf"^(?:(?:def|class)\s+(?:{names})\b|(?:{names})\s*=)", re.MULTILINE)
+    count = 0
     for file in files:
         if _SCRIPT.fullmatch(file.name):
             is_in_place = f"/{file.name}".endswith(f"/{target}")

@@ -27,7 +27,7 @@ class TooLong(Exception):
 
 
 class Unread(NamedTuple):
-    """A cell of text, which is read only for an assignment with a written question."""
+    """A text cell that is still JSON, since most assignments never need it."""
 
     number: int
     source: Raw
@@ -47,7 +47,6 @@ class _Outline(NamedTuple):
 
     sources: list[Raw | None]
     stamp: Raw
-    has_worksheets: bool
     texts: list[Unread]
 
 
@@ -69,7 +68,7 @@ def read_notebook(data: bytes, encoding: str, max_cells: int, max_source_bytes: 
         raise TooLong
     sources = [None if raw is None else _source(raw) for raw in outline.sources]
     stamp = _value(outline.stamp) if len(outline.stamp) <= _MAX_STAMP_BYTES else None
-    return Notebook(_upgraded(sources) if outline.has_worksheets else sources, stamp, outline.texts)
+    return Notebook(sources, stamp, outline.texts)
 
 
 def read_prose(texts: list[Unread]) -> Iterator[Prose]:
@@ -147,24 +146,14 @@ def _outline(text: memoryview | bytearray, max_cells: int) -> _Outline:
         for at, (cell, _) in enumerate(found)
         if sources[at] is None
     ]
-    return _Outline(sources, stamp, top.cells is None, texts)
+    return _Outline(sources, stamp, texts)
 
 
 def _source(raw: Raw) -> str:
-    # This refuses a tree of empty lists before it is built.
+    # Checking the type first refuses millions of nested lists, which `json.loads` would build in memory.
     msgspec.json.decode(_masked(memoryview(raw)), type=str | list[str] | None)
     return "".join(_value(raw) or "")
 
 
 def _value(raw: Raw) -> Any:
     return json.loads(bytes(raw).decode("utf-8", "replace"), strict=False)
-
-
-def _upgraded(inputs: list[str | None]) -> list[str | None]:
-    """Converts the code cells of a version 3 notebook with nbformat, which never sees their outputs."""
-    import nbformat  # It is slow to import, and seldom needed.
-    from nbformat import v3
-
-    cells = [v3.new_text_cell("raw", "") if code is None else v3.new_code_cell(code) for code in inputs]
-    old = v3.new_notebook(worksheets=[v3.new_worksheet(cells=cells)])
-    return [cell.source if cell.cell_type == "code" else None for cell in nbformat.convert(old, 4).cells]

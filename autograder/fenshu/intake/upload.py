@@ -41,7 +41,7 @@ class Upload(NamedTuple):
     if_unanswered: Rejected | None = None
     """The upload is refused with this if running it shows no answer either."""
     unread_notebook: Rejected | None = None
-    """Why only the modules are graded, though the notebook has questions too."""
+    """This says why only the modules are graded, though the notebook has questions too."""
 
 
 def read_upload(given: Iterable[File], asked: Asked) -> Upload:
@@ -95,9 +95,9 @@ def _own_notebooks(files: list[File], asked: Asked) -> Iterator[Document]:
 def _in_one_document(files: list[File], asked: Asked) -> Upload:
     own = [file for file in files if len(files) == 1 or digest(file.data) not in asked.files]
     documents, problems = _documents(own, files)
-    splitter = Splitter()
     if asked.lesson.landmarks:
         return Upload(_imported(documents, problems, files, own, asked))
+    splitter = Splitter()
     works = [
         Work(document, documents, asked.questions, splitter) for document in _candidates(documents, asked)
     ]
@@ -113,18 +113,25 @@ def _in_one_document(files: list[File], asked: Asked) -> Upload:
     if blank := next((work for work in works if work.has_skeletons), None):
         return upload(blank.document)
     document = works[0].document if works else documents[0]
+    refusal = _not_this_assignment(document, asked)
+    if refusal.reason == "no_answers" and any(
+        mentions_a_question(other, asked.questions) for other in documents
+    ):
+        return upload(document, refusal)
+    raise refusal
+
+
+def _not_this_assignment(document: Document, asked: Asked) -> Rejected:
     name = document.name.rpartition("/")[2]
     if document.assignment not in ("", asked.id):
-        raise Rejected("other_assignment", name=name, theirs=document.assignment, ours=asked.id)
-    refusal = Rejected("no_answers", name=name, ours=asked.id, example=asked.questions[0])
-    if not any(mentions_a_question(document, asked.questions) for document in documents):
-        raise refusal
-    return upload(document, refusal)
+        return Rejected("other_assignment", name=name, theirs=document.assignment, ours=asked.id)
+    return Rejected("no_answers", name=name, ours=asked.id, example=asked.questions[0])
 
 
 def _imported(
     documents: list[Document], problems: list[Rejected], files: list[File], own: list[File], asked: Asked
 ) -> Program:
+    """Gives the work for an assignment that was imported from Otter or nbgrader."""
     data = {file.name: file.data for file in files}
     found = work_in(_candidates(documents, asked), data, asked.id, asked.lesson)
     notebooks = {landmark.notebook for landmark in asked.lesson.landmarks}
@@ -132,10 +139,7 @@ def _imported(
     if problems and (not found or (not found[0].document.assignment and len(found) < len(notebooks))):
         raise problems[0]
     if not found:
-        name, theirs = documents[0].name.rpartition("/")[2], documents[0].assignment
-        if theirs:
-            raise Rejected("other_assignment", name=name, theirs=theirs, ours=asked.id)
-        raise Rejected("no_answers", name=name, ours=asked.id, example=asked.questions[0])
+        raise _not_this_assignment(documents[0], asked)
     return replace(
         _program(found[0].document, files, own, asked.lesson, Splitter()),
         cells=tuple(cell for document, _ in found for cell in document.cells),
@@ -162,6 +166,7 @@ def _documents(own: list[File], files: list[File]) -> tuple[list[Document], list
 
 
 def _candidates(documents: list[Document], asked: Asked) -> list[Document]:
+    """Lists the documents that may be the work, as opposed to a helper beside it."""
     packed = {name for document in documents for name in document.packed if name != document.name}
     own = [document for document in documents if document.name not in packed] or documents
     candidates = [

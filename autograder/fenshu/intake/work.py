@@ -74,19 +74,19 @@ def choose_work(worked: list[Work]) -> Work:
     """Chooses the document that holds all the work, and refuses the upload if none does."""
     used = {document.name for work in worked for document in work.used}
 
-    def kind(work: Work) -> tuple[bool, bool, bool]:
+    def rank(work: Work) -> tuple[bool, bool, bool]:
         """A notebook ranks above a script, a script above a text file, and any above one that another uses."""
         document = work.document
         is_code = document.is_notebook or ".py" in document.name.rpartition("/")[2]
         return document.name not in used, document.is_notebook, is_code
 
-    best, *others = sorted(worked, key=lambda work: (len(work.answered), kind(work)), reverse=True)
+    best, *others = sorted(worked, key=lambda work: (len(work.answered), rank(work)), reverse=True)
     for other in others:
         if other.document in best.used or other.document.cells == best.document.cells:
             continue
         ours, theirs = best.answer_code(), other.answer_code()
         is_copy = theirs == ours or (other.answered < best.answered and set(theirs) <= set(ours))
-        if not other.answered <= best.answered or (kind(other) == kind(best) and not is_copy):
+        if not other.answered <= best.answered or (rank(other) == rank(best) and not is_copy):
             raise Rejected("ambiguous", names=f"{best.document.name}, {other.document.name}")
     return best
 

@@ -30,7 +30,7 @@ def migrated_checks(checks: Record) -> Record:
 
 
 def _manifest_from_1(manifest: Record) -> Record:
-    """It fixes no environment, so it is graded with the packages that are installed beside fenshu."""
+    """Format 1 fixes no environment, so it is graded with the packages that are installed beside fenshu."""
     for name in manifest["packages"]:
         if find_spec(name) is None:
             raise UserError(f"This assignment lets students import `{name}`. Install it here, then grade.")
@@ -39,7 +39,10 @@ def _manifest_from_1(manifest: Record) -> Record:
 
 
 def _manifest_from_2(manifest: Record, reference: str) -> Record:
-    """It holds the solution notebook only if there are variables, and gives the lesson and the support one owner."""
+    """Format 2 holds the solution's cells only if a question is a variable.
+
+    Each cell has the question that owns it. The lesson's cells and the reference's helpers both have none.
+    """
     given = [cell for cell in manifest["lesson_cells"] if cell not in manifest["demonstrations"]]
     if steps := manifest.get("solution"):
         support = [source for owner, source in steps if not owner and source not in given]

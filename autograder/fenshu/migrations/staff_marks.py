@@ -1,7 +1,7 @@
 """Opens a results folder of format 2, whose ticks were positions in a rubric that it did not record.
 
-Version 2 of the staff's marks and version 1 of the history lack only markers and comments on lines. Both are read as
-they stand, with those left empty.
+A tick is a rubric item that staff awarded. Version 2 of the staff's marks and version 1 of the history need no
+migration: they lack only who marked and the comments on lines, which are left empty.
 """
 
 import msgspec

@@ -1,6 +1,8 @@
 """Reads an Otter master, with Otter's own code for its blocks and skeletons."""
 
 import re
+from collections.abc import Iterator
+from contextlib import contextmanager
 from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any
@@ -54,8 +56,9 @@ def read_otter(path: Path, notebook: Any, draft: Draft) -> None:
             cells = extract_all_fenced_otter_cells([whole])
         except AssignNotebookFormatException:
             raise Refused(origin, "a ```otter block is never closed. Close it.") from None
-        for cell in (cell for cell in cells if cell.source.strip()):
-            reader.read(origin, cell)
+        for cell in cells:
+            if cell.source.strip():
+                reader.read(origin, cell)
     if reader.blocks:
         origin, block = reader.blocks[-1]
         raise Refused(origin, f"BEGIN {block.name} has no END {block.name}. Balance the markers.")
@@ -113,19 +116,8 @@ class _Reader:
             self._question = _Question(origin, config, self._draft.new_name(str(config["name"])))
 
     def _code(self, origin: Origin, cell: Any, block: BlockType | None) -> None:
-        try:
-            lines = remove_ignored_lines(cell.source.split("\n"))
-            skeleton = "\n".join(replace_solutions(lines, "python"))
-        except AssertionError as error:
-            raise Refused(origin, f"{str(error).split(' in [')[0]}. Balance the markers.") from None
-        if found := MARKER.search(skeleton) or _NEAR_MARKER.search(skeleton):
-            raise Refused(
-                origin,
-                f"Otter would not take `{found[0].strip()}` for a marker. Write it as Otter's manual does.",
-            )
-        if sum("# BEGIN PROMPT" in line for line in lines) != sum("# END PROMPT" in line for line in lines):
-            raise Refused(origin, "BEGIN PROMPT and END PROMPT do not pair up. Balance the markers.")
-        solution, question = "\n".join(lines), self._question
+        solution, skeleton = _solution_and_skeleton(origin, cell.source)
+        question = self._question
         if _OWN_LINES.search(solution):
             self._draft.note(
                 origin,
@@ -153,10 +145,10 @@ class _Reader:
         if question and question.config.get("manual"):
             self._ask_for_writing(question)
             name = question.name
+        elif question:
+            name = f"{question.name}_answer"
         else:
-            name = (
-                f"{question.name}_answer" if question else self._draft.new_name(f"cell {origin.cell}", False)
-            )
+            name = self._draft.new_name(f"cell {origin.cell}", is_question=False)
         self._draft.add_answer(origin, name, skeleton, _tidied(solution))
 
     def _text(self, origin: Origin, cell: Any, block: BlockType | None) -> None:
@@ -180,10 +172,8 @@ class _Reader:
         elif cell.cell_type == "raw":
             self._draft.add_raw(origin, cell.source)
         else:
-            try:
+            with _refusing_unbalanced(origin):
                 text = "\n".join(remove_ignored_lines(cell.source.split("\n")))
-            except AssertionError as error:
-                raise Refused(origin, f"{str(error).split(' in [')[0]}. Balance the markers.") from None
             self._draft.add_text(origin, text, cell.get("attachments"))
 
     def _ask_for_writing(self, question: _Question) -> QuestionDraft:
@@ -218,6 +208,30 @@ class _Reader:
                 origin,
                 f"`{config['name']}` has no tests and is not manual, so nothing marks it. Declare it in checks.py.",
             )
+
+
+def _solution_and_skeleton(origin: Origin, source: str) -> tuple[str, str]:
+    """Gives a code cell as the master runs it and as students get it. It refuses markers that could leak."""
+    with _refusing_unbalanced(origin):
+        lines = remove_ignored_lines(source.split("\n"))
+        skeleton = "\n".join(replace_solutions(lines, "python"))
+    if found := MARKER.search(skeleton) or _NEAR_MARKER.search(skeleton):
+        raise Refused(
+            origin,
+            f"Otter would not take `{found[0].strip()}` for a marker. Write it as Otter's manual does.",
+        )
+    if sum("# BEGIN PROMPT" in line for line in lines) != sum("# END PROMPT" in line for line in lines):
+        raise Refused(origin, "BEGIN PROMPT and END PROMPT do not pair up. Balance the markers.")
+    return "\n".join(lines), skeleton
+
+
+@contextmanager
+def _refusing_unbalanced(origin: Origin) -> Iterator[None]:
+    """Otter reports a marker without its partner by an assertion, which ends with all the cell's lines."""
+    try:
+        yield
+    except AssertionError as error:
+        raise Refused(origin, f"{str(error).split(' in [')[0]}. Balance the markers.") from None
 
 
 def _tidied(solution: str) -> str:

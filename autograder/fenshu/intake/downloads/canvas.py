@@ -48,10 +48,11 @@ class Known(NamedTuple):
 
 def read_canvas(entries: list[Entry], known: Known) -> Layout | None:
     readings = {entry: _readings(entry.name) if entry.kind == "file" else [] for entry in entries}
-    # The pattern is loose, so a few of a student's own files may fit it by chance.
+    # A few of a student's own files may fit the pattern by chance, so most files must, and most of the work.
     work = [entry for entry in entries if entry.name.lower().endswith(_WORK)]
     for sample in (entries, work or entries):
-        if 2 * sum(bool(readings[entry]) for entry in sample) <= len(sample):
+        fitting = [entry for entry in sample if readings[entry]]
+        if 2 * len(fitting) <= len(sample):
             return None
     return _layout(readings, known, are_loose=False)
 
@@ -115,6 +116,7 @@ def _if_a_class(readings: list[Reading]) -> list[Reading]:
 
 
 def _readings(text: str) -> list[Reading]:
+    """Lists the ways to take a file's name apart. A student's name may hold underscores and digits too."""
     if match := _ANONYMOUS.fullmatch(text):
         return [_reading(None, match)]
     found: list[Reading] = []

@@ -53,6 +53,7 @@ def find_submissions(
 
 
 def with_class(known: Known, submissions: Iterable[Submission]) -> Known:
+    """Adds the Canvas students and attachments whose ids these submissions make certain."""
     certain = [
         submission
         for submission in submissions

@@ -30,6 +30,7 @@ def files_of(submission: Submission) -> Iterator[File]:
 
 
 def _is_mentioned(file: File, files: list[File]) -> bool:
+    """Says whether another file may load this one by the name that the LMS gave it."""
     stem = PurePath(file.name).stem.encode(errors="replace")
     return any(stem in other.data for other in files if other is not file)
 
