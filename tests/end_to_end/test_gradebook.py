@@ -128,6 +128,13 @@ def test_an_archive_of_several_people_is_refused_but_one_students_copies_are_not
     ) == {"mei": "10"}
 
 
+def test_staff_are_told_when_a_zip_that_may_hold_a_class_counts_as_one_student(give, capsys):
+    files = {"1.zip": zipped({"mini.ipynb": GOOD}), "2.py": WRONG, "3.pdf": PDF}
+    assert give({"class.zip": files}) == {"class": "10"}
+    said = " ".join(capsys.readouterr().err.split())
+    assert "one student's upload. If 1.zip/mini.ipynb, 2.py, 3.pdf are different students' work" in said
+
+
 def test_staff_marks_outlast_regrades_and_are_flagged_when_the_answer_changes(give, out, capsys):
     give({"mei.ipynb": BAD, "wu.ipynb": PDF})
     before = (out / "grades.csv").read_bytes()

@@ -26,7 +26,7 @@ from fenshu.gradebook.uploads import keep_upload
 from fenshu.grading.bundle import Bundle
 from fenshu.intake.downloads.find import find_submissions
 from fenshu.intake.downloads.reading import files_of
-from fenshu.intake.downloads.several_people import one_file_of_each_person
+from fenshu.intake.downloads.several_people import one_file_of_each_person, possible_uploads
 from fenshu.intake.downloads.submission import Ignored, Submission
 from fenshu.intake.files import File
 from fenshu.intake.refusal import Rejected
@@ -95,7 +95,7 @@ def _grade_class(
                 reused = _grade_uploads(ledger, pool, cache)
                 notices = compare_class(_entrants(out_paths, ledger), terms, Profiler(bundle), cache.profiles)
                 summary = publish(folder, ledger, reused)
-                for notice in notices:
+                for notice in [*notices, *_counted_as_one(submissions, paths, bundle)]:
                     terminal.print_notice(printable(notice))
                 cache.drop_other_graders()
     return 1 if summary.count("grader_fault") else 0
@@ -132,6 +132,20 @@ def _refuse_several_people(submissions: Sequence[Submission], paths: Sequence[Pa
                 f"{submission.place} seems to hold several people's work: {refusal.fields['names']}. Unpack it, and give "
                 "the folder that has an entry for each student. If it is one student's, put it in a folder, and give that."
             )
+
+
+def _counted_as_one(submissions: Sequence[Submission], paths: Sequence[Path], bundle: Bundle) -> list[str]:
+    """Gives a notice if all that was given is one archive, which may hold a class as well as one student."""
+    if len(submissions) != 1 or submissions[0].system or submissions[0].place not in paths:
+        return []
+    files = _read(submissions[0], bundle, max_people=1)
+    names = [] if isinstance(files, Rejected) else possible_uploads(files)
+    if len(names) < 2:
+        return []
+    return [
+        f"{submissions[0].place} was graded as one student's upload. If {', '.join(names[:3])} are different "
+        "students' work, take it out with `fenshu remove`, unpack it, and give the folder."
+    ]
 
 
 def _read(submission: Submission, bundle: Bundle, max_people: int) -> list[File] | Rejected:
