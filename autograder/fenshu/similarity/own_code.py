@@ -16,7 +16,7 @@ from fenshu_student.source.homes import files_of
 from fenshu_student.source.names import imported_names
 from fenshu_student.source.program import Lesson, Program
 from fenshu_student.source.restoring import restored
-from fenshu_student.source.statements import UNPARSABLE, Statement
+from fenshu_student.source.statements import UNPARSABLE, Statement, first_line_of
 
 MAX_MENDED_LINES = 20
 MAX_MENDED_CHARACTERS = 50_000
@@ -183,10 +183,6 @@ def _with_methods_apart(statements: Iterable[Statement]) -> Iterator[Statement]:
 
 def is_method(statement: Statement) -> bool:
     return any("." in name for name in statement.binds)
-
-
-def first_line_of(node: ast.stmt) -> int:
-    return min(head.lineno for head in [node, *getattr(node, "decorator_list", ())])
 
 
 def _mended(source: str) -> ast.stmt | None:

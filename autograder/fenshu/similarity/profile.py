@@ -12,8 +12,8 @@ from fenshu.intake.files import File
 from fenshu.intake.refusal import Rejected
 from fenshu.intake.upload import read_upload
 from fenshu.similarity.fingerprints import Fingerprinter
-from fenshu.similarity.own_code import Given, OwnCode, first_line_of, is_method
-from fenshu_student.source.statements import Statement
+from fenshu.similarity.own_code import Given, OwnCode, is_method
+from fenshu_student.source.statements import Statement, first_line_of
 
 MAX_CODE = 50_000
 """The characters that are compared for one question."""

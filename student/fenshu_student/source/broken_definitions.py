@@ -42,18 +42,14 @@ def with_errors_confined(text: Cell) -> str:
     if not definition or definition[1]:
         return text.source
     if stray := _STRAY_DEF.search(text.source):
-        above = text.source[: stray.start()]
-        error = (
-            _error_in(
-                text.source[stray.start() :], text._replace(first_line=text.first_line + above.count("\n"))
-            )
-            or error
-        )
+        above, below = text.source[: stray.start()], text.source[stray.start() :]
+        error = _error_in(below, text._replace(first_line=text.first_line + above.count("\n"))) or error
         return with_errors_confined(text._replace(source=above)) + "\n" + _stub("", stray[1], error)
     return _stub("", definition[2], error)
 
 
 def _methods_apart(text: Cell) -> Iterator[str]:
+    """Yields the head of a class, and then each method or its stub, on the lines where it stood."""
     first, lines = _DEF.search(text.source), text.source.split("\n")
     indent = first[1] if first else ""
     starts = []
@@ -69,7 +65,10 @@ def _methods_apart(text: Cell) -> Iterator[str]:
         place = text._replace(first_line=text.first_line + start - 2)
         above = f"{indent}pass" if method[0].isspace() else ""
         error, found = _error_in(f"class _:\n{above}\n{method}", place), _DEF.search(method)
-        yield _stub(indent, found[2], error) + "\n" * (stop - start - 1) if error and found else method
+        if error and found:
+            yield _stub(indent, found[2], error) + "\n" * (stop - start - 1)
+        else:
+            yield method
 
 
 def _error_in(source: str, place: Cell) -> SyntaxError | None:

@@ -67,9 +67,13 @@ def edits_of(function: ast.FunctionDef) -> Iterator[Edit]:
     """Yields the edits that the search for a faulty line tries."""
     nodes = list(ast.walk(function))
     words = set(map(_word_in, nodes))
-    is_numpy, is_torch = bool(words & _NUMPY_WORDS), bool(words & _TORCH_WORDS)
-    scope = Scope(local_names(function), unused_parameters(function), is_numpy, is_torch=is_torch)
-    scope = scope._replace(counts=_counts_in(nodes))
+    scope = Scope(
+        local_names(function),
+        unused_parameters(function),
+        is_numpy=bool(words & _NUMPY_WORDS),
+        is_torch=bool(words & _TORCH_WORDS),
+        counts=_counts_in(nodes),
+    )
     repeated = {part for node in nodes if isinstance(node, ast.For | ast.While) for part in ast.walk(node)}
     yield from _all_axes_swapped(function)
     for slot in searched_slots(function):

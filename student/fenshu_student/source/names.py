@@ -31,17 +31,23 @@ def _bindings(code: ast.AST) -> Iterator[tuple[str, bool]]:
             yield node.name, True
         elif not isinstance(node, ast.comprehension | ast.Lambda):
             pending += ast.iter_child_nodes(node)
-        match node:
-            case ast.alias(module, alias):
-                yield alias or module.split(".")[0], False
-            case (
-                ast.Subscript(ast.Name(name), _, ast.Store())
-                | ast.Attribute(ast.Name(name), _, ast.Store())
-                | ast.Expr(ast.Call(ast.Attribute(ast.Name(name), "append" | "extend" | "update" | "add")))
-            ):
+            if name := _imported_or_changed(node):
                 yield name, False
-            case ast.Call(ast.Attribute(ast.Name(name)), _, keywords):
-                yield from ((name, False) for keyword in keywords if keyword.arg == "inplace")
+
+
+def _imported_or_changed(node: ast.AST) -> str:
+    match node:
+        case ast.alias(module, alias):
+            return alias or module.split(".")[0]
+        case (
+            ast.Subscript(ast.Name(name), _, ast.Store())
+            | ast.Attribute(ast.Name(name), _, ast.Store())
+            | ast.Expr(ast.Call(ast.Attribute(ast.Name(name), "append" | "extend" | "update" | "add")))
+        ):
+            return name
+        case ast.Call(ast.Attribute(ast.Name(name)), _, keywords):
+            return name if any(keyword.arg == "inplace" for keyword in keywords) else ""
+    return ""
 
 
 def imported_names(code: ast.AST) -> dict[str, str]:
@@ -82,9 +88,8 @@ def names_read(code: ast.stmt | ast.expr) -> set[str]:
 def read_on_definition(definition: str) -> set[str]:
     """Lists the names that a `def` or a `class` reads at once: in decorators, defaults, bases and a class's body."""
     tables = [symtable.symtable(definition, "", "exec")]
-    for (
-        table
-    ) in tables:  # The list grows as it is read. Lambdas and comprehensions have no name in their parent.
+    for table in tables:  # The list grows as it is read.
+        # Lambdas and comprehensions have no name in their parent.
         named = table.get_identifiers()
         tables += (
             child
@@ -99,8 +104,17 @@ def global_names(code: CodeType) -> set[str]:
 
     `symtable` cannot tell: it misses the read in `x += 1`, and from Python 3.12 that in `x = [x[i] for i in y]`.
     """
-    steps = (step for part in with_nested(code) for step in dis.get_instructions(part))
+    steps = (step for part in with_nested(code) for step in instructions(part))
     return {step.argval for step in steps if step.opname.endswith(("LOAD_GLOBAL", "LOAD_NAME", "OR_GLOBALS"))}
+
+
+def instructions(code: CodeType) -> Iterator[dis.Instruction]:
+    """Disassembles code, with True in place of each constant other than None.
+
+    `dis` writes out every constant, and Python refuses to write an integer of over 4,300 digits.
+    """
+    constants = tuple(None if constant is None else True for constant in code.co_consts)
+    return dis.get_instructions(code.replace(co_consts=constants))
 
 
 def compiled(statement: ast.stmt) -> CodeType:
@@ -122,7 +136,7 @@ def is_skeleton(code: CodeType) -> bool:
     """Says whether a function's body is only `raise NotImplementedError`, `pass` or `...`."""
     if code.co_names not in ((), ("NotImplementedError",)):
         return False
-    steps = list(dis.get_instructions(code))
+    steps = list(instructions(code))
     if any(word in step.opname for step in steps for word in ("FAST", "DEREF", "BUILD", "SMALL_INT", "JUMP")):
         return False
     constants = [step.argval for step in steps if "CONST" in step.opname]

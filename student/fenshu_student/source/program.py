@@ -91,6 +91,7 @@ class Program:
 
     @cached_property
     def counts(self) -> dict[Cell, int]:
+        """Gives the number that each cell gets under Run All. An empty cell has 0."""
         run = (cell for cell in self.cells if cell.source.strip())
         return dict.fromkeys(self.cells, 0) | {cell: count for count, cell in enumerate(run, 1)}
 

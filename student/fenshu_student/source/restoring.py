@@ -70,7 +70,7 @@ class _Notebook:
             for landmark in landmarks
             if landmark.by_hand
         }
-        self.written = {name: tuple(self._own(span)) for name, span in ({**self._spans, **by_hand}).items()}
+        self.written = {name: tuple(self._own(span)) for name, span in (self._spans | by_hand).items()}
 
     def cells(self) -> Iterator[Cell]:
         texts = {at: _without_otter(piece.text) for at, piece in enumerate(self._pieces) if piece.is_code}

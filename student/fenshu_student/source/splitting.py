@@ -4,10 +4,11 @@ import ast
 import re
 import warnings
 from collections.abc import Iterator
+from itertools import accumulate
 
 from fenshu_student.source.cell import Cell
 from fenshu_student.source.names import bound_names
-from fenshu_student.source.statements import UNPARSABLE, Magic, Statement
+from fenshu_student.source.statements import UNPARSABLE, Magic, Statement, first_line_of
 
 _CONTINUES = re.compile(r"[\s#)\]}]|$|(else|elif|except|finally)\b")
 _INCOMPLETE = re.compile("unterminated triple|never closed|unexpected EOF")
@@ -57,28 +58,21 @@ class Splitter:
                 raise
             source = _without_magics(source)
             nodes = ast.parse(source).body
-        lines, statements = source.split("\n"), []
-        for node, following in zip(nodes, [*nodes[1:], None]):
-            start = min(head.lineno for head in [node, *getattr(node, "decorator_list", ())])
-            shares_a_line = node.col_offset or (following and following.lineno == node.end_lineno)
-            # One failing module must not take `numpy as np` with it.
-            parts = [ast.Import([alias]) for alias in node.names] if isinstance(node, ast.Import) else [node]
-            for part in parts:
-                is_whole = len(parts) == 1 and not shares_a_line
-                text = "\n".join(lines[start - 1 : node.end_lineno]) if is_whole else ast.unparse(part)
-                magic = _magic(part)
-                binds = {"*"} if magic and magic.name == "run" else bound_names(part)
-                piece = Cell(cell.place, text, cell.first_line + start - 1)
-                statements.append(Statement(piece, frozenset(binds), ast.copy_location(part, node), magic))
+        statements = []
+        for node, text in _with_texts(nodes, source):
+            magic = _magic(node)
+            binds = {"*"} if magic and magic.name == "run" else bound_names(node)
+            piece = Cell(cell.place, text, cell.first_line + first_line_of(node) - 1)
+            statements.append(Statement(piece, frozenset(binds), node, magic))
         return statements
 
     def _salvaged(self, cell: Cell) -> Iterator[Statement]:
         """Parses what it can of broken code, one unindented block at a time."""
         lines = cell.source.split("\n")
-        starts = [
-            0,
-            *(i for i in range(1, len(lines)) if not _CONTINUES.match(lines[i]) and lines[i - 1][:1] != "@"),
-        ]
+        starts = [0]
+        for at in range(1, len(lines)):
+            if not _CONTINUES.match(lines[at]) and not lines[at - 1].startswith("@"):
+                starts.append(at)
         blocks = ["\n".join(lines[start:stop]) for start, stop in zip(starts, [*starts[1:], len(lines)])]
         first = 0
         while first < len(blocks):
@@ -116,6 +110,25 @@ class Splitter:
 def leading_blank_lines(source: str) -> int:
     """Counts the blank lines at the top of a cell, which IPython drops before it numbers the lines."""
     return source[: len(source) - len(source.lstrip())].count("\n")
+
+
+def _with_texts(nodes: list[ast.stmt], source: str) -> Iterator[tuple[ast.stmt, str]]:
+    """Yields each statement with the student's own text of it, since `ast.unparse` refuses some valid code."""
+    lines, data = source.split("\n"), source.encode()
+    # A node's columns count bytes.
+    starts = [0, *accumulate(map(len, data.splitlines(keepends=True)))]
+    for node, following in zip(nodes, [*nodes[1:], None]):
+        if isinstance(node, ast.Import) and len(node.names) > 1:
+            # One failing module must not take `numpy as np` with it.
+            for alias in node.names:
+                single = ast.copy_location(ast.Import([alias]), node)
+                yield single, ast.unparse(single)
+        elif node.col_offset or (following and following.lineno == node.end_lineno):  # It shares a line.
+            assert node.end_lineno and node.end_col_offset is not None
+            start = starts[node.lineno - 1] + node.col_offset
+            yield node, data[start : starts[node.end_lineno - 1] + node.end_col_offset].decode()
+        else:
+            yield node, "\n".join(lines[first_line_of(node) - 1 : node.end_lineno])
 
 
 def _without_magics(source: str) -> str:

@@ -98,6 +98,11 @@ class Statement:
             return None
 
 
+def first_line_of(node: ast.stmt) -> int:
+    """Counts a definition's decorators as part of it."""
+    return min(head.lineno for head in [node, *getattr(node, "decorator_list", ())])
+
+
 def _names_method(node: ast.AST, method: str) -> bool:
     match node:
         case ast.Attribute(ast.Name("grader"), name):

@@ -138,9 +138,10 @@ def _belongs(piece: Piece, marker: str, given: set[str]) -> bool:
 
 def _own_text(piece: Piece, marker: str, given: set[str]) -> str:
     """Strips the prompt and the placeholder, since a student may type into their cell and leave them there."""
-    text = piece.text.partition(marker)[2] if marker in piece.text else piece.text
-    before = piece.text.partition(marker)[0].strip() if marker in piece.text else ""
-    if not any(before.endswith(cell.partition(marker)[0].strip()) for cell in given if marker in cell):
+    before, text = piece.text.split(marker, 1) if marker in piece.text else ("", piece.text)
+    before = before.strip()
+    prompts = (cell.partition(marker)[0].strip() for cell in given if marker in cell)
+    if not any(before.endswith(prompt) for prompt in prompts):
         text = f"{before}\n{text}"
     for placeholder in (wording for kind in PLACEHOLDERS.values() for wording in kind.values()):
         text = text.replace(placeholder, "")

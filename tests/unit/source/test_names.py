@@ -87,3 +87,10 @@ def test_parameters_come_before_variables():
 def test_a_skeleton_does_nothing(body, expected):
     code = names.with_nested(names.compiled(statement(f"def f(x):\n    {body}")))[1]
     assert names.is_skeleton(code) is expected
+
+
+@pytest.mark.parametrize("form", ["{}", "({}, 1)", "1 in {{{}, 2}}"])
+def test_an_integer_that_python_will_not_print_is_read_like_any_other(form):
+    huge = form.format("0x" + "f" * 9000)
+    assert names.names_read(statement(f"x = f({huge})")) == {"f"}
+    assert not names.is_skeleton(names.with_nested(names.compiled(statement(f"def f(): return {huge}")))[1])
