@@ -31,11 +31,8 @@ def clue_from(mending: list[Candidate]) -> Clue:
     precise = [edit for edit in mending if edit.kind not in _OF_BRANCHES] or mending
     ((line, _),) = Counter(edit.line for edit in precise).most_common(1)
     kinds = {edit.kind for edit in mending if edit.line == line}
-    reason = (
-        "line_mends"
-        if any(edit.places == 1 for edit in precise if edit.line == line)
-        else "line_mends_everywhere"
-    )
+    is_alone = any(edit.places == 1 for edit in precise if edit.line == line)
+    reason = "line_mends" if is_alone else "line_mends_everywhere"
     if "boundary" in kinds:
         kinds -= {"comparison", *_OF_BRANCHES}
     elif any(edit.kind == "stops_early" for edit in mending):

@@ -9,8 +9,10 @@ import numpy as np
 
 from fenshu_student.cases.calls import CallChecks
 from fenshu_student.cases.observation import Observation, Raised, Returned
+from fenshu_student.feedback.judging import would_be_right
+from fenshu_student.values.compare import numbers_side_by_side
 from fenshu_student.values.tolerance import Tolerance
-from fenshu_student.values.walk import flattened, is_finite
+from fenshu_student.values.walk import is_finite
 
 IDS = (
     "no_return",
@@ -89,7 +91,7 @@ def _rearranged(checks: CallChecks, failing: list[_Seen]) -> Named | None:
     """Looks for the right numbers in the wrong arrangement."""
 
     def fixed_by(repair: Callable[[Any, Any], Any]) -> bool:
-        return all(checks.is_right(case, Returned(repair(got, want))) for case, got, want in failing)
+        return all(would_be_right(checks, case, Returned(repair(got, want))) for case, got, want in failing)
 
     if all(isinstance(seen.got, tuple) and isinstance(seen.want, tuple) for seen in failing):
         count = len(failing[0].got)
@@ -130,10 +132,10 @@ def _miscalculated(checks: CallChecks, values: Mapping[int, Any], failing: list[
         return None
     every: list[_Seen] = []
     for case, value in values.items():
-        (outline, got), (wanted_outline, want) = map(flattened, checks.as_floats(case, value))
-        if outline != wanted_outline:
+        both = numbers_side_by_side(value, checks.cases[case].expected)
+        if both is None:
             return None
-        every.append(_Seen(case, got, want))
+        every.append(_Seen(case, *both))
     got, want = _joined(every)
     if not want.size:
         return None

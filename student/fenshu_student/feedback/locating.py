@@ -10,6 +10,7 @@ from fenshu_student.cases.observation import Raised, Stopped
 from fenshu_student.cases.runner import Runner
 from fenshu_student.feedback import patterns, slips
 from fenshu_student.feedback.clues import Clue
+from fenshu_student.feedback.judging import would_be_right
 from fenshu_student.feedback.paths import clues_on_path
 from fenshu_student.feedback.phrases import say
 from fenshu_student.feedback.search import Search
@@ -59,7 +60,7 @@ def find_clue(
     failing = [case for case in attempt.wrong if case in small][: MAX_CASES // 2]
     cases = list(dict.fromkeys([finding.case, *failing, *small]))[:MAX_CASES]
     surveyor = Surveyor(checks.task._replace(spared=tuple(sorted(spared))), runner, _SECONDS)
-    with suppress(Spoilt, LookupError, TypeError, ValueError):  # A value that it cannot use costs no mark.
+    with suppress(Spoilt):
         if is_fresh and _is_right_alone(attempt, surveyor, finding.case):
             return Clue(None, "right_alone")
         return _best_clue(Search(attempt, surveyor, cases), finding)
@@ -95,7 +96,7 @@ def _is_right_alone(attempt: Attempt, surveyor: Surveyor, case: int) -> bool:
     return (
         case in attempt.wrong
         and not isinstance(seen, Stopped)
-        and checks.is_right(case, surveyor.result(checks.cases[case]))
+        and would_be_right(checks, case, surveyor.result(checks.cases[case]))
     )
 
 

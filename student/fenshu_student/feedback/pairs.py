@@ -6,8 +6,7 @@ from typing import Any
 import numpy as np
 
 from fenshu_student.feedback.surveys import Candidate
-from fenshu_student.values.compare import rounded, side_by_side
-from fenshu_student.values.walk import flattened
+from fenshu_student.values.compare import numbers_side_by_side
 
 _MAX_PAIRS, _MAX_EDITS, _MAX_NUMBERS = 24, 150, 4
 
@@ -31,12 +30,8 @@ def promising_pairs(want: Any, got: Any, edited: Mapping[Candidate, Any]) -> lis
             return []
         edits, rows = zip(*list(effects.values())[:_MAX_EDITS])
         ones, others = np.triu_indices(len(edits), 1)
-        one, other, start, target = (
-            np.array(rows)[ones],
-            np.array(rows)[others],
-            start[chosen],
-            target[chosen],
-        )
+        one, other = np.array(rows)[ones], np.array(rows)[others]
+        start, target = start[chosen], target[chosen]
         added, multiplied = (
             np.abs(guess - target).sum(axis=1) for guess in (one + other - start, one * other / start)
         )
@@ -54,13 +49,14 @@ def has_form_of(value: Any, want: Any) -> bool:
 
 def _numbers(value: Any, want: Any) -> np.ndarray | None:
     """Gives the numbers of a value, if they are finite and arranged as those of `want` are."""
-    if all(
-        isinstance(side, float | np.ndarray) and np.asarray(side).dtype == float for side in (value, want)
-    ):
-        # This is the usual result, and the general way is slow.
-        numbers, is_alike = np.ravel(value), np.shape(value) == np.shape(want)
+    if _holds_floats(value) and _holds_floats(want) and np.shape(value) == np.shape(want):
+        numbers = np.ravel(value)  # This is the usual result, and the general way is slow.
+    elif both := numbers_side_by_side(value, want):
+        numbers = both[0]
     else:
-        (outline, numbers), (wanted, right) = (flattened(rounded(side)) for side in side_by_side(value, want))
-        # Tables of one outline differ in their count of numbers if a column holds text.
-        is_alike = outline == wanted and numbers.size == right.size
-    return numbers if is_alike and numbers.size and np.isfinite(numbers).all() else None
+        return None
+    return numbers if numbers.size and np.isfinite(numbers).all() else None
+
+
+def _holds_floats(value: Any) -> bool:
+    return isinstance(value, float | np.ndarray) and np.asarray(value).dtype == float

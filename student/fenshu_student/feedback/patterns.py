@@ -60,7 +60,9 @@ def trend_in(checks: CallChecks, attempt: Attempt) -> str:
     if all(got.shape != want.shape for got, want in pairs):
         are_arrays = all(isinstance(attempt.returned[case].value, np.ndarray) for case in wrong)
         return "wrong_shape" if are_arrays else ""
-    # The order of labels and of truths means nothing.
+    # Complex numbers have no order, and that of labels and of truths means nothing.
+    if any(np.iscomplexobj(value) for pair in pairs for value in pair):
+        return ""
     has_fractions = any((want % 1 > 0).any() for _, want in pairs if np.isfinite(want).all())
     if (
         len(pairs) < _MIN_FOR_TREND

@@ -5,6 +5,7 @@ from contextlib import suppress
 from fenshu_student.cases.checks import Attempt
 from fenshu_student.cases.observation import Observation, Raised, Returned
 from fenshu_student.feedback.clues import Clue, clue_from
+from fenshu_student.feedback.judging import would_be_right
 from fenshu_student.feedback.pairs import has_form_of, promising_pairs
 from fenshu_student.feedback.parts import Part, parts_of
 from fenshu_student.feedback.surveys import Candidate, Spoilt, Survey, Surveyor
@@ -80,7 +81,7 @@ class Search:
         return rounds if case == self.shown else 2 * max(rounds, _FEW_ROUNDS)
 
     def _mended(self) -> Clue | None:
-        edits = self._worth_trying(self.surveys[self.shown])
+        edits = self._most_promising(self._worth_trying(self.surveys[self.shown]))
         for rank in sorted({edit.rank for edit in edits}):
             repairs = self._repairs([edit for edit in edits if edit.rank == rank])
             self._partial += repairs
@@ -89,7 +90,7 @@ class Search:
         return None
 
     def _worth_trying(self, survey: Survey) -> list[Candidate]:
-        """Chooses the edits to try, first on the lines that a wrong part comes from."""
+        """Leaves out the edits that cannot mend the call that is shown, or could only by chance."""
         seen = self.attempt.observations[self.shown]
         has_result = isinstance(seen, Returned) and all(part is not None for part in every_part(seen.value))
         asked = [name for name in getattr(self.checks, "parameters", ()) if name not in ("self", "cls")]
@@ -113,22 +114,22 @@ class Search:
             elif edit.line in survey.visited or edit.kind in ("indentation", "other_step") or edit.places > 1:
                 # A whole division often mends only by making a needless term 0.
                 edits.append(edit._replace(rank=LESS_LIKELY) if edit.kind == "whole_division" else edit)
-        positions = {part.keys[0] for part in self.wrong_parts}
-        wrong = sum(1 << at for at in positions if type(at) is int and 0 <= at < 64)
+        return edits
 
+    def _most_promising(self, edits: list[Candidate]) -> list[Candidate]:
+        """Keeps as many as can be tried, first those on the lines that raise or that a wrong part comes from."""
+        seen = self.attempt.observations[self.shown]
         raising = seen.frames[-1] if isinstance(seen, Raised) and seen.frames else None
+        positions = {part.keys[0] for part in self.wrong_parts}
+        wrong_bits = sum(1 << at for at in positions if type(at) is int and 0 <= at < 64)
 
         def priority(edit: Candidate) -> tuple[bool, bool, bool, int]:
             is_raising = edit.line == raising
+            is_elsewhere = not (is_raising or edit.feeds & wrong_bits)
             # In a long function, other variables alone would use up the search.
             is_variable = edit.kind == "other_variable"
             is_remote = edit.is_futile or (is_variable and not edit.has_like_name)
-            return (
-                not (is_raising or edit.feeds & wrong),
-                is_remote,
-                is_variable and not is_raising,
-                edit.rank,
-            )
+            return is_elsewhere, is_remote, is_variable and not is_raising, edit.rank
 
         return sorted(sorted(edits, key=priority)[:MAX_TRIED], key=lambda edit: edit.numbers)
 
@@ -206,7 +207,7 @@ class Search:
         ]
 
     def _right_in(self, case: int, seen: Observation) -> list[str]:
-        if self.checks.is_right(case, seen):
+        if would_be_right(self.checks, case, seen):
             return [_WHOLE, *(part.name for part in self.parts)]
         if not isinstance(seen, Returned):
             return []

@@ -10,6 +10,7 @@ from fenshu_student.values.pairing import sort_key, unmatched
 from fenshu_student.values.tolerance import Tolerance
 from fenshu_student.values.types import type_of
 from fenshu_student.values.value_type import Difference
+from fenshu_student.values.walk import flattened
 
 
 def difference(got: Any, want: Any, tolerance: Tolerance | None) -> Difference | None:
@@ -57,6 +58,15 @@ def side_by_side(got: Any, want: Any) -> tuple[Any, Any]:
     """Gives both in comparable form, with arrays and sequences in `got` where `want` has them."""
     want = comparable(want)
     return _arranged(comparable(got), want), want
+
+
+def numbers_side_by_side(got: Any, want: Any) -> tuple[ndarray, ndarray] | None:
+    """Gives all the numbers of both as floats, if each has its counterpart in the other."""
+    (outline, numbers), (wanted_outline, wanted) = (
+        flattened(rounded(side)) for side in side_by_side(got, want)
+    )
+    # Tables of one outline differ in their count of numbers if a column holds text.
+    return (numbers, wanted) if outline == wanted_outline and numbers.size == wanted.size else None
 
 
 def comparable(value: Any) -> Any:

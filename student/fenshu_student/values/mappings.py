@@ -4,7 +4,7 @@ from collections.abc import Mapping
 from itertools import islice
 from typing import Any
 
-from fenshu_student.values.strings import joined_briefly
+from fenshu_student.values.strings import joined_briefly, writable
 from fenshu_student.values.tolerance import Tolerance
 from fenshu_student.values.value_type import MAX_SHOWN, Difference, Reader, ValueType, Walk, Writer, expect
 
@@ -34,7 +34,7 @@ class Mappings(ValueType):
         return None if got.keys() == want.keys() else Difference("type", got, want)
 
     def outline(self, value: Any) -> Any:
-        return list(value)
+        return writable(list(value))
 
     def size(self, value: Any) -> int:
         return len(value)

@@ -6,6 +6,8 @@ from typing import Any, TypeVar
 
 from numpy import ndarray
 
+from fenshu_student.values.strings import writable
+
 _Item = TypeVar("_Item")
 # Sorting pairs nearly all of them. Only numbers on the edge of a rounding are left to search among.
 _MAX_SEARCHED = 300
@@ -35,4 +37,4 @@ def sort_key(value: Any) -> Any:
         return 2, [*map(sort_key, value)]
     if isinstance(value, Real) and value == value:
         return 0, value if isinstance(value, int) and abs(value) > 10**15 else float(f"{value:.6g}")
-    return 1, "" if value is None or value != value else str(value)
+    return 1, "" if value is None or value != value else str(writable(value))

@@ -147,7 +147,8 @@ def _series(series: Series) -> Series:
 def _panel(series: Any, title: Any, xlabel: Any, ylabel: Any, scales: Any, unread: Any) -> Panel:
     checked = [_series(Series(*expect(tuple, fields))) for fields in expect(tuple, series)]
     x_scale, y_scale = _texts(scales)
-    return Panel(tuple(checked), *_texts((title, xlabel, ylabel)), (x_scale, y_scale), _texts(unread))  # type: ignore[call-arg,arg-type]
+    title, xlabel, ylabel = _texts((title, xlabel, ylabel))
+    return Panel(tuple(checked), title, xlabel, ylabel, (x_scale, y_scale), _texts(unread))
 
 
 def _sorted(panel: Panel) -> list[Series]:
@@ -196,8 +197,10 @@ def _panel_difference(got: Panel, want: Panel, plot: Plot, tolerance: Tolerance)
         return Difference("other_words", got.xlabel, want.xlabel)
     if "legend" not in plot.needs:
         return None
-    labelled = ({label: marks(panel, label) for label in panel.labels} for panel in (got, want))
-    return _legend_difference(next(labelled), next(labelled), plot.exact_words, tolerance)
+    entries, wanted_entries = (
+        {label: marks(panel, label) for label in panel.labels} for panel in (got, want)
+    )
+    return _legend_difference(entries, wanted_entries, plot.exact_words, tolerance)
 
 
 def _counts(marks: Marks) -> dict[str, int]:
@@ -214,12 +217,9 @@ def _legend_difference(
             continue
         fitting = [label for label in spare if is_among(spare[label], marks, tolerance)]
         if not fitting:
-            mixed = [label for label in got if is_among(marks, got[label], tolerance)]
-            return (
-                Difference("other_words", mixed[0], wanted)
-                if mixed
-                else Difference("lacks_legend", None, None)
-            )
+            if mixed := [label for label in got if is_among(marks, got[label], tolerance)]:
+                return Difference("other_words", mixed[0], wanted)
+            return Difference("lacks_legend", None, None)
         # Of two entries with the same data, the one with the fitting words is meant.
         label = max(fitting, key=lambda label: (count_of(spare[label]), _likeness(label, wanted)))
         del spare[label]

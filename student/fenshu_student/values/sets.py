@@ -2,7 +2,7 @@
 
 from typing import Any
 
-from fenshu_student.values.strings import joined_briefly
+from fenshu_student.values.strings import joined_briefly, writable
 from fenshu_student.values.value_type import MAX_SHOWN, Reader, ValueType, Walk, Writer, expect
 
 
@@ -25,7 +25,7 @@ class Sets(ValueType):
         return frozenset(value)
 
     def outline(self, value: Any) -> Any:
-        return {"set": members(value)}
+        return {"set": writable(members(value))}
 
     def blank(self, value: Any) -> Any:
         return set()
@@ -50,7 +50,7 @@ def members(value: set[Any] | frozenset[Any]) -> list[Any]:
     try:
         return sorted(value)
     except TypeError:
-        return sorted(value, key=repr)
+        return sorted(value, key=lambda member: repr(writable(member)))
 
 
 def listed(value: Any) -> Any:

@@ -28,6 +28,21 @@ def printable(text: str) -> str:
     return "".join(character if character.isprintable() else " " for character in text)
 
 
+def writable(value: Any) -> Any:
+    """Gives the value with hex text for each integer of over 4,300 digits, which `repr` refuses."""
+    kind = type(value)
+    if kind is dict:
+        return {writable(key): writable(item) for key, item in value.items()}
+    if kind in (list, tuple, set, frozenset):
+        return kind(map(writable, value))
+    if kind is int:
+        try:
+            repr(value)
+        except ValueError:
+            return hex(value)
+    return value
+
+
 def joined_briefly(shown: Iterable[str], total: int) -> str:
     """Joins the first `MAX_SHOWN` items of a container, and marks that there are more."""
     text = ", ".join(shown)

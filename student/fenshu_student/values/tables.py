@@ -10,6 +10,7 @@ import numpy as np
 from fenshu_student.values.numbers import floats, is_close
 from fenshu_student.values.others import Opaque
 from fenshu_student.values.pairing import sort_key, unmatched
+from fenshu_student.values.strings import writable
 from fenshu_student.values.tolerance import Tolerance
 from fenshu_student.values.value_type import Difference, Reader, ValueType, Walk, Writer, expect
 
@@ -95,8 +96,10 @@ class Tables(ValueType):
 
     def fingerprint(self, value: Any, walk: Walk) -> Any:
         table = _table(value)
+        columns = table.levels + table.columns
+        # As text, a NaN equals a NaN.
         return table.is_series, [
-            (column.name, column.dtype, repr(column.items)) for column in table.levels + table.columns
+            (column.name, column.dtype, repr(writable(column.items))) for column in columns
         ]
 
     def contents(self, value: Any) -> list[Any]:
