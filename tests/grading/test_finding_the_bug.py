@@ -259,3 +259,12 @@ def test_the_readme_shows_this_lab_and_its_feedback(mark):
     assert reference in REFERENCE and checks.split("\n\n")[1] in CHECKS
     said = mark("def centred(X):\n    means = X.mean(axis=1)\n    return X - means").public.text()
     assert said.startswith(readme.split("```text\n")[1].split("```")[0])
+
+
+def test_a_failed_search_costs_a_line_and_never_a_mark(mark):
+    """Python refuses to write out the huge integer, so no edit of that answer can be listed."""
+    slip = PLACE.replace("< x", "<= x")
+    usual, huge = (mark(slip.replace("at = 0", f"at = 0 * 0x{'f' * digits}")) for digits in (1, 9000))
+    assert usual.finding.line and not huge.finding.line
+    assert 0 < huge.score == usual.score < 10
+    assert mark(PLACE.replace("at = 0", f"at = 0 * 0x{'f' * 9000}")).score == 10

@@ -154,7 +154,7 @@ def _code(statement: Statement, method: str) -> str:
             return ""
     if node and Statement(statement.text, frozenset(), node).is_placeholder:
         return ""
-    with suppress(RecursionError):
+    with suppress(RecursionError, ValueError):  # Python refuses to write out a huge integer.
         if node:
             return ast.dump(node)
     return statement.text.source

@@ -112,5 +112,5 @@ def _stem(document: Document) -> str:
 def _dump(statement: Statement) -> str:
     try:
         return ast.dump(statement.node) if statement.node else statement.text.source
-    except RecursionError:
+    except (RecursionError, ValueError):  # Python refuses to write out a huge integer.
         return statement.text.source

@@ -1,6 +1,5 @@
 """Runs a handout's public checks on the variables of a notebook."""
 
-import dis
 import sys
 from collections.abc import Iterable, Iterator
 from contextlib import nullcontext
@@ -28,6 +27,7 @@ from fenshu_student.notebook.saved import saved_program
 from fenshu_student.notebook.views import NOT_JUDGED
 from fenshu_student.questions.written import WrittenChecks
 from fenshu_student.source.homes import holder_of
+from fenshu_student.source.names import instructions
 from fenshu_student.source.plan import ONLY_FOR_SHOW
 from fenshu_student.source.restoring import restored
 from fenshu_student.time_limit import IN_BROWSER
@@ -197,7 +197,7 @@ class PublicChecks:
                 value.__code__.co_filename
             ):
                 yield from (
-                    step.argval for step in dis.get_instructions(value) if step.opname == "IMPORT_NAME"
+                    step.argval for step in instructions(value.__code__) if step.opname == "IMPORT_NAME"
                 )
             elif callable(value) and isinstance(module := getattr(value, "__module__", None), str):
                 yield module
