@@ -53,29 +53,28 @@ class Planner:
         overwrite: Set[str],
         now: datetime,
     ) -> None:
-        self._assignment, self._deducts, self._overwrite, self._now = (
-            assignment,
-            deducts_for_lateness,
-            overwrite,
-            now,
-        )
+        self._assignment, self._deducts = assignment, deducts_for_lateness
+        self._overwrite, self._now = overwrite, now
         self.maximum = _maximum(assignment)
         self._recipients = by_user(recipients)
         found = {grade.key: self._recipients.get(grade.record.canvas_id) for grade in grades}
-        rows = Counter(id(recipient) for recipient in found.values())
-        self._repeated = repeated_students(grades) | {key for key, one in found.items() if rows[id(one)] > 1}
+        rows = Counter(map(id, found.values()))
+        sharing = {key for key, recipient in found.items() if rows[id(recipient)] > 1}
+        self._repeated = repeated_students(grades) | sharing
 
     def recipient(self, grade: Grade) -> Recipient:
         if not grade.record.canvas_id:
             raise Held("Their Canvas id is unknown. Enter the mark by hand.")
         if grade.record.canvas_id not in self._recipients:
             raise Held("They are not among this assignment's students in Canvas.")
-        if grade.key in self._repeated:
-            raise Held("Another row has the same student or group. Take one out with `fenshu remove`.")
         return self._recipients[grade.record.canvas_id]
 
     def change(self, grade: Grade, page: bytes, recipient: Recipient) -> Change | None:
         """Gives None if Canvas has this mark and this feedback already."""
+        if len(recipient.times_handed_in) > 1:
+            raise Held("The members of their group handed in different work. Enter the marks by hand.")
+        if grade.key in self._repeated:
+            raise Held("Another row has the same student or group. Take one out with `fenshu remove`.")
         members = [member for member in recipient.members if not member.excused]
         if not members:
             raise Held("They are excused in Canvas.")
@@ -84,9 +83,7 @@ class Planner:
         _check_same_work(grade, recipient)
         mark = round(grade.total * self.maximum / (grade.points or 1), 2)
         # Canvas asks for a new mark after each attempt, even if it is the same.
-        handed_in = max(
-            member.submitted_at.timestamp() for member in recipient.members if member.submitted_at
-        )
+        handed_in = max(recipient.times_handed_in).timestamp()
         digest = hashlib.sha256(page + str(handed_in).encode()).hexdigest()[:12]
         receipt = f"{number(mark)} / {number(self.maximum)} (fenshu {digest})"
         receipts = {member.user_id: found for member in members if (found := self._last_receipt(member))}
@@ -98,8 +95,8 @@ class Planner:
         if not differing and not without_feedback:
             return None
         if grade.key not in self._overwrite:
+            sent = [float(found["mark"]) for found in receipts.values()]
             for member in differing:
-                sent = [float(found["mark"]) for found in receipts.values()]
                 _check_mark_is_ours(member, sent, member.user_id in receipts, mark)
         loses = self._deducts and any(member.late for member in members)
         if loses and grade.late_cost:
@@ -142,10 +139,7 @@ def _check_same_work(grade: Grade, recipient: Recipient) -> None:
     record = grade.record
     if {student.id for student in record.students} != {str(member.user_id) for member in recipient.members}:
         raise Held(f"Their group has other members in Canvas. {_AGAIN}")
-    handed_in = {member.submitted_at for member in recipient.members if member.submitted_at}
-    if len(handed_in) > 1:
-        raise Held("The members of their group handed in different work. Enter the marks by hand.")
-    if not handed_in & {upload.time for upload in record.uploads if upload.scores}:
+    if not recipient.times_handed_in & {upload.time for upload in record.uploads if upload.scores}:
         raise Held(f"The gradebook lacks their newest attempt in Canvas. {_AGAIN}")
     if grade.days_late is not None and recipient.due != record.due:
         raise Held(f"Their due date has changed in Canvas. {_AGAIN}")

@@ -2,6 +2,7 @@
 
 import os
 import unicodedata
+from collections import defaultdict
 from collections.abc import Iterator, Set
 from contextlib import contextmanager
 from pathlib import Path
@@ -48,19 +49,26 @@ def pull_class(given: str, out: Path, token: str) -> int:
     # A group keeps its id from pull to pull, so that it keeps its row in the gradebook.
     former = {(row.group, row.students[0].id) for row in earlier.rows}
     representatives = canvas.representatives()
-    rows = []
+    rows: list[PulledRow] = []
     with tqdm(recipients, "Fetching", leave=False, disable=None) as bar:
         for recipient in bar:
-            row = _row(recipient, _members(recipient, former, representatives), files)
-            if row.attempts:
-                rows.append(row)
+            members = _members(recipient, former, representatives)
+            rows += (_row(recipient, authors, files) for authors in _by_work(recipient, members))
     everyone = [member for recipient in recipients for member in recipient.members]
     excused = [_student(member) for member in everyone if member.excused]
     _save(Pull(VERSION, str(address), rows, excused), out)
-    absent = sum(not any(member.submitted_at for member in recipient.members) for recipient in recipients)
+    absent = sum(not recipient.times_handed_in for recipient in recipients)
     click.echo(
         f"Submissions: {len(rows)}. New files: {files.fetched}. Handed in nothing: {absent}. Excused: {len(excused)}."
     )
+    for recipient in recipients:
+        if recipient.group and len(recipient.times_handed_in) > 1:
+            click.secho(
+                f"The members of {printable(recipient.group.name)} handed in different work, so each work gets its "
+                "own row. Enter their marks in Canvas by hand.",
+                fg="yellow",
+                err=True,
+            )
     for failure in files.failures:
         click.secho(printable(failure), fg="yellow", err=True)
     click.echo(f"Next, run `fenshu grade ID {out} --out DIR`.")
@@ -109,6 +117,19 @@ def _members(
     )
 
 
+def _by_work(recipient: Recipient, members: list[Submission]) -> list[list[Submission]]:
+    """Lists the members who share each work, so that nobody gets the mark of work that is not theirs."""
+    if not recipient.times_handed_in:
+        return []
+    if len(recipient.times_handed_in) == 1:
+        return [members]
+    by_time = defaultdict(list)
+    for member in members:
+        if member.submitted_at or not member.excused:
+            by_time[member.submitted_at].append(member)
+    return list(by_time.values())
+
+
 def _row(recipient: Recipient, members: list[Submission], files: _Files) -> PulledRow:
     students = tuple(map(_student, members))
     group = recipient.group
@@ -126,9 +147,9 @@ def _row(recipient: Recipient, members: list[Submission], files: _Files) -> Pull
                 files.failures.append(
                     f"Attempt {number} of {row.name}_{students[0].id} is left out for want of a file. {refusal}"
                 )
-    if not row.attempts and members[0].submitted_at:
+    if not row.attempts:
         # An empty upload is rejected, and has no total. Without one they would be missing, which counts as 0.
-        row.attempts.append(PulledAttempt(0, members[0].submitted_at, []))
+        row.attempts.append(PulledAttempt(0, members[0].submitted_at or max(recipient.times_handed_in), []))
     return row
 
 

@@ -85,6 +85,11 @@ class Recipient(msgspec.Struct):
     def due(self) -> datetime | None:
         return max(filter(None, (member.due for member in self.members)), default=None)
 
+    @property
+    def times_handed_in(self) -> set[datetime]:
+        """A group has several if a member brought along work from before they joined it."""
+        return {member.submitted_at for member in self.members if member.submitted_at}
+
 
 def by_user(recipients: Iterable[Recipient]) -> dict[str, Recipient]:
     return {str(member.user_id): recipient for recipient in recipients for member in recipient.members}

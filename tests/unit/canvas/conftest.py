@@ -13,6 +13,7 @@ from fenshu.gradebook.result_paths import ResultPaths
 from fenshu.gradebook.staff import now
 from fenshu.gradebook.store import VERSION, keep_result, load_ledger, save_ledger
 from fenshu.gradebook.uploads import keep_upload, kept_files
+from fenshu.grading.result import Result
 from fenshu.intake.downloads.find import find_submissions
 from fenshu.intake.downloads.reading import files_of
 from fenshu.lms.canvas_link import link_to_canvas
@@ -52,6 +53,13 @@ def command(caplog):
     return run
 
 
+def result_of(files):
+    if not files:
+        return Result("rejected", "en", OUTLINE.points, message="The upload is empty.")
+    score, _, text = files[0].data.decode().partition(" ")
+    return result_with(text, float(score))
+
+
 @pytest.fixture
 def grade():
     """Adds a download to `grades` without running it. An upload's first file holds its score out of 3.
@@ -71,8 +79,9 @@ def grade():
             admit(ledger.records, given, now())
             for record in ledger.records:
                 for upload in record.uploads:
-                    score, _, text = next(kept_files(out_paths, upload.files)).data.decode().partition(" ")
-                    upload.scores = keep_result(out_paths, result_with(text, float(score)))
+                    upload.scores = keep_result(
+                        out_paths, result_of(list(kept_files(out_paths, upload.files)))
+                    )
             save_ledger(out_paths, ledger)
         return {record.key: record for record in ledger.records}
 

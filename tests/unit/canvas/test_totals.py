@@ -2,8 +2,10 @@
 
 from pathlib import Path
 
+import pytest
 from click.testing import CliRunner
 
+from canvas_server import DUE
 from class_downloads import write_zip
 from fenshu.cli import main
 from gradebooks import rows
@@ -36,3 +38,33 @@ def test_groups_and_excuses_come_from_canvas_and_join_the_zips_rows(canvas, comm
     }
     lab.submissions[101].excused = False
     assert totals()["101"] == ("1", "3", "40")
+
+
+@pytest.mark.parametrize("was_pulled_before", [False, True])
+def test_members_who_handed_in_different_work_do_not_share_a_mark(canvas, command, grade, was_pulled_before):
+    canvas.enrol(104, "Ito, Ken")
+    canvas.groups[50] = "Team", [101, 103]
+    lab = canvas.assign("Lab", as_groups=True)
+    lab.hand_in(101, {"lab.py": "3"})
+    lab.hand_in(102, {"lab.py": "1"}, DUE)
+
+    def marks():
+        pulled = command("pull", lab.address, "--out", "pulled")
+        grade()
+        done = CliRunner().invoke(main, "totals grades --out totals.csv")
+        assert done.exit_code == 0, done.output
+        return pulled, {row["student_id"]: row["lab"] for row in rows(Path("totals.csv"))}
+
+    own = {"101": "3", "102": "1", "103": "3"}
+    if was_pulled_before:
+        pulled, before = marks()
+        assert before == own and "different work" not in pulled
+    canvas.groups[50] = "Team", [101, 102, 103]
+    pulled, after = marks()
+    assert after == own and "The members of Team handed in different work" in pulled
+    # Nothing says which of the two works is that of a member who handed in neither.
+    canvas.groups[50] = "Team", [101, 102, 103, 104]
+    assert marks()[1] == own | {"104": "rejected"}
+    pushed = command("push", "grades", lab.address, "--yes")
+    assert "team_104. The members of their group handed in different work" in pushed
+    assert "Held back: 3." in pushed and not lab.scores()
