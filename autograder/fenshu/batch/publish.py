@@ -17,6 +17,7 @@ from fenshu.gradebook.staff import Staff, now, staff_lock
 from fenshu.gradebook.store import drop_unused_results, load_result, save_ledger
 from fenshu.in_use import InUse
 from fenshu.lms.canvas import canvas_csv
+from fenshu.lms.canvas_link import is_linked
 from fenshu.lms.feedback_zip import FeedbackZip
 from fenshu.lms.moodle import Roster, Worksheet
 from fenshu.report import spreadsheets, terminal
@@ -62,14 +63,19 @@ def publish(folder: OutFolder, ledger: Ledger, reused: int = 0) -> Summary:
     paths = [out_paths.out / name for name in CLASS_FILES]
     paths = [path for path in paths if path.exists() and path not in in_use]
     terminal.print_results(summary, ledger.ignored, changes, reused, paths)
-    for notice in (
+    told = [
         *notices.about_edits(edited, out_paths),
         *staff.unread_files,
         *notices.about_lateness(grades, staff, out_paths),
-        *([notices.about_canvas(outline)] if files["canvas.csv"] else ()),
-        *(notices.about_worksheet(grades, outline, worksheet, roster) if worksheet and roster else ()),
-        *notices.about_feedback(missed),
-    ):
+    ]
+    is_imported = not is_linked(out_paths)  # `fenshu canvas push` needs neither canvas.csv nor feedback.zip.
+    if is_imported and files["canvas.csv"]:
+        told.append(notices.about_canvas(outline))
+    if worksheet and roster:
+        told += notices.about_worksheet(grades, outline, worksheet, roster)
+    if is_imported:
+        told += notices.about_feedback(missed)
+    for notice in told:
         terminal.print_notice(notice)
     if in_use:
         raise UserError(f"{InUse(in_use)} Every mark is kept, and the other files are up to date.")

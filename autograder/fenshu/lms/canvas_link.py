@@ -26,6 +26,10 @@ def load_link(out_paths: ResultPaths) -> Link | None:
     return read_stored(_path(out_paths), Link, VERSION)
 
 
+def is_linked(out_paths: ResultPaths) -> bool:
+    return _path(out_paths).exists()
+
+
 def link_to_canvas(out_paths: ResultPaths, paths: Sequence[Path]) -> None:
     pulls = [pull for path in paths if (pull := load_pull(path))]
     if not pulls:

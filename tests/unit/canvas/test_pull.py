@@ -8,6 +8,7 @@ from flask import request
 
 from canvas_server import DUE, ON_TIME, TOKEN, throttled
 from class_downloads import write_zip
+from fenshu.batch.amend import write_files
 from fenshu.errors import UserError
 from fenshu.intake.downloads.find import find_submissions
 from fenshu.intake.downloads.reading import files_of
@@ -215,3 +216,18 @@ def test_a_folder_that_is_not_whole_or_is_of_another_assignment_is_not_graded(ca
     manifest.write_bytes(manifest.read_bytes().replace(b'"version":1', b'"version":2'))
     with pytest.raises(UserError, match="newer version"):
         pulled()
+
+
+def test_only_a_gradebook_that_cannot_be_pushed_is_told_how_to_import(canvas, command, grade, capsys):
+    def notices():
+        write_files(Path("grades"))
+        return capsys.readouterr().err
+
+    lab = canvas.assign("Lab")
+    (file,) = lab.hand_in(101, {"lab.docx": "3"})
+    grade(write_zip(Path("class.zip"), {f"chenmei_101_{file}_lab.docx": "3"}))
+    told = notices()
+    assert "before you import" in told and "Send each their page" in told
+    command("pull", lab.address, "--out", "pulled")
+    grade()
+    assert notices() == ""
