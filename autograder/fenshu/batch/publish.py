@@ -23,7 +23,6 @@ from fenshu.lms.moodle import Roster, Worksheet
 from fenshu.report import spreadsheets, terminal
 from fenshu.report.class_page import report_html
 from fenshu.report.feedback_page import Feedback
-from fenshu.report.similar_csv import similar_csv
 from fenshu.report.summary import Summary
 from fenshu.similarity.store import load_comparison
 
@@ -53,7 +52,7 @@ def publish(folder: OutFolder, ledger: Ledger, reused: int = 0) -> Summary:
         "changes.csv": None if changes is None else spreadsheets.changes_csv(changes),
         "history.csv": history,
         "ignored.csv": spreadsheets.ignored_csv(ledger.ignored) if ledger.ignored else None,
-        "similar.csv": similar_csv(similar) if comparison else None,
+        "similar.csv": spreadsheets.similar_csv(similar) if comparison else None,
         "report.html": report_html(summary, ledger.ignored, changes or (), now().date(), similar),
     }
     for name, data in files.items():
@@ -93,8 +92,10 @@ def publish_for_lms(out_paths: ResultPaths, grades: Sequence[Grade], outline: Ou
 
 
 def _worksheet(out_paths: ResultPaths, grades: Sequence[Grade]) -> tuple[Worksheet | None, Roster | None]:
-    worksheet = Worksheet(out_paths.worksheet) if out_paths.worksheet.exists() else None
-    return worksheet, worksheet.roster(grade.record for grade in grades) if worksheet else None
+    if not out_paths.worksheet.exists():
+        return None, None
+    worksheet = Worksheet(out_paths.worksheet)
+    return worksheet, worksheet.roster(grade.record for grade in grades)
 
 
 def _lms_files(

@@ -67,13 +67,13 @@ class Canvas:
 
     def recipients(self, *include: str) -> list[Recipient]:
         """Lists the class, without the Test Student."""
-        pretend = {
+        test_students = {
             user.id for user in self._list(Named, f"{self._course}/users", enrollment_type=["student_view"])
         }
         submissions = {
             submission.user_id: submission
             for submission in self._list(Submission, self._submissions, include=include)
-            if submission.user_id not in pretend
+            if submission.user_id not in test_students
         }
         recipients = []
         if self.assignment.grades_groups_as_one:

@@ -33,12 +33,12 @@ class Transport(HTTPAdapter):
         is_upload = str(request.headers.get("Content-Type")).startswith("multipart/")
         if url.startswith(f"{self._origin}/") and not is_upload:
             request.headers["Authorization"] = f"Bearer {self._token}"
-        response = self._patiently(request, options | {"timeout": _TIMEOUT_SECONDS})
+        response = self._send_with_retries(request, options | {"timeout": _TIMEOUT_SECONDS})
         if url.startswith(f"{self._origin}/api/v1/"):
             self._refuse_other_address(url, response)
         return response
 
-    def _patiently(self, request: PreparedRequest, options: dict[str, Any]) -> Response:
+    def _send_with_retries(self, request: PreparedRequest, options: dict[str, Any]) -> Response:
         """Canvas has not acted on a request that it throttled. No other is repeated, since it may have."""
         for pause in (0, *_PAUSES_SECONDS):
             sleep(pause)

@@ -102,7 +102,10 @@ def _named_person(submission: Submission | StudentRecord) -> Person:
 
 
 def _clues(submission: Submission, files: str) -> list[Person]:
-    """Lists what may identify the student, from the surest to the weakest."""
+    """Lists what may identify the student, from the surest to the weakest.
+
+    The lists of all submissions are compared position by position, so empty clues pad the shorter kind.
+    """
     name = _name(submission.key)
     if person := _person(submission):
         own_id, stem = ("id", submission.system, submission.students[0].id), _name(submission.place.stem)
@@ -132,6 +135,34 @@ def _add(record: StudentRecord, submission: Submission, files: str, now: datetim
     """Adds the upload to the record, and says whether it is new."""
     is_renamed = _person(submission) == _person(record) and _named_person(submission) != _named_person(record)
     earlier_names = record.names
+    _update_students(record, submission)
+    attachment = submission.attachment and submission.attachment._replace(
+        name=printable(submission.attachment.name)
+    )
+    upload = KeptUpload(
+        len(record.uploads) + 1,
+        files,
+        _source(submission),
+        now,
+        submission.time,
+        submission.late,
+        attachment,
+        _saved(submission),
+    )
+    if _merge_if_kept(record, upload, submission):
+        return False
+    position = next((at for at, old in enumerate(record.uploads) if _is_older(upload, old)), None)
+    if position is None and record.uploads:
+        upload.doubt = _why_not_newest(upload, record)
+    if is_renamed and not submission.is_pulled:
+        upload.doubt = f"This id came under another name before, {earlier_names}. Is it the same student?"
+    record.uploads.insert(len(record.uploads) if position is None else position, upload)
+    record.is_removed = False
+    return True
+
+
+def _update_students(record: StudentRecord, submission: Submission) -> None:
+    """A pull decides who the students are. Another download may name only one of a group, so it drops nobody."""
     if record.is_id_in_doubt and submission.students and submission.students != record.students:
         record.uploads = [msgspec.structs.replace(kept, attachment=None) for kept in record.uploads]
     if submission.is_pulled:
@@ -140,43 +171,36 @@ def _add(record: StudentRecord, submission: Submission, files: str, now: datetim
         record.is_id_in_doubt = submission.is_id_in_doubt and not record.canvas_id
         record.system = submission.system
         record.students = tuple(Student(*map(printable, student)) for student in submission.students)
-    source = _source(submission)
-    attachment = submission.attachment and submission.attachment._replace(
-        name=printable(submission.attachment.name)
-    )
-    upload = KeptUpload(
-        len(record.uploads) + 1,
-        files,
-        source,
-        now,
-        submission.time,
-        submission.late,
-        attachment,
-        _saved(submission),
-    )
+
+
+def _merge_if_kept(record: StudentRecord, upload: KeptUpload, submission: Submission) -> bool:
+    """Says whether the record has this upload already. If so, its copy takes what the download adds."""
     for at, old in enumerate(record.uploads):
-        is_same_work = (old.files, old.attachment) == (files, attachment)
-        if is_same_work and submission.is_pulled and old.time is None:
-            old.time = submission.time  # It first came in Canvas's zip, which has no times.
-        if is_same_work and submission.time in (None, old.time):
-            # Canvas stops calling an upload late once the student gets an extension.
-            old.late = old.late if submission.late is None else submission.late
-            if not submission.system and old.source == source == record.uploads[-1].source:
+        if (old.files, old.attachment) != (upload.files, upload.attachment):
+            continue
+        if submission.is_pulled and old.time is None:
+            old.time = upload.time  # It first came in Canvas's zip, which has no times.
+        if upload.time in (None, old.time):
+            if upload.late is not None:
+                old.late = upload.late  # Canvas stops calling it late once the student gets an extension.
+            if not submission.system and old.source == upload.source == record.uploads[-1].source:
                 record.uploads.append(record.uploads.pop(at))  # The file was changed back.
-            return False
-    position = next((at for at, old in enumerate(record.uploads) if _is_older(upload, old)), None)
-    if position is None and record.uploads and not _is_older(newest := record.uploads[-1], upload):
-        if newest.added == now:
-            upload.doubt = "Two uploads came together, and neither says which is newer."
-        elif upload.saved < newest.saved:
-            upload.doubt = "The upload that was given last is from an older file than the one before."
-        elif not record.system and newest.files and newest.source != source:
-            upload.doubt = "Only its name ties the newest upload to the earlier one. Is it the same student?"
-    if is_renamed and not submission.is_pulled:
-        upload.doubt = f"This id came under another name before, {earlier_names}. Is it the same student?"
-    record.uploads.insert(len(record.uploads) if position is None else position, upload)
-    record.is_removed = False
-    return True
+            return True
+    return False
+
+
+def _why_not_newest(upload: KeptUpload, record: StudentRecord) -> str:
+    """Gives any reason to doubt that the upload follows the last one in the record."""
+    last = record.uploads[-1]
+    if _is_older(last, upload):
+        return ""
+    if last.added == upload.added:
+        return "Two uploads came together, and neither says which is newer."
+    if upload.saved < last.saved:
+        return "The upload that was given last is from an older file than the one before."
+    if not record.system and last.files and last.source != upload.source:
+        return "Only its name ties the newest upload to the earlier one. Is it the same student?"
+    return ""
 
 
 def _is_older(upload: KeptUpload, other: KeptUpload) -> bool:

@@ -19,7 +19,7 @@ class State(msgspec.Struct):
     written: dict[str, list[str]] = {}
     """The digests that each of our files may have if nobody edited it, by its path in the folder."""
     made_from: dict[str, str] = {}
-    """A digest of each student's file together with all that it was made from."""
+    """By its path, a digest of each student's file together with all that it was made from."""
     snapshots: dict[str, Snapshot] | None = msgspec.field(default=None, name="standings")
     """The marks of the last run that finished."""
     shows: str = ""

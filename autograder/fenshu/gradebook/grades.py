@@ -1,6 +1,7 @@
 """Works out grades from results, staff marks and lateness. Nothing here reads a file or the clock."""
 
 import itertools
+from collections import defaultdict
 from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, field
 from datetime import datetime
@@ -31,7 +32,7 @@ class StaffMarks(msgspec.Struct):
     missing: list[tuple[str, str, StaffMark]] = []
     """Marks that the review saved and `marks.csv` has since lost, with their key and question."""
     line_comments: dict[str, dict[str, LineComment]] = {}
-    """Each student's, by an id of their own."""
+    """By the student's key, and then by the comment's id."""
 
 
 @dataclass(frozen=True)
@@ -93,59 +94,72 @@ class Grade:
 
 
 def gradebook(results: Results, staff_marks: StaffMarks, lateness: Lateness) -> list[Grade]:
-    grades, points = [], results.outline.points
-    all_lost: dict[str, dict[str, StaffMark]] = {}
+    lost: dict[str, dict[str, StaffMark]] = defaultdict(dict)
     for key, question, mark in staff_marks.missing:
-        all_lost.setdefault(key, {})[question] = mark
-    for record in results.records:
-        choice = staff_marks.choices.get(record.key)
-        upload = None if record.is_removed else counted_upload(record, choice)
-        if upload is None or upload.scores is None:
-            continue
-        staff = {
-            id: given for id, given in staff_marks.marks.get(record.key, {}).items() if not given.is_empty
-        }
-        lost = all_lost.get(record.key, {})
-        disputed = {
-            id for id, saved in lost.items() if saved.score != (staff[id].score if id in staff else None)
-        }
-        bases = {id: basis_of(upload, id, results.outline) for id in staff if id not in disputed}
-        staff = {id: staff[id].following(basis) for id, basis in bases.items()}
-        outdated = {id: change for id, basis in bases.items() if (change := staff[id].change(id, basis))}
-        disputed |= {id for id, change in outdated.items() if change.holds_mark}
-        marks = _marks(upload, upload.scores, staff, results.outline)
-        for id in disputed & marks.keys():
-            marks[id] = msgspec.structs.replace(marks[id], score=None, outcome="pending")
-        days = _days_late(record, upload, lateness)
-        cost = lateness.rule.cost(days, points) if lateness.rule and days and marks else 0.0
-        scores = [mark.score for mark in marks.values() if mark.score is not None]
-        total: float | None = None
-        if TOTAL in staff and TOTAL not in disputed and staff[TOTAL].score is not None:
-            total, cost = staff[TOTAL].score, 0.0
-        elif len(scores) == len(results.outline.questions) and TOTAL not in disputed:
-            total = max(0.0, round(results.outline.scale.total(sum(scores)) - cost, 2))
-        if total is not None:
-            total = None if EXTRA in disputed else round(total + _extra(staff), 2)
-        status = "graded" if total is not None else _why_no_total(upload.scores, marks)
-        grades.append(
-            Grade(
-                record,
-                upload,
-                upload.scores,
-                status,
-                total,
-                points,
-                marks,
-                staff,
-                lost,
-                choice,
-                days,
-                cost,
-                outdated,
-                dict(staff_marks.line_comments.get(record.key, {})),
-            )
-        )
-    return grades
+        lost[key][question] = mark
+    grades = (
+        _grade(record, results.outline, staff_marks, lost[record.key], lateness)
+        for record in results.records
+        if not record.is_removed
+    )
+    return [grade for grade in grades if grade]
+
+
+def _grade(
+    record: StudentRecord,
+    outline: Outline,
+    staff_marks: StaffMarks,
+    lost: Mapping[str, StaffMark],
+    lateness: Lateness,
+) -> Grade | None:
+    """Gives None until one of their uploads has a result."""
+    choice = staff_marks.choices.get(record.key)
+    upload = counted_upload(record, choice)
+    if upload is None or upload.scores is None:
+        return None
+    given = {id: mark for id, mark in staff_marks.marks.get(record.key, {}).items() if not mark.is_empty}
+    disputed = {id for id, saved in lost.items() if saved.score != (given[id].score if id in given else None)}
+    bases = {id: basis_of(upload, id, outline) for id in given if id not in disputed}
+    staff = {id: given[id].following(basis) for id, basis in bases.items()}
+    outdated = {id: change for id, basis in bases.items() if (change := staff[id].change(id, basis))}
+    disputed |= {id for id, change in outdated.items() if change.holds_mark}
+    marks = _marks(upload, upload.scores, staff, outline)
+    for id in disputed & marks.keys():
+        marks[id] = msgspec.structs.replace(marks[id], score=None, outcome="pending")
+    days = _days_late(record, upload, lateness)
+    cost = lateness.rule.cost(days, outline.points) if lateness.rule and days and marks else 0.0
+    if TOTAL in disputed:
+        total = None
+    elif TOTAL in staff and staff[TOTAL].score is not None:
+        total, cost = staff[TOTAL].score, 0.0
+    else:
+        total = _sum_of(marks, outline, cost)
+    if total is not None:
+        total = None if EXTRA in disputed else round(total + _extra(staff), 2)
+    return Grade(
+        record=record,
+        upload=upload,
+        scores=upload.scores,
+        status="graded" if total is not None else _why_no_total(upload.scores, marks),
+        total=total,
+        points=outline.points,
+        marks=marks,
+        staff=staff,
+        lost=lost,
+        choice=choice,
+        days_late=days,
+        late_cost=cost,
+        outdated=outdated,
+        line_comments=dict(staff_marks.line_comments.get(record.key, {})),
+    )
+
+
+def _sum_of(marks: Mapping[str, Mark], outline: Outline, late_cost: float) -> float | None:
+    """Gives None unless every question has a score."""
+    scores = [mark.score for mark in marks.values() if mark.score is not None]
+    if len(scores) != len(outline.questions):
+        return None
+    return max(0.0, round(outline.scale.total(sum(scores)) - late_cost, 2))
 
 
 def written_questions(grades: Iterable[Grade], outline: Outline) -> list[str]:

@@ -33,6 +33,7 @@ class Snapshot(msgspec.Struct, frozen=True, omit_defaults=True):
     points: float | None = None
     upload: int | None = None
     staff: dict[str, tuple[float | None, str]] = {}
+    """The score and the comment that staff gave, by question."""
     late_cost: float = 0
     reweighted: tuple[str, ...] = ()
     held: tuple[str, ...] = ()
@@ -160,6 +161,7 @@ def _marker(old: Snapshot, new: Snapshot, question: str, by: str) -> str:
 
 
 def _remarked(old: Snapshot, new: Snapshot) -> list[str]:
+    """Lists the questions whose staff mark, comment or marker differs."""
     marked = {} if new == ABSENT else old.staff | new.staff
     return [
         id
@@ -199,8 +201,9 @@ def _cause(old: Snapshot, new: Snapshot, question: str = TOTAL) -> str:
         return "added" if old == ABSENT else "removed"
     causes, remarked = [], _remarked(old, new)
     graders_cause = "regrade" if old.upload == new.upload else f"upload {new.upload}"
-    is_whole = question not in {**old.scores, **new.scores}
-    for id in [*{**old.scores, **new.scores}, TOTAL] if is_whole else [question]:
+    scored = {**old.scores, **new.scores}
+    is_whole = question not in scored
+    for id in [*scored, TOTAL] if is_whole else [question]:
         was, given = old.staff.get(id), new.staff.get(id)
         if was != given and id in new.reweighted:
             causes.append("rubric changed")
@@ -217,10 +220,14 @@ def _cause(old: Snapshot, new: Snapshot, question: str = TOTAL) -> str:
 
 
 def _entries(out_paths: ResultPaths, only: str | None) -> Iterator[_Entry]:
-    decoder, wanted = msgspec.json.Decoder(_Entry), b'"key":' + (msgspec.json.encode(only) if only else b"")
+    """Yields the entries of one student or of all. A line that a kill cut short is passed over."""
+    decoder = msgspec.json.Decoder(_Entry)
+    # Looking for the key in the bytes saves decoding everyone else's lines.
+    wanted = b'"key":' + (msgspec.json.encode(only) if only else b"")
     with suppress(FileNotFoundError), out_paths.history.open("rb") as file:
         for line in file:
             if wanted in line:
                 with suppress(msgspec.DecodeError, UnicodeError):
-                    if (entry := decoder.decode(line)).key == only or only is None:
+                    entry = decoder.decode(line)
+                    if only in (None, entry.key):
                         yield entry

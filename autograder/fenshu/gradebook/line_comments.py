@@ -31,7 +31,7 @@ class LineComment(msgspec.Struct, frozen=True):
     marker: str
 
     def holds_for(self, upload: KeptUpload) -> bool:
-        """If not, the student does not read it: its line is from another upload, which may be someone else's."""
+        """Says whether the student may read it. A line from another upload may be someone else's code."""
         mark = upload.scores.marks.get(self.question) if upload.scores else None
         return self.anchor.files == upload.files or (mark is not None and mark.answer == self.anchor.code)
 

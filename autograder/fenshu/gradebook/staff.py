@@ -8,6 +8,7 @@ import msgspec
 from filelock import FileLock
 
 from fenshu.errors import UserError
+from fenshu.gradebook.extensions import read_extensions
 from fenshu.gradebook.grades import (
     DECISIONS_VERSION,
     Grade,
@@ -24,7 +25,7 @@ from fenshu.gradebook.markers import login_name
 from fenshu.gradebook.misnamed import check_names
 from fenshu.gradebook.records import EXTRA, TOTAL, Ledger, StudentRecord, short_digest
 from fenshu.gradebook.result_paths import ResultPaths
-from fenshu.gradebook.staff_files import MarksFile, StaffEntry, read_extensions
+from fenshu.gradebook.staff_files import MarksFile, StaffEntry
 from fenshu.gradebook.staff_mark import Basis, StaffMark, basis_of
 from fenshu.gradebook.store import read_stored
 
@@ -93,8 +94,10 @@ class Staff:
             for question, mark in theirs.items()
             if (new := self._followed(key, question, mark)) != mark
         }
-        entries = {at: StaffEntry(mark.score, mark.comment) for at, mark in followed.items()}
-        if changed := {at: entry for at, entry in entries.items() if entry != self._file.row(*at)}:
+        entries = {answer: StaffEntry(mark.score, mark.comment) for answer, mark in followed.items()}
+        if changed := {
+            answer: entry for answer, entry in entries.items() if entry != self._file.row(*answer)
+        }:
             self._out_paths.write_for_good(self._out_paths.marks, self._file.bytes_with(changed))
         for (key, question), mark in followed.items():
             self._marks.marks[key][question] = mark
@@ -115,17 +118,15 @@ class Staff:
         self, record: StudentRecord, question: str, entry: StaffEntry, ticks: dict[str, bool], marker: str
     ) -> None:
         self.note_history(record)  # A hand edit that this replaces is kept too.
-        at, marks = (record.key, question), self._marks
-        earlier = [mark for key, id, mark in marks.missing if (key, id) == at]
-        if current := marks.marks.get(record.key, {}).get(question):
-            earlier.append(current)
-        rows = [*(StaffEntry(*row) for mark in earlier for row in mark.replaced), self._file.row(*at)]
+        answer, marks = (record.key, question), self._marks
+        earlier = self._marks_of(*answer)
+        rows = [*(StaffEntry(*row) for mark in earlier for row in mark.replaced), self._file.row(*answer)]
         replaced = tuple(dict.fromkeys(row for row in rows if row is not None and row != entry))
         self._out_paths.write_for_good(
-            self._out_paths.marks, self._file.bytes_with({at: entry}, {at: marker})
+            self._out_paths.marks, self._file.bytes_with({answer: entry}, {answer: marker})
         )
-        marks.missing = [lost for lost in marks.missing if lost[:2] != at]
-        if basis := self._basis(*at):
+        marks.missing = [lost for lost in marks.missing if lost[:2] != answer]
+        if basis := self._basis(*answer):
             marks.marks.setdefault(record.key, {})[question] = StaffMark(
                 *entry, basis, ticks, is_from_review=True, replaced=replaced, marker=marker
             )
@@ -203,12 +204,19 @@ class Staff:
         return mark.following(basis) if basis else mark
 
     def _was_possible(self, key: str, question: str, score: float) -> bool:
-        mark, basis = self._marks.marks.get(key, {}).get(question), self._basis(key, question)
-        known = [lost for *at, lost in self._marks.missing if at == [key, question]]
-        if mark:
-            known.append(mark)
-        scores = [row[0] for given in known for row in ((given.score, ""), *given.replaced)]
-        return score in scores or (basis is not None and score <= basis.points)
+        """Says whether the answer has had this score before, or was graded out of at least as much."""
+        for mark in self._marks_of(key, question):
+            if score == mark.score or any(score == earlier for earlier, _ in mark.replaced):
+                return True
+        basis = self._basis(key, question)
+        return basis is not None and score <= basis.points
+
+    def _marks_of(self, key: str, question: str) -> list[StaffMark]:
+        """Lists the marks that `marks.csv` has lost for this answer, and then the present one."""
+        marks = [mark for *answer, mark in self._marks.missing if answer == [key, question]]
+        if present := self._marks.marks.get(key, {}).get(question):
+            marks.append(present)
+        return marks
 
     def _save(self) -> None:
         self._out_paths.write_for_good(self._out_paths.decisions, msgspec.json.encode(self._marks))

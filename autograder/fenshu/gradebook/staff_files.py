@@ -1,10 +1,9 @@
-"""`marks.csv` and `extensions.csv`, which are the staff's own."""
+"""`marks.csv`, and the reading of any table that staff type or save from a spreadsheet."""
 
 import difflib
 import re
 from collections import defaultdict
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
-from datetime import datetime
 from pathlib import Path
 from typing import NamedTuple
 
@@ -21,13 +20,8 @@ from fenshu.gradebook.tables import (
     read_table,
     unguarded,
 )
-from fenshu.grading.late import LateRule
-from fenshu.intake.downloads.times import Order, readings_of, shared_orders
 
 MARK_COLUMNS = ("submission", "question", "score", "comment")
-# A spreadsheet leaves this form as it is.
-_DATE_ADVICE = "Write it like 2026-03-09T23:59."
-_MAX_USUAL_EXTENSION_DAYS = 120
 
 
 class StaffEntry(NamedTuple):
@@ -81,17 +75,17 @@ class MarksFile:
         was_possible: Callable[[str, str, float], bool] = lambda key, question, score: False,
     ) -> None:
         """`was_possible` allows a score that was given before its question's points were lowered."""
-        self._table = table = _table(path, MARK_COLUMNS[:3], MARK_COLUMNS)
+        self._table = table = staff_table(path, MARK_COLUMNS[:3], MARK_COLUMNS)
         self.entries: dict[tuple[str, str], StaffEntry] = {}
         self.markers: dict[tuple[str, str], str] = {}
         """The names in the `marker` column, if staff have added one."""
         self._lines: dict[tuple[str, str], list[SheetRow]] = defaultdict(list)
         students, questions = Names("submission", keys), Names("question", [*outline.questions, TOTAL, EXTRA])
-        for line, row in _rows(table):
+        for line, row in filled_rows(table):
             try:
-                at = students.find(row["submission"]), questions.find(row["question"])
-                points, score = outline.points_of(at[1]), read_number(row["score"]) or 0
-                if score > points and was_possible(*at, score):
+                answer = students.find(row["submission"]), questions.find(row["question"])
+                points, score = outline.points_of(answer[1]), read_number(row["score"]) or 0
+                if score > points and was_possible(*answer, score):
                     points = score
                 entry = StaffEntry(read_score(row["score"], points), row.get("comment", ""))
                 if table.delimiter == "," and _may_be_one_number(row["score"], entry.comment):
@@ -99,13 +93,15 @@ class MarksFile:
                         f"`{row['score']},{entry.comment}` may hold a decimal comma. "
                         f"Write the score with a point, as in 1.5 or {row['score']}.0."
                     )
-                if entry != StaffEntry() and self.entries.setdefault(at, entry) != entry:
-                    raise ValueError(f"line {self._lines[at][-1].number} marks the same answer. Keep one.")
+                if entry != StaffEntry() and self.entries.setdefault(answer, entry) != entry:
+                    raise ValueError(
+                        f"line {self._lines[answer][-1].number} marks the same answer. Keep one."
+                    )
             except ValueError as error:
                 raise table.problem(line, str(error)) from None
-            self._lines[at].append(line)
+            self._lines[answer].append(line)
             if marker := marker_name(row.get("marker", "")):
-                self.markers[at] = marker
+                self.markers[answer] = marker
 
     def row(self, key: str, question: str) -> StaffEntry | None:
         """A row with no score and no comment counts too: that is how a mark is taken back."""
@@ -122,16 +118,16 @@ class MarksFile:
         if "comment" not in map(_column, header):
             header.append("comment")
         lines, added = dict(table.lines), []
-        for at, entry in changes.items():
-            old = self._lines.get(at, [])
+        for answer, entry in changes.items():
+            old = self._lines.get(answer, [])
             score = number(entry.score)
             if _may_be_one_number(score, entry.comment):
                 score += ".0"
             if table.delimiter == ";":
                 score = score.replace(".", ",")
-            new = dict(zip(MARK_COLUMNS, (*at, score, guarded(entry.comment))))
+            new = dict(zip(MARK_COLUMNS, (*answer, score, guarded(entry.comment))))
             if markers:
-                new["marker"] = guarded(markers[at])
+                new["marker"] = guarded(markers[answer])
             cells = dict(enumerate(old[0].cells if old else ()))
             row = [new.get(_column(name), cells.get(column, "")) for column, name in enumerate(header)]
             if old:
@@ -143,71 +139,8 @@ class MarksFile:
         return csv_bytes([*lines.values(), *added], table.delimiter)
 
 
-class Extensions(NamedTuple):
-    dates: dict[str, datetime]
-    assumption: str = ""
-    """How dates were read that could have the day or the month first, if the file does not say."""
-
-
-class _Extension(NamedTuple):
-    line: SheetRow
-    key: str
-    text: str
-    readings: dict[Order, datetime]
-
-
-def read_extensions(path: Path, keys: Iterable[str], rule: LateRule | None) -> Extensions:
-    table, students = _table(path, ("submission", "due"), ("submission", "due")), Names("submission", keys)
-    rows = []
-    for line, row in _rows(table):
-        try:
-            key, text = students.find(row["submission"]), row["due"]
-            rows.append(_Extension(line, key, text, _readings(text, rule)))
-        except ValueError as error:
-            raise table.problem(line, str(error)) from None
-    order, assumption = _order(table, rows, rule)
-    dates: dict[str, datetime] = {}
-    for line, key, _, readings in rows:
-        due = readings.get(order) or next(iter(readings.values()))
-        if dates.setdefault(key, due) != due:
-            raise table.problem(line, f"`{key}` already has another date above. Keep one.")
-    return Extensions(dates, assumption)
-
-
-def _order(table: Sheet, rows: Sequence[_Extension], rule: LateRule | None) -> tuple[Order, str]:
-    """Gives the day-month order that other dates show, or else the only one that falls soon after the due time."""
-    unclear = [row for row in rows if len({*row.readings.values()}) > 1]
-    shown = shared_orders(row.readings for row in rows)
-    if not unclear or len(shown) == 1:
-        return next(iter(shown), "day"), ""
-    likely = [
-        order for order in shown if rule and all(_is_near(row.readings[order], rule) for row in unclear)
-    ]
-    line, _, text, readings = unclear[0]
-    if len(likely) != 1:
-        raise table.problem(line, f"`{text}` could have the day or the month first. {_DATE_ADVICE}")
-    due = readings[likely[0]]
-    return likely[0], (
-        f"{table.path}, line {line.number}: `{text}` is read as {due.day} {due:%B %Y}, with the {likely[0]} first "
-        "in every such date. The other order would not fall soon after the due time."
-    )
-
-
-def _readings(text: str, rule: LateRule | None) -> dict[Order, datetime]:
-    try:
-        readings = readings_of(text)
-    except ValueError as error:
-        raise ValueError(f"`{text}` {error}. {_DATE_ADVICE}") from None
-    if rule and all(abs(reading.year - rule.due.year) > 1 for reading in readings.values()):
-        raise ValueError(f"`{text}` seems to be years from the due time. {_DATE_ADVICE}")
-    return readings
-
-
-def _is_near(extension: datetime, rule: LateRule) -> bool:
-    return 0 <= (extension.date() - rule.due.date()).days <= _MAX_USUAL_EXTENSION_DAYS
-
-
 def _may_be_one_number(score: str, comment: str) -> bool:
+    """A score of `1,5` without quotes is read as the score `1` and the comment `5`."""
     return score.isdigit() and bool(re.match(r"\d{1,2}(,|$)", comment))
 
 
@@ -216,7 +149,8 @@ def _column(heading: str) -> str:
     return "comment" if name == "comments" else name
 
 
-def _table(path: Path, needed: Sequence[str], columns: Sequence[str]) -> Sheet:
+def staff_table(path: Path, needed: Sequence[str], columns: Sequence[str]) -> Sheet:
+    """A missing or empty file gives a table that has only the header `columns`."""
     if not path.exists() or not path.read_bytes().strip(b"\xef\xbb\xbf \r\n"):
         return Sheet(path, ",", [SheetRow(1, list(columns))], 0)
     table = read_table(path, lambda cells: {*map(_column, cells)}.issuperset(needed))
@@ -229,7 +163,7 @@ def _table(path: Path, needed: Sequence[str], columns: Sequence[str]) -> Sheet:
     return table
 
 
-def _rows(table: Sheet) -> Iterator[tuple[SheetRow, dict[str, str]]]:
+def filled_rows(table: Sheet) -> Iterator[tuple[SheetRow, dict[str, str]]]:
     header = [*map(_column, table.lines[table.start].cells)]
     for line in table.lines[table.start + 1 :]:
         cells = [unguarded(cell.strip().replace("\r\n", "\n")) for cell in line.cells]

@@ -123,7 +123,7 @@ class Worksheet:
         """The download has no times, but the worksheet says when each student last handed in, and was due."""
         column = time_column(self._header, self._columns, self._grade)
         submitted = [] if column is None else [self._times(self._columns[column])]
-        due = [self._times(self._columns[at]) for at in self._due if len(self._due) == 1]
+        due = [self._times(self._columns[self._due[0]])] if len(self._due) == 1 else []
         for heading, cells in zip(self._header, self._columns):
             if plain(heading) in _STATUS:
                 due.append(
@@ -160,6 +160,7 @@ class Worksheet:
         return sorted(kept)
 
     def _repeats(self, column: int) -> bool:
+        """Says whether at least a quarter of the cells repeat another, as the names of groups do."""
         return 4 * len(set(self._columns[column])) <= 3 * len(self._participants)
 
     def _students(self, records: Sequence[StudentRecord], column: int) -> dict[str, list[Participant]]:

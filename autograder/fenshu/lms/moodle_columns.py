@@ -1,5 +1,6 @@
 """Finds the columns of Moodle's worksheet. Its headings are in the teacher's language, so this goes by its cells."""
 
+import itertools
 import re
 from collections import Counter
 from collections.abc import Sequence
@@ -44,14 +45,15 @@ def grade_columns(header: Sequence[str], columns: Columns) -> tuple[int, int] | 
     best = max(reversed(pairs), key=rank, default=None)
     if best is None:
         return None
-    is_named, *is_tied = rank(best)
-    return best if any(is_tied) or (is_named and {*maxima} <= {*best}) else None
+    mentions, is_named_alike, is_adjacent = rank(best)
+    is_only_maximum = {*maxima} <= {*best}
+    return best if is_named_alike or is_adjacent or (mentions and is_only_maximum) else None
 
 
 def time_column(header: Sequence[str], columns: Columns, grade: int) -> int | None:
     """Finds the column of "Last modified (submission)". Its heading starts like that of "Last modified (grade)"."""
     dated = [at for at, cells in enumerate(columns) if any(cells) and all(map(is_time, filter(None, cells)))]
-    pairs = [(one, other) for one in dated for other in dated if one < other]
+    pairs = itertools.combinations(dated, 2)
     pair = max(pairs, key=lambda pair: _shared_start(*(header[at] for at in pair)), default=dated)
     left = [at for at in pair if not _mentions(header[at], header[grade]) and {*columns[at]} - {"-", ""}]
     # Where neither the headings nor the cells tell, only Moodle's own order can.

@@ -15,7 +15,7 @@ def report_html(
     ignored: Sequence[tuple[str, str]],
     changes: Sequence[Change],
     today: date,
-    similar: Sequence[Pair] = (),
+    similar: Sequence[Pair],
 ) -> bytes:
     return render(
         "report.html.j2",

@@ -95,6 +95,14 @@ class ShownAnswer:
         return tone(self.mark) == "passed"
 
     @property
+    def verdict(self) -> str:
+        """Gives the key of the phrase that heads it. Staff may have given more or less than the tests did."""
+        shade, outcome = tone(self.mark), self.mark.outcome
+        if shade == "passed" or (shade == "partly" and outcome in ("wrong", "passed")):
+            return shade
+        return "wrong" if outcome == "passed" else outcome
+
+    @property
     def is_by_staff(self) -> bool:
         return self.staff is not None and self.staff.score is not None and self.mark.score is not None
 
@@ -119,7 +127,7 @@ def answers_of(grade: Grade, result: Result, outline: Outline) -> list[ShownAnsw
     for id, listed in outline.questions.items():
         question = graded.get(id) or QuestionResult(id, None, listed.points, finding, finding)
         mark = grade.marks.get(id) or Mark(None, listed.points, "pending")
-        comments = {at: comment for at, comment in grade.line_comments.items() if comment.question == id}
+        comments = {key: comment for key, comment in grade.line_comments.items() if comment.question == id}
         answers.append(ShownAnswer(question, mark, grade.staff.get(id), comments, grade.upload))
     return answers
 

@@ -6,6 +6,7 @@ from fenshu.gradebook.grades import Grade
 from fenshu.gradebook.history import Change, Event
 from fenshu.gradebook.records import EXTRA, Outline, number
 from fenshu.gradebook.tables import spreadsheet
+from fenshu.similarity.store import Pair
 
 
 def grades_csv(grades: Sequence[Grade], outline: Outline) -> bytes:
@@ -82,6 +83,14 @@ def changes_csv(changes: Sequence[Change]) -> bytes:
 def history_csv(events: Iterable[Event]) -> bytes:
     lines = ((event.time.date().isoformat(), *event[1:]) for event in events)
     return spreadsheet([("date", *Event._fields[1:]), *lines])
+
+
+def similar_csv(pairs: Sequence[Pair]) -> bytes:
+    lines = (
+        (pair.submission.name, pair.other.name, f"{pair.score:.3f}", " ".join(pair.questions))
+        for pair in pairs
+    )
+    return spreadsheet([("submission", "other", "score", "questions"), *lines])
 
 
 def ignored_csv(ignored: Sequence[tuple[str, str]]) -> bytes:

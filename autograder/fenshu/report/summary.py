@@ -29,6 +29,7 @@ class Pattern:
     """Empty where they only behave alike."""
     example: Finding
     example_rank: tuple[bool, int, str]
+    """The lowest is the best example: a finding in the staff's language, and then the shortest."""
     grades: list[Grade] = field(default_factory=list)
 
 
@@ -77,6 +78,10 @@ class Summary:
         """Notes a result's traceback and mistakes, so that the result itself need not be kept."""
         if result.traceback:
             self.tracebacks[grade.key] = result.traceback
+        self._add_criteria(grade, result)
+        self._add_patterns(grade, result)
+
+    def _add_criteria(self, grade: Grade, result: Result) -> None:
         for answer in answers_of(grade, result, self.outline):
             for criterion, is_met in answer.criteria:
                 if is_met is not None:
@@ -84,14 +89,13 @@ class Summary:
                     missed.marked += 1
                     if not is_met:
                         missed.grades.append(grade)
+
+    def _add_patterns(self, grade: Grade, result: Result) -> None:
         is_foreign = result.language != self.outline.language
         for question in result.questions:
             finding, mark = question.finding, grade.marks.get(question.id)
-            if (
-                not mark
-                or tone(mark) not in ("partly", "failed")
-                or not (finding.mistake or question.behaviour)
-            ):
+            has_lost_marks = mark is not None and tone(mark) in ("partly", "failed")
+            if not has_lost_marks or not (finding.mistake or question.behaviour):
                 continue
             rank = (is_foreign, len(finding.text()), grade.key)
             kind = (finding.mistake, "" if finding.mistake else question.behaviour)
@@ -131,7 +135,8 @@ class Summary:
                 tones = Counter(map(tone, marks))
                 earned = math.fsum(scores)
                 mean, lost = earned / (len(scores) or 1), round(len(scores) * question.points - earned, 2)
-                tallies.append(Tally(question, mean, lost, *(tones[name] for name in Tally._fields[3:])))
+                counts = (tones[name] for name in ("passed", "partly", "failed", "unattempted", "unmarked"))
+                tallies.append(Tally(question, mean, lost, *counts))
         return tallies
 
     def patterns(self, question: str) -> list[Pattern]:

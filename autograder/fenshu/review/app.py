@@ -38,6 +38,7 @@ from fenshu.review.live_gradebook import (
     GradebookView,
     LiveGradebook,
     alias,
+    hidden_name,
     mark_version,
 )
 from fenshu.review.serving import PAGE_SIZE, served_gradebook, templates
@@ -346,7 +347,7 @@ def _page(name: str, **values: Any) -> bytes:
         url=url_for,
         request=request,
         is_hidden=is_hidden,
-        who=lambda grade: f"Student {alias(grade.key)[:6]}" if is_hidden else grade.record.label,
+        who=lambda grade: hidden_name(grade.key) if is_hidden else grade.record.label,
         alias=alias,
         mark_version=mark_version,
         are_files_behind="view" in values and served_gradebook().are_files_behind(values["view"]),

@@ -38,18 +38,14 @@ class Claims:
         }
         self._all = stored | {question: self._claims}
 
-    def other_holder(self, name: str, browser: str) -> str | None:
-        """Gives the marker who has this answer open in another browser."""
-        claim = self._claims.get(name)
-        return claim.marker if claim and claim.browser != browser else None
-
     def take(self, name: str, claim: Claim) -> str | None:
-        """Takes or renews the claim, unless another marker holds it. Then it returns their name."""
-        holder = self.other_holder(name, claim.browser)
-        if holder is None:
-            self._claims[name] = claim
-            self._save()
-        return holder
+        """Takes or renews the claim, unless a marker holds it in another browser. Then it returns their name."""
+        held = self._claims.get(name)
+        if held and held.browser != claim.browser:
+            return held.marker
+        self._claims[name] = claim
+        self._save()
+        return None
 
     def release(self, name: str, page: str) -> None:
         if name in self._claims and self._claims[name].page == page:

@@ -37,6 +37,10 @@ def alias(key: str) -> str:
     return short_digest(key)
 
 
+def hidden_name(key: str) -> str:
+    return f"Student {alias(key)[:6]}"
+
+
 def mark_version(grade: Grade, question: str) -> str:
     mark = grade.staff.get(question)
     return short_digest(mark and (mark.score, mark.comment, mark.ticks))
@@ -133,6 +137,7 @@ class GradebookView:
 class LiveGradebook:
     def __init__(self, out_paths: ResultPaths) -> None:
         self.out_paths = out_paths
+        # Each value is kept with a stamp of the files that it was read from.
         self._ledger: tuple[object, Ledger] | None = None
         self._view: tuple[object, GradebookView] | None = None
         self._shown: tuple[object, str] | None = None

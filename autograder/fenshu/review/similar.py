@@ -9,7 +9,7 @@ from flask.typing import ResponseReturnValue as Reply
 from fenshu.errors import UserError
 from fenshu.gradebook.records import short_digest
 from fenshu.report import pages
-from fenshu.review.live_gradebook import alias
+from fenshu.review.live_gradebook import alias, hidden_name
 from fenshu.review.serving import PAGE_SIZE, served_gradebook, templates
 from fenshu.similarity.side_by_side import listings
 from fenshu.similarity.store import Comparison, KeptProfiles, Pair, Side, load_comparison
@@ -70,7 +70,7 @@ def _page(**values: Any) -> bytes:
         return url_for(endpoint, hide=1 if is_hidden else None, **parts)
 
     def who(side: Side) -> str:
-        return f"Student {alias(side.name)[:6]}" if is_hidden else side.label
+        return hidden_name(side.name) if is_hidden else side.label
 
     shared = {"url": url, "who": who, "alias": alias, "address": _address, "is_hidden": is_hidden}
     return pages.render("similar.html.j2", templates, **shared, **values)

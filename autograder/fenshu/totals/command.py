@@ -44,14 +44,10 @@ def write_totals(
     excused = _excused(excuses, people, outlines)
     lines, pending = [], 0
     for person in people:
-        theirs = {
-            row.source: row.work for row in person.rows if row.work and row.source not in excused[person]
-        }
-        their_rules = rules.without(excused[person])
-        total = total_of(theirs, their_rules)
-        pending += total.earned is None
-        notes = _notes(person, theirs, total, has_roster=bool(roster))
-        lines.append([*_who(person), *_marks(theirs, total, their_rules), "; ".join(notes)])
+        line, total = _line(person, rules.without(excused[person]), has_roster=bool(roster))
+        lines.append(line)
+        if total.earned is None:
+            pending += 1
     lines.sort(key=lambda line: (line[0].casefold(), line))
     names = [f"{name} (assignment)" if name in (*_BEFORE, *_AFTER) else name for name in outlines]
     out.parent.mkdir(parents=True, exist_ok=True)
@@ -61,6 +57,13 @@ def write_totals(
         click.echo(f"Without a total, since a mark is awaited: {pending}. The notes say which.")
     if roster and (strangers := sum(not person.is_on_roster for person in people)):
         click.echo(f"Not on the roster: {strangers}. They have rows too.")
+
+
+def _line(person: Person, rules: Rules, has_roster: bool) -> tuple[list[str], Total]:
+    works = {row.source: row.work for row in person.rows if row.work and row.source in rules.weights}
+    total = total_of(works, rules)
+    notes = _notes(person, works, total, has_roster)
+    return [*_who(person), *_marks(works, total, rules), "; ".join(notes)], total
 
 
 def _check_out(out: Path, folders: Sequence[Path], inputs: Sequence[Path]) -> None:
@@ -122,13 +125,20 @@ def _who(person: Person) -> list[str]:
     """Prefers the roster's words, and an LMS's to a file's name."""
     rows = sorted(person.rows, key=lambda row: (bool(row.work), bool(row.identity.file_name), row.source))
     identities = [row.identity for row in rows]
-    ids = [one.ids[kind] for kind in ("number", "login", *LMS_IDS) for one in identities if kind in one.ids]
+    ids = [
+        identity.ids[kind]
+        for kind in ("number", "login", *LMS_IDS)
+        for identity in identities
+        if kind in identity.ids
+    ]
     id = next(iter(ids), "")
     # A spreadsheet may have dropped the roster's leading zeros.
     id = max((other for other in ids if other.lstrip("0") == id.lstrip("0")), key=len, default="")
-    email = next((one.ids["email"] for one in identities if "email" in one.ids), "")
-    name = next((one.name for one in identities if one.name), "")
-    return [name if name or id or email or not rows[0].work else rows[0].work.key, id, email]
+    email = next((identity.ids["email"] for identity in identities if "email" in identity.ids), "")
+    name = next((identity.name for identity in identities if identity.name), "")
+    if not (name or id or email) and rows[0].work:
+        name = rows[0].work.key
+    return [name, id, email]
 
 
 def _marks(works: Mapping[str, Work], total: Total, rules: Rules) -> list[str]:
@@ -160,6 +170,6 @@ def _notes(person: Person, works: Mapping[str, Work], total: Total, has_roster: 
     notes += [f"{name}: dropped" for name in total.dropped]
     notes += [f"{name}: free late days {days}" for name, days in total.free_days.items()]
     named = [row.identity for row in person.rows if row.identity.name and not row.identity.file_name]
-    if any(not one.spellings & named[0].spellings for one in named[1:]):
-        notes.append(f"named {' / '.join(dict.fromkeys(one.name for one in named))}")
+    if any(not identity.spellings & named[0].spellings for identity in named[1:]):
+        notes.append(f"named {' / '.join(dict.fromkeys(identity.name for identity in named))}")
     return notes

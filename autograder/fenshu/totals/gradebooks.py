@@ -3,12 +3,12 @@
 import re
 import shutil
 import tempfile
-from collections.abc import Sequence
+from collections.abc import Sequence, Set
 from dataclasses import dataclass, replace
 from pathlib import Path
 
 from fenshu.errors import UserError
-from fenshu.gradebook.folder_state import load_state
+from fenshu.gradebook.folder_state import State, load_state
 from fenshu.gradebook.grades import Grade
 from fenshu.gradebook.records import Outline, StudentRecord, number
 from fenshu.gradebook.result_paths import ResultPaths
@@ -64,21 +64,7 @@ def read_gradebooks(folders: Sequence[Path]) -> tuple[dict[str, Outline], list[W
 
 
 def _read(folder: Path, copy: ResultPaths) -> tuple[str, Outline, list[Work]]:
-    """Works on a copy, since both an upgrade and the reading of `marks.csv` write to the folder."""
-    original = ResultPaths(folder)
-    state = load_state(original)
-    # The review writes the marks before the decisions, so this order needs no lock.
-    files = [*original.private.glob("*.json"), original.worksheet, *folder.iterdir()]
-    if not state.is_current:
-        files += [*original.results.glob("*"), *original.submissions.glob("*/*")]
-    copy.unfinished.mkdir(parents=True)
-    for path in files:
-        if path.is_file() and path.suffix != ".zip":
-            target = copy.out / path.relative_to(folder)
-            target.parent.mkdir(parents=True, exist_ok=True)
-            shutil.copyfile(path, target)
-    if not state.is_current:
-        upgrade(copy, state)
+    state = _copy_gradebook(folder, copy)
     ledger = existing_ledger(copy)
     grades = {grade.key: grade for grade in Staff(copy, ledger).grades()}
     roster = Worksheet(copy.worksheet).roster(ledger.records) if copy.worksheet.exists() else None
@@ -98,14 +84,37 @@ def _read(folder: Path, copy: ResultPaths) -> tuple[str, Outline, list[Work]]:
     link = load_link(copy)
     excused = {student.id: student.name for student in link.excused} if link else {}
     # An excused student gets a row of their own, which takes the place of any work of theirs or their group's.
-    works = [
-        replace(work, students=tuple(one for one in work.students if one.ids.get("canvas") not in excused))
-        for work in works
-    ]
+    works = [_without(work, excused.keys()) for work in works]
     for id, name in excused.items():
         students = (identity_of(name, canvas=id),)
-        works.append(Work(folder, state.assignment, f"{name}_{id}", ledger.outline, None, students, True))
+        works.append(
+            Work(folder, state.assignment, f"{name}_{id}", ledger.outline, None, students, is_excused=True)
+        )
     return state.assignment, ledger.outline, [work for work in works if work.students]
+
+
+def _copy_gradebook(folder: Path, copy: ResultPaths) -> State:
+    """A copy is needed, since both an upgrade and the reading of `marks.csv` write to the folder."""
+    original = ResultPaths(folder)
+    state = load_state(original)
+    # The review writes the marks before the decisions, so this order needs no lock.
+    files = [*original.private.glob("*.json"), original.worksheet, *folder.iterdir()]
+    if not state.is_current:
+        files += [*original.results.glob("*"), *original.submissions.glob("*/*")]
+    copy.unfinished.mkdir(parents=True)
+    for path in files:
+        if path.is_file() and path.suffix != ".zip":
+            target = copy.out / path.relative_to(folder)
+            target.parent.mkdir(parents=True, exist_ok=True)
+            shutil.copyfile(path, target)
+    if not state.is_current:
+        upgrade(copy, state)
+    return state
+
+
+def _without(work: Work, canvas_ids: Set[str]) -> Work:
+    students = (student for student in work.students if student.ids.get("canvas") not in canvas_ids)
+    return replace(work, students=tuple(students))
 
 
 def _students(record: StudentRecord, assignment: str) -> tuple[Identity, ...]:

@@ -44,7 +44,8 @@ def identity_of(name: str, **ids: str) -> Identity:
 def words_of(name: str) -> tuple[str, ...]:
     """Drops case, punctuation and Latin accents, which file names often lose."""
     letters = re.sub(r"[\u0300-\u036f'’]", "", unicodedata.normalize("NFD", plain(name)))
-    return tuple("".join(c if unicodedata.category(c)[0] in "LMN" else " " for c in letters).split())
+    spaced = (letter if unicodedata.category(letter)[0] in "LMN" else " " for letter in letters)
+    return tuple("".join(spaced).split())
 
 
 def comparable(id: str) -> str:

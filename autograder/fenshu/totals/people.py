@@ -43,8 +43,8 @@ class Person:
         return {row.source for row in self.rows}
 
     @cached_property
-    def lists(self) -> set[Path | None]:
-        """The gradebooks, and None for the roster, in which nobody stands twice. Plain files are no such list."""
+    def unique_in(self) -> set[Path | None]:
+        """Their gradebooks, and None for the roster. Each lists a person once, unless its rows are plain files."""
         return {row.work.folder if row.work else None for row in self.rows if not row.identity.file_name}
 
     @cached_property
@@ -79,7 +79,11 @@ class Person:
     def is_surely_not(self, other: "Person") -> bool:
         # One address or one number may have been changed or mistyped.
         differences = self.differences(other)
-        return len(differences) > 1 or not differences.isdisjoint(LMS_IDS) or bool(self.lists & other.lists)
+        return (
+            len(differences) > 1
+            or not differences.isdisjoint(LMS_IDS)
+            or bool(self.unique_in & other.unique_in)
+        )
 
 
 class Doubt(NamedTuple):
@@ -111,8 +115,8 @@ def find_people(rows: Sequence[Row]) -> tuple[list[Person], list[Doubt]]:
         people += namesakes
         if not all(a.is_surely_not(b) for a, b in _pairs(namesakes)):
             doubts.append(Doubt("These share a name, and no id says who is who", together))
-    if len({row.source for row in rows}) > 1:
-        doubts = doubts or [*_unknown(people)] or [*_alike(people)]
+    if not doubts and len({row.source for row in rows}) > 1:
+        doubts = list(_unknown(people)) or list(_alike(people))
     return people, doubts
 
 
@@ -185,10 +189,10 @@ def _unknown(people: Sequence[Person]) -> Iterator[Doubt]:
             yield Doubt("Nothing says for certain whose these are", nameless)
         strange = []
         for row, person in rows:
-            others = [other for other in person.rows if other is not row and not (has_roster and other.work)]
-            if row.is_settled or not row.identity.handle:
+            if row.is_settled or row.identity.ids or not row.identity.handle:
                 continue
-            if not row.identity.ids and not others:
+            stands_elsewhere = person.is_on_roster if has_roster else len(person.rows) > 1
+            if not stands_elsewhere:
                 strange.append(row)
         # Without a roster, a name that stands nowhere else is strange only if others are absent here.
         absent = len(people) - len(rows)
@@ -246,7 +250,8 @@ def _parts(person: Person) -> list[str]:
 def _may_be_one(person: Person, other: Person) -> bool:
     if person.is_surely_not(other) or person.differences(other):
         return False
-    numbers = [{word for word in one.words if word.isdigit()} for one in (person, other)]
+    numbers = [{word for word in words if word.isdigit()} for words in (person.words, other.words)]
     if all(numbers) and numbers[0].isdisjoint(numbers[1]):
         return False
-    return not any(row.is_settled for one in (person, other) if not one.is_on_roster for row in one.rows)
+    unlisted = [candidate for candidate in (person, other) if not candidate.is_on_roster]
+    return not any(row.is_settled for candidate in unlisted for row in candidate.rows)

@@ -24,7 +24,8 @@ def rows_of(works: Sequence[Work], roster: Sequence[Row], path: Path | None) -> 
     """A submission that the file lists gets the students named there, in place of its own."""
     said = _read(path, works) if path else {}
     known: dict[str, dict[str, str]] = defaultdict(dict)
-    for identity in [*(row.identity for row in roster), *(one for work in works for one in work.students)]:
+    students = [student for work in works for student in work.students]
+    for identity in [row.identity for row in roster] + students:
         for kind, id in identity.ids.items():
             known[comparable(id)].setdefault(kind, id)
     rows = list(roster)

@@ -38,8 +38,10 @@ def read_roster(path: Path, known_spellings: Set[str]) -> dict[int, Identity]:
     if data.decode(errors="ignore").encode() != data:
         for encoding in _CODE_PAGES:
             with suppress(UserError):
-                students = [one for one in _students(path, encoding).values() if not one.name.isascii()]
-                if (count := sum(bool(one.spellings & known_spellings) for one in students)) > most:
+                students = _students(path, encoding).values()
+                beyond_ascii = [student for student in students if not student.name.isascii()]
+                count = sum(bool(student.spellings & known_spellings) for student in beyond_ascii)
+                if count > most:
                     best, most = encoding, count
     return _students(path, best)
 
