@@ -17,12 +17,12 @@ from fenshu.gradebook.staff import Staff, now, staff_lock
 from fenshu.gradebook.store import drop_unused_results, load_result, save_ledger
 from fenshu.in_use import InUse
 from fenshu.lms.canvas import canvas_csv
+from fenshu.lms.canvas_link import is_linked
 from fenshu.lms.feedback_zip import FeedbackZip
 from fenshu.lms.moodle import Roster, Worksheet
 from fenshu.report import spreadsheets, terminal
 from fenshu.report.class_page import report_html
 from fenshu.report.feedback_page import Feedback
-from fenshu.report.similar_csv import similar_csv
 from fenshu.report.summary import Summary
 from fenshu.similarity.store import load_comparison
 
@@ -52,7 +52,7 @@ def publish(folder: OutFolder, ledger: Ledger, reused: int = 0) -> Summary:
         "changes.csv": None if changes is None else spreadsheets.changes_csv(changes),
         "history.csv": history,
         "ignored.csv": spreadsheets.ignored_csv(ledger.ignored) if ledger.ignored else None,
-        "similar.csv": similar_csv(similar) if comparison else None,
+        "similar.csv": spreadsheets.similar_csv(similar) if comparison else None,
         "report.html": report_html(summary, ledger.ignored, changes or (), now().date(), similar),
     }
     for name, data in files.items():
@@ -62,14 +62,19 @@ def publish(folder: OutFolder, ledger: Ledger, reused: int = 0) -> Summary:
     paths = [out_paths.out / name for name in CLASS_FILES]
     paths = [path for path in paths if path.exists() and path not in in_use]
     terminal.print_results(summary, ledger.ignored, changes, reused, paths)
-    for notice in (
+    told = [
         *notices.about_edits(edited, out_paths),
         *staff.unread_files,
         *notices.about_lateness(grades, staff, out_paths),
-        *([notices.about_canvas(outline)] if files["canvas.csv"] else ()),
-        *(notices.about_worksheet(grades, outline, worksheet, roster) if worksheet and roster else ()),
-        *notices.about_feedback(missed),
-    ):
+    ]
+    is_imported = not is_linked(out_paths)  # `fenshu canvas push` needs neither canvas.csv nor feedback.zip.
+    if is_imported and files["canvas.csv"]:
+        told.append(notices.about_canvas(outline))
+    if worksheet and roster:
+        told += notices.about_worksheet(grades, outline, worksheet, roster)
+    if is_imported:
+        told += notices.about_feedback(missed)
+    for notice in told:
         terminal.print_notice(notice)
     if in_use:
         raise UserError(f"{InUse(in_use)} Every mark is kept, and the other files are up to date.")
@@ -87,8 +92,10 @@ def publish_for_lms(out_paths: ResultPaths, grades: Sequence[Grade], outline: Ou
 
 
 def _worksheet(out_paths: ResultPaths, grades: Sequence[Grade]) -> tuple[Worksheet | None, Roster | None]:
-    worksheet = Worksheet(out_paths.worksheet) if out_paths.worksheet.exists() else None
-    return worksheet, worksheet.roster(grade.record for grade in grades) if worksheet else None
+    if not out_paths.worksheet.exists():
+        return None, None
+    worksheet = Worksheet(out_paths.worksheet)
+    return worksheet, worksheet.roster(grade.record for grade in grades)
 
 
 def _lms_files(
