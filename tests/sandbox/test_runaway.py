@@ -138,12 +138,14 @@ def test_a_hang_in_one_group_spares_the_others(grade):
     assert (result.public.outcome, result.finding.outcome) == ("passed", "timeout")
 
 
-def test_an_answer_that_only_hangs_gets_its_whole_time_once(grade, monkeypatch):
+@pytest.mark.parametrize("when", ["True", "len(X) > 1", "len(X) > 20 and {hidden}"])
+def test_an_answer_whose_only_fault_is_to_hang_gets_its_whole_time_once(grade, monkeypatch, when):
     limits, allow = [], Worker.allow
     monkeypatch.setattr(Worker, "allow", lambda *given: limits.append(given[1].limit) or allow(*given))
-    hangs = "def row_means(X):\n    while True: pass"
+    when = when.format(hidden=is_hidden(grade.bundle, "row_means", "X"))
+    hangs = f"def row_means(X):\n    while {when}: pass\n    return X.mean(1)"
     upload = notebook(*cells(row_means=hangs), 'grader.check("row_means")', "scratch = 1")
-    assert grade(upload, "work.ipynb").total == 7.5
+    assert grade(upload, "work.ipynb").questions[2].finding.outcome == "timeout"
     assert limits.count(0.25) == 2, "one short try at the end, and one in the second run"
 
 

@@ -14,7 +14,7 @@ _TIME_SHARE = 0.2
 
 class Together:
     def __init__(self, playback: Playback) -> None:
-        self._playback, self._is_worthwhile = playback, True
+        self._playback, self._is_usable = playback, True
         self._runners: dict[int, WorkerRunner] = {}
         self._positions: dict[str, int] = {}
         self._public: dict[str, Attempt | None] = {}
@@ -26,7 +26,7 @@ class Together:
     def right_in_public(self, checks: Checks) -> Attempt | None:
         if checks.id in self._positions and checks.id not in self._public:
             untried = Attempt(checks, position=self._positions[checks.id])
-            has_answer = self._is_worthwhile and self._runners[untried.position].has_answer(checks)
+            has_answer = self._is_usable and self._runners[untried.position].has_answer(checks)
             cases = checks.groups[0].cases
             self._public[checks.id] = (
                 self._if_right(untried, cases, PUBLIC_TIME_SHARE) if has_answer else None
@@ -39,7 +39,7 @@ class Together:
         return self._if_right(public, hidden, 1) if public and hidden else public
 
     def _if_right(self, attempt: Attempt, cases: range, share_of_limit: float) -> Attempt | None:
-        if not self._is_worthwhile:
+        if not self._is_usable:
             return None
         runner, seconds = (
             self._runners[attempt.position],
@@ -47,5 +47,6 @@ class Together:
         )
         seen = runner.run(attempt.checks, cases, seconds, seconds).observations
         attempt = attempt.extended(dict(zip(cases, seen)))
-        self._is_worthwhile = not (attempt.timed_out or runner.needs_threads)
-        return attempt if attempt.is_right else None
+        # A new copy would lack what the public cases left behind, and would probably be lost as well.
+        self._is_usable = runner.has_first_copy
+        return attempt if attempt.is_right and self._is_usable else None

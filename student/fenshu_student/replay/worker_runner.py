@@ -22,13 +22,18 @@ class WorkerRunner:
         self.playback, self.position = playback, position
         self._workers = playback.workers
         self._copy: Worker | None = None
-        self.needs_threads = False
-        """Whether the cases run in the shell itself, because a copy lacks the notebook's threads."""
+        self._needs_threads = False
+        self._copies_made = 0
         self._observer = Observer(self._workers.limits.memory_mb)
 
     @property
     def causes(self) -> Causes:
         return self.playback.causes
+
+    @property
+    def has_first_copy(self) -> bool:
+        """Says whether all the cases so far have run in one copy, which still holds what they left."""
+        return self._copies_made == 1 and self._copy in self._workers.alive
 
     def has_answer(self, checks: Checks) -> bool:
         plan = self.playback.plan
@@ -68,9 +73,9 @@ class WorkerRunner:
                     worker, task, cases, awaited, self._workers.bytes_in_use(worker)
                 )
         except Lost as lost:
-            if lost.was_asleep and self.position in self.playback.with_threads and not self.needs_threads:
+            if lost.was_asleep and self.position in self.playback.with_threads and not self._needs_threads:
                 # It may be waiting for a pool that a cell started, whose threads only the shell itself has.
-                self.needs_threads = True
+                self._needs_threads = True
                 return self._run(task, cases, awaited, seconds, limit)
             seen[len(awaited) - 1 :] = [lost.stop]
         return Run(seen, worker.spent if worker else seconds)
@@ -80,13 +85,14 @@ class WorkerRunner:
         """Gives the copy, or the shell itself where a value is only read or no copy can serve."""
         if self.playback.deadline.has_passed:
             raise Lost(self.playback.deadline.stop)
-        if task.runs_code and not self.needs_threads and self._copy not in self._workers.alive:
+        if task.runs_code and not self._needs_threads and self._copy not in self._workers.alive:
             self._copy = self._workers.copy_for_cases(self.playback.shell_at(self.position))
+            self._copies_made += 1
         worker = self._worker()
         with self._workers.running(worker):
             worker.allow(QUERY_LIMIT, self.playback.deadline)
             yield worker
-        if self.needs_threads:
+        if self._needs_threads:
             self.playback.discard_shell()
 
     def _worker(self) -> Worker:
