@@ -3,13 +3,14 @@
 import math
 import re
 import unicodedata
+from contextlib import suppress
 from typing import Any, NamedTuple
 
 import numpy as np
 
 from fenshu_student.values.tolerance import Tolerance
 
-_NUMBER = re.compile(r"[+-]?(\d{1,3}([, _]\d{3})+|\d*)(\.\d*)?(e[+-]?\d+)?")
+_NUMBER = re.compile(r"[+-]?([1-9]\d{0,2}([, _]\d{3})+|\d*)(\.\d*)?(e[+-]?\d+)?")
 
 
 class Form(NamedTuple):
@@ -48,13 +49,14 @@ class Form(NamedTuple):
         return "".join(sorted(letters))
 
     def _number(self, answer: Any) -> float | None:
-        # Python reads 1,440,000 as the tuple (1, 440, 0).
-        if isinstance(answer, tuple) and answer and all(type(n) is int and abs(n) < 1000 for n in answer):
-            answer = str(answer[0]) + "".join(f"{group:03}" for group in answer[1:])
+        # Python reads 1,440,000 as the tuple (1, 440, 0). It refuses 3,014, so (3, 14) is a decimal comma.
+        if isinstance(answer, tuple) and all(type(group) is int and abs(group) < 1000 for group in answer):
+            answer = re.sub(r",0\b", ",000", ",".join(map(str, answer)))
         if isinstance(answer, str):
             answer = _tidy(answer).replace("−", "-").removesuffix("%" if self.percent else "").strip()
             answer = re.sub("[, _]", "", answer) if _NUMBER.fullmatch(answer) else None
-            answer = int(answer) if answer and answer.lstrip("+-").isdecimal() else answer
+            with suppress(TypeError, ValueError):  # A float would round a long integer.
+                return int(answer)
         if type(answer) is int:
             return answer
         try:

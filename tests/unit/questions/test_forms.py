@@ -31,3 +31,12 @@ from fenshu_student.questions.forms import Form
 def test_short_answers_are_read_as_people_type_them(form, right, accepted, refused):
     assert [answer for answer in accepted if not form.accepts(answer, right)] == []
     assert [answer for answer in refused if form.accepts(answer, right)] == []
+
+
+@pytest.mark.parametrize("answer", [(3, 14), (0, 5), (0, 125), (-1, 5), "0,125", "-0,500"])
+def test_a_decimal_comma_is_not_read_as_thousands(answer):
+    assert Form().read(answer) is None
+
+
+def test_more_digits_than_python_converts_do_not_raise():
+    assert not Form().accepts("9" * 5000, 9)
