@@ -85,10 +85,12 @@ class Export:
         except (CannotStart, OSError) as error:
             why = str(error).strip().rpartition("\n")[2]
             exported = say(language, "exported", file=self._target.name)
-            return views.note(exported, packed, say(language, "not_rehearsed", why=why))
+            not_rehearsed = say(language, "not_rehearsed", why=why)
+            return views.note(exported, packed, *_left_out(files, language), not_rehearsed)
         findings = {name: outcome.finding for name, outcome in rehearsed.items()}
         answers = {name: outcome.reading for name, outcome in rehearsed.items()}
-        warnings = _warnings(in_kernel, rehearsed, files.too_large, language) + self._public.warnings()
+        warnings = _warnings(in_kernel, rehearsed, language) + _left_out(files, language)
+        warnings += self._public.warnings()
         receipt = views.Receipt(
             self._target.name, packed, warnings, findings, answers | self._quotations(program)
         )
@@ -109,7 +111,7 @@ class Export:
         judged = {
             name: Rehearsed(finding, "", []) for name, finding in findings.items() if name not in unsure
         }
-        warnings = _warnings({}, judged, files.too_large, language)
+        warnings = _warnings({}, judged, language) + _left_out(files, language)
         if unsure:
             warnings.append(say(language, "not_judged_here", names=in_backticks(unsure, language)))
         if not _ran_in_order(notebook.code, self._history.ran, self._handout.lesson.demonstrations):
@@ -147,10 +149,12 @@ class Export:
 def export_on_colab(assignment: str, language: str, handout: Handout, history: History) -> views.View:
     """Colab keeps the notebook out of the kernel's reach, so this packs only the files beside it."""
     target = handout.folder / f"{assignment}-files.zip"
-    files = own_files(handout, "\n".join(history.ran), history.files_read, {target})
+    # The first cell names the handout's zip in order to unpack it, and it holds no work.
+    excluded = {target, handout.folder / f"{assignment}-{handout.language}.zip"}
+    files = own_files(handout, "\n".join(history.ran), history.files_read, excluded)
     _write_zip(target, files.packed)
     packed = say(language, "packed", files=in_backticks(files.packed, language))
-    return views.note(say(language, "colab_modules", file=target.name), packed)
+    return views.note(say(language, "colab_modules", file=target.name), packed, *_left_out(files, language))
 
 
 def _has_screen(shell: Any) -> bool:
@@ -168,7 +172,7 @@ def _ran_in_order(code: list[str], ran: list[str], demonstrations: frozenset[str
 
 
 def _warnings(
-    in_kernel: Mapping[str, Finding], in_export: Mapping[str, Rehearsed], too_large: list[str], language: str
+    in_kernel: Mapping[str, Finding], in_export: Mapping[str, Rehearsed], language: str
 ) -> list[str]:
     questions: dict[str, list[str]] = {"differs": [], "fails_anyway": [], "still_blank": []}
     for name, (finding, _, passes) in in_export.items():
@@ -180,12 +184,16 @@ def _warnings(
             questions["still_blank"].append(name)
         elif finding.outcome != "passed":
             questions["fails_anyway"].append(name)
-    warnings = [
+    return [
         say(language, key, names=in_backticks(names, language)) for key, names in questions.items() if names
     ]
-    if too_large:
-        warnings.append(say(language, "too_large", files=in_backticks(too_large[:10], language)))
-    return warnings
+
+
+def _left_out(files: OwnFiles, language: str) -> list[str]:
+    """Gives the warning about files that were too large to pack, if there are any."""
+    if not files.too_large:
+        return []
+    return [say(language, "too_large", files=in_backticks(files.too_large[:10], language))]
 
 
 def _write_zip(target: Path, files: dict[str, bytes]) -> None:
