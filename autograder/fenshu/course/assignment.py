@@ -30,6 +30,11 @@ Definition = ast.FunctionDef | ast.ClassDef
 _ALLOWS_CHANGES = re.compile(
     r"\bmay\s+be\s+(changed|modified|mutated)|\byou\s+may\s+(change|modify|mutate)", re.IGNORECASE
 )
+# A sentence such as "No argument may be changed" holds the same words, and allows nothing.
+_FORBIDS_CHANGES = re.compile(
+    r"(^|[.;]|\b(and|but)\b)\s*(no|none|neither|nothing)(\s+[^\s.,;:]+){0,4}?\s+may\s+be\b",
+    re.IGNORECASE | re.MULTILINE,
+)
 _SEEDS = ("seed", "rng", "random_state")
 # A random answer is called thousands of times for each case.
 _TIMES_FOR_DRAWS = 4
@@ -236,7 +241,8 @@ class Assignment:
         """Lists the arguments that an answer may change. If checks.py names none, the docstring may allow all."""
         allowed = self.functions[name].may_change
         if allowed == ():
-            allowed = bool(_ALLOWS_CHANGES.search(getattr(self.reference.module, name).__doc__ or ""))
+            docstring = getattr(self.reference.module, name).__doc__ or ""
+            allowed = bool(_ALLOWS_CHANGES.search(_FORBIDS_CHANGES.sub("", docstring)))
         if isinstance(allowed, bool):
             return self.parameters(name) if allowed else ()
         return tuple(allowed)

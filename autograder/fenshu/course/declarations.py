@@ -33,12 +33,20 @@ def require(holds: object, problem: str) -> None:
         raise AuthorError(caller(), problem)
 
 
+def check_seconds(seconds: float | None) -> None:
+    require(seconds is None or (is_number(seconds) and seconds > 0), "`seconds` must be a number above 0.")
+
+
 def is_number(value: object) -> bool:
     return isinstance(value, Real) and math.isfinite(value)
 
 
 def is_pair(value: object) -> TypeGuard[Sequence[Any]]:
     return isinstance(value, tuple | list) and len(value) == 2
+
+
+def is_list_of(kind: type, items: object) -> bool:
+    return isinstance(items, list | tuple) and all(isinstance(item, kind) for item in items)
 
 
 def is_text(value: object) -> bool:
@@ -56,7 +64,8 @@ def _check_call(
         for parameter in signature.parameters.values()
         if parameter.kind is not parameter.VAR_POSITIONAL and parameter.name != "place"
     }
-    for keyword in sorted(keywords.keys() - known):
+    if unknown := keywords.keys() - known:
+        keyword = min(unknown)
         raise AuthorError(caller(), f"{name} has no `{keyword}`. {suggestion(keyword, known)}")
     try:
         signature.bind(*args, **keywords)

@@ -23,6 +23,7 @@ _MARKDOWN = {"extension": ".md", "format_name": "markdown"}
 _FRONT_MATTER = "---\njupyter:\n  jupytext:\n    main_language: python\n---\n\n"
 # In JupyterLab this is easier to type than a cell's metadata.
 _QUESTION_COMMENT = re.compile(r"\s*# question: *([\w.]+)\s*")
+_ANSWER_CELL = re.compile(rb"(```|~~~|<!--).*\banswer *=")
 _LOCAL_PICTURE = re.compile(r"!\[[^\]]*\]\((?!\w+:|//|<)([^)\s]+)")
 
 
@@ -50,6 +51,11 @@ def prompt_of(cells: Sequence[LessonCell], name: str) -> str:
     own = [*takewhile(lambda cell: cell.kind != "question", reversed(above))]
     text = "\n\n".join(cell.text for cell in reversed(own) if cell.kind == "markdown")
     return re.split(r"(?m)^#+ ", text)[-1]
+
+
+def has_answer_cells(path: Path) -> bool:
+    """Says whether a lesson has cells to fill in, as an imported one does, without parsing it."""
+    return path.is_file() and bool(_ANSWER_CELL.search(path.read_bytes()))
 
 
 def read_lesson(

@@ -15,7 +15,7 @@ from fenshu.course.consistency import check_consistency
 from fenshu.course.docstrings import read_docstrings
 from fenshu.course.folder import Course, files_under
 from fenshu.course.installed import is_installed
-from fenshu.course.lesson import LessonCell, check_pictures, check_same_code, read_lesson
+from fenshu.course.lesson import LessonCell, check_pictures, check_same_code, has_answer_cells, read_lesson
 from fenshu.course.modules import (
     check_homes,
     gather_answers,
@@ -89,14 +89,15 @@ def _is_module(path: Path) -> bool:
 def _load(name: str, folder: Path, solutions: Path, errors: ErrorList) -> Assignment:
     settings = read_settings(folder / "assignment.toml")
     paths = {language: folder / f"lesson.{language}.md" for language in settings.languages}
-    first = paths[settings.languages[0]]
-    has_answer_cells = first.is_file() and b"answer=" in first.read_bytes()
     runner = FileRunner(errors)
     has_modules = (folder / "checks.py").is_file() and b"Module(" in (folder / "checks.py").read_bytes()
     if has_modules:
         join_packages(folder, solutions)
     reference = runner.source(
-        solutions / "reference.py", has_modules, uses_lesson=True, has_answer_cells=has_answer_cells
+        solutions / "reference.py",
+        optional=has_modules,
+        uses_lesson=True,
+        has_answer_cells=has_answer_cells(paths[settings.languages[0]]),
     )
     judges = runner.source(folder / "judges.py", optional=True)
     checks = runner.source(folder / "checks.py")

@@ -13,7 +13,7 @@ from types import ModuleType
 
 from fenshu.course.assignment import Assignment, Source
 from fenshu.course.author_errors import AuthorError, SourceLine, blaming, caller, suggestion
-from fenshu.course.declarations import Declaration, require
+from fenshu.course.declarations import Declaration, is_list_of, require
 from fenshu.course.pairs import Backward, Forward
 from fenshu.course.questions import AnyQuestion, Question
 from fenshu.course.settings import read_text
@@ -46,7 +46,7 @@ class Module(metaclass=Declaration):
             top not in (*sys.stdlib_module_names, "reference", "mistakes", "alternatives", "checks", "tests"),
             f"the name `{top}` is already in use. Rename the module.",
         )
-        require(_is_names(self.given), 'write `given` as a list of names: given=["relative_error"].')
+        require(is_list_of(str, self.given), 'write `given` as a list of names: given=["relative_error"].')
 
 
 def join_packages(folder: Path, solutions: Path) -> None:
@@ -70,7 +70,7 @@ def given_in(checks: ModuleType) -> frozenset[str]:
     """Lists what students get whole, each as `file:name` or `Class.method`."""
     given = {f"{module.file}:{name}" for module in _declared(checks) for name in module.given}
     for name, members in _classes(checks):
-        if not _is_names(members.get("given", ())):
+        if not is_list_of(str, members.get("given", ())):
             place = next(value.place for value in members.values() if isinstance(value, Question))
             raise AuthorError(place, f'write the `given` of `{name}` as a list of names: given = ["fit"].')
         given |= {f"{name}.{method}" for method in members.get("given", ())}  # type: ignore[attr-defined]
@@ -92,7 +92,8 @@ def modules_in(checks: ModuleType, solutions: Path) -> dict[str, Source]:
             problem = f"`{loaded.__name__}` is also {loaded.__file__}."
             raise AuthorError(module.place, f"{problem} Remove or rename that: the handout's copy is built.")
         known = {name for node in tree.body for name in bound_names(node)}
-        for name in sorted({*module.given} - known):
+        if unknown := {*module.given} - known:
+            name = min(unknown)
             raise AuthorError(module.place, f"{module.file} has no `{name}`. {suggestion(name, known)}")
         sources[module.file] = Source(path, text, tree, loaded, {})
     return sources
@@ -172,7 +173,3 @@ def _classes(checks: ModuleType) -> Iterator[tuple[str, Mapping[str, object]]]:
     for name, value in vars(checks).items():
         if isinstance(value, type) and any(isinstance(member, Question) for member in vars(value).values()):
             yield name, vars(value)
-
-
-def _is_names(names: object) -> bool:
-    return isinstance(names, list | tuple) and all(isinstance(name, str) for name in names)

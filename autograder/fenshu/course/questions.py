@@ -8,7 +8,15 @@ import numpy as np
 
 from fenshu.course.arguments import Argument
 from fenshu.course.author_errors import SourceLine, caller
-from fenshu.course.declarations import Declaration, is_number, is_pair, is_text, require
+from fenshu.course.declarations import (
+    Declaration,
+    check_seconds,
+    is_list_of,
+    is_number,
+    is_pair,
+    is_text,
+    require,
+)
 from fenshu.course.dimensions import Bound
 from fenshu.course.inputs import Inputs
 from fenshu.course.tested import Tested
@@ -233,18 +241,13 @@ class Question(_Scored):
         )
         require(PUBLIC not in self.groups, f"`{PUBLIC}` is the name of the public cases. Rename that group.")
         require(self.valid is None or callable(self.valid), "`valid` must be a function of the arguments.")
+        _check_tolerance(self.tolerance)
         require(
-            isinstance(self.tolerance, Tolerance), "write `tolerance=Tolerance(absolute=..., relative=...)`."
-        )
-        require(
-            _is_list_of(str, self.forbid),
+            is_list_of(str, self.forbid),
             'write `forbid` as a list of names: forbid=["scipy.special.softmax"].',
         )
-        require(_is_list_of(Example, self.examples), "write `examples` as a list: examples=[Example(...)].")
-        require(
-            self.seconds is None or (is_number(self.seconds) and self.seconds > 0),
-            "`seconds` must be a number above 0.",
-        )
+        require(is_list_of(Example, self.examples), "write `examples` as a list: examples=[Example(...)].")
+        check_seconds(self.seconds)
 
     @property
     def exceptions(self) -> dict[str, type[Exception]]:
@@ -264,7 +267,7 @@ class Question(_Scored):
         for keyword in ("may_change", "in_place", "must_call", "gradient"):
             names = getattr(self, keyword)
             require(
-                _is_list_of(str, names) or (keyword == "may_change" and isinstance(names, bool)),
+                is_list_of(str, names) or (keyword == "may_change" and isinstance(names, bool)),
                 f'write `{keyword}` as a list of names: {keyword}=["x"].',
             )
         require(
@@ -303,8 +306,8 @@ def _check_weights(weights: object, problem: str) -> None:
     )
 
 
-def _is_list_of(kind: type, items: object) -> bool:
-    return isinstance(items, list | tuple) and all(isinstance(item, kind) for item in items)
+def _check_tolerance(given: object) -> None:
+    require(isinstance(given, Tolerance), "write `tolerance=Tolerance(absolute=..., relative=...)`.")
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -378,9 +381,8 @@ class Value(_Scored):
         super().__post_init__()
         _check_use(self.use)
         _check_order(self.ordered)
-        require(
-            isinstance(self.tolerance, Tolerance), "write `tolerance=Tolerance(absolute=..., relative=...)`."
-        )
+        _check_tolerance(self.tolerance)
+        check_seconds(self.seconds)
         require(self.judge is None or callable(self.judge), "`judge` must be a function of the value.")
         require(
             all(

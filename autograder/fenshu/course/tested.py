@@ -10,7 +10,7 @@ from dataclasses import dataclass, field
 from IPython.core.inputtransformer2 import TransformerManager
 
 from fenshu.course.author_errors import SourceLine, caller
-from fenshu.course.declarations import Declaration, is_number, require
+from fenshu.course.declarations import Declaration, check_seconds, is_list_of, is_number, require
 
 TEST_FILES = "test_files"
 
@@ -58,10 +58,7 @@ class Test(metaclass=Declaration):
             self.points is None or (is_number(self.points) and self.points >= 0),
             "a test's points must be a number from 0 up.",
         )
-        require(
-            isinstance(self.files, list | tuple) and all(isinstance(file, str) for file in self.files),
-            'write `files` as a list: files=["expected.npy"].',
-        )
+        require(is_list_of(str, self.files), 'write `files` as a list: files=["expected.npy"].')
         require(self.hidden or not self.files, "a public test would hand out its `files`. Add `hidden=True`.")
         object.__setattr__(self, "code", textwrap.dedent(self.code).strip("\n").rstrip())
         require(parsed(self.code), "this test is not valid Python. Correct its syntax.")
@@ -88,19 +85,14 @@ class Tested(metaclass=Declaration):
 
     def __post_init__(self) -> None:
         require(
-            isinstance(self.tests, list | tuple)
-            and self.tests
-            and all(type(test) is Test for test in self.tests),
+            is_list_of(Test, self.tests) and self.tests,
             'write `tests` as a list: tests=[Test("assert f(1) == 2")].',
         )
         require(
             is_number(self.points) and self.points >= 0 and round(self.points, 2) == self.points,
             "points must be a number from 0 up, with at most two decimals.",
         )
-        require(
-            self.seconds is None or (is_number(self.seconds) and self.seconds > 0),
-            "`seconds` must be a number above 0.",
-        )
+        check_seconds(self.seconds)
         require(
             not self.as_cell or all(test.points is None and test.shows is None for test in self.tests),
             "the tests of one cell have no `points` or `shows` of their own. Remove those, or `as_cell`.",
