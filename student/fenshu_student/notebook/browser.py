@@ -1,4 +1,4 @@
-"""What a handout does otherwise in JupyterLite, where the checks are a package and the files are on a drive."""
+"""Adapts a handout to JupyterLite, where the checks are a package and the files are on a drive."""
 
 from functools import cache
 from importlib import import_module

@@ -165,10 +165,11 @@ def _has_screen(shell: Any) -> bool:
 
 def _ran_in_order(code: list[str], ran: list[str], demonstrations: frozenset[str]) -> bool:
     """Says whether the kernel has run just the saved cells, from top to bottom, as the grader will."""
-    saved, run = ([*filter(None, map(str.strip, cells))] for cells in (code, ran))
-    return [cell for cell in saved if cell not in demonstrations] == [
-        cell for cell in run if cell not in demonstrations
-    ]
+
+    def graded(cells: list[str]) -> list[str]:
+        return [cell for cell in map(str.strip, cells) if cell and cell not in demonstrations]
+
+    return graded(code) == graded(ran)
 
 
 def _warnings(

@@ -33,9 +33,9 @@ class Handout:
             tuple(manifest["lesson_cells"]),
             frozenset(manifest["demonstrations"]),
             frozenset(manifest["lesson_texts"]),
-            tuple(Landmark(*fields) for fields in manifest.get("landmarks", ())),
-            manifest.get("before_each_cell", ""),
-            tuple(Home(*fields) for fields in manifest.get("homes", ())),
+            tuple(Landmark(*fields) for fields in manifest["landmarks"]),
+            manifest["before_each_cell"],
+            tuple(Home(*fields) for fields in manifest["homes"]),
         )
         self._data = tests / "data"
 

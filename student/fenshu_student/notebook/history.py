@@ -16,8 +16,8 @@ from fenshu_student.source.statements import Statement
 
 class History:
     def __init__(self) -> None:
+        # In a browser, the standard library is in a zip that `sysconfig` does not name.
         self.own_code = OwnCode([os.path.dirname(linecache.__file__)])
-        """In a browser, the standard library is in a zip that `sysconfig` does not name."""
         self.ran: list[str] = []
         """The source of every cell that has run, in order."""
         self.causes: dict[str, Cause] = {}

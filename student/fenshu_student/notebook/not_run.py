@@ -25,9 +25,10 @@ class NotRun:
     def advice(
         self, names: Iterable[str], namespace: dict[str, Any], above: str, users: Iterable[str] = ()
     ) -> list[str]:
-        """Names the cells to run, in order: answers, and other cells above the first that contains `above`.
+        """Says which cells to run, in order, so that `names` are defined. Gives nothing if no cell would help.
 
-        If `names` need any, it adds all that those cells need in turn, and that the cells of `users` do.
+        It looks at the cells above the first that contains the text `above`. The advice also covers what those
+        cells need in turn, and what the cells that define `users` need.
         """
         names = {*names}
         missing = self._missing(names, namespace)

@@ -84,6 +84,8 @@ def _is_numpys(value: Any) -> bool:
 
 
 class _Wide:
+    """Stands for one of NumPy's modules or functions, and widens the integers that go in and come out."""
+
     def __init__(self, original: Any) -> None:
         self._original = original
 
@@ -109,7 +111,7 @@ class _Wide:
 
 
 def _call_answer(function: Any, /, *arguments: Any, **keywords: Any) -> Any:
-    """A question's rules take a call from a function of this name for the answer's own."""
+    """`forbid` and `must_call` count a call from a function of this name as one that the answer made."""
     return function(*arguments, **keywords)
 
 

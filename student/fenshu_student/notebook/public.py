@@ -65,31 +65,25 @@ class PublicChecks:
         self._only_just.discard(name)
         if isinstance(checks, WrittenChecks):
             return self._written(checks)
-        missing = {key: cause for key, cause in self._history.causes.items() if namespace.get(key) is None}
-        missing = missing if is_in_notebook else {}
+        missing = {}
+        if is_in_notebook:
+            missing = {
+                key: cause for key, cause in self._history.causes.items() if namespace.get(key) is None
+            }
         runner = KernelRunner(namespace, self._history.own_code, missing, self._handout.limits.memory_mb)
         runner.answers = answers if name in answers.homes else None
         if checks.is_tied_to_its_check:
             return self._tested(checks, runner, is_check)
         reached = runner.names_reached(checks)
-        failed = [cause.trouble] if (cause := self._history.causes.get(holder_of(name))) else []
-        if is_in_notebook and (finding := self._waits(name, failed, (), namespace, is_to_rerun=True)):
-            return finding
-        if IN_BROWSER and is_in_notebook and failed and second_look.is_doubtful_error(failed[0]):
-            notes = second_look.why_not_judged(failed[0], language)
-            return Finding(
-                "unattempted", say(language, "cell_not_judged", name=name), NOT_JUDGED, notes=notes
-            )
-        if (
-            finding := self._obstacle(checks, runner, reached)
-            if is_in_notebook
-            else self._unlisted(name, namespace, reached)
-        ):
+        if is_in_notebook:
+            finding = self._cell_failed(name, namespace) or self._obstacle(checks, runner, reached)
+        else:
+            finding = self._unlisted(name, namespace, reached)
+        if finding:
             return finding
         attempt = try_public_cases(checks, runner)
-        if is_in_notebook and (
-            finding := self._waits(name, attempt.observations.values(), reached, namespace)
-        ):
+        seen = attempt.observations.values()
+        if is_in_notebook and (finding := self._waits(name, seen, reached, namespace)):
             return finding
         if IN_BROWSER:
             attempt = second_look.looked_at_again(attempt, runner, answers.notebook)
@@ -111,6 +105,19 @@ class PublicChecks:
                 finding, find_clue(finding, attempt, runner, spared, final=False), checks, language
             )
         return finding
+
+    def _cell_failed(self, name: str, namespace: dict[str, Any]) -> Finding | None:
+        """Explains a failure of the answer's own cell, if a cell that has not run or the browser may have caused it."""
+        cause = self._history.causes.get(holder_of(name))
+        if cause is None:
+            return None
+        if finding := self._waits(name, [cause.trouble], (), namespace, is_to_rerun=True):
+            return finding
+        if IN_BROWSER and second_look.is_doubtful_error(cause.trouble):
+            headline = say(self._language, "cell_not_judged", name=name)
+            notes = second_look.why_not_judged(cause.trouble, self._language)
+            return Finding("unattempted", headline, NOT_JUDGED, notes=notes)
+        return None
 
     def _tested(self, checks: Checks, runner: KernelRunner, is_check: bool) -> Finding:
         """The summary repeats the check's finding, since the cells below may define the same names again."""
@@ -159,19 +166,15 @@ class PublicChecks:
 
     def _obstacle(self, checks: Checks, runner: KernelRunner, reached: set[str]) -> Finding | None:
         """Says what keeps the answer that the kernel holds from being the one that will be graded."""
-        name, namespace, language, causes = (
-            holder_of(checks.id),
-            runner.namespace,
-            self._language,
-            self._history.causes,
-        )
+        name, namespace = holder_of(checks.id), runner.namespace
+        language, causes = self._language, self._history.causes
         functions = sorted(used for used in reached if isinstance(namespace.get(used), FunctionType))
-        for stale in (used for used in (name, *functions) if used in causes and used not in runner.causes):
+        failed = (used for used in (name, *functions) if used in causes and used not in runner.causes)
+        if stale := next(failed, None):
             finding = explain_cause(stale, causes[stale], language)
-            is_older = stale != name or runner.has_answer(checks)
-            return (
-                replace(finding, headline=say(language, "cell_failed", name=stale)) if is_older else finding
-            )
+            if stale != name or runner.has_answer(checks):
+                return replace(finding, headline=say(language, "cell_failed", name=stale))
+            return finding
         if name not in namespace and name not in causes:
             advice = self._not_run.advice([name], namespace, f'grader.check("{checks.id}")')
             if len(advice) > 1:
@@ -190,6 +193,7 @@ class PublicChecks:
         return None
 
     def _modules(self, values: list[Any]) -> Iterator[str]:
+        """Yields the modules that the values are, come from, or import in their own code."""
         for value in values:
             if isinstance(value, ModuleType):
                 yield value.__name__
@@ -213,11 +217,9 @@ class PublicChecks:
 def _with_printed(finding: Finding, runner: KernelRunner, language: str) -> Finding:
     """Adds what the case that the finding shows has printed."""
     text = runner.printed.get(finding.case, "") if finding.case is not None else ""
-    return (
-        replace(finding, details=(*finding.details, Detail(say(language, "printed"), text)))
-        if text
-        else finding
-    )
+    if not text:
+        return finding
+    return replace(finding, details=(*finding.details, Detail(say(language, "printed"), text)))
 
 
 def assert_public(question: str, namespace: dict[str, Any]) -> None:

@@ -1,4 +1,4 @@
-"""Bounds the groups' sum by the share of right cases, since one slip may fail every group, or only a few."""
+"""Raises or caps what the groups earn by the share of right cases, since one slip may fail all groups or few."""
 
 from fenshu_student.cases.checks import Attempt
 from fenshu_student.values.walk import fingerprint

@@ -31,6 +31,7 @@ from fenshu_student.values.walk import count_numbers, laid_out
 MAX_NUMBERS = 4_000_000
 _FORM, _VALUE = 0, 1
 _GROUPS = CaseGroup(PUBLIC, "", 0, 0, 1), CaseGroup("answer", "", 1, 1, 2)
+_STORED_AS_THEY_ARE = ("seconds", "is_object", "is_ordered", "judge")
 
 
 @dataclass(frozen=True)
@@ -163,6 +164,3 @@ class VariableChecks(CallChecks):
         fields = {name: record[name] for name in ("id", "points", *_STORED_AS_THEY_ARE)}
         cases, tolerance = tuple(map(case_from, record["cases"])), Tolerance(*record["tolerance"])
         return cls.of(cases, tolerance, packed_mistakes=record["mistakes"].tobytes(), **fields)
-
-
-_STORED_AS_THEY_ARE = ("seconds", "is_object", "is_ordered", "judge")
