@@ -21,8 +21,11 @@ class Recipe(NamedTuple):
     rng: np.random.Generator
     lengths: Mapping[str, int]
     values: str
+    """One of typical, any, ties and extremes."""
     is_readable: bool
+    """Whether floats are rounded, so that a student can follow the case by hand."""
     dtype: int
+    """Which of each array's dtypes to use, by position."""
 
 
 class Argument(metaclass=Declaration):

@@ -120,12 +120,14 @@ class Assignment:
         return self.modules.get(self.file_of(name), self.reference)
 
     def forward_of(self, name: str) -> str:
+        """Gives the id of a backward pass's forward pass, and nothing for any other question."""
         question = self.questions[name]
         forward = question.of if isinstance(question, Backward) else None
         return next((other for other, declared in self.questions.items() if declared is forward), "")
 
     @cached_property
     def homes(self) -> tuple[Home, ...]:
+        """Says where to find each answer that is in a module, is a method, or is half of a pair."""
         every = (
             Home(name, self.file_of(name), isinstance(question, Forward), self.forward_of(name))
             for name, question in self.functions.items()

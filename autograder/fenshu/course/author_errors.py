@@ -82,6 +82,7 @@ def caller() -> SourceLine:
 
 
 def place_of(function: Callable[..., Any]) -> SourceLine:
+    """Gives the line of a mistake's or an alternative's declaration, or else that of the definition."""
     if variant := getattr(function, "__dict__", {}).get("variant"):
         return SourceLine(*variant.place)
     if inspect.isclass(function):

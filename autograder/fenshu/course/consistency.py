@@ -110,11 +110,21 @@ def _check_function(assignment: Assignment, name: str, question: Question) -> No
         raise AuthorError(
             question.place, f"{problem} Add `use=`: a function of the class and then the inputs."
         )
-    if (
-        question.random is None
-        and assignment.seed_positions(name)
-        and not (assignment.is_random(name) or question.judge)
-    ):
+    _check_seed(assignment, name, question)
+    signature = assignment.signature(name)
+    if any(parameter.kind > parameter.POSITIONAL_OR_KEYWORD for parameter in signature):
+        remedy = "Remove `*`, `*args` and `**kwargs`, or make the call in `use=`."
+        raise AuthorError(place, f"arguments are passed by position. {remedy}")
+    parameters = [parameter.name for parameter in signature]
+    fewest = sum(parameter.default is parameter.empty for parameter in signature)
+    _check_arguments(name, question, parameters, fewest)
+    _check_named_functions(reference, question)
+    _check_calls(assignment, name, parameters, fewest)
+
+
+def _check_seed(assignment: Assignment, name: str, question: Question) -> None:
+    is_settled = question.random is not None or question.judge or assignment.is_random(name)
+    if assignment.seed_positions(name) and not is_settled:
         problem = (
             f"`{name}` takes a seed, but with `parts`, `in_place` or `figure` only one way of drawing passes."
         )
@@ -122,12 +132,10 @@ def _check_function(assignment: Assignment, name: str, question: Question) -> No
             question.place,
             f"{problem} Drop that keyword, or set `random=False` and say in the docstring how to draw.",
         )
-    signature = assignment.signature(name)
-    if any(parameter.kind > parameter.POSITIONAL_OR_KEYWORD for parameter in signature):
-        remedy = "Remove `*`, `*args` and `**kwargs`, or make the call in `use=`."
-        raise AuthorError(place, f"arguments are passed by position. {remedy}")
-    parameters = [parameter.name for parameter in signature]
-    fewest = sum(parameter.default is parameter.empty for parameter in signature)
+
+
+def _check_arguments(name: str, question: Question, parameters: list[str], fewest: int) -> None:
+    """The inputs, and the keywords that name arguments, must fit the parameters. `fewest` of those have no default."""
     may_change = () if isinstance(question.may_change, bool) else question.may_change
     for changed in (*question.in_place, *may_change):
         if changed not in parameters:
@@ -147,6 +155,10 @@ def _check_function(assignment: Assignment, name: str, question: Question) -> No
     if not parameters and not (question.judge or question.random or question.groups):
         problem = "with no arguments, the public check would hold the answer."
         raise AuthorError(question.place, f"{problem} Give it a `judge`, or ask it as a short answer.")
+
+
+def _check_named_functions(reference: Source, question: Question) -> None:
+    """The grader must be able to find the judge, and each function in `forbid` and `must_call`."""
     if question.judge and (
         getattr(question.judge, "__module__", "") != "judges" or "<" in question.judge.__qualname__
     ):
@@ -164,7 +176,6 @@ def _check_function(assignment: Assignment, name: str, question: Question) -> No
         if not (_is_function(helper) if "." in helper else inspect.isfunction(own)):
             problem = f"`{helper}` is no function of reference.py or of a library."
             raise AuthorError(question.place, f"{problem} Define it there, or give its full name.")
-    _check_calls(assignment, name, parameters, fewest)
 
 
 def _check_calls(assignment: Assignment, name: str, parameters: list[str], fewest: int) -> None:

@@ -108,6 +108,7 @@ class Inputs(metaclass=Declaration):
         return tuple(argument.draw(recipe) for argument in self.arguments.values())
 
     def _lengths(self, rng: np.random.Generator, size: int, shapes: str) -> dict[str, int]:
+        """Draws each dimension's length. The `chosen` ones go to the end of their range that `shapes` names."""
         names = self.dimensions
         eligible = sorted(self.may_be_empty) if shapes == "empty" else names
         chosen = {name for name in eligible if rng.random() < 0.3} | set(rng.permutation(eligible)[:1])
@@ -132,6 +133,7 @@ class Inputs(metaclass=Declaration):
         return lengths
 
     def _numbers(self, lengths: Mapping[str, int]) -> float:
+        """Counts the numbers in the largest argument."""
         return max(
             prod(resolve(axis, lengths) for part in argument.with_parts() for axis in part.axes)
             for argument in self.arguments.values()

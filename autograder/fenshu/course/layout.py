@@ -1,4 +1,4 @@
-"""What the blank lines and the `# %% name` lines of `reference.py` say of the answer that a line is part of."""
+"""Reads the paragraphs and the `# %% name` headings of `reference.py`, which show whose answer a line is."""
 
 from collections.abc import Collection, Sequence
 

@@ -64,29 +64,17 @@ def read_lesson(
     """Notes each error, and reads on as if it were corrected. `may_be_question` knows what failed in checks.py."""
     text = read_text(path, "Write it, or take its language out of assignment.toml.")
     cells: list[LessonCell] = []
-    for cell in _parsed(path, text):
-        if FOR_THE_AUTHOR in cell.metadata.get("tags", ()):
+    for written in _parsed(path, text):
+        cell = _lesson_cell(written)
+        if cell is None:
             continue
-        if cell.cell_type == "code" and (asked := _QUESTION_COMMENT.fullmatch(cell.source)):
-            cell.metadata["question"], cell.source = asked[1], ""
-        was = str(cell.metadata.get("was", ""))
-        if "notebook" in cell.metadata:
-            cells.append(LessonCell("notebook", str(cell.metadata["notebook"])))
+        if cell.kind == "code":
+            _check_gates(path, text, cell.text, questions, errors, may_be_question)
+        if cell.kind != "question":
+            cells.append(cell)
             continue
-        if "answer" in cell.metadata:
-            cells.append(
-                LessonCell("answer", cell.source.strip("\n"), name=str(cell.metadata["answer"]), was=was)
-            )
-            continue
-        if "question" not in cell.metadata:
-            if cell.source.strip() and cell.cell_type != "raw":
-                is_demonstration = cell.cell_type == "code" and _is_demonstration(cell)
-                cells.append(LessonCell(cell.cell_type, cell.source.strip("\n"), is_demonstration, was=was))
-            if cell.cell_type == "code":
-                _check_gates(path, text, cell.source, questions, errors, may_be_question)
-            continue
-        name = str(cell.metadata["question"])
-        place = _place(path, text, LessonCell("question", name), 1 if _asks(cells, name) else 0)
+        name = cell.text
+        place = _place(path, text, cell, 1 if _asks(cells, name) else 0)
         if name not in questions and not may_be_question(name):
             errors.add(place, f"checks.py has no question `{name}`. {suggestion(name, questions)}")
             errors.unsound.add(name)
@@ -97,22 +85,44 @@ def read_lesson(
         if _asks(cells, name):
             errors.add(place, f"`{name}` is asked twice. Remove one of its cells.")
             continue
-        if cell.source.strip():
+        if written.source.strip():
             errors.add(place, f"the cell of `{name}` must be empty: its skeleton is built. Empty it.")
-        cells.append(LessonCell("question", name, was=was))
+        cells.append(cell._replace(text=name))
     for name in questions:
-        defining = [
-            at for at, cell in enumerate(cells) if cell.kind == "answer" and f"def {name}(" in cell.text
-        ]
-        if defining and not _asks(cells, name):
-            cells.insert(defining[-1] + 1, LessonCell("question", name, name=cells[defining[-1]].name))
         if not _asks(cells, name):
-            fence = line_with(path, text, rf"^(```|~~~).*\b{name}\b")
-            place = fence if fence.line > 1 else SourceLine(path, text.count("\n") + 1)
-            remedy = f'Add an empty cell where it belongs:\n\n```python question="{name}"\n```'
-            errors.add(place, f"the lesson never asks `{name}`. {remedy}")
-            cells.append(LessonCell("question", name))
+            _add_unasked(cells, name, path, text, errors)
     return tuple(cells)
+
+
+def _lesson_cell(cell: Any) -> LessonCell | None:
+    """Reads one of Jupytext's cells. Gives None for one that students do not get."""
+    if FOR_THE_AUTHOR in cell.metadata.get("tags", ()):
+        return None
+    if cell.cell_type == "code" and (asked := _QUESTION_COMMENT.fullmatch(cell.source)):
+        cell.metadata["question"], cell.source = asked[1], ""
+    text, was = cell.source.strip("\n"), str(cell.metadata.get("was", ""))
+    if "notebook" in cell.metadata:
+        return LessonCell("notebook", str(cell.metadata["notebook"]))
+    if "answer" in cell.metadata:
+        return LessonCell("answer", text, name=str(cell.metadata["answer"]), was=was)
+    if "question" in cell.metadata:
+        return LessonCell("question", str(cell.metadata["question"]), was=was)
+    if not text.strip() or cell.cell_type == "raw":
+        return None
+    return LessonCell(cell.cell_type, text, cell.cell_type == "code" and _is_demonstration(cell), was=was)
+
+
+def _add_unasked(cells: list[LessonCell], name: str, path: Path, text: str, errors: ErrorList) -> None:
+    """Asks a question below the answer cell that holds its skeleton. Without such a cell, it notes an error."""
+    defining = [at for at, cell in enumerate(cells) if cell.kind == "answer" and f"def {name}(" in cell.text]
+    if defining:
+        cells.insert(defining[-1] + 1, LessonCell("question", name, name=cells[defining[-1]].name))
+        return
+    fence = line_with(path, text, rf"^(```|~~~).*\b{name}\b")
+    place = fence if fence.line > 1 else SourceLine(path, text.count("\n") + 1)
+    remedy = f'Add an empty cell where it belongs:\n\n```python question="{name}"\n```'
+    errors.add(place, f"the lesson never asks `{name}`. {remedy}")
+    cells.append(LessonCell("question", name))
 
 
 def _asks(cells: Iterable[LessonCell], name: str) -> bool:
@@ -137,7 +147,9 @@ def check_pictures(
     path: Path, cells: Iterable[LessonCell], shipped: Collection[str], errors: ErrorList
 ) -> None:
     for cell in cells:
-        for target in _LOCAL_PICTURE.findall(cell.text) if cell.kind == "markdown" else ():
+        if cell.kind != "markdown":
+            continue
+        for target in _LOCAL_PICTURE.findall(cell.text):
             if normpath(unquote(target)) not in shipped:
                 problem = f"students would not get the picture `{target}`."
                 place = line_with(path, read_text(path), re.escape(f"]({target}"))

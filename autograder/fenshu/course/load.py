@@ -2,7 +2,6 @@
 
 import difflib
 import os
-import sys
 from collections.abc import Collection, Iterator
 from contextlib import contextmanager
 from dataclasses import replace
@@ -14,7 +13,6 @@ from fenshu.course.author_errors import AuthorError, ErrorList, SourceLine, sugg
 from fenshu.course.consistency import check_consistency
 from fenshu.course.docstrings import read_docstrings
 from fenshu.course.folder import Course, files_under
-from fenshu.course.installed import is_installed
 from fenshu.course.lesson import LessonCell, check_pictures, check_same_code, has_answer_cells, read_lesson
 from fenshu.course.modules import (
     check_homes,
@@ -24,6 +22,7 @@ from fenshu.course.modules import (
     modules_in,
     questions_in,
 )
+from fenshu.course.own_modules import own_modules
 from fenshu.course.questions import AnyQuestion, Question, Value, Written
 from fenshu.course.reach import names_behind, names_bound_by
 from fenshu.course.running_files import FileRunner
@@ -41,49 +40,12 @@ def opened(course: Course, name: str, errors: ErrorList | None = None) -> Iterat
     With `errors`, it opens in spite of those that it can note there, so that the sound questions can still be proved.
     """
     folder, solutions = course.sources(name)
-    before = Path.cwd(), list(sys.path), sys.dont_write_bytecode
-    os.chdir(folder)
-    sys.path[:0] = [str(folder), str(solutions)]
-    sys.dont_write_bytecode = True
-    # Two assignments may each have a module of one name.
-    own = {
-        path.stem
-        for root in (folder, solutions)
-        if root.is_dir()
-        for path in root.iterdir()
-        if _is_module(path)
-    }
-    shadowed = {key: sys.modules.pop(key) for key in list(sys.modules) if key.split(".")[0] in own}
-    loaded = set(sys.modules)
-    try:
+    with own_modules(folder, solutions):
         noted = errors or ErrorList()
         assignment = _load(name, folder, solutions, noted)
         if errors is None:
             noted.raise_any()
         yield assignment
-    finally:
-        # A shared module is imported afresh for the next assignment, whose release must see it being read.
-        shared = [key for key in sys.modules.keys() - loaded if _is_authors(sys.modules[key])]
-        for key in shared:
-            del sys.modules[key]
-        os.chdir(before[0])
-        sys.path[:], sys.dont_write_bytecode = before[1:]
-        for key in [key for key in sys.modules if key.split(".")[0] in own]:
-            del sys.modules[key]
-        sys.modules.update(shadowed)
-
-
-def _is_authors(module: object) -> bool:
-    # A lazy module may import more when it is asked for an attribute that it lacks.
-    spec = getattr(module, "__dict__", {}).get("__spec__")
-    if spec is None:
-        return False
-    places = [spec.origin] if spec.has_location else spec.submodule_search_locations or ()
-    return any(not is_installed(place) for place in places)
-
-
-def _is_module(path: Path) -> bool:
-    return path.suffix == ".py" or any(path.glob("*.py"))
 
 
 def _load(name: str, folder: Path, solutions: Path, errors: ErrorList) -> Assignment:
@@ -144,16 +106,22 @@ def _load(name: str, folder: Path, solutions: Path, errors: ErrorList) -> Assign
         modules=modules,
         given=given,
     )
+    errors.unsound.update(question for question in order if question not in declared)
+    return _checked(assignment, checks, runner, errors)
+
+
+def _checked(assignment: Assignment, checks: Source, runner: FileRunner, errors: ErrorList) -> Assignment:
+    """Notes where the files disagree. If a mistake or an alternative has an error, all of those are left out."""
+    order = list(assignment.questions)
     if not errors.found:
         with errors.noting(*order):
             check_homes(assignment)
     with errors.noting(*order):
         _check_skipped(assignment, runner)
-    errors.unsound.update(question for question in order if question not in declared)
     errors.unsound.update(_resting_on_errors(assignment, checks, runner))
     for unknown in errors.unsound - set(order):
         # The lesson and the reference agree on this name, so it is checks.py that misspells it.
-        if not isinstance(_placeholder(reference, unknown), Written):
+        if not isinstance(_placeholder(assignment.reference, unknown), Written):
             errors.unsound.update(difflib.get_close_matches(unknown, order, n=1))
     check_consistency(assignment, errors)
     if any(error.place.path.name.startswith(("mistakes", "alternatives")) for error in errors.found):
@@ -218,6 +186,7 @@ def _check_skipped(assignment: Assignment, runner: FileRunner) -> None:
 
 
 def _resting_on_errors(assignment: Assignment, checks: Source, runner: FileRunner) -> Iterator[str]:
+    """Yields the questions that need a name which a failed statement would have set."""
     for name, question in assignment.questions.items():
         uses_unset = any(
             names_behind(source.tree, name) & runner.unset[source.path.stem]

@@ -9,6 +9,7 @@ _TYPICAL_SPAN = 10
 
 
 def within(dtype: np.dtype[Any], low: float, high: float) -> tuple[float, float]:
+    """Narrows a range to the numbers that the dtype can hold."""
     if dtype.kind in "fc":
         return low, high
     lowest, highest = (0, 1) if dtype.kind == "b" else (np.iinfo(dtype).min, np.iinfo(dtype).max)
@@ -16,6 +17,7 @@ def within(dtype: np.dtype[Any], low: float, high: float) -> tuple[float, float]
 
 
 def _around_zero(low: float, high: float, span: float) -> tuple[float, float]:
+    """Gives the part of the range, at most `span` wide, that lies nearest to zero."""
     start = max(low, min(-span / 2, high - span))
     return start, min(high, start + span)
 
@@ -29,6 +31,7 @@ def numbers(
     values: str,
     readable: bool,
 ) -> np.ndarray:
+    """`values` is typical, any, ties or extremes. `readable` rounds floats to about two digits of their range."""
     if dtype.kind == "c":
         real, imaginary = (
             numbers(rng, shape, low, high, np.dtype(float), values, readable) for _ in range(2)
@@ -51,6 +54,7 @@ def numbers(
             drawn = np.asarray(np.clip(drawn.round(2 - ceil(np.log10(high - low))), *bounds) + 0.0)
     else:
         drawn = np.asarray(rng.integers(ceil(low), floor(high), shape, endpoint=True))
+    # Some of the extreme cases hold the very bounds, which a uniform draw would never reach.
     if values == "extremes" and rng.random() < 0.4 and drawn.size:
         drawn.flat[rng.integers(drawn.size)] = low if low == bounds[0] or high != bounds[1] else high
         if (low, high) == bounds:

@@ -1,8 +1,9 @@
-"""Which names a name in one of the author's files rests on."""
+"""Finds the names that the statements of an author's file set, and those that they are computed from."""
 
 import ast
 
 from fenshu_student.source.cell import Cell
+from fenshu_student.source.dependencies import Dependencies
 from fenshu_student.source.splitting import Splitter
 
 
@@ -14,10 +15,4 @@ def names_bound_by(node: ast.stmt) -> set[str]:
 def names_behind(tree: ast.Module, name: str) -> set[str]:
     """Gives the name, the names that the statements which set it read, and so on."""
     statements = Splitter().split(Cell("", ast.unparse(tree)))
-    found, count = {name}, 0
-    while len(found) > count:
-        count = len(found)
-        for statement in statements:
-            if found.intersection(statement.binds):
-                found.update(statement.reads)
-    return found
+    return Dependencies(statements, [name]).names - {"*"}

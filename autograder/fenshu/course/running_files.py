@@ -27,6 +27,7 @@ class FileRunner:
     def source(
         self, path: Path, optional: bool = False, uses_lesson: bool = False, has_answer_cells: bool = False
     ) -> Source:
+        """Runs a file as a module. With `uses_lesson`, a statement that lacks a name is skipped, and is no error yet."""
         module = sys.modules[path.stem] = ModuleType(path.stem)
         module.__file__ = str(path)
         text, tree, skipped = "", ast.Module([], []), None
@@ -54,6 +55,7 @@ class FileRunner:
         self.unset.setdefault(path.stem, set()).update(names_bound_by(node))
 
     def _follows(self, error: Exception, stem: str) -> bool:
+        """Says whether an error comes from a name that an earlier failure left unset."""
         if isinstance(error, NameError):
             return stem in self.unfinished or any(error.name in names for names in self.unset.values())
         if isinstance(error, AttributeError):

@@ -31,7 +31,8 @@ def init_course(folder: Path, is_empty: bool = False) -> Course:
         (folder / part).mkdir(parents=True)
         if is_empty:
             (folder / part / ".gitkeep").touch()
-        for path in () if is_empty else files_under(starter / part):
+            continue
+        for path in files_under(starter / part):
             target = folder / path.relative_to(starter)
             target.parent.mkdir(parents=True, exist_ok=True)
             shutil.copyfile(path, target)

@@ -47,6 +47,7 @@ def _changes_a_used_one(assignment: Assignment, name: str, statement: Statement)
 
 
 def _stands_with_another(assignment: Assignment, name: str, statement: Statement) -> str:
+    """A line that may change one answer is in doubt if it stands in the paragraph of another."""
     layout = assignment.layout
     other, is_below = layout.beside(statement), layout.starts.get(name, inf) < statement.text.first_line
     if other not in assignment.values or name in (other, layout.headed(statement)) or not is_below:
@@ -69,7 +70,7 @@ def _is_between_two(assignment: Assignment, name: str, statement: Statement) -> 
         if not layout.starts.get(earlier, inf) < line < layout.starts.get(later, 0):
             continue
         shared = set[str]()
-        if name == later != layout.beside(statement):
+        if name == later and layout.beside(statement) != later:
             shared = {*statement.binds} & _inputs_of(given[later])
         elif name == earlier and statement.binds.isdisjoint(statement.reads) and statement.binds:
             shared = statement.reads & {bound for code in given[later] for bound in code.binds}
