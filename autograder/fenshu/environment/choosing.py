@@ -87,14 +87,7 @@ class Chooser:
 
     def _try_on_arm(self, lines: Sequence[str]) -> None:
         """Only `--container` on such a machine needs these builds, so their lack stops no release."""
-        target = (
-            "--python",
-            sys.executable,
-            "--python-version",
-            self._python,
-            "--python-platform",
-            _ARM_LINUX,
-        )
+        target = self._options_for(_ARM_LINUX)
         try:
             self._tools.resolve(
                 [line for line in lines if line not in self._pytorch], {}, *target, "--no-deps"
@@ -112,8 +105,10 @@ class Chooser:
         return self._tools.resolve(wanted, self._preferred, *self._target(platform), *options)
 
     def _target(self, platform: str) -> tuple[str, ...]:
-        name = PLATFORMS[platform]
-        return ("--python", sys.executable, "--python-version", self._python, "--python-platform", name)
+        return self._options_for(PLATFORMS[platform])
+
+    def _options_for(self, uv_name: str) -> tuple[str, ...]:
+        return ("--python", sys.executable, "--python-version", self._python, "--python-platform", uv_name)
 
     def _cpu_builds(self, platform: str = "linux-64") -> dict[str, list[str]]:
         """Lists the versions of each of PyTorch's packages, the oldest first."""

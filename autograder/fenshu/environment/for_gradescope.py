@@ -12,7 +12,8 @@ from fenshu.environment.tools import announce
 
 def set_up(pins: Pins, prefix: Path) -> None:
     if is_finished(prefix, pins):
-        return announce(f"The release's environment is already in {prefix}.")
+        announce(f"The release's environment is already in {prefix}.")
+        return
     if prefix.exists() and any(prefix.iterdir()) and not (note(prefix, STAMP) or note(prefix, WHY)):
         raise FileExistsError(
             f"{prefix} holds files that are not fenshu's. Name an empty folder in FENSHU_ENVIRONMENT"

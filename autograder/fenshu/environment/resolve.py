@@ -160,11 +160,8 @@ def _as_installed(python: str, requirements: Sequence[Requirement], why: str) ->
                 f"`{requirement}` cannot be pinned from what is installed here, and {why}", remedy
             )
         lines[requirement.name] = f"{requirement.name}=={version}"
-    return _pins(python, list(lines.values()), {*BASE.modules, *modules_of(every.values())})
-
-
-def _pins(python: str, lines: list[str], modules: set[str]) -> Pins:
-    return Pins(python, tuple(sorted(lines, key=split)), tuple(sorted(modules)))
+    modules = {*BASE.modules, *modules_of(every.values())}
+    return Pins(python, tuple(sorted(lines.values(), key=split)), tuple(sorted(modules)))
 
 
 def _remembered(name: str) -> Pins | None:
@@ -172,7 +169,7 @@ def _remembered(name: str) -> Pins | None:
         with suppress(OSError, UserError):
             if not open_to_others(folder / name):
                 pins = read_pins(folder / name)
-                # PyPI's PyTorch for Linux brings the second, and a CPU build does not.
+                # Pins with triton are those of PyTorch for CUDA, so the versions are chosen again.
                 if not {"torch", "triton"} <= pins.versions("linux").keys():
                     return pins
     return None

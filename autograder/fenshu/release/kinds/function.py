@@ -41,9 +41,8 @@ class FunctionKind(Kind[Question, FunctionChecks]):
 
     def blank_cell(self, language: str) -> LessonCell:
         reference = self.assignment.reference
-        if method_of(self.name) and isinstance(
-            owner := reference.definition(holder_of(self.name)), ast.ClassDef
-        ):
+        owner = reference.definition(holder_of(self.name))
+        if method_of(self.name) and isinstance(owner, ast.ClassDef):
             return LessonCell("code", blank_class(self.assignment, reference, owner, language))
         if definition := reference.definition(self.name):
             return LessonCell("code", skeleton(reference, definition, self.assignment.docstrings[language]))

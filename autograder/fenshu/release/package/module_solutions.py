@@ -72,6 +72,8 @@ def _kept(tree: ast.Module, needed: Collection[ast.stmt], words: set[str]) -> st
 
 
 def _rename_private(owner: ast.ClassDef, shown: set[str]) -> None:
+    """Gives the reference's private members names that cannot clash with the student's own helpers."""
+    receivers = ("self", "cls", owner.name)
     private = {
         name for node in owner.body for name in bound_names(node) if f"{owner.name}.{name}" not in shown
     }
@@ -80,11 +82,7 @@ def _rename_private(owner: ast.ClassDef, shown: set[str]) -> None:
             member.name = OURS + member.name
         for node in ast.walk(member):
             match node:
-                case ast.Attribute(ast.Name(base), name) if name in private and base in (
-                    "self",
-                    "cls",
-                    owner.name,
-                ):
+                case ast.Attribute(ast.Name(base), name) if name in private and base in receivers:
                     node.attr = OURS + name
                 case ast.Name(name) if name in private and not isinstance(member, ast.FunctionDef):
                     node.id = OURS + name

@@ -58,7 +58,8 @@ def _blank_module(assignment: Assignment, file: str, language: str) -> str:
         names = bound_names(node)
         if isinstance(node, ast.Import | ast.ImportFrom):
             imports += _public_import(assignment, node)
-        elif isinstance(node, Definition) and node.name in assignment.questions:
+            continue
+        if isinstance(node, Definition) and node.name in assignment.questions:
             parts.append(skeleton(source, node, assignment.docstrings[language]))
         elif isinstance(node, ast.ClassDef) and node.name in map(holder_of, assignment.questions):
             parts.append(blank_class(assignment, source, node, language))
@@ -66,8 +67,7 @@ def _blank_module(assignment: Assignment, file: str, language: str) -> str:
             parts.append(_text(source, node))
         else:
             continue
-        if parts and not isinstance(node, ast.Import | ast.ImportFrom):
-            _refuse_private(source, node, names_read(ast.parse(parts[-1]).body[0]) & private)
+        _refuse_private(source, node, names_read(ast.parse(parts[-1]).body[0]) & private)
     return "\n\n\n".join(filter(None, ["\n".join(imports).strip(), *parts])) + "\n"
 
 

@@ -88,15 +88,9 @@ def _cells(
         checked = owner_of(cell) if cell is last.get(owner_of(cell)) else ""
         if cell.kind == "question":
             yield _instruction(assignment, by_id[cell.text], language)
-            if not (cell.name or cell.text in last or cell.text in assignment.tested):
-                kind = kind_of(assignment, cell.text)
-                if kind.has_a_cell:
-                    yield kind.solved_cell(language) if solved else kind.blank_cell(language)
-            # No check runs this test, and the cells below may need what it defines.
-            tested = assignment.tested.get(cell.text)
-            if tested and tested.by_hand and tested.as_cell and tested.public_code:
-                yield LessonCell("code", tested.public_code, is_demonstration=True)
-            checked = "" if cell.text in last else cell.text
+            if cell.text not in last:
+                yield from _above_the_check(assignment, cell, language, solved)
+                checked = cell.text
         elif cell.kind == "answer":
             yield cell._replace(text=assignment.answers[cell.name].code) if solved else cell
         else:
@@ -105,6 +99,21 @@ def _cells(
             yield LessonCell("code", CHECK.format(checked), is_demonstration=True)
     yield LessonCell("markdown", closing(assignment, language))
     yield from (LessonCell("code", call, is_demonstration=True) for call in (SUMMARY, EXPORT))
+
+
+def _above_the_check(
+    assignment: Assignment, question: LessonCell, language: str, solved: bool
+) -> Iterator[LessonCell]:
+    """Yields what stands between a question's instruction and its check."""
+    if tested := assignment.tested.get(question.text):
+        # No check runs this test, and the cells below may need what it defines.
+        if tested.by_hand and tested.as_cell and tested.public_code:
+            yield LessonCell("code", tested.public_code, is_demonstration=True)
+        return
+    kind = kind_of(assignment, question.text)
+    is_in_an_answer_cell = bool(question.name)
+    if kind.has_a_cell and not is_in_an_answer_cell:
+        yield kind.solved_cell(language) if solved else kind.blank_cell(language)
 
 
 def _setup(assignment: Assignment, language: str) -> str:

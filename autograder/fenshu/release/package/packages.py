@@ -5,17 +5,16 @@ import builtins
 import re
 import sys
 from collections.abc import Iterator
-from contextlib import contextmanager, suppress
+from contextlib import contextmanager
 from dataclasses import dataclass
 from importlib import metadata
 from importlib.util import find_spec
 from pathlib import Path
 
-from IPython.core.inputtransformer2 import TransformerManager
-
 from fenshu.course.assignment import Assignment, Source
 from fenshu.course.author_errors import AuthorError, SourceLine
 from fenshu.course.settings import Settings, key_place
+from fenshu.course.tested import parsed as parsed_cell
 from fenshu.environment.installed import modules_of, with_dependencies
 from fenshu.environment.lock import read_lock
 from fenshu.environment.pins import BASE, Pins
@@ -30,9 +29,9 @@ class Packages:
 
 def packages_of(assignment: Assignment) -> Packages:
     pins = pins_of(assignment.folder, assignment.settings)
-    listed = [parsed(line).name for line in assignment.settings.packages]
     if assignment.is_imported:
         return _of_imported(assignment, pins)
+    listed = [parsed(line).name for line in assignment.settings.packages]
     try:
         installed = with_dependencies(listed)
     except metadata.PackageNotFoundError as error:
@@ -127,10 +126,8 @@ def _wanted(assignment: Assignment) -> Iterator[str]:
         source.tree
         for source in (assignment.reference, *assignment.modules.values(), *assignment.alternatives.sources)
     ]
-    for cell in {cell for lesson in assignment.lessons.values() for cell in lesson if cell.kind == "code"}:
-        # A lesson may show code that does not parse.
-        with suppress(SyntaxError):
-            trees.append(ast.parse(TransformerManager().transform_cell(cell.text)))
+    cells = {cell.text for lesson in assignment.lessons.values() for cell in lesson if cell.kind == "code"}
+    trees += filter(None, map(parsed_cell, cells))  # A lesson may show code that does not parse.
     yield from (name for tree in trees for node in ast.walk(tree) for name in _imported(node))
     for question in assignment.functions.values():
         yield from (name for shortcut in question.forbid for name in (shortcut, shortcut.rpartition(".")[0]))

@@ -45,6 +45,7 @@ def is_public(method: str) -> bool:
 
 
 def signature(reference: Source, definition: Definition) -> Definition:
+    """Gives the definition without its body. It refuses a default or an annotation that students could not run."""
     bare = copy.copy(definition)
     bare.body = [ast.Pass()]
     bare.decorator_list = [

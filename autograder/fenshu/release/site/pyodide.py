@@ -10,6 +10,7 @@ from importlib import metadata
 from pathlib import Path
 from typing import Any
 
+from fenshu.environment.choosing import NO_SOLUTION
 from fenshu.environment.installed import modules_of
 from fenshu.environment.pins import canonical
 from fenshu.environment.pytorch import CONDA_NAMES
@@ -68,7 +69,7 @@ def with_packages(
     try:
         chosen = tools.resolve(unlisted, preferred, *options, "--excludes", excluded)
     except ToolFailed as error:
-        if "No solution found" in str(error) or "unsatisfiable" in str(error):
+        if NO_SOLUTION in str(error) or "unsatisfiable" in str(error):
             names = ", ".join(f"`{line}`" for line in unlisted if line in wanted)
             raise NotForBrowsers(
                 f"of {names}, one has no build for a browser, or needs a package that has none: {error}"
@@ -140,7 +141,7 @@ def _needs(found: metadata.Distribution, python: str) -> Iterator[str]:
 
 
 def _carried(names: Collection[str], listed: Listing) -> set[str]:
-    """Of Pyodide's compiled packages, only NumPy is on PyPI too."""
+    """Lists the packages that the site itself serves: the pure ones and NumPy, the one compiled package on PyPI."""
     carried, pending = set(), [*map(canonical, names)]
     for name in pending:  # The list grows as it is read.
         is_pure = name in listed and listed[name]["file_name"].endswith("-none-any.whl")

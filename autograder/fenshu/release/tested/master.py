@@ -42,6 +42,7 @@ class Recorded(NamedTuple):
     attempt: Attempt
     """The master's own."""
     weaker: list[SourceLine]
+    """The tests whose verdict is reached in the worker, where a student's code could forge it."""
     seconds: float
     """What the master takes."""
     is_all_hidden: bool = False
@@ -62,6 +63,7 @@ def playing(sandbox: Sandbox, program: Program) -> Iterator[Playback]:
 
 
 def as_cell(code: str) -> Case:
+    """Gives a case that runs code as a notebook's cell, so that what it defines stays for the next case."""
     return Case((as_python(code), True, False, 0), None)
 
 
@@ -224,6 +226,8 @@ def _may_give_points(code: str, masters: Observation) -> bool:
 
 
 def _faithful(parts: Split, notes: Sequence[tuple[int, list[object], list[object]]]) -> set[int]:
+    """Picks the comparisons whose values can leave the worker, and which the master still passes outside it."""
+
     def is_faithful(number: int) -> bool:
         own = [(got, want) for at, got, want in notes if at == number]
         return (

@@ -1,7 +1,7 @@
 """Builds and proves all of an assignment's Tested questions, in one run of the solution notebook."""
 
 import textwrap
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Mapping, Sequence
 
 from fenshu.course.assignment import Assignment
 from fenshu.release.tested.master import Master, Recorded, playing
@@ -27,17 +27,20 @@ def prove_tested(
         recorded = {name: master.record(name) for name in names}
         proofs = {name: _proof(master, recording, explore) for name, recording in recorded.items()}
         explore = explore and not any(proof.problems for proof in proofs.values())
-        for exercise in exercises(master, recorded) if explore else ():
-            rerun, proof = Rerun(master, recorded, exercise), proofs[exercise.tests[0]]
-            tried, survivors = try_mutants(master, rerun, exercise)
-            proof.mutants = OutOf(proof.mutants.good + tried - len(survivors), proof.mutants.of + tried)
-            proof.notes += [*survivors, *proposals(assignment, rerun)]
-    for name, score in _scores_for_nothing(assignment, recorded, sandbox) if explore else ():
-        proofs[name].notes.append(
-            f"{assignment.questions[name].place}: an untouched skeleton earns {score:g} for `{name}`. "
-            "Add a test that it fails."
-        )
+        if explore:
+            _note_survivors(master, recorded, proofs)
+    if explore:
+        _note_scores_for_nothing(assignment, recorded, proofs, sandbox)
     return {name: (recorded[name].checks, proofs[name]) for name in names}
+
+
+def _note_survivors(master: Master, recorded: Mapping[str, Recorded], proofs: Mapping[str, Proof]) -> None:
+    """Notes the mutants that pass each exercise's tests, and proposes questions that would catch more."""
+    for exercise in exercises(master, recorded):
+        rerun, proof = Rerun(master, recorded, exercise), proofs[exercise.tests[0]]
+        tried, survivors = try_mutants(master, rerun, exercise)
+        proof.mutants = OutOf(proof.mutants.good + tried - len(survivors), proof.mutants.of + tried)
+        proof.notes += [*survivors, *proposals(master.assignment, rerun)]
 
 
 def _proof(master: Master, recorded: Recorded, explore: bool) -> Proof:
@@ -71,13 +74,16 @@ def _proof(master: Master, recorded: Recorded, explore: bool) -> Proof:
     return proof
 
 
-def _scores_for_nothing(
-    assignment: Assignment, recorded: Mapping[str, Recorded], sandbox: Sandbox
-) -> Iterator[tuple[str, float]]:
+def _note_scores_for_nothing(
+    assignment: Assignment, recorded: Mapping[str, Recorded], proofs: Mapping[str, Proof], sandbox: Sandbox
+) -> None:
     with playing(sandbox, notebook_of(assignment, solved=False)) as playback:
         for name, recording in recorded.items():
             runner = WorkerRunner(playback, playback.plan.checked_at[name])
             score = try_hidden_cases(try_public_cases(recording.checks, runner), runner).score
             runner.close()
             if score:
-                yield name, score
+                proofs[name].notes.append(
+                    f"{assignment.questions[name].place}: an untouched skeleton earns {score:g} for `{name}`. "
+                    "Add a test that it fails."
+                )

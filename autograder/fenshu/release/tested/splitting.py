@@ -46,6 +46,7 @@ def split(
 ) -> Split:
     """`notebook` is the master's code. Only the comparisons in `kept` are taken out, or all if it is None."""
     python = as_python(code)
+    # The first tree becomes the submission's code, and the second the master's. Both give the same comparisons.
     trees = ast.parse(python), ast.parse(python)
     for tree in trees:
         splitter = _Splitter(python, Dependence(tree, notebook), kept, is_recording=tree is trees[1])
@@ -103,6 +104,7 @@ class _Splitter:
                     body[at] = ast.Expr(ast.Call(ast.Name(NOTE), [ast.Constant(self._count), *values], []))
 
     def _formula(self, statement: ast.stmt) -> str:
+        """Writes an assertion in terms of `got[...]` and `want[...]`, or gives nothing if it cannot be split."""
         self._got, self._want, self._has_expected = [], [], False
         if isinstance(statement, ast.Assert):
             formula = f"assert {self._part(statement.test)}"
@@ -117,6 +119,7 @@ class _Splitter:
         return formula if self._got and self._has_expected else ""
 
     def _part(self, node: ast.expr) -> str:
+        """Writes one expression of a formula, and collects the operands that `got` and `want` stand for."""
         if self.dependence.is_fixed(node):
             self._want.append(node)
             self._has_expected = True

@@ -8,7 +8,7 @@ from typing import Any, NamedTuple
 
 from fenshu.course.assignment import Source
 from fenshu.course.author_errors import SourceLine
-from fenshu.course.lesson import LessonCell
+from fenshu.course.lesson import LessonCell, owner_of
 from fenshu.course.tested import parsed
 from fenshu.release.tested.master import Master, Recorded, as_cell, sending, values_sent
 from fenshu.release.tested.outline import place_of_answer
@@ -32,7 +32,7 @@ class Exercise(NamedTuple):
 def exercises(master: Master, recorded: Mapping[str, Recorded]) -> Iterator[Exercise]:
     lesson = master.assignment.lesson
     for at, cell in enumerate(lesson):
-        if cell.kind != "answer" or cell.name.split(".")[0] in master.assignment.questions:
+        if cell.kind != "answer" or owner_of(cell) in master.assignment.questions:
             continue
         following: list[LessonCell] = []
         tests: list[str] = []
@@ -57,6 +57,7 @@ class Rerun:
         self._position = places.index(place_of_answer(exercise.answer.name))
         self.answer = assignment.answers[exercise.answer.name]
         self._steps: list[tuple[Case, str, int]] = []
+        """Each case to run, with its question and its number there. A lesson's cell has no question."""
         for cell in exercise.following:
             code = assignment.answers[cell.name].code if cell.kind == "answer" else cell.text
             if cell.kind in ("answer", "code") and not cell.is_demonstration and parsed(code):
@@ -100,12 +101,21 @@ def try_mutants(master: Master, rerun: Rerun, exercise: Exercise) -> tuple[int, 
     count = min(len(mutants), MAX_FOR_A_CELL)
     tried = [mutants[at * len(mutants) // count] for at in range(count)]
     seconds = max(_MIN_SECONDS, _TIMES_AS_SLOW * spent)
-    return count, [
-        f"{SourceLine(path, rerun.answer.first_line + mutant.line - 1)}: this mutant passes "
-        f"{', '.join(f'`{name}`' for name in exercise.tests)}.\n    - {mutant.before}\n    + {mutant.after}"
-        for mutant in tried
-        if rerun.passes(ast.unparse(ast.Module(ast.parse(mutant.definition).body[0].body, [])), seconds)[0]  # type: ignore[attr-defined]
-    ]
+    tests, survivors = ", ".join(f"`{name}`" for name in exercise.tests), []
+    for mutant in tried:
+        if rerun.passes(_unwrapped(mutant), seconds)[0]:
+            place = SourceLine(path, rerun.answer.first_line + mutant.line - 1)
+            survivors.append(
+                f"{place}: this mutant passes {tests}.\n    - {mutant.before}\n    + {mutant.after}"
+            )
+    return count, survivors
+
+
+def _unwrapped(mutant: Mutant) -> str:
+    """Gives the mutated cell, without the function that `_mutants` puts around it."""
+    wrapper = ast.parse(mutant.definition).body[0]
+    assert isinstance(wrapper, ast.FunctionDef)
+    return ast.unparse(ast.Module(wrapper.body, []))
 
 
 def _mutants(cell: ast.Module, master: Master) -> list[Mutant]:
