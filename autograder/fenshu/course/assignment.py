@@ -30,6 +30,11 @@ Definition = ast.FunctionDef | ast.ClassDef
 _ALLOWS_CHANGES = re.compile(
     r"\bmay\s+be\s+(changed|modified|mutated)|\byou\s+may\s+(change|modify|mutate)", re.IGNORECASE
 )
+# A sentence such as "No argument may be changed" holds the same words, and allows nothing.
+_FORBIDS_CHANGES = re.compile(
+    r"(^|[.;]|\b(and|but)\b)\s*(no|none|neither|nothing)(\s+[^\s.,;:]+){0,4}?\s+may\s+be\b",
+    re.IGNORECASE | re.MULTILINE,
+)
 _SEEDS = ("seed", "rng", "random_state")
 # A random answer is called thousands of times for each case.
 _TIMES_FOR_DRAWS = 4
@@ -115,12 +120,14 @@ class Assignment:
         return self.modules.get(self.file_of(name), self.reference)
 
     def forward_of(self, name: str) -> str:
+        """Gives the id of a backward pass's forward pass, and nothing for any other question."""
         question = self.questions[name]
         forward = question.of if isinstance(question, Backward) else None
         return next((other for other, declared in self.questions.items() if declared is forward), "")
 
     @cached_property
     def homes(self) -> tuple[Home, ...]:
+        """Says where to find each answer that is in a module, is a method, or is half of a pair."""
         every = (
             Home(name, self.file_of(name), isinstance(question, Forward), self.forward_of(name))
             for name, question in self.functions.items()
@@ -236,7 +243,8 @@ class Assignment:
         """Lists the arguments that an answer may change. If checks.py names none, the docstring may allow all."""
         allowed = self.functions[name].may_change
         if allowed == ():
-            allowed = bool(_ALLOWS_CHANGES.search(getattr(self.reference.module, name).__doc__ or ""))
+            docstring = getattr(self.reference.module, name).__doc__ or ""
+            allowed = bool(_ALLOWS_CHANGES.search(_FORBIDS_CHANGES.sub("", docstring)))
         if isinstance(allowed, bool):
             return self.parameters(name) if allowed else ()
         return tuple(allowed)
