@@ -2,6 +2,7 @@ import os
 
 os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
 
+import shutil
 from contextlib import suppress
 
 import pytest
@@ -19,10 +20,32 @@ settings.load_profile("quick")
 
 
 @pytest.fixture(scope="session")
-def mini_dist(tmp_path_factory):
-    course = copy_of_mini_course(tmp_path_factory.mktemp("mini"))
-    fenshu("release", cwd=course)
-    return course / "dist" / "mini"
+def shared_folder(tmp_path_factory, worker_id):
+    """All the processes of one run of the tests have this folder in common."""
+    own = tmp_path_factory.getbasetemp()
+    return own if worker_id == "master" else own.parent
+
+
+def release_once(course, name, shared_folder, patience=-1):
+    with FileLock(shared_folder / f"{name}.lock", timeout=patience):
+        if not (done := shared_folder / f"{name}.released").exists():
+            fenshu("release", name, cwd=course)
+            done.touch()
+    return course / "dist" / name
+
+
+@pytest.fixture(scope="session")
+def mini_dist(shared_folder, tmp_path_factory):
+    """Each process gets a copy of the one release, with the course around it."""
+    with FileLock(shared_folder / "course.lock"):
+        if not (shared_folder / "course").exists():
+            copy_of_mini_course(shared_folder)
+    release_once(shared_folder / "course", "mini", shared_folder)
+    return (
+        shutil.copytree(shared_folder / "course", tmp_path_factory.mktemp("mini") / "course")
+        / "dist"
+        / "mini"
+    )
 
 
 @pytest.fixture(scope="session")
@@ -30,28 +53,19 @@ def mini_bundle(mini_dist):
     return mini_dist / "autograder.zip"
 
 
-def released_here(tmp_path_factory, *assignments):
-    """Releasing the project's own course takes a while, so test processes share the one in dist/."""
-    names = sorted(path.name for path in (ROOT / "assignments").iterdir())
-    # Each process first takes those that no other is busy with.
+@pytest.fixture(scope="session")
+def dist(shared_folder):
+    """Releases the project's own course. Each process first takes the assignments that no other is busy with."""
     for patience in (0, -1):
-        for name in names:
-            with (
-                suppress(Timeout),
-                FileLock(tmp_path_factory.getbasetemp().parent / f"{name}.lock", timeout=patience),
-            ):
-                fenshu("release", name, cwd=ROOT)
+        for path in sorted((ROOT / "assignments").iterdir()):
+            with suppress(Timeout):
+                release_once(ROOT, path.name, shared_folder, patience)
     return ROOT / "dist"
 
 
 @pytest.fixture(scope="session")
-def dist(tmp_path_factory):
-    return released_here(tmp_path_factory)
-
-
-@pytest.fixture(scope="session")
-def training_dist(tmp_path_factory):
-    return released_here(tmp_path_factory, "training") / "training"
+def training_dist(shared_folder):
+    return release_once(ROOT, "training", shared_folder)
 
 
 @pytest.fixture(scope="module")

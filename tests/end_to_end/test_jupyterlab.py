@@ -89,6 +89,11 @@ class Notebook:
         self._sources = [cell.source for cell in nbformat.read(path, 4).cells]
         expect(page.locator(".jp-Notebook-ExecutionIndicator")).to_have_attribute("data-status", "idle")
         expect(page.locator(".jp-Notebook .jp-Cell")).to_have_count(len(self._sources))
+        # Until JupyterLab has restored its layout and read its shortcuts, a key may be lost.
+        page.evaluate("jupyterapp.restored.then(() => null)")
+        page.wait_for_function(
+            "jupyterapp.commands.keyBindings.some(key => key.command === 'notebook:run-cell')"
+        )
 
     def cell(self, text):
         (index,) = [index for index, source in enumerate(self._sources) if text in source]

@@ -2,6 +2,7 @@
 
 import ast
 import copy
+import re
 from collections.abc import Iterable, Sequence
 from dataclasses import replace
 
@@ -105,8 +106,22 @@ class Programs:
         )
         used = _imported_neighbours(source, self._sources)
         texts = tuple(statement.text for statement in kept if needs.may_matter(statement))
-        files = {neighbour.path.name: self._texts[neighbour.path].encode() for neighbour in used}
+        files = {}
+        for neighbour in used:
+            others = (self._texts[other.path] for other in used if other is not neighbour)
+            importers = [*(text.source for text in texts), *others]
+            files[neighbour.path.name] = self._as_used_by(neighbour, importers).encode()
         return Program((_BY_STATEMENT, *texts) if used else texts, files=files, splitter=self._splitter)
+
+    def _as_used_by(self, source: Source, importers: Sequence[str]) -> str:
+        """Gives a file without the work that none of this code names, such as a model that it trains for a Value."""
+        statements = self._splitter.split(Cell(source.path.name, self._texts[source.path]))
+        needs = Dependencies(statements, re.findall(r"\w+", "\n".join(importers)))
+        lines: list[str] = []
+        for statement in filter(needs.may_matter, statements):
+            lines += [""] * (statement.text.first_line - 1 - len(lines))
+            lines += statement.text.source.split("\n")
+        return "\n".join(lines)
 
 
 def solution_steps(assignment: Assignment) -> list[tuple[str, str, int]]:
