@@ -86,10 +86,9 @@ class Corners:
         chosen: list[tuple[str, Case]] = []
         reached: set[tuple[Corner, ...]] = set().union(*map(self._features, given))
         while left and len(chosen) < (_MAX_FOR_ARRAYS if self._has_arrays else max_cases):
-            gains = [
-                sum(1 if len(feature) > 1 else 20 for feature in features - reached)
-                for _, _, features in left
-            ]
+            distinct = {found.features for found in left}
+            gain_of = {features: _worth(features - reached) for features in distinct}
+            gains = [gain_of[found.features] for found in left]
             if not max(gains):
                 break
             name, case, features = left.pop(gains.index(max(gains)))
@@ -97,3 +96,8 @@ class Corners:
                 chosen.append((name, case))
                 reached |= features
         return sorted(chosen, key=lambda pair: count_numbers(pair[1].arguments))
+
+
+def _worth(features: frozenset[tuple[Corner, ...]]) -> int:
+    """A new corner is worth twenty new pairs of corners."""
+    return sum(1 if len(feature) > 1 else 20 for feature in features)
