@@ -62,7 +62,8 @@ def release(bench: Bench) -> Iterator[Row]:
     name, course = bench.bundle.id, Course(bench.folder / "released")
     for source, copy in zip(bench.course.sources(name), course.sources(name)):
         shutil.copytree(source, copy)
-    yield Row(f"`fenshu release {name}`", f"{OURS.run('fenshu', 'release', cwd=course.root).seconds:.1f} s")
+    first = OURS.run("fenshu", "release", cwd=course.root).seconds
+    yield Row(f"`fenshu release {name}`", f"{first:.1f} s", "at most 15 s", first <= 15)
     reference = course.sources(name)[1] / "reference.py"
     above, opening, below = reference.read_text(encoding="utf-8").rpartition(':\n    """')
     reference.write_text(f"{above}{opening}Edited. {below}", encoding="utf-8")
@@ -75,4 +76,6 @@ def release(bench: Bench) -> Iterator[Row]:
     yield Row(
         "`fenshu verify -q`, median of the functions",
         f"{median(seconds):.1f} s; slowest {max(seconds):.1f} s",
+        "at most 2 s",
+        median(seconds) <= 2,
     )
