@@ -87,12 +87,15 @@ class Notebook:
     def __init__(self, page, path):
         self.page = page
         self._sources = [cell.source for cell in nbformat.read(path, 4).cells]
-        expect(page.locator(".jp-Notebook-ExecutionIndicator")).to_have_attribute("data-status", "idle")
         expect(page.locator(".jp-Notebook .jp-Cell")).to_have_count(len(self._sources))
         # Until JupyterLab has restored its layout and read its shortcuts, a key may be lost.
         page.evaluate("jupyterapp.restored.then(() => null)")
         page.wait_for_function(
             "jupyterapp.commands.keyBindings.some(key => key.command === 'notebook:run-cell')"
+        )
+        # The toolbar shows "idle" even before there is a kernel, when a cell would not run.
+        page.wait_for_function(
+            "jupyterapp.shell.currentWidget?.sessionContext?.kernelDisplayStatus === 'idle'"
         )
 
     def cell(self, text):
