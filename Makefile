@@ -70,5 +70,5 @@ $(READY): pyproject.toml requirements/development.txt
 	@$(PYTHON) -c 'import sys; sys.exit(0 if sys.version_info >= (3, 10) else "fenshu needs Python 3.10 or later: make PYTHON=...")'
 	$(PYTHON) -m venv .venv
 	$(BIN)/python -m pip install --quiet --disable-pip-version-check --constraint requirements/development.txt uv
-	$(BIN)/uv pip install --quiet --python $(BIN)/python --compile-bytecode --requirements requirements/development.txt --editable .
+	$(BIN)/uv pip install --quiet --python $(BIN)/python --requirements requirements/development.txt --editable .
 	@touch $@
