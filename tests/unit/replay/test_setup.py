@@ -1,0 +1,11 @@
+import pytest
+
+from fenshu_student.replay.setup import PLOTTING, preloads
+from fenshu_student.source.cell import Cell
+from fenshu_student.source.program import Program
+
+
+@pytest.mark.parametrize(("file", "expected"), [("reference.py", PLOTTING), ("notes.txt", ())])
+def test_matplotlib_is_got_ready_for_a_script_beside_the_cells_that_imports_it(file, expected):
+    program = Program((Cell("cell 1", "import reference"),), files={file: b"import matplotlib.pyplot"})
+    assert preloads(program, ()) == expected
