@@ -137,6 +137,8 @@ def test_two_tabs_and_a_hand_edit_lose_nothing(out, browser):
         form.locator("[name=comment]").fill(comment)
         form.locator("[name=score]").fill(score)
         form.get_by_role("button", name="Save").click()
+        # Leaving the field sends the mark, and the click sends a refused one again.
+        tab.evaluate("Promise.all(marks.map((mark) => mark.saving))")
         return form
 
     first, second = browser.new_page(), browser.new_page()
