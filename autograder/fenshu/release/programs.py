@@ -12,7 +12,7 @@ from fenshu.course.variants import Variant, variant_of
 from fenshu_student.source.cell import Cell
 from fenshu_student.source.dependencies import Dependencies
 from fenshu_student.source.homes import holder_of, method_of, module_name
-from fenshu_student.source.program import Lesson, Program
+from fenshu_student.source.program import Lesson, Program, module_names
 from fenshu_student.source.splitting import Splitter
 
 # One of the author's other files may import something that only the author has, which must not spoil the rest.
@@ -92,6 +92,7 @@ class Programs:
             around,
             cells=(*around.cells, *own.cells, Cell("trial", code)),
             files={**around.files, **own.files},
+            modules={**around.modules, **own.modules},
         )
 
     def _with_homes(self, program: Program) -> Program:
@@ -111,7 +112,12 @@ class Programs:
             others = (self._texts[other.path] for other in used if other is not neighbour)
             importers = [*(text.source for text in texts), *others]
             files[neighbour.path.name] = self._as_used_by(neighbour, importers).encode()
-        return Program((_BY_STATEMENT, *texts) if used else texts, files=files, splitter=self._splitter)
+        return Program(
+            (_BY_STATEMENT, *texts) if used else texts,
+            files=files,
+            modules=module_names(files, ""),
+            splitter=self._splitter,
+        )
 
     def _as_used_by(self, source: Source, importers: Sequence[str]) -> str:
         """Gives a file without the work that none of this code names, such as a model that it trains for a Value."""

@@ -106,7 +106,7 @@ class Program:
 
     def mentions(self, *words: str) -> bool:
         """Says whether any of the words occurs in its cells or its own scripts."""
-        scripts = (data.decode("latin-1") for path, data in self.files.items() if _SCRIPT.fullmatch(path))
+        scripts = (self.files[path].decode("latin-1") for path in self.modules.values())
         cells = (cell.source for cell in self.cells if not self.is_demonstration(cell))
         return any(word in text for text in (*cells, *scripts) for word in words)
 
